@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Prints the full path of each named tool: the one on PATH if it is suitable, otherwise the pinned one, which is built
+# or installed into the user's cache folder on first use.
+set -euo pipefail
+shopt -s inherit_errexit 2>/dev/null || true
+# shellcheck source=tools/lib.sh
+source "$(dirname "$0")/lib.sh"
+export CGO_ENABLED=0
+
+# suitable PROGRAM MINIMUM BELOW VERSION_ARGUMENT prints the program's path if its version is in that range.
+suitable() {
+  local found
+  found=$(version_of "$1" "$4")
+  at_least "$found" "$2" && ! at_least "$found" "$3" && command -v "$1"
+}
+
+locate_pulumi() {
+  local version
+  version=$(pinned pulumi github.com/pulumi/pulumi/pkg/v3)
+  PULUMI_SKIP_UPDATE_CHECK=true suitable pulumi "$version" 4.0.0 version && return
+  local program="$CACHE/pulumi-$version/pulumi"
+  if [ ! -x "$program" ]; then
+    say "Building the Pulumi CLI $version into $CACHE (once, about 8 minutes on two cores)."
+    go_tool pulumi github.com/pulumi/pulumi/pkg/v3/cmd/pulumi "$program" \
+      -ldflags "-s -w -X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=$version"
+  fi
+  echo "$program"
+}
+
+# language_host NAME MODULE_FOLDER MODULE_PATH PACKAGE_IN_MODULE
+language_host() {
+  command -v "pulumi-language-$1" && return
+  local version program
+  version=$(pinned "$2" "$3")
+  program="$CACHE/pulumi-language-$1-$version/pulumi-language-$1"
+  if [ ! -x "$program" ]; then
+    say "Building Pulumi's $1 host $version into $CACHE (once, about 2 minutes on two cores)."
+    go_tool "$2" "$3/$4" "$program" -ldflags "-s -w"
+  fi
+  echo "$program"
+}
+
+locate_yaml_host() { language_host yaml pulumi github.com/pulumi/pulumi-yaml cmd/pulumi-language-yaml; }
+
+locate_python_host() {
+  command -v pulumi-language-python && return
+  # The package also holds an old Pulumi CLI, which must stay off PATH.
+  local prefix folder="$CACHE/pulumi-language-python-3.125.0"
+  prefix=$(conda_env pulumi-sdk-python=3.125.0)
+  mkdir -p "$folder"
+  ln -sf "$prefix/bin/pulumi-language-python" "$prefix/bin/pulumi-language-python-exec" "$folder"
+  echo "$folder/pulumi-language-python"
+}
+
+locate_influxd2() {
+  suitable influxd 2.8.0 3.0.0 version && return
+  local version folder
+  version=$(pinned influxd2 github.com/influxdata/influxdb/v2)
+  folder="$CACHE/influxd-$version"
+  if [ ! -x "$folder/influxd" ]; then
+    need cargo "to build InfluxDB's query engine (https://rustup.rs); or put influxd 2.8 or later on PATH"
+    need cc "to build InfluxDB; or put influxd 2.8 or later on PATH"
+    need pkg-config "to build InfluxDB; or put influxd 2.8 or later on PATH"
+    say "Building InfluxDB $version into $CACHE (once, about 8 minutes on two cores)."
+    # InfluxData's pkg-config compiles the Rust engine when cgo asks for it.
+    go_tool influxd2 github.com/influxdata/pkg-config "$folder/build/pkg-config"
+    CGO_ENABLED=1 PKG_CONFIG="$folder/build/pkg-config" \
+      RUSTUP_TOOLCHAIN=stable RUSTC_WORKSPACE_WRAPPER="$TOOLS/influxd2/rustc-lenient.sh" \
+      CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off \
+      go_tool influxd2 github.com/influxdata/influxdb/v2/cmd/influxd "$folder/influxd" \
+      -tags sqlite_foreign_keys,sqlite_json -ldflags "-s -w -X main.version=$version"
+  fi
+  echo "$folder/influxd"
+}
+
+# from_conda PROGRAM PACKAGE VERSION BELOW VERSION_ARGUMENT accepts any release of the pinned minor version or later.
+from_conda() {
+  suitable "$1" "${3%.*}.0" "$4" "$5" && return
+  local prefix
+  prefix=$(conda_env "$2=$3")
+  echo "$prefix/bin/$1"
+}
+
+locate_tofu() { from_conda tofu opentofu 1.11.5 2.0.0 version; }
+locate_terraform() { CHECKPOINT_DISABLE=1 from_conda terraform terraform 1.15.5 2.0.0 version; }
+locate_terraform013() { CHECKPOINT_DISABLE=1 from_conda terraform terraform 0.13.7 0.14.0 version; }
+locate_golangci_lint() { from_conda golangci-lint golangci-lint 2.12.2 3.0.0 version; }
+locate_goreleaser() { from_conda goreleaser goreleaser 2.11.2 3.0.0 --version; }
+locate_actionlint() { from_conda actionlint actionlint 1.7.12 2.0.0 -version; }
+
+# The CLI for the life-cycle tests. Printing nothing leaves the download to terraform-plugin-testing.
+locate_tf_cli() {
+  suitable tofu 1.11.0 2.0.0 version && return
+  CHECKPOINT_DISABLE=1 suitable terraform 1.11.0 2.0.0 version && return
+  if command -v micromamba >/dev/null; then locate_tofu; fi
+}
+
+for tool in "$@"; do
+  locator="locate_${tool//-/_}"
+  declare -F "$locator" >/dev/null || fail "unknown tool $tool."
+  "$locator"
+done
