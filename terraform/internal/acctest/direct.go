@@ -1,0 +1,217 @@
+package acctest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+)
+
+// Values are attributes by their Terraform names, as JSON would hold them. Unknown may stand for any value.
+type Values = map[string]any
+
+// Direct calls the provider over the plugin protocol, in process and in the order that Pulumi does: no refresh before
+// a plan, and no plan before a delete. It costs milliseconds where a CLI costs seconds, so it suits the many cases of
+// bad input, guards and faults. It is safe for concurrent use.
+type Direct struct {
+	t       testing.TB
+	server  tfprotov6.ProviderServer
+	schemas *tfprotov6.GetProviderSchemaResponse
+}
+
+// Result is the outcome of a call.
+type Result struct {
+	// State is the object afterwards, or as planned. It is nil if the object is gone or the call failed.
+	State    Values
+	Err      error
+	Warnings string
+	// Changes and Replaces describe a plan.
+	Changes, Replaces bool
+}
+
+// Get reads the state by a gjson path, such as "permissions.0.action".
+func (r Result) Get(path string) gjson.Result {
+	text, _ := json.Marshal(r.State)
+	return gjson.GetBytes(text, path)
+}
+
+// ID is the object's ID.
+func (r Result) ID() string { return r.Get("id").Str }
+
+// OK fails the test if the call failed.
+func (r Result) OK(t testing.TB) Result {
+	t.Helper()
+	require.NoError(t, r.Err)
+	return r
+}
+
+// With is a copy of the values with some changed. A nil removes one.
+func With(values, changes Values) Values {
+	merged := maps.Clone(values)
+	maps.Copy(merged, changes)
+	return merged
+}
+
+// Connect configures a provider as the server's administrator, with any further settings.
+func Connect(t testing.TB, s *testserver.Server, settings ...Values) *Direct {
+	t.Helper()
+	config := Values{"url": s.URL, "token": s.Token}
+	if s.Token == "" {
+		config["username"], config["password"] = s.Username, s.Password
+	}
+	for _, more := range settings {
+		maps.Copy(config, more)
+	}
+	d, err := Configure(t, config)
+	require.NoError(t, err)
+	return d
+}
+
+// Configure validates the settings and configures a provider with them.
+func Configure(t testing.TB, settings Values) (*Direct, error) {
+	t.Helper()
+	d := &Direct{t: t, server: providerserver.NewProtocol6(provider.New("test", nil))()}
+	d.schemas = answer(d.server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
+	var result Result
+	require.True(t, result.note(d.schemas.Diagnostics), "%v", result.Err)
+	config := encode(d.schemas.Provider, settings)
+	if result.note(answer(d.server.ValidateProviderConfig(t.Context(), &tfprotov6.ValidateProviderConfigRequest{Config: config})).Diagnostics) {
+		result.note(answer(d.server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: config})).Diagnostics)
+	}
+	return d, result.Err
+}
+
+// Plan validates a configuration and plans it against a prior state, which is nil for a create. The kind is a type
+// name without the provider's prefix.
+func (d *Direct) Plan(kind string, prior, config Values) Result {
+	result, _ := d.plan(kind, prior, config)
+	return result
+}
+
+func (d *Direct) plan(kind string, prior, config Values) (result Result, planned *tfprotov6.PlanResourceChangeResponse) {
+	name, schema := d.resource(kind)
+	validation := &tfprotov6.ValidateResourceConfigRequest{
+		TypeName: name, Config: encode(schema, config),
+		ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
+	}
+	if !result.note(answer(d.server.ValidateResourceConfig(d.t.Context(), validation)).Diagnostics) {
+		return result, nil
+	}
+	planned = answer(d.server.PlanResourceChange(d.t.Context(), &tfprotov6.PlanResourceChangeRequest{
+		TypeName: name, Config: encode(schema, config), PriorState: encode(schema, prior), ProposedNewState: encode(schema, propose(schema, prior, config)),
+	}))
+	if result.note(planned.Diagnostics) {
+		result.State = decode(schema, planned.PlannedState)
+		result.Changes = !valueOf(schema, planned.PlannedState).Equal(valueOf(schema, encode(schema, prior)))
+		result.Replaces = len(planned.RequiresReplace) > 0
+	}
+	return result, planned
+}
+
+// Create is Apply without a prior state.
+func (d *Direct) Create(kind string, config Values) Result { return d.Apply(kind, nil, config) }
+
+// Apply plans, and then creates, updates, or replaces by deleting first.
+func (d *Direct) Apply(kind string, prior, config Values) Result {
+	result, planned := d.plan(kind, prior, config)
+	if result.Err != nil || !result.Changes {
+		return result
+	}
+	if result.Replaces {
+		if deleted := d.Delete(kind, prior); deleted.Err != nil {
+			return deleted
+		}
+		made := d.Create(kind, config)
+		made.Replaces = true
+		return made
+	}
+	name, schema := d.resource(kind)
+	applied := answer(d.server.ApplyResourceChange(d.t.Context(), &tfprotov6.ApplyResourceChangeRequest{
+		TypeName: name, Config: encode(schema, config), PriorState: encode(schema, prior), PlannedState: planned.PlannedState,
+	}))
+	if result.State = nil; result.note(applied.Diagnostics) {
+		result.State = decode(schema, applied.NewState)
+	}
+	return result
+}
+
+// Read refreshes a state.
+func (d *Direct) Read(kind string, state Values) (result Result) {
+	name, schema := d.resource(kind)
+	read := answer(d.server.ReadResource(d.t.Context(), &tfprotov6.ReadResourceRequest{TypeName: name, CurrentState: encode(schema, state)}))
+	if result.note(read.Diagnostics) {
+		result.State = decode(schema, read.NewState)
+	}
+	return result
+}
+
+// Delete destroys an object.
+func (d *Direct) Delete(kind string, state Values) (result Result) {
+	name, schema := d.resource(kind)
+	result.note(answer(d.server.ApplyResourceChange(d.t.Context(), &tfprotov6.ApplyResourceChangeRequest{
+		TypeName: name, Config: encode(schema, nil), PriorState: encode(schema, state), PlannedState: encode(schema, nil),
+	})).Diagnostics)
+	return result
+}
+
+// Import adopts an object and reads it.
+func (d *Direct) Import(kind, id string) (result Result) {
+	name, schema := d.resource(kind)
+	imported := answer(d.server.ImportResourceState(d.t.Context(), &tfprotov6.ImportResourceStateRequest{TypeName: name, ID: id}))
+	if !result.note(imported.Diagnostics) {
+		return result
+	}
+	return d.Read(kind, decode(schema, imported.ImportedResources[0].State))
+}
+
+// Lookup reads a data source.
+func (d *Direct) Lookup(kind string, arguments Values) (result Result) {
+	name := "influxdb_" + kind
+	schema := d.schemas.DataSourceSchemas[name]
+	require.NotNil(d.t, schema, "there is no data source %s", name)
+	read := answer(d.server.ReadDataSource(d.t.Context(), &tfprotov6.ReadDataSourceRequest{TypeName: name, Config: encode(schema, With(Values{}, arguments))}))
+	if result.note(read.Diagnostics) {
+		result.State = decode(schema, read.State)
+	}
+	return result
+}
+
+func (d *Direct) resource(kind string) (string, *tfprotov6.Schema) {
+	name := "influxdb_" + kind
+	require.NotNil(d.t, d.schemas.ResourceSchemas[name], "there is no resource %s", name)
+	return name, d.schemas.ResourceSchemas[name]
+}
+
+// note records diagnostics, and tells whether the call may go on.
+func (r *Result) note(diagnostics []*tfprotov6.Diagnostic) bool {
+	for _, d := range diagnostics {
+		text := d.Summary + ": " + d.Detail
+		if d.Attribute != nil {
+			text = fmt.Sprintf("%s: %s", strings.NewReplacer(`AttributeName("`, "", `")`, "").Replace(d.Attribute.String()), text)
+		}
+		if d.Severity == tfprotov6.DiagnosticSeverityError {
+			r.Err = errors.Join(r.Err, errors.New(text))
+		} else {
+			r.Warnings += text + "\n"
+		}
+	}
+	return r.Err == nil
+}
+
+// answer unwraps a protocol call. The framework reports every failure as a diagnostic, so an error is a broken test.
+func answer[T any](response T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return response
+}

@@ -1,0 +1,155 @@
+package crud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// fields are the top-level attributes and blocks of an object.
+type fields map[string]tftypes.Value
+
+// fieldsOf returns a copy, which is empty for a null object.
+func fieldsOf(object tftypes.Value) fields {
+	var shared map[string]tftypes.Value
+	_ = object.As(&shared) // Only objects come here.
+	copied := make(fields, len(shared))
+	maps.Copy(copied, shared)
+	return copied
+}
+
+func (f fields) text(name string) string {
+	var text string
+	if value := f[name]; value.Type() != nil && value.IsKnown() {
+		_ = value.As(&text) // Anything but a string reads as empty.
+	}
+	return text
+}
+
+// as builds an object of the type, with null for what is missing and without what the type lacks.
+func (f fields) as(objectType tftypes.Type) tftypes.Value {
+	attributeTypes := objectType.(tftypes.Object).AttributeTypes //nolint:forcetypeassert // Only objects come here.
+	values := make(map[string]tftypes.Value, len(attributeTypes))
+	for name, attributeType := range attributeTypes {
+		values[name] = project(f[name], attributeType)
+	}
+	return tftypes.NewValue(objectType, values)
+}
+
+// project converts a value to a type that differs only in which object attributes it has, at any depth.
+func project(value tftypes.Value, to tftypes.Type) tftypes.Value {
+	switch {
+	case value.Type() == nil || value.IsNull():
+		return tftypes.NewValue(to, nil)
+	case value.Type().Equal(to):
+		return value
+	case !value.IsKnown():
+		return tftypes.NewValue(to, tftypes.UnknownValue)
+	}
+	switch to := to.(type) {
+	case tftypes.List:
+		return tftypes.NewValue(to, projectEach(value, to.ElementType))
+	case tftypes.Set:
+		return tftypes.NewValue(to, projectEach(value, to.ElementType))
+	case tftypes.Map:
+		entries := fieldsOf(value)
+		for key, entry := range entries {
+			entries[key] = project(entry, to.ElementType)
+		}
+		return tftypes.NewValue(to, map[string]tftypes.Value(entries))
+	}
+	return fieldsOf(value).as(to)
+}
+
+func projectEach(collection tftypes.Value, to tftypes.Type) []tftypes.Value {
+	var elements []tftypes.Value
+	_ = collection.As(&elements) // Only lists and sets come here.
+	projected := make([]tftypes.Value, len(elements))
+	for i, element := range elements {
+		projected[i] = project(element, to)
+	}
+	return projected
+}
+
+// decode reads a model. Missing fields are null, with their types.
+func (k *kind[C, M]) decode(ctx context.Context, f fields) (M, error) {
+	var m M
+	diagnostics := tfsdk.State{Schema: k.schema(), Raw: f.as(k.objectType())}.Get(ctx, &m)
+	return m, errorOf(diagnostics)
+}
+
+func (k *kind[C, M]) encode(ctx context.Context, m M) (fields, error) {
+	state := tfsdk.State{Schema: k.schema()}
+	if err := errorOf(state.Set(ctx, &m)); err != nil {
+		return nil, err
+	}
+	return fieldsOf(state.Raw), nil
+}
+
+// settled encodes a model for state, which holds no unknown values.
+func (k *kind[C, M]) settled(ctx context.Context, m M) (fields, error) {
+	f, err := k.encode(ctx, m)
+	for name, value := range f {
+		if !value.IsFullyKnown() {
+			f[name], _ = tftypes.Transform(value, func(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
+				if !v.IsKnown() {
+					return tftypes.NewValue(v.Type(), nil), nil
+				}
+				return v, nil
+			})
+		}
+	}
+	return f, err
+}
+
+// secretsIn collects the strings under sensitive attributes.
+func (k *kind[C, M]) secretsIn(ctx context.Context, f fields) []string {
+	var secrets []string
+	_ = tftypes.Walk(f.as(k.objectType()), func(at *tftypes.AttributePath, value tftypes.Value) (bool, error) {
+		var text string
+		if !value.IsKnown() || !value.Type().Is(tftypes.String) || value.As(&text) != nil || text == "" {
+			return true, nil
+		}
+		for ; at != nil && len(at.Steps()) > 0; at = at.WithoutLastStep() {
+			if attribute, err := k.schema().AttributeAtTerraformPath(ctx, at); err == nil && attribute.IsSensitive() {
+				secrets = append(secrets, text)
+			}
+		}
+		return true, nil
+	})
+	return secrets
+}
+
+// subject names an object in a message: `influxdb_bucket` "signals" (ID 0123456789abcdef).
+func (k *kind[C, M]) subject(f fields) string {
+	words := []string{"`" + k.TypeName() + "`"}
+	if name := f.text("name"); name != "" {
+		words = append(words, fmt.Sprintf("%q", name))
+	}
+	if id := f.text("id"); id != "" && id != f.text("name") {
+		words = append(words, "(ID "+id+")")
+	}
+	return strings.Join(words, " ")
+}
+
+func errorOf(diagnostics diag.Diagnostics) error {
+	var errs []error
+	for _, d := range diagnostics.Errors() {
+		errs = append(errs, fmt.Errorf("%s: %s", d.Summary(), d.Detail()))
+	}
+	return errors.Join(errs...)
+}
+
+func textFields(texts map[string]string) fields {
+	f := make(fields, len(texts))
+	for name, text := range texts {
+		f[name] = tftypes.NewValue(tftypes.String, text)
+	}
+	return f
+}

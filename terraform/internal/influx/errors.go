@@ -1,0 +1,178 @@
+package influx
+
+import (
+	"cmp"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+)
+
+var (
+	// ErrNotFound means that the server itself said the object is gone. An unknown route, a proxy's page or a refused
+	// token is never this error, because it removes the object from state.
+	ErrNotFound = errors.New("the object does not exist")
+	// ErrOutcomeUnknown marks a request that may have been applied although no answer says so.
+	ErrOutcomeUnknown = errors.New("the outcome of the request is unknown")
+)
+
+// ExistsError refuses to create over an existing object. ID is what imports it.
+type ExistsError struct{ ID string }
+
+func (e *ExistsError) Error() string { return fmt.Sprintf("it already exists, with the ID %s", e.ID) }
+
+// StatusError is a reply outside 2xx.
+type StatusError struct {
+	Reply
+	Method, Path string
+	// Code is the error code of InfluxDB 2's JSON. Message is the text of any generation's error.
+	Code, Message string
+	// Advice names the setting to look at, if the status suggests one.
+	Advice string
+}
+
+func (e *StatusError) Error() string {
+	text := fmt.Sprintf("%s %s answered %d %s", e.Method, e.Path, e.Status, http.StatusText(e.Status))
+	if e.Message != "" {
+		text += ": " + e.Message
+	}
+	if e.Advice != "" {
+		text += "; " + e.Advice
+	}
+	return text
+}
+
+// Is reports a gateway's failure as ErrOutcomeUnknown, since the server behind it may have acted.
+func (e *StatusError) Is(target error) bool {
+	return target == ErrOutcomeUnknown && (e.Status == http.StatusBadGateway || e.Status == http.StatusGatewayTimeout)
+}
+
+// HasStatus returns the StatusError in err if it has one of the statuses.
+func HasStatus(err error, statuses ...int) (*StatusError, bool) {
+	failure, ok := errors.AsType[*StatusError](err)
+	return failure, ok && slices.Contains(statuses, failure.Status)
+}
+
+func (t *Transport) newStatusError(r Request, reply *Reply) *StatusError {
+	failure := &StatusError{Reply: *reply, Method: r.Method, Path: r.Path}
+	var body struct {
+		Code           any
+		Message, Error string
+	}
+	text := strings.TrimSpace(string(reply.Body))
+	if json.Unmarshal(reply.Body, &body) == nil {
+		failure.Code, _ = body.Code.(string)
+		text = cmp.Or(body.Message, body.Error, text)
+	}
+	page := strings.HasPrefix(text, "<")
+	switch {
+	case reply.Status == http.StatusBadRequest && strings.Contains(text, "HTTP request") && strings.Contains(text, "HTTPS"):
+		failure.Advice = "this port expects TLS: start `url` with https://"
+	case reply.Status/100 == 3:
+		text, failure.Advice = "", redirectAdvice(reply.Header.Get("Location"))
+	case reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden:
+		failure.Advice = t.credentialAdvice()
+	case reply.Status == http.StatusTooManyRequests || reply.Status == http.StatusServiceUnavailable:
+		failure.Advice = "the server stayed busy: try again later, or raise `max_retries`"
+	case page || text == "path not found":
+		failure.Advice = "check `url`, its path prefix and any proxy in front of the server"
+	}
+	if page {
+		text = "a web page, not InfluxDB's answer"
+	}
+	const longestMessage = 2000
+	failure.Message = Redact(text, t.Settings.Secrets())
+	if len(failure.Message) > longestMessage {
+		failure.Message = strings.ToValidUTF8(failure.Message[:longestMessage], "") + "…"
+	}
+	return failure
+}
+
+func redirectAdvice(location string) string {
+	target, err := url.Parse(location)
+	if err != nil {
+		target = &url.URL{}
+	}
+	target.User, target.RawQuery, target.Fragment = nil, "", ""
+	return fmt.Sprintf("the redirect to %q is not followed, as it would move credentials or change the method: set `url` to the server's final address", target)
+}
+
+func (t *Transport) credentialAdvice() string {
+	switch {
+	case t.Settings.Token != "":
+		return "check that `token` (or INFLUXDB_TOKEN) is an active token of this server with permission for this object"
+	case t.Settings.Username != "":
+		return "check `username` and `password`, and that this user has permission for this object"
+	default:
+		return "no credentials are configured: set `token` (or INFLUXDB_TOKEN), or `username` and `password`"
+	}
+}
+
+// connectionError is a request that got no complete reply.
+type connectionError struct {
+	text  string
+	cause error
+}
+
+func (e *connectionError) Error() string { return e.text }
+func (e *connectionError) Unwrap() error { return e.cause }
+func (e *connectionError) Is(target error) bool {
+	return target == ErrOutcomeUnknown && !neverSent(e.cause)
+}
+
+func (t *Transport) explain(r Request, err error) error {
+	// url.Error repeats the query string.
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err
+	}
+	reason := Redact(err.Error(), t.Settings.Secrets())
+	switch {
+	case errors.Is(err, errTimeout):
+		reason = fmt.Sprintf("no complete answer within %s; check the server, or raise `request_timeout`", duration.Format(t.Settings.RequestTimeout))
+	case tlsAdvice(err) != "":
+		reason += "; " + tlsAdvice(err)
+	case !errors.Is(err, errTooLarge):
+		reason += "; check that the server runs and that `url` is right"
+	}
+	return &connectionError{fmt.Sprintf("%s %s%s: %s", r.Method, t.Settings.URL, r.Path, reason), err}
+}
+
+// tlsAdvice is empty unless the error is a TLS failure that waiting cannot mend.
+func tlsAdvice(err error) string {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, plainPort := errors.AsType[tls.RecordHeaderError](err)
+	switch {
+	case untrusted:
+		return "set `ca_certificate` to the PEM text of the authority that signed the server's certificate, and use a host name in `url` that it covers"
+	case plainPort || errors.Is(err, http.ErrSchemeMismatch):
+		return "this port does not speak TLS: start `url` with http://"
+	case strings.Contains(err.Error(), "remote error: tls:"):
+		return "the server refused the TLS handshake: check `client_certificate` and `client_key`"
+	case strings.Contains(err.Error(), `malformed HTTP response "\x15`):
+		return "this port expects TLS: start `url` with https://"
+	}
+	return ""
+}
+
+// Redact hides each secret in the text, also in its JSON and URL spellings. Very short values are left, as hiding them
+// would garble ordinary words and so reveal them.
+func Redact(text string, secrets []string) string {
+	const shortestSecret = 4
+	longestFirst := slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range longestFirst {
+		if len(secret) < shortestSecret {
+			break
+		}
+		quoted, _ := json.Marshal(secret)
+		for _, spelling := range []string{secret, string(quoted[1 : len(quoted)-1]), url.QueryEscape(secret)} {
+			text = strings.ReplaceAll(text, spelling, "[secret]")
+		}
+	}
+	return text
+}

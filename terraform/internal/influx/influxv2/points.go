@@ -1,0 +1,54 @@
+package influxv2
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// HoldsPoints tells whether a bucket holds a point of any time, past or future. Any doubt is an error.
+func (c *Client) HoldsPoints(ctx context.Context, orgID, bucketID string) (bool, error) {
+	return c.holdsPointsBefore(ctx, orgID, bucketID, math.MaxInt64)
+}
+
+// HoldsPointsOlderThan tells whether a retention of that length would expire a point of the bucket.
+func (c *Client) HoldsPointsOlderThan(ctx context.Context, orgID, bucketID string, age time.Duration) (bool, error) {
+	return c.holdsPointsBefore(ctx, orgID, bucketID, time.Now().Add(-age).UnixNano())
+}
+
+func (c *Client) holdsPointsBefore(ctx context.Context, orgID, bucketID string, stop int64) (bool, error) {
+	if !IsID(bucketID) {
+		return false, fmt.Errorf("%q is not a bucket's ID", bucketID)
+	}
+	const earliestPoint = math.MinInt64 + 2
+	// Storage answers first() itself, one series at a time, so the reply's opening bytes settle the question.
+	query := fmt.Sprintf(`from(bucketID: "%s") |> range(start: time(v: %d), stop: time(v: %d)) |> first()`, bucketID, int64(earliestPoint), stop)
+	reply, err := c.do(ctx, influx.Request{
+		Method: http.MethodPost, Path: "/api/v2/query", Query: InOrg(orgID), Header: http.Header{"Accept": {"application/csv"}},
+		JSON: map[string]string{"type": "flux", "query": query}, Repeatable: true, FirstBytes: 1024,
+	})
+	if err != nil {
+		return false, err
+	}
+	if len(bytes.TrimSpace(reply.Body)) == 0 {
+		// An empty answer from anything but the query engine proves nothing.
+		if !strings.Contains(reply.Header.Get("Content-Type"), "csv") {
+			return false, errors.New("the answer to the query is not InfluxDB's CSV")
+		}
+		return false, nil
+	}
+	columns, _ := csv.NewReader(bytes.NewReader(reply.Body)).Read()
+	if !slices.Contains(columns, "_time") {
+		return false, fmt.Errorf("the query failed: %.200q", reply.Body)
+	}
+	return true, nil
+}

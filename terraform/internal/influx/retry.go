@@ -1,0 +1,94 @@
+package influx
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	shortestWait      = 100 * time.Millisecond
+	longestBackoff    = 10 * time.Second
+	longestRetryAfter = time.Minute
+)
+
+// shouldRetry never repeats a 500, which InfluxDB also answers to plain bad input.
+func shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
+	request := requestOf(ctx)
+	if ctx.Err() != nil || request.Once {
+		return false, nil //nolint:nilerr // The caller reports the attempt's own error.
+	}
+	if err != nil {
+		return passing(err) && (neverSent(err) || request.repeatable()), nil
+	}
+	switch response.StatusCode {
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return true, nil
+	case http.StatusBadGateway, http.StatusGatewayTimeout:
+		return request.repeatable(), nil
+	}
+	return false, nil
+}
+
+func (r *Request) repeatable() bool { return r.Repeatable || r.Method != http.MethodPost }
+
+func passing(err error) bool {
+	if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
+		return false
+	}
+	return !errors.Is(err, errTimeout) && !errors.Is(err, errTooLarge) && tlsAdvice(err) == ""
+}
+
+func neverSent(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && (failure.Op == "dial" || failure.Op == "proxyconnect") || tlsAdvice(err) != ""
+}
+
+// backoff adds jitter, so that requests refused together do not return together.
+func backoff(shortest, longest time.Duration, attempt int, response *http.Response) time.Duration {
+	wait := min(retryablehttp.DefaultBackoff(shortest, longest, attempt, response), longestRetryAfter)
+	return wait + rand.N(shortest) //nolint:gosec // Jitter needs no secrecy.
+}
+
+// Sleep waits, or returns early with the context's error.
+func Sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// CreateOnce makes an object without ever making two. When send ends with an unknown outcome, landed looks for the
+// object on the server, and send is repeated only if it is not there. landed must ignore objects older than sentAt.
+func (t *Transport) CreateOnce(ctx context.Context, send func() error, landed func(sentAt time.Time) (bool, error)) error {
+	sentAt := time.Now()
+	for try := 0; ; try++ {
+		err := send()
+		if !errors.Is(err, ErrOutcomeUnknown) {
+			return err
+		}
+		// The server may still be working on the request.
+		if waitErr := Sleep(ctx, backoff(shortestWait, longestBackoff, try+1, nil)); waitErr != nil {
+			return err
+		}
+		found, lookErr := landed(sentAt)
+		switch {
+		case lookErr != nil:
+			return fmt.Errorf("%w; the object may exist now, and looking for it failed too: %s", err, lookErr.Error())
+		case found:
+			return nil
+		case errors.Is(err, errTimeout):
+			return fmt.Errorf("%w; the object does not exist yet, but the server may still create it", err)
+		case try >= t.Settings.MaxRetries:
+			return err
+		}
+	}
+}

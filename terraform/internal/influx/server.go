@@ -1,0 +1,91 @@
+package influx
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Server is what a server says of itself.
+type Server struct {
+	// Major is the generation, 1 to 3, or 0 when the server does not tell. Cloud counts as 2.
+	Major, Minor int
+	Version      string
+	// Build is the edition as the server spells it: "OSS", "Cloud", "Core", "Enterprise".
+	Build string
+}
+
+// IsCloud tells InfluxDB Cloud's 2.x API from the open-source server's.
+func (s Server) IsCloud() bool {
+	return s.Major == 2 && strings.HasPrefix(strings.ToLower(s.Build), "cloud")
+}
+
+func (s Server) String() string {
+	switch {
+	case s.IsCloud():
+		return "InfluxDB Cloud"
+	case s.Version == "":
+		return fmt.Sprintf("InfluxDB %d", s.Major)
+	}
+	return strings.TrimSpace(fmt.Sprintf("InfluxDB %s %s", strings.TrimPrefix(s.Version, "v"), s.Build))
+}
+
+var versionPattern = regexp.MustCompile(`^v?([1-3])\.([0-9]+)`)
+
+// ServerOf reads the identifying headers of a reply.
+func ServerOf(header http.Header) Server {
+	s := Server{Version: header.Get("X-Influxdb-Version"), Build: header.Get("X-Influxdb-Build")}
+	if numbers := versionPattern.FindStringSubmatch(s.Version); numbers != nil {
+		s.Major, _ = strconv.Atoi(numbers[1])
+		s.Minor, _ = strconv.Atoi(numbers[2])
+	} else if strings.HasPrefix(strings.ToLower(s.Build), "cloud") {
+		s.Major = 2
+	}
+	return s
+}
+
+type identity struct {
+	sync.Mutex
+	server *Server
+}
+
+// Identify asks the server what it is, once for the life of the Transport.
+func (t *Transport) Identify(ctx context.Context) (Server, error) { return t.identify(ctx, false) }
+
+// IdentifyIfUp is Identify without retries, for previews: the server may be one that the same run creates.
+func (t *Transport) IdentifyIfUp(ctx context.Context) (Server, bool) {
+	server, err := t.identify(ctx, true)
+	return server, err == nil
+}
+
+func (t *Transport) identify(ctx context.Context, once bool) (Server, error) {
+	t.identity.Lock()
+	defer t.identity.Unlock()
+	if t.identity.server != nil {
+		return *t.identity.server, nil
+	}
+	ping := Request{Method: http.MethodGet, Path: "/ping", Once: once}
+	if t.Settings.Token != "" {
+		ping.Header = http.Header{"Authorization": {"Bearer " + t.Settings.Token}}
+	}
+	reply, err := t.Do(ctx, ping)
+	if failure, ok := errors.AsType[*StatusError](err); ok && failure.Status/100 == 4 && failure.Status != http.StatusTooManyRequests {
+		reply, err = &failure.Reply, nil
+	}
+	if err != nil {
+		return Server{}, err
+	}
+	server := ServerOf(reply.Header)
+	// Only InfluxDB 3 guards its ping without naming itself.
+	if server.Version == "" && reply.Status == http.StatusUnauthorized && reply.Header.Get("WWW-Authenticate") == "" &&
+		(len(reply.Body) == 0 || strings.Contains(string(reply.Body), "was not authenticated")) {
+		server.Major = 3
+	}
+	t.identity.server = &server
+	return server, nil
+}

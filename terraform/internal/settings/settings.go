@@ -1,0 +1,139 @@
+// Package settings turns the provider's configuration, the environment and the influx CLI's profiles into one checked
+// description of how to reach a server.
+package settings
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+)
+
+const (
+	defaultRequestTimeout = time.Minute
+	defaultMaxRetries     = 8
+	mostRetries           = 100
+	dedicatedConsole      = "https://console.influxdata.com"
+)
+
+// Input is the configuration as the user wrote it. Empty means not given.
+type Input struct {
+	URL, Token, Username, Password, Profile     string
+	CACertificate, ClientCertificate, ClientKey string
+	InsecureSkipVerify                          bool
+	Headers                                     map[string]string
+	RequestTimeout                              string
+	MaxRetries                                  *int64
+	AccountID, ClusterID                        string
+}
+
+// Settings is a checked Input.
+type Settings struct {
+	URL *url.URL
+	Credentials
+	TLS                  *tls.Config
+	Headers              http.Header
+	RequestTimeout       time.Duration
+	MaxRetries           int
+	AccountID, ClusterID string
+}
+
+// Resolve checks the input and fills its gaps from the environment. It makes no request.
+func Resolve(in Input, getenv func(string) string) (Settings, error) {
+	s := Settings{AccountID: strings.TrimSpace(in.AccountID), ClusterID: strings.TrimSpace(in.ClusterID)}
+	if (s.AccountID == "") != (s.ClusterID == "") {
+		return s, errors.New("`account_id` and `cluster_id` go together: set both for Cloud Dedicated, or neither")
+	}
+	var errs [5]error
+	s.URL, s.Credentials, errs[0] = resolveServer(in, getenv)
+	s.TLS, errs[1] = resolveTLS(in)
+	s.Headers, errs[2] = resolveHeaders(in.Headers)
+	s.RequestTimeout, errs[3] = resolveTimeout(in.RequestTimeout)
+	s.MaxRetries, errs[4] = resolveRetries(in.MaxRetries)
+	return s, errors.Join(errs[:]...)
+}
+
+// Secrets lists the values that no message may show.
+func (s Settings) Secrets() []string {
+	secrets := []string{s.Token, s.Password}
+	for _, values := range s.Headers {
+		secrets = append(secrets, values...)
+	}
+	return secrets
+}
+
+func resolveServer(in Input, getenv func(string) string) (*url.URL, Credentials, error) {
+	if profile := strings.TrimSpace(in.Profile); profile != "" {
+		return resolveProfile(profile, in, getenv)
+	}
+	candidates := []string{in.URL, getenv("INFLUXDB_URL"), getenv("INFLUX_HOST")}
+	if strings.TrimSpace(in.AccountID) != "" {
+		// The environment names a cluster's query endpoint, which must not be sent a management token.
+		candidates = []string{in.URL, dedicatedConsole}
+	}
+	address := firstGiven(candidates...)
+	if address == "" {
+		return nil, Credentials{}, errors.New(`no server is named: set ` + "`url`" + ` or INFLUXDB_URL, for example to "http://localhost:8086"`)
+	}
+	server, err := ParseURL(address)
+	if err != nil {
+		return nil, Credentials{}, err
+	}
+	credentials, err := resolveCredentials(in, server, getenv)
+	return server, credentials, err
+}
+
+func resolveHeaders(given map[string]string) (http.Header, error) {
+	headers := http.Header{}
+	for name, value := range given {
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if !httpguts.ValidHeaderFieldName(name) {
+			return nil, errors.New("`headers` has a key that is not an HTTP header name: give the name alone, without a colon or spaces")
+		}
+		if !httpguts.ValidHeaderFieldValue(value) {
+			return nil, fmt.Errorf("`headers` has a line break or control character in the value of %q: remove it", name)
+		}
+		headers.Set(name, value)
+	}
+	return headers, nil
+}
+
+func resolveTimeout(text string) (time.Duration, error) {
+	if strings.TrimSpace(text) == "" {
+		return defaultRequestTimeout, nil
+	}
+	timeout, err := duration.Parse(text)
+	if err == nil && timeout == 0 {
+		err = errors.New(`it must be above zero, such as "30s"`)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("`request_timeout`: %w", err)
+	}
+	return timeout, nil
+}
+
+func resolveRetries(given *int64) (int, error) {
+	if given == nil {
+		return defaultMaxRetries, nil
+	}
+	if *given < 0 || *given > mostRetries {
+		return 0, fmt.Errorf("`max_retries` must be between 0 and %d", mostRetries)
+	}
+	return int(*given), nil
+}
+
+func firstGiven(values ...string) string {
+	first := ""
+	for _, value := range values {
+		first = cmp.Or(first, strings.TrimSpace(value))
+	}
+	return first
+}

@@ -1,0 +1,161 @@
+// Package testserver starts throwaway InfluxDB servers on loopback, and lets tests ask them directly. It never reads
+// a server's address from the environment.
+package testserver
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// Root is the folder of the checkout.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+}
+
+var located sync.Map
+
+// Locate runs tools/locate.sh, which builds or installs the tool if need be.
+func Locate(name string) (string, error) {
+	once, _ := located.LoadOrStore(name, sync.OnceValues(func() (string, error) {
+		command := exec.Command(filepath.Join(Root(), "tools", "locate.sh"), name)
+		command.Stderr = os.Stderr
+		output, err := command.Output()
+		return strings.TrimSpace(string(output)), err
+	}))
+	return once.(func() (string, error))()
+}
+
+// Tool is the path of a pinned tool. One that cannot be had skips the test, or fails it in CI.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := Locate(name)
+	if err != nil {
+		Missing(t, fmt.Sprintf("%s is not available: %v", name, err))
+	}
+	return path
+}
+
+// Missing skips a test for lack of a tool, or fails it in CI.
+func Missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+// Shared is the path of a file of reference material beside the checkout. Its absence skips the test, even in CI.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(), "..", "shared", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("the reference file ../shared/%s is absent", name)
+	}
+	return path
+}
+
+var handedOut sync.Map
+
+// FreeAddress is a loopback address that nothing listens on, and that this process has not handed out before.
+func FreeAddress(t testing.TB) string {
+	t.Helper()
+	for {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		address := listener.Addr().String()
+		_ = listener.Close()
+		if _, used := handedOut.LoadOrStore(address, true); !used {
+			return address
+		}
+	}
+}
+
+// Process is a server program that is stopped when its test ends.
+type Process struct {
+	t         testing.TB
+	program   string
+	arguments []string
+	env       []string
+	readyURL  string
+	home      string
+	command   *exec.Cmd
+	exited    chan struct{}
+}
+
+// NewProcess prepares a program that is ready once readyURL answers. It gets only the given environment, so that no
+// variable of the user's can point it at real data.
+func NewProcess(t testing.TB, readyURL, program string, arguments, env []string) *Process {
+	p := &Process{t: t, program: program, arguments: arguments, readyURL: readyURL, home: t.TempDir()}
+	p.env = append([]string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}, env...)
+	t.Cleanup(p.Stop)
+	return p
+}
+
+// Start runs the program, or runs it again on the same data after Stop.
+func (p *Process) Start() {
+	p.t.Helper()
+	// Another program's outgoing connection can hold the port for a moment.
+	for range 5 {
+		if p.launch() {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+	log, _ := os.ReadFile(filepath.Join(p.home, "log"))
+	p.t.Fatalf("%s did not start:\n%s", p.program, log)
+}
+
+func (p *Process) launch() bool {
+	log, err := os.Create(filepath.Join(p.home, "log"))
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer log.Close() //nolint:errcheck // The child has its own handle.
+	command, exited := exec.Command(p.program, p.arguments...), make(chan struct{})
+	command.Dir, command.Env, command.Stdout, command.Stderr = p.home, p.env, log, log
+	dieWithParent(command)
+	if err := command.Start(); err != nil {
+		p.t.Fatal(err)
+	}
+	p.command, p.exited = command, exited
+	go func() {
+		_ = command.Wait()
+		close(exited)
+	}()
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); {
+		if response, err := direct.Get(p.readyURL); err == nil {
+			_ = response.Body.Close()
+			if response.StatusCode < http.StatusInternalServerError {
+				return true
+			}
+		}
+		select {
+		case <-exited:
+			return false
+		case <-time.After(25 * time.Millisecond):
+		}
+	}
+	p.Stop()
+	return false
+}
+
+// Stop kills the program and waits for it.
+func (p *Process) Stop() {
+	if p.command != nil {
+		_ = p.command.Process.Kill()
+		<-p.exited
+		p.command = nil
+	}
+}

@@ -1,0 +1,160 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type authorizationModel struct {
+	ID             types.String `tfsdk:"id"`
+	OrgID          types.String `tfsdk:"org_id"`
+	Org            types.String `tfsdk:"org"`
+	UserID         types.String `tfsdk:"user_id"`
+	User           types.String `tfsdk:"user"`
+	Description    types.String `tfsdk:"description"`
+	Status         types.String `tfsdk:"status"`
+	Permissions    types.List   `tfsdk:"permissions"`
+	ReadBucketIDs  types.Set    `tfsdk:"read_bucket_ids"`
+	WriteBucketIDs types.Set    `tfsdk:"write_bucket_ids"`
+	Token          types.String `tfsdk:"token"`
+	CreatedAt      types.String `tfsdk:"created_at"`
+	UpdatedAt      types.String `tfsdk:"updated_at"`
+}
+
+// fromAPI leaves the permissions to the caller, since only a read may revise the planned ones.
+func (m *authorizationModel) fromAPI(a influxv2.Authorization) {
+	m.ID, m.OrgID, m.Org = types.StringValue(a.ID), types.StringValue(a.OrgID), types.StringValue(a.Org)
+	m.UserID, m.User = types.StringValue(a.UserID), types.StringValue(a.User)
+	m.Description, m.Status = types.StringValue(a.Description), types.StringValue(a.Status)
+	m.CreatedAt, m.UpdatedAt = attrs.Time(a.CreatedAt), attrs.Time(a.UpdatedAt)
+	if a.HasToken() {
+		m.Token = types.StringValue(a.Token)
+	} else {
+		m.Token = types.StringValue(m.Token.ValueString())
+	}
+}
+
+func authorizationSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "An API token of InfluxDB 2. Its value changes only when it is replaced, which takes a change of organization, " +
+			"of user, or of what it permits.\n\n" +
+			"Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.",
+		Attributes: map[string]schema.Attribute{
+			"id":     common.ID(),
+			"org_id": common.OrgID(),
+			"org":    attrs.Computed("The name of the organization that owns the token."),
+			"user_id": attrs.Reported("The ID of the user who owns the token. Defaults to the provider's own user; "+
+				"the token stops working if its user is deactivated or deleted.", common.IsID),
+			"user":             attrs.Reported("The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.", attrs.NotBlank),
+			"description":      common.Description(),
+			"status":           common.Status("The server refuses an inactive token but keeps its value."),
+			"permissions":      permissionsAttribute(),
+			"read_bucket_ids":  common.IDs("The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it."),
+			"write_bucket_ids": common.IDs("The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it."),
+			"token":            attrs.Secret(attrs.Computed("The token's value, or empty if the server hashes tokens and it was not saved at creation.")),
+			"created_at":       common.CreatedAt(),
+			"updated_at":       common.UpdatedAt(),
+		},
+	}
+}
+
+func authorization() crud.Kind {
+	const unmarked = " Pulumi does not mark a function's result as secret, so wrap `token` in a secret before passing it on."
+	return common.Define(crud.Spec[*influxv2.Client, authorizationModel]{
+		Name:     "authorization",
+		Schema:   authorizationSchema,
+		Replace:  []string{"org_id", "user_id"},
+		Volatile: []string{"org", "user", "updated_at"},
+		Validate: validatePermissions,
+		Plan: func(ctx context.Context, c *influxv2.Client, change *crud.Change[authorizationModel]) error {
+			if change.Creating {
+				return nil
+			}
+			planPermissions(change)
+			return planOwner(ctx, c, change)
+		},
+		Create: createAuthorization,
+		Read: func(ctx context.Context, c *influxv2.Client, m *authorizationModel) error {
+			a, err := c.Authorizations().Get(ctx, m.ID.ValueString())
+			m.fromAPI(a)
+			m.refreshPermissions(a.Permissions)
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, prior authorizationModel, m *authorizationModel) error {
+			named := m.User
+			a, err := c.Authorizations().Patch(ctx, m.ID.ValueString(), influxv2.AuthorizationBody{Description: m.Description.ValueString(), Status: m.Status.ValueString()})
+			if err == nil && attrs.Given(named) && named.ValueString() != a.User {
+				return crud.Invalid("user", "is %s, but the token belongs to %q: name that user, or give another one's `user_id` to replace the token", named, a.User)
+			}
+			m.fromAPI(a)
+			if m.Token = prior.Token; !attrs.Known(m.Permissions) {
+				m.completePermissions(a.Permissions)
+			}
+			return err
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m authorizationModel) error {
+			return c.Authorizations().Delete(ctx, m.ID.ValueString())
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[authorizationModel]) error {
+			all, err := c.Authorizations().List(ctx, influxv2.InOrg(l.Filter("org_id")))
+			for _, a := range all {
+				m := &l.Add(cmp.Or(a.Description, "token")).Model
+				m.fromAPI(a)
+				m.refreshPermissions(a.Permissions)
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "authorizations", Required: []string{"id"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
+			Omit: []string{"read_bucket_ids", "write_bucket_ids"}, Secrets: []string{"token"},
+			One: "Reads an API token of InfluxDB 2 by its ID." + unmarked,
+			All: "Lists the API tokens of InfluxDB 2." + unmarked,
+		},
+	})
+}
+
+func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizationModel) error {
+	userID := m.UserID.ValueString()
+	if attrs.Given(m.User) {
+		named, err := c.UserID(ctx, m.User.ValueString())
+		if err != nil {
+			return crud.Invalid("user", "names nobody: %w; correct it, or give `user_id`", err)
+		}
+		if userID != "" && userID != named {
+			return crud.Invalid("user", "and `user_id` name different users: keep one of the two")
+		}
+		userID = named
+	}
+	a, err := c.CreateAuthorization(ctx, influxv2.AuthorizationBody{
+		OrgID: m.OrgID.ValueString(), UserID: userID, Description: m.Description.ValueString(), Status: m.Status.ValueString(), Permissions: m.permitted(),
+	})
+	m.fromAPI(a)
+	m.completePermissions(a.Permissions)
+	return err
+}
+
+// planOwner replaces the token only if the name belongs to another user. A name that nobody has is more likely a rename
+// in the same run, or a mistake, and neither may cost the token.
+func planOwner(ctx context.Context, c *influxv2.Client, change *crud.Change[authorizationModel]) error {
+	name := change.Config.User
+	if !attrs.Given(name) || name.Equal(change.Prior.User) || !change.Config.UserID.IsNull() || !change.Connected {
+		return nil
+	}
+	id, err := c.UserID(ctx, name.ValueString())
+	if errors.Is(err, influxv2.ErrNoSuchUser) {
+		return nil
+	}
+	if err == nil && id != change.Prior.UserID.ValueString() {
+		change.Replace("user")
+	}
+	return err
+}

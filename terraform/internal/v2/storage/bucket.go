@@ -1,0 +1,216 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type bucketModel struct {
+	ID              types.String `tfsdk:"id"`
+	OrgID           types.String `tfsdk:"org_id"`
+	Name            types.String `tfsdk:"name"`
+	Description     types.String `tfsdk:"description"`
+	Retention       types.String `tfsdk:"retention"`
+	RetentionPeriod types.Int64  `tfsdk:"retention_period"`
+	ShardDuration   types.String `tfsdk:"shard_duration"`
+	Type            types.String `tfsdk:"type"`
+	LabelIDs        types.Set    `tfsdk:"label_ids"`
+	ForceDestroy    types.Bool   `tfsdk:"force_destroy"`
+	CreatedAt       types.String `tfsdk:"created_at"`
+	UpdatedAt       types.String `tfsdk:"updated_at"`
+}
+
+// fromAPI leaves the labels to the caller, since a write's reply predates their change.
+func (m *bucketModel) fromAPI(b influxv2.Bucket) {
+	m.ID, m.OrgID = types.StringValue(b.ID), types.StringValue(b.OrgID)
+	m.Name, m.Description, m.Type = types.StringValue(b.Name), types.StringValue(b.Description), types.StringValue(b.Type)
+	m.RetentionPeriod = types.Int64Value(int64(b.Retention() / time.Second))
+	// Filling both forms would make imported code conflict with itself.
+	if !m.Retention.IsNull() {
+		m.Retention = attrs.RetentionValue(m.Retention, b.Retention())
+	}
+	m.ShardDuration = attrs.DurationValue(m.ShardDuration, b.ShardDuration())
+	m.CreatedAt, m.UpdatedAt = attrs.Time(b.CreatedAt), attrs.Time(b.UpdatedAt)
+}
+
+func (m *bucketModel) retention() time.Duration {
+	return time.Duration(m.RetentionPeriod.ValueInt64()) * time.Second
+}
+
+func bucketSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A named store of points in InfluxDB 2, with a retention. Deleting or replacing it is refused while it holds a point. " +
+			"A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.\n\n" +
+			"Import by ID, or by `org/name` with the organization's name or ID.",
+		Attributes: map[string]schema.Attribute{
+			"id":     common.ID(),
+			"org_id": common.OrgID(),
+			"name": attrs.Required("The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. "+
+				"Renaming keeps the points, but writers and queries must follow.", attrs.NotBlank),
+			"description": common.Description(),
+			"retention": attrs.Retention(attrs.Optional("How long points are kept, such as `7d` or `forever`; at least `1h`. "+
+				"Conflicts with `retention_period`. With neither, points are kept for 30 days."), time.Hour),
+			"retention_period": schema.Int64Attribute{
+				Optional: true, Computed: true,
+				MarkdownDescription: "How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.",
+			},
+			"shard_duration": attrs.Duration(attrs.Reported("The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. "+
+				"When left out it stays as it is until the retention changes, and then becomes the server's default for that retention."), time.Hour),
+			"type":          attrs.Reported("Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.", attrs.OneOf("user", "system")),
+			"label_ids":     common.LabelIDs(),
+			"force_destroy": attrs.ForceDestroy("the bucket"),
+			"created_at":    common.CreatedAt(),
+			"updated_at":    common.UpdatedAt(),
+		},
+	}
+}
+
+func bucket() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, bucketModel]{
+		Name:     "bucket",
+		Schema:   bucketSchema,
+		Replace:  []string{"org_id"},
+		Volatile: []string{"updated_at"},
+		Validate: validateBucket,
+		Plan:     planBucket,
+		Create: func(ctx context.Context, c *influxv2.Client, m *bucketModel) error {
+			b, err := c.CreateBucket(ctx, influxv2.BucketBody{
+				OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueStringPointer(),
+				RetentionRules: influxv2.Expire(m.retention(), attrs.DurationOf(m.ShardDuration)),
+			})
+			if err != nil {
+				return err
+			}
+			m.fromAPI(b)
+			return crud.HalfMade(c.BucketLabels().Change(ctx, b.ID, nil, attrs.Strings(m.LabelIDs)))
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *bucketModel) error {
+			b, err := c.Bucket(ctx, m.ID.ValueString())
+			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, b.Labels, m.OrgID.IsNull())
+			m.fromAPI(b)
+			return err
+		},
+		Update: updateBucket,
+		Guard:  guardBucket,
+		Delete: func(ctx context.Context, c *influxv2.Client, m bucketModel) error {
+			err := c.DeleteBucket(ctx, m.ID.ValueString())
+			if errors.Is(err, influxv2.ErrSystemBucket) {
+				crud.Warn(ctx, "System bucket left in place", "The server needs %s, so it was only removed from state.", m.Name)
+				return nil
+			}
+			return err
+		},
+		Import: findBucket,
+		List:   listBuckets,
+		Lookup: crud.Lookup{
+			Plural: "buckets", Required: []string{"name"}, Optional: []string{"org_id"}, Filters: []string{"org_id"}, Omit: []string{"force_destroy"},
+			One: "Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `org_id` is given.",
+			All: "Lists the buckets of InfluxDB 2, system buckets included.",
+		},
+	})
+}
+
+// updateBucket sends only what the program changed, so that it never undoes a longer retention that state has not seen.
+func updateBucket(ctx context.Context, c *influxv2.Client, prior bucketModel, m *bucketModel) error {
+	var body influxv2.BucketBody
+	if !m.Name.Equal(prior.Name) {
+		body.Name = m.Name.ValueString()
+	}
+	if m.Description.ValueString() != prior.Description.ValueString() {
+		body.Description = m.Description.ValueStringPointer()
+	}
+	if shard := attrs.DurationOf(m.ShardDuration); m.retention() != prior.retention() {
+		body.RetentionRules = influxv2.Expire(m.retention(), shard)
+	} else if attrs.Given(m.ShardDuration) && shard != attrs.DurationOf(prior.ShardDuration) {
+		body.RetentionRules = influxv2.Reshard(shard)
+	}
+	b, err := c.UpdateBucket(ctx, m.ID.ValueString(), body)
+	if err != nil {
+		return err
+	}
+	m.fromAPI(b)
+	return common.ApplyLabels(ctx, c.BucketLabels(), b.ID, prior.LabelIDs, m.LabelIDs)
+}
+
+func guardBucket(ctx context.Context, c *influxv2.Client, m bucketModel) error {
+	if m.ForceDestroy.ValueBool() || m.Type.ValueString() == "system" {
+		return nil
+	}
+	holds, err := c.HoldsPoints(ctx, m.OrgID.ValueString(), m.ID.ValueString())
+	if err != nil {
+		// A query cannot tell a missing bucket from a forbidden one.
+		if _, readErr := c.Bucket(ctx, m.ID.ValueString()); errors.Is(readErr, influx.ErrNotFound) {
+			return readErr
+		}
+	}
+	return crud.RefuseDataLoss("the bucket", holds, err)
+}
+
+// findBucket tries each slash in turn, because both names may hold slashes.
+func findBucket(ctx context.Context, c *influxv2.Client, text string) (string, error) {
+	if influxv2.IsID(text) {
+		return text, nil
+	}
+	var ids []string
+	problem := errors.New("give the bucket's ID, or org/name")
+	for at := 1; at < len(text)-1; at++ {
+		if text[at] != '/' {
+			continue
+		}
+		orgID, err := findOrganization(ctx, c, text[:at])
+		if err != nil {
+			problem = err
+			continue
+		}
+		buckets, err := c.BucketsNamed(ctx, orgID, text[at+1:])
+		if err != nil {
+			return "", err
+		}
+		problem = fmt.Errorf("the organization %q has no readable bucket named %q", text[:at], text[at+1:])
+		for _, b := range buckets {
+			ids = append(ids, b.ID)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return "", problem
+	case 1:
+		return ids[0], nil
+	}
+	return "", fmt.Errorf("it fits several buckets, so import by ID: %s", strings.Join(ids, " or "))
+}
+
+func listBuckets(ctx context.Context, c *influxv2.Client, l *crud.Listing[bucketModel]) (err error) {
+	var buckets []influxv2.Bucket
+	complete := true
+	if orgID, name := l.Filter("org_id"), l.Filter("name"); orgID != "" && name != "" {
+		buckets, err = c.BucketsNamed(ctx, orgID, name)
+	} else {
+		buckets, complete, err = c.ListBuckets(ctx, orgID)
+	}
+	if !complete {
+		l.Incomplete("The provider's credentials may not read every bucket")
+	}
+	for _, b := range buckets {
+		item := l.Add(b.Name)
+		item.Model.fromAPI(b)
+		item.Model.Retention = attrs.RetentionValue(item.Model.Retention, b.Retention())
+		item.Model.LabelIDs = attrs.StringSet(b.Labels.IDs())
+		if b.IsSystem() {
+			item.Skip = "system bucket"
+		}
+	}
+	return err
+}

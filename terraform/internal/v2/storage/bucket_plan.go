@@ -1,0 +1,117 @@
+package storage
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+)
+
+// defaultRetention is the archived provider's.
+const defaultRetention = 30 * duration.Day
+
+func validateBucket(_ context.Context, config bucketModel) error {
+	const longest = math.MaxInt64 / int64(time.Second)
+	seconds := config.RetentionPeriod.ValueInt64()
+	switch {
+	case attrs.Given(config.Retention) && attrs.Given(config.RetentionPeriod):
+		return crud.Invalid("retention", "conflicts with `retention_period`: keep one of the two")
+	case seconds != 0 && (seconds < 3600 || seconds > longest):
+		return crud.Invalid("retention_period", "is %d, which the server rejects: use 0 to keep points forever, or 3600 to %d seconds", seconds, longest)
+	case strings.Contains(config.Name.ValueString(), `"`):
+		return crud.Invalid("name", "holds a double quote, which the server rejects: remove it")
+	}
+	return nil
+}
+
+func planBucket(ctx context.Context, c *influxv2.Client, change *crud.Change[bucketModel]) error {
+	if err := checkSystemBucket(change); err != nil {
+		return err
+	}
+	config, prior, plan := change.Config, change.Prior, &change.Plan
+	unnamed := config.Retention.IsNull() && config.RetentionPeriod.IsNull()
+	switch {
+	case unnamed:
+		plan.RetentionPeriod = types.Int64Value(int64(defaultRetention / time.Second))
+	case config.Retention.IsUnknown() && config.RetentionPeriod.IsNull():
+		plan.RetentionPeriod = types.Int64Unknown()
+	case config.RetentionPeriod.IsNull():
+		plan.RetentionPeriod = types.Int64Value(int64(attrs.DurationOf(config.Retention) / time.Second))
+	}
+	if err := planShardDuration(change); err != nil || change.Creating || change.Replacing() {
+		return err
+	}
+	if attrs.Given(plan.Name) && !plan.Name.Equal(prior.Name) {
+		crud.Warn(ctx, "Renaming a bucket", "Writers, queries and tasks that name %s will fail until they use %s. The points stay.", prior.Name, plan.Name)
+	}
+	if plan.RetentionPeriod.IsUnknown() || plan.retention() == prior.retention() {
+		return nil
+	}
+	if unnamed && change.Connected {
+		if err := refuseExpiryByDefault(ctx, c, prior); err != nil {
+			return err
+		}
+	}
+	if duration.Shortens(prior.retention(), plan.retention()) {
+		crud.Warn(ctx, "Shortening retention", "The retention of %s goes from %s to %s. Older points will be deleted for good.",
+			prior.Name, duration.FormatRetention(prior.retention()), duration.FormatRetention(plan.retention()))
+	}
+	return nil
+}
+
+// checkSystemBucket is not a validator, because an imported system bucket rightly has such a name and type.
+func checkSystemBucket(change *crud.Change[bucketModel]) error {
+	name, kind := change.Plan.Name, change.Config.Type
+	isSystem := change.Prior.Type.ValueString() == "system" && !change.Replacing()
+	switch {
+	case isSystem && !name.Equal(change.Prior.Name):
+		return crud.Invalid("name", "cannot change, as %s is a system bucket: set it back", change.Prior.Name)
+	case !isSystem && strings.HasPrefix(name.ValueString(), "_"):
+		return crud.Invalid("name", "starts with _, which the server keeps for its own buckets: choose another name, or import the system bucket")
+	case attrs.Given(kind) && isSystem != (kind.ValueString() == "system"):
+		return crud.Invalid("type", "cannot be %s, as the server decides it: leave it out", kind)
+	}
+	return nil
+}
+
+// planShardDuration moves an unconfigured shard duration along with the retention. The server would keep the old one,
+// and refuse a retention below it.
+func planShardDuration(change *crud.Change[bucketModel]) error {
+	plan := &change.Plan
+	switch shard := attrs.DurationOf(change.Config.ShardDuration); {
+	case !change.Config.ShardDuration.IsNull():
+		if plan.retention() != duration.Forever && shard > plan.retention() {
+			return crud.Invalid("shard_duration", "is longer than the retention of %s: shorten it, or leave it out", duration.Format(plan.retention()))
+		}
+	case plan.RetentionPeriod.IsUnknown():
+		plan.ShardDuration = types.StringUnknown()
+	case !plan.RetentionPeriod.Equal(change.Prior.RetentionPeriod):
+		plan.ShardDuration = attrs.DurationValue(plan.ShardDuration, duration.DefaultShard(plan.retention()))
+	}
+	return nil
+}
+
+// refuseExpiryByDefault asks the server for the retention, because Pulumi plans from state that may be stale.
+func refuseExpiryByDefault(ctx context.Context, c *influxv2.Client, prior bucketModel) error {
+	b, err := c.Bucket(ctx, prior.ID.ValueString())
+	if err != nil || !duration.Shortens(b.Retention(), defaultRetention) {
+		return err
+	}
+	holdsOlder, err := c.HoldsPointsOlderThan(ctx, b.OrgID, b.ID, defaultRetention)
+	finding := "The bucket holds older points, which would be deleted"
+	if err != nil {
+		finding = fmt.Sprintf("The bucket may hold older points, and checking failed (%v)", err)
+	} else if !holdsOlder {
+		return nil
+	}
+	return crud.Invalid("retention", "and `retention_period` are both left out, which means 30 days. %s. Set `retention` to %q to keep them, or to \"30d\" to let them go",
+		finding, duration.FormatRetention(b.Retention()))
+}

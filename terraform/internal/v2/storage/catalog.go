@@ -1,0 +1,12 @@
+// Package storage defines where InfluxDB 2 keeps points: organizations and buckets.
+package storage
+
+import "github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+
+// Catalog lists the package's kinds.
+func Catalog() []crud.Kind {
+	return []crud.Kind{
+		organization(),
+		bucket(),
+	}
+}

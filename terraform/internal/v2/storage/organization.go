@@ -1,0 +1,135 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type organizationModel struct {
+	ID           types.String `tfsdk:"id"`
+	Name         types.String `tfsdk:"name"`
+	Description  types.String `tfsdk:"description"`
+	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
+	CreatedAt    types.String `tfsdk:"created_at"`
+	UpdatedAt    types.String `tfsdk:"updated_at"`
+}
+
+func (m *organizationModel) fromAPI(o influxv2.Organization) {
+	m.ID = types.StringValue(o.ID)
+	m.Name = types.StringValue(o.Name)
+	m.Description = types.StringValue(o.Description)
+	m.CreatedAt, m.UpdatedAt = attrs.Time(o.CreatedAt), attrs.Time(o.UpdatedAt)
+}
+
+func (m *organizationModel) body() influxv2.OrganizationBody {
+	return influxv2.OrganizationBody{Name: m.Name.ValueString(), Description: m.Description.ValueString()}
+}
+
+func organizationSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A workspace of InfluxDB 2 that owns buckets, tokens, tasks and every other object but users. " +
+			"Deleting it deletes those too, managed here or not, and is refused while any of its buckets holds a point.\n\n" +
+			"Import by ID or by name.",
+		Attributes: map[string]schema.Attribute{
+			"id":            common.ID(),
+			"name":          attrs.Required("The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.", attrs.NotBlank),
+			"description":   common.Description(),
+			"force_destroy": attrs.ForceDestroy("the organization"),
+			"created_at":    common.CreatedAt(),
+			"updated_at":    common.UpdatedAt(),
+		},
+	}
+}
+
+func organization() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, organizationModel]{
+		Name:     "organization",
+		Schema:   organizationSchema,
+		Volatile: []string{"updated_at"},
+		Create: func(ctx context.Context, c *influxv2.Client, m *organizationModel) error {
+			o, err := c.CreateOrganization(ctx, m.body())
+			m.fromAPI(o)
+			return err
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *organizationModel) error {
+			o, err := c.Organizations().Get(ctx, m.ID.ValueString())
+			m.fromAPI(o)
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, _ organizationModel, m *organizationModel) error {
+			o, err := c.Organizations().Patch(ctx, m.ID.ValueString(), m.body())
+			m.fromAPI(o)
+			return err
+		},
+		Guard: guardOrganization,
+		Delete: func(ctx context.Context, c *influxv2.Client, m organizationModel) error {
+			return c.DeleteOrganization(ctx, m.ID.ValueString())
+		},
+		Import: findOrganization,
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[organizationModel]) error {
+			orgs, err := c.OrganizationsNamed(ctx, l.Filter("name"))
+			for _, o := range orgs {
+				l.Add(o.Name).Model.fromAPI(o)
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "organizations", Required: []string{"name"}, Omit: []string{"force_destroy"},
+			One: "Finds an organization of InfluxDB 2 by its name.",
+			All: "Lists the organizations of InfluxDB 2.",
+		},
+	})
+}
+
+func guardOrganization(ctx context.Context, c *influxv2.Client, m organizationModel) error {
+	if m.ForceDestroy.ValueBool() {
+		return nil
+	}
+	if _, err := c.Organizations().Get(ctx, m.ID.ValueString()); err != nil {
+		return crud.RefuseDataLoss("the organization", false, err)
+	}
+	buckets, complete, err := c.ListBuckets(ctx, m.ID.ValueString())
+	if err == nil && !complete {
+		err = errors.New("the provider's credentials may not read all of its buckets")
+	}
+	if err != nil {
+		return crud.RefuseDataLoss("the organization", false, err)
+	}
+	for _, b := range buckets {
+		if b.IsSystem() {
+			continue
+		}
+		holds, err := c.HoldsPoints(ctx, b.OrgID, b.ID)
+		if err := crud.RefuseDataLoss(fmt.Sprintf("the organization's bucket %q", b.Name), holds, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findOrganization takes an ID or a name. A name may look like an ID, so an unknown ID is tried as a name.
+func findOrganization(ctx context.Context, c *influxv2.Client, text string) (string, error) {
+	if influxv2.IsID(text) {
+		if o, err := c.Organizations().Get(ctx, text); !errors.Is(err, influx.ErrNotFound) {
+			return o.ID, err
+		}
+	}
+	orgs, err := c.OrganizationsNamed(ctx, text)
+	if err != nil {
+		return "", err
+	}
+	if text == "" || len(orgs) != 1 {
+		return "", fmt.Errorf("no organization that the provider's credentials may read has the ID or name %q", text)
+	}
+	return orgs[0].ID, nil
+}
