@@ -1,0 +1,124 @@
+# `make help` lists the targets. Files in mk/ add their own, and can extend these:
+#   test::, lint::, generate::   are double-colon rules, so each file may add one more
+#   provider: FILE               builds one more program
+#   GO_MODULES += DIR            vets and lints one more module
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+export CGO_ENABLED := 0
+
+VERSION := $(shell cat VERSION)
+LDFLAGS := -s -w -X main.version=$(VERSION)
+LOCATE := tools/locate.sh
+
+PLUGIN := bin/pulumi-resource-influxdb
+TFGEN := bin/pulumi-tfgen-influxdb
+SCHEMA := provider/cmd/pulumi-resource-influxdb/schema.json
+SCHEMA_STAMP := bin/.schema
+VENV := .venv
+VENV_STAMP := $(VENV)/.complete
+
+GO_MODULES := terraform provider provider/shim tests
+GO_SOURCES := $(shell find terraform provider \( -name '*.go' ! -name '*_test.go' -o -name go.mod \) ! -path '*/testserver/*')
+EXAMPLES := $(wildcard examples/resources/*/Pulumi.yaml)
+
+# The tests run programs that Go's test cache knows nothing of, and mostly wait for them.
+GO_TEST := go test -count=1 -timeout 30m
+
+# $(call need,PROGRAM,PURPOSE) stops with one line if the program is missing.
+need = @source tools/lib.sh && need $(1) "$(2)"
+NEED_GO := $(call need,go,to build the provider (https://go.dev/dl))
+
+.PHONY: help provider tfgen install demo test test_terraform test_provider test_pulumi
+.PHONY: generate check_generated lint lint_provider lint_python tidy tools tools-path clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z_-]+:.*## / { printf "  %-20s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+demo: $(PLUGIN) $(VENV_STAMP) ## Run the README's program against a throwaway InfluxDB
+	@$(VENV)/bin/python tools/demo.py
+
+provider: $(PLUGIN) ## Build the plugin into bin/
+
+tfgen: $(SCHEMA_STAMP) ## Generate schema.json
+
+generate:: tfgen ## Generate every committed file that is not written by hand
+
+check_generated: ## Fail if `make generate` changes anything
+	@snapshot() { git diff HEAD | git hash-object --stdin; git ls-files --others --exclude-standard; }; \
+	before=$$(snapshot); \
+	$(MAKE) --no-print-directory generate; \
+	if [ "$$before" != "$$(snapshot)" ]; then \
+		git status --short; echo "error: generated files were stale; commit what 'make generate' has just written." >&2; exit 1; \
+	fi
+
+install: $(PLUGIN) ## Install the plugin for your own Pulumi programs
+	@pulumi=$$(command -v pulumi || $(LOCATE) pulumi); \
+	"$$pulumi" plugin install resource influxdb $(VERSION) --file $(PLUGIN) --reinstall
+	@echo "Installed the influxdb plugin $(VERSION)."
+
+test:: test_provider test_terraform test_pulumi ## Run every test, those on real servers included
+
+test_terraform: tools ## Test the framework provider, under OpenTofu or Terraform
+	cd terraform && $(GO_TEST) ./...
+
+test_provider: $(SCHEMA_STAMP) ## Test the mapping to Pulumi
+	cd provider && $(GO_TEST) ./...
+
+test_pulumi: tools $(PLUGIN) ## Test through the Pulumi engine, every example included
+	cd tests && $(GO_TEST) ./...
+
+lint:: lint_provider lint_python ## Run every linter
+
+lint_provider: ## Run go vet and golangci-lint on every hand-written Go module
+	@lint=$$($(LOCATE) golangci-lint); \
+	for module in $(GO_MODULES); do \
+		echo "Linting $$module"; \
+		(cd $$module && go vet ./... && "$$lint" run --allow-parallel-runners --config "$(CURDIR)/.golangci.yml" ./...); \
+	done
+
+lint_python: $(VENV_STAMP) ## Run ruff and mypy on hand-written Python
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	@# One at a time, since every Pulumi program is called __main__.py.
+	git ls-files '*.py' ':!sdk' | xargs -n 1 $(VENV)/bin/mypy
+
+tidy: ## Bring every go.mod and go.sum up to date
+	for module in $(GO_MODULES); do go mod tidy -C $$module; done
+
+tools: ## Find, build or install the programs that the tests run
+	@$(LOCATE) pulumi yaml-host influxd2 tf-cli >/dev/null
+
+tools-path: ## Print the PATH entries that hold pulumi, its YAML host and influxd
+	@$(LOCATE) pulumi yaml-host influxd2 | sed 's|/[^/]*$$||' | awk '!seen[$$0]++' | paste -s -d : -
+
+clean: ## Remove what was built in this checkout; the cached tools stay
+	rm -rf bin dist $(VENV)
+
+$(TFGEN): $(GO_SOURCES)
+	$(NEED_GO)
+	@test -e $@ || echo "Building the provider (about 5 minutes on two cores if Go's cache is empty)." >&2
+	go build -C provider -ldflags '-s -w' -o ../$@ ./cmd/$(@F)
+	@touch $@
+
+# The schema is a prerequisite of its own stamp, so that a copy put there by git is never taken for a fresh one.
+$(SCHEMA_STAMP): $(TFGEN) $(EXAMPLES) $(wildcard $(SCHEMA))
+	$(TFGEN) -examples examples/resources -out $(SCHEMA)
+	@touch $@
+
+$(PLUGIN): $(SCHEMA_STAMP) VERSION
+	go build -C provider -ldflags '$(LDFLAGS)' -o ../$@ ./cmd/$(@F)
+	@touch $@
+
+# pip builds in the folder that it installs from, hence the copy of the SDK.
+$(VENV_STAMP): tools/requirements.txt $(shell find sdk/python -name '*.py' -o -name '*.toml' 2>/dev/null)
+	$(call need,python3,for the Python SDK (3.10 or later))
+	@echo "Installing Python packages into $(VENV) (under a minute)." >&2
+	@test -x $(VENV)/bin/pip || python3 -m venv $(VENV)
+	@rm -rf $(VENV)/sdk && cp -R sdk/python $(VENV)/sdk
+	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement tools/requirements.txt ./$(VENV)/sdk
+	@touch $@
+
+-include mk/*.mk

@@ -1,0 +1,30 @@
+// Command pulumi-tfgen-influxdb writes the package's Pulumi schema. Run it with `make tfgen`.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/schemagen"
+)
+
+func main() {
+	examples := flag.String("examples", "examples/resources", "the folder that holds one example per resource")
+	out := flag.String("out", "provider/cmd/pulumi-resource-influxdb/schema.json", "the file to write")
+	flag.Parse()
+
+	if err := run(*examples, *out); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}
+
+func run(examples, out string) error {
+	schema, err := schemagen.Generate(context.Background(), examples, os.Stderr)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(out, schema, 0o644)
+}

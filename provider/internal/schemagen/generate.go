@@ -1,0 +1,99 @@
+// Package schemagen makes the Pulumi schema: the bridge supplies its shape, the framework's schema its descriptions,
+// and examples/resources its examples. It needs no network and no other program. The plugin must not import it, as
+// the program generators would slow its start.
+package schemagen
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf/tfgen"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/diag"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/diag/colors"
+
+	"github.com/seriesops/pulumi-influxdb/provider"
+)
+
+// The file carries no version, so that a release changes nothing in it. The plugin and the SDKs add theirs.
+const placeholderVersion = "0.0.0"
+
+// Generate returns the text of schema.json. An example that is missing or cannot be rendered is reported to warnings
+// and left out, so that a new resource can be tried before it is documented; the schema's tests then fail.
+func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([]byte, error) {
+	bridged, vocabulary := provider.Provider(placeholderVersion)
+	spec, err := bridgeSchema(ctx, bridged, warnings)
+	if err != nil {
+		return nil, err
+	}
+	if err := dropTerraformTraces(spec); err != nil {
+		return nil, err
+	}
+	renameForCSharp(spec)
+	if err := describe(ctx, spec, bridged, vocabulary); err != nil {
+		return nil, err
+	}
+	if err := addExamplesAndImports(spec, bridged, examplesFolder, warnings); err != nil {
+		return nil, err
+	}
+	spec.Version = ""
+
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err = encoder.Encode(spec)
+	return text.Bytes(), err
+}
+
+func bridgeSchema(ctx context.Context, bridged info.Provider, warnings io.Writer) (*schema.PackageSpec, error) {
+	result, err := tfgen.GenerateSchema(ctx, tfgen.GenerateSchemaOptions{
+		ProviderInfo:    bridged,
+		DiagnosticsSink: quietSink{diag.DefaultSink(warnings, warnings, diag.FormatOptions{Color: colors.Never})},
+		XInMemoryDocs:   true, // Keeps the bridge from reading terraform/docs.
+	})
+	if err != nil {
+		return nil, fmt.Errorf("bridging the schema: %w", err)
+	}
+	var spec schema.PackageSpec
+	err = json.Unmarshal(result.ProviderMetadata.PackageSchema, &spec)
+	return &spec, err
+}
+
+// quietSink drops the bridge's claim that it ignores settings on nested attributes. It does honour their names.
+type quietSink struct{ diag.Sink }
+
+func (s quietSink) Warningf(message *diag.Diag, args ...any) {
+	if len(args) == 0 || !strings.HasSuffix(fmt.Sprint(args[0]), ".Elem") {
+		s.Sink.Warningf(message, args...)
+	}
+}
+
+// dropTerraformTraces removes what the bridge adds for packages that wrap somebody else's Terraform provider.
+func dropTerraformTraces(spec *schema.PackageSpec) error {
+	spec.Attribution = ""
+	// Besides its wording, the terraformConfig method breaks `pulumi package add` with older language hosts.
+	for _, function := range spec.Provider.Methods {
+		delete(spec.Functions, function)
+	}
+	spec.Provider.Methods = nil
+
+	for _, language := range []string{"nodejs", "python"} {
+		var settings map[string]any
+		if err := json.Unmarshal(spec.Language[language], &settings); err != nil {
+			return fmt.Errorf("reading the %s settings: %w", language, err)
+		}
+		settings["readme"] = provider.Readme
+		text, err := json.Marshal(settings)
+		if err != nil {
+			return fmt.Errorf("writing the %s settings: %w", language, err)
+		}
+		spec.Language[language] = text
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package schemagen
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/blang/semver"
+	"github.com/hashicorp/hcl/v2"
+	dotnet "github.com/pulumi/pulumi-dotnet/pulumi-language-dotnet/v3/codegen"
+	"github.com/pulumi/pulumi-java/pkg/codegen/java"
+	yaml "github.com/pulumi/pulumi-yaml/pkg/pulumiyaml/codegen"
+	golang "github.com/pulumi/pulumi/pkg/v3/codegen/go"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/nodejs"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/pcl"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+)
+
+type generator struct {
+	language string
+	mainFile string
+	generate func(*pcl.Program) (map[string][]byte, hcl.Diagnostics, error)
+}
+
+var generators = []generator{
+	{"typescript", "index.ts", nodejs.GenerateProgram},
+	{"python", "__main__.py", python.GenerateProgram},
+	{"csharp", "Program.cs", dotnet.GenerateProgram},
+	{"go", "main.go", golang.GenerateProgram},
+	{"java", "MyStack.java", java.GenerateProgram},
+}
+
+// projectHeader matches the lines of Pulumi.yaml that are not part of the program.
+var projectHeader = regexp.MustCompile(`(?m)^(name|runtime|description):.*\n( .*\n)*`)
+
+type snippet struct {
+	language string
+	code     string
+}
+
+// A renderer translates Pulumi YAML programs that use this package, and no other, to every language.
+type renderer struct {
+	loader schema.ReferenceLoader
+	// javaImports mends the Java generator's imports of nested types, which ignore the package's base name.
+	javaImports *strings.Replacer
+}
+
+func newRenderer(spec schema.PackageSpec, javaBasePackage string) (renderer, error) {
+	pkg, diagnostics, err := schema.BindSpec(spec, nil, schema.ValidationOptions{})
+	if err != nil {
+		return renderer{}, fmt.Errorf("binding the schema: %w", err)
+	}
+	if diagnostics.HasErrors() {
+		return renderer{}, fmt.Errorf("binding the schema: %w", diagnostics)
+	}
+	return renderer{
+		loader:      offlineLoader{pkg},
+		javaImports: strings.NewReplacer("import com.pulumi."+spec.Name+".", "import "+javaBasePackage+"."+spec.Name+"."),
+	}, nil
+}
+
+func (r renderer) render(folder string) ([]snippet, error) {
+	source, err := os.ReadFile(filepath.Join(folder, "Pulumi.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	var snippets []snippet
+	for _, g := range generators {
+		code, err := r.translate(folder, g)
+		if err != nil {
+			return nil, fmt.Errorf("translating %s to %s: %w", folder, g.language, err)
+		}
+		snippets = append(snippets, snippet{g.language, code})
+	}
+	return append(snippets, snippet{"yaml", projectHeader.ReplaceAllString(string(source), "")}), nil
+}
+
+func (r renderer) translate(folder string, g generator) (code string, err error) {
+	// The generators panic on constructs that they do not know.
+	defer func() {
+		if reason := recover(); reason != nil {
+			err = fmt.Errorf("the generator failed: %v", reason)
+		}
+	}()
+	// Generators rewrite the program in place, so each needs a fresh one.
+	_, program, err := yaml.Eject(folder, r.loader)
+	if err != nil {
+		return "", err
+	}
+	files, diagnostics, err := g.generate(program)
+	switch {
+	case err != nil:
+		return "", err
+	case diagnostics.HasErrors():
+		return "", diagnostics
+	case len(files[g.mainFile]) == 0:
+		return "", fmt.Errorf("the generator wrote no %s", g.mainFile)
+	}
+	return r.javaImports.Replace(string(files[g.mainFile])), nil
+}
+
+// offlineLoader serves the schema being generated, where Pulumi's own loader would start or download a plugin.
+type offlineLoader struct{ pkg *schema.Package }
+
+func (l offlineLoader) LoadPackage(name string, _ *semver.Version) (*schema.Package, error) {
+	switch name {
+	case l.pkg.Name:
+		return l.pkg, nil
+	case schema.DefaultPulumiPackage.Name:
+		return schema.DefaultPulumiPackage, nil
+	default:
+		return nil, fmt.Errorf("examples can use only the %s package, not %s", l.pkg.Name, name)
+	}
+}
+
+func (l offlineLoader) LoadPackageV2(_ context.Context, descriptor *schema.PackageDescriptor) (*schema.Package, error) {
+	return l.LoadPackage(descriptor.Name, descriptor.Version)
+}
+
+func (l offlineLoader) LoadPackageReference(name string, version *semver.Version) (schema.PackageReference, error) {
+	pkg, err := l.LoadPackage(name, version)
+	if err != nil {
+		return nil, err
+	}
+	return pkg.Reference(), nil
+}
+
+func (l offlineLoader) LoadPackageReferenceV2(_ context.Context, descriptor *schema.PackageDescriptor) (schema.PackageReference, error) {
+	return l.LoadPackageReference(descriptor.Name, descriptor.Version)
+}

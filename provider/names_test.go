@@ -1,0 +1,83 @@
+package provider
+
+import (
+	"testing"
+
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
+	tfshim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
+)
+
+func TestTokens(t *testing.T) {
+	for got, want := range map[string]string{
+		resourceToken("influxdb_bucket"):                    "influxdb:index/bucket:Bucket",
+		resourceToken("influxdb_variable"):                  "influxdb:index/variable:Variable",
+		resourceToken("influxdb_v1_retention_policy"):       "influxdb:v1/retentionPolicy:RetentionPolicy",
+		functionToken("influxdb_v3_databases"):              "influxdb:v3/getDatabases:getDatabases",
+		nameInCode(resourceToken("influxdb_v3_database")):   "influxdb.v3.Database",
+		nameInCode(functionToken("influxdb_organizations")): "influxdb.getOrganizations",
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestWords(t *testing.T) {
+	_, vocabulary := Provider("0.0.0")
+	for word, want := range map[string]string{
+		"force_destroy":    "forceDestroy",
+		"influxdb_bucket":  "influxdb.Bucket",
+		"influxdb_buckets": "influxdb.getBuckets",
+		"resource.org_id":  "resource.orgId",
+		"my_bucket":        "my_bucket",
+		"INFLUXDB_URL":     "INFLUXDB_URL",
+	} {
+		if got := (engine{vocabulary}).Word(word); got != want {
+			t.Errorf("%s became %s, want %s", word, got, want)
+		}
+	}
+}
+
+func TestImportCommandSurvivesTheShell(t *testing.T) {
+	got := engine{}.ImportCommand("influxdb_bucket", "Bob's plant/$raw")
+	if want := `pulumi import influxdb:index/bucket:Bucket NAME 'Bob'\''s plant/$raw'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTheBridgeNamesEveryPropertyInPlainCamelCase(t *testing.T) {
+	var check func(owner string, attributes tfshim.SchemaMap, fields map[string]*info.Schema)
+	check = func(owner string, attributes tfshim.SchemaMap, fields map[string]*info.Schema) {
+		for name, attribute := range attributes.Range {
+			if got := tfbridge.TerraformToPulumiNameV2(name, attributes, fields); got != PropertyName(name) {
+				t.Errorf("%s.%s is called %s", owner, name, got)
+			}
+			if nested := NestedAttributes(attribute); nested != nil {
+				var nestedFields map[string]*info.Schema
+				for field := fields[name]; field != nil; field = field.Elem {
+					nestedFields = field.Fields
+				}
+				check(owner+"."+name, nested, nestedFields)
+			}
+		}
+	}
+	provider, _ := Provider("0.0.0")
+	for name, mapping := range provider.Resources {
+		check(name, provider.P.ResourcesMap().Get(name).Schema(), mapping.Fields)
+	}
+	for name, mapping := range provider.DataSources {
+		check(name, provider.P.DataSourcesMap().Get(name).Schema(), mapping.Fields)
+	}
+}
+
+func TestEveryOverrideIsInUse(t *testing.T) {
+	provider, _ := Provider("0.0.0")
+	for module, table := range overridesByModule {
+		for name := range table {
+			if own, _ := splitModule(name); own != module || provider.Resources[name] == nil {
+				t.Errorf("%s is not a resource of the module %s", name, module)
+			}
+		}
+	}
+}

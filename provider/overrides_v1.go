@@ -1,0 +1,3 @@
+package provider
+
+var overridesV1 = overrides{}

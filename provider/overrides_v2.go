@@ -1,0 +1,8 @@
+package provider
+
+var overridesV2 = overrides{
+	"influxdb_bucket":       {autoName: true, importZero: []string{"retention_period"}},
+	"influxdb_label":        {autoName: true},
+	"influxdb_organization": {autoName: true},
+	"influxdb_user":         {autoName: true},
+}

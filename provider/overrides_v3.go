@@ -1,0 +1,3 @@
+package provider
+
+var overridesV3 = overrides{}

@@ -1,0 +1,62 @@
+// Package provider maps the framework provider in terraform/ to Pulumi.
+//
+// Names follow from rules (names.go), so a new resource needs no edit here unless it is an exception, in which case
+// it gets one line in the overrides file of its generation.
+package provider
+
+import (
+	pf "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf/tfbridge"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
+)
+
+// Name is the name of the Pulumi package.
+const Name = "influxdb"
+
+const repository = "github.com/seriesops/pulumi-influxdb"
+
+// Provider describes the package to the bridge. The vocabulary turns the framework's names into that package's.
+func Provider(version string) (info.Provider, *Vocabulary) {
+	vocabulary := &Vocabulary{}
+	bridged := pf.ShimProvider(shim.New(version, engine{vocabulary}))
+	vocabulary.learn(bridged)
+
+	provider := info.Provider{
+		P:                 bridged,
+		Name:              Name,
+		Version:           version,
+		DisplayName:       "InfluxDB",
+		Publisher:         "SeriesOps",
+		Description:       "A Pulumi package for managing InfluxDB 1, 2 and 3.",
+		Keywords:          []string{"pulumi", "influxdb", "time-series", "category/database"},
+		License:           "Apache-2.0",
+		Homepage:          "https://" + repository,
+		Repository:        "https://" + repository,
+		LogoURL:           "https://raw.githubusercontent.com/seriesops/pulumi-influxdb/main/docs/logo.svg",
+		PluginDownloadURL: "github://api." + repository,
+
+		Config:      unpluralised(bridged.Schema()),
+		Resources:   map[string]*info.Resource{},
+		DataSources: map[string]*info.DataSource{},
+
+		// The bridge insists on metadata, but every mapping here is computed, so there is nothing to remember.
+		MetadataInfo:                  info.NewProviderMetadata([]byte("{}")),
+		EnableAccuratePFBridgePreview: true,
+		NoDanglingReferences:          true,
+	}
+	for name, resource := range bridged.ResourcesMap().Range {
+		mapping := &info.Resource{Tok: tokens.Type(resourceToken(name)), Fields: unpluralised(resource.Schema())}
+		overrideOf(name).applyTo(mapping)
+		provider.Resources[name] = mapping
+	}
+	for name, lookup := range bridged.DataSourcesMap().Range {
+		provider.DataSources[name] = &info.DataSource{
+			Tok:    tokens.ModuleMember(functionToken(name)),
+			Fields: unpluralised(lookup.Schema()),
+		}
+	}
+	setLanguages(&provider)
+	return provider, vocabulary
+}
