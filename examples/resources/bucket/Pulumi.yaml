@@ -1,0 +1,20 @@
+name: bucket
+runtime: yaml
+resources:
+  iot:
+    type: influxdb:Organization
+    properties:
+      name: IoT
+  signals:
+    type: influxdb:Bucket
+    properties:
+      orgId: ${iot.id}
+      name: signals
+      description: Raw readings
+      retention: 7d
+  archive:
+    type: influxdb:Bucket
+    properties:
+      orgId: ${iot.id}
+      name: archive
+      retention: forever

@@ -1,0 +1,8 @@
+name: organization
+runtime: yaml
+resources:
+  iot:
+    type: influxdb:Organization
+    properties:
+      name: IoT
+      description: Sensors on the factory floor

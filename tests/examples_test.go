@@ -1,0 +1,68 @@
+// Package tests runs the plugin under the real Pulumi engine. Package pulumitest explains how to add a test.
+package tests
+
+import (
+	"path"
+	"path/filepath"
+	"testing"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+	"github.com/seriesops/pulumi-influxdb/terraform/tests/pulumitest"
+)
+
+// An exampleSetup starts the servers that an example needs, and returns the options that point a stack at them.
+type exampleSetup func(t *testing.T) []pulumitest.Option
+
+var exampleSetups = map[string]exampleSetup{}
+
+func init() {
+	runExamples("*", func(t *testing.T) []pulumitest.Option {
+		return []pulumitest.Option{pulumitest.On(testserver.InfluxDB2(t))}
+	})
+}
+
+// runExamples registers the setup for one example ("setup") or for all with a prefix ("v1_*"). Call it from init.
+func runExamples(pattern string, setup exampleSetup) {
+	if exampleSetups[pattern] != nil {
+		panic("the examples " + pattern + " have two setups")
+	}
+	exampleSetups[pattern] = setup
+}
+
+// setupOf prefers the example's own setup, and then the one with the longest prefix.
+func setupOf(example string) exampleSetup {
+	if setup := exampleSetups[example]; setup != nil {
+		return setup
+	}
+	best := ""
+	for pattern := range exampleSetups {
+		if matches, _ := path.Match(pattern, example); matches && len(pattern) > len(best) {
+			best = pattern
+		}
+	}
+	return exampleSetups[best]
+}
+
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	programs, err := filepath.Glob("../examples/resources/*/Pulumi.yaml")
+	if err != nil || len(programs) == 0 {
+		t.Fatalf("found no examples: %v", err)
+	}
+	for _, program := range programs {
+		example := filepath.Base(filepath.Dir(program))
+		t.Run(example, func(t *testing.T) {
+			t.Parallel()
+			stack := pulumitest.FromFolder(t, "examples/resources/"+example, setupOf(example)(t)...)
+			if len(stack.Up().Changes()) == 0 {
+				t.Fatal("the example creates nothing")
+			}
+			stack.ExpectNoChanges()
+			stack.Refresh("--expect-no-changes")
+			stack.Destroy()
+			if left := stack.Names(); len(left) > 0 {
+				t.Errorf("destroy left %q in state", left)
+			}
+		})
+	}
+}
