@@ -29,6 +29,7 @@ func setLanguages(provider *info.Provider) {
 		RespectSchemaVersion: true,
 	}
 	provider.Java = &info.Java{
-		BasePackage: "com.seriesops",
+		BasePackage:  "com.seriesops",
+		Dependencies: map[string]string{"com.pulumi:pulumi": "1.36.1"},
 	}
 }

@@ -88,6 +88,17 @@ locate_golangci_lint() { from_conda golangci-lint golangci-lint 2.12.2 3.0.0 ver
 locate_goreleaser() { from_conda goreleaser goreleaser 2.11.2 3.0.0 --version; }
 locate_actionlint() { from_conda actionlint actionlint 1.7.12 2.0.0 -version; }
 
+# Only its C# compiler is used, so it stays off PATH: there it would make `make packages` ask nuget.org.
+locate_dotnet() {
+  command -v dotnet && return
+  local prefix
+  prefix=$(conda_env dotnet-sdk=10.0.401)
+  echo "$prefix/lib/dotnet/dotnet"
+}
+
+# A Maven repository of our own keeps the unreleased SDK out of the user's.
+locate_maven_repository() { echo "$CACHE/maven"; }
+
 # The CLI for the life-cycle tests. Printing nothing leaves the download to terraform-plugin-testing.
 locate_tf_cli() {
   suitable tofu 1.11.0 2.0.0 version && return

@@ -1,0 +1,3 @@
+name: quickstart
+description: An organization, a bucket and a token that may write to it, in TypeScript
+runtime: nodejs

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// syncFolder makes the folder hold exactly the wanted files, and those named in keep. Unchanged files keep their
+// modification times, so that make does not package an SDK again for nothing.
+func syncFolder(folder string, wanted files, keep ...string) error {
+	for name, content := range wanted {
+		file := filepath.Join(folder, filepath.FromSlash(name))
+		if current, err := os.ReadFile(file); err == nil && bytes.Equal(current, content) {
+			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, content, 0o644); err != nil {
+			return err
+		}
+	}
+	return fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if _, isWanted := wanted[name]; err != nil || entry.IsDir() || isWanted || slices.Contains(keep, name) {
+			return err
+		}
+		return os.Remove(filepath.Join(folder, filepath.FromSlash(name)))
+	})
+}

@@ -1,0 +1,2 @@
+// A Pulumi package for managing InfluxDB 1, 2 and 3.
+package influxdb

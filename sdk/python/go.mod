@@ -1,0 +1,2 @@
+// Keeps this folder out of the Go SDK's module.
+module not-go/python
