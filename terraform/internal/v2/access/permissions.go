@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
@@ -43,7 +45,7 @@ func permissionFromAPI(p influxv2.Permission) permissionModel {
 
 func permissionsAttribute() schema.ListNestedAttribute {
 	return schema.ListNestedAttribute{
-		Optional: true, Computed: true,
+		Optional: true, Computed: true, Validators: []validator.List{listvalidator.NoNullValues()},
 		MarkdownDescription: "What the token may do. Order and repeats do not matter; any other change replaces the token. " +
 			"When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.",
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
@@ -63,9 +65,17 @@ func permissionsAttribute() schema.ListNestedAttribute {
 	}
 }
 
-// listed is the permissions attribute. An entry that is unknown as a whole has only null fields.
+// listed is the permissions attribute. The fields of an entry or resource that is unknown as a whole are null.
 func (m *authorizationModel) listed() []permissionModel {
-	return attrs.Structs[permissionModel](m.Permissions)
+	type entry struct {
+		Action   types.String `tfsdk:"action"`
+		Resource types.Object `tfsdk:"resource"`
+	}
+	var listed []permissionModel
+	for _, e := range attrs.Structs[entry](m.Permissions) {
+		listed = append(listed, permissionModel{e.Action, attrs.Struct[resourceModel](e.Resource)})
+	}
+	return listed
 }
 
 func (m *authorizationModel) listedForAPI() influxv2.Permissions {
@@ -172,6 +182,9 @@ func planPermissions(change *crud.Change[authorizationModel]) {
 func (m *authorizationModel) knowsPermitted() bool {
 	values := []attr.Value{m.OrgID, m.ReadBucketIDs, m.WriteBucketIDs}
 	for _, p := range m.listed() {
+		if p.Resource.Type.IsNull() {
+			return false
+		}
 		values = append(values, p.Action, p.Resource.Type, p.Resource.ID, p.Resource.OrgID)
 	}
 	return !m.Permissions.IsUnknown() && attrs.Known(values...)

@@ -106,11 +106,13 @@ func TestBucketKeepsStoredPoints(t *testing.T) {
 		moved := p.Apply("bucket", empty.State, values{"org_id": other, "name": "empty"}).OK(t)
 		assert.Equal(t, other, s.Get("/api/v2/buckets/"+moved.ID()).Get("orgID").Str)
 	})
-	t.Run("a token that cannot query cannot delete", func(t *testing.T) {
+	t.Run("a narrow token neither deletes nor forgets", func(t *testing.T) {
 		_, made := withPoint("unreadable", time.Now())
-		blind := acctest.Connect(t, s.As(s.CreateToken(s.OrgID, "write:buckets", "read:orgs")))
-		require.ErrorContains(t, blind.Delete("bucket", made.State).Err, "may hold stored points")
-		require.ErrorContains(t, blind.Read("bucket", made.State).Err, "401")
+		for _, permissions := range [][]string{{"write:buckets"}, {"write:buckets", "read:orgs"}} {
+			blind := acctest.Connect(t, s.As(s.CreateToken(s.OrgID, permissions...)))
+			require.ErrorContains(t, blind.Delete("bucket", made.State).Err, "`force_destroy`")
+			require.ErrorContains(t, blind.Read("bucket", made.State).Err, "401")
+		}
 		assert.Equal(t, 1, s.CountPoints(s.OrgID, made.ID()))
 	})
 	t.Run("the default retention expires nothing", func(t *testing.T) {
