@@ -1,0 +1,45 @@
+# To ship another program, add one entry to builds and one to archives.
+version: 2
+project_name: pulumi-influxdb
+dist: dist/release
+
+env:
+  - CGO_ENABLED=0
+
+builds:
+  - id: plugin
+    dir: provider
+    main: ./cmd/pulumi-resource-influxdb
+    binary: pulumi-resource-influxdb
+    goos: &systems [linux, darwin, windows]
+    goarch: &processors [amd64, arm64]
+    ldflags: -s -w -X main.version={{ .Version }}
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - id: plugin
+    ids: [plugin]
+    # Pulumi downloads exactly this name, and expects tar.gz on Windows too.
+    name_template: pulumi-resource-influxdb-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
+    formats: [tar.gz]
+    files: [LICENSE]
+
+checksum:
+  name_template: pulumi-influxdb_{{ .Version }}_checksums.txt
+
+# A release takes its version from the tag, which the workflow compares with the VERSION file. `make snapshot` passes
+# that file's content.
+snapshot:
+  version_template: '{{ envOrDefault "VERSION" "0.0.0-dev" }}'
+
+git:
+  ignore_tags: ["sdk/*"]
+
+release:
+  github:
+    owner: seriesops
+    name: pulumi-influxdb
+  prerelease: auto
+
+changelog:
+  use: git
