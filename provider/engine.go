@@ -1,10 +1,5 @@
 package provider
 
-import (
-	"regexp"
-	"strings"
-)
-
 // engine tells the framework provider how to speak to Pulumi users.
 type engine struct {
 	vocabulary *Vocabulary
@@ -15,17 +10,8 @@ func (engine) Name() string { return "Pulumi" }
 func (e engine) Word(name string) string { return e.vocabulary.Code(name) }
 
 func (engine) ImportCommand(resourceType, id string) string {
-	return "pulumi import " + resourceToken(resourceType) + " NAME " + shellWord(id)
+	return "pulumi import " + resourceToken(resourceType) + " NAME " + id
 }
 
 // KeepsSecretsOutOfState is false because Pulumi saves every input, write-only or not.
 func (engine) KeepsSecretsOutOfState() bool { return false }
-
-var plainShellWord = regexp.MustCompile(`^[\w./:@-]+$`)
-
-func shellWord(text string) string {
-	if plainShellWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}

@@ -39,13 +39,6 @@ func TestWords(t *testing.T) {
 	}
 }
 
-func TestImportCommandSurvivesTheShell(t *testing.T) {
-	got := engine{}.ImportCommand("influxdb_bucket", "Bob's plant/$raw")
-	if want := `pulumi import influxdb:index/bucket:Bucket NAME 'Bob'\''s plant/$raw'`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func TestTheBridgeNamesEveryPropertyInPlainCamelCase(t *testing.T) {
 	var check func(owner string, attributes tfshim.SchemaMap, fields map[string]*info.Schema)
 	check = func(owner string, attributes tfshim.SchemaMap, fields map[string]*info.Schema) {

@@ -20,7 +20,7 @@ const repository = "github.com/seriesops/pulumi-influxdb"
 // Provider describes the package to the bridge. The vocabulary turns the framework's names into that package's.
 func Provider(version string) (info.Provider, *Vocabulary) {
 	vocabulary := &Vocabulary{}
-	bridged := pf.ShimProvider(shim.New(version, engine{vocabulary}))
+	bridged := adapted{pf.ShimProvider(shim.New(version, engine{vocabulary})).(shimmed), vocabulary}
 	vocabulary.learn(bridged)
 
 	provider := info.Provider{
@@ -42,9 +42,9 @@ func Provider(version string) (info.Provider, *Vocabulary) {
 		DataSources: map[string]*info.DataSource{},
 
 		// The bridge insists on metadata, but every mapping here is computed, so there is nothing to remember.
-		MetadataInfo:                  info.NewProviderMetadata([]byte("{}")),
-		EnableAccuratePFBridgePreview: true,
-		NoDanglingReferences:          true,
+		MetadataInfo:         info.NewProviderMetadata([]byte("{}")),
+		NoDanglingReferences: true,
+		// EnableAccuratePFBridgePreview stays off: it cannot compare sets, and warns of that at every update.
 	}
 	for name, resource := range bridged.ResourcesMap().Range {
 		mapping := &info.Resource{Tok: tokens.Type(resourceToken(name)), Fields: unpluralised(resource.Schema())}

@@ -1,0 +1,47 @@
+package provider
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+)
+
+// rewordOutcome returns an operation's errors as one plain error. Given diagnostics, the bridge would print each error
+// twice, once with its summary last, and would add the attribute's path in the framework's own spelling.
+func rewordOutcome(diagnostics []*tfprotov6.Diagnostic) error {
+	failed := false
+	var lines []string
+	for _, d := range diagnostics {
+		putSummaryFirst(d)
+		if d.Severity == tfprotov6.DiagnosticSeverityWarning {
+			lines = append(lines, "warning: "+d.Detail)
+		} else {
+			failed, lines = true, append(lines, d.Detail)
+		}
+	}
+	if failed {
+		return errors.New(strings.Join(lines, "\n"))
+	}
+	return nil
+}
+
+// rewordValidation keeps attribute paths, which the bridge does translate when it validates.
+func rewordValidation(diagnostics []*tfprotov6.Diagnostic, vocabulary *Vocabulary) {
+	for _, d := range diagnostics {
+		// The framework's stock validators name attributes without backticks, out of the dialect's reach.
+		if strings.HasPrefix(d.Summary, "Invalid Attribute ") || strings.HasPrefix(d.Summary, "Missing Attribute ") {
+			d.Detail = vocabulary.Code(d.Detail)
+		}
+		if d.Attribute != nil {
+			// The bridge adds a full stop and a sentence.
+			d.Detail = strings.TrimSuffix(d.Detail, ".")
+		} else if d.Severity == tfprotov6.DiagnosticSeverityWarning {
+			putSummaryFirst(d)
+		}
+	}
+}
+
+func putSummaryFirst(d *tfprotov6.Diagnostic) {
+	d.Summary, d.Detail, d.Attribute = "", strings.TrimSuffix(d.Summary+": "+d.Detail, ": "), nil
+}

@@ -1,0 +1,120 @@
+package provider
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	framework "github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf"
+	tfshim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
+)
+
+// shimmed is all that the bridge looks for in the result of its ShimProvider function.
+type shimmed interface {
+	pf.ShimProvider
+	FrameworkProvider() framework.Provider
+	ListResourcesMap() tfshim.ResourceMap
+}
+
+type protocolServer interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+}
+
+// adapted puts a server between the bridge and the framework.
+type adapted struct {
+	shimmed
+	vocabulary *Vocabulary
+}
+
+func (a adapted) Server(ctx context.Context) (tfprotov6.ProviderServer, error) {
+	inner, err := a.shimmed.Server(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return server{inner.(protocolServer), a.vocabulary}, nil
+}
+
+// server mends what the bridge would get wrong in the framework's replies: see diagnostics.go, and ReadResource.
+type server struct {
+	protocolServer
+	vocabulary *Vocabulary
+}
+
+func (s server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
+	resp, err := s.protocolServer.ValidateProviderConfig(ctx, req)
+	if err == nil {
+		rewordValidation(resp.Diagnostics, s.vocabulary)
+	}
+	return resp, err
+}
+
+func (s server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	resp, err := s.protocolServer.ValidateResourceConfig(ctx, req)
+	if err == nil {
+		rewordValidation(resp.Diagnostics, s.vocabulary)
+	}
+	return resp, err
+}
+
+func (s server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+	resp, err := s.protocolServer.ConfigureProvider(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return resp, rewordOutcome(resp.Diagnostics)
+}
+
+func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	resp, err := s.protocolServer.PlanResourceChange(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return resp, rewordOutcome(resp.Diagnostics)
+}
+
+func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	resp, err := s.protocolServer.ApplyResourceChange(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return resp, rewordOutcome(resp.Diagnostics)
+}
+
+func (s server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+	resp, err := s.protocolServer.ImportResourceState(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return resp, rewordOutcome(resp.Diagnostics)
+}
+
+func (s server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
+	resp, err := s.protocolServer.ReadDataSource(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return resp, rewordOutcome(resp.Diagnostics)
+}
+
+// importMark is the key of private state by which the framework knows the read that ends an import.
+var importMark = []byte(`".import_before_read"`)
+
+// ReadResource fails an import that finds nothing. The bridge reports that in a way which the engine takes for success,
+// and an empty resource would enter state.
+func (s server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	resp, err := s.protocolServer.ReadResource(ctx, req)
+	if err == nil {
+		err = rewordOutcome(resp.Diagnostics)
+	}
+	if err != nil || !bytes.Contains(req.Private, importMark) {
+		return resp, err
+	}
+	absent, err := resp.NewState.IsNull()
+	if absent {
+		err = errors.New("the " + s.vocabulary.Code(req.TypeName) + " with that ID does not exist: check the ID, and which server the provider's `url` names")
+	}
+	return resp, err
+}
