@@ -7,12 +7,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 )
 
 const commandTimeout = 10 * time.Minute
+
+// pathNotice is what the CLI says each time that it starts a plugin which was not installed.
+var pathNotice = regexp.MustCompile(`warning: using \S+ from \$PATH at .*\n`)
 
 // Up runs `pulumi up`, without a preview.
 func (s *Stack) Up(args ...string) *Result {
@@ -129,7 +133,7 @@ func (s *Stack) TryRun(args ...string) *Result {
 	err := command.Run()
 	return &Result{
 		Err:     err,
-		Output:  stdout.String() + stderr.String(),
+		Output:  pathNotice.ReplaceAllString(stdout.String()+stderr.String(), ""),
 		t:       s.t,
 		command: "pulumi " + strings.Join(args, " "),
 		stdout:  stdout.String(),

@@ -29,7 +29,7 @@ type Step struct {
 	// Op is "same", "create", "update", "replace", "create-replacement", "delete-replaced", "delete", "refresh", ...
 	Op   string
 	Name string
-	// Diffs are the paths of the properties that differ.
+	// Diffs are the top-level properties that differ, outputs included.
 	Diffs []string
 }
 
@@ -123,11 +123,11 @@ func (r *Result) readEvents(log string) {
 			})
 		}
 		if event := gjson.Get(line, "resourcePreEvent.metadata"); event.Exists() && !isBookkeeping(event) {
-			r.Steps = append(r.Steps, Step{
-				Op:    event.Get("op").String(),
-				Name:  logicalName(event),
-				Diffs: slices.Sorted(maps.Keys(event.Get("detailedDiff").Map())),
-			})
+			step := Step{Op: event.Get("op").String(), Name: logicalName(event)}
+			for _, property := range event.Get("diffs").Array() {
+				step.Diffs = append(step.Diffs, property.String())
+			}
+			r.Steps = append(r.Steps, step)
 		}
 	}
 }

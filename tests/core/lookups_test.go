@@ -1,0 +1,55 @@
+package core
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+func TestLookups(t *testing.T) {
+	server, stack := start(t)
+	for i := range 104 {
+		server.CreateOrg(fmt.Sprint("org ", i))
+	}
+	for i := range 129 {
+		server.CreateBucket(server.OrgID, fmt.Sprint("bucket ", i))
+	}
+	other := server.CreateOrg("other")
+	namesake := server.CreateBucket(other, "first")
+	server.CreateToken(other, "read:buckets:"+namesake)
+
+	stack.SetProgram(fmt.Sprintf(`
+variables:
+  org: {fn::invoke: {function: influxdb:getOrganization, arguments: {name: other}}}
+  tokens: {fn::invoke: {function: influxdb:getAuthorizations, arguments: {orgId: '${org.id}'}, return: authorizations}}
+outputs:
+  org: ${org}
+  orgs: {fn::invoke: {function: influxdb:getOrganizations, return: organizations}}
+  bucket: {fn::invoke: {function: influxdb:getBucket, arguments: {name: first, orgId: '${org.id}'}}}
+  buckets: {fn::invoke: {function: influxdb:getBuckets, arguments: {orgId: %q}, return: buckets}}
+  token: {fn::invoke: {function: influxdb:getAuthorization, arguments: {id: '${tokens[0].id}'}}}
+  tokens: ${tokens}
+`, server.OrgID))
+	stack.Up()
+	outputs := stack.Outputs()
+	expect(t, outputs, map[string]string{
+		"org.id": other, "bucket.id": namesake, "bucket.retentionPeriod": "0", "tokens.#": "1", "token.permissions.0.resource.id": namesake,
+	})
+	expectEachOnce(t, outputs.Get("orgs"), 106)
+	expectEachOnce(t, outputs.Get(`buckets.#(type=="user")#`), 130)
+
+	stack.SetProgram("outputs:\n  bucket: {fn::invoke: {function: influxdb:getBucket, arguments: {name: first}}}\n")
+	stack.TryPreview().ExpectFailure("`orgId`", server.OrgID, other)
+}
+
+func expectEachOnce(t *testing.T, objects gjson.Result, want int) {
+	t.Helper()
+	distinct := map[string]bool{}
+	for _, object := range objects.Array() {
+		distinct[object.Get("id").Str] = true
+	}
+	if got := len(objects.Array()); got != want || len(distinct) != want {
+		t.Errorf("got %d objects with %d ids, want %d", got, len(distinct), want)
+	}
+}
