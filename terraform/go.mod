@@ -9,7 +9,9 @@ require (
 	github.com/hashicorp/terraform-plugin-framework-validators v0.19.0
 	github.com/hashicorp/terraform-plugin-go v0.31.0
 	github.com/hashicorp/terraform-plugin-log v0.10.0
+	github.com/hashicorp/terraform-plugin-mux v0.23.1
 	github.com/hashicorp/terraform-plugin-testing v1.16.0
+	github.com/mitchellh/go-ps v1.0.0
 	github.com/stretchr/testify v1.11.1
 	github.com/tidwall/gjson v1.21.0
 	golang.org/x/net v0.56.0

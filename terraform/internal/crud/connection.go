@@ -49,8 +49,8 @@ var resourcesFor = map[int]string{
 	3: "the v3 resources, such as `influxdb_v3_database`",
 }
 
-// suits refuses a server of another generation or edition. One that does not name itself gets the benefit of the doubt.
-func (k *kind[C, M]) suits(server influx.Server) error {
+// Suits refuses a server of another generation or edition. One that does not name itself gets the benefit of the doubt.
+func (k *kind[C, M]) Suits(server influx.Server) error {
 	wanted := k.generation.Major
 	switch {
 	case server.Major == 0:
@@ -75,7 +75,7 @@ func (k *kind[C, M]) withClient(ctx context.Context, connection *Connection, ope
 	if k.asksFirst() {
 		server, err := connection.Transport.Identify(ctx)
 		if err == nil {
-			err = k.suits(server)
+			err = k.Suits(server)
 		}
 		if err != nil {
 			return err
@@ -84,8 +84,8 @@ func (k *kind[C, M]) withClient(ctx context.Context, connection *Connection, ope
 	}
 	err = operation(client)
 	if _, answered := errors.AsType[*influx.StatusError](err); answered && !errors.Is(err, influx.ErrNotFound) && k.generation.Major != 0 {
-		if server, up := connection.Transport.IdentifyIfUp(ctx); up && k.suits(server) != nil {
-			return k.suits(server)
+		if server, up := connection.Transport.IdentifyIfUp(ctx); up && k.Suits(server) != nil {
+			return k.Suits(server)
 		}
 	}
 	return err

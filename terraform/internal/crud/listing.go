@@ -1,6 +1,10 @@
 package crud
 
-import "context"
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
 
 // Listing collects what a Spec's List finds.
 type Listing[M any] struct {
@@ -41,23 +45,29 @@ type found struct {
 }
 
 func (k *kind[C, M]) list(ctx context.Context, connection *Connection, filter map[string]string) (matches []found, gaps []string, err error) {
+	gaps, err = k.each(ctx, connection, filter, func(match found) { matches = append(matches, match) })
+	return matches, gaps, err
+}
+
+// each hands over one object at a time, since its encoded form is many times the size of its model.
+func (k *kind[C, M]) each(ctx context.Context, connection *Connection, filter map[string]string, visit func(found)) (gaps []string, err error) {
 	listing := &Listing[M]{filter: filter}
 	if listing.blank, err = k.decode(ctx, nil); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if err := k.withClient(ctx, connection, func(client C) error { return k.List(ctx, client, listing) }); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	for _, item := range listing.items {
+	for i, item := range listing.items {
 		object, err := k.encode(ctx, item.Model)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		if object.matches(filter) {
-			matches = append(matches, found{object, item.Name, item.Skip})
+		if listing.items[i] = nil; object.matches(filter) {
+			visit(found{object, item.Name, item.Skip})
 		}
 	}
-	return matches, listing.gaps, nil
+	return listing.gaps, nil
 }
 
 func (f fields) matches(filter map[string]string) bool {
@@ -67,4 +77,32 @@ func (f fields) matches(filter map[string]string) bool {
 		}
 	}
 	return true
+}
+
+// filterOf is the arguments that a configuration sets.
+func filterOf(config tftypes.Value) map[string]string {
+	arguments, filter := fieldsOf(config), map[string]string{}
+	for name, value := range arguments {
+		if !value.IsNull() {
+			filter[name] = arguments.text(name)
+		}
+	}
+	return filter
+}
+
+func (k *kind[C, M]) warnOfGaps(ctx context.Context, gaps []string) {
+	for _, gap := range gaps {
+		Warn(ctx, "The list of `"+k.TypeName()+"` may be incomplete", "%s.", gap)
+	}
+}
+
+func (k *kind[C, M]) readByID(ctx context.Context, connection *Connection, id string) (fields, error) {
+	m, err := k.decode(ctx, textFields(map[string]string{"id": id}))
+	if err == nil {
+		err = k.withClient(ctx, connection, func(client C) error { return k.Read(ctx, client, &m) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return k.settled(ctx, m)
 }

@@ -76,18 +76,12 @@ func (d *finder[C, M]) Configure(_ context.Context, req datasource.ConfigureRequ
 }
 
 func (d *finder[C, M]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	ctx, report := newReport(ctx, d.engine, &resp.Diagnostics)
-	config, filter := fieldsOf(req.Config.Raw), map[string]string{}
-	for name, value := range config {
-		if !value.IsNull() {
-			filter[name] = config.text(name)
-		}
-	}
+	ctx, report := newReport(withModule(ctx, req.ProviderMeta), d.engine, &resp.Diagnostics)
 	find := d.findOne
 	if d.plural {
 		find = d.findAll
 	}
-	result, err := find(ctx, filter)
+	result, err := find(ctx, filterOf(req.Config.Raw))
 	if !report.failed("Cannot look up `"+d.TypeName()+"`", err) {
 		resp.State.Raw = result.as(req.Config.Raw.Type())
 	}
@@ -98,9 +92,7 @@ func (d *finder[C, M]) findAll(ctx context.Context, filter map[string]string) (f
 	if err != nil {
 		return nil, err
 	}
-	for _, gap := range gaps {
-		Warn(ctx, "The list of `"+d.TypeName()+"` may be incomplete", "%s.", gap)
-	}
+	d.warnOfGaps(ctx, gaps)
 	objects := make([]tftypes.Value, len(matches))
 	for i, match := range matches {
 		objects[i] = match.as(d.objectType())
@@ -134,16 +126,10 @@ func (d *finder[C, M]) findOne(ctx context.Context, filter map[string]string) (f
 }
 
 func (d *finder[C, M]) readMatching(ctx context.Context, id string, filter map[string]string) ([]found, error) {
-	m, err := d.decode(ctx, textFields(map[string]string{"id": id}))
-	if err == nil {
-		err = d.withClient(ctx, d.connection, func(client C) error { return d.Spec.Read(ctx, client, &m) })
-	}
+	object, err := d.readByID(ctx, d.connection, id)
 	if errors.Is(err, influx.ErrNotFound) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	object, err := d.encode(ctx, m)
 	if err != nil || !object.matches(filter) {
 		return nil, err
 	}

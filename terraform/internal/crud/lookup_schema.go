@@ -37,13 +37,17 @@ func (s lookupShape) plural() lookup.Schema {
 		}),
 	}
 	for _, name := range s.Filters {
-		attributes[name] = lookup.StringAttribute{Optional: true, MarkdownDescription: s.describe(name) + " If given, only objects with this value are returned."}
+		attributes[name] = lookup.StringAttribute{Optional: true, MarkdownDescription: s.describeFilter(name)}
 	}
 	return lookup.Schema{MarkdownDescription: s.All, Attributes: attributes}
 }
 
 func (s lookupShape) describe(name string) string {
 	return firstSentence(s.resource.Attributes[name].GetMarkdownDescription())
+}
+
+func (s lookupShape) describeFilter(name string) string {
+	return s.describe(name) + " If given, only objects with this value are returned."
 }
 
 func (s lookupShape) results() map[string]lookup.Attribute {

@@ -55,7 +55,7 @@ func (r *managed[C, M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		return
 	}
 	d := draft{config: fieldsOf(req.Config.Raw), prior: fieldsOf(req.State.Raw), plan: fieldsOf(req.Plan.Raw)}
-	ctx, report := r.begin(ctx, &resp.Diagnostics, d.config, d.prior)
+	ctx, report := r.begin(withModule(ctx, req.ProviderMeta), &resp.Diagnostics, r.revealing(d.config, d.config, nil), d.prior)
 	var err error
 	var replaced []string
 	if req.State.Raw.IsNull() {
@@ -80,8 +80,8 @@ func (r *managed[C, M]) connected() bool { return r.connection != nil && r.conne
 
 func (r *managed[C, M]) planCreate(ctx context.Context, d draft) error {
 	if r.connected() && r.asksFirst() {
-		if server, up := r.connection.Transport.IdentifyIfUp(ctx); up && r.suits(server) != nil {
-			return r.suits(server)
+		if server, up := r.connection.Transport.IdentifyIfUp(ctx); up && r.Suits(server) != nil {
+			return r.Suits(server)
 		}
 	}
 	return r.adjust(ctx, d, &Change[M]{Creating: true})
@@ -98,7 +98,7 @@ func (r *managed[C, M]) planUpdate(ctx context.Context, d draft) (replaced []str
 		}
 	}
 	unchanged := func(name string) bool { return !d.changes(name) }
-	change := &Change[M]{replaced: slices.DeleteFunc(slices.Clone(r.Replace), unchanged)}
+	change := &Change[M]{replaced: slices.DeleteFunc(r.replacers(), unchanged)}
 	if err := r.adjust(ctx, d, change); err != nil {
 		return nil, err
 	}
@@ -139,9 +139,9 @@ func (r *managed[C, M]) adjust(ctx context.Context, d draft, change *Change[M]) 
 		return nil
 	}
 	var errs [3]error
-	change.Config, errs[0] = r.decode(ctx, d.config)
+	change.Config, errs[0] = r.decode(ctx, r.revealing(d.config, d.config, d.prior))
 	change.Prior, errs[1] = r.decode(ctx, d.prior)
-	change.Plan, errs[2] = r.decode(ctx, d.plan)
+	change.Plan, errs[2] = r.decode(ctx, r.revealing(d.plan, d.config, d.prior))
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
@@ -151,7 +151,7 @@ func (r *managed[C, M]) adjust(ctx context.Context, d draft, change *Change[M]) 
 		return err
 	}
 	planned, err := r.encode(ctx, change.Plan)
-	for name, value := range planned {
+	for name, value := range r.concealing(planned, d.plan) {
 		d.plan[name] = value
 	}
 	return err

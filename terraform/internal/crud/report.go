@@ -54,6 +54,13 @@ func newReport(ctx context.Context, engine dialect.Engine, diagnostics *diag.Dia
 	return context.WithValue(ctx, reportKey{}, r), r
 }
 
+// Reporting is for code outside a Spec, such as an ephemeral resource. It makes Warn work with the context, and returns
+// a function that records an error and tells whether there was one.
+func Reporting(ctx context.Context, engine dialect.Engine, diagnostics *diag.Diagnostics) (context.Context, func(summary string, err error) bool) {
+	ctx, r := newReport(ctx, engine, diagnostics)
+	return ctx, r.failed
+}
+
 // Warn shows a warning from any function of a Spec.
 func Warn(ctx context.Context, summary, format string, arguments ...any) {
 	if r, ok := ctx.Value(reportKey{}).(*report); ok {

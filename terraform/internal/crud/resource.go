@@ -40,7 +40,7 @@ func (r *managed[C, M]) Metadata(_ context.Context, _ resource.MetadataRequest, 
 }
 
 func (r *managed[C, M]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = noteReplacements(r.schema(), r.Replace)
+	resp.Schema = noteReplacements(r.withTwins(r.schema()), r.replacers())
 }
 
 func (r *managed[C, M]) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
@@ -74,7 +74,8 @@ func (r *managed[C, M]) apply(ctx context.Context, object fields, operation func
 	if err != nil {
 		return nil, err
 	}
-	return r.settled(ctx, m)
+	result, err := r.settled(ctx, m)
+	return r.concealing(result, object), err
 }
 
 func store(ctx context.Context, object fields, state *tfsdk.State, identity *tfsdk.ResourceIdentity) diag.Diagnostics {
@@ -86,21 +87,22 @@ func store(ctx context.Context, object fields, state *tfsdk.State, identity *tfs
 }
 
 func (r *managed[C, M]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	if r.Validate == nil {
-		return
-	}
-	config := fieldsOf(req.Config.Raw)
+	given := fieldsOf(req.Config.Raw)
+	config := r.revealing(given, given, nil)
 	ctx, report := r.begin(ctx, &resp.Diagnostics, config)
-	m, err := r.decode(ctx, config)
-	if err == nil {
-		err = r.Validate(ctx, m)
+	err := r.checkTwins(given)
+	if err == nil && r.Validate != nil {
+		var m M
+		if m, err = r.decode(ctx, config); err == nil {
+			err = r.Validate(ctx, m)
+		}
 	}
 	report.failed("Invalid "+r.subject(config), err)
 }
 
 func (r *managed[C, M]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	plan := fieldsOf(req.Plan.Raw)
-	ctx, report := r.begin(ctx, &resp.Diagnostics, plan)
+	plan := r.revealing(fieldsOf(req.Plan.Raw), fieldsOf(req.Config.Raw), nil)
+	ctx, report := r.begin(withModule(ctx, req.ProviderMeta), &resp.Diagnostics, plan)
 	made, err := r.apply(ctx, plan, func(client C, m *M) error {
 		err := r.Spec.Create(ctx, client, m)
 		if _, halfMade := errors.AsType[halfMadeError](err); halfMade {
@@ -128,7 +130,12 @@ func (r *managed[C, M]) undo(ctx context.Context, client C, m M, cause error) er
 
 func (r *managed[C, M]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	prior := fieldsOf(req.State.Raw)
-	ctx, report := r.begin(ctx, &resp.Diagnostics, prior)
+	ctx, report := r.begin(withModule(ctx, req.ProviderMeta), &resp.Diagnostics, prior)
+	if r.connection != nil && !r.connected() {
+		Warn(ctx, "Not refreshed", "The provider's settings are not known yet, so %s is planned from its stored state.", r.subject(prior))
+		resp.Diagnostics.Append(store(ctx, prior, &resp.State, resp.Identity)...)
+		return
+	}
 	current, err := r.apply(ctx, prior, func(client C, m *M) error { return r.Spec.Read(ctx, client, m) })
 	if errors.Is(err, influx.ErrNotFound) {
 		// The framework wants an identity even for an object that is gone, and Pulumi never sends the stored one.
@@ -140,8 +147,9 @@ func (r *managed[C, M]) Read(ctx context.Context, req resource.ReadRequest, resp
 }
 
 func (r *managed[C, M]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	prior, plan := fieldsOf(req.State.Raw), fieldsOf(req.Plan.Raw)
-	ctx, report := r.begin(ctx, &resp.Diagnostics, prior, plan)
+	prior := fieldsOf(req.State.Raw)
+	plan := r.revealing(fieldsOf(req.Plan.Raw), fieldsOf(req.Config.Raw), prior)
+	ctx, report := r.begin(withModule(ctx, req.ProviderMeta), &resp.Diagnostics, prior, plan)
 	updated, err := r.apply(ctx, plan, func(client C, m *M) error {
 		if r.Spec.Update == nil {
 			return r.Spec.Read(ctx, client, m)
@@ -163,7 +171,7 @@ func (r *managed[C, M]) Update(ctx context.Context, req resource.UpdateRequest, 
 // Delete holds the guard itself, because Pulumi plans no deletions.
 func (r *managed[C, M]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	prior := fieldsOf(req.State.Raw)
-	ctx, report := r.begin(ctx, &resp.Diagnostics, prior)
+	ctx, report := r.begin(withModule(ctx, req.ProviderMeta), &resp.Diagnostics, prior)
 	_, err := r.apply(ctx, prior, func(client C, m *M) error {
 		if r.Guard != nil {
 			if err := r.Guard(ctx, client, *m); err != nil {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -29,6 +30,9 @@ type Spec[C, M any] struct {
 	Replace []string
 	// Volatile names the computed attributes that any update may change. All others keep their value in a plan.
 	Volatile []string
+	// WriteOnly names the secret strings that get a write-only twin, NAME_wo, where the engine supports that. The twin's
+	// value arrives in the model as NAME's: on create, and on an update that changes NAME_wo_version.
+	WriteOnly []string
 	// Needs, if set, refuses a server of the wrong edition or version.
 	Needs func(influx.Server) error
 
@@ -41,7 +45,7 @@ type Spec[C, M any] struct {
 	Create func(ctx context.Context, client C, m *M) error
 	// Read must work from the ID alone. It returns influx.ErrNotFound only if the object is gone.
 	Read func(ctx context.Context, client C, m *M) error
-	// Update is Read when left out, which suits objects whose other attributes all replace.
+	// Update is Read when left out, which Suits objects whose other attributes all replace.
 	Update func(ctx context.Context, client C, prior M, m *M) error
 	// Guard refuses a deletion that would lose stored points. It runs before Delete, and when a replacement is planned.
 	Guard func(ctx context.Context, client C, m M) error
@@ -62,6 +66,14 @@ type Kind interface {
 	TypeName() string
 	Resource(engine dialect.Engine) resource.Resource
 	DataSources(engine dialect.Engine) []func() datasource.DataSource
+	// ListResource is nil for a kind that cannot be listed.
+	ListResource(engine dialect.Engine) list.ListResource
+	// Survey lists the kind's objects for adoption.
+	Survey(ctx context.Context, connection *Connection, filter map[string]string) (Survey, error)
+	// Suits refuses a server of another generation or edition.
+	Suits(server influx.Server) error
+	// Has tells whether the kind has a top-level attribute.
+	Has(attribute string) bool
 }
 
 type kind[C, M any] struct {
@@ -82,3 +94,5 @@ func Define[C, M any](generation *Generation[C], spec Spec[C, M]) Kind {
 const typePrefix = "influxdb_"
 
 func (k *kind[C, M]) TypeName() string { return typePrefix + k.Name }
+
+func (k *kind[C, M]) Has(attribute string) bool { return k.schema().Attributes[attribute] != nil }

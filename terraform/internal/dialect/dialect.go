@@ -12,7 +12,7 @@ type Engine interface {
 	Name() string
 	// Word spells a Terraform attribute, resource or data source name as the engine's users write it.
 	Word(name string) string
-	// ImportCommand is the shell command that brings an existing object under management.
+	// ImportCommand is the shell command that brings an existing object under management. The ID is already quoted.
 	ImportCommand(resourceType, id string) string
 	// KeepsSecretsOutOfState tells whether write-only attributes really stay out of state.
 	KeepsSecretsOutOfState() bool
@@ -28,17 +28,26 @@ func Translate(engine Engine, message string) string {
 }
 
 // Terraform is the dialect of Terraform and OpenTofu.
-type Terraform struct{}
+type Terraform struct{ OpenTofu bool }
 
 // Name implements Engine.
-func (Terraform) Name() string { return "Terraform" }
+func (t Terraform) Name() string {
+	if t.OpenTofu {
+		return "OpenTofu"
+	}
+	return "Terraform"
+}
 
 // Word implements Engine.
 func (Terraform) Word(name string) string { return name }
 
 // ImportCommand implements Engine.
-func (Terraform) ImportCommand(resourceType, id string) string {
-	return fmt.Sprintf("terraform import %s.NAME %s", resourceType, id)
+func (t Terraform) ImportCommand(resourceType, id string) string {
+	program := "terraform"
+	if t.OpenTofu {
+		program = "tofu"
+	}
+	return fmt.Sprintf("%s import %s.NAME %s", program, resourceType, id)
 }
 
 // KeepsSecretsOutOfState implements Engine.

@@ -3,18 +3,19 @@ package provider
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/functions"
 	v2 "github.com/seriesops/pulumi-influxdb/terraform/internal/v2"
 )
 
@@ -24,12 +25,29 @@ type influxProvider struct {
 	kinds   []crud.Kind
 }
 
+// wholeProvider adds what belongs to no kind, and what only CLIs that speak protocol 6 can use.
+type wholeProvider struct{ influxProvider }
+
+var _ interface {
+	provider.ProviderWithEphemeralResources
+	provider.ProviderWithFunctions
+	provider.ProviderWithListResources
+	provider.ProviderWithMetaSchema
+	provider.ProviderWithValidateConfig
+} = (*wholeProvider)(nil)
+
 // New returns the provider for an engine. A nil engine means Terraform or OpenTofu.
 func New(version string, engine dialect.Engine) provider.Provider {
 	if engine == nil {
 		engine = dialect.Terraform{}
 	}
-	return &influxProvider{version: version, engine: engine, kinds: catalog()}
+	return &wholeProvider{influxProvider{version: version, engine: engine, kinds: catalog()}}
+}
+
+// NewPart returns a provider of only the kinds whose type name has the prefix, for a mux to combine with others.
+func NewPart(version string, engine dialect.Engine, prefix string) provider.Provider {
+	others := func(kind crud.Kind) bool { return !strings.HasPrefix(kind.TypeName(), prefix) }
+	return &influxProvider{version: version, engine: engine, kinds: slices.DeleteFunc(catalog(), others)}
 }
 
 func catalog() []crud.Kind {
@@ -46,26 +64,6 @@ func (p *influxProvider) Schema(_ context.Context, _ provider.SchemaRequest, res
 	resp.Schema = configSchema()
 }
 
-// Configure makes no request, because the same run may be about to create the server.
-func (p *influxProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	connection := &crud.Connection{}
-	resp.ResourceData, resp.DataSourceData = connection, connection
-	if !req.Config.Raw.IsFullyKnown() {
-		return
-	}
-	var config configModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
-		return
-	}
-	// The environment is read here rather than through defaults, which Pulumi would store in state.
-	resolved, err := settings.Resolve(config.input(), os.Getenv)
-	if err != nil {
-		resp.Diagnostics.AddError("Invalid provider settings", dialect.Translate(p.engine, err.Error()))
-		return
-	}
-	connection.Transport = influx.NewTransport(resolved, fmt.Sprintf("pulumi-influxdb/%s (%s)", p.version, p.engine.Name()))
-}
-
 func (p *influxProvider) Resources(context.Context) []func() resource.Resource {
 	resources := make([]func() resource.Resource, len(p.kinds))
 	for i, kind := range p.kinds {
@@ -80,4 +78,22 @@ func (p *influxProvider) DataSources(context.Context) []func() datasource.DataSo
 		sources = append(sources, kind.DataSources(p.engine)...)
 	}
 	return sources
+}
+
+func (p *wholeProvider) ListResources(context.Context) []func() list.ListResource {
+	var listers []func() list.ListResource
+	for _, kind := range p.kinds {
+		if kind.ListResource(p.engine) != nil {
+			listers = append(listers, func() list.ListResource { return kind.ListResource(p.engine) })
+		}
+	}
+	return listers
+}
+
+func (p *wholeProvider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	return v2.EphemeralResources(p.engine)
+}
+
+func (p *wholeProvider) Functions(context.Context) []func() function.Function {
+	return functions.All()
 }

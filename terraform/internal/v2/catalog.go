@@ -4,7 +4,10 @@ package v2
 import (
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/access"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/storage"
 )
@@ -15,4 +18,11 @@ func Catalog() []crud.Kind {
 		access.Catalog(),
 		storage.Catalog(),
 	)
+}
+
+// EphemeralResources lists the objects that last only as long as a run.
+func EphemeralResources(engine dialect.Engine) []func() ephemeral.EphemeralResource {
+	return []func() ephemeral.EphemeralResource{
+		func() ephemeral.EphemeralResource { return access.EphemeralAuthorization(engine) },
+	}
 }

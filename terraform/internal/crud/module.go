@@ -1,0 +1,26 @@
+package crud
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// ModuleNameAttribute is the attribute of provider_meta with which a Terraform module names itself.
+const ModuleNameAttribute = "module_name"
+
+// withModule puts the calling module's name into the User-Agent, less whatever a header cannot hold.
+func withModule(ctx context.Context, meta tfsdk.Config) context.Context {
+	if meta.Raw.IsNull() {
+		return ctx
+	}
+	words := strings.FieldsFunc(fieldsOf(meta.Raw).text(ModuleNameAttribute), func(c rune) bool { return c <= ' ' || c >= unicode.MaxASCII })
+	if len(words) == 0 {
+		return ctx
+	}
+	return influx.WithModule(ctx, strings.Join(words, "-"))
+}
