@@ -1,5 +1,7 @@
 package provider
 
+import "github.com/seriesops/pulumi-influxdb/provider/internal/names"
+
 // engine tells the framework provider how to speak to Pulumi users.
 type engine struct {
 	vocabulary *Vocabulary
@@ -10,7 +12,7 @@ func (engine) Name() string { return "Pulumi" }
 func (e engine) Word(name string) string { return e.vocabulary.Code(name) }
 
 func (engine) ImportCommand(resourceType, id string) string {
-	return "pulumi import " + resourceToken(resourceType) + " NAME " + id
+	return "pulumi import " + names.ResourceToken(resourceType) + " NAME " + id
 }
 
 // KeepsSecretsOutOfState is false because Pulumi saves every input, write-only or not.

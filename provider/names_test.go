@@ -6,16 +6,18 @@ import (
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
 	tfshim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
 )
 
 func TestTokens(t *testing.T) {
 	for got, want := range map[string]string{
-		resourceToken("influxdb_bucket"):                    "influxdb:index/bucket:Bucket",
-		resourceToken("influxdb_variable"):                  "influxdb:index/variable:Variable",
-		resourceToken("influxdb_v1_retention_policy"):       "influxdb:v1/retentionPolicy:RetentionPolicy",
-		functionToken("influxdb_v3_databases"):              "influxdb:v3/getDatabases:getDatabases",
-		nameInCode(resourceToken("influxdb_v3_database")):   "influxdb.v3.Database",
-		nameInCode(functionToken("influxdb_organizations")): "influxdb.getOrganizations",
+		names.ResourceToken("influxdb_bucket"):                      "influxdb:index/bucket:Bucket",
+		names.ResourceToken("influxdb_variable"):                    "influxdb:index/variable:Variable",
+		names.ResourceToken("influxdb_v1_retention_policy"):         "influxdb:v1/retentionPolicy:RetentionPolicy",
+		names.FunctionToken("influxdb_v3_databases"):                "influxdb:v3/getDatabases:getDatabases",
+		names.InCode(names.ResourceToken("influxdb_v3_database")):   "influxdb.v3.Database",
+		names.InCode(names.FunctionToken("influxdb_organizations")): "influxdb.getOrganizations",
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -43,7 +45,7 @@ func TestTheBridgeNamesEveryPropertyInPlainCamelCase(t *testing.T) {
 	var check func(owner string, attributes tfshim.SchemaMap, fields map[string]*info.Schema)
 	check = func(owner string, attributes tfshim.SchemaMap, fields map[string]*info.Schema) {
 		for name, attribute := range attributes.Range {
-			if got := tfbridge.TerraformToPulumiNameV2(name, attributes, fields); got != PropertyName(name) {
+			if got := tfbridge.TerraformToPulumiNameV2(name, attributes, fields); got != names.Property(name) {
 				t.Errorf("%s.%s is called %s", owner, name, got)
 			}
 			if nested := NestedAttributes(attribute); nested != nil {
@@ -68,7 +70,7 @@ func TestEveryOverrideIsInUse(t *testing.T) {
 	provider, _ := Provider("0.0.0")
 	for module, table := range overridesByModule {
 		for name := range table {
-			if own, _ := splitModule(name); own != module || provider.Resources[name] == nil {
+			if own, _ := names.SplitModule(name); own != module || provider.Resources[name] == nil {
 				t.Errorf("%s is not a resource of the module %s", name, module)
 			}
 		}

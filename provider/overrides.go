@@ -1,6 +1,10 @@
 package provider
 
-import "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
+import (
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+)
 
 // An override holds what Pulumi must know of a resource and the framework's schema cannot say.
 type override struct {
@@ -16,10 +20,10 @@ type override struct {
 // overrides are keyed by the framework's type name.
 type overrides map[string]override
 
-var overridesByModule = map[string]overrides{"v1": overridesV1, indexModule: overridesV2, "v3": overridesV3}
+var overridesByModule = map[string]overrides{"v1": overridesV1, names.IndexModule: overridesV2, "v3": overridesV3}
 
 func overrideOf(typeName string) override {
-	module, _ := splitModule(typeName)
+	module, _ := names.SplitModule(typeName)
 	return overridesByModule[module][typeName]
 }
 

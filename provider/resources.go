@@ -1,6 +1,6 @@
 // Package provider maps the framework provider in terraform/ to Pulumi.
 //
-// Names follow from rules (names.go), so a new resource needs no edit here unless it is an exception, in which case
+// Names follow from rules (internal/names), so a new resource needs no edit here unless it is an exception, in which case
 // it gets one line in the overrides file of its generation.
 package provider
 
@@ -9,11 +9,12 @@ import (
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 
+	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
 // Name is the name of the Pulumi package.
-const Name = "influxdb"
+const Name = names.Package
 
 const repository = "github.com/seriesops/pulumi-influxdb"
 
@@ -47,13 +48,13 @@ func Provider(version string) (info.Provider, *Vocabulary) {
 		// EnableAccuratePFBridgePreview stays off: it cannot compare sets, and warns of that at every update.
 	}
 	for name, resource := range bridged.ResourcesMap().Range {
-		mapping := &info.Resource{Tok: tokens.Type(resourceToken(name)), Fields: unpluralised(resource.Schema())}
+		mapping := &info.Resource{Tok: tokens.Type(names.ResourceToken(name)), Fields: unpluralised(resource.Schema())}
 		overrideOf(name).applyTo(mapping)
 		provider.Resources[name] = mapping
 	}
 	for name, lookup := range bridged.DataSourcesMap().Range {
 		provider.DataSources[name] = &info.DataSource{
-			Tok:    tokens.ModuleMember(functionToken(name)),
+			Tok:    tokens.ModuleMember(names.FunctionToken(name)),
 			Fields: unpluralised(lookup.Schema()),
 		}
 	}

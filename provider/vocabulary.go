@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	tfshim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
 )
 
 var (
@@ -40,12 +42,12 @@ func (v *Vocabulary) learn(provider tfshim.Provider) {
 		words := map[string]string{}
 		addAttributes(words, provider.Schema())
 		for name, lookup := range provider.DataSourcesMap().Range {
-			words[name] = nameInCode(functionToken(name))
+			words[name] = names.InCode(names.FunctionToken(name))
 			addAttributes(words, lookup.Schema())
 		}
 		// A name that both a lookup and a resource have means the resource.
 		for name, resource := range provider.ResourcesMap().Range {
-			words[name] = nameInCode(resourceToken(name))
+			words[name] = names.InCode(names.ResourceToken(name))
 			addAttributes(words, resource.Schema())
 		}
 		return words
@@ -54,7 +56,7 @@ func (v *Vocabulary) learn(provider tfshim.Provider) {
 
 func addAttributes(words map[string]string, attributes tfshim.SchemaMap) {
 	for name, attribute := range attributes.Range {
-		words[name] = PropertyName(name)
+		words[name] = names.Property(name)
 		if nested := NestedAttributes(attribute); nested != nil {
 			addAttributes(words, nested)
 		}

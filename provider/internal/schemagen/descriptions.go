@@ -14,6 +14,7 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/seriesops/pulumi-influxdb/provider"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
 )
 
 // describe copies every description from the framework's schema. The bridge's own copies lack those of resources and
@@ -106,7 +107,7 @@ type describer struct {
 
 func (d describer) properties(properties map[string]schema.PropertySpec, attributes tfshim.SchemaMap, twins []tfshim.SchemaMap) {
 	for name, attribute := range attributes.Range {
-		property, found := properties[provider.PropertyName(name)]
+		property, found := properties[names.Property(name)]
 		if !found {
 			continue
 		}
@@ -125,7 +126,7 @@ func (d describer) properties(properties map[string]schema.PropertySpec, attribu
 			}
 		}
 		property.Description = d.vocabulary.Markdown(description)
-		properties[provider.PropertyName(name)] = property
+		properties[names.Property(name)] = property
 
 		if nested := provider.NestedAttributes(attribute); nested != nil {
 			// The elements of a plural lookup match its twins as a whole, so those stay on as the last resort.
@@ -136,7 +137,7 @@ func (d describer) properties(properties map[string]schema.PropertySpec, attribu
 
 func (d describer) listInputs(properties map[string]schema.PropertySpec, list *tfprotov6.Schema) {
 	for _, attribute := range list.Block.Attributes {
-		name := provider.PropertyName(attribute.Name)
+		name := names.Property(attribute.Name)
 		if property, found := properties[name]; found {
 			property.Description = d.vocabulary.Markdown(attribute.Description)
 			properties[name] = property
