@@ -24,6 +24,8 @@ type Server struct {
 	Authorization string
 	// OrgID, OrgName, BucketID and UserID are what setting up InfluxDB 2 made.
 	OrgID, OrgName, BucketID, UserID string
+	// PluginDir is where InfluxDB 3 keeps its plugin files.
+	PluginDir string
 }
 
 // As is the same server, asked with another token.

@@ -1,0 +1,87 @@
+package testserver
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver/fake3"
+)
+
+// Enterprise makes InfluxDB3 the fake's Enterprise mode, since the real edition needs a licence.
+const Enterprise Option = "enterprise"
+
+// InfluxDB3 starts InfluxDB 3 Core with its operator token, unless it is NotSetUp. It is the real server if influxdb3
+// is on PATH, and otherwise the fake, which has no Process. Core holds at most five databases.
+func InfluxDB3(t testing.TB, options ...Option) *Server {
+	t.Helper()
+	s := &Server{T: t, PluginDir: t.TempDir()}
+	if program, err := exec.LookPath("influxdb3"); err == nil && !slices.Contains(options, Enterprise) {
+		s.startInfluxDB3(program, options)
+	} else {
+		s.URL = serve(t, fake3.New("3.6.0", slices.Contains(options, Enterprise), s.PluginDir))
+	}
+	if slices.Contains(options, NotSetUp) {
+		return s
+	}
+	return s.Bootstrap3()
+}
+
+func (s *Server) startInfluxDB3(program string, options []Option) {
+	address := FreeAddress(s.T)
+	arguments := []string{"serve", "--node-id", "test", "--http-bind", address, "--object-store", "file", "--data-dir", s.T.TempDir(), "--plugin-dir", s.PluginDir}
+	for _, option := range options {
+		if option != NotSetUp {
+			arguments = append(arguments, string(option))
+		}
+	}
+	s.URL = "http://" + address
+	s.Process = NewProcess(s.T, s.URL+"/health", program, arguments, []string{"INFLUXDB3_TELEMETRY_DISABLE_UPLOAD=true", "INFLUXDB3_WAL_FLUSH_INTERVAL=50ms"})
+	s.Start()
+}
+
+func serve(t testing.TB, fake http.Handler) (address string) {
+	server := httptest.NewServer(fake)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// Bootstrap3 makes the operator token of InfluxDB 3, and returns the server as asked with it.
+func (s *Server) Bootstrap3() *Server {
+	s.T.Helper()
+	return s.As(s.Call(http.MethodPost, "/api/v3/configure/token/admin", nil).Get("token").Str)
+}
+
+// Configure3 calls a route of InfluxDB 3 under /api/v3/configure/.
+func (s *Server) Configure3(method, route string, body any) gjson.Result {
+	s.T.Helper()
+	return s.Call(method, "/api/v3/configure/"+route, body)
+}
+
+// SQL returns the rows of a query on InfluxDB 3. The values are bound to $a, $b and so on.
+func (s *Server) SQL(database, query string, values ...string) gjson.Result {
+	s.T.Helper()
+	parameters := Object{}
+	for i, value := range values {
+		parameters[string(rune('a'+i))] = value
+	}
+	return s.Call(http.MethodPost, "/api/v3/query_sql", Object{"db": database, "q": query, "format": "json", "params": parameters})
+}
+
+// Write3 stores line protocol in InfluxDB 3, with times in seconds. It makes the database and the table if need be.
+func (s *Server) Write3(database, lines string) {
+	s.T.Helper()
+	s.Call(http.MethodPost, "/api/v3/write_lp?precision=second&db="+url.QueryEscape(database), lines)
+}
+
+// CountRows counts the points in a table of InfluxDB 3.
+func (s *Server) CountRows(database, table string) int {
+	s.T.Helper()
+	return int(s.SQL(database, `SELECT count(*) AS n FROM "`+strings.ReplaceAll(table, `"`, `""`)+`"`).Get("0.n").Int())
+}
