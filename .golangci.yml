@@ -23,7 +23,7 @@ linters:
     depguard:
       rules:
         terraform-knows-no-pulumi:
-          files: ["**/terraform/**"]
+          files: ["${base-path}/terraform/**"]
           deny:
             - pkg: github.com/pulumi
               desc: the framework provider also serves Terraform and OpenTofu
@@ -49,7 +49,7 @@ linters:
           files: ["**/internal/v3/**", "!$test"]
           deny: [*v1, *v2, *provider]
         plugin-starts-quickly:
-          files: ["**/provider/*.go", "**/cmd/pulumi-resource-influxdb/*.go", "!$test"]
+          files: ["${base-path}/provider/*.go", "**/cmd/pulumi-resource-influxdb/*.go", "!$test"]
           deny:
             - pkg: github.com/seriesops/pulumi-influxdb/provider/internal/schemagen
               desc: the program generators would slow the plugin's start

@@ -22,6 +22,7 @@ from pulumi import automation
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = ROOT / "examples" / "quickstart" / "python" / "__main__.py"
+PLUGIN = ROOT / "bin" / "pulumi-resource-influxdb"
 POINT = "temperature,sensor=boiler celsius=71.5"
 START_SECONDS = 60
 
@@ -98,17 +99,19 @@ def new_stack(pulumi: Path, folder: Path, url: str, token: str) -> automation.St
     def program() -> None:
         runpy.run_path(str(PROGRAM))
 
-    os.environ["PATH"] = os.pathsep.join([str(ROOT / "bin"), str(pulumi.parent), os.environ["PATH"]])
-    os.environ["PULUMI_SKIP_UPDATE_CHECK"] = "true"
+    os.environ["PATH"] = os.pathsep.join([str(pulumi.parent), os.environ["PATH"]])
+    os.environ.update(PULUMI_HOME=str(folder / "pulumi"), PULUMI_SKIP_UPDATE_CHECK="true")
+    version = (ROOT / "VERSION").read_text().strip()
+    subprocess.run([pulumi, "plugin", "install", "resource", "influxdb", version, "--file", PLUGIN], check=True)
     options = automation.LocalWorkspaceOptions(
         work_dir=str(folder),
-        pulumi_home=str(folder / "pulumi"),
         env_vars={
             "INFLUXDB_URL": url,
             "INFLUXDB_TOKEN": token,
             "PULUMI_BACKEND_URL": f"file://{folder}",
             "PULUMI_CONFIG_PASSPHRASE": secrets.token_hex(16),
             "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
+            "PULUMI_IGNORE_AMBIENT_PLUGINS": "true",
         },
     )
     return automation.create_stack("demo", project_name="quickstart", program=program, opts=options)
