@@ -9,6 +9,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/access"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/dashboards"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/storage"
 )
 
@@ -17,6 +18,7 @@ func Catalog() []crud.Kind {
 	return slices.Concat(
 		access.Catalog(),
 		storage.Catalog(),
+		dashboards.Catalog(),
 	)
 }
 
