@@ -13,8 +13,6 @@ generate:: build_sdks
 
 packages: $(PACKAGES:%=package_%) ## Write the SDK packages and the plugin archive to dist/
 
-$(PACKAGES:%=package_%): package_%: dist/.built/%
-
 # `make test` runs these as part of test_pulumi. Each proof builds the package that it needs.
 test_sdks: tools $(PLUGIN) ## Install each package outside the checkout and run the quickstart with it
 	cd tests && $(GO_TEST) ./sdks/...
@@ -24,10 +22,20 @@ $(GEN_SDKS): $(filter-out %_test.go,$(wildcard provider/cmd/gen-sdks/*)) provide
 	go build -C provider -ldflags '-s -w' -o ../$@ ./cmd/$(@F)
 	@touch $@
 
-dist/.built/plugin: $(PLUGIN) tools/package.sh
-	tools/package.sh plugin
+# $(call package,NAME,FILE_IN_DIST,SOURCES)
+define package
+package_$(1): dist/$(2)
+dist/$(2): $(3) tools/package.sh
+	@tools/package.sh $(1)
+	@test ! -e $$@ || echo "Wrote $$@"
+endef
 
 # Folders count too: removing a file changes only its folder.
-.SECONDEXPANSION:
-dist/.built/%: tools/package.sh $$(shell find sdk/$$*)
-	tools/package.sh $*
+sdk_files = $(shell find sdk/$(1) 2>/dev/null)
+PLATFORM := $(shell go env GOOS GOARCH 2>/dev/null | paste -s -d - -)
+
+$(eval $(call package,plugin,pulumi-resource-influxdb-v$(VERSION)-$(PLATFORM).tar.gz,$(PLUGIN)))
+$(eval $(call package,python,pulumi_influxdb-$(VERSION)-py3-none-any.whl,$(call sdk_files,python)))
+$(eval $(call package,nodejs,seriesops-influxdb-$(VERSION).tgz,$(call sdk_files,nodejs)))
+$(eval $(call package,java,influxdb-$(VERSION).jar,$(call sdk_files,java)))
+$(eval $(call package,dotnet,SeriesOps.InfluxDB.$(VERSION).nupkg,$(call sdk_files,dotnet)))

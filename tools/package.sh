@@ -97,6 +97,5 @@ package_dotnet() {
 }
 
 declare -F "package_${1:-}" >/dev/null || fail "usage: package.sh plugin|python|nodejs|java|dotnet"
-mkdir -p "$DIST/.built"
+mkdir -p "$DIST"
 "package_$1"
-touch "$DIST/.built/$1"

@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
-
 )
 
 func TestRegistryPagesFollowTheRegistrysRules(t *testing.T) {

@@ -53,7 +53,7 @@ func TestNewMajorVersionNeedsNewGoModulePath(t *testing.T) {
 func TestSyncFolder(t *testing.T) {
 	folder := t.TempDir()
 	require.NoError(t, syncFolder(folder, files{
-		"same": []byte("1"), "a/changed": []byte("1"), "a/dropped": []byte("1"), "kept": []byte("1"),
+		"same": []byte("1"), "a/changed": []byte("1"), "a/dropped": []byte("1"), "b/c/dropped": []byte("1"), "kept": []byte("1"),
 	}))
 	past := time.Unix(1_000_000_000, 0)
 	require.NoError(t, os.Chtimes(filepath.Join(folder, "same"), past, past))
@@ -64,6 +64,7 @@ func TestSyncFolder(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "2", string(changed))
 	assert.NoFileExists(t, filepath.Join(folder, "a", "dropped"))
+	assert.NoDirExists(t, filepath.Join(folder, "b"))
 	assert.FileExists(t, filepath.Join(folder, "kept"))
 	same, err := os.Stat(filepath.Join(folder, "same"))
 	require.NoError(t, err)

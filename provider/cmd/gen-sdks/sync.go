@@ -4,14 +4,21 @@ import (
 	"bytes"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
 )
 
 // syncFolder makes the folder hold exactly the wanted files, and those named in keep. Unchanged files keep their
 // modification times, so that make does not package an SDK again for nothing.
 func syncFolder(folder string, wanted files, keep ...string) error {
+	needed := map[string]bool{".": true}
+	for _, name := range keep {
+		needed[name] = true
+	}
 	for name, content := range wanted {
+		for part := name; !needed[part]; part = path.Dir(part) {
+			needed[part] = true
+		}
 		file := filepath.Join(folder, filepath.FromSlash(name))
 		if current, err := os.ReadFile(file); err == nil && bytes.Equal(current, content) {
 			continue
@@ -24,9 +31,12 @@ func syncFolder(folder string, wanted files, keep ...string) error {
 		}
 	}
 	return fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if _, isWanted := wanted[name]; err != nil || entry.IsDir() || isWanted || slices.Contains(keep, name) {
+		if err != nil || needed[name] {
 			return err
 		}
-		return os.Remove(filepath.Join(folder, filepath.FromSlash(name)))
+		if err := os.RemoveAll(filepath.Join(folder, filepath.FromSlash(name))); err != nil || !entry.IsDir() {
+			return err
+		}
+		return fs.SkipDir
 	})
 }
