@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,17 +19,12 @@ var oneOfEach = program(
 	resource("token", "Authorization", "orgId: '${org.id}', writeBucketIds: ['${bucket.id}']"),
 )
 
-// through sends a stack's requests to a handler, which may pass them on to the server.
-func through(t *testing.T, server *testserver.Server, handle func(w http.ResponseWriter, r *http.Request, server http.Handler)) pulumitest.Option {
+// through sends a stack's requests through a proxy with a fault.
+func through(t *testing.T, server *testserver.Server, fault testserver.Fault) pulumitest.Option {
 	t.Helper()
-	target, err := url.Parse(server.URL)
-	if err != nil {
-		t.Fatal(err)
-	}
-	forward := httputil.NewSingleHostReverseProxy(target)
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, forward) }))
-	t.Cleanup(proxy.Close)
-	return pulumitest.Env("INFLUXDB_URL", proxy.URL)
+	proxy := testserver.NewProxy(t, server)
+	proxy.Inject(fault)
+	return pulumitest.Env("INFLUXDB_URL", proxy.Front.URL)
 }
 
 func expectOneOfEach(t *testing.T, server *testserver.Server, stack *pulumitest.Stack) {
@@ -47,10 +40,8 @@ func TestOnlyTheServerCanSayThatAnObjectIsGone(t *testing.T) {
 	stack.SetProgram(oneOfEach)
 	stack.Up()
 	for name, fault := range map[string]pulumitest.Option{
-		"a proxy's 404 page": through(t, server, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
-			http.Error(w, "<html><h1>404 Not Found</h1></html>", http.StatusNotFound)
-		}),
-		"a narrower token": pulumitest.Env("INFLUXDB_TOKEN", server.CreateToken(server.OrgID, "read:buckets:"+server.BucketID)),
+		"a proxy's 404 page": through(t, server, testserver.WebPage(http.StatusNotFound)),
+		"a narrower token":   pulumitest.Env("INFLUXDB_TOKEN", server.CreateToken(server.OrgID, "read:buckets:"+server.BucketID)),
 	} {
 		stack.Set(pulumitest.On(server), fault)
 		stack.TryRefresh().ExpectFailure().ExpectError("org").ExpectError("bucket").ExpectError("token")
@@ -65,7 +56,7 @@ func TestOnlyTheServerCanSayThatAnObjectIsGone(t *testing.T) {
 func TestARunOutlastsPassingFaults(t *testing.T) {
 	server, stack := start(t)
 	var requests atomic.Int64
-	stack.Set(through(t, server, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+	stack.Set(through(t, server, func(w http.ResponseWriter, r *testserver.Request) {
 		switch requests.Add(1) % 6 {
 		case 1:
 			w.Header().Set("Retry-After", "1")
@@ -73,7 +64,7 @@ func TestARunOutlastsPassingFaults(t *testing.T) {
 		case 4:
 			w.WriteHeader(http.StatusServiceUnavailable)
 		default:
-			server.ServeHTTP(w, r)
+			testserver.Pass(w, r)
 		}
 	}))
 	stack.SetProgram(oneOfEach)
@@ -87,12 +78,11 @@ func TestARunOutlastsPassingFaults(t *testing.T) {
 func TestALostReplyLeavesOneObjectInState(t *testing.T) {
 	server, stack := start(t)
 	var lost sync.Map
-	stack.Set(through(t, server, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
-		if _, again := lost.LoadOrStore(r.Method+r.URL.Path, true); r.Method == http.MethodPost && !again {
-			server.ServeHTTP(httptest.NewRecorder(), r)
-			panic(http.ErrAbortHandler)
+	stack.Set(through(t, server, func(w http.ResponseWriter, r *testserver.Request) {
+		if _, again := lost.LoadOrStore(r.String(), true); r.Method == http.MethodPost && !again {
+			testserver.DropReply(w, r)
 		}
-		server.ServeHTTP(w, r)
+		testserver.Pass(w, r)
 	}))
 	stack.SetProgram(oneOfEach)
 	stack.Up()
@@ -101,22 +91,18 @@ func TestALostReplyLeavesOneObjectInState(t *testing.T) {
 
 func TestAnExpiredSessionIsRenewed(t *testing.T) {
 	server, stack := start(t)
-	var signIns atomic.Int64
-	stack.Set(pulumitest.On(server.As("")), through(t, server, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
-		if r.URL.Path == "/api/v2/signin" {
-			signIns.Add(1)
-		}
-		if r.URL.Path == "/api/v2/buckets" && signIns.Load() == 1 {
-			signOut := httptest.NewRequest(http.MethodPost, "/api/v2/signout", nil)
-			signOut.Header.Set("Cookie", r.Header.Get("Cookie"))
-			server.ServeHTTP(httptest.NewRecorder(), signOut)
-		}
-		server.ServeHTTP(w, r)
-	}))
+	proxy := testserver.NewProxy(t, server)
+	proxy.Inject(testserver.On("POST /api/v2/buckets", testserver.Nth(1, func(w http.ResponseWriter, r *testserver.Request) {
+		signOut := httptest.NewRequest(http.MethodPost, "/api/v2/signout", nil)
+		signOut.Header.Set("Cookie", r.Header.Get("Cookie"))
+		proxy.ServeHTTP(httptest.NewRecorder(), signOut)
+		testserver.Pass(w, r)
+	})))
+	stack.Set(pulumitest.On(server.As("")), pulumitest.Env("INFLUXDB_URL", proxy.Front.URL))
 	stack.SetProgram(oneOfEach)
 	stack.Up()
 	expectOneOfEach(t, server, stack)
-	if got := signIns.Load(); got != 2 {
+	if got := proxy.Count("POST /api/v2/signin"); got != 2 {
 		t.Errorf("signed in %d times, want 2", got)
 	}
 }
