@@ -47,6 +47,12 @@ func (k *kind[C, M]) DataSources(engine dialect.Engine) []func() datasource.Data
 	}
 }
 
+type lookupKey struct{}
+
+// LookingUp tells a Read or a List that it serves a data source. That may report more than an import, whose generated
+// code would go on to manage whatever it is given.
+func LookingUp(ctx context.Context) bool { return ctx.Value(lookupKey{}) != nil }
+
 // finder is either data source of a kind.
 type finder[C, M any] struct {
 	*kind[C, M]
@@ -77,6 +83,7 @@ func (d *finder[C, M]) Configure(_ context.Context, req datasource.ConfigureRequ
 
 func (d *finder[C, M]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	ctx, report := newReport(withModule(ctx, req.ProviderMeta), d.engine, &resp.Diagnostics)
+	ctx = context.WithValue(ctx, lookupKey{}, true)
 	find := d.findOne
 	if d.plural {
 		find = d.findAll

@@ -23,6 +23,7 @@ type Change[M any] struct {
 	// Connected is false while the provider's settings are unknown. The client must not be used then.
 	Connected bool
 	replaced  []string
+	config    fields
 }
 
 // Replace makes the change a replacement. The attribute's planned value must differ from its prior one.
@@ -30,6 +31,15 @@ func (c *Change[M]) Replace(attribute string) { c.replaced = append(c.replaced, 
 
 // Replacing tells whether the change is a replacement so far.
 func (c *Change[M]) Replacing() bool { return len(c.replaced) > 0 }
+
+// NeedsToCreate refuses to create or replace without a secret, in either its plain or its write-only form. Such an
+// attribute is optional in the schema, because the server never returns it and an imported object lacks it.
+func (c *Change[M]) NeedsToCreate(secret string) error {
+	if c.config[secret].IsNull() && c.config[twinOf(secret)].IsNull() && (c.Creating || c.Replacing()) {
+		return Invalid(secret, "is needed to create or replace the object: set it")
+	}
+	return nil
+}
 
 // draft is a plan in the making.
 type draft struct{ config, prior, plan fields }
@@ -138,6 +148,7 @@ func (r *managed[C, M]) adjust(ctx context.Context, d draft, change *Change[M]) 
 	if r.Plan == nil {
 		return nil
 	}
+	change.config = d.config
 	var errs [3]error
 	change.Config, errs[0] = r.decode(ctx, r.revealing(d.config, d.config, d.prior))
 	change.Prior, errs[1] = r.decode(ctx, d.prior)

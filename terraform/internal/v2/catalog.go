@@ -11,6 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/access"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/dashboards"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/storage"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/workspace"
 )
 
 // Catalog lists every kind of this generation.
@@ -19,6 +20,7 @@ func Catalog() []crud.Kind {
 		access.Catalog(),
 		storage.Catalog(),
 		dashboards.Catalog(),
+		workspace.Catalog(),
 	)
 }
 

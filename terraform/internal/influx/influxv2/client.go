@@ -16,6 +16,7 @@ type Client struct {
 	transport *influx.Transport
 	session   session
 	creations creations
+	locks     sync.Map
 }
 
 // New makes no request.
@@ -23,6 +24,14 @@ func New(transport *influx.Transport) *Client { return &Client{transport: transp
 
 // Server says which version and edition the server is.
 func (c *Client) Server(ctx context.Context) (influx.Server, error) { return c.transport.Identify(ctx) }
+
+// lock serialises steps that the server does not make atomic, such as looking before writing.
+func (c *Client) lock(name ...string) (unlock func()) {
+	stored, _ := c.locks.LoadOrStore(strings.Join(name, "/"), &sync.Mutex{})
+	mutex := stored.(*sync.Mutex)
+	mutex.Lock()
+	return mutex.Unlock
+}
 
 // call sends a request with credentials and decodes the reply into out, unless out is nil.
 func (c *Client) call(ctx context.Context, request influx.Request, out any) error {

@@ -1,0 +1,63 @@
+package influxv2
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// ErrTaken refuses to create over an existing object that has no ID of its own.
+var ErrTaken = errors.New("it already exists")
+
+var endpointSecretKey = regexp.MustCompile(`^[0-9a-f]{16}-(token|username|password|routing-key)$`)
+
+// IsEndpointSecret recognises the keys under which the server keeps a notification endpoint's credentials.
+func IsEndpointSecret(key string) bool { return endpointSecretKey.MatchString(key) }
+
+func secretsPath(orgID string) string { return influx.Path("/api/v2/orgs", orgID, "secrets") }
+
+// SecretKeys lists an organization's keys; the server never returns a value. It returns influx.ErrNotFound if the
+// organization is gone.
+func (c *Client) SecretKeys(ctx context.Context, orgID string) ([]string, error) {
+	var reply struct{ Secrets []string }
+	err := c.call(ctx, influx.Request{Method: http.MethodGet, Path: secretsPath(orgID)}, &reply)
+	return reply.Secrets, c.Organizations().explainSubpath(ctx, orgID, err)
+}
+
+// CreateSecret returns ErrTaken where the server would silently overwrite.
+func (c *Client) CreateSecret(ctx context.Context, orgID, key, value string) error {
+	defer c.lock("secret", orgID, key)()
+	keys, err := c.SecretKeys(ctx, orgID)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(keys, key) {
+		return ErrTaken
+	}
+	return c.SetSecret(ctx, orgID, key, value)
+}
+
+// SetSecret stores a value, whether or not the key exists.
+func (c *Client) SetSecret(ctx context.Context, orgID, key, value string) error {
+	return c.call(ctx, influx.Request{Method: http.MethodPatch, Path: secretsPath(orgID), JSON: map[string]string{key: value}}, nil)
+}
+
+// DeleteSecret sends the key in a body, because a DELETE does nothing for a key that holds a slash.
+func (c *Client) DeleteSecret(ctx context.Context, orgID, key string) error {
+	request := influx.Request{Method: http.MethodPost, Path: secretsPath(orgID) + "/delete", JSON: map[string][]string{"secrets": {key}}, Repeatable: true}
+	return c.Organizations().explainSubpath(ctx, orgID, c.call(ctx, request, nil))
+}
+
+// explainSubpath resolves a 404 from a path below an object, which is the same for a missing and a forbidden one.
+func (c Collection[T]) explainSubpath(ctx context.Context, id string, err error) error {
+	if _, missing := notFound(err); missing {
+		if _, parentErr := c.Get(ctx, id); parentErr != nil {
+			return parentErr
+		}
+	}
+	return err
+}

@@ -1,0 +1,126 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type secretModel struct {
+	ID    types.String `tfsdk:"id"`
+	OrgID types.String `tfsdk:"org_id"`
+	Key   types.String `tfsdk:"key"`
+	Value types.String `tfsdk:"value"`
+}
+
+func (m *secretModel) identify(orgID, key string) {
+	m.ID, m.OrgID, m.Key = types.StringValue(crud.JoinID(orgID, key)), types.StringValue(orgID), types.StringValue(key)
+}
+
+func secretSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A value in an organization's secret store in InfluxDB 2, which Flux reads with `secrets.get`. " +
+			"Creating it never overwrites a key that exists.\n\n" +
+			"Import by `orgID/key`. The stored value stays as it is until the program gives one.",
+		Attributes: map[string]schema.Attribute{
+			"id":     attrs.Computed("The organization's ID and the key, joined by a slash. Within the key, a slash is `%2F` and a percent sign `%25`."),
+			"org_id": common.OrgID(),
+			"key":    attrs.Required("The name that scripts ask for, unique in its organization.", attrs.NotBlank),
+			"value": attrs.Secret(attrs.Optional("The text to store. It is needed to create the secret; left out later, the stored one stays. " +
+				"The server never returns it, so a change made by hand goes unnoticed.")),
+		},
+	}
+}
+
+func secret() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, secretModel]{
+		Name:      "secret",
+		Schema:    secretSchema,
+		Replace:   []string{"org_id", "key"},
+		WriteOnly: []string{"value"},
+		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[secretModel]) error {
+			return change.NeedsToCreate("value")
+		},
+		Create: func(ctx context.Context, c *influxv2.Client, m *secretModel) error {
+			m.identify(m.OrgID.ValueString(), m.Key.ValueString())
+			err := c.CreateSecret(ctx, m.OrgID.ValueString(), m.Key.ValueString(), m.Value.ValueString())
+			if errors.Is(err, influxv2.ErrTaken) {
+				return &influx.ExistsError{ID: m.ID.ValueString()}
+			}
+			return err
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *secretModel) error {
+			parts, err := crud.SplitID(m.ID.ValueString(), "orgID/key")
+			if err != nil {
+				return err
+			}
+			m.identify(parts[0], parts[1])
+			keys, err := c.SecretKeys(ctx, parts[0])
+			if err == nil && !slices.Contains(keys, parts[1]) {
+				return influx.ErrNotFound
+			}
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, prior secretModel, m *secretModel) error {
+			if m.Value.IsNull() || m.Value.Equal(prior.Value) {
+				return nil
+			}
+			return c.SetSecret(ctx, m.OrgID.ValueString(), m.Key.ValueString(), m.Value.ValueString())
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m secretModel) error {
+			return c.DeleteSecret(ctx, m.OrgID.ValueString(), m.Key.ValueString())
+		},
+		Import: func(_ context.Context, _ *influxv2.Client, text string) (string, error) {
+			// An organization's ID holds no slash, so the key's need no escaping here.
+			orgID, key, _ := strings.Cut(text, "/")
+			if !influxv2.IsID(orgID) || key == "" {
+				return "", errors.New("give the organization's ID, a slash, and the key")
+			}
+			if unescaped, err := url.PathUnescape(key); err == nil {
+				key = unescaped
+			}
+			return crud.JoinID(orgID, key), nil
+		},
+		List: listSecrets,
+		Lookup: crud.Lookup{
+			Plural: "secrets", Required: []string{"org_id", "key"}, Filters: []string{"org_id"},
+			One: "Confirms that a secret of InfluxDB 2 exists. The server never returns its value.",
+			All: "Lists the keys of the secrets of InfluxDB 2. The server never returns their values.",
+		},
+	})
+}
+
+func listSecrets(ctx context.Context, c *influxv2.Client, l *crud.Listing[secretModel]) error {
+	orgIDs, err := c.OrgIDs(ctx, l.Filter("org_id"))
+	if err != nil {
+		return err
+	}
+	for _, orgID := range orgIDs {
+		keys, err := c.SecretKeys(ctx, orgID)
+		if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused && len(orgIDs) > 1 {
+			l.Incomplete("The provider's credentials may not read the secrets of the organization " + orgID)
+		} else if err != nil {
+			return err
+		}
+		for _, key := range keys {
+			item := l.Add(key)
+			item.Model.identify(orgID, key)
+			if influxv2.IsEndpointSecret(key) {
+				item.Skip = "secret of a notification endpoint"
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+func task() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, taskModel]{
+		Name:     "task",
+		Schema:   taskSchema,
+		Replace:  []string{"org_id"},
+		Volatile: []string{"org", "labels", "latest_completed", "last_run_status", "last_run_error", "updated_at"},
+		Plan:     planTask,
+		Create:   createTask,
+		Read: func(ctx context.Context, c *influxv2.Client, m *taskModel) error {
+			t, err := c.Tasks().Get(ctx, m.ID.ValueString())
+			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, t.Labels, m.OrgID.IsNull())
+			m.fromAPI(t)
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, prior taskModel, m *taskModel) error {
+			// The labels go first, so that the reply shows them.
+			if err := common.ApplyLabels(ctx, c.Tasks().Labeller(), m.ID.ValueString(), prior.LabelIDs, m.LabelIDs); err != nil {
+				return err
+			}
+			t, err := c.Tasks().Patch(ctx, m.ID.ValueString(), m.body())
+			m.fromAPI(t)
+			return err
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m taskModel) error {
+			return c.Tasks().Delete(ctx, m.ID.ValueString())
+		},
+		Import: refuseAlertingTask,
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[taskModel]) error {
+			tasks, err := c.ListTasks(ctx, l.Filter("org_id"))
+			for _, t := range tasks {
+				m := &l.Add(t.Name).Model
+				m.fromAPI(t)
+				m.LabelIDs = attrs.StringSet(t.Labels.IDs())
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "tasks", Required: []string{"id"},
+			One: "Reads a task of InfluxDB 2 by its ID.",
+			All: "Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.",
+		},
+	})
+}
+
+var taskOption = regexp.MustCompile(`\boption(\s|//.*\n)+task\b`)
+
+func planTask(ctx context.Context, c *influxv2.Client, change *crud.Change[taskModel]) error {
+	plan := &change.Plan
+	if plan.Flux.Equal(change.Prior.Flux) {
+		return nil
+	}
+	unknown := types.StringUnknown()
+	plan.Name, plan.Every, plan.Cron, plan.Offset = unknown, unknown, unknown, unknown
+	if plan.Flux.IsUnknown() {
+		return nil
+	}
+	if change.Connected {
+		const mostShown = 5
+		if faults := c.FluxSyntaxErrors(ctx, plan.Flux.ValueString()); len(faults) > 0 {
+			return crud.Invalid("flux", "does not parse, so correct it at %s", strings.Join(faults[:min(len(faults), mostShown)], "; "))
+		}
+	}
+	if !taskOption.MatchString(plan.Flux.ValueString()) {
+		return crud.Invalid("flux", `gives the task no name or schedule: after any imports, add a line such as option task = {name: "hourly", every: 1h}`)
+	}
+	return nil
+}
+
+func createTask(ctx context.Context, c *influxv2.Client, m *taskModel) error {
+	t, err := c.CreateTask(ctx, m.body())
+	m.fromAPI(t)
+	labelIDs := attrs.Strings(m.LabelIDs)
+	if err != nil || len(labelIDs) == 0 {
+		return err
+	}
+	labeller := c.Tasks().Labeller()
+	if err = labeller.Change(ctx, t.ID, nil, labelIDs); err == nil {
+		t.Labels, err = labeller.Of(ctx, t.ID)
+	}
+	m.fromAPI(t)
+	return crud.HalfMade(err)
+}
+
+// refuseAlertingTask protects checks and rules, which can be neither read nor deleted once their task is gone.
+func refuseAlertingTask(ctx context.Context, c *influxv2.Client, id string) (string, error) {
+	t, err := c.Tasks().Get(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	owned, err := c.IsAlertingTask(ctx, t)
+	if err == nil && owned {
+		err = errors.New("the task belongs to a check or a notification rule: import that instead")
+	}
+	return id, err
+}
