@@ -2,10 +2,7 @@ package influxv2
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
-	"net/url"
 )
 
 // ResourceTypes are the kinds of object that a permission can name. The last three exist only on Cloud.
@@ -104,25 +101,4 @@ func (c *Client) CreateAuthorization(ctx context.Context, body AuthorizationBody
 		},
 		Spoiled: func(a Authorization) bool { return !a.HasToken() },
 	})
-}
-
-// ErrNoSuchUser is returned by UserID.
-var ErrNoSuchUser = errors.New("no readable user has that name")
-
-// UserID finds a user by name.
-func (c *Client) UserID(ctx context.Context, name string) (string, error) {
-	type user struct {
-		Meta
-		Name string `json:"name"`
-	}
-	users, err := Collection[user]{client: c, path: "/api/v2/users", listKey: "users"}.named(ctx, url.Values{"name": {name}})
-	if err != nil {
-		return "", err
-	}
-	for _, candidate := range users {
-		if candidate.Name == name {
-			return candidate.ID, nil
-		}
-	}
-	return "", fmt.Errorf("%w: %q", ErrNoSuchUser, name)
 }

@@ -7,5 +7,10 @@ import "github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 func Catalog() []crud.Kind {
 	return []crud.Kind{
 		authorization(),
+		bucketMember(),
+		legacyAuthorization(),
+		organizationMember(),
+		setup(),
+		user(),
 	}
 }

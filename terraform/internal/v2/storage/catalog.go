@@ -1,4 +1,4 @@
-// Package storage defines where InfluxDB 2 keeps points: organizations and buckets.
+// Package storage defines where InfluxDB 2 keeps points: organizations, buckets, and their names for 1.x clients.
 package storage
 
 import "github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
@@ -8,5 +8,6 @@ func Catalog() []crud.Kind {
 	return []crud.Kind{
 		organization(),
 		bucket(),
+		dbrp(),
 	}
 }

@@ -1,0 +1,142 @@
+package access
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type legacyModel struct {
+	ID             types.String `tfsdk:"id"`
+	OrgID          types.String `tfsdk:"org_id"`
+	Username       types.String `tfsdk:"username"`
+	Password       types.String `tfsdk:"password"`
+	ReadBucketIDs  types.Set    `tfsdk:"read_bucket_ids"`
+	WriteBucketIDs types.Set    `tfsdk:"write_bucket_ids"`
+	Description    types.String `tfsdk:"description"`
+	Status         types.String `tfsdk:"status"`
+	UserID         types.String `tfsdk:"user_id"`
+}
+
+// fromAPI tells whether the two sets of buckets say all that the login permits.
+func (m *legacyModel) fromAPI(a influxv2.Authorization) (complete bool) {
+	m.ID, m.OrgID, m.UserID = types.StringValue(a.ID), types.StringValue(a.OrgID), types.StringValue(a.UserID)
+	m.Username, m.Description, m.Status = types.StringValue(a.Token), types.StringValue(a.Description), types.StringValue(a.Status)
+	complete = true
+	bucketIDs := map[string][]string{}
+	for _, p := range a.Permissions {
+		if p.Resource.Type != "buckets" || p.Resource.ID == "" {
+			complete = false
+		} else if !slices.Contains(bucketIDs[p.Action], p.Resource.ID) {
+			bucketIDs[p.Action] = append(bucketIDs[p.Action], p.Resource.ID)
+		}
+	}
+	for action, set := range map[string]*types.Set{"read": &m.ReadBucketIDs, "write": &m.WriteBucketIDs} {
+		if len(bucketIDs[action]) > 0 || !set.IsNull() {
+			*set = attrs.StringSet(bucketIDs[action])
+		}
+	}
+	return complete
+}
+
+func (m *legacyModel) permitted() influxv2.Permissions {
+	return influxv2.BucketPermissions(m.OrgID.ValueString(), attrs.Strings(m.ReadBucketIDs), attrs.Strings(m.WriteBucketIDs))
+}
+
+func (m *legacyModel) body() influxv2.AuthorizationBody {
+	return influxv2.AuthorizationBody{Description: m.Description.ValueString(), Status: m.Status.ValueString()}
+}
+
+func legacySchema() schema.Schema {
+	const replaces = " Changing the buckets replaces the login, with the same username and password."
+	return schema.Schema{
+		MarkdownDescription: "A username and password for the 1.x API of the open-source InfluxDB 2, as Grafana's InfluxQL mode and older Telegraf versions send them. " +
+			"`influxdb_dbrp` tells the server which bucket their database names mean.\n\n" +
+			"Import by ID. The stored password stays as it is until the program gives one.",
+		Attributes: map[string]schema.Attribute{
+			"id":               common.ID(),
+			"org_id":           common.OrgID(),
+			"username":         attrs.Required("The name that clients log in with, unique among the server's legacy logins.", attrs.NotBlank),
+			"password":         passwordAttribute("The password that clients log in with, which is needed to create the login."),
+			"read_bucket_ids":  common.IDs("The IDs of the buckets that the login may query." + replaces),
+			"write_bucket_ids": common.IDs("The IDs of the buckets that the login may write to." + replaces),
+			"description":      common.Description(),
+			"status":           common.Status("The server refuses an inactive login."),
+			"user_id":          attrs.Computed("The ID of the user who created the login, and owns it."),
+		},
+	}
+}
+
+func legacyAuthorization() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, legacyModel]{
+		Name:      "legacy_authorization",
+		Schema:    legacySchema,
+		Replace:   []string{"org_id", "username"},
+		WriteOnly: []string{"password"},
+		Plan:      planLegacy,
+		Create: func(ctx context.Context, c *influxv2.Client, m *legacyModel) error {
+			body := m.body()
+			body.OrgID, body.Permissions = m.OrgID.ValueString(), m.permitted()
+			a, err := c.CreateLegacyAuthorization(ctx, m.Username.ValueString(), body)
+			if err != nil {
+				return err
+			}
+			m.fromAPI(a)
+			return crud.HalfMade(c.LegacyAuthorizations().SetPassword(ctx, a.ID, m.Password.ValueString()))
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *legacyModel) error {
+			importing := m.OrgID.IsNull()
+			a, err := c.LegacyAuthorizations().Get(ctx, m.ID.ValueString())
+			if !m.fromAPI(a) && importing {
+				crud.Warn(ctx, "Permissions not shown", "The login %q permits more than single buckets. `read_bucket_ids` and `write_bucket_ids` cannot say so, and a replacement would drop the rest.", a.Token)
+			}
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, prior legacyModel, m *legacyModel) error {
+			a, err := c.LegacyAuthorizations().Patch(ctx, m.ID.ValueString(), m.body())
+			m.fromAPI(a)
+			if err != nil || !isNewPassword(prior.Password, m.Password) {
+				return err
+			}
+			return c.LegacyAuthorizations().SetPassword(ctx, a.ID, m.Password.ValueString())
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m legacyModel) error {
+			return c.LegacyAuthorizations().Delete(ctx, m.ID.ValueString())
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[legacyModel]) error {
+			logins, err := c.LegacyAuthorizations().List(ctx, influxv2.InOrg(l.Filter("org_id")))
+			for _, a := range logins {
+				if item := l.Add(a.Token); !item.Model.fromAPI(a) {
+					item.Skip = "permits more than single buckets"
+				}
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "legacy_authorizations", Optional: []string{"id", "username"}, Filters: []string{"org_id"},
+			One: "Finds a login for the 1.x API of InfluxDB 2 by its ID or username.",
+			All: "Lists the logins for the 1.x API of InfluxDB 2.",
+		},
+	})
+}
+
+// planLegacy checks all that a replacement needs, because the old login must be deleted first to free its username.
+func planLegacy(_ context.Context, _ *influxv2.Client, change *crud.Change[legacyModel]) error {
+	plan := change.Plan
+	known := attrs.Known(plan.ReadBucketIDs, plan.WriteBucketIDs)
+	if !change.Creating && (!known || !plan.permitted().Same(change.Prior.permitted())) {
+		change.Replace("read_bucket_ids")
+		change.Replace("write_bucket_ids")
+	}
+	if (change.Creating || change.Replacing()) && known && len(plan.permitted()) == 0 {
+		return crud.Invalid("read_bucket_ids", "and `write_bucket_ids` are both empty, and the server refuses a login that may do nothing: give at least one bucket")
+	}
+	return change.NeedsToCreate("password")
+}

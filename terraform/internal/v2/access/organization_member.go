@@ -1,0 +1,68 @@
+package access
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+func organizationMemberSchema() schema.Schema {
+	attributes := membershipAttributes("organization", "A member may read the organization's objects, and an owner may also change them.")
+	attributes["org_id"] = attrs.Required("The ID of the organization.", common.IsID)
+	return schema.Schema{
+		MarkdownDescription: "A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. " +
+			"Do not also name the same membership in `org_id` of an `influxdb_user`.\n\nImport by `orgID/userID`.",
+		Attributes: attributes,
+	}
+}
+
+func organizationMember() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, membership]{
+		Name:    "organization_member",
+		Schema:  organizationMemberSchema,
+		Replace: []string{"org_id", "user_id"},
+		Create: func(ctx context.Context, c *influxv2.Client, m *membership) error {
+			return m.add(ctx, c.OrganizationMembers, m.OrgID.ValueString())
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *membership) error {
+			orgID, err := m.read(ctx, c.OrganizationMembers, "orgID/userID")
+			m.OrgID = types.StringValue(orgID)
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, _ membership, m *membership) error {
+			return c.OrganizationMembers(m.OrgID.ValueString()).Set(ctx, m.UserID.ValueString(), m.Role.ValueString())
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m membership) error {
+			return c.OrganizationMembers(m.OrgID.ValueString()).Remove(ctx, m.UserID.ValueString())
+		},
+		List: listOrganizationMembers,
+		Lookup: crud.Lookup{
+			Plural: "organization_members", Required: []string{"org_id", "user_id"}, Filters: []string{"org_id", "user_id"},
+			One: "Reads a user's role in an organization of InfluxDB 2.",
+			All: "Lists the members and owners of the organizations of InfluxDB 2.",
+		},
+	})
+}
+
+func listOrganizationMembers(ctx context.Context, c *influxv2.Client, l *crud.Listing[membership]) (err error) {
+	orgs := make([]influxv2.Organization, 1)
+	if orgID := l.Filter("org_id"); orgID != "" {
+		orgs[0], err = c.Organizations().Get(ctx, orgID)
+	} else {
+		orgs, err = c.Organizations().List(ctx, nil)
+	}
+	if err != nil {
+		return err
+	}
+	var parents []memberParent
+	for _, org := range orgs {
+		parents = append(parents, memberParent{id: org.ID, name: org.Name, orgID: org.ID})
+	}
+	return listMembers(ctx, l, parents, c.OrganizationMembers, (*membership).fromListing)
+}

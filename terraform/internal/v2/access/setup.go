@@ -1,0 +1,160 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type setupModel struct {
+	ID             types.String `tfsdk:"id"`
+	Username       types.String `tfsdk:"username"`
+	Password       types.String `tfsdk:"password"`
+	Org            types.String `tfsdk:"org"`
+	Bucket         types.String `tfsdk:"bucket"`
+	Retention      types.String `tfsdk:"retention"`
+	Token          types.String `tfsdk:"token"`
+	StartupTimeout types.String `tfsdk:"startup_timeout"`
+	OrgID          types.String `tfsdk:"org_id"`
+	BucketID       types.String `tfsdk:"bucket_id"`
+	UserID         types.String `tfsdk:"user_id"`
+}
+
+// The server checks the bucket only after making the user and the organization. A refusal then closes setup for good,
+// with no token, so everything that it could refuse is checked here.
+var (
+	firstBucketName = attrs.Check(func(name string) error {
+		if strings.HasPrefix(name, "_") || strings.Contains(name, `"`) {
+			return fmt.Errorf("%q cannot name a bucket: it may not start with _ or hold a double quote", name)
+		}
+		return nil
+	})
+	chosenToken = attrs.Check(func(token string) error {
+		if token == "" || strings.ContainsFunc(token, func(c rune) bool { return c <= ' ' || c > '~' }) {
+			return errors.New("a token travels in a header: use only printable ASCII, without spaces or a line end, or leave it out to get a random one")
+		}
+		return nil
+	})
+)
+
+func setupSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. " +
+			"It needs no credentials, and a second provider configured with its `token` works in the same run. " +
+			"A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. " +
+			"To change the organization or the bucket, import them as resources of their own.\n\n" +
+			"It cannot be imported: for a server that is set up, give the provider a token instead.",
+		Attributes: map[string]schema.Attribute{
+			"id":        attrs.Computed("The same as `org_id`."),
+			"username":  attrs.Required("The name of the first user.", attrs.NotBlank),
+			"password":  passwordAttribute("The first user's password, which is needed to set up."),
+			"org":       attrs.Required("The name of the first organization.", attrs.NotBlank),
+			"bucket":    attrs.Required("The name of the first bucket. It may not start with `_` or hold a double quote.", attrs.NotBlank, firstBucketName),
+			"retention": attrs.Retention(attrs.Defaulted("forever", "How long the first bucket keeps points, such as `30d`; at least `1h`. Defaults to `forever`."), time.Hour),
+			"token":     attrs.Secret(attrs.Reported("The operator token, which may do anything on the server. Defaults to a random one.", chosenToken)),
+			"startup_timeout": attrs.Duration(attrs.Optional("How long to wait for a server that is still starting, such as `5m`. Defaults to `1m`."),
+				time.Second),
+			"org_id":    attrs.Computed("The ID of the first organization."),
+			"bucket_id": attrs.Computed("The ID of the first bucket."),
+			"user_id":   attrs.Computed("The ID of the first user."),
+		},
+	}
+}
+
+func setup() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, setupModel]{
+		Name:      "setup",
+		Schema:    setupSchema,
+		WriteOnly: []string{"password"},
+		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[setupModel]) error {
+			if change.Creating {
+				return change.NeedsToCreate("password")
+			}
+			return refuseSecondSetup(change.Prior, change.Plan)
+		},
+		Create: createSetup,
+		Read: func(ctx context.Context, c *influxv2.Client, _ *setupModel) error {
+			allowed, err := c.SetupAllowed(ctx)
+			if allowed {
+				return influx.ErrNotFound
+			}
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, prior setupModel, m *setupModel) error {
+			if err := refuseSecondSetup(prior, *m); err != nil || !isNewPassword(prior.Password, m.Password) {
+				return err
+			}
+			err := c.SetPasswordWith(ctx, prior.Token.ValueString(), prior.UserID.ValueString(), m.Password.ValueString())
+			if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused {
+				return crud.Invalid("password", "cannot change, because the server no longer accepts this resource's `token`: import the user as an `influxdb_user`, and set it there")
+			}
+			return err
+		},
+		Delete: func(context.Context, *influxv2.Client, setupModel) error { return nil },
+		Import: func(context.Context, *influxv2.Client, string) (string, error) {
+			return "", errors.New("the server keeps no record of its setup: give the provider a `token`, and import the organization, the bucket and the user")
+		},
+	})
+}
+
+var errAlreadySetUp = errors.New("the server is already set up, and that happens only once: remove this resource and give the provider a `token`, or point `url` at a new server")
+
+func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
+	patience := cmp.Or(attrs.DurationOf(m.StartupTimeout), time.Minute)
+	allowed, err := c.AwaitSetupAllowed(ctx, patience)
+	switch {
+	case errors.Is(err, influxv2.ErrNotStarted):
+		return fmt.Errorf("after %s, %w; if it needs longer, raise `startup_timeout`", duration.Format(patience), err)
+	case err != nil:
+		return err
+	case !allowed:
+		return errAlreadySetUp
+	}
+	m.Token = types.StringValue(cmp.Or(m.Token.ValueString(), influxv2.NewToken()))
+	made, err := c.SetUp(ctx, influxv2.SetupBody{
+		Username: m.Username.ValueString(), Password: m.Password.ValueString(), Org: m.Org.ValueString(), Bucket: m.Bucket.ValueString(),
+		RetentionSeconds: int64(attrs.DurationOf(m.Retention) / time.Second), Token: m.Token.ValueString(),
+	})
+	switch {
+	case errors.Is(err, influxv2.ErrTaken):
+		return errAlreadySetUp
+	case errors.Is(err, influx.ErrOutcomeUnknown):
+		return fmt.Errorf("%w; if the server is set up now, remove this resource and give the provider its `username` and `password`", err)
+	}
+	m.ID, m.OrgID = types.StringValue(made.Org.ID), types.StringValue(made.Org.ID)
+	m.BucketID, m.UserID = types.StringValue(made.Bucket.ID), types.StringValue(made.User.ID)
+	return err
+}
+
+// refuseSecondSetup stands in for a replacement, which would forget the operator token and then fail.
+func refuseSecondSetup(prior, wanted setupModel) error {
+	for _, input := range []struct {
+		name, instead string
+		prior, wanted types.String
+	}{
+		{"username", "import the user as an `influxdb_user`", prior.Username, wanted.Username},
+		{"org", "import the organization as an `influxdb_organization`", prior.Org, wanted.Org},
+		{"bucket", "import the bucket as an `influxdb_bucket`", prior.Bucket, wanted.Bucket},
+		{"retention", "import the bucket as an `influxdb_bucket`", prior.Retention, wanted.Retention},
+		{"token", "make an `influxdb_authorization`", prior.Token, wanted.Token},
+	} {
+		if !input.wanted.IsUnknown() && !input.wanted.Equal(input.prior) {
+			return crud.Invalid(input.name, "cannot change once the server is set up: restore its value, and %s instead. If the server is a new one, refresh first", input.instead)
+		}
+	}
+	return nil
+}

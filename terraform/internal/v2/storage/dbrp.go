@@ -1,0 +1,151 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type dbrpModel struct {
+	ID              types.String `tfsdk:"id"`
+	OrgID           types.String `tfsdk:"org_id"`
+	BucketID        types.String `tfsdk:"bucket_id"`
+	Database        types.String `tfsdk:"database"`
+	RetentionPolicy types.String `tfsdk:"retention_policy"`
+	Default         types.Bool   `tfsdk:"default"`
+	Virtual         types.Bool   `tfsdk:"virtual"`
+}
+
+func (m *dbrpModel) fromAPI(d influxv2.DBRP) {
+	m.ID, m.OrgID, m.BucketID = types.StringValue(d.ID), types.StringValue(d.OrgID), types.StringValue(d.BucketID)
+	m.Database, m.RetentionPolicy = types.StringValue(d.Database), types.StringValue(d.RetentionPolicy)
+	m.Default, m.Virtual = types.BoolValue(d.Default), types.BoolValue(d.Virtual)
+}
+
+// written keeps a planned `default` of false, which Terraform demands and which another mapping of the same run may yet make true.
+func (m *dbrpModel) written(ctx context.Context, d influxv2.DBRP) {
+	declined := m.declinesDefault()
+	if m.fromAPI(d); declined && d.Default {
+		m.Default = types.BoolValue(false)
+		warnOnlyMapping(ctx, d.Database)
+	}
+}
+
+func (m *dbrpModel) declinesDefault() bool { return m.Default.Equal(types.BoolValue(false)) }
+
+func warnOnlyMapping(ctx context.Context, database string) {
+	crud.Warn(ctx, "The only mapping is the default", "`default` is false, but the server keeps this mapping the default of %q until that database has another.", database)
+}
+
+func (m *dbrpModel) body() influxv2.DBRPBody {
+	body := influxv2.DBRPBody{
+		OrgID: m.OrgID.ValueString(), BucketID: m.BucketID.ValueString(), Database: m.Database.ValueString(), RetentionPolicy: m.RetentionPolicy.ValueString(),
+	}
+	if attrs.Given(m.Default) {
+		body.Default = m.Default.ValueBoolPointer()
+	}
+	return body
+}
+
+var legacyName = attrs.Check(func(name string) error {
+	unfit := func(c rune) bool { return c == '/' || c == '\\' || !unicode.IsPrint(c) }
+	if name == "" || name == "." || name == ".." || strings.ContainsFunc(name, unfit) {
+		return fmt.Errorf("%q is not a name that InfluxDB 1 allows: use printable characters other than / and \\, and more than one or two dots", name)
+	}
+	return nil
+})
+
+func dbrpSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "Tells InfluxDB 2 which bucket a 1.x database and retention policy mean, so that InfluxQL queries and 1.x writes reach it. " +
+			"Deleting the mapping leaves the bucket and its points.\n\n" +
+			"Import by ID. The virtual mapping that the server derives from each bucket's name is refused.",
+		Attributes: map[string]schema.Attribute{
+			"id":        common.ID(),
+			"org_id":    common.OrgID(),
+			"bucket_id": attrs.Required("The ID of the bucket that holds the points.", common.IsID),
+			"database":  attrs.Required("The database name that 1.x clients send.", legacyName),
+			"retention_policy": attrs.Defaulted("autogen", "The retention policy name that 1.x clients send, unique in its database. "+
+				"It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.", legacyName),
+			"default": schema.BoolAttribute{
+				Optional: true, Computed: true,
+				MarkdownDescription: "Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; " +
+					"a database's only mapping is the default whatever this says. When left out, the server decides.",
+			},
+			"virtual": schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether the server derives the mapping from a bucket's name, which only lookups can show."},
+		},
+	}
+}
+
+func dbrp() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, dbrpModel]{
+		Name:     "dbrp",
+		Schema:   dbrpSchema,
+		Replace:  []string{"org_id", "bucket_id", "database"},
+		Volatile: []string{"default"},
+		Plan:     planDBRP,
+		Create: func(ctx context.Context, c *influxv2.Client, m *dbrpModel) error {
+			d, err := c.CreateDBRP(ctx, m.body())
+			m.written(ctx, d)
+			return err
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *dbrpModel) error {
+			d, err := c.FindDBRP(ctx, m.OrgID.ValueString(), m.ID.ValueString())
+			if m.fromAPI(d); d.Virtual && !crud.LookingUp(ctx) {
+				return errors.New("the mapping is virtual: the server derives it from the bucket's name, and can neither change nor delete it. Create a mapping instead")
+			}
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, _ dbrpModel, m *dbrpModel) error {
+			d, err := c.UpdateDBRP(ctx, m.ID.ValueString(), m.body())
+			m.written(ctx, d)
+			return err
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m dbrpModel) error {
+			return c.DBRPs(m.OrgID.ValueString()).Delete(ctx, m.ID.ValueString())
+		},
+		Import: func(_ context.Context, _ *influxv2.Client, text string) (string, error) {
+			// Other tools write orgID/ID.
+			return text[strings.LastIndex(text, "/")+1:], nil
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[dbrpModel]) error {
+			mappings, err := c.DBRPs("").ListByOrg(ctx, l.Filter("org_id"))
+			for _, d := range mappings {
+				item := l.Add(d.Database + " " + d.RetentionPolicy)
+				if item.Model.fromAPI(d); d.Virtual {
+					item.Skip = "virtual mapping"
+				}
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "dbrps", Optional: []string{"id", "org_id", "database", "retention_policy"}, Filters: []string{"org_id", "bucket_id", "database"},
+			One: "Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.",
+			All: "Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.",
+		},
+	})
+}
+
+// planDBRP plans no change that the server would ignore, since it would come back in every preview.
+func planDBRP(ctx context.Context, c *influxv2.Client, change *crud.Change[dbrpModel]) error {
+	prior := change.Prior
+	if !change.Config.declinesDefault() || !prior.Default.ValueBool() || change.Replacing() || !change.Connected {
+		return nil
+	}
+	only, err := c.IsOnlyDBRP(ctx, prior.OrgID.ValueString(), prior.Database.ValueString(), prior.ID.ValueString())
+	if only && err == nil {
+		change.Plan.Default = prior.Default
+		warnOnlyMapping(ctx, prior.Database.ValueString())
+	}
+	return err
+}
