@@ -70,6 +70,8 @@ type Kind interface {
 	ListResource(engine dialect.Engine) list.ListResource
 	// Survey lists the kind's objects for adoption.
 	Survey(ctx context.Context, connection *Connection, filter map[string]string) (Survey, error)
+	// Major is the generation's.
+	Major() int
 	// Suits refuses a server of another generation or edition.
 	Suits(server influx.Server) error
 	// Has tells whether the kind has a top-level attribute.
@@ -96,3 +98,5 @@ const typePrefix = "influxdb_"
 func (k *kind[C, M]) TypeName() string { return typePrefix + k.Name }
 
 func (k *kind[C, M]) Has(attribute string) bool { return k.schema().Attributes[attribute] != nil }
+
+func (k *kind[C, M]) Major() int { return k.generation.Major }

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
+)
+
+func namesByID(engine string, objects []inventory.Object) map[string]string {
+	named := map[string]string{}
+	for _, object := range nameAll(inventory.Inventory{Listings: []inventory.Listing{{Type: "influxdb_bucket", Objects: objects}}}, formats[engine].join) {
+		named[object.ID] = object.logicalName
+	}
+	return named
+}
+
+func TestLogicalNamesAreReadable(t *testing.T) {
+	objects := []inventory.Object{
+		{ID: "1", Name: "Températures été"}, {ID: "2", Name: "class"}, {ID: "3", Name: "2024 logs"}, {ID: "4", Name: "rawSignals/autogen"},
+		{ID: "5", Name: "metrics", Org: "IoT"}, {ID: "6", Name: "metrics", Org: "Große Halle"}, {ID: "7", Name: "温度"}, {ID: "8", Name: "_tasks", Skip: "system bucket"},
+	}
+	named := namesByID("pulumi", objects)
+	assert.Regexp(t, `^bucket[0-9a-fA-F]{6}$`, named["7"])
+	delete(named, "7")
+	assert.Equal(t, map[string]string{
+		"1": "temperaturesEteBucket", "2": "classBucket", "3": "bucket2024Logs", "4": "rawSignalsAutogenBucket",
+		"5": "iotMetricsBucket", "6": "grosseHalleMetricsBucket",
+	}, named)
+	assert.Equal(t, "temperatures_ete_bucket", namesByID("terraform", objects)["1"])
+}
+
+func TestAnyNamesGiveUniqueIdentifiersInAnyOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", "A", "b", " ", "_", "-", "1", "é", "温", "bucket", "${", "%{", "$", `"`, `\`, "\n"}
+	text := func() string {
+		var name strings.Builder
+		for range random.IntN(5) {
+			name.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		return name.String()
+	}
+	var objects []inventory.Object
+	for i := range 2000 {
+		objects = append(objects, inventory.Object{ID: fmt.Sprint(i, "/", text()), Name: text(), Org: text()})
+	}
+	named, seen := namesByID("pulumi", objects), map[string]bool{}
+	for id, name := range named {
+		require.Regexp(t, `^[a-z][a-zA-Z0-9]*$`, name)
+		require.False(t, seen[strings.ToLower(name)], name)
+		seen[strings.ToLower(name)] = true
+
+		literal, problems := hclsyntax.ParseExpression([]byte(hclString(id)), "", hcl.InitialPos)
+		require.Empty(t, problems, hclString(id))
+		value, _ := literal.Value(nil)
+		require.Equal(t, id, value.AsString())
+	}
+	assert.Len(t, named, len(objects))
+	slices.Reverse(objects)
+	assert.Equal(t, named, namesByID("pulumi", objects))
+}

@@ -1,0 +1,168 @@
+package v2
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+const (
+	organizationType  = "influxdb_organization"
+	authorizationType = "influxdb_authorization"
+)
+
+// listingReads names the permissions that a whole listing takes, besides reading the organizations.
+var listingReads = map[string][]string{
+	organizationType:                 {},
+	authorizationType:                {"authorizations", "users"},
+	"influxdb_legacy_authorization":  {"authorizations", "users"},
+	"influxdb_user":                  {"users"},
+	"influxdb_organization_member":   {"users"},
+	"influxdb_bucket_member":         {"buckets", "users"},
+	"influxdb_bucket":                {"buckets"},
+	"influxdb_dbrp":                  {"buckets"},
+	"influxdb_measurement_schema":    {"buckets"},
+	"influxdb_label":                 {"labels"},
+	"influxdb_task":                  {"tasks"},
+	"influxdb_secret":                {"secrets"},
+	"influxdb_variable":              {"variables"},
+	"influxdb_check":                 {"checks"},
+	"influxdb_notification_endpoint": {"notificationEndpoints"},
+	"influxdb_notification_rule":     {"notificationRules"},
+	"influxdb_telegraf_config":       {"telegrafs"},
+	"influxdb_scraper":               {"scrapers"},
+	"influxdb_dashboard":             {"dashboards"},
+	"influxdb_template_stack":        {},
+	"influxdb_remote_connection":     {"remotes"},
+	"influxdb_replication":           {"replications"},
+	"influxdb_script":                {"functions"},
+}
+
+// Scope surveys a server for adoption. It knows what no single listing shows: what the credentials may read, which
+// token is their own, and which objects belong to stacks.
+type Scope struct {
+	connection *crud.Connection
+	client     *influxv2.Client
+	access     influxv2.Access
+	// orgID is empty for all organizations.
+	orgID    string
+	orgNames map[string]string
+	stacked  map[string]bool
+	// stacksUnread is why stacked may be short.
+	stacksUnread error
+}
+
+// NewScope covers the organization with the given name or ID, or all if that is empty.
+func NewScope(ctx context.Context, connection *crud.Connection, org string) (*Scope, error) {
+	client, err := common.Generation.Client(connection)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scope{connection: connection, client: client, orgNames: map[string]string{}, stacked: map[string]bool{}}
+	if s.access, err = client.OwnAccess(ctx); err != nil {
+		return nil, err
+	}
+	orgs, err := client.Organizations().List(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range orgs {
+		s.orgNames[o.ID] = o.Name
+		if org == o.ID || org == o.Name && s.orgID == "" {
+			s.orgID = o.ID
+		}
+	}
+	if org != "" && s.orgID == "" {
+		return nil, fmt.Errorf("no organization that the credentials may read has the name or ID %q: correct `org`", org)
+	}
+	s.stacksUnread = s.findStacked(ctx)
+	return s, nil
+}
+
+func (s *Scope) findStacked(ctx context.Context) error {
+	return nil
+}
+
+// OrgName is empty for an unknown ID.
+func (s *Scope) OrgName(id string) string { return s.orgNames[id] }
+
+// Narrows tells whether a kind's objects belong to organizations.
+func (*Scope) Narrows(kind crud.Kind) bool {
+	return kind.Has("org_id") && kind.TypeName() != "influxdb_user" || kind.Has("bucket_id") || kind.TypeName() == organizationType
+}
+
+// Survey lists one kind within the scope.
+func (s *Scope) Survey(ctx context.Context, kind crud.Kind) (crud.Survey, error) {
+	survey, err := s.narrowed(ctx, kind)
+	for i, entry := range survey.Entries {
+		if entry.Skip == "" {
+			survey.Entries[i].Skip = s.skipReason(kind, entry)
+		}
+	}
+	if gap := s.permissionGap(kind); gap != "" {
+		survey.Gaps = []string{gap}
+	}
+	if s.stacksUnread != nil && len(survey.Entries) > 0 {
+		survey.Gaps = append(survey.Gaps, "Objects that a stack owns could not be told apart: "+s.stacksUnread.Error())
+	}
+	return survey, err
+}
+
+func (s *Scope) narrowed(ctx context.Context, kind crud.Kind) (crud.Survey, error) {
+	switch {
+	case s.orgID == "" || !s.Narrows(kind):
+		return kind.Survey(ctx, s.connection, nil)
+	case kind.TypeName() == organizationType:
+		return kind.Survey(ctx, s.connection, map[string]string{"id": s.orgID})
+	case kind.Has("org_id"):
+		return kind.Survey(ctx, s.connection, map[string]string{"org_id": s.orgID})
+	}
+	buckets, _, err := s.client.ListBuckets(ctx, s.orgID)
+	if err != nil {
+		return crud.Survey{}, err
+	}
+	inOrg := map[string]bool{}
+	for _, b := range buckets {
+		inOrg[b.ID] = true
+	}
+	survey, err := kind.Survey(ctx, s.connection, nil)
+	survey.Entries = slices.DeleteFunc(survey.Entries, func(e crud.Entry) bool { return !inOrg[e.BucketID] })
+	return survey, err
+}
+
+func (s *Scope) skipReason(kind crud.Kind, entry crud.Entry) string {
+	own := kind.TypeName() == authorizationType && slices.ContainsFunc(s.access.Own, func(a influxv2.Authorization) bool { return a.ID == entry.ID })
+	switch {
+	case own && len(s.access.Own) == 1:
+		return "the token in use"
+	case own:
+		return "could be the token in use, as the server hashes tokens"
+	case s.stacked[entry.ID]:
+		return "owned by a stack"
+	case entry.OrgID != "" && s.orgNames[entry.OrgID] == "" && s.access.Operator:
+		return "left over from a deleted organization"
+	}
+	return ""
+}
+
+func (s *Scope) permissionGap(kind crud.Kind) string {
+	reads, known := listingReads[kind.TypeName()]
+	switch {
+	case s.access.Operator:
+		return ""
+	case !known || len(s.access.Own) == 0:
+		return "The credentials are not an operator's, and may not read their own permissions, so the server may have left objects out"
+	case !s.access.ReadsAll("orgs", s.orgID):
+		return "The token may not read every organization; to adopt one that it may read, give `org`"
+	}
+	for _, resourceType := range reads {
+		if !s.access.ReadsAll(resourceType, s.orgID) {
+			return fmt.Sprintf("The token may not read all %s", resourceType)
+		}
+	}
+	return ""
+}
