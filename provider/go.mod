@@ -8,7 +8,7 @@ replace (
 )
 
 require (
-	github.com/seriesops/pulumi-influxdb/terraform v0.0.0 // indirect
+	github.com/seriesops/pulumi-influxdb/terraform v0.0.0
 	github.com/seriesops/pulumi-influxdb/terraform/shim v0.0.0
 )
 
@@ -25,6 +25,7 @@ require (
 	github.com/pulumi/pulumi/pkg/v3 v3.246.0
 	github.com/pulumi/pulumi/sdk/v3 v3.246.0
 	github.com/stretchr/testify v1.11.1
+	golang.org/x/text v0.38.0
 )
 
 require (
@@ -238,7 +239,6 @@ require (
 	golang.org/x/sync v0.21.0 // indirect
 	golang.org/x/sys v0.46.0 // indirect
 	golang.org/x/term v0.44.0 // indirect
-	golang.org/x/text v0.38.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
 	golang.org/x/tools v0.45.0 // indirect
 	google.golang.org/api v0.272.0 // indirect

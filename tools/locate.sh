@@ -73,6 +73,18 @@ locate_influxd2() {
   echo "$folder/influxd"
 }
 
+# Always the pinned one, because its output is committed.
+locate_tfplugindocs() {
+  local version program
+  version=$(pinned tfplugindocs github.com/hashicorp/terraform-plugin-docs)
+  program="$CACHE/tfplugindocs-$version/tfplugindocs"
+  if [ ! -x "$program" ]; then
+    say "Building tfplugindocs $version into $CACHE (once, under a minute)."
+    go_tool tfplugindocs github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs "$program" -ldflags "-s -w"
+  fi
+  echo "$program"
+}
+
 # from_conda PROGRAM PACKAGE VERSION BELOW VERSION_ARGUMENT accepts any release of the pinned minor version or later.
 from_conda() {
   suitable "$1" "${3%.*}.0" "$4" "$5" && return

@@ -41,16 +41,17 @@ func New(version string, engine dialect.Engine) provider.Provider {
 	if engine == nil {
 		engine = dialect.Terraform{}
 	}
-	return &wholeProvider{influxProvider{version: version, engine: engine, kinds: catalog()}}
+	return &wholeProvider{influxProvider{version: version, engine: engine, kinds: Catalog()}}
 }
 
 // NewPart returns a provider of only the kinds whose type name has the prefix, for a mux to combine with others.
 func NewPart(version string, engine dialect.Engine, prefix string) provider.Provider {
 	others := func(kind crud.Kind) bool { return !strings.HasPrefix(kind.TypeName(), prefix) }
-	return &influxProvider{version: version, engine: engine, kinds: slices.DeleteFunc(catalog(), others)}
+	return &influxProvider{version: version, engine: engine, kinds: slices.DeleteFunc(Catalog(), others)}
 }
 
-func catalog() []crud.Kind {
+// Catalog lists every kind of every generation.
+func Catalog() []crud.Kind {
 	return slices.Concat(
 		v2.Catalog(),
 	)

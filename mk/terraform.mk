@@ -1,0 +1,31 @@
+# The provider for Terraform and OpenTofu, and the adoption command.
+
+TERRAFORM_PROVIDER := bin/terraform-provider-influxdb
+ADOPT := bin/influxdb-adopt
+
+.PHONY: terraform_provider install_terraform terraform_docs
+
+provider: $(ADOPT)
+
+test_pulumi: $(TERRAFORM_PROVIDER) $(ADOPT)
+
+terraform_provider: $(TERRAFORM_PROVIDER) ## Build the provider for Terraform and OpenTofu into bin/
+
+install_terraform: $(TERRAFORM_PROVIDER) ## Install it where `terraform init` and `tofu init` look first
+	@folder="$$HOME/.terraform.d/plugins/registry.terraform.io/seriesops/influxdb/$(VERSION)/$$(go env GOOS)_$$(go env GOARCH)"; \
+	mkdir -p "$$folder" && cp $< "$$folder/$(<F)_v$(VERSION)" && echo "Installed into $$folder."
+
+terraform_docs: $(TERRAFORM_PROVIDER) ## Generate the Terraform Registry's pages into terraform/docs
+	tools/terraform-docs.sh
+
+generate:: terraform_docs
+
+$(TERRAFORM_PROVIDER): $(filter terraform/%,$(GO_SOURCES)) VERSION
+	$(NEED_GO)
+	go build -C terraform -ldflags '$(LDFLAGS)' -o ../$@ .
+	@touch $@
+
+$(ADOPT): $(GO_SOURCES) VERSION
+	$(NEED_GO)
+	go build -C provider -ldflags '$(LDFLAGS)' -o ../$@ ./cmd/$(@F)
+	@touch $@
