@@ -38,9 +38,11 @@ type editor struct {
 func (e *editor) ProviderSchema(string, tfaddr.Provider, version.Constraints) (*schema.ProviderSchema, error) {
 	return e.provider, nil
 }
-func (*editor) DeclaredModuleCalls(string) (map[string]module.DeclaredModuleCall, error) { return nil, nil }
-func (*editor) Paths(context.Context) []lang.Path                                        { return nil }
-func (e *editor) PathContext(lang.Path) (*decoder.PathContext, error)                    { return e.folder, nil }
+func (*editor) DeclaredModuleCalls(string) (map[string]module.DeclaredModuleCall, error) {
+	return nil, nil
+}
+func (*editor) Paths(context.Context) []lang.Path                     { return nil }
+func (e *editor) PathContext(lang.Path) (*decoder.PathContext, error) { return e.folder, nil }
 
 func newEditor(t *testing.T) *editor {
 	w := terraformtest.New(t, "tofu", "")

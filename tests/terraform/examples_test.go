@@ -1,0 +1,3 @@
+package terraform
+
+const examples = "../../terraform/examples"
