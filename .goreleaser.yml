@@ -1,4 +1,5 @@
 # To ship another program, add one entry to builds and one to archives.
+# terraform/.goreleaser.yml adds terraform-provider-influxdb to the same release.
 version: 2
 project_name: pulumi-influxdb
 dist: dist/release
@@ -15,12 +16,25 @@ builds:
     goarch: &processors [amd64, arm64]
     ldflags: -s -w -X main.version={{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
+  - id: adopt
+    dir: provider
+    main: ./cmd/influxdb-adopt
+    binary: influxdb-adopt
+    goos: *systems
+    goarch: *processors
+    ldflags: -s -w -X main.version={{ .Version }}
+    mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
   - id: plugin
     ids: [plugin]
     # Pulumi downloads exactly this name, and expects tar.gz on Windows too.
     name_template: pulumi-resource-influxdb-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
+    formats: [tar.gz]
+    files: [LICENSE]
+  - id: adopt
+    ids: [adopt]
+    name_template: influxdb-adopt-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
     formats: [tar.gz]
     files: [LICENSE]
 

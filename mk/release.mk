@@ -4,13 +4,14 @@
 
 prepare: ## Rename the owner everywhere and regenerate: make prepare OWNER=name
 	@tools/rename-owner.sh "$$OWNER"
-	$(MAKE) tfgen build_sdks
+	$(MAKE) generate
 
-snapshot: ## Build every platform's release archives into dist/release, publishing nothing
+snapshot: ## Build every platform's release archives into dist/, publishing nothing
 	VERSION=$(VERSION) "$$($(LOCATE) goreleaser)" release --snapshot --clean --skip=sign
+	goreleaser=$$($(LOCATE) goreleaser) && cd terraform && VERSION=$(VERSION) "$$goreleaser" release --snapshot --clean --skip=sign
 
 lint:: lint_release
 
 lint_release: ## Check .goreleaser.yml and the GitHub workflows
-	"$$($(LOCATE) goreleaser)" check --quiet
+	"$$($(LOCATE) goreleaser)" check --quiet .goreleaser.yml terraform/.goreleaser.yml
 	"$$($(LOCATE) actionlint)"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes terraform/docs from the schema of bin/terraform-provider-influxdb, terraform/examples and terraform/templates.
+# Writes terraform/docs from the schema of bin/terraform-provider-influxdb and terraform/examples.
 set -euo pipefail
 # shellcheck source=tools/lib.sh
 source "$(dirname "$0")/lib.sh"

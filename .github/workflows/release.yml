@@ -46,6 +46,33 @@ jobs:
           GORELEASER_CURRENT_TAG: ${{ github.ref_name }}
           GOFLAGS: -trimpath
 
+  terraform:
+    needs: binaries
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: terraform/go.mod
+          cache: false
+      - run: gpg --batch --import <<<"$GPG_KEY"
+        env:
+          GPG_KEY: ${{ secrets.TERRAFORM_GPG_KEY }}
+      - uses: goreleaser/goreleaser-action@v6
+        with:
+          version: "~> v2"
+          workdir: terraform
+          args: release --clean
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+          GORELEASER_CURRENT_TAG: ${{ github.ref_name }}
+          GPG_PASSPHRASE: ${{ secrets.TERRAFORM_GPG_PASSPHRASE }}
+          GOFLAGS: -trimpath
+
   # One job for each registry, so that a failed one can be run again alone.
   go:
     needs: binaries
