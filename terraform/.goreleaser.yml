@@ -18,9 +18,7 @@ builds:
 archives:
   - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
     formats: [zip]
-    files:
-      - src: ../LICENSE
-        dst: LICENSE
+    files: [LICENSE]
 
 checksum:
   name_template: "{{ .ProjectName }}_{{ .Version }}_SHA256SUMS"
