@@ -89,7 +89,8 @@ tidy: ## Bring every go.mod and go.sum up to date
 	for module in $(GO_MODULES); do go mod tidy -C $$module; done
 
 tools: ## Find, build or install the programs that the tests run
-	@$(LOCATE) pulumi yaml-host influxd2 tf-cli >/dev/null
+	@$(LOCATE) pulumi yaml-host influxd2 influxd1 tf-cli >/dev/null
+	@if command -v apt-get >/dev/null; then $(LOCATE) influxd16 >/dev/null || [ "$${CI:-}" != true ]; fi
 
 tools-path: ## Print the PATH entries that hold pulumi, its YAML host and influxd
 	@$(LOCATE) pulumi yaml-host influxd2 | sed 's|/[^/]*$$||' | awk '!seen[$$0]++' | paste -s -d : -

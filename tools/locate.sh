@@ -52,23 +52,62 @@ locate_python_host() {
   echo "$folder/pulumi-language-python"
 }
 
-locate_influxd2() {
-  suitable influxd 2.8.0 3.0.0 version && return
-  local version folder
-  version=$(pinned influxd2 github.com/influxdata/influxdb/v2)
+# build_influxd MODULE_FOLDER MODULE_PATH ALTERNATIVE DURATION [BUILD_FLAG...] prints the path of the pinned server.
+build_influxd() {
+  local module=$1 path=$2 alternative=$3 duration=$4 version folder
+  shift 4
+  version=$(pinned "$module" "$path")
   folder="$CACHE/influxd-$version"
   if [ ! -x "$folder/influxd" ]; then
-    need cargo "to build InfluxDB's query engine (https://rustup.rs); or put influxd 2.8 or later on PATH"
-    need cc "to build InfluxDB; or put influxd 2.8 or later on PATH"
-    need pkg-config "to build InfluxDB; or put influxd 2.8 or later on PATH"
-    say "Building InfluxDB $version into $CACHE (once, about 8 minutes on two cores)."
-    # InfluxData's pkg-config compiles the Rust engine when cgo asks for it.
-    go_tool influxd2 github.com/influxdata/pkg-config "$folder/build/pkg-config"
-    CGO_ENABLED=1 PKG_CONFIG="$folder/build/pkg-config" \
+    need cargo "to build InfluxDB's query engine (https://rustup.rs); or $alternative"
+    need cc "to build InfluxDB; or $alternative"
+    need pkg-config "to build InfluxDB; or $alternative"
+    say "Building InfluxDB $version into $CACHE (once, $duration)."
+    # InfluxData's pkg-config compiles the Rust engine when cgo asks for it. Both servers pin the same engine, and
+    # build it with the same tools so that the second finds it compiled.
+    local pkg_config
+    pkg_config="$CACHE/influxdata-pkg-config-$(pinned influxd2 github.com/influxdata/pkg-config)/pkg-config"
+    [ -x "$pkg_config" ] || go_tool influxd2 github.com/influxdata/pkg-config "$pkg_config"
+    CGO_ENABLED=1 PKG_CONFIG="$pkg_config" \
       RUSTUP_TOOLCHAIN=stable RUSTC_WORKSPACE_WRAPPER="$TOOLS/influxd2/rustc-lenient.sh" \
       CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off \
-      go_tool influxd2 github.com/influxdata/influxdb/v2/cmd/influxd "$folder/influxd" \
-      -tags sqlite_foreign_keys,sqlite_json -ldflags "-s -w -X main.version=$version"
+      go_tool "$module" "$path/cmd/influxd" "$folder/influxd" "$@" -ldflags "-s -w -X main.version=$version"
+  fi
+  echo "$folder/influxd"
+}
+
+locate_influxd2() {
+  suitable influxd 2.8.0 3.0.0 version && return
+  build_influxd influxd2 github.com/influxdata/influxdb/v2 "put influxd 2.8 or later on PATH" \
+    "about 8 minutes on two cores" -tags sqlite_foreign_keys,sqlite_json
+}
+
+# InfluxDB 1 shares the program name influxd with InfluxDB 2, so a variable names it instead of PATH.
+locate_influxd1() {
+  if [ -n "${INFLUXD1:-}" ]; then
+    suitable "$INFLUXD1" 1.6.0 2.0.0 version || fail "INFLUXD1 must be the full path of an influxd of version 1.6 to 1.12."
+    return
+  fi
+  build_influxd influxd1 github.com/influxdata/influxdb "set INFLUXD1 to the path of an influxd 1.x" \
+    "about 2 minutes on two cores after InfluxDB 2, whose query engine it shares"
+}
+
+# The oldest supported server is Debian's. Unpacking the package installs nothing and starts no service.
+locate_influxd16() {
+  local folder="$CACHE/influxd-1.6-debian" work
+  if [ ! -x "$folder/influxd" ]; then
+    need apt-get "to fetch Debian's InfluxDB 1.6"
+    say "Unpacking Debian's InfluxDB 1.6 into $folder (once, under a minute)."
+    mkdir -p "$folder"
+    work=$(mktemp -d "$folder/work.XXXXXX")
+    mkdir -p "$work/lists/partial"
+    # Package lists of our own need no root, and leave the system's as they are.
+    local apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o "APT::Sandbox::User=$(id -un)")
+    if (cd "$work" && "${apt[@]}" update && "${apt[@]}" download influxdb && dpkg -x influxdb_1.6*.deb root) >&2; then
+      mv "$work/root/usr/bin/influxd" "$folder/influxd"
+    fi
+    rm -rf "$work"
+    [ -x "$folder/influxd" ] || fail "apt offers no influxdb 1.6 here."
   fi
   echo "$folder/influxd"
 }
