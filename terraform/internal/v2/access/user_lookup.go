@@ -3,13 +3,11 @@ package access
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
@@ -26,10 +24,8 @@ func lookUpMembership(ctx context.Context, c *influxv2.Client, m *userModel) err
 	}
 	first := slices.MinFunc(orgs, func(a, b influxv2.Organization) int { return cmp.Compare(a.ID, b.ID) })
 	role, err := c.OrganizationMembers(first.ID).Role(ctx, m.ID.ValueString(), influxv2.RoleMember)
-	if err == nil {
-		m.report(first.ID, role)
-	}
-	return unlessUnreadable(ctx, err)
+	m.report(first.ID, role)
+	return err
 }
 
 func listUsers(ctx context.Context, c *influxv2.Client, l *crud.Listing[userModel]) error {
@@ -52,7 +48,7 @@ func listUsers(ctx context.Context, c *influxv2.Client, l *crud.Listing[userMode
 	}
 	for _, orgID := range slices.Sorted(slices.Values(orgIDs)) {
 		members, err := c.OrganizationMembers(orgID).List(ctx)
-		if err := unlessUnreadable(ctx, err); err != nil {
+		if err != nil {
 			return err
 		}
 		for _, member := range members {
@@ -62,13 +58,4 @@ func listUsers(ctx context.Context, c *influxv2.Client, l *crud.Listing[userMode
 		}
 	}
 	return nil
-}
-
-// unlessUnreadable lets a lookup of users succeed with credentials that may not read every member of their organizations.
-func unlessUnreadable(ctx context.Context, err error) error {
-	if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused && crud.LookingUp(ctx) {
-		crud.Warn(ctx, "Membership not read", "The provider's credentials may not list an organization's members, so `org_id` and `org_role` leave it out.")
-		return nil
-	}
-	return err
 }
