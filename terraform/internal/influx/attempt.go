@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
@@ -15,7 +16,7 @@ import (
 const (
 	// MaxReplyBytes bounds one reply, after decompression.
 	MaxReplyBytes   = 32 << 20
-	smallReplyBytes = 1 << 20
+	smallReplyBytes = 256 << 10
 )
 
 var (
@@ -100,6 +101,20 @@ func readLarge(ctx context.Context, start []byte, source io.Reader) ([]byte, err
 			return bytes.Join(pieces, nil), nil
 		}
 	}
+}
+
+// tunnelError is a proxy's refusal to connect to the server, which has therefore seen nothing.
+type tunnelError struct{ status int }
+
+func (e *tunnelError) Error() string {
+	return fmt.Sprintf("the proxy answered %d %s", e.status, http.StatusText(e.status))
+}
+
+func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
+	if response.StatusCode != http.StatusOK {
+		return &tunnelError{response.StatusCode}
+	}
+	return nil
 }
 
 // checkRedirect follows a redirect only to the same origin with the same method. Any other becomes a StatusError.

@@ -35,6 +35,8 @@ type StatusError struct {
 	Code, Message string
 	// Advice names the setting to look at, if the status suggests one.
 	Advice string
+	// mayHaveLanded is set where a gateway failed, since the server behind it may have acted.
+	mayHaveLanded bool
 }
 
 func (e *StatusError) Error() string {
@@ -48,10 +50,8 @@ func (e *StatusError) Error() string {
 	return text
 }
 
-// Is reports a gateway's failure as ErrOutcomeUnknown, since the server behind it may have acted.
-func (e *StatusError) Is(target error) bool {
-	return target == ErrOutcomeUnknown && (e.Status == http.StatusBadGateway || e.Status == http.StatusGatewayTimeout)
-}
+// Is reports a gateway's failure as ErrOutcomeUnknown.
+func (e *StatusError) Is(target error) bool { return target == ErrOutcomeUnknown && e.mayHaveLanded }
 
 // HasStatus returns the StatusError in err if it has one of the statuses.
 func HasStatus(err error, statuses ...int) (*StatusError, bool) {
@@ -60,7 +60,7 @@ func HasStatus(err error, statuses ...int) (*StatusError, bool) {
 }
 
 func (t *Transport) newStatusError(r Request, reply *Reply) *StatusError {
-	failure := &StatusError{Reply: *reply, Method: r.Method, Path: r.Path}
+	failure := &StatusError{Reply: *reply, Method: r.Method, Path: r.Path, mayHaveLanded: r.mayHaveLanded(reply.Status, reply.Header)}
 	var body struct {
 		Code           any
 		Message, Error string
@@ -75,24 +75,31 @@ func (t *Transport) newStatusError(r Request, reply *Reply) *StatusError {
 	case reply.Status == http.StatusBadRequest && strings.Contains(text, "HTTP request") && strings.Contains(text, "HTTPS"):
 		failure.Advice = "this port expects TLS: start `url` with https://"
 	case reply.Status/100 == 3:
-		text, failure.Advice = "", redirectAdvice(reply.Header.Get("Location"))
+		text, failure.Advice = "", redirectAdvice(Redact(reply.Header.Get("Location"), t.secretsOf(r)))
 	case reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden:
 		failure.Advice = t.credentialAdvice()
+	case reply.Status == http.StatusProxyAuthRequired:
+		failure.Advice = proxyAdvice
 	case reply.Status == http.StatusTooManyRequests || reply.Status == http.StatusServiceUnavailable:
 		failure.Advice = "the server stayed busy: try again later, or raise `max_retries`"
-	case page || text == "path not found":
+	case page || slices.Contains(unknownRoutes, text):
 		failure.Advice = "check `url`, its path prefix and any proxy in front of the server"
 	}
 	if page {
 		text = "a web page, not InfluxDB's answer"
 	}
 	const longestMessage = 2000
-	failure.Message = Redact(text, t.Settings.Secrets())
+	failure.Message = Redact(text, t.secretsOf(r))
 	if len(failure.Message) > longestMessage {
 		failure.Message = strings.ToValidUTF8(failure.Message[:longestMessage], "") + "…"
 	}
 	return failure
 }
+
+// unknownRoutes are the servers' answers to a path that they do not serve.
+var unknownRoutes = []string{"path not found", "404 page not found", "no assets included in binary"}
+
+const proxyAdvice = "check HTTPS_PROXY and HTTP_PROXY, or list the server in NO_PROXY"
 
 func redirectAdvice(location string) string {
 	target, err := url.Parse(location)
@@ -131,10 +138,12 @@ func (t *Transport) explain(r Request, err error) error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
 	}
-	reason := Redact(err.Error(), t.Settings.Secrets())
+	reason := Redact(err.Error(), t.secretsOf(r))
 	switch {
 	case errors.Is(err, errTimeout):
 		reason = fmt.Sprintf("no complete answer within %s; check the server, or raise `request_timeout`", duration.Format(t.Settings.RequestTimeout))
+	case stoppedAtProxy(err):
+		reason += "; " + proxyAdvice
 	case tlsAdvice(err) != "":
 		reason += "; " + tlsAdvice(err)
 	case !errors.Is(err, errTooLarge):
@@ -152,27 +161,10 @@ func tlsAdvice(err error) string {
 		return "set `ca_certificate` to the PEM text of the authority that signed the server's certificate, and use a host name in `url` that it covers"
 	case plainPort || errors.Is(err, http.ErrSchemeMismatch):
 		return "this port does not speak TLS: start `url` with http://"
-	case strings.Contains(err.Error(), "remote error: tls:"):
+	case strings.Contains(err.Error(), "remote error: tls:") && !strings.Contains(err.Error(), "bad record"):
 		return "the server refused the TLS handshake: check `client_certificate` and `client_key`"
 	case strings.Contains(err.Error(), `malformed HTTP response "\x15`):
 		return "this port expects TLS: start `url` with https://"
 	}
 	return ""
-}
-
-// Redact hides each secret in the text, also in its JSON and URL spellings. Very short values are left, as hiding them
-// would garble ordinary words and so reveal them.
-func Redact(text string, secrets []string) string {
-	const shortestSecret = 4
-	longestFirst := slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range longestFirst {
-		if len(secret) < shortestSecret {
-			break
-		}
-		quoted, _ := json.Marshal(secret)
-		for _, spelling := range []string{secret, string(quoted[1 : len(quoted)-1]), url.QueryEscape(secret)} {
-			text = strings.ReplaceAll(text, spelling, "[secret]")
-		}
-	}
-	return text
 }

@@ -27,13 +27,15 @@ func shouldRetry(ctx context.Context, response *http.Response, err error) (bool,
 	if err != nil {
 		return passing(err) && (neverSent(err) || request.repeatable()), nil
 	}
-	switch response.StatusCode {
-	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		return true, nil
-	case http.StatusBadGateway, http.StatusGatewayTimeout:
+	if request.mayHaveLanded(response.StatusCode, response.Header) {
 		return request.repeatable(), nil
 	}
-	return false, nil
+	return response.StatusCode == http.StatusTooManyRequests || response.StatusCode == http.StatusServiceUnavailable, nil
+}
+
+func (r *Request) mayHaveLanded(status int, header http.Header) bool {
+	return status == http.StatusBadGateway || status == http.StatusGatewayTimeout ||
+		status == http.StatusServiceUnavailable && r.LooksFirst && header.Get("Retry-After") == ""
 }
 
 func (r *Request) repeatable() bool { return r.Repeatable || r.Method != http.MethodPost }
@@ -42,12 +44,21 @@ func passing(err error) bool {
 	if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
 		return false
 	}
+	if refusal, ok := errors.AsType[*tunnelError](err); ok {
+		return refusal.status > http.StatusNotImplemented || refusal.status == http.StatusTooManyRequests
+	}
 	return !errors.Is(err, errTimeout) && !errors.Is(err, errTooLarge) && tlsAdvice(err) == ""
 }
 
 func neverSent(err error) bool {
 	failure, ok := errors.AsType[*net.OpError](err)
-	return ok && (failure.Op == "dial" || failure.Op == "proxyconnect") || tlsAdvice(err) != ""
+	return ok && failure.Op == "dial" || stoppedAtProxy(err) || tlsAdvice(err) != ""
+}
+
+func stoppedAtProxy(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	_, refused := errors.AsType[*tunnelError](err)
+	return refused || ok && failure.Op == "proxyconnect"
 }
 
 // backoff adds jitter, so that requests refused together do not return together.
@@ -77,9 +88,13 @@ func (t *Transport) CreateOnce(ctx context.Context, send func() error, landed fu
 		}
 		// The server may still be working on the request.
 		if waitErr := Sleep(ctx, backoff(shortestWait, longestBackoff, try+1, nil)); waitErr != nil {
-			return err
+			return fmt.Errorf("%w; the object may exist now", err)
 		}
 		found, lookErr := landed(sentAt)
+		// Without this variation, a fault that hits every nth request could hit the same step of each round.
+		if try%2 == 1 && !found && lookErr == nil {
+			found, lookErr = landed(sentAt)
+		}
 		switch {
 		case lookErr != nil:
 			return fmt.Errorf("%w; the object may exist now, and looking for it failed too: %s", err, lookErr.Error())
@@ -88,7 +103,7 @@ func (t *Transport) CreateOnce(ctx context.Context, send func() error, landed fu
 		case errors.Is(err, errTimeout):
 			return fmt.Errorf("%w; the object does not exist yet, but the server may still create it", err)
 		case try >= t.Settings.MaxRetries:
-			return err
+			return fmt.Errorf("%w; the object was not created", err)
 		}
 	}
 }

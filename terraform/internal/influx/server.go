@@ -8,7 +8,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/singleflight"
 )
 
 // Server is what a server says of itself.
@@ -50,8 +53,9 @@ func ServerOf(header http.Header) Server {
 }
 
 type identity struct {
-	sync.Mutex
-	server *Server
+	// asking gives all waiting calls one outcome, so that they do not each sit out the retries in turn.
+	asking singleflight.Group
+	server atomic.Pointer[Server]
 }
 
 // Identify asks the server what it is, once for the life of the Transport.
@@ -59,16 +63,31 @@ func (t *Transport) Identify(ctx context.Context) (Server, error) { return t.ide
 
 // IdentifyIfUp is Identify without retries, for previews: the server may be one that the same run creates.
 func (t *Transport) IdentifyIfUp(ctx context.Context) (Server, bool) {
+	const patience = 10 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	server, err := t.identify(ctx, true)
 	return server, err == nil
 }
 
 func (t *Transport) identify(ctx context.Context, once bool) (Server, error) {
-	t.identity.Lock()
-	defer t.identity.Unlock()
-	if t.identity.server != nil {
-		return *t.identity.server, nil
+	_, err, _ := t.identity.asking.Do(strconv.FormatBool(once), func() (any, error) {
+		if t.identity.server.Load() != nil {
+			return nil, nil
+		}
+		server, err := t.ping(ctx, once)
+		if err == nil {
+			t.identity.server.Store(&server)
+		}
+		return nil, err
+	})
+	if err != nil {
+		return Server{}, err
 	}
+	return *t.identity.server.Load(), nil
+}
+
+func (t *Transport) ping(ctx context.Context, once bool) (Server, error) {
 	ping := Request{Method: http.MethodGet, Path: "/ping", Once: once}
 	if t.Settings.Token != "" {
 		ping.Header = http.Header{"Authorization": {"Bearer " + t.Settings.Token}}
@@ -86,6 +105,5 @@ func (t *Transport) identify(ctx context.Context, once bool) (Server, error) {
 		(len(reply.Body) == 0 || strings.Contains(string(reply.Body), "was not authenticated")) {
 		server.Major = 3
 	}
-	t.identity.server = &server
 	return server, nil
 }

@@ -3,6 +3,7 @@
 package influx
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -31,12 +32,13 @@ type Transport struct {
 func NewTransport(s settings.Settings, userAgent string) *Transport {
 	proxy := httpproxy.FromEnvironment().ProxyFunc()
 	connections := &http.Transport{
-		Proxy:               func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
-		DialContext:         (&net.Dialer{KeepAlive: 30 * time.Second}).DialContext,
-		TLSClientConfig:     s.TLS,
-		ForceAttemptHTTP2:   true,
-		MaxIdleConnsPerHost: 64,
-		IdleConnTimeout:     30 * time.Second,
+		Proxy:                  func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
+		OnProxyConnectResponse: checkTunnel,
+		DialContext:            (&net.Dialer{KeepAlive: 30 * time.Second}).DialContext,
+		TLSClientConfig:        s.TLS,
+		ForceAttemptHTTP2:      true,
+		MaxIdleConnsPerHost:    64,
+		IdleConnTimeout:        30 * time.Second,
 	}
 	t := &Transport{Settings: s, userAgent: userAgent}
 	t.client = &retryablehttp.Client{
@@ -63,6 +65,9 @@ type Request struct {
 	Form url.Values
 	// Repeatable marks a POST that does no harm when it arrives twice. Other methods always count as repeatable.
 	Repeatable bool
+	// LooksFirst marks the POST of a CreateOnce. A 503 without Retry-After then counts as an unknown outcome, because
+	// some gateways also answer so when the server's reply breaks off.
+	LooksFirst bool
 	// Once turns retries off.
 	Once bool
 	// FirstBytes, if positive, stops reading a successful reply after that many bytes.
@@ -87,6 +92,10 @@ func (r *Reply) Decode(into any) error {
 	return nil
 }
 
+func (r *Reply) isWebPage() bool {
+	return strings.HasPrefix(r.Header.Get("Content-Type"), "text/html") && bytes.HasPrefix(bytes.TrimSpace(r.Body), []byte("<"))
+}
+
 // Path appends segments to a fixed prefix so that each stays one segment, whatever it holds.
 func Path(prefix string, segments ...string) string {
 	var path strings.Builder
@@ -101,7 +110,7 @@ func Path(prefix string, segments ...string) string {
 	return path.String()
 }
 
-// Do sends the request, with retries. A status outside 2xx is a *StatusError.
+// Do sends the request, with retries. A status outside 2xx, or a web page, is a *StatusError.
 func (t *Transport) Do(ctx context.Context, r Request) (*Reply, error) {
 	request, err := t.build(context.WithValue(ctx, requestKey{}, &r), r)
 	if err != nil {
@@ -114,7 +123,8 @@ func (t *Transport) Do(ctx context.Context, r Request) (*Reply, error) {
 	defer response.Body.Close() //nolint:errcheck // The body is already in memory.
 	body, _ := response.Body.(bufferedBody)
 	reply := &Reply{Status: response.StatusCode, Header: response.Header, Body: body.content, Took: body.took}
-	if reply.Status/100 != 2 {
+	// A login page, or the server's own UI under a wrong path, would pass for a successful DELETE.
+	if reply.Status/100 != 2 || reply.isWebPage() {
 		return nil, t.newStatusError(r, reply)
 	}
 	return reply, nil

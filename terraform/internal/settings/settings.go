@@ -65,7 +65,11 @@ func Resolve(in Input, getenv func(string) string) (Settings, error) {
 func (s Settings) Secrets() []string {
 	secrets := []string{s.Token, s.Password}
 	for _, values := range s.Headers {
-		secrets = append(secrets, values...)
+		for _, value := range values {
+			// A gateway may quote "Bearer abc" without its scheme.
+			_, credential, _ := strings.Cut(value, " ")
+			secrets = append(secrets, value, credential)
+		}
 	}
 	return secrets
 }
@@ -74,7 +78,7 @@ func resolveServer(in Input, getenv func(string) string) (*url.URL, Credentials,
 	if profile := strings.TrimSpace(in.Profile); profile != "" {
 		return resolveProfile(profile, in, getenv)
 	}
-	candidates := []string{in.URL, getenv("INFLUXDB_URL"), getenv("INFLUX_HOST")}
+	candidates := []string{in.URL, getenv(urlVariable(getenv))}
 	if strings.TrimSpace(in.AccountID) != "" {
 		// The environment names a cluster's query endpoint, which must not be sent a management token.
 		candidates = []string{in.URL, dedicatedConsole}
@@ -85,10 +89,20 @@ func resolveServer(in Input, getenv func(string) string) (*url.URL, Credentials,
 	}
 	server, err := ParseURL(address)
 	if err != nil {
+		if firstGiven(in.URL) == "" {
+			err = fmt.Errorf("%w (its value comes from %s)", err, urlVariable(getenv))
+		}
 		return nil, Credentials{}, err
 	}
 	credentials, err := resolveCredentials(in, server, getenv)
 	return server, credentials, err
+}
+
+func urlVariable(getenv func(string) string) string {
+	if firstGiven(getenv("INFLUXDB_URL")) != "" {
+		return "INFLUXDB_URL"
+	}
+	return "INFLUX_HOST"
 }
 
 func resolveHeaders(given map[string]string) (http.Header, error) {

@@ -1,8 +1,10 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
+	"strconv"
 	"strings"
 )
 
@@ -17,6 +19,8 @@ func ParseURL(text string) (*url.URL, error) {
 	switch {
 	case err != nil || address.Hostname() == "":
 		return nil, errors.New("`url` is not a valid address: write it like http://localhost:8086")
+	case !validPort(address.Port()):
+		return nil, errors.New("`url` has an impossible port: give one from 1 to 65535")
 	case address.Scheme != "http" && address.Scheme != "https":
 		return nil, errors.New("`url` has an unsupported scheme: start it with http:// or https://")
 	case address.User != nil:
@@ -34,7 +38,16 @@ func ParseURL(text string) (*url.URL, error) {
 	return clean, err
 }
 
+func validPort(port string) bool {
+	number, err := strconv.ParseUint(port, 10, 16)
+	return port == "" || err == nil && number > 0
+}
+
 func sameServer(text string, server *url.URL) bool {
+	usualPorts := map[string]string{"http": "80", "https": "443"}
+	parts := func(u *url.URL) [4]string {
+		return [4]string{u.Scheme, u.Hostname(), cmp.Or(u.Port(), usualPorts[u.Scheme]), u.Path}
+	}
 	other, err := ParseURL(text)
-	return err == nil && other.String() == server.String()
+	return err == nil && parts(other) == parts(server)
 }

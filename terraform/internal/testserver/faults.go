@@ -2,6 +2,7 @@ package testserver
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -114,5 +115,19 @@ func Flood(mebibytes int) Fault {
 			}
 		}
 		_, _ = io.WriteString(w, `"}`)
+	}
+}
+
+// EndlessListing answers every request with a hundred new objects of InfluxDB 2 under the key, such as "buckets".
+func EndlessListing(key string) Fault {
+	const object = `{"id":"%016x","orgID":"0123456789abcdef","type":"user","name":"object %[1]d","description":"One of very many",` +
+		`"retentionRules":[{"type":"expire","everySeconds":3600}],"createdAt":"2024-01-01T00:00:00Z","labels":[]}`
+	var listed atomic.Int64
+	return func(w http.ResponseWriter, r *Request) {
+		objects := make([]string, 100)
+		for i := range objects {
+			objects[i] = fmt.Sprintf(object, listed.Add(1))
+		}
+		Answer(http.StatusOK, fmt.Sprintf(`{%q:[%s]}`, key, strings.Join(objects, ",")), "Content-Type", "application/json")(w, r)
 	}
 }

@@ -96,13 +96,18 @@ func (c Collection[T]) callForObject(ctx context.Context, request influx.Request
 		reply.Body = wrapped[c.wrapper]
 	}
 	if err := reply.Decode(&object); err != nil {
-		return object, err
+		return object, unreadableError{err}
 	}
 	if object.meta().ID == "" {
-		return object, errors.New("the reply holds no InfluxDB object: check `url` and any proxy in front of the server")
+		return object, unreadableError{errors.New("the reply holds no InfluxDB object: check `url` and any proxy in front of the server")}
 	}
 	return object, nil
 }
+
+// unreadableError is a reply that reports success without saying of what.
+type unreadableError struct{ error }
+
+func (unreadableError) Is(target error) bool { return target == influx.ErrOutcomeUnknown }
 
 func (c Collection[T]) markGone(err error) error {
 	if message, ok := notFound(err); ok && (c.gone == nil || c.gone(message)) {

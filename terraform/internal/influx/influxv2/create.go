@@ -2,9 +2,11 @@ package influxv2
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -32,94 +34,114 @@ type creations struct {
 
 // Create makes the object with one request. It returns *influx.ExistsError if the name is taken.
 func (c Collection[T]) Create(ctx context.Context, creation Creation[T]) (T, error) {
-	var object T
-	ledger := &c.client.creations
-	send := func() (err error) {
-		ledger.RLock()
-		defer ledger.RUnlock()
-		if object, err = c.callForObject(ctx, influx.Request{Method: http.MethodPost, Path: c.path, JSON: creation.Body}); err == nil {
-			ledger.made.Store(object.meta().ID, true)
-		}
-		return err
+	attempt := &creating[T]{Collection: c, Creation: creation}
+	err := c.client.transport.CreateOnce(ctx,
+		func() error { return attempt.send(ctx) },
+		func(sentAt time.Time) (bool, error) { return attempt.landed(ctx, sentAt) })
+	switch {
+	case err == nil && attempt.answered && !attempt.lostAt.IsZero():
+		err = attempt.removeLateTwins(ctx)
+	case isConflict(err):
+		err = attempt.nameConflict(ctx, err)
 	}
-	landed := func(sentAt time.Time) (found bool, err error) {
-		ledger.Lock()
-		defer ledger.Unlock()
-		if object, found, err = c.claim(ctx, creation, sentAt); found && creation.Spoiled != nil && creation.Spoiled(object) {
-			return false, c.Delete(ctx, object.meta().ID)
-		}
-		return found, err
-	}
-	err := c.client.transport.CreateOnce(ctx, send, landed)
-	if isConflict(err) {
-		others, _ := c.named(ctx, creation.Among) // Without the listing, the server's own message still stands.
-		for _, other := range others {
-			if creation.Same(other) {
-				return object, &influx.ExistsError{ID: other.meta().ID}
-			}
-		}
-	}
-	return object, err
+	return attempt.object, err
 }
 
-// claim finds a matching object that is younger than the request and that no other create has answered for.
-func (c Collection[T]) claim(ctx context.Context, creation Creation[T], sentAt time.Time) (object T, found bool, err error) {
-	earliest, err := c.client.onServerClock(ctx, sentAt)
+// creating is one Create in progress.
+type creating[T Object] struct {
+	Collection[T]
+	Creation[T]
+	object T
+	// answered tells that the object came from a reply, not from a listing.
+	answered bool
+	// lostAt is when the first request was sent, if any reply was lost.
+	lostAt time.Time
+}
+
+func (c *creating[T]) send(ctx context.Context) error {
+	err := c.post(ctx)
+	if isConflict(err) && !c.lostAt.IsZero() {
+		// The name may have been taken by the earlier request, landing late.
+		if found, _ := c.landed(ctx, c.lostAt); found {
+			return nil
+		}
+	}
+	return err
+}
+
+func (c *creating[T]) post(ctx context.Context) (err error) {
+	ledger := &c.client.creations
+	ledger.RLock()
+	defer ledger.RUnlock()
+	c.object, err = c.callForObject(ctx, influx.Request{Method: http.MethodPost, Path: c.path, JSON: c.Body, LooksFirst: true})
+	if c.answered = err == nil; c.answered {
+		ledger.made.Store(c.object.meta().ID, true)
+	}
+	return err
+}
+
+func (c *creating[T]) landed(ctx context.Context, sentAt time.Time) (found bool, err error) {
+	c.lostAt = sentAt
+	if c.object, found, err = c.claim(ctx); found && c.Spoiled != nil && c.Spoiled(c.object) {
+		return false, c.remove(ctx, c.object)
+	}
+	return found, err
+}
+
+// removeLateTwins covers a request that a gateway gave up on, and that the server finished only after the look.
+func (c *creating[T]) removeLateTwins(ctx context.Context) error {
+	for {
+		twin, found, _ := c.claim(ctx) // A failed look is no reason to give up the object that is in hand.
+		if !found {
+			return nil
+		}
+		if err := c.remove(ctx, twin); err != nil {
+			return fmt.Errorf("the object was created twice, so import %s and delete the other: %w", c.object.meta().ID, err)
+		}
+	}
+}
+
+func (c *creating[T]) remove(ctx context.Context, object T) error {
+	if err := c.Delete(ctx, object.meta().ID); err != nil && !errors.Is(err, influx.ErrNotFound) {
+		return fmt.Errorf("%s is left behind: %w", object.meta().ID, err)
+	}
+	return nil
+}
+
+// claim takes the oldest matching object that is younger than the request and that no other create has answered for.
+// A younger one may be all that a later create of the same object can take.
+func (c *creating[T]) claim(ctx context.Context) (object T, found bool, err error) {
+	skew, err := c.client.clockSkew(ctx)
 	if err != nil {
 		return object, false, err
 	}
-	candidates, err := c.named(ctx, creation.Among)
+	earliest := c.lostAt.Add(skew).Truncate(time.Millisecond)
+	ledger := &c.client.creations
+	ledger.Lock()
+	defer ledger.Unlock()
+	candidates, err := c.named(ctx, c.Among)
+	slices.SortFunc(candidates, func(a, b T) int { return a.meta().born().Compare(b.meta().born()) })
 	for _, candidate := range candidates {
-		if !creation.Same(candidate) || candidate.meta().born().Before(earliest.Truncate(time.Millisecond)) {
+		if !c.Same(candidate) || candidate.meta().born().Before(earliest) {
 			continue
 		}
-		if _, taken := c.client.creations.made.LoadOrStore(candidate.meta().ID, true); !taken {
+		if _, taken := ledger.made.LoadOrStore(candidate.meta().ID, true); !taken {
 			return candidate, true, nil
 		}
 	}
 	return object, false, err
 }
 
+func (c *creating[T]) nameConflict(ctx context.Context, conflict error) error {
+	others, _ := c.named(ctx, c.Among) // Without the listing, the server's own message still stands.
+	if at := slices.IndexFunc(others, c.Same); at >= 0 {
+		return &influx.ExistsError{ID: others[at].meta().ID}
+	}
+	return conflict
+}
+
 // isConflict covers the kinds that report a duplicate as a 500 too.
 func isConflict(err error) bool {
 	failure, ok := influx.HasStatus(err, http.StatusUnprocessableEntity, http.StatusConflict, http.StatusInternalServerError, http.StatusBadRequest)
 	return ok && (failure.Code == "conflict" || strings.Contains(failure.Message, "already exists") || strings.Contains(failure.Message, "UNIQUE constraint"))
-}
-
-// born is when the server made the object. Most kinds have no createdAt or round it, but their IDs start with the
-// milliseconds since 9 April 2017. Organizations and buckets have random IDs and an exact createdAt.
-func (m Meta) born() time.Time {
-	const epochMilliseconds, lowBits = 1491696000000, 22
-	id, _ := strconv.ParseUint(m.ID, 16, 64)
-	fromID := time.UnixMilli(int64(id>>lowBits) + epochMilliseconds) //nolint:gosec // 42 bits remain.
-	if m.CreatedAt.IsZero() || fromID.Sub(m.CreatedAt).Abs() < 2*time.Second {
-		return fromID
-	}
-	return m.CreatedAt
-}
-
-// onServerClock converts a moment of our clock to the server's, which may differ by any amount.
-func (c *Client) onServerClock(ctx context.Context, moment time.Time) (time.Time, error) {
-	reply, err := c.transport.Do(ctx, influx.Request{Method: http.MethodGet, Path: "/ready"})
-	answered := time.Now()
-	if failure, ok := influx.HasStatus(err, http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden); ok {
-		reply, err = &failure.Reply, nil
-	}
-	if err != nil {
-		return moment, err
-	}
-	var ready struct {
-		Started time.Time
-		Up      string
-	}
-	_ = reply.Decode(&ready) // Cloud has no such page, which leaves the Date header.
-	if up, err := time.ParseDuration(ready.Up); err == nil {
-		// The reading is a little old when it arrives. If the clocks agree that closely, ours is the better one.
-		if skew := ready.Started.Add(up).Sub(answered); skew > 0 || -skew > reply.Took {
-			return moment.Add(skew), nil
-		}
-	} else if date, err := http.ParseTime(reply.Header.Get("Date")); err == nil && date.Sub(answered).Abs() > time.Second+reply.Took {
-		return moment.Add(date.Sub(answered)), nil
-	}
-	return moment, nil
 }

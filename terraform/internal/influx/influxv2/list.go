@@ -1,6 +1,7 @@
 package influxv2
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -62,6 +63,8 @@ type walk[T Object] struct {
 	objects       []T
 	seen          map[string]bool
 	offset, bytes int
+	// repeats counts the pages in a row that held nothing new. One is normal while objects are being added.
+	repeats int
 }
 
 func (c Collection[T]) walk(filter url.Values) *walk[T] {
@@ -75,7 +78,7 @@ func (c Collection[T]) walk(filter url.Values) *walk[T] {
 
 // next fetches one more page and returns its size.
 func (w *walk[T]) next(ctx context.Context) (int, error) {
-	page, bytes, err := w.collection.page(ctx, w.query)
+	page, size, err := w.collection.page(ctx, w.query)
 	if err != nil {
 		return 0, err
 	}
@@ -86,11 +89,16 @@ func (w *walk[T]) next(ctx context.Context) (int, error) {
 			w.objects = append(w.objects, object)
 		}
 	}
-	w.offset, w.bytes = w.offset+pageSize, w.bytes+bytes
+	w.offset, w.bytes = w.offset+pageSize, w.bytes+size
+	if len(w.objects) > before {
+		w.repeats = 0
+	} else if len(page) > 0 {
+		w.repeats++
+	}
 	switch {
-	case len(w.objects) > mostListed || w.bytes > mostListingBytes:
-		return 0, fmt.Errorf("the listing of %s passes the limit of %d objects or %d MiB", w.collection.path, mostListed, mostListingBytes>>20)
-	case len(page) >= pageSize && len(w.objects) == before:
+	case len(w.objects) > mostListed || w.offset > 2*mostListed || w.bytes > mostListingBytes:
+		return 0, w.collection.tooLong()
+	case w.repeats > 2:
 		return 0, fmt.Errorf("the listing of %s never ends: its pages repeat; check that no proxy drops the query string", w.collection.path)
 	case w.collection.paging == byOffset:
 		w.query.Set("offset", strconv.Itoa(w.offset))
@@ -100,7 +108,12 @@ func (w *walk[T]) next(ctx context.Context) (int, error) {
 	return len(page), nil
 }
 
-func (c Collection[T]) page(ctx context.Context, query url.Values) (objects []T, bytes int, err error) {
+func (c Collection[T]) tooLong() error {
+	return fmt.Errorf("the listing of %s passes the limit of %d objects or %d MiB", c.path, mostListed, mostListingBytes>>20)
+}
+
+// page also returns the reply's size in bytes.
+func (c Collection[T]) page(ctx context.Context, query url.Values) (objects []T, size int, err error) {
 	reply, err := c.client.do(ctx, influx.Request{Method: http.MethodGet, Path: c.path, Query: query})
 	if err != nil {
 		return nil, 0, err
@@ -109,9 +122,21 @@ func (c Collection[T]) page(ctx context.Context, query url.Values) (objects []T,
 	if err := reply.Decode(&envelope); err != nil {
 		return nil, 0, err
 	}
-	bytes = len(reply.Body)
-	if reply.Body = envelope[c.listKey]; reply.Body != nil {
-		err = reply.Decode(&objects)
+	size, reply.Body = len(reply.Body), envelope[c.listKey]
+	// One at a time, because a decoded object can be a hundred times as large as its text.
+	decoder := json.NewDecoder(bytes.NewReader(reply.Body))
+	if opening, _ := decoder.Token(); opening != nil && opening != json.Delim('[') {
+		return nil, 0, fmt.Errorf("the listing of %s is not a list: check `url` and any proxy in front of the server", c.path)
 	}
-	return objects, bytes, err
+	for decoder.More() {
+		if len(objects) == mostListed {
+			return nil, 0, c.tooLong()
+		}
+		var object T
+		if err := decoder.Decode(&object); err != nil {
+			return nil, 0, fmt.Errorf("reading the listing of %s: %w", c.path, err)
+		}
+		objects = append(objects, object)
+	}
+	return objects, size, nil
 }
