@@ -91,10 +91,6 @@ func (t *Transport) CreateOnce(ctx context.Context, send func() error, landed fu
 			return fmt.Errorf("%w; the object may exist now", err)
 		}
 		found, lookErr := landed(sentAt)
-		// Without this variation, a fault that hits every nth request could hit the same step of each round.
-		if try%2 == 1 && !found && lookErr == nil {
-			found, lookErr = landed(sentAt)
-		}
 		switch {
 		case lookErr != nil:
 			return fmt.Errorf("%w; the object may exist now, and looking for it failed too: %s", err, lookErr.Error())

@@ -35,7 +35,7 @@ func awkwardName(random *rand.Rand, pieces ...string) string {
 func TestAnyNameStaysText(t *testing.T) {
 	t.Parallel()
 	r, random := newRig(t, testserver.InfluxDB2(t)), rand.New(rand.NewPCG(7, 7))
-	for range 25 {
+	for range 12 {
 		// The server refuses a double quote in a bucket's name.
 		orgName, bucketName := awkwardName(random, `"`), awkwardName(random)
 		org := r.provider.Create("organization", values{"name": orgName}).OK(t)

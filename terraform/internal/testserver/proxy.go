@@ -20,7 +20,7 @@ import (
 //	provider := acctest.Connect(t, proxy.Front)
 //	proxy.Inject(testserver.On("POST /api/v2/buckets", testserver.Nth(1, testserver.DropReply)))
 //	provider.Create(...)
-//	proxy.Requests() // "POST /api/v2/buckets", "GET /ready", ...
+//	proxy.Requests() // "POST /api/v2/buckets", "GET /api/v2/buckets", ...
 type Proxy struct {
 	// Front is the server as seen through the proxy.
 	Front *Server

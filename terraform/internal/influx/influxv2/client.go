@@ -4,6 +4,8 @@ package influxv2
 import (
 	"context"
 	"net/http"
+	"strings"
+	"sync"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )

@@ -54,8 +54,8 @@ type creating[T Object] struct {
 	object T
 	// answered tells that the object came from a reply, not from a listing.
 	answered bool
-	// lostAt is when the first request was sent, if any reply was lost.
-	lostAt time.Time
+	// lostAt is when the first request was sent, if any reply was lost. earliest is that moment on the server's clock.
+	lostAt, earliest time.Time
 }
 
 func (c *creating[T]) send(ctx context.Context) error {
@@ -111,25 +111,31 @@ func (c *creating[T]) remove(ctx context.Context, object T) error {
 // claim takes the oldest matching object that is younger than the request and that no other create has answered for.
 // A younger one may be all that a later create of the same object can take.
 func (c *creating[T]) claim(ctx context.Context) (object T, found bool, err error) {
-	skew, err := c.client.clockSkew(ctx)
-	if err != nil {
-		return object, false, err
-	}
-	earliest := c.lostAt.Add(skew).Truncate(time.Millisecond)
 	ledger := &c.client.creations
 	ledger.Lock()
 	defer ledger.Unlock()
 	candidates, err := c.named(ctx, c.Among)
+	candidates = slices.DeleteFunc(candidates, func(candidate T) bool { return !c.Same(candidate) })
+	if err != nil || len(candidates) == 0 {
+		return object, false, err
+	}
+	if c.earliest.IsZero() {
+		skew, err := c.client.clockSkew(ctx)
+		if err != nil {
+			return object, false, err
+		}
+		c.earliest = c.lostAt.Add(skew).Truncate(time.Millisecond)
+	}
 	slices.SortFunc(candidates, func(a, b T) int { return a.meta().born().Compare(b.meta().born()) })
 	for _, candidate := range candidates {
-		if !c.Same(candidate) || candidate.meta().born().Before(earliest) {
+		if candidate.meta().born().Before(c.earliest) {
 			continue
 		}
 		if _, taken := ledger.made.LoadOrStore(candidate.meta().ID, true); !taken {
 			return candidate, true, nil
 		}
 	}
-	return object, false, err
+	return object, false, nil
 }
 
 func (c *creating[T]) nameConflict(ctx context.Context, conflict error) error {
