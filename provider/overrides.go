@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"strings"
+
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
@@ -13,7 +15,8 @@ type override struct {
 	// deleteBeforeReplace is for objects that cannot exist beside their replacement, as when both have one unique name.
 	deleteBeforeReplace bool
 	// importZero lists the attributes whose zero value differs from their default. Import would leave a 0, false or
-	// "" out of the generated program, and the next update would then apply the default.
+	// "" out of the generated program, and the next update would then apply the default. A nested
+	// attribute is named by its path, such as "thresholds.value".
 	importZero []string
 }
 
@@ -33,10 +36,22 @@ func (o override) applyTo(resource *info.Resource) {
 		// The archived provider's length and separator.
 		resource.Fields["name"] = info.AutoName("name", 255, "-")
 	}
-	for _, attribute := range o.importZero {
-		if resource.Fields[attribute] == nil {
-			resource.Fields[attribute] = &info.Schema{}
-		}
-		resource.Fields[attribute].XAlwaysIncludeInImport = true
+	for _, path := range o.importZero {
+		fieldAt(resource.Fields, strings.Split(path, ".")).XAlwaysIncludeInImport = true
 	}
+}
+
+// fieldAt finds the mapping of an attribute, or adds it. Each step but the last names a list or set of objects.
+func fieldAt(fields map[string]*info.Schema, path []string) *info.Schema {
+	if fields[path[0]] == nil {
+		fields[path[0]] = &info.Schema{}
+	}
+	field := fields[path[0]]
+	if len(path) == 1 {
+		return field
+	}
+	if field.Elem == nil {
+		field.Elem = &info.Schema{Fields: map[string]*info.Schema{}}
+	}
+	return fieldAt(field.Elem.Fields, path[1:])
 }

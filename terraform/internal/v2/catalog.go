@@ -9,8 +9,10 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/access"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/alerting"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/dashboards"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/storage"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/transfer"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/workspace"
 )
 
@@ -21,6 +23,8 @@ func Catalog() []crud.Kind {
 		storage.Catalog(),
 		dashboards.Catalog(),
 		workspace.Catalog(),
+		alerting.Catalog(),
+		transfer.Catalog(),
 	)
 }
 

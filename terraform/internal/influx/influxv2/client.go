@@ -24,6 +24,11 @@ func New(transport *influx.Transport) *Client { return &Client{transport: transp
 // Server says which version and edition the server is.
 func (c *Client) Server(ctx context.Context) (influx.Server, error) { return c.transport.Identify(ctx) }
 
+// ServerIfUp is Server without retries, for previews.
+func (c *Client) ServerIfUp(ctx context.Context) (influx.Server, bool) {
+	return c.transport.IdentifyIfUp(ctx)
+}
+
 // lock serialises steps that the server does not make atomic, such as looking before writing.
 func (c *Client) lock(name ...string) (unlock func()) {
 	stored, _ := c.locks.LoadOrStore(strings.Join(name, "/"), &sync.Mutex{})

@@ -20,6 +20,8 @@ const (
 	unpaged paging = iota
 	byOffset
 	byAfter
+	// byOffsetWithGaps is for listings that drop objects after paging, so that a short page need not be the last.
+	byOffsetWithGaps
 )
 
 const (
@@ -42,7 +44,7 @@ func (c Collection[T]) List(ctx context.Context, filter url.Values) ([]T, error)
 	walk := c.walk(filter)
 	for {
 		size, err := walk.next(ctx)
-		if err != nil || c.paging == unpaged || size < pageSize {
+		if err != nil || c.paging == unpaged || size == 0 || size < pageSize && c.paging != byOffsetWithGaps {
 			return walk.objects, err
 		}
 	}
@@ -100,7 +102,7 @@ func (w *walk[T]) next(ctx context.Context) (int, error) {
 		return 0, w.collection.tooLong()
 	case w.repeats > 2:
 		return 0, fmt.Errorf("the listing of %s never ends: its pages repeat; check that no proxy drops the query string", w.collection.path)
-	case w.collection.paging == byOffset:
+	case w.collection.paging == byOffset || w.collection.paging == byOffsetWithGaps:
 		w.query.Set("offset", strconv.Itoa(w.offset))
 	case w.collection.paging == byAfter && len(page) > 0:
 		w.query.Set("after", page[len(page)-1].meta().ID)

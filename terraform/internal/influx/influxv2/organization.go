@@ -81,9 +81,9 @@ type ownedObject struct {
 
 // orphanedByDelete lists, dependants first, what the server would leave behind, some of it still running.
 var orphanedByDelete = []Collection[ownedObject]{
-	{path: "/api/v2/notificationRules", listKey: "notificationRules", paging: byOffset},
-	{path: "/api/v2/checks", listKey: "checks", paging: byOffset},
-	{path: "/api/v2/notificationEndpoints", listKey: "notificationEndpoints", paging: byOffset},
+	{path: "/api/v2/notificationRules", listKey: "notificationRules", paging: byOffsetWithGaps},
+	{path: "/api/v2/checks", listKey: "checks", paging: byOffsetWithGaps},
+	{path: "/api/v2/notificationEndpoints", listKey: "notificationEndpoints", paging: byOffsetWithGaps},
 	{path: "/api/v2/tasks", listKey: "tasks", paging: byAfter},
 	{path: "/api/v2/scrapers", listKey: "configurations"},
 	{path: "/api/v2/telegrafs", listKey: "configurations"},

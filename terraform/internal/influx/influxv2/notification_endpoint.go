@@ -1,0 +1,78 @@
+package influxv2
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// SecretReference starts a credential that names one of the organization's secrets instead of holding a value.
+const SecretReference = "secret: "
+
+// NotificationEndpoint is where rules send alerts.
+type NotificationEndpoint struct {
+	Meta
+	NotificationEndpointBody
+	Labels Labels `json:"labels"`
+}
+
+// NotificationEndpointBody creates or replaces an endpoint. The server moves each credential's value into a secret, and
+// from then on shows a SecretReference. A replacement needs the value or the reference.
+type NotificationEndpointBody struct {
+	OrgID       string `json:"orgID"`
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Status      string `json:"status"`
+	Type        string `json:"type"`
+	URL         string `json:"url,omitempty"`
+	Method      string `json:"method,omitempty"`
+	AuthMethod  string `json:"authMethod,omitempty"`
+	ClientURL   string `json:"clientURL,omitempty"`
+	Channel     string `json:"channel,omitempty"`
+	Token       string `json:"token,omitempty"`
+	Username    string `json:"username,omitempty"`
+	Password    string `json:"password,omitempty"`
+	RoutingKey  string `json:"routingKey,omitempty"`
+}
+
+// NotificationEndpoints is the collection of all endpoints. It lists only within an organization.
+func (c *Client) NotificationEndpoints() Collection[NotificationEndpoint] {
+	return Collection[NotificationEndpoint]{client: c, path: "/api/v2/notificationEndpoints", listKey: "notificationEndpoints", paging: byOffsetWithGaps}
+}
+
+// CreateNotificationEndpoint also stores the credentials as secrets.
+func (c *Client) CreateNotificationEndpoint(ctx context.Context, body NotificationEndpointBody) (NotificationEndpoint, error) {
+	return c.NotificationEndpoints().Create(ctx, Creation[NotificationEndpoint]{
+		Body: body, Among: InOrg(body.OrgID),
+		Same: func(other NotificationEndpoint) bool { return other.Name == body.Name },
+	})
+}
+
+// RegenerateRules makes an endpoint's rules follow its change. Each rule's task holds a copy of the endpoint, which only
+// a write to the rule renews.
+func (c *Client) RegenerateRules(ctx context.Context, endpoint NotificationEndpoint) error {
+	rules, err := c.NotificationRules().List(ctx, InOrg(endpoint.OrgID))
+	if err != nil {
+		return fmt.Errorf("finding the endpoint's rules: %w", err)
+	}
+	for _, rule := range rules {
+		if rule.EndpointID != endpoint.ID {
+			continue
+		}
+		_, err := c.NotificationRules().Patch(ctx, rule.ID, map[string]string{"name": rule.Name})
+		if err != nil && !errors.Is(c.NotificationRules().markGone(err), influx.ErrNotFound) {
+			return fmt.Errorf("passing the change on to the rule %q (ID %s): %w", rule.Name, rule.ID, err)
+		}
+	}
+	return nil
+}
+
+// DeleteEndpointSecrets removes secrets that an endpoint no longer uses, which the server would keep for good.
+func (c *Client) DeleteEndpointSecrets(ctx context.Context, orgID string, keys []string) error {
+	return c.call(ctx, influx.Request{
+		Method: http.MethodPost, Path: influx.Path("/api/v2/orgs", orgID, "secrets", "delete"), JSON: map[string][]string{"secrets": keys}, Repeatable: true,
+	}, nil)
+}

@@ -1,0 +1,142 @@
+package alerting
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+const defaultStatusMessage = "Check ${r._check_name} is ${r._level}"
+
+type checkModel struct {
+	monitorModel
+	Query                 types.String `tfsdk:"query"`
+	StatusMessageTemplate types.String `tfsdk:"status_message_template"`
+	Thresholds            types.List   `tfsdk:"thresholds"`
+	Deadman               types.Object `tfsdk:"deadman"`
+}
+
+var sameQuery = attrs.SameWhen(func(stored, configured string) bool { return attrs.TrimBOM(stored) == attrs.TrimBOM(configured) })
+
+func (m *checkModel) body() influxv2.CheckBody {
+	body := influxv2.CheckBody{Monitor: m.monitor("threshold"), StatusMessageTemplate: m.StatusMessageTemplate.ValueString(), Tags: m.tags("")}
+	body.Query.Text = attrs.TrimBOM(m.Query.ValueString())
+	m.writeCondition(&body)
+	return body
+}
+
+func (m *checkModel) fromAPI(c influxv2.Check) {
+	m.fromMonitor(c.ID, c.TaskID, c.Monitor, c.Tags)
+	m.Query, m.StatusMessageTemplate = sameQuery.Value(m.Query, c.Query.Text), types.StringValue(c.StatusMessageTemplate)
+	m.readCondition(c.CheckBody)
+}
+
+func checkSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. " +
+			"It writes these statuses to the `_monitoring` bucket, where an `influxdb_notification_rule` finds them.\n\n" +
+			"The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. " +
+			"Nor are custom checks, whose script the server rewrites: use an `influxdb_task` for those.\n\n" +
+			"Import by ID.",
+		Attributes: monitorAttributes("check", map[string]schema.Attribute{
+			"name": attrs.Required("The check's name, unique in its organization. It may not hold `${`.", attrs.NotBlank, staysText),
+			"query": sameQuery.On(attrs.Required("The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. "+
+				"When it runs, the server replaces its time range and the period of any window with the check's own.", attrs.NotBlank, isCheckQuery)),
+			"status_message_template": attrs.Defaulted(defaultStatusMessage, "The message of each status, where `${r.name}` stands for a tag, the field, "+
+				"or a column such as `_level`. Defaults to `"+defaultStatusMessage+"`.", isTemplate),
+			"tags":       tagsAttribute("Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.", isIdentifier),
+			"thresholds": thresholdsAttribute(),
+			"deadman":    deadmanAttribute(),
+		}),
+	}
+}
+
+func check() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, checkModel]{
+		Name:    "check",
+		Schema:  checkSchema,
+		Replace: []string{"org_id"},
+		Validate: func(ctx context.Context, config checkModel) error {
+			if err := config.validateSchedule(); err != nil {
+				return err
+			}
+			return config.validateCondition(ctx)
+		},
+		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[checkModel]) error {
+			// A check that was made by hand without a condition may stay so.
+			if !change.Config.hasCondition() && (change.Creating || change.Replacing() || change.Prior.hasCondition()) {
+				return crud.Invalid("thresholds", "or `deadman` is needed: set one of the two")
+			}
+			return nil
+		},
+		Create: func(ctx context.Context, c *influxv2.Client, m *checkModel) error {
+			made, err := c.CreateCheck(ctx, m.body())
+			if err != nil {
+				return err
+			}
+			status := m.Status
+			m.fromAPI(made)
+			return finishMonitor(ctx, c.Checks(), &m.monitorModel, status)
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *checkModel) error {
+			found, err := c.Checks().Get(ctx, m.ID.ValueString())
+			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, found.Labels, m.OrgID.IsNull())
+			m.fromAPI(found)
+			return influxv2.ExplainLostTask(err)
+		},
+		Update: updateCheck,
+		Delete: func(ctx context.Context, c *influxv2.Client, m checkModel) error {
+			return influxv2.ExplainLostTask(c.Checks().Delete(ctx, m.ID.ValueString()))
+		},
+		Import: func(ctx context.Context, c *influxv2.Client, id string) (string, error) {
+			if found, _ := c.Checks().Get(ctx, id); found.Type == "custom" { // The read that follows reports any failure.
+				return "", errors.New("it is a custom check, whose script the server rewrites: write it as an `influxdb_task` instead")
+			}
+			return id, nil
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[checkModel]) error {
+			all, err := c.Checks().ListByOrg(ctx, l.Filter("org_id"))
+			for _, found := range all {
+				item := l.Add(found.Name)
+				item.Model.fromAPI(found)
+				item.Model.LabelIDs = attrs.StringSet(found.Labels.IDs())
+				if item.Skip = item.Model.inexpressible(found.Tags); found.Type == "custom" {
+					item.Skip = "custom check"
+				}
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "checks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
+			One: "Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.",
+			All: "Lists the checks of InfluxDB 2.",
+		},
+	})
+}
+
+func updateCheck(ctx context.Context, c *influxv2.Client, prior checkModel, m *checkModel) error {
+	id := m.ID.ValueString()
+	updated, err := c.Checks().Put(ctx, id, m.body())
+	if _, refused := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError); refused {
+		// The server stores a check before it compiles it. A refresh would then show the new one while the old one runs.
+		if _, undoErr := c.Checks().Put(context.WithoutCancel(ctx), id, prior.body()); undoErr != nil {
+			return fmt.Errorf("%w; the server may now show the new check but run the old one, and restoring that failed: %s", err, undoErr.Error())
+		}
+		return fmt.Errorf("%w; the check stays as it was, so correct `query` or `status_message_template` and try again", err)
+	}
+	if err != nil {
+		return influxv2.ExplainLostTask(err)
+	}
+	m.fromAPI(updated)
+	return common.ApplyLabels(ctx, c.Checks().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+}

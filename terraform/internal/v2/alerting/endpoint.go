@@ -1,0 +1,165 @@
+package alerting
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type endpointModel struct {
+	ID          types.String `tfsdk:"id"`
+	OrgID       types.String `tfsdk:"org_id"`
+	Name        types.String `tfsdk:"name"`
+	Description types.String `tfsdk:"description"`
+	Status      types.String `tfsdk:"status"`
+	Type        types.String `tfsdk:"type"`
+	HTTP        types.Object `tfsdk:"http"`
+	Slack       types.Object `tfsdk:"slack"`
+	PagerDuty   types.Object `tfsdk:"pagerduty"`
+	Telegram    types.Object `tfsdk:"telegram"`
+	SecretKeys  types.Map    `tfsdk:"secret_keys"`
+	LabelIDs    types.Set    `tfsdk:"label_ids"`
+}
+
+// fromAPI leaves the labels to the caller, since a write's reply predates their change.
+func (m *endpointModel) fromAPI(e influxv2.NotificationEndpoint) {
+	m.ID, m.OrgID, m.Type = types.StringValue(e.ID), types.StringValue(e.OrgID), types.StringValue(e.Type)
+	m.Name, m.Description, m.Status = types.StringValue(e.Name), types.StringValue(e.Description), types.StringValue(e.Status)
+	m.readService(e)
+}
+
+func endpointSchema() schema.Schema {
+	attributes := map[string]schema.Attribute{
+		"id":          common.ID(),
+		"org_id":      common.OrgID(),
+		"name":        attrs.Required("The endpoint's name, unique in its organization. It may not hold `${`.", attrs.NotBlank, staysText),
+		"description": common.Description(),
+		"status":      common.Status("The open-source server only shows it: to stop the alerts, make the rules inactive."),
+		"type":        attrs.Computed("Which of `http`, `slack`, `pagerduty` and `telegram` is set."),
+		"secret_keys": schema.MapAttribute{
+			Computed: true, ElementType: types.StringType,
+			MarkdownDescription: "For each credential in use, the key of the organization's secret in which the server keeps it.",
+		},
+		"label_ids": common.LabelIDs(),
+	}
+	maps.Copy(attributes, serviceAttributes())
+	return schema.Schema{
+		MarkdownDescription: "A place where the notification rules of InfluxDB 2 send alerts. Set one of `http`, `slack`, `pagerduty` and `telegram`; " +
+			"switching to another replaces the endpoint.\n\n" +
+			"Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, managed here or not. " +
+			"The provider's credentials must therefore be able to read and write those rules. Deleting the endpoint deletes the secrets that the server made for it.\n\n" +
+			"The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON.\n\n" +
+			"Import by ID. The server never returns credentials, so it keeps those that it has until the program sets new ones.",
+		Attributes: attributes,
+	}
+}
+
+func notificationEndpoint() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, endpointModel]{
+		Name:     "notification_endpoint",
+		Schema:   endpointSchema,
+		Replace:  []string{"org_id"},
+		Volatile: []string{"secret_keys"},
+		Validate: validateService,
+		Plan: func(ctx context.Context, _ *influxv2.Client, change *crud.Change[endpointModel]) error {
+			if status := change.Plan.Status; status.ValueString() == "inactive" && !status.Equal(change.Prior.Status) {
+				crud.Warn(ctx, "An inactive endpoint still gets alerts", "The open-source server ignores the `status` of %s. To stop the alerts, make its rules inactive.", change.Plan.Name)
+			}
+			return planService(change)
+		},
+		Create: func(ctx context.Context, c *influxv2.Client, m *endpointModel) error {
+			made, err := c.CreateNotificationEndpoint(ctx, m.body(nil))
+			if err != nil {
+				return err
+			}
+			m.fromAPI(made)
+			return crud.HalfMade(c.NotificationEndpoints().Labeller().Change(ctx, made.ID, nil, attrs.Strings(m.LabelIDs)))
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *endpointModel) error {
+			found, err := c.NotificationEndpoints().Get(ctx, m.ID.ValueString())
+			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, found.Labels, m.OrgID.IsNull())
+			m.fromAPI(found)
+			return err
+		},
+		Update: updateEndpoint,
+		Delete: func(ctx context.Context, c *influxv2.Client, m endpointModel) error {
+			err := c.NotificationEndpoints().Delete(ctx, m.ID.ValueString())
+			if err == nil || errors.Is(err, influx.ErrNotFound) {
+				m.deleteSecrets(ctx, c, nil)
+			}
+			return err
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[endpointModel]) error {
+			all, err := c.NotificationEndpoints().ListByOrg(ctx, l.Filter("org_id"))
+			for _, found := range all {
+				m := &l.Add(found.Name).Model
+				m.fromAPI(found)
+				m.LabelIDs = attrs.StringSet(found.Labels.IDs())
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "notification_endpoints", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"}, Omit: []string{"slack"},
+			One: "Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.",
+			All: "Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.",
+		},
+	})
+}
+
+func updateEndpoint(ctx context.Context, c *influxv2.Client, prior endpointModel, m *endpointModel) error {
+	id, keys := m.ID.ValueString(), attrs.Entries(prior.SecretKeys)
+	before, after := prior.body(keys), m.body(keys)
+	if prior.managesOptionalCredentials() {
+		after = m.body(nil)
+	}
+	updated, err := c.NotificationEndpoints().Put(ctx, id, after)
+	if err != nil {
+		return err
+	}
+	after.Description, after.Status = before.Description, before.Status // Rules hold no copy of these.
+	if after != before {
+		if err := c.RegenerateRules(ctx, updated); err != nil {
+			// Otherwise a refresh would find the endpoint up to date, and the remaining rules would never follow.
+			if _, undoErr := c.NotificationEndpoints().Put(context.WithoutCancel(ctx), id, before); undoErr != nil {
+				return fmt.Errorf("%w; some rules still use the endpoint as it was, so run this update again without a refresh", err)
+			}
+			return fmt.Errorf("%w; the endpoint was put back as it was, so that the next run tries again", err)
+		}
+	}
+	m.fromAPI(updated)
+	prior.deleteSecrets(ctx, c, attrs.Entries(m.SecretKeys))
+	return common.ApplyLabels(ctx, c.NotificationEndpoints().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+}
+
+// deleteSecrets removes the secrets that the server made for the endpoint, except those still in use. It only warns,
+// because the endpoint itself has changed by now.
+func (m *endpointModel) deleteSecrets(ctx context.Context, c *influxv2.Client, inUse map[string]string) {
+	var unused []string
+	for credential, key := range attrs.Entries(m.SecretKeys) {
+		if isOwnSecret(m.ID.ValueString(), key) && inUse[credential] != key {
+			unused = append(unused, key)
+		}
+	}
+	if len(unused) == 0 {
+		return
+	}
+	slices.Sort(unused)
+	if err := c.DeleteEndpointSecrets(ctx, m.OrgID.ValueString(), unused); err != nil {
+		crud.Warn(ctx, "Unused secrets left behind", "Delete the organization's secrets %s by hand: %s.", strings.Join(unused, ", "), err)
+	}
+}
+
+// isOwnSecret tells a secret that the server made from one that an endpoint was pointed at, which others may use too.
+func isOwnSecret(endpointID, key string) bool { return strings.HasPrefix(key, endpointID+"-") }

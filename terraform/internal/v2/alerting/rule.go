@@ -1,0 +1,187 @@
+package alerting
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+const defaultMessage = "${r._message}"
+
+type ruleModel struct {
+	monitorModel
+	EndpointID      types.String `tfsdk:"endpoint_id"`
+	Type            types.String `tfsdk:"type"`
+	StatusRules     types.List   `tfsdk:"status_rules"`
+	MessageTemplate types.String `tfsdk:"message_template"`
+	Channel         types.String `tfsdk:"channel"`
+}
+
+type statusRuleModel struct {
+	CurrentLevel  types.String `tfsdk:"current_level"`
+	PreviousLevel types.String `tfsdk:"previous_level"`
+}
+
+func (s statusRuleModel) body() influxv2.StatusRule {
+	return influxv2.StatusRule{CurrentLevel: levelOf(s.CurrentLevel), PreviousLevel: levelOf(s.PreviousLevel)}
+}
+
+func (m *ruleModel) body(kind string) influxv2.NotificationRuleBody {
+	body := influxv2.NotificationRuleBody{
+		Monitor: m.monitor(kind), EndpointID: m.EndpointID.ValueString(), TagRules: m.tags("equal"), Channel: m.Channel.ValueString(),
+	}
+	if kind != typeHTTP { // PagerDuty rules must have a template too, although they never use it.
+		body.MessageTemplate = cmp.Or(m.MessageTemplate.ValueString(), defaultMessage)
+	}
+	for _, status := range attrs.Structs[statusRuleModel](m.StatusRules) {
+		body.StatusRules = append(body.StatusRules, status.body())
+	}
+	return body
+}
+
+func (m *ruleModel) fromAPI(r influxv2.NotificationRule) {
+	m.fromMonitor(r.ID, r.TaskID, r.Monitor, r.TagRules)
+	m.EndpointID, m.Type, m.Channel = types.StringValue(r.EndpointID), types.StringValue(r.Type), attrs.OrNull(r.Channel)
+	if r.Type == typePagerDuty || m.MessageTemplate.IsNull() && r.MessageTemplate == defaultMessage {
+		r.MessageTemplate = ""
+	}
+	m.MessageTemplate = attrs.OrNull(r.MessageTemplate)
+	statuses := resized[statusRuleModel](m.StatusRules, len(r.StatusRules))
+	for i, status := range r.StatusRules {
+		read := statusRuleModel{CurrentLevel: sameLevel.Value(statuses[i].CurrentLevel, status.CurrentLevel)}
+		if status.PreviousLevel != "" {
+			read.PreviousLevel = sameLevel.Value(statuses[i].PreviousLevel, status.PreviousLevel)
+		}
+		statuses[i] = read
+	}
+	m.StatusRules = attrs.ObjectList(m.StatusRules, statuses)
+}
+
+func ruleSchema() schema.Schema {
+	levels := slices.Concat(checkLevels, []string{"UNKNOWN", "ANY"})
+	return schema.Schema{
+		MarkdownDescription: "A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization's checks to an endpoint.\n\n" +
+			"Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, " +
+			"`runbookLink`, a status rule's `count` and `period`, and tag operators other than equality.\n\n" +
+			"Import by ID.",
+		Attributes: monitorAttributes("rule", map[string]schema.Attribute{
+			"name":        attrs.Required("The rule's name. It need not be unique, and may not hold `${`.", attrs.NotBlank, staysText),
+			"endpoint_id": attrs.Required("The ID of the endpoint that receives the alerts, in the same organization.", common.IsID),
+			"type":        attrs.Computed("The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`."),
+			"status_rules": schema.ListNestedAttribute{
+				Required: true, Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
+				MarkdownDescription: "The levels, or changes of level, that are sent. A status needs to match only one entry.",
+				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
+					"current_level":  level(attrs.Required("The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`."), levels...),
+					"previous_level": level(attrs.Optional("The level that the series must have had before. With it only the change is sent; without it, every status is."), levels...),
+				}},
+			},
+			"tags": tagsAttribute("The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.", attrs.NotBlank, staysText),
+			"message_template": attrs.Optional("The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. "+
+				"Defaults to the check's message, which is what the other endpoints always get.", attrs.NotBlank, isTemplate),
+			"channel": attrs.Optional("The channel that a Slack endpoint posts to, such as `#alerts`. Defaults to the webhook's own.", attrs.NotBlank, staysText),
+		}),
+	}
+}
+
+func notificationRule() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, ruleModel]{
+		Name:     "notification_rule",
+		Schema:   ruleSchema,
+		Replace:  []string{"org_id"},
+		Validate: validateRule,
+		Plan:     planRule,
+		Create: func(ctx context.Context, c *influxv2.Client, m *ruleModel) error {
+			kind, err := m.endpointType(ctx, c)
+			if err != nil {
+				return err
+			}
+			made, err := c.CreateNotificationRule(ctx, m.body(kind))
+			if err != nil {
+				return err
+			}
+			status := m.Status
+			m.fromAPI(made)
+			return finishMonitor(ctx, c.NotificationRules(), &m.monitorModel, status)
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *ruleModel) error {
+			found, err := c.NotificationRules().Get(ctx, m.ID.ValueString())
+			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, found.Labels, m.OrgID.IsNull())
+			m.fromAPI(found)
+			for _, tag := range found.TagRules {
+				if tag.Operator != "equal" {
+					crud.Warn(ctx, "A tag operator has no effect", "The rule %s compares %q by %s, but the server runs every comparison as equality, and `tags` shows it so.", m.Name, tag.Key, tag.Operator)
+				}
+			}
+			return influxv2.ExplainLostTask(err)
+		},
+		Update: updateRule,
+		Delete: func(ctx context.Context, c *influxv2.Client, m ruleModel) error {
+			return influxv2.ExplainLostTask(c.NotificationRules().Delete(ctx, m.ID.ValueString()))
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[ruleModel]) error {
+			all, err := c.NotificationRules().ListByOrg(ctx, l.Filter("org_id"))
+			for _, found := range all {
+				item := l.Add(found.Name)
+				item.Model.fromAPI(found)
+				item.Model.LabelIDs = attrs.StringSet(found.Labels.IDs())
+				if item.Skip = item.Model.inexpressible(found.TagRules); len(found.StatusRules) == 0 {
+					item.Skip = "it has no status rule, so it cannot run"
+				}
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "notification_rules", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id", "endpoint_id"},
+			One: "Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.",
+			All: "Lists the notification rules of InfluxDB 2.",
+		},
+	})
+}
+
+func validateRule(_ context.Context, config ruleModel) error {
+	seen := map[influxv2.StatusRule]bool{}
+	for i, status := range attrs.Structs[statusRuleModel](config.StatusRules) {
+		if !attrs.Given(status.CurrentLevel) || status.PreviousLevel.IsUnknown() {
+			continue
+		}
+		if seen[status.body()] {
+			return crud.Invalid("status_rules", "has an entry, number %d, that repeats an earlier one, which the server cannot run: remove it", i+1)
+		}
+		seen[status.body()] = true
+	}
+	return config.validateSchedule()
+}
+
+func updateRule(ctx context.Context, c *influxv2.Client, prior ruleModel, m *ruleModel) (err error) {
+	id, kind := m.ID.ValueString(), prior.Type.ValueString()
+	if !m.EndpointID.Equal(prior.EndpointID) {
+		if kind, err = m.endpointType(ctx, c); err != nil {
+			return err
+		}
+	}
+	body := m.body(kind)
+	if kind == typeTelegram { // Options that were set by hand would be lost otherwise.
+		current, err := c.NotificationRules().Get(ctx, id)
+		if err != nil {
+			return influxv2.ExplainLostTask(err)
+		}
+		body.TelegramOptions = current.TelegramOptions
+	}
+	updated, err := c.NotificationRules().Put(ctx, id, body)
+	if err != nil {
+		return influxv2.ExplainLostTask(m.explainLostEndpoint(err))
+	}
+	m.fromAPI(updated)
+	return common.ApplyLabels(ctx, c.NotificationRules().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+}

@@ -1,0 +1,160 @@
+package transfer
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/float64default"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+const (
+	smallestQueue = 33554430
+	defaultQueue  = 2 * smallestQueue
+	largestQueue  = 1 << 53
+)
+
+type replicationModel struct {
+	ID               types.String `tfsdk:"id"`
+	OrgID            types.String `tfsdk:"org_id"`
+	Name             types.String `tfsdk:"name"`
+	Description      types.String `tfsdk:"description"`
+	RemoteID         types.String `tfsdk:"remote_id"`
+	LocalBucketID    types.String `tfsdk:"local_bucket_id"`
+	RemoteBucketID   types.String `tfsdk:"remote_bucket_id"`
+	RemoteBucketName types.String `tfsdk:"remote_bucket_name"`
+	// A float, because the integers of the .NET and Java SDKs end at 2 GiB.
+	MaxQueueSizeBytes    types.Float64 `tfsdk:"max_queue_size_bytes"`
+	MaxAge               types.String  `tfsdk:"max_age"`
+	DropNonRetryableData types.Bool    `tfsdk:"drop_non_retryable_data"`
+}
+
+func (m *replicationModel) body() influxv2.ReplicationBody {
+	return influxv2.ReplicationBody{
+		OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(),
+		RemoteID: m.RemoteID.ValueString(), LocalBucketID: m.LocalBucketID.ValueString(),
+		RemoteBucketID: m.RemoteBucketID.ValueString(), RemoteBucketName: m.RemoteBucketName.ValueString(),
+		MaxQueueSizeBytes: int64(m.MaxQueueSizeBytes.ValueFloat64()), MaxAgeSeconds: int64(attrs.DurationOf(m.MaxAge) / time.Second),
+		DropNonRetryableData: m.DropNonRetryableData.ValueBool(),
+	}
+}
+
+func (m *replicationModel) fromAPI(r influxv2.Replication) {
+	m.ID, m.OrgID, m.Name, m.Description = types.StringValue(r.ID), types.StringValue(r.OrgID), types.StringValue(r.Name), types.StringValue(r.Description)
+	m.RemoteID, m.LocalBucketID = types.StringValue(r.RemoteID), types.StringValue(r.LocalBucketID)
+	if r.RemoteBucketName != "" {
+		r.RemoteBucketID = "" // Left over from before, and unused.
+	}
+	m.RemoteBucketID, m.RemoteBucketName = attrs.OrNull(r.RemoteBucketID), attrs.OrNull(r.RemoteBucketName)
+	m.MaxQueueSizeBytes, m.DropNonRetryableData = types.Float64Value(float64(r.MaxQueueSizeBytes)), types.BoolValue(r.DropNonRetryableData)
+	if r.MaxAgeSeconds != 0 || !m.MaxAge.IsNull() {
+		m.MaxAge = attrs.RetentionValue(m.MaxAge, time.Duration(r.MaxAgeSeconds)*time.Second)
+	}
+}
+
+func replicationSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "Makes the open-source InfluxDB 2 forward each new write to a bucket to another server, through a queue on disk. " +
+			"Earlier points and deletions are not forwarded. Deleting or replacing a replication discards its queue: those points stay in the local bucket, " +
+			"but never reach the other server. The server attaches no labels to a replication.\n\n" +
+			"Import by ID.",
+		Attributes: map[string]schema.Attribute{
+			"id":                 common.ID(),
+			"org_id":             common.OrgID(),
+			"name":               attrs.Required("The replication's name, unique in its organization.", attrs.NotBlank),
+			"description":        common.Description(),
+			"remote_id":          attrs.Required("The ID of the `influxdb_remote_connection` to the other server.", common.IsID),
+			"local_bucket_id":    attrs.Required("The ID of the bucket whose writes are forwarded.", common.IsID),
+			"remote_bucket_id":   attrs.Optional("The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.", common.IsID),
+			"remote_bucket_name": attrs.Optional("The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.", attrs.NotBlank),
+			"max_queue_size_bytes": schema.Float64Attribute{
+				Optional: true, Computed: true, Default: float64default.StaticFloat64(defaultQueue),
+				MarkdownDescription: "How many bytes may wait for the other server, as a whole number. At least 33554430. Defaults to 67108860, about 64 MiB.",
+			},
+			"max_age": attrs.Retention(attrs.Optional("How long a write may wait in the queue before it is dropped, such as `7d` or `forever`. "+
+				"When left out, InfluxDB 2.8 drops nothing and 2.9 waits a week. 2.9 allows only `1m` to `60d`. A change takes effect when the server restarts."), time.Second),
+			"drop_non_retryable_data": offByDefault("Drops a write that the other server rejects as invalid, instead of holding up the queue with it."),
+		},
+	}
+}
+
+func replication() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, replicationModel]{
+		Name:     "replication",
+		Schema:   replicationSchema,
+		Replace:  []string{"org_id", "local_bucket_id"},
+		Needs:    common.OpenSourceOnly,
+		Validate: validateReplication,
+		Plan:     planReplication,
+		Create: func(ctx context.Context, c *influxv2.Client, m *replicationModel) error {
+			made, err := c.CreateReplication(ctx, m.body())
+			m.fromAPI(made)
+			return err
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *replicationModel) error {
+			found, err := c.Replications().Get(ctx, m.ID.ValueString())
+			m.fromAPI(found)
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, _ replicationModel, m *replicationModel) error {
+			updated, err := c.Replications().Patch(ctx, m.ID.ValueString(), m.body())
+			m.fromAPI(updated)
+			return err
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m replicationModel) error {
+			return c.Replications().Delete(ctx, m.ID.ValueString())
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[replicationModel]) error {
+			all, err := c.Replications().ListByOrg(ctx, l.Filter("org_id"))
+			for _, found := range all {
+				l.Add(found.Name).Model.fromAPI(found)
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "replications", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id", "remote_id", "local_bucket_id"},
+			One: "Finds a replication of InfluxDB 2 by its ID or name.",
+			All: "Lists the replications of InfluxDB 2.",
+		},
+	})
+}
+
+func validateReplication(_ context.Context, config replicationModel) error {
+	switch size := config.MaxQueueSizeBytes.ValueFloat64(); {
+	case config.RemoteBucketID.IsNull() && config.RemoteBucketName.IsNull():
+		return crud.Invalid("remote_bucket_id", "or `remote_bucket_name` is needed: set one of the two")
+	case attrs.Given(config.RemoteBucketID) && attrs.Given(config.RemoteBucketName):
+		return crud.Invalid("remote_bucket_id", "conflicts with `remote_bucket_name`: keep one of the two")
+	case attrs.Given(config.MaxQueueSizeBytes) && (size != math.Trunc(size) || size < smallestQueue || size > largestQueue):
+		return crud.Invalid("max_queue_size_bytes", "is %s: use a whole number of bytes from %d, about 32 MiB, to 2^53", strconv.FormatFloat(size, 'f', -1, 64), smallestQueue)
+	}
+	return nil
+}
+
+func planReplication(ctx context.Context, c *influxv2.Client, change *crud.Change[replicationModel]) error {
+	age := change.Plan.MaxAge
+	if change.Replacing() {
+		crud.Warn(ctx, "Replacing a replication", "Points that still wait in the queue of %s will not reach the other server. They stay in the local bucket.", change.Prior.Name)
+	} else if !change.Creating && !age.IsUnknown() && attrs.DurationOf(age) != attrs.DurationOf(change.Prior.MaxAge) {
+		crud.Warn(ctx, "A restart is needed", "The queue of %s keeps its old `max_age` until the server restarts.", change.Plan.Name)
+	}
+	if !change.Connected || !attrs.Given(age) || age.Equal(change.Prior.MaxAge) {
+		return nil
+	}
+	// From 2.9 on, the zero that stands for forever would silently mean a week.
+	if value := attrs.DurationOf(age); value < time.Minute || value > 60*duration.Day {
+		if server, up := c.ServerIfUp(ctx); up && server.Major == 2 && server.Minor >= 9 {
+			return crud.Invalid("max_age", `is %s, which %s does not allow: use "1m" to "60d"`, age, server)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package transfer_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+)
+
+func TestRemoteConnectionLifecycle(t *testing.T) {
+	t.Parallel()
+	far, s := testserver.Listen(t, ""), testserver.InfluxDB2(t)
+	config := func(more string) string {
+		return fmt.Sprintf("name = \"hub\"\nurl = %q\ntoken = \"far token\"\n%s", far.URL, more)
+	}
+	const fields = "[description,remoteOrgID,allowInsecureTLS]"
+	life := acctest.LifecycleAt(s, remote, remotes, acctest.Stage{
+		Config: config("description = \"Far\"\nallow_insecure = true"),
+		Check:  holds(s, remotes, fields, `["Far",null,true]`),
+	}, acctest.Stage{
+		Config: config(`remote_org_id = "` + someID + `"`),
+		Check:  holds(s, remotes, fields, `["","`+someID+`",false]`),
+	}, acctest.Stage{
+		Config: config(""),
+		Action: plancheck.ResourceActionDestroyBeforeCreate,
+		Check:  holds(s, remotes, fields, `["",null,false]`),
+	})
+	life.Unreadable = []string{"token"}
+	life.Run(t, s)
+	assert.Empty(t, far.Calls(), "the other server may be offline")
+}
+
+func TestReplicationLifecycle(t *testing.T) {
+	t.Parallel()
+	far, s := testserver.Listen(t, ""), testserver.InfluxDB2(t)
+	hub := acctest.Connect(t, s).Create(remote, values{"org_id": s.OrgID, "name": "hub", "url": far.URL, "token": "far token"}).OK(t)
+	config := func(bucketID, more string) string {
+		return fmt.Sprintf("name = \"up\"\nremote_id = %q\nlocal_bucket_id = %q\n%s", hub.ID(), bucketID, more)
+	}
+	const fields = "[description,RemoteBucketName,maxQueueSizeBytes,maxAgeSeconds,dropNonRetryableData]"
+	acctest.LifecycleAt(s, "replication", replications, acctest.Stage{
+		Config: config(s.BucketID, `description = "Upstream"
+			remote_bucket_name = "far"
+			max_queue_size_bytes = 4294967297
+			max_age = "48h"
+			drop_non_retryable_data = true`),
+		Check: holds(s, replications, fields, `["Upstream","far",4294967297,172800,true]`),
+	}, acctest.Stage{
+		Config: config(s.BucketID, `remote_bucket_id = "`+someID+`"`),
+		Check:  holds(s, replications, fields, `["","",67108860,0,false]`),
+	}, acctest.Stage{
+		Config: config(s.CreateBucket(s.OrgID, "second"), "remote_bucket_name = \"far\"\nmax_age = \"7d\""),
+		Action: plancheck.ResourceActionDestroyBeforeCreate,
+		Check:  holds(s, replications, fields, `["","far",67108860,604800,false]`),
+	}).Run(t, s)
+}
+
+func TestAPointArrivesOnTheOtherServer(t *testing.T) {
+	t.Parallel()
+	hub, edge := testserver.InfluxDB2(t), testserver.InfluxDB2(t)
+	p := acctest.Connect(t, edge)
+	arrives := func(bucketID string) {
+		t.Helper()
+		before := hub.CountPoints(hub.OrgID, bucketID)
+		edge.WritePoint(edge.OrgID, edge.BucketID, time.Now())
+		testserver.Await(t, "the point on the hub", func() bool { return hub.CountPoints(hub.OrgID, bucketID) > before })
+	}
+	link := values{"org_id": edge.OrgID, "name": "hub", "url": hub.URL + "/", "remote_org_id": hub.OrgID}
+	withToken := with(link, values{"token": hub.CreateToken(hub.OrgID, "write:buckets") + "\n"})
+	connection := p.Create(remote, withToken).OK(t)
+	base := values{"org_id": edge.OrgID, "name": "up", "remote_id": connection.ID(), "local_bucket_id": edge.BucketID}
+	byName := with(base, values{"remote_bucket_name": "first"})
+	made := p.Create("replication", byName).OK(t)
+	arrives(hub.BucketID)
+
+	second := hub.CreateBucket(hub.OrgID, "second")
+	made = p.Apply("replication", made.State, with(base, values{"remote_bucket_id": second})).OK(t)
+	arrives(second)
+
+	// An imported connection keeps the token that it cannot see, and a name wins over the ID that the server retains.
+	imported := p.Import(remote, connection.ID()).OK(t)
+	assert.False(t, p.Plan(remote, imported.State, link).OK(t).Changes)
+	p.Apply(remote, imported.State, with(link, values{"description": "adopted"})).OK(t)
+	made = p.Apply("replication", made.State, byName).OK(t)
+	arrives(hub.BucketID)
+	assert.False(t, p.Plan("replication", p.Read("replication", made.State).OK(t).State, byName).OK(t).Changes, "traffic is no drift")
+
+	require.ErrorContains(t, p.Create(remote, withToken).Err, "terraform import influxdb_remote_connection.NAME "+connection.ID())
+	require.ErrorContains(t, p.Create("replication", byName).Err, "terraform import influxdb_replication.NAME "+made.ID())
+	require.ErrorContains(t, p.Delete(remote, connection.State).Err, `still used by the replications "up"`)
+	require.ErrorContains(t, p.Plan(remote, connection.State, with(withToken, values{"remote_org_id": nil})).Err, `which the replications "up" use`)
+	assert.Contains(t, p.Plan("replication", made.State, with(byName, values{"max_age": "1d"})).OK(t).Warnings, "until the server restarts")
+	assert.Contains(t, p.Plan("replication", made.State, with(byName, values{"local_bucket_id": someID})).OK(t).Warnings, "will not reach the other server")
+
+	edge.Call(http.MethodDelete, "/api/v2/buckets/"+edge.BucketID, nil)
+	assert.Nil(t, p.Read("replication", made.State).OK(t).State, "a bucket takes its replications along")
+}
+
+func TestReplicationRefusesBadInputAtPlan(t *testing.T) {
+	t.Parallel()
+	// Only the version matters here, and 2.9 is not among the servers that the tests can start.
+	url := "http://" + testserver.FreeAddress(t)
+	newer := testserver.NewProxy(t, &testserver.Server{URL: url})
+	newer.Inject(testserver.Answer(http.StatusNoContent, "", "X-Influxdb-Version", "v2.9.1", "X-Influxdb-Build", "OSS"))
+	p, err := acctest.Configure(t, values{"url": newer.Front.URL})
+	require.NoError(t, err)
+
+	valid := values{"org_id": someID, "name": "r", "remote_id": someID, "local_bucket_id": someID, "remote_bucket_name": "far", "max_age": "60d"}
+	p.Plan("replication", nil, valid).OK(t)
+	for want, change := range map[string]values{
+		"or `remote_bucket_name` is needed":    {"remote_bucket_name": nil},
+		"conflicts with `remote_bucket_name`":  {"remote_bucket_id": someID},
+		"`max_queue_size_bytes` is 33554429:":  {"max_queue_size_bytes": 33554429},
+		"`max_queue_size_bytes` is 40000000.5": {"max_queue_size_bytes": 40000000.5},
+		`"forever", which InfluxDB 2.9.1`:      {"max_age": "forever"},
+		`"61d", which InfluxDB 2.9.1`:          {"max_age": "61d"},
+	} {
+		assert.ErrorContains(t, p.Plan("replication", nil, with(valid, change)).Err, want)
+	}
+	for want, change := range map[string]values{
+		"`token` is needed":            {"token": nil},
+		"end the URL before /api/v2":   {"url": url + "/api/v2"},
+		"not a complete URL":           {"url": "localhost:8086"},
+		"remote_org_id: Invalid value": {"remote_org_id": "home"},
+	} {
+		assert.ErrorContains(t, p.Plan(remote, nil, with(values{"org_id": someID, "name": "r", "url": url, "token": "far token"}, change)).Err, want)
+	}
+}

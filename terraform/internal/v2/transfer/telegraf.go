@@ -1,0 +1,123 @@
+package transfer
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type telegrafModel struct {
+	ID          types.String `tfsdk:"id"`
+	OrgID       types.String `tfsdk:"org_id"`
+	Name        types.String `tfsdk:"name"`
+	Description types.String `tfsdk:"description"`
+	Config      types.String `tfsdk:"config"`
+	URL         types.String `tfsdk:"url"`
+	LabelIDs    types.Set    `tfsdk:"label_ids"`
+}
+
+func (m *telegrafModel) body() influxv2.TelegrafBody {
+	body := influxv2.TelegrafBody{
+		OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(), Config: attrs.TrimBOM(m.Config.ValueString()),
+	}
+	body.Metadata.Buckets = outputBuckets(body.Config)
+	return body
+}
+
+// fromAPI leaves the labels to the caller, since a write's reply predates their change.
+func (m *telegrafModel) fromAPI(c *influxv2.Client, t influxv2.Telegraf) {
+	m.ID, m.OrgID, m.URL = types.StringValue(t.ID), types.StringValue(t.OrgID), types.StringValue(c.TelegrafURL(t.ID))
+	m.Name, m.Description, m.Config = types.StringValue(t.Name), types.StringValue(t.Description), sameTelegrafConfig.Value(m.Config, t.Config)
+}
+
+func telegrafSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A configuration for Telegraf agents, stored in InfluxDB 2. An agent loads it with `telegraf --config URL`, " +
+			"given a token in `INFLUX_TOKEN` that may read `telegrafs`.\n\n" +
+			"Import by ID.",
+		Attributes: map[string]schema.Attribute{
+			"id":          common.ID(),
+			"org_id":      common.OrgID(),
+			"name":        attrs.Required("The configuration's name. It need not be unique.", attrs.NotBlank),
+			"description": common.Description(),
+			// Not Required, because the configuration that OpenTofu and Terraform generate leaves secrets out.
+			"config": sameTelegrafConfig.On(attrs.Secret(attrs.Reported("The agent's TOML, of at most 16 MiB. It is needed to create the resource; "+
+				"after that, leaving it out keeps what the server has. It is stored as written, with comments, line ends and `${VARIABLES}`, but without "+
+				"a byte-order mark. A change of line ends alone is no change.", attrs.NotHuge))),
+			"url":       attrs.Computed("The address from which an agent loads the configuration, based on the provider's own `url`."),
+			"label_ids": common.LabelIDs(),
+		},
+	}
+}
+
+func telegrafConfig() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, telegrafModel]{
+		Name:    "telegraf_config",
+		Schema:  telegrafSchema,
+		Replace: []string{"org_id"},
+		Plan:    planTelegraf,
+		Create: func(ctx context.Context, c *influxv2.Client, m *telegrafModel) error {
+			made, err := c.CreateTelegraf(ctx, m.body())
+			if err != nil {
+				return err
+			}
+			m.fromAPI(c, made)
+			return crud.HalfMade(c.Telegrafs().Labeller().Change(ctx, made.ID, nil, attrs.Strings(m.LabelIDs)))
+		},
+		Read: func(ctx context.Context, c *influxv2.Client, m *telegrafModel) error {
+			found, err := c.Telegrafs().Get(ctx, m.ID.ValueString())
+			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, found.Labels, m.OrgID.IsNull())
+			m.fromAPI(c, found)
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, prior telegrafModel, m *telegrafModel) error {
+			updated, err := c.Telegrafs().Put(ctx, m.ID.ValueString(), m.body())
+			if err != nil {
+				return err
+			}
+			m.fromAPI(c, updated)
+			m.URL = prior.URL // As planned. If the provider's address changed, the next refresh shows it.
+			return common.ApplyLabels(ctx, c.Telegrafs().Labeller(), updated.ID, prior.LabelIDs, m.LabelIDs)
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m telegrafModel) error {
+			return c.Telegrafs().Delete(ctx, m.ID.ValueString())
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[telegrafModel]) error {
+			all, err := c.Telegrafs().ListByOrg(ctx, l.Filter("org_id"))
+			for _, found := range all {
+				m := &l.Add(found.Name).Model
+				m.fromAPI(c, found)
+				m.LabelIDs = attrs.StringSet(found.Labels.IDs())
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "telegraf_configs", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
+			One: "Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.",
+			All: "Lists the Telegraf configurations of InfluxDB 2, without their text.",
+		},
+	})
+}
+
+// planTelegraf parses only new text, so that whatever was stored by hand can be imported as it is.
+func planTelegraf(_ context.Context, _ *influxv2.Client, change *crud.Change[telegrafModel]) error {
+	config := change.Plan.Config
+	switch {
+	case change.Config.Config.IsNull() && (change.Creating || change.Replacing()):
+		return crud.Invalid("config", "is needed to create the resource: set it to the agent's TOML")
+	case !attrs.Given(config) || config.Equal(change.Prior.Config):
+		return nil
+	case attrs.NotBlank(attrs.TrimBOM(config.ValueString())) != nil:
+		return crud.Invalid("config", "is empty: set it to the agent's TOML")
+	}
+	if _, err := parseTelegrafConfig(config.ValueString()); err != nil {
+		return crud.Invalid("config", "%w", err)
+	}
+	return nil
+}
