@@ -1,3 +1,7 @@
 package provider
 
-var overridesV1 = overrides{}
+// These two cannot be altered, so their replacements keep the name.
+var overridesV1 = overrides{
+	"influxdb_v1_continuous_query": {deleteBeforeReplace: true},
+	"influxdb_v1_subscription":     {deleteBeforeReplace: true},
+}

@@ -83,7 +83,8 @@ func (k *kind[C, M]) withClient(ctx context.Context, connection *Connection, ope
 		return operation(client)
 	}
 	err = operation(client)
-	if _, answered := errors.AsType[*influx.StatusError](err); answered && !errors.Is(err, influx.ErrNotFound) && k.generation.Major != 0 {
+	_, answered := errors.AsType[*influx.StatusError](err)
+	if (answered && !errors.Is(err, influx.ErrNotFound) || errors.Is(err, influx.ErrOtherGeneration)) && k.generation.Major != 0 {
 		if server, up := connection.Transport.IdentifyIfUp(ctx); up && k.Suits(server) != nil {
 			return k.Suits(server)
 		}

@@ -45,7 +45,7 @@ type Spec[C, M any] struct {
 	Create func(ctx context.Context, client C, m *M) error
 	// Read must work from the ID alone. It returns influx.ErrNotFound only if the object is gone.
 	Read func(ctx context.Context, client C, m *M) error
-	// Update is Read when left out, which Suits objects whose other attributes all replace.
+	// Update is Read when left out, which suits objects whose other attributes all replace.
 	Update func(ctx context.Context, client C, prior M, m *M) error
 	// Guard refuses a deletion that would lose stored points. It runs before Delete, and when a replacement is planned.
 	Guard func(ctx context.Context, client C, m M) error

@@ -18,6 +18,8 @@ var (
 	// ErrNotFound means that the server itself said the object is gone. An unknown route, a proxy's page or a refused
 	// token is never this error, because it removes the object from state.
 	ErrNotFound = errors.New("the object does not exist")
+	// ErrOtherGeneration stops a client whose API the server only imitates.
+	ErrOtherGeneration = errors.New("`url` names a server of another InfluxDB generation")
 	// ErrOutcomeUnknown marks a request that may have been applied although no answer says so.
 	ErrOutcomeUnknown = errors.New("the outcome of the request is unknown")
 )

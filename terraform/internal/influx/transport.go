@@ -60,9 +60,10 @@ type Request struct {
 	Path   string
 	Query  url.Values
 	Header http.Header
-	// JSON or Form, if set, is the body.
+	// JSON, Form or Body, if set, is the body. Body's type belongs in Header.
 	JSON any
 	Form url.Values
+	Body []byte
 	// Repeatable marks a POST that does no harm when it arrives twice. Other methods always count as repeatable.
 	Repeatable bool
 	// LooksFirst marks the POST of a CreateOnce. A 503 without Retry-After then counts as an unknown outcome, because
@@ -144,6 +145,8 @@ func (t *Transport) build(ctx context.Context, r Request) (*retryablehttp.Reques
 	case r.Form != nil:
 		body = []byte(r.Form.Encode())
 		header.Set("Content-Type", "application/x-www-form-urlencoded")
+	case r.Body != nil:
+		body = r.Body
 	}
 	address := t.Settings.URL.String() + r.Path
 	if len(r.Query) > 0 {

@@ -16,6 +16,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/functions"
+	v1 "github.com/seriesops/pulumi-influxdb/terraform/internal/v1"
 	v2 "github.com/seriesops/pulumi-influxdb/terraform/internal/v2"
 )
 
@@ -53,6 +54,7 @@ func NewPart(version string, engine dialect.Engine, prefix string) provider.Prov
 // Catalog lists every kind of every generation.
 func Catalog() []crud.Kind {
 	return slices.Concat(
+		v1.Catalog(),
 		v2.Catalog(),
 	)
 }

@@ -113,8 +113,13 @@ func (p *Process) Start() {
 		}
 		time.Sleep(time.Second)
 	}
+	p.t.Fatalf("%s did not start:\n%s", p.program, p.Log())
+}
+
+// Log is what the program has written since it last started.
+func (p *Process) Log() string {
 	log, _ := os.ReadFile(filepath.Join(p.home, "log"))
-	p.t.Fatalf("%s did not start:\n%s", p.program, log)
+	return string(log)
 }
 
 func (p *Process) launch() bool {

@@ -6,9 +6,11 @@ import (
 	"maps"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
 // ErrSystemBucket refuses a DELETE that the server would reject only after dropping the bucket's storage, which keeps
@@ -82,6 +84,14 @@ func (c *Client) Bucket(ctx context.Context, id string) (Bucket, error) {
 
 // CreateBucket makes a bucket.
 func (c *Client) CreateBucket(ctx context.Context, body BucketBody) (Bucket, error) {
+	// InfluxDB 1 would take such a name for a database and a retention policy, and create them.
+	if strings.Contains(body.Name, "/") {
+		if server, err := c.Server(ctx); err != nil {
+			return Bucket{}, err
+		} else if server.Major == 1 {
+			return Bucket{}, influx.ErrOtherGeneration
+		}
+	}
 	return c.buckets().Create(ctx, Creation[Bucket]{
 		Body: body, Among: url.Values{"orgID": {body.OrgID}, "name": {body.Name}},
 		Same: func(b Bucket) bool { return b.Name == body.Name },

@@ -57,5 +57,10 @@ func (c *Client) do(ctx context.Context, request influx.Request) (*influx.Reply,
 	if token := c.transport.Settings.Token; token != "" {
 		request.Header.Set("Authorization", "Token "+token)
 	}
-	return c.transport.Do(ctx, request)
+	reply, err := c.transport.Do(ctx, request)
+	// InfluxDB 1 passes its retention policies off as buckets.
+	if err == nil && influx.ServerOf(reply.Header).Major == 1 {
+		return nil, influx.ErrOtherGeneration
+	}
+	return reply, err
 }

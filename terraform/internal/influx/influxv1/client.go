@@ -1,0 +1,146 @@
+// Package influxv1 manages InfluxDB 1 through InfluxQL, one statement to a request.
+package influxv1
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// ErrExists refuses a create. The server would report success, and so hand over an object that is someone else's.
+var ErrExists = errors.New("the object already exists")
+
+// Client talks to one server. It is safe for concurrent use.
+type Client struct {
+	transport *influx.Transport
+	login     *login
+	listings  listings
+	creating  sync.Map
+}
+
+// New makes no request.
+func New(transport *influx.Transport) *Client {
+	return &Client{transport: transport, login: newLogin(transport.Settings.Credentials)}
+}
+
+// StatementError is a failure that the server reports inside a 200.
+type StatementError struct{ Message string }
+
+func (e *StatementError) Error() string { return "the server answered: " + e.Message }
+
+// Missing is the kind of object that the statement named in vain, such as "database", or else empty.
+func (e *StatementError) Missing() string {
+	for _, kind := range []string{"database", "retention policy", "user", "subscription"} {
+		if strings.HasPrefix(e.Message, kind+" not found") {
+			return kind
+		}
+	}
+	return ""
+}
+
+// Is counts a missing parent as influx.ErrNotFound too, since its children went with it.
+func (e *StatementError) Is(target error) bool {
+	return target == influx.ErrNotFound && e.Missing() != ""
+}
+
+// queryRequest names no database, which would override the one in a continuous query's statement. It asks for chunks
+// because the server's max-row-limit cuts other replies short.
+func queryRequest(statement string) influx.Request {
+	return influx.Request{
+		Method: http.MethodPost, Path: "/query", Query: url.Values{"chunked": {"true"}},
+		Form: url.Values{"q": {statement}}, Repeatable: true,
+	}
+}
+
+// confidentialRequest sends the statement as a file, because the server writes form fields to its access log.
+func confidentialRequest(statement string) influx.Request {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	file, _ := form.CreateFormFile("q", "statement") // Writing to memory cannot fail.
+	_, _ = file.Write([]byte(statement))
+	_ = form.Close()
+	request := queryRequest(statement)
+	request.Form, request.Body, request.Header = nil, body.Bytes(), http.Header{"Content-Type": {form.FormDataContentType()}}
+	return request
+}
+
+func (c *Client) query(ctx context.Context, request influx.Request) ([]series, error) {
+	reply, err := c.login.do(ctx, c.transport, request)
+	if err != nil {
+		return nil, err
+	}
+	return decodeChunks(reply)
+}
+
+func (c *Client) send(ctx context.Context, request influx.Request) error {
+	defer c.listings.invalidate()
+	_, err := c.query(ctx, request)
+	return err
+}
+
+// execute runs a statement that does no harm when it arrives twice. Its arguments must be quoted already.
+func (c *Client) execute(ctx context.Context, format string, arguments ...any) error {
+	return c.send(ctx, queryRequest(fmt.Sprintf(format, arguments...)))
+}
+
+// createNew runs create only if find says that the object is absent. Two creates of one object take turns, so that
+// the second finds the first.
+func createNew[T any](c *Client, key string, find func() (T, error), create func() error) error {
+	turn := entry[sync.Mutex](&c.creating, key)
+	turn.Lock()
+	defer turn.Unlock()
+	switch _, err := find(); {
+	case err == nil:
+		return ErrExists
+	case !errors.Is(err, influx.ErrNotFound):
+		return err
+	}
+	return create()
+}
+
+func entry[T any](entries *sync.Map, key string) *T {
+	value, _ := entries.LoadOrStore(key, new(T))
+	return value.(*T) //nolint:forcetypeassert // Each key always holds the same type.
+}
+
+type series struct {
+	Name    string
+	Columns []string
+	Values  [][]json.RawMessage
+}
+
+func decodeChunks(reply *influx.Reply) ([]series, error) {
+	var all []series
+	for chunks := json.NewDecoder(bytes.NewReader(reply.Body)); ; {
+		var chunk struct {
+			Error   string
+			Results []struct {
+				Error   string
+				Series  []series
+				Partial bool
+			}
+		}
+		if err := chunks.Decode(&chunk); chunk.Error != "" {
+			return nil, &StatementError{chunk.Error}
+		} else if err != nil || len(chunk.Results) != 1 {
+			return nil, fmt.Errorf("the reply (%s) is not a complete answer of InfluxDB 1; check that `url` names the server and not a login page",
+				reply.Header.Get("Content-Type"))
+		}
+		result := chunk.Results[0]
+		if result.Error != "" {
+			return nil, &StatementError{result.Error}
+		}
+		if all = append(all, result.Series...); !result.Partial && !chunks.More() {
+			return all, nil
+		}
+	}
+}

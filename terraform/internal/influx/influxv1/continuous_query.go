@@ -1,0 +1,90 @@
+package influxv1
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"time"
+
+	"github.com/influxdata/influxql"
+)
+
+// ContinuousQuery is a SELECT that the server runs on a schedule. Its durations are zero when not set.
+type ContinuousQuery struct {
+	Database, Name, Query      string
+	ResampleEvery, ResampleFor time.Duration
+}
+
+type continuousQueryRow struct {
+	Database  string `json:"series"`
+	Name      string
+	Statement string `json:"query"`
+}
+
+const (
+	showContinuousQueries = "SHOW CONTINUOUS QUERIES"
+	identPattern          = `(?:"(?:[^"\\]|\\.)*"|\w+)`
+)
+
+// storedStatement takes the place of the parser, which refuses what old servers store: they leave words unquoted
+// that have become keywords since.
+var storedStatement = regexp.MustCompile(`(?s)^CREATE CONTINUOUS QUERY ` + identPattern + ` ON ` + identPattern +
+	` (?:RESAMPLE (?:EVERY (\S+) )?(?:FOR (\S+) )?)?BEGIN (.*) END$`)
+
+func (row continuousQueryRow) split() (ContinuousQuery, error) {
+	parts := storedStatement.FindStringSubmatch(row.Statement)
+	if parts == nil {
+		return ContinuousQuery{}, fmt.Errorf("the server stores the continuous query %q in an unknown form: %s", row.Name, row.Statement)
+	}
+	q := ContinuousQuery{Database: row.Database, Name: row.Name, Query: parts[3]}
+	// An absent duration fails to parse, and is zero.
+	q.ResampleEvery, _ = influxql.ParseDuration(parts[1])
+	q.ResampleFor, _ = influxql.ParseDuration(parts[2])
+	return q, nil
+}
+
+// ContinuousQueries lists those of every database, as the server rewrote them.
+func (c *Client) ContinuousQueries(ctx context.Context) ([]ContinuousQuery, error) {
+	rows, err := show[continuousQueryRow](ctx, c, showContinuousQueries)
+	queries := make([]ContinuousQuery, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		queries[i], err = rows[i].split()
+	}
+	return queries, err
+}
+
+// ContinuousQuery finds one continuous query, as the server rewrote it.
+func (c *Client) ContinuousQuery(ctx context.Context, database, name string, freshness Freshness) (ContinuousQuery, error) {
+	row, err := find(ctx, c, showContinuousQueries, freshness, func(r continuousQueryRow) bool { return r.Database == database && r.Name == name })
+	if err != nil {
+		return ContinuousQuery{}, err
+	}
+	return row.split()
+}
+
+// CreateContinuousQuery writes the query out anew from its parsed form, so that no text can reach past its END.
+func (c *Client) CreateContinuousQuery(ctx context.Context, q ContinuousQuery) error {
+	source, err := ParseSelect(q.Query)
+	if err != nil {
+		return err
+	}
+	statement := &influxql.CreateContinuousQueryStatement{
+		Name: q.Name, Database: q.Database, Source: source.statement, ResampleEvery: q.ResampleEvery, ResampleFor: q.ResampleFor,
+	}
+	return createNew(c, "continuous query "+ident(q.Database, q.Name),
+		func() (ContinuousQuery, error) { return c.ContinuousQuery(ctx, q.Database, q.Name, Current) },
+		func() error { return c.execute(ctx, "%s", statement) })
+}
+
+// DropContinuousQuery leaves the points that the query wrote.
+func (c *Client) DropContinuousQuery(ctx context.Context, database, name string) error {
+	return c.execute(ctx, "DROP CONTINUOUS QUERY %s ON %s", ident(name), ident(database))
+}
+
+// RoundsNumbers tells whether the server stores a continuous query's numbers with only three decimals. A server that
+// is not up yet gets the benefit of the doubt.
+func (c *Client) RoundsNumbers(ctx context.Context) bool {
+	const firstExact = 11
+	server, up := c.transport.IdentifyIfUp(ctx)
+	return up && server.Major == 1 && server.Minor < firstExact
+}

@@ -1,0 +1,88 @@
+package influxv1
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/influxdata/influxql"
+)
+
+// Policy is a retention policy. A Retention of zero keeps points forever.
+type Policy struct {
+	Name          string
+	Retention     Duration `json:"duration"`
+	ShardDuration Duration `json:"shardGroupDuration"`
+	Replication   int64    `json:"replicaN"`
+	Default       bool
+}
+
+// Duration reads the form that listings use, such as "168h0m0s".
+type Duration struct{ time.Duration }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) (err error) {
+	d.Duration, err = time.ParseDuration(string(text))
+	return err
+}
+
+// PolicySettings are what a create or a change sends. Nil and zero values are left out.
+type PolicySettings struct {
+	Retention     *time.Duration
+	ShardDuration time.Duration
+	Replication   int64
+	// MakeDefault takes the role from the present default. The server has no way to only give it up.
+	MakeDefault bool
+}
+
+func (s PolicySettings) clauses() string {
+	var clauses strings.Builder
+	if s.Retention != nil {
+		fmt.Fprintf(&clauses, " DURATION %s", influxql.FormatDuration(*s.Retention))
+	}
+	if s.Replication != 0 {
+		fmt.Fprintf(&clauses, " REPLICATION %d", s.Replication)
+	}
+	if s.ShardDuration != 0 {
+		fmt.Fprintf(&clauses, " SHARD DURATION %s", influxql.FormatDuration(s.ShardDuration))
+	}
+	if s.MakeDefault {
+		clauses.WriteString(" DEFAULT")
+	}
+	return clauses.String()
+}
+
+func showPolicies(database string) string { return "SHOW RETENTION POLICIES ON " + ident(database) }
+
+// Policies lists a database's policies.
+func (c *Client) Policies(ctx context.Context, database string) ([]Policy, error) {
+	return show[Policy](ctx, c, showPolicies(database))
+}
+
+// Policy finds one policy.
+func (c *Client) Policy(ctx context.Context, database, name string, freshness Freshness) (Policy, error) {
+	return find(ctx, c, showPolicies(database), freshness, func(p Policy) bool { return p.Name == name })
+}
+
+// CreatePolicy needs a Retention and a Replication.
+func (c *Client) CreatePolicy(ctx context.Context, database, name string, settings PolicySettings) error {
+	return createNew(c, "policy "+ident(database, name),
+		func() (Policy, error) { return c.Policy(ctx, database, name, Current) },
+		func() error {
+			return c.execute(ctx, "CREATE RETENTION POLICY %s ON %s%s", ident(name), ident(database), settings.clauses())
+		})
+}
+
+// AlterPolicy makes no request if there is nothing to change.
+func (c *Client) AlterPolicy(ctx context.Context, database, name string, settings PolicySettings) error {
+	if settings == (PolicySettings{}) {
+		return nil
+	}
+	return c.execute(ctx, "ALTER RETENTION POLICY %s ON %s%s", ident(name), ident(database), settings.clauses())
+}
+
+// DropPolicy takes the policy's points and subscriptions with it.
+func (c *Client) DropPolicy(ctx context.Context, database, name string) error {
+	return c.execute(ctx, "DROP RETENTION POLICY %s ON %s", ident(name), ident(database))
+}

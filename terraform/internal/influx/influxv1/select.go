@@ -1,0 +1,88 @@
+package influxv1
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/influxdata/influxql"
+)
+
+// Select is the parsed body of a continuous query.
+type Select struct {
+	statement *influxql.SelectStatement
+	// Interval is that of GROUP BY time().
+	Interval time.Duration
+}
+
+// ParseSelect accepts one SELECT that can run continuously. Its error continues a sentence about the query.
+func ParseSelect(query string) (Select, error) {
+	const form = "write one statement of the form SELECT mean(value) INTO target FROM source GROUP BY time(1h)"
+	parsed, err := influxql.ParseQuery(query)
+	if err != nil {
+		return Select{}, fmt.Errorf("is not valid InfluxQL (%w): %s", err, form)
+	}
+	if len(parsed.Statements) != 1 {
+		return Select{}, fmt.Errorf("holds %d statements: %s", len(parsed.Statements), form)
+	}
+	statement, isSelect := parsed.Statements[0].(*influxql.SelectStatement)
+	if !isSelect || statement.Target == nil {
+		return Select{}, errors.New("is not a SELECT with an INTO clause: " + form)
+	}
+	// The server would store a query without these, and then fail on every run.
+	interval, err := statement.GroupByInterval()
+	if err != nil || interval <= 0 || statement.IsRawQuery {
+		return Select{}, errors.New("lacks a function or GROUP BY time(): " + form)
+	}
+	return Select{statement, interval}, nil
+}
+
+// FineNumber returns a number of the query that three decimals cannot hold, if there is one.
+func (s Select) FineNumber() (number string, found bool) {
+	influxql.WalkFunc(s.statement, func(node influxql.Node) {
+		if literal, ok := node.(*influxql.NumberLiteral); ok {
+			if rounded, _ := strconv.ParseFloat(strconv.FormatFloat(literal.Val, 'f', 3, 64), 64); rounded != literal.Val {
+				number, found = literal.String(), true
+			}
+		}
+	})
+	return number, found
+}
+
+// SameSelect tells whether two texts differ only in spelling: letter case of keywords, spaces, quotes and comments.
+func SameSelect(a, b string) bool {
+	first, errA := ParseSelect(a)
+	second, errB := ParseSelect(b)
+	return errA == nil && errB == nil && first.statement.String() == second.statement.String()
+}
+
+// WouldStore tells whether creating the query now would store the given text. The server completes each measurement
+// with its database and that database's default policy.
+func (c *Client) WouldStore(ctx context.Context, database, query, stored string) (bool, error) {
+	source, err := ParseSelect(query)
+	if err != nil {
+		return false, err
+	}
+	var measurements []*influxql.Measurement
+	influxql.WalkFunc(source.statement, func(node influxql.Node) {
+		if m, ok := node.(*influxql.Measurement); ok {
+			measurements = append(measurements, m)
+		}
+	})
+	for _, m := range measurements {
+		if m.Database = cmp.Or(m.Database, database); m.RetentionPolicy != "" {
+			continue
+		}
+		policies, err := c.Policies(ctx, m.Database)
+		at := slices.IndexFunc(policies, func(p Policy) bool { return p.Default })
+		if at < 0 {
+			return false, err
+		}
+		m.RetentionPolicy = policies[at].Name
+	}
+	return SameSelect(source.statement.String(), stored), nil
+}

@@ -1,0 +1,151 @@
+package v1
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+)
+
+const continuousQueryIDForm = "database/name"
+
+type continuousQueryModel struct {
+	ID            types.String `tfsdk:"id"`
+	Database      types.String `tfsdk:"database"`
+	Name          types.String `tfsdk:"name"`
+	Query         types.String `tfsdk:"query"`
+	StoredQuery   types.String `tfsdk:"stored_query"`
+	ResampleEvery types.String `tfsdk:"resample_every"`
+	ResampleFor   types.String `tfsdk:"resample_for"`
+}
+
+// fromAPI keeps the program's text for as long as the server's rewriting of it stays the same.
+func (m *continuousQueryModel) fromAPI(q influxv1.ContinuousQuery) {
+	m.ID = types.StringValue(crud.JoinID(q.Database, q.Name))
+	m.Database, m.Name = types.StringValue(q.Database), types.StringValue(q.Name)
+	if stored := types.StringValue(q.Query); !stored.Equal(m.StoredQuery) {
+		m.Query, m.StoredQuery = stored, stored
+	}
+	m.ResampleEvery, m.ResampleFor = durationOrNull(m.ResampleEvery, q.ResampleEvery), durationOrNull(m.ResampleFor, q.ResampleFor)
+}
+
+func durationOrNull(current types.String, actual time.Duration) types.String {
+	if actual == 0 {
+		return types.StringNull()
+	}
+	return attrs.DurationValue(current, actual)
+}
+
+func continuousQuerySchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A query that InfluxDB 1 runs on a schedule to write summaries of recent points. The server cannot change one, " +
+			"so every change deletes it and creates it again; the points that it wrote stay." + importBy(continuousQueryIDForm),
+		Attributes: map[string]schema.Attribute{
+			"id":       compositeID(continuousQueryIDForm),
+			"database": attrs.Required("The name of the database that the query runs in.", isStorageName),
+			"name":     attrs.Required("The query's name, unique in its database.", isName),
+			"query": attrs.SameWhen(influxv1.SameSelect).On(attrs.Required("One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. " +
+				"A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change.")),
+			"stored_query": attrs.Computed("The query as the server rewrote it, with the database and retention policy of every measurement."),
+			"resample_every": attrs.Duration(attrs.Optional("How often the query runs, such as `30m`. "+
+				"When left out, once for each `GROUP BY time()` interval."), time.Second),
+			"resample_for": attrs.Duration(attrs.Optional("How far back each run looks, such as `2h`, so that late points count. "+
+				"At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two."), time.Second),
+		},
+	}
+}
+
+func continuousQuery() crud.Kind {
+	return crud.Define(generation, crud.Spec[*influxv1.Client, continuousQueryModel]{
+		Name:    "v1_continuous_query",
+		Schema:  continuousQuerySchema,
+		Replace: []string{"database", "name", "query", "resample_every", "resample_for"},
+		Plan:    planContinuousQuery,
+		Create:  createContinuousQuery,
+		Read: func(ctx context.Context, c *influxv1.Client, m *continuousQueryModel) error {
+			names, err := crud.SplitID(m.ID.ValueString(), continuousQueryIDForm)
+			if err != nil {
+				return err
+			}
+			q, err := c.ContinuousQuery(ctx, names[0], names[1], influxv1.Recent)
+			m.fromAPI(q)
+			return err
+		},
+		Delete: func(ctx context.Context, c *influxv1.Client, m continuousQueryModel) error {
+			return c.DropContinuousQuery(ctx, m.Database.ValueString(), m.Name.ValueString())
+		},
+		List: func(ctx context.Context, c *influxv1.Client, l *crud.Listing[continuousQueryModel]) error {
+			queries, err := c.ContinuousQueries(ctx)
+			for _, q := range queries {
+				l.Add(q.Name).Model.fromAPI(q)
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "v1_continuous_queries", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"stored_query"},
+			One: "Finds a continuous query of InfluxDB 1 by its database and name. Its text is as the server rewrote it.",
+			All: "Lists the continuous queries of InfluxDB 1. Their texts are as the server rewrote them.",
+		},
+	})
+}
+
+// planContinuousQuery checks only what is about to be created, so that whatever a server already holds can be imported.
+func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.Change[continuousQueryModel]) error {
+	prior, plan := change.Prior, &change.Plan
+	if !change.Creating && !change.Replacing() || plan.Query.IsUnknown() {
+		return nil
+	}
+	source, err := influxv1.ParseSelect(plan.Query.ValueString())
+	if err != nil {
+		return crud.Invalid("query", "%w", err)
+	}
+	shortest := max(source.Interval, attrs.DurationOf(plan.ResampleEvery))
+	if attrs.Given(plan.ResampleFor) && attrs.DurationOf(plan.ResampleFor) < shortest {
+		return crud.Invalid("resample_for", "must cover the GROUP BY time() interval and `resample_every`: use at least %q", duration.Format(shortest))
+	}
+	if !change.Connected {
+		return nil
+	}
+	if err := refuseRounding(ctx, c, source); err != nil || change.Creating || plan.Query.Equal(prior.Query) {
+		return err
+	}
+	// After an import, state holds the server's rewriting and the program may hold the original. If asking fails,
+	// replacing is still right.
+	if same, _ := c.WouldStore(ctx, prior.Database.ValueString(), plan.Query.ValueString(), prior.StoredQuery.ValueString()); same {
+		plan.Query = prior.Query
+	}
+	return nil
+}
+
+func refuseRounding(ctx context.Context, c *influxv1.Client, source influxv1.Select) error {
+	if number, found := source.FineNumber(); found && c.RoundsNumbers(ctx) {
+		return crud.Invalid("query", "holds the number %s, which InfluxDB before 1.11 would round to three decimals: write it as a fraction, such as (1.0 / 100000)", number)
+	}
+	return nil
+}
+
+func createContinuousQuery(ctx context.Context, c *influxv1.Client, m *continuousQueryModel) error {
+	q := influxv1.ContinuousQuery{
+		Database: m.Database.ValueString(), Name: m.Name.ValueString(), Query: m.Query.ValueString(),
+		ResampleEvery: attrs.DurationOf(m.ResampleEvery), ResampleFor: attrs.DurationOf(m.ResampleFor),
+	}
+	m.ID = types.StringValue(crud.JoinID(q.Database, q.Name))
+	// The server may not have been up for the plan.
+	if source, err := influxv1.ParseSelect(q.Query); err == nil {
+		if err := refuseRounding(ctx, c, source); err != nil {
+			return err
+		}
+	}
+	if err := c.CreateContinuousQuery(ctx, q); err != nil {
+		return explainCreate(m.ID.ValueString(), err)
+	}
+	stored, err := c.ContinuousQuery(ctx, q.Database, q.Name, influxv1.Current)
+	m.StoredQuery = types.StringValue(stored.Query)
+	return crud.HalfMade(err)
+}

@@ -1,0 +1,71 @@
+package v1
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+)
+
+type databaseModel struct {
+	ID           types.String `tfsdk:"id"`
+	Name         types.String `tfsdk:"name"`
+	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
+}
+
+func databaseSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; " +
+			"add an `influxdb_v1_retention_policy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. " +
+			"Its policies, grants, continuous queries and subscriptions are deleted with it.\n\nImport by name.",
+		Attributes: map[string]schema.Attribute{
+			"id":            attrs.Computed("The database's name, which is all that identifies it."),
+			"name":          attrs.Required("The database's name. At most 255 bytes, without a slash or a backslash.", isStorageName),
+			"force_destroy": attrs.ForceDestroy("the database"),
+		},
+	}
+}
+
+func database() crud.Kind {
+	return crud.Define(generation, crud.Spec[*influxv1.Client, databaseModel]{
+		Name:    "v1_database",
+		Schema:  databaseSchema,
+		Replace: []string{"name"},
+		Create: func(ctx context.Context, c *influxv1.Client, m *databaseModel) error {
+			m.ID = m.Name
+			return explainCreate(m.ID.ValueString(), c.CreateDatabase(ctx, m.Name.ValueString()))
+		},
+		Read: func(ctx context.Context, c *influxv1.Client, m *databaseModel) error {
+			m.Name = m.ID
+			return c.CheckDatabase(ctx, m.Name.ValueString())
+		},
+		Guard: func(ctx context.Context, c *influxv1.Client, m databaseModel) error {
+			if m.ForceDestroy.ValueBool() {
+				return nil
+			}
+			holds, err := c.DatabaseHoldsPoints(ctx, m.Name.ValueString())
+			return crud.RefuseDataLoss("the database", holds, err)
+		},
+		Delete: func(ctx context.Context, c *influxv1.Client, m databaseModel) error {
+			return c.DropDatabase(ctx, m.Name.ValueString())
+		},
+		List: func(ctx context.Context, c *influxv1.Client, l *crud.Listing[databaseModel]) error {
+			names, err := databaseNames(ctx, c, l)
+			for _, name := range names {
+				item := l.Add(name)
+				item.Model.ID, item.Model.Name = types.StringValue(name), types.StringValue(name)
+				skipIfMonitoring(item, name)
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "v1_databases", Required: []string{"name"}, Omit: []string{"force_destroy"},
+			One: "Finds a database of InfluxDB 1 by its name.",
+			All: "Lists the databases of InfluxDB 1, the server's own `_internal` included.",
+		},
+	})
+}

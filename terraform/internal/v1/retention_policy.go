@@ -1,0 +1,216 @@
+package v1
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+)
+
+const policyIDForm = "database/name"
+
+type policyModel struct {
+	ID            types.String `tfsdk:"id"`
+	Database      types.String `tfsdk:"database"`
+	Name          types.String `tfsdk:"name"`
+	Retention     types.String `tfsdk:"retention"`
+	ShardDuration types.String `tfsdk:"shard_duration"`
+	Replication   types.Int64  `tfsdk:"replication"`
+	Default       types.Bool   `tfsdk:"default"`
+	ForceDestroy  types.Bool   `tfsdk:"force_destroy"`
+}
+
+func (m *policyModel) fromAPI(database string, p influxv1.Policy) {
+	m.ID = types.StringValue(crud.JoinID(database, p.Name))
+	m.Database, m.Name = types.StringValue(database), types.StringValue(p.Name)
+	m.Retention = attrs.RetentionValue(m.Retention, p.Retention.Duration)
+	m.ShardDuration = attrs.DurationValue(m.ShardDuration, p.ShardDuration.Duration)
+	m.Replication, m.Default = types.Int64Value(p.Replication), types.BoolValue(p.Default)
+}
+
+func policySchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. " +
+			"Its subscriptions are deleted with it. To manage the policy `autogen`, which the server makes with each database, import it." + importBy(policyIDForm),
+		Attributes: map[string]schema.Attribute{
+			"id":       compositeID(policyIDForm),
+			"database": attrs.Required("The name of the database that holds the policy.", isStorageName),
+			"name":     attrs.Required("The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash.", isStorageName),
+			"retention": attrs.Retention(attrs.Defaulted("forever",
+				"How long points are kept, such as `7d` or `forever`. At least `1h`. Defaults to `forever`."), time.Hour),
+			"shard_duration": attrs.Duration(attrs.Reported("The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. "+
+				"When left out it stays as it is until the retention changes, and then becomes the server's default for that retention."), time.Hour),
+			"replication": schema.Int64Attribute{
+				Optional: true, Computed: true, Default: int64default.StaticInt64(1),
+				Validators:          []validator.Int64{int64validator.Between(1, math.MaxInt32)},
+				MarkdownDescription: "How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.",
+			},
+			"default": schema.BoolAttribute{
+				Optional: true, Computed: true,
+				MarkdownDescription: "Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. " +
+					"A policy stops being the default only when another becomes it. When left out, the database's default is not changed.",
+			},
+			"force_destroy": attrs.ForceDestroy("the policy"),
+		},
+	}
+}
+
+func retentionPolicy() crud.Kind {
+	return crud.Define(generation, crud.Spec[*influxv1.Client, policyModel]{
+		Name:    "v1_retention_policy",
+		Schema:  policySchema,
+		Replace: []string{"database", "name"},
+		// Another policy can take the role in the same run.
+		Volatile: []string{"default"},
+		Plan:     planPolicy,
+		Create:   createPolicy,
+		Read:     readPolicy,
+		Update:   updatePolicy,
+		Guard: func(ctx context.Context, c *influxv1.Client, m policyModel) error {
+			if m.ForceDestroy.ValueBool() {
+				return nil
+			}
+			holds, err := c.PolicyHoldsPoints(ctx, m.Database.ValueString(), m.Name.ValueString())
+			return crud.RefuseDataLoss("the retention policy", holds, err)
+		},
+		Delete: func(ctx context.Context, c *influxv1.Client, m policyModel) error {
+			return c.DropPolicy(ctx, m.Database.ValueString(), m.Name.ValueString())
+		},
+		List: listPolicies,
+		Lookup: crud.Lookup{
+			Plural: "v1_retention_policies", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"force_destroy"},
+			One: "Finds a retention policy of InfluxDB 1 by its database and name.",
+			All: "Lists the retention policies of InfluxDB 1.",
+		},
+	})
+}
+
+func planPolicy(ctx context.Context, c *influxv1.Client, change *crud.Change[policyModel]) error {
+	prior, plan := change.Prior, &change.Plan
+	retention, before := attrs.DurationOf(plan.Retention), attrs.DurationOf(prior.Retention)
+	// The server would keep the old shard duration, and refuse a retention below it.
+	switch {
+	case !change.Config.ShardDuration.IsNull():
+		if retention != duration.Forever && attrs.DurationOf(plan.ShardDuration) > retention {
+			return crud.Invalid("shard_duration", "is longer than the retention of %s: shorten it, or leave it out", duration.Format(retention))
+		}
+	case plan.Retention.IsUnknown():
+		plan.ShardDuration = types.StringUnknown()
+	case change.Creating || retention != before:
+		plan.ShardDuration = attrs.DurationValue(plan.ShardDuration, duration.DefaultShard(retention))
+	}
+	if change.Creating || change.Replacing() || plan.Retention.IsUnknown() || retention == before {
+		return nil
+	}
+	// Pulumi plans from state, which may not know of a retention that was lengthened by hand.
+	if change.Connected {
+		if p, err := c.Policy(ctx, prior.Database.ValueString(), prior.Name.ValueString(), influxv1.Current); err == nil {
+			before = p.Retention.Duration
+		}
+	}
+	if duration.Shortens(before, retention) {
+		crud.Warn(ctx, "Shortening retention", "The retention of %s in %s goes from %s to %s. Older points will be deleted for good.",
+			prior.Name, prior.Database, duration.FormatRetention(before), duration.FormatRetention(retention))
+	}
+	return nil
+}
+
+func createPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error {
+	database, name, declined := m.Database.ValueString(), m.Name.ValueString(), m.Default.Equal(types.BoolValue(false))
+	m.ID = types.StringValue(crud.JoinID(database, name))
+	err := c.CreatePolicy(ctx, database, name, influxv1.PolicySettings{
+		Retention: new(attrs.DurationOf(m.Retention)), ShardDuration: attrs.DurationOf(m.ShardDuration),
+		Replication: m.Replication.ValueInt64(), MakeDefault: m.Default.ValueBool(),
+	})
+	if err != nil {
+		return explainCreate(m.ID.ValueString(), err)
+	}
+	// A database remembers the name of a default that was dropped, so only the server can say what this policy is.
+	if err = readPolicy(ctx, c, m); err == nil && declined && m.Default.ValueBool() {
+		err = errStillDefault
+	}
+	return crud.HalfMade(err)
+}
+
+func readPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error {
+	names, err := crud.SplitID(m.ID.ValueString(), policyIDForm)
+	if err != nil {
+		return err
+	}
+	p, err := c.Policy(ctx, names[0], names[1], influxv1.Recent)
+	if err == nil {
+		m.fromAPI(names[0], p)
+	}
+	return err
+}
+
+// updatePolicy sends only what the program changed, so that it never undoes a longer retention that state has not seen.
+func updatePolicy(ctx context.Context, c *influxv1.Client, prior policyModel, m *policyModel) error {
+	database, name := m.Database.ValueString(), m.Name.ValueString()
+	if prior.Default.ValueBool() && m.Default.Equal(types.BoolValue(false)) {
+		if err := awaitOtherDefault(ctx, c, database, name); err != nil {
+			return err
+		}
+	}
+	settings := influxv1.PolicySettings{MakeDefault: m.Default.ValueBool()}
+	if retention := attrs.DurationOf(m.Retention); retention != attrs.DurationOf(prior.Retention) {
+		settings.Retention = &retention
+	}
+	if settings.Retention != nil || !m.ShardDuration.Equal(prior.ShardDuration) {
+		settings.ShardDuration = attrs.DurationOf(m.ShardDuration)
+	}
+	if !m.Replication.Equal(prior.Replication) {
+		settings.Replication = m.Replication.ValueInt64()
+	}
+	if err := c.AlterPolicy(ctx, database, name, settings); err != nil {
+		return err
+	}
+	return readPolicy(ctx, c, m)
+}
+
+var errStillDefault = crud.Invalid("default", "is false, but the database's default stays with this name until another policy takes it: "+
+	"set `default` to true on another policy, and leave it out here")
+
+// awaitOtherDefault gives the policy that takes over in the same run time to do so, as the engine knows no order for the two.
+func awaitOtherDefault(ctx context.Context, c *influxv1.Client, database, name string) error {
+	const patience, pause = 10 * time.Second, 250 * time.Millisecond
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
+		p, err := c.Policy(ctx, database, name, influxv1.Current)
+		if err != nil || !p.Default {
+			return err
+		}
+		if err := influx.Sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+	return errStillDefault
+}
+
+func listPolicies(ctx context.Context, c *influxv1.Client, l *crud.Listing[policyModel]) (err error) {
+	databases := []string{l.Filter("database")}
+	if databases[0] == "" {
+		if databases, err = databaseNames(ctx, c, l); err != nil {
+			return err
+		}
+	}
+	policies, err := childrenOf(ctx, databases, c.Policies)
+	for i, database := range databases {
+		for _, p := range policies[i] {
+			item := l.Add(database + " " + p.Name)
+			item.Model.fromAPI(database, p)
+			skipIfMonitoring(item, database)
+		}
+	}
+	return err
+}
