@@ -51,7 +51,8 @@ func fieldAt(fields map[string]*info.Schema, path []string) *info.Schema {
 		return field
 	}
 	if field.Elem == nil {
-		field.Elem = &info.Schema{Fields: map[string]*info.Schema{}}
+		// To the bridge, the element is an object whose own Elem holds the fields.
+		field.Elem = &info.Schema{Elem: &info.Schema{Fields: map[string]*info.Schema{}}}
 	}
-	return fieldAt(field.Elem.Fields, path[1:])
+	return fieldAt(field.Elem.Elem.Fields, path[1:])
 }
