@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf/tfgen"
@@ -35,6 +36,7 @@ func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([
 		return nil, err
 	}
 	renameForCSharp(spec)
+	keepArchivedOutputTypes(spec)
 	if err := describe(ctx, spec, bridged, vocabulary); err != nil {
 		return nil, err
 	}
@@ -72,6 +74,16 @@ func (s quietSink) Warningf(message *diag.Diag, args ...any) {
 	if len(args) == 0 || !strings.HasSuffix(fmt.Sprint(args[0]), ".Elem") {
 		s.Sink.Warningf(message, args...)
 	}
+}
+
+// keepArchivedOutputTypes lets programs written for the archived provider compile unchanged. A user's password has
+// become an optional input, which would also make the output a pointer in Go and possibly undefined in TypeScript.
+func keepArchivedOutputTypes(spec *schema.PackageSpec) {
+	const token = provider.Name + ":index/user:User"
+	user := spec.Resources[token]
+	user.Required = append(user.Required, "password")
+	slices.Sort(user.Required)
+	spec.Resources[token] = user
 }
 
 // dropTerraformTraces removes what the bridge adds for packages that wrap somebody else's Terraform provider.

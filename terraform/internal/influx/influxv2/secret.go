@@ -3,6 +3,7 @@ package influxv2
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -38,7 +39,10 @@ func (c *Client) CreateSecret(ctx context.Context, orgID, key, value string) err
 	if slices.Contains(keys, key) {
 		return ErrTaken
 	}
-	return c.SetSecret(ctx, orgID, key, value)
+	if err = c.SetSecret(ctx, orgID, key, value); errors.Is(err, influx.ErrOutcomeUnknown) {
+		return fmt.Errorf("%w; the key %q may be stored now, so import or delete it if the next run finds it taken", err, key)
+	}
+	return err
 }
 
 // SetSecret stores a value, whether or not the key exists.
