@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
@@ -102,4 +104,12 @@ func RefuseDataLoss(what string, holdsPoints bool, err error) error {
 		return fmt.Errorf("%s holds stored points, which would be lost. %s", what, remedy)
 	}
 	return nil
+}
+
+// WarnIfShortened warns of a change of retention that expires points.
+func WarnIfShortened(ctx context.Context, name string, from, to time.Duration) {
+	if duration.Shortens(from, to) {
+		Warn(ctx, "Shortening retention", "The retention of %q goes from %s to %s. Older points will be deleted for good.",
+			name, duration.FormatRetention(from), duration.FormatRetention(to))
+	}
 }

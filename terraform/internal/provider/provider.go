@@ -18,6 +18,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/functions"
 	v1 "github.com/seriesops/pulumi-influxdb/terraform/internal/v1"
 	v2 "github.com/seriesops/pulumi-influxdb/terraform/internal/v2"
+	v3 "github.com/seriesops/pulumi-influxdb/terraform/internal/v3"
 )
 
 type influxProvider struct {
@@ -56,6 +57,7 @@ func Catalog() []crud.Kind {
 	return slices.Concat(
 		v1.Catalog(),
 		v2.Catalog(),
+		v3.Catalog(),
 	)
 }
 

@@ -60,10 +60,7 @@ func planBucket(ctx context.Context, c *influxv2.Client, change *crud.Change[buc
 			return err
 		}
 	}
-	if duration.Shortens(prior.retention(), plan.retention()) {
-		crud.Warn(ctx, "Shortening retention", "The retention of %s goes from %s to %s. Older points will be deleted for good.",
-			prior.Name, duration.FormatRetention(prior.retention()), duration.FormatRetention(plan.retention()))
-	}
+	crud.WarnIfShortened(ctx, prior.Name.ValueString(), prior.retention(), plan.retention())
 	return nil
 }
 

@@ -1,0 +1,64 @@
+package influxv3
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// AdminPermissions is how the server lists a token that may do anything.
+const AdminPermissions = "*:*:*"
+
+// Permission is one entry of a resource token of Enterprise.
+type Permission struct {
+	Type    string   `json:"resource_type"`
+	Names   []string `json:"resource_names"`
+	Actions []string `json:"actions"`
+}
+
+const permissionForm = `(db|system):((?:[\w/-]+|\*)(?:,(?:[\w/-]+|\*))*):((?:read|write)(?:,(?:read|write))*)`
+
+var (
+	onePermission = regexp.MustCompile(`^` + permissionForm + `$`)
+	anyPermission = regexp.MustCompile(permissionForm)
+)
+
+// ParsePermission reads the form that the influxdb3 command takes.
+func ParsePermission(text string) (Permission, error) {
+	parts := onePermission.FindStringSubmatch(text)
+	if parts == nil {
+		return Permission{}, fmt.Errorf(`%q is not a permission: write type:names:actions, such as "db:signals,archive:read,write" or "system:health:read"`, text)
+	}
+	p := Permission{parts[1], strings.Split(parts[2], ","), strings.Split(parts[3], ",")}
+	if p.Type == "system" && slices.Contains(p.Actions, "write") {
+		return p, fmt.Errorf("%q asks to write to the system, which can only be read: remove write", text)
+	}
+	return p, nil
+}
+
+// ListedPermissions splits a token's permissions. How the server joins them is not documented, so any punctuation may
+// stand between them; anything else makes the listing unreadable.
+func (t Token) ListedPermissions() (texts []string, readable bool) {
+	texts = anyPermission.FindAllString(t.Permissions, -1)
+	rest := anyPermission.ReplaceAllString(t.Permissions, "")
+	return slices.Compact(slices.Sorted(slices.Values(texts))), len(texts) > 0 && strings.Trim(rest, " ,;|[]\"\n") == ""
+}
+
+// SamePermissions compares what two lists allow, however they group it.
+func SamePermissions(a, b []string) bool { return slices.Equal(grantsOf(a), grantsOf(b)) }
+
+func grantsOf(texts []string) (grants []string) {
+	for _, text := range texts {
+		p, err := ParsePermission(text)
+		if err != nil {
+			grants = append(grants, text)
+		}
+		for _, name := range p.Names {
+			for _, action := range p.Actions {
+				grants = append(grants, p.Type+":"+name+":"+action)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(grants)))
+}

@@ -1,0 +1,152 @@
+package influxv3
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// fieldTypes maps the types that the server reports to those that it accepts.
+var fieldTypes = map[string]string{"string": "utf8", "integer": "int64", "uinteger": "uint64", "float": "float64", "boolean": "bool"}
+
+// FieldTypes lists the types that a field can have.
+func FieldTypes() []string { return slices.Sorted(maps.Values(fieldTypes)) }
+
+// Table has its tags in the order of the series key, and its fields by name with their types.
+type Table struct {
+	Name   string
+	Tags   []string
+	Fields map[string]string
+}
+
+type tableRow struct {
+	Name      string `json:"table_name"`
+	SeriesKey string `json:"series_key_columns"`
+}
+
+func (c *Client) tableRows(ctx context.Context, database, name string) ([]tableRow, error) {
+	return systemRows[tableRow](ctx, c, InternalDatabase, "tables", condition{"database_name", database}, condition{"table_name", name})
+}
+
+// Tables lists a database's table of that name, or all of them if it is empty.
+func (c *Client) Tables(ctx context.Context, database, name string) ([]Table, error) {
+	rows, err := c.tableRows(ctx, database, name)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	columns, err := systemRows[struct {
+		Measurement, Key string
+		DataType         string `json:"data_type"`
+	}](ctx, c, database, "influxdb_schema", condition{"measurement", name})
+	if err != nil {
+		return nil, err
+	}
+	tags, fields := map[string][]string{}, map[string]map[string]string{}
+	for _, row := range rows {
+		fields[row.Name] = map[string]string{}
+	}
+	for _, column := range columns {
+		if column.DataType == "tag" {
+			tags[column.Measurement] = append(tags[column.Measurement], column.Key)
+		} else if kind := fieldTypes[column.DataType]; kind != "" && fields[column.Measurement] != nil {
+			fields[column.Measurement][column.Key] = kind
+		}
+	}
+	tables := make([]Table, len(rows))
+	for i, row := range rows {
+		tables[i] = Table{row.Name, inKeyOrder(row.SeriesKey, tags[row.Name]), fields[row.Name]}
+	}
+	return tables, nil
+}
+
+// inKeyOrder sorts tags as the series key does. The server joins that with ", ", which a name may hold too. Tags that
+// a write added since the key was read come last.
+func inKeyOrder(seriesKey string, tags []string) []string {
+	steps := 100_000 // Names made to be ambiguous would take exponential time.
+	var split func(key string, unused []string) ([]string, bool)
+	split = func(key string, unused []string) ([]string, bool) {
+		if key == "" {
+			return unused, true
+		}
+		for i, tag := range unused {
+			if rest, fits := strings.CutPrefix(key, tag); fits && steps > 0 && (rest == "" || strings.HasPrefix(rest, ", ")) {
+				steps--
+				if later, ok := split(strings.TrimPrefix(rest, ", "), slices.Concat(unused[:i], unused[i+1:])); ok {
+					return append([]string{tag}, later...), true
+				}
+			}
+		}
+		return unused, false
+	}
+	longestFirst := slices.SortedFunc(slices.Values(tags), func(a, b string) int { return len(b) - len(a) })
+	ordered, _ := split(seriesKey, longestFirst)
+	return ordered
+}
+
+// Table reads one table.
+func (c *Client) Table(ctx context.Context, database, name string) (Table, error) {
+	return first(c.Tables(ctx, database, name))
+}
+
+// CreateTable makes the database too if that is missing. Core ignores the retention.
+func (c *Client) CreateTable(ctx context.Context, database string, table Table, retention time.Duration) error {
+	fields := []map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(table.Fields)) {
+		fields = append(fields, map[string]string{"name": name, "type": table.Fields[name]})
+	}
+	body := map[string]any{"db": database, "table": table.Name, "tags": append([]string{}, table.Tags...), "fields": fields}
+	if text := retentionText(retention); text != nil {
+		body["retention_period"] = text
+	}
+	return c.create(ctx, "table", body, func() error { return errorOnly(first(c.tableRows(ctx, database, table.Name))) }, database, table.Name)
+}
+
+// SetTableRetention needs Enterprise. Forever clears the table's own retention, which leaves the database's.
+func (c *Client) SetTableRetention(ctx context.Context, database, name string, retention time.Duration) error {
+	request := influx.Request{
+		Method: http.MethodDelete, Path: configureEnterprise + "table/retention_period", Query: url.Values{"db": {database}, "table": {name}}, Repeatable: true,
+	}
+	if text := retentionText(retention); text != nil {
+		request.Method = http.MethodPost
+		request.Query.Set("duration", *text)
+	}
+	return c.send(ctx, request)
+}
+
+// DeleteTable also removes the table's caches.
+func (c *Client) DeleteTable(ctx context.Context, database, name string) error {
+	return c.remove(ctx, "table", url.Values{"db": {database}, "table": {name}})
+}
+
+// TableHoldsPoints finds points of any age that have not expired, persisted or not.
+func (c *Client) TableHoldsPoints(ctx context.Context, database, name string) (bool, error) {
+	rows, err := query[struct{}](ctx, c, database, fmt.Sprintf("SELECT 1 AS found FROM %s LIMIT 1", quote(name)), nil)
+	if failure, ok := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError); ok {
+		// A table with very many files cannot be queried at all, whatever the limit.
+		if strings.Contains(failure.Message, "exceed file limit") {
+			return true, nil
+		}
+		if listed, listErr := c.tableRows(ctx, database, name); listErr == nil && len(listed) == 0 {
+			return false, nil
+		}
+	}
+	return len(rows) > 0, err
+}
+
+// DatabaseHoldsPoints asks each table in turn.
+func (c *Client) DatabaseHoldsPoints(ctx context.Context, database string) (bool, error) {
+	tables, err := c.tableRows(ctx, database, "")
+	for _, table := range tables {
+		if holds, err := c.TableHoldsPoints(ctx, database, table.Name); holds || err != nil {
+			return holds, err
+		}
+	}
+	return false, err
+}

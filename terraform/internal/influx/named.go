@@ -1,0 +1,68 @@
+package influx
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+)
+
+// ErrTaken refuses to create an object whose name is in use. The caller knows its ID, and makes an ExistsError of it.
+var ErrTaken = errors.New("the name is taken")
+
+// Named is a new object that has a unique name but no time of creation.
+type Named struct {
+	// Key tells the object from all others on the server.
+	Key string
+	// Find returns ErrNotFound if the name is free.
+	Find func() error
+	Send func() error
+	// Discard, if set, deletes an object that is useless without the lost reply, so that it can be made again.
+	Discard func() error
+}
+
+// Turns lets the holders of one key run one at a time.
+type Turns struct{ locks sync.Map }
+
+// Take waits for the key's turn.
+func (t *Turns) Take(key string) (release func()) {
+	stored, _ := t.locks.LoadOrStore(key, new(sync.Mutex))
+	lock := stored.(*sync.Mutex) //nolint:forcetypeassert // Stored just above.
+	lock.Lock()
+	return lock.Unlock
+}
+
+// CreateNamed looks before it sends: after a lost reply, nothing else tells the new object from one that was there before.
+func (t *Transport) CreateNamed(ctx context.Context, turns *Turns, object Named) error {
+	defer turns.Take(object.Key)()
+	if err := object.Find(); err == nil {
+		return ErrTaken
+	} else if !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	err := t.CreateOnce(ctx, object.Send, func(time.Time) (bool, error) {
+		switch err := object.Find(); {
+		case errors.Is(err, ErrNotFound):
+			return false, nil
+		case err == nil && object.Discard != nil:
+			return false, object.Discard()
+		default:
+			return err == nil, err
+		}
+	})
+	if _, conflict := HasStatus(err, http.StatusConflict); conflict && object.Find() == nil {
+		return ErrTaken
+	}
+	return err
+}
+
+// ExistsAs turns ErrTaken into the error that gives the import command, and keeps any words before it.
+func ExistsAs(id string, err error) error {
+	if !errors.Is(err, ErrTaken) {
+		return err
+	}
+	return fmt.Errorf("%s%w", strings.TrimSuffix(err.Error(), ErrTaken.Error()), &ExistsError{ID: id})
+}

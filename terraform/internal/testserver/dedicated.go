@@ -1,0 +1,13 @@
+package testserver
+
+import (
+	"testing"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver/fakededicated"
+)
+
+// Dedicated starts the fake of Cloud Dedicated's management API. A provider for it needs the fake's account and cluster
+// IDs, and must be given its URL: with those IDs, a provider without one talks to InfluxData.
+func Dedicated(t testing.TB) *Server {
+	return &Server{T: t, URL: serve(t, fakededicated.New()), Token: fakededicated.Token, Authorization: "Bearer " + fakededicated.Token}
+}

@@ -1,0 +1,144 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/dedicated"
+)
+
+type databaseModel struct {
+	ID           types.String `tfsdk:"id"`
+	Name         types.String `tfsdk:"name"`
+	Retention    types.String `tfsdk:"retention"`
+	MaxTables    types.Int64  `tfsdk:"max_tables"`
+	MaxColumns   types.Int64  `tfsdk:"max_columns_per_table"`
+	Template     types.List   `tfsdk:"partition_template"`
+	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
+}
+
+func (m *databaseModel) fromAPI(d dedicated.Database) {
+	m.ID, m.Name, m.Template = types.StringValue(d.Name), types.StringValue(d.Name), templateFromAPI(m.Template, d.Template)
+	m.setLimits(d.Limits)
+}
+
+func (m *databaseModel) setLimits(limits dedicated.Limits) {
+	var retention time.Duration
+	if limits.Retention != nil {
+		retention = *limits.Retention
+	}
+	m.Retention = attrs.RetentionValue(m.Retention, retention)
+	m.MaxTables, m.MaxColumns = types.Int64PointerValue(limits.MaxTables), types.Int64PointerValue(limits.MaxColumns)
+}
+
+// limitsChangedFrom leaves out the rest, so that an update never undoes a longer retention that state has not seen.
+func (m *databaseModel) limitsChangedFrom(prior databaseModel) (limits dedicated.Limits) {
+	if !m.Retention.Equal(prior.Retention) {
+		limits.Retention = new(attrs.DurationOf(m.Retention))
+	}
+	if attrs.Given(m.MaxTables) && !m.MaxTables.Equal(prior.MaxTables) {
+		limits.MaxTables = m.MaxTables.ValueInt64Pointer()
+	}
+	if attrs.Given(m.MaxColumns) && !m.MaxColumns.Equal(prior.MaxColumns) {
+		limits.MaxColumns = m.MaxColumns.ValueInt64Pointer()
+	}
+	return limits
+}
+
+func databaseSchema() schema.Schema {
+	limit := func(description string) schema.Int64Attribute {
+		return schema.Int64Attribute{
+			Optional: true, Computed: true, Validators: []validator.Int64{int64validator.Between(1, math.MaxInt32)},
+			MarkdownDescription: description + " Left out, it starts as the cluster's default and then stays as it is.",
+		}
+	}
+	return schema.Schema{
+		MarkdownDescription: "A database of InfluxDB Cloud Dedicated." + needsCluster +
+			" That token cannot look for points, so deleting or replacing the database always takes `force_destroy`.\n\nImport by name.",
+		Attributes: map[string]schema.Attribute{
+			"id":                    attrs.Computed("The same as the name."),
+			"name":                  attrs.Required("The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`.", isDatabaseName),
+			"retention":             attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. Defaults to `forever`."), time.Second),
+			"max_tables":            limit("The most tables that the database may have."),
+			"max_columns_per_table": limit("The most columns that each table may have."),
+			"force_destroy":         attrs.ForceDestroy("the database"),
+		},
+		Blocks: partitionTemplate("they are split by day"),
+	}
+}
+
+func database() crud.Kind {
+	return define(crud.Spec[client, databaseModel]{
+		Name:     "v3_dedicated_database",
+		Schema:   databaseSchema,
+		Replace:  []string{"name", templateBlock},
+		Validate: func(_ context.Context, config databaseModel) error { return validateTemplate(config.Template) },
+		Plan: func(ctx context.Context, _ client, change *crud.Change[databaseModel]) error {
+			if !change.Creating && !change.Replacing() && attrs.Given(change.Plan.Retention) {
+				crud.WarnIfShortened(ctx, change.Prior.Name.ValueString(), attrs.DurationOf(change.Prior.Retention), attrs.DurationOf(change.Plan.Retention))
+			}
+			return nil
+		},
+		Create: func(ctx context.Context, c client, m *databaseModel) error {
+			name := m.Name.ValueString()
+			d, err := c.CreateDatabase(ctx, dedicated.Database{Name: name, Limits: m.limitsChangedFrom(databaseModel{}), Template: templateToAPI(m.Template)})
+			m.ID = m.Name
+			m.setLimits(d.Limits)
+			return influx.ExistsAs(name, err)
+		},
+		Read: func(ctx context.Context, c client, m *databaseModel) error {
+			d, err := c.Database(ctx, m.ID.ValueString())
+			m.fromAPI(d)
+			return err
+		},
+		Update: func(ctx context.Context, c client, prior databaseModel, m *databaseModel) error {
+			changed := m.limitsChangedFrom(prior)
+			if changed == (dedicated.Limits{}) {
+				return nil
+			}
+			limits, err := c.UpdateDatabase(ctx, m.ID.ValueString(), changed)
+			m.setLimits(limits)
+			return err
+		},
+		Guard: func(ctx context.Context, c client, m databaseModel) error {
+			return guardBlindly(ctx, c, "the database", m.Name, m.ForceDestroy)
+		},
+		Delete: func(ctx context.Context, c client, m databaseModel) error {
+			return c.DeleteDatabase(ctx, m.ID.ValueString())
+		},
+		List: func(ctx context.Context, c client, l *crud.Listing[databaseModel]) error {
+			databases, err := c.Databases(ctx)
+			for _, d := range databases {
+				l.Add(d.Name).Model.fromAPI(d)
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "v3_dedicated_databases", Required: []string{"name"}, Omit: []string{"force_destroy"},
+			One: "Finds a database of InfluxDB Cloud Dedicated by its name.",
+			All: "Lists the databases of an InfluxDB Cloud Dedicated cluster.",
+		},
+	})
+}
+
+// guardBlindly refuses whenever the database exists, since emptiness cannot be established.
+func guardBlindly(ctx context.Context, c client, what string, database types.String, forced types.Bool) error {
+	if forced.ValueBool() {
+		return nil
+	}
+	_, err := c.Database(ctx, database.ValueString())
+	if err == nil {
+		err = errors.New("the management API cannot query points")
+	}
+	return crud.RefuseDataLoss(what, false, err)
+}

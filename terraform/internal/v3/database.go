@@ -1,0 +1,125 @@
+package v3
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+)
+
+type databaseModel struct {
+	ID           types.String `tfsdk:"id"`
+	Name         types.String `tfsdk:"name"`
+	Retention    types.String `tfsdk:"retention"`
+	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
+	HardDelete   types.Bool   `tfsdk:"hard_delete"`
+}
+
+func (m *databaseModel) fromAPI(ctx context.Context, d influxv3.Database) {
+	m.ID, m.Name = types.StringValue(d.Name), types.StringValue(d.Name)
+	m.Retention = attrs.RetentionValue(m.Retention, d.Retention())
+	if d.Retention() == influxv3.KeepsNothing {
+		crud.Warn(ctx, "A database keeps no points", "%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as 1ns. Set `retention` to mend it.", d.Name)
+	}
+}
+
+func databaseSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A database of InfluxDB 3 Core or Enterprise. Deleting or replacing it is refused while it holds a point that has not expired. " +
+			"A write makes a missing database by itself, so stop its writers before deleting it.\n\nImport by name.",
+		Attributes: map[string]schema.Attribute{
+			"id": attrs.Computed("The same as the name."),
+			"name": attrs.Required("The database's name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. "+
+				"At most 64 characters before version 3.10, and 511 since.", isDatabaseName),
+			"retention": attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. "+
+				"Zero also means forever; at most 290 years. Defaults to `forever`.", withoutOverflow), time.Second),
+			"force_destroy": attrs.ForceDestroy("the database"),
+			"hard_delete": schema.BoolAttribute{
+				Optional: true,
+				MarkdownDescription: "Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. " +
+					"It does not stand in for `force_destroy`, and it too counts only once applied.",
+			},
+		},
+	}
+}
+
+func database() crud.Kind {
+	return define(crud.Spec[client, databaseModel]{
+		Name:    "v3_database",
+		Schema:  databaseSchema,
+		Replace: []string{"name"},
+		Plan:    planDatabase,
+		Create: func(ctx context.Context, c client, m *databaseModel) error {
+			m.ID = m.Name
+			return influx.ExistsAs(m.ID.ValueString(), c.CreateDatabase(ctx, m.Name.ValueString(), attrs.DurationOf(m.Retention)))
+		},
+		Read: func(ctx context.Context, c client, m *databaseModel) error {
+			d, err := c.Database(ctx, m.ID.ValueString())
+			m.fromAPI(ctx, d)
+			return err
+		},
+		Update: func(ctx context.Context, c client, prior databaseModel, m *databaseModel) error {
+			// Sending an unchanged retention would undo a longer one that state has not seen.
+			if m.Retention.Equal(prior.Retention) {
+				return nil
+			}
+			return c.SetDatabaseRetention(ctx, m.ID.ValueString(), attrs.DurationOf(m.Retention))
+		},
+		Guard: func(ctx context.Context, c client, m databaseModel) error {
+			if m.ForceDestroy.ValueBool() {
+				return nil
+			}
+			holds, err := c.DatabaseHoldsPoints(ctx, m.ID.ValueString())
+			return crud.RefuseDataLoss("the database", holds, err)
+		},
+		Delete: func(ctx context.Context, c client, m databaseModel) error {
+			return c.DeleteDatabase(ctx, m.ID.ValueString(), m.HardDelete.ValueBool())
+		},
+		Import: func(_ context.Context, _ client, text string) (string, error) {
+			if text == influxv3.InternalDatabase {
+				return "", fmt.Errorf("%s is the server's own database, and cannot be managed", text)
+			}
+			return text, isDatabaseName(text)
+		},
+		List: func(ctx context.Context, c client, l *crud.Listing[databaseModel]) error {
+			databases, err := c.Databases(ctx, l.Filter("name"))
+			for _, d := range databases {
+				item := l.Add(d.Name)
+				item.Model.fromAPI(ctx, d)
+				if d.Name == influxv3.InternalDatabase {
+					item.Skip = "system database"
+				}
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "v3_databases", Required: []string{"name"}, Omit: []string{"force_destroy", "hard_delete"},
+			One: "Finds a database of InfluxDB 3 Core or Enterprise by its name.",
+			All: "Lists the databases of InfluxDB 3 Core or Enterprise, with `_internal` and without deleted ones.",
+		},
+	})
+}
+
+func planDatabase(ctx context.Context, c client, change *crud.Change[databaseModel]) error {
+	const longestBefore310 = 64
+	plan := change.Plan
+	if !change.Creating && !change.Replacing() {
+		if attrs.Given(plan.Retention) {
+			crud.WarnIfShortened(ctx, plan.Name.ValueString(), attrs.DurationOf(change.Prior.Retention), attrs.DurationOf(plan.Retention))
+		}
+		return nil
+	}
+	if change.Connected && len(plan.Name.ValueString()) > longestBefore310 {
+		if server, _ := c.ServerIfUp(ctx); atLeast(10)(server) != nil {
+			return crud.Invalid("name", "is longer than the %d characters that %s allows: shorten it", longestBefore310, server)
+		}
+	}
+	return nil
+}

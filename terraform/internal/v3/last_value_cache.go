@@ -1,0 +1,87 @@
+package v3
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+)
+
+type lastValueCacheModel struct {
+	cacheAddress
+	KeyColumns   types.List   `tfsdk:"key_columns"`
+	ValueColumns types.List   `tfsdk:"value_columns"`
+	ValueCount   types.Int64  `tfsdk:"value_count"`
+	TTL          types.String `tfsdk:"ttl"`
+}
+
+func (m *lastValueCacheModel) fromAPI(database string, cache influxv3.LastCache) {
+	// The server reports default keys like chosen ones. They stay null, so that leaving them out again is a change.
+	if importing := m.Name.IsNull(); importing || !m.KeyColumns.IsNull() {
+		m.KeyColumns = attrs.StringList(cache.KeyColumns)
+	}
+	m.ValueColumns = types.ListNull(types.StringType)
+	if cache.ValueColumns != nil {
+		m.ValueColumns = attrs.StringList(cache.ValueColumns)
+	}
+	m.cacheAddress = cacheAt(database, cache.Table, cache.Name)
+	m.ValueCount, m.TTL = types.Int64Value(cache.Count), attrs.DurationValue(m.TTL, time.Duration(cache.TTLSeconds)*time.Second)
+}
+
+func lastValueCacheSchema() schema.Schema {
+	return cacheSchema("A cache in the memory of InfluxDB 3 Core or Enterprise that holds the newest values of a table for each key.", map[string]schema.Attribute{
+		"key_columns": columnList("The columns that make up the key, in order. Float fields cannot be keys. " +
+			"Left out, they are the tags that the table has when the cache is made; an empty list means no key."),
+		"value_columns": columnList("The columns whose values are cached. Left out, they are all other columns, including future ones."),
+		// The API's name, "count", is reserved in Terraform.
+		"value_count": cacheLimit(1, "How many values are kept for each key, which the server calls the count. Defaults to 1."),
+		"ttl":         attrs.Duration(attrs.Defaulted("4h", "How long a value stays in the cache, such as `30m`. Defaults to `4h`."), time.Second),
+	})
+}
+
+func lastValueCache() crud.Kind {
+	orDefault := func(columns types.List) []string {
+		if columns.IsNull() {
+			return nil
+		}
+		return attrs.Strings(columns)
+	}
+	return define(crud.Spec[client, lastValueCacheModel]{
+		Name:    "v3_last_value_cache",
+		Schema:  lastValueCacheSchema,
+		Replace: []string{"database", "table", "name", "key_columns", "value_columns", "value_count", "ttl"},
+		Create: func(ctx context.Context, c client, m *lastValueCacheModel) error {
+			return m.created(c.CreateLastCache(ctx, m.Database.ValueString(), influxv3.LastCache{
+				Table: m.Table.ValueString(), Name: m.Name.ValueString(), KeyColumns: orDefault(m.KeyColumns), ValueColumns: orDefault(m.ValueColumns),
+				Count: m.ValueCount.ValueInt64(), TTLSeconds: int64(attrs.DurationOf(m.TTL) / time.Second),
+			}))
+		},
+		Read: func(ctx context.Context, c client, m *lastValueCacheModel) error {
+			id, err := crud.SplitID(m.ID.ValueString(), cacheIDForm)
+			if err != nil {
+				return err
+			}
+			cache, err := c.LastCache(ctx, id[0], id[1], id[2])
+			m.fromAPI(id[0], cache)
+			return err
+		},
+		Delete: func(ctx context.Context, c client, m lastValueCacheModel) error {
+			return c.DeleteLastCache(ctx, m.Database.ValueString(), m.Table.ValueString(), m.Name.ValueString())
+		},
+		List: func(ctx context.Context, c client, l *crud.Listing[lastValueCacheModel]) error {
+			return inDatabases(ctx, c, l.Filter("database"), func(database string) error {
+				caches, err := c.LastCaches(ctx, database, l.Filter("table"), l.Filter("name"))
+				for _, cache := range caches {
+					l.Add(cache.Name).Model.fromAPI(database, cache)
+				}
+				return err
+			})
+		},
+		Lookup: cacheLookup("v3_last_value_caches", "last value cache"),
+	})
+}

@@ -1,0 +1,100 @@
+package v3
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+)
+
+type operatorTokenModel struct {
+	ID        types.String `tfsdk:"id"`
+	Token     types.String `tfsdk:"token"`
+	CreatedAt types.String `tfsdk:"created_at"`
+}
+
+func operatorTokenSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, and waits up to `request_timeout` for a server that is starting. " +
+			"Give its `token` to a second provider to manage the server in the same run. The server cannot delete it, so deleting this resource only removes it from state.\n\n" +
+			"Import by `_admin`, with a provider that has an admin token. The server never shows the value again, so `token` is then empty.",
+		Attributes: map[string]schema.Attribute{
+			"id":         attrs.Computed("The token's name, which is always `_admin`."),
+			"token":      attrs.Secret(attrs.Computed("The token's value, which may do anything and never expires. State holds the only copy.")),
+			"created_at": attrs.Computed("When the token was created, in RFC 3339 form."),
+		},
+	}
+}
+
+// unstarted does not ask first, since creating waits for the server and deleting needs none.
+var unstarted = &crud.Generation[client]{Major: 3, Connect: influxv3.New, Flat: true}
+
+func operatorToken() crud.Kind {
+	return crud.Define(unstarted, crud.Spec[client, operatorTokenModel]{
+		Name:   "v3_operator_token",
+		Schema: operatorTokenSchema,
+		Plan: func(ctx context.Context, c client, change *crud.Change[operatorTokenModel]) error {
+			if !change.Creating || !change.Connected {
+				return nil
+			}
+			server, _ := c.ServerIfUp(ctx)
+			return canBootstrap(server)
+		},
+		Create: createOperatorToken,
+		Read:   readOperatorToken,
+		Delete: func(ctx context.Context, _ client, _ operatorTokenModel) error {
+			crud.Warn(ctx, "Operator token left in place", "The server cannot delete it, so it was only removed from state, and still works.")
+			return nil
+		},
+		Import: func(_ context.Context, _ client, text string) (string, error) {
+			return text, attrs.OneOf(influxv3.OperatorName)(text)
+		},
+	})
+}
+
+func canBootstrap(server influx.Server) error {
+	instead := map[int]string{1: "an `influxdb_v1_user` that is an admin", 2: "`influxdb_setup`"}[server.Major]
+	if instead != "" {
+		return fmt.Errorf("`influxdb_v3_operator_token` needs InfluxDB 3, but `url` names %s: use %s", server, instead)
+	}
+	return nil
+}
+
+func createOperatorToken(ctx context.Context, c client, m *operatorTokenModel) error {
+	server, err := c.AwaitServer(ctx)
+	if err = errors.Join(err, canBootstrap(server)); err != nil {
+		return err
+	}
+	t, err := c.Bootstrap(ctx)
+	switch {
+	case errors.Is(err, influx.ErrTaken):
+		return errors.New("the server is already set up, and has an operator token: give that to the provider as `token`, and remove this resource or import it as _admin")
+	case errors.Is(err, influxv3.ErrOperatorTokenLost):
+		return fmt.Errorf("%w, unless the server was already set up. If it is new, empty its data folder and run again; "+
+			"otherwise regenerate the token through the server's admin token recovery endpoint", err)
+	}
+	m.ID, m.Token, m.CreatedAt = types.StringValue(t.Name), types.StringValue(t.Secret), attrs.Time(t.CreatedAt.Time)
+	return err
+}
+
+// readOperatorToken asks with the token itself, as its provider usually has none.
+func readOperatorToken(ctx context.Context, c client, m *operatorTokenModel) error {
+	if !m.Token.IsNull() {
+		c = c.WithToken(m.Token.ValueString())
+	}
+	t, err := c.Token(ctx, influxv3.OperatorName)
+	if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused && !m.Token.IsNull() {
+		crud.Warn(ctx, "The operator token no longer works", "It was regenerated, or the server was set up anew. State keeps the old value. If the server is fresh, replace this resource.")
+		return nil
+	}
+	m.CreatedAt = attrs.Time(t.CreatedAt.Time)
+	return err
+}

@@ -1,0 +1,98 @@
+package v3
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+)
+
+type pluginFileModel struct {
+	ID      types.String `tfsdk:"id"`
+	Path    types.String `tfsdk:"path"`
+	Content types.String `tfsdk:"content"`
+}
+
+var isPluginPath = attrs.Check(func(text string) error {
+	if !influxv3.IsRelativePath(text) {
+		return fmt.Errorf(`%q is not a plain path inside the plugin folder: write it like "alerts/high_load.py", without a leading /, a . or .. part, a backslash or a colon`, text)
+	}
+	return nil
+})
+
+func pluginFileSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.\n\n" +
+			"The server cannot show or delete files, and reports only the size of those that a trigger uses. So creating refuses to overwrite a file in use but cannot see any other, " +
+			"drift shows only as a changed size, and deleting this resource leaves the file.\n\nImport by path. The file stays as it is until `content` is set.",
+		Attributes: map[string]schema.Attribute{
+			"id":      attrs.Computed("The same as the path."),
+			"path":    attrs.Required("The file's path within the plugin folder, such as `alerts/high_load.py`. Missing folders are made.", isPluginPath),
+			"content": attrs.Optional("The file's text, which the server does not check. Required, except for an imported file."),
+		},
+	}
+}
+
+func pluginFile() crud.Kind {
+	return define(crud.Spec[client, pluginFileModel]{
+		Name:    "v3_plugin_file",
+		Schema:  pluginFileSchema,
+		Replace: []string{"path"},
+		Needs:   atLeast(6),
+		Plan: func(_ context.Context, _ client, change *crud.Change[pluginFileModel]) error {
+			if (change.Creating || change.Replacing()) && change.Config.Content.IsNull() {
+				return crud.Invalid("content", "is missing: give the file's text, or import a file that is on the server already")
+			}
+			return nil
+		},
+		Create: func(ctx context.Context, c client, m *pluginFileModel) error {
+			m.ID = m.Path
+			if inUse, err := c.PluginFiles(ctx, m.Path.ValueString()); err != nil {
+				return err
+			} else if len(inUse) > 0 {
+				return &influx.ExistsError{ID: m.ID.ValueString()}
+			}
+			return c.UploadPlugin(ctx, m.Path.ValueString(), m.Content.ValueString())
+		},
+		Read: func(ctx context.Context, c client, m *pluginFileModel) error {
+			inUse, err := c.PluginFiles(ctx, m.ID.ValueString())
+			if len(inUse) > 0 && inUse[0].Size != int64(len(m.Content.ValueString())) {
+				m.Content = types.StringNull()
+			} else if len(inUse) == 0 && m.Path.IsNull() && err == nil {
+				crud.Warn(ctx, "The plugin file may not exist", "No trigger uses %s, so the server does not tell whether it is there.", m.ID)
+			}
+			m.Path = m.ID
+			return err
+		},
+		Update: func(ctx context.Context, c client, _ pluginFileModel, m *pluginFileModel) error {
+			if m.Content.IsNull() {
+				return nil
+			}
+			return c.UploadPlugin(ctx, m.Path.ValueString(), m.Content.ValueString())
+		},
+		Delete: func(ctx context.Context, _ client, m pluginFileModel) error {
+			crud.Warn(ctx, "Plugin file left in place", "The server cannot delete files, so %s was only removed from state.", m.Path)
+			return nil
+		},
+		Import: func(_ context.Context, _ client, text string) (string, error) { return text, isPluginPath(text) },
+		List: func(ctx context.Context, c client, l *crud.Listing[pluginFileModel]) error {
+			files, err := c.PluginFiles(ctx, l.Filter("path"))
+			for _, file := range files {
+				m := &l.Add(file.Path).Model
+				m.ID, m.Path = types.StringValue(file.Path), types.StringValue(file.Path)
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "v3_plugin_files", Required: []string{"path"}, Omit: []string{"content"},
+			One: "Finds a plugin file of InfluxDB 3 Core or Enterprise. The server knows only of those that a trigger uses.",
+			All: "Lists the plugin files that the triggers of InfluxDB 3 Core or Enterprise use. The server lists no others.",
+		},
+	})
+}
