@@ -1,0 +1,120 @@
+package v3_test
+
+import (
+	"net/http"
+	"net/url"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+)
+
+func TestTableLifecycle(t *testing.T) {
+	t.Parallel()
+	s := furnished(t)
+	const name = "My table/1.x"
+	config := func(columns string) string {
+		return block("v3_table", "database = \"plant\"\nname = \""+name+"\"\n"+columns)
+	}
+	holds := func(seriesKey, types string) func(state) {
+		return func(state) {
+			assert.Equal(t, seriesKey, s.table("plant", name).Get("series_key_columns").Str)
+			assert.JSONEq(t, types, s.SQL("plant", `SELECT * FROM system.influxdb_schema WHERE measurement = $a ORDER BY "key"`, name).Get("#.data_type").Raw)
+		}
+	}
+	acctest.Lifecycle{
+		Address: "influxdb_v3_table.it",
+		Stages: []acctest.Stage{{Config: config(""), Check: holds("", `["time"]`)}, {
+			Config: config(`tags = ["z, y", "x"]` + "\n" + `fields = { a = "utf8", b = "int64", c = "uint64", d = "float64", e = "bool" }`),
+			Action: plancheck.ResourceActionReplace,
+			Check:  holds("z, y, x", `["string","integer","uinteger","float","boolean","time","tag","tag"]`),
+		}},
+		DeleteByHand: func(state) { s.remove("table", url.Values{"db": {"plant"}, "table": {name}}) },
+		Exists:       func(state) bool { return s.table("plant", name).Exists() },
+	}.Run(t, s.Server)
+}
+
+func TestTableRefusesBadInputAtPlan(t *testing.T) {
+	t.Parallel()
+	refusesAtPlan(t, "v3_table", values{"database": "d", "name": "t", "tags": []string{"a", acctest.Unknown}}, map[string]values{
+		`"time" is a column of the server's`: {"tags": []string{"time"}},
+		`"__chunk_order" is a column`:        {"fields": values{"__chunk_order": "bool"}},
+		`"float" is not allowed`:             {"fields": values{"v": "float"}},
+		"which is in `tags` too":             {"fields": values{"a": "bool"}},
+		"duplicate":                          {"tags": []string{"a", "a"}},
+		"name: Invalid value":                {"name": ""},
+		"over 290 years":                     {"retention": "106000d"},
+	})
+}
+
+func TestTableColumnsChangeWithoutLosingPoints(t *testing.T) {
+	t.Parallel()
+	s := furnished(t)
+	p := acctest.Connect(t, s.Server)
+	config := values{"database": "plant", "name": "mem", "tags": []string{"site", "host"}, "fields": values{"used": "float64"}}
+	made := p.Create("v3_table", config).OK(t)
+	s.Write3("plant", "mem,site=a,host=b,rack=c used=1,free=2i")
+	settled(t, p, "v3_table", made.State, config)
+	assert.JSONEq(t, `[["site","host","rack"],{"free":"int64","used":"float64"}]`,
+		p.Lookup("v3_table", values{"database": "plant", "name": "mem"}).OK(t).Get("[tags,fields]").Raw)
+
+	for _, harmless := range []values{
+		{"tags": []string{"site", "host", "rack"}, "fields": values{"used": "float64", "free": "int64"}},
+		{"tags": []string{"rack"}},
+		{"tags": nil, "fields": nil},
+		{"tags": []string{}, "fields": values{}},
+	} {
+		updated := p.Apply("v3_table", made.State, acctest.With(config, harmless)).OK(t)
+		assert.False(t, updated.Replaces, harmless)
+		settled(t, p, "v3_table", updated.State, acctest.With(config, harmless))
+	}
+	for _, harmful := range []values{{"tags": []string{"host", "site"}}, {"tags": []string{"new"}}, {"fields": values{"used": "int64"}}, {"fields": values{"rack": "utf8"}}} {
+		refused := p.Plan("v3_table", made.State, acctest.With(config, harmful))
+		require.ErrorContains(t, refused.Err, "`force_destroy`")
+		assert.Contains(t, refused.Warnings, `it has the tags ["site" "host" "rack"]`)
+	}
+	assert.False(t, p.Plan("v3_table", made.State, acctest.With(config, values{"tags": acctest.Unknown})).OK(t).Replaces)
+	require.ErrorContains(t, p.Delete("v3_table", made.State).Err, "holds stored points")
+	assert.Equal(t, 1, s.CountRows("plant", "mem"))
+
+	config["force_destroy"] = true
+	forced := p.Apply("v3_table", made.State, config).OK(t)
+	assert.True(t, p.Apply("v3_table", forced.State, acctest.With(config, values{"fields": values{"used": "int64"}})).OK(t).Replaces)
+	assert.Equal(t, "int64", p.Read("v3_table", made.State).OK(t).Get("fields.used").Str, "a retyped column is drift")
+
+	s.remove("table", url.Values{"db": {"plant"}, "table": {"mem"}})
+	p.Delete("v3_table", made.State).OK(t)
+}
+
+func TestTableDoesNotMakeItsDatabase(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	require.ErrorContains(t, acctest.Connect(t, s.Server).Create("v3_table", values{"database": "typo", "name": "t"}).Err, "`database` names \"typo\", which does not exist")
+	assert.False(t, s.database("typo").Exists())
+}
+
+func TestTableRetentionOnEnterprise(t *testing.T) {
+	t.Parallel()
+	s := furnished(t, testserver.Enterprise)
+	p := acctest.Connect(t, s.Server)
+	config := values{"database": "plant", "name": "t", "retention": "1d"}
+	made := p.Create("v3_table", config).OK(t)
+	s.Write3("plant", "t v=1 1000")
+	assert.Equal(t, 0, s.CountRows("plant", "t"))
+	settled(t, p, "v3_table", made.State, acctest.With(config, values{"retention": "24h"}))
+
+	forever := p.Apply("v3_table", made.State, acctest.With(config, values{"retention": "forever"})).OK(t)
+	assert.Equal(t, 1, s.CountRows("plant", "t"))
+	assert.Contains(t, p.Plan("v3_table", forever.State, config).OK(t).Warnings, "from forever to 1d")
+
+	s.Configure3(http.MethodPut, "database", values{"db": "plant", "retention_period": "7d"})
+	long := p.Apply("v3_table", made.State, acctest.With(config, values{"retention": "50000d"})).OK(t)
+	assert.Equal(t, 1, s.CountRows("plant", "t"))
+	assert.Contains(t, p.Plan("v3_table", long.State, acctest.With(config, values{"retention": nil})).OK(t).Warnings, "from 50000d to 7d")
+	require.ErrorContains(t, p.Apply("v3_table", long.State, acctest.With(config, values{"retention": "forever"})).Err, "cannot be forever while the database keeps points for 7d")
+	assert.Equal(t, 1, s.CountRows("plant", "t"))
+}
