@@ -45,7 +45,7 @@ func (c *Client) Tasks() Collection[Task] {
 	return Collection[Task]{
 		client: c, path: "/api/v2/tasks", listKey: "tasks", paging: byAfter,
 		// A forbidden task is a 404 too.
-		gone: func(message string) bool { return strings.HasSuffix(message, "task not found") },
+		gone: taskGone,
 	}
 }
 
@@ -100,3 +100,5 @@ func (c *Client) FluxSyntaxErrors(ctx context.Context, script string) []string {
 	}
 	return faults
 }
+
+func taskGone(message string) bool { return strings.HasSuffix(message, "task not found") }

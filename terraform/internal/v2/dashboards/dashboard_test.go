@@ -165,6 +165,12 @@ func TestDashboardCells(t *testing.T) {
 		p.Apply("dashboard", p.Read("dashboard", made.State).OK(t).State, acctest.With(config, values{"description": "d"})).OK(t)
 		assert.EqualValues(t, 1, held(s, made.ID()).Get("cells.#").Int())
 	})
+	t.Run("a label deleted by hand leaves the state", func(t *testing.T) {
+		label := s.CreateLabel(s.OrgID, "short-lived")
+		made := p.Create("dashboard", acctest.With(with(b), values{"label_ids": []string{label}})).OK(t)
+		s.Call(http.MethodDelete, "/api/v2/labels/"+label, nil)
+		assert.JSONEq(t, "[]", p.Read("dashboard", made.State).OK(t).Get("label_ids").Raw)
+	})
 	t.Run("an unknown key warns and is no lasting change", func(t *testing.T) {
 		config := with(cell("a", 0, `{"type":"markdown","notes":"typo"}`))
 		made := p.Create("dashboard", config).OK(t)

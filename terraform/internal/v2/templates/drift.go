@@ -1,0 +1,77 @@
+package templates
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+)
+
+// templateFields are the fields, of any kind, that a template sets. The others change by themselves or stay the user's.
+var templateFields = []string{
+	"arguments", "authMethod", "cells", "channel", "clientURL", "config", "description", "endpointID", "every", "flux", "level", "messageTemplate",
+	"method", "name", "offset", "password", "properties", "query", "reportZero", "retentionRules", "routingKey", "selected", "staleTime", "status",
+	"statusMessageTemplate", "statusRules", "tagRules", "tags", "thresholds", "timeSince", "token", "type", "url", "username",
+}
+
+// checksums digests each object of the stack that still exists. It reads them one by one, because a dry run shows
+// neither views nor a rule's status, and cannot tell a deleted object from one that the credentials may not read.
+func checksums(ctx context.Context, c *influxv2.Client, stack influxv2.Stack) (map[string]string, error) {
+	sums, owned := map[string]string{}, slices.Collect(maps.Values(stack.ObjectIDs()))
+	for _, object := range stack.Current().Objects {
+		fields, err := c.StackObjectFields(ctx, object)
+		if errors.Is(err, influx.ErrNotFound) {
+			continue
+		} else if err != nil {
+			return nil, fmt.Errorf("reading %s: %w", object.Key(), err)
+		}
+		sums[object.Key()] = checksum(fields, owned)
+	}
+	return sums, nil
+}
+
+func checksum(fields map[string]json.RawMessage, owned []string) string {
+	content := map[string]any{}
+	for _, name := range templateFields {
+		if value, err := attrs.ParseJSON(string(fields[name])); err == nil && value != nil && value != "" {
+			content[name] = value
+		}
+	}
+	for list, ignored := range map[string][]string{"cells": {"id", "links"}, "retentionRules": {"shardGroupDurationSeconds"}} {
+		elements, _ := content[list].([]any)
+		for _, element := range elements {
+			entries, _ := element.(map[string]any)
+			maps.DeleteFunc(entries, func(key string, _ any) bool { return slices.Contains(ignored, key) })
+		}
+	}
+	var labels influxv2.Labels
+	_ = json.Unmarshal(fields["labels"], &labels) // A label has none.
+	// A template leaves other labels attached.
+	content["labels"] = slices.Sorted(slices.Values(slices.DeleteFunc(labels.IDs(), func(id string) bool { return !slices.Contains(owned, id) })))
+	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(attrs.FormatJSON(content))))
+}
+
+func drifts(applied, now map[string]string) []string {
+	var found []string
+	for key, sum := range applied {
+		if now[key] == "" {
+			found = append(found, key+" was deleted")
+		} else if now[key] != sum {
+			found = append(found, key+" was changed")
+		}
+	}
+	for key := range now {
+		if applied[key] == "" {
+			found = append(found, key+" was added")
+		}
+	}
+	slices.Sort(found)
+	return found
+}

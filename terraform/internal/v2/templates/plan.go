@@ -1,0 +1,150 @@
+package templates
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+)
+
+func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stackModel]) error {
+	plan, prior := &change.Plan, change.Prior
+	fresh := change.Creating || change.Replacing()
+	plan.Drifts = attrs.StringList(nil)
+	if !fresh && change.Connected {
+		warnOfOverwrites(ctx, c, prior, *plan)
+	}
+	switch {
+	case plan.Template.IsNull() && fresh:
+		return crud.Invalid("template", "is needed to make a stack: give the template's text")
+	case plan.Template.IsNull():
+		plan.Checksums = attrs.StringMap(nil)
+		return nil
+	case !fresh && !plan.needsApplying(prior):
+		return nil
+	}
+	plan.ObjectIDs, plan.Checksums = types.MapUnknown(types.StringType), types.MapUnknown(types.StringType)
+	switch {
+	case change.Creating:
+		return planNewStack(ctx, c, change)
+	case fresh:
+		// The engine plans the new stack next, as a create.
+		announce(ctx, *plan, "Replacing the stack deletes its objects.", nil, slices.Sorted(maps.Keys(prior.ObjectIDs.Elements())))
+		return nil
+	case !change.Connected || !attrs.Known(plan.Template, plan.Parameters):
+		announce(ctx, *plan, "Its template is not known yet, so what it adds and removes cannot be listed. The data guard still holds.", nil, nil)
+		return nil
+	}
+	stack, err := c.Stack(ctx, prior.ID.ValueString())
+	if err != nil {
+		return fmt.Errorf("%w; if it was deleted by hand, refresh to have it made again", err)
+	}
+	r, err := rehearse(ctx, c, c.DryRun, stack, *plan, mayLosePoints(prior, *plan))
+	if err != nil {
+		return err
+	}
+	r.announce(ctx, *plan, attrs.Strings(prior.Drifts))
+	plan.ObjectIDs = r.plannedIDs()
+	return nil
+}
+
+// anyOrgID lets the server check a template whose organization the same run creates.
+const anyOrgID = "ffffffffffffffff"
+
+// planNewStack does without the server if it must: the same run may create it, or the credentials' permissions.
+func planNewStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stackModel]) error {
+	plan := change.Plan
+	if change.Connected && attrs.Known(plan.Template, plan.Parameters) {
+		stack := influxv2.Stack{OrgID: anyOrgID}
+		if attrs.Given(plan.OrgID) {
+			stack.OrgID = plan.OrgID.ValueString()
+		}
+		r, err := rehearse(ctx, c, c.DryRunIfUp, stack, plan, false)
+		if err == nil {
+			r.announce(ctx, plan, nil)
+			warnOfOverwrites(ctx, c, change.Prior, plan)
+		}
+		if _, unanswered := errors.AsType[unansweredError](err); !unanswered {
+			return err
+		}
+	}
+	entries, _ := parseTemplate(plan.Template.ValueString()) // Validated, or unknown.
+	var added []string
+	for _, e := range entries {
+		added = append(added, e.String())
+	}
+	announce(ctx, plan, "The server has not checked its template yet.", added, nil)
+	return nil
+}
+
+// plannedIDs keeps the IDs of surviving objects known, so that what refers to them, such as a token, is not replaced.
+func (r rehearsal) plannedIDs() types.Map {
+	ids := map[string]attr.Value{}
+	for _, change := range r.Changes {
+		switch {
+		case change.Removes():
+		case change.Old == nil:
+			ids[change.Key()] = types.StringUnknown()
+		default:
+			ids[change.Key()] = types.StringValue(change.ID)
+		}
+	}
+	return types.MapValueMust(types.StringType, ids)
+}
+
+func (r rehearsal) announce(ctx context.Context, plan stackModel, drifts []string) {
+	var added, removed []string
+	for _, change := range r.Changes {
+		switch {
+		case change.Removes() && change.Old == nil:
+		case change.Removes():
+			removed = append(removed, fmt.Sprintf("%s %q", change.Key(), change.Old.Name))
+		case change.Old == nil:
+			added = append(added, fmt.Sprintf("%s %q", change.Key(), change.New.Name))
+		case change.Kind == influxv2.BucketKind:
+			warnOfBucket(ctx, *change.Old, *change.New)
+		}
+	}
+	remark := ""
+	if len(drifts) > 0 {
+		remark = "Applying its template undoes what was done by hand: " + strings.Join(drifts, ", ") + "."
+	}
+	announce(ctx, plan, remark, added, removed)
+}
+
+func warnOfBucket(ctx context.Context, old, wanted influxv2.TemplateValues) {
+	if old.Name != wanted.Name {
+		crud.Warn(ctx, "Renaming a bucket", "Writers, queries and tasks that name %q will fail until they use %q. The points stay.", old.Name, wanted.Name)
+	}
+	if duration.Shortens(old.Retention(), wanted.Retention()) {
+		crud.Warn(ctx, "Shortening retention", "The retention of %q goes from %s to %s. Older points will be deleted for good.",
+			old.Name, duration.FormatRetention(old.Retention()), duration.FormatRetention(wanted.Retention()))
+	}
+}
+
+// announce is a warning, because that is the one way in which both engines show a provider's words in a preview.
+func announce(ctx context.Context, plan stackModel, remark string, added, removed []string) {
+	var lines []string
+	if remark != "" {
+		lines = append(lines, remark)
+	}
+	for _, object := range added {
+		lines = append(lines, "+ add "+object)
+	}
+	for _, object := range removed {
+		lines = append(lines, "- remove "+object)
+	}
+	if len(lines) > 0 {
+		crud.Warn(ctx, "Changes to the stack "+plan.Name.String(), "%s", strings.Join(lines, "\n"))
+	}
+}

@@ -1,0 +1,65 @@
+package templates
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+)
+
+// writeSecrets stores the values that are new or changed.
+func writeSecrets(ctx context.Context, c *influxv2.Client, prior, m stackModel) error {
+	before, wanted := attrs.Entries(prior.Secrets), attrs.Entries(m.Secrets)
+	for _, key := range slices.Sorted(maps.Keys(wanted)) {
+		if value, had := before[key]; had && value == wanted[key] {
+			continue
+		}
+		if err := c.SetSecret(ctx, m.OrgID.ValueString(), key, wanted[key]); err != nil {
+			return crud.Invalid("secrets", "could not store %q: %w", key, err)
+		}
+	}
+	return nil
+}
+
+// warnOfOverwrites names the secrets that the organization has and the stack has not set so far. Refusing them would
+// lock out a stack that is imported or made again, whose secrets are still there.
+func warnOfOverwrites(ctx context.Context, c *influxv2.Client, prior, plan stackModel) {
+	fresh := slices.DeleteFunc(slices.Sorted(maps.Keys(plan.Secrets.Elements())), func(key string) bool { return prior.Secrets.Elements()[key] != nil })
+	if len(fresh) == 0 || !attrs.Given(plan.OrgID) {
+		return
+	}
+	held, _ := c.SecretKeys(ctx, plan.OrgID.ValueString()) // Writing them reports what is wrong.
+	if taken := slices.DeleteFunc(fresh, func(key string) bool { return !slices.Contains(held, key) }); len(taken) > 0 {
+		crud.Warn(ctx, "Overwriting secrets", "The organization already has %q. Whatever else uses them will get the values of `secrets`.", taken)
+	}
+}
+
+// forgetDeletedSecrets takes keys that are gone out of state, so that the next update stores them again.
+func forgetDeletedSecrets(ctx context.Context, c *influxv2.Client, m *stackModel) error {
+	secrets := attrs.Entries(m.Secrets)
+	if len(secrets) == 0 {
+		return nil
+	}
+	keys, err := c.SecretKeys(ctx, m.OrgID.ValueString())
+	if errors.Is(err, influx.ErrNotFound) {
+		err = nil // The organization is gone, but its stack is not.
+	}
+	maps.DeleteFunc(secrets, func(key, _ string) bool { return !slices.Contains(keys, key) })
+	m.Secrets = attrs.StringMap(secrets)
+	return err
+}
+
+// refuseMissingSecrets is not part of a preview, because the same run may create them.
+func (r rehearsal) refuseMissingSecrets(m stackModel) error {
+	for _, key := range slices.Sorted(slices.Values(r.MissingSecrets)) {
+		if m.Secrets.Elements()[key] == nil {
+			return crud.Invalid("secrets", "lacks %q, which the template refers to and the organization does not have: add it", key)
+		}
+	}
+	return nil
+}

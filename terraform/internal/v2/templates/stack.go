@@ -1,0 +1,228 @@
+package templates
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+)
+
+type stackModel struct {
+	ID           types.String `tfsdk:"id"`
+	OrgID        types.String `tfsdk:"org_id"`
+	Name         types.String `tfsdk:"name"`
+	Description  types.String `tfsdk:"description"`
+	Template     types.String `tfsdk:"template"`
+	Parameters   types.Map    `tfsdk:"parameters"`
+	Secrets      types.Map    `tfsdk:"secrets"`
+	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
+	ObjectIDs    types.Map    `tfsdk:"object_ids"`
+	Checksums    types.Map    `tfsdk:"checksums"`
+	Drifts       types.List   `tfsdk:"drifts"`
+}
+
+func (m *stackModel) fromAPI(s influxv2.Stack) {
+	m.ID, m.OrgID = types.StringValue(s.ID), types.StringValue(s.OrgID)
+	m.Name, m.Description = types.StringValue(s.Current().Name), types.StringValue(s.Current().Description)
+	m.ObjectIDs = attrs.StringMap(s.ObjectIDs())
+	if m.Template.IsNull() {
+		m.Checksums, m.Drifts = attrs.StringMap(nil), attrs.StringList(nil)
+	}
+}
+
+func (m *stackModel) body() influxv2.StackBody {
+	return influxv2.StackBody{Name: m.Name.ValueString(), Description: m.Description.ValueString()}
+}
+
+// needsApplying tells whether the template must be applied again.
+func (m *stackModel) needsApplying(prior stackModel) bool {
+	return !m.Template.IsNull() && (!m.Template.Equal(prior.Template) || !m.Parameters.Equal(prior.Parameters) || len(prior.Drifts.Elements()) > 0)
+}
+
+func stackSchema() schema.Schema {
+	noNulls := []validator.Map{mapvalidator.NoNullValues()}
+	return schema.Schema{
+		MarkdownDescription: "An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. " +
+			"An object that exists already is never taken over: its name in the template is an error. " +
+			"Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.\n\n" +
+			"Import by ID. The server keeps no template, so the objects stay as they are until the program gives one.",
+		Attributes: map[string]schema.Attribute{
+			"id":          common.ID(),
+			"org_id":      common.OrgID(),
+			"name":        attrs.Required("The stack's name, which need not be unique."),
+			"description": common.Description(),
+			"template": sameTemplate.On(attrs.Optional("The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. "+
+				"It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. "+
+				"A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.", isTemplate)),
+			"parameters": schema.MapAttribute{
+				Optional: true, ElementType: types.StringType, Validators: noNulls,
+				MarkdownDescription: "The values of the template's `envRef` entries, by key. One that the template does not use is an error, as is a missing one without a default.",
+			},
+			"secrets": schema.MapAttribute{
+				Optional: true, Sensitive: true, ElementType: types.StringType, Validators: noNulls,
+				MarkdownDescription: "The values of the template's `secretRef` entries, by key. They become secrets of the organization, " +
+					"and stay there when they are left out or the stack is deleted, since other objects may use them. A value changed by hand cannot be seen.",
+			},
+			"force_destroy": attrs.ForceDestroy("the stack's buckets"),
+			"object_ids": schema.MapAttribute{
+				Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. " +
+					"Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.",
+			},
+			"checksums": schema.MapAttribute{
+				Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "A digest of each object as the template last left it, under the keys of `object_ids`. A refresh compares the objects with these.",
+			},
+			"drifts": schema.ListAttribute{
+				Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "The objects that the last refresh found changed, added or deleted by hand. If there are any, the next update applies the template again.",
+			},
+		},
+	}
+}
+
+func templateStack() crud.Kind {
+	return common.Define(crud.Spec[*influxv2.Client, stackModel]{
+		Name:     "template_stack",
+		Schema:   stackSchema,
+		Replace:  []string{"org_id"},
+		Validate: validateStack,
+		Plan:     planStack,
+		Create:   createStack,
+		Read:     readStack,
+		Update:   updateStack,
+		Guard: func(ctx context.Context, c *influxv2.Client, m stackModel) error {
+			stack, err := c.Stack(ctx, m.ID.ValueString())
+			if err != nil {
+				return err
+			}
+			return guardBuckets(ctx, c, stack.Current().Objects, m.ForceDestroy.ValueBool())
+		},
+		Delete: func(ctx context.Context, c *influxv2.Client, m stackModel) error {
+			return c.DeleteStack(ctx, m.ID.ValueString())
+		},
+		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[stackModel]) error {
+			stacks, err := c.ListStacks(ctx, l.Filter("org_id"))
+			for _, stack := range stacks {
+				l.Add(stack.Current().Name).Model.fromAPI(stack)
+			}
+			return err
+		},
+		Lookup: crud.Lookup{
+			Plural: "template_stacks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
+			Omit: []string{"template", "parameters", "force_destroy", "checksums", "drifts"},
+			One:  "Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.",
+			All:  "Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.",
+		},
+	})
+}
+
+func validateStack(_ context.Context, config stackModel) error {
+	if config.Template.IsNull() && len(config.Parameters.Elements()) > 0 {
+		return crud.Invalid("parameters", "have no effect without `template`: give that too")
+	}
+	entries, err := parseTemplate(config.Template.ValueString())
+	if err != nil || config.Parameters.IsUnknown() {
+		return nil //nolint:nilerr // The attribute's own validator reports a broken template.
+	}
+	required, given := parametersOf(entries), config.Parameters.Elements()
+	for _, key := range slices.Sorted(maps.Keys(required)) {
+		if required[key] && given[key] == nil {
+			return crud.Invalid("parameters", "lacks %q, for which the template has no default: add it", key)
+		}
+	}
+	return nil
+}
+
+func createStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
+	body := m.body()
+	body.OrgID = m.OrgID.ValueString()
+	r, err := rehearse(ctx, c, c.DryRun, influxv2.Stack{OrgID: body.OrgID}, *m, false)
+	if err != nil {
+		return err
+	}
+	if err := r.refuseMissingSecrets(*m); err != nil {
+		return err
+	}
+	if r.stack, err = c.CreateStack(ctx, body); err != nil {
+		return err
+	}
+	m.ID = types.StringValue(r.stack.ID)
+	if err := r.perform(ctx, c, m); err != nil {
+		return crud.HalfMade(err)
+	}
+	return crud.HalfMade(writeSecrets(ctx, c, stackModel{}, *m))
+}
+
+func readStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
+	stack, err := c.Stack(ctx, m.ID.ValueString())
+	if err != nil {
+		return err
+	}
+	m.fromAPI(stack)
+	if !m.Template.IsNull() {
+		now, err := checksums(ctx, c, stack)
+		if err != nil {
+			return err
+		}
+		m.Drifts = attrs.StringList(drifts(attrs.Entries(m.Checksums), now))
+	}
+	return forgetDeletedSecrets(ctx, c, m)
+}
+
+func updateStack(ctx context.Context, c *influxv2.Client, prior stackModel, m *stackModel) error {
+	wanted := m.body()
+	stack, err := c.Stack(ctx, m.ID.ValueString())
+	if err != nil {
+		return err
+	}
+	if m.needsApplying(prior) {
+		r, err := rehearse(ctx, c, c.DryRun, stack, *m, mayLosePoints(prior, *m))
+		if err == nil {
+			err = r.refuseMissingSecrets(*m)
+		}
+		if err == nil {
+			err = r.perform(ctx, c, m)
+		}
+		if err != nil {
+			return err
+		}
+	} else {
+		m.fromAPI(stack)
+	}
+	if wanted != m.body() {
+		if stack, err = c.UpdateStack(ctx, stack.ID, wanted); err != nil {
+			return err
+		}
+		m.fromAPI(stack)
+	}
+	return writeSecrets(ctx, c, prior, *m)
+}
+
+// mayLosePoints counts the flag only once it has been applied, as a deletion does.
+func mayLosePoints(prior, plan stackModel) bool {
+	return prior.ForceDestroy.ValueBool() && plan.ForceDestroy.ValueBool()
+}
+
+func guardBuckets(ctx context.Context, c *influxv2.Client, removed []influxv2.StackObject, forced bool) error {
+	buckets, err := c.BucketsLostWith(ctx, removed)
+	if err != nil || forced {
+		return err
+	}
+	var refusals []error
+	for _, bucket := range buckets {
+		holds, err := c.HoldsPoints(ctx, bucket.OrgID, bucket.ID)
+		refusals = append(refusals, crud.RefuseDataLoss("the stack's bucket "+types.StringValue(bucket.Name).String(), holds, err))
+	}
+	return errors.Join(refusals...)
+}
