@@ -10,5 +10,6 @@ var overridesV2 = overrides{
 	"influxdb_organization":          {autoName: true},
 	"influxdb_remote_connection":     {deleteBeforeReplace: true},
 	"influxdb_replication":           {deleteBeforeReplace: true},
+	"influxdb_script":                {deleteBeforeReplace: true},
 	"influxdb_user":                  {autoName: true},
 }

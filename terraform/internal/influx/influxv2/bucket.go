@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,6 +27,8 @@ type Bucket struct {
 	Type           string          `json:"type"`
 	RetentionRules []RetentionRule `json:"retentionRules"`
 	Labels         Labels          `json:"labels"`
+	// SchemaType is "implicit" or "explicit" on Cloud, and empty elsewhere.
+	SchemaType string `json:"schemaType"`
 }
 
 // RetentionRule holds a bucket's retention, where zero is forever, and its shard group duration.
@@ -56,8 +59,11 @@ func (b Bucket) Retention() time.Duration {
 	return time.Duration(*b.RetentionRules[0].EverySeconds) * time.Second
 }
 
-// ShardDuration is the one in effect: the engine picks its default where the API reports none.
+// ShardDuration is the one in effect: the engine picks its default where the API reports none. It is zero on Cloud.
 func (b Bucket) ShardDuration() time.Duration {
+	if b.onCloud() {
+		return 0
+	}
 	if len(b.RetentionRules) == 0 || b.RetentionRules[0].ShardSeconds == 0 {
 		return duration.DefaultShard(b.Retention())
 	}
@@ -70,6 +76,7 @@ type BucketBody struct {
 	Name           string          `json:"name,omitempty"`
 	Description    *string         `json:"description,omitempty"`
 	RetentionRules []RetentionRule `json:"retentionRules,omitempty"`
+	SchemaType     string          `json:"schemaType,omitempty"`
 }
 
 // buckets is not exported, so that no caller can reach its unguarded Delete.
@@ -102,7 +109,7 @@ func (c *Client) CreateBucket(ctx context.Context, body BucketBody) (Bucket, err
 // storage engine still adopts the new retention.
 func (c *Client) UpdateBucket(ctx context.Context, id string, body BucketBody) (Bucket, error) {
 	if body.Name != "" && body.RetentionRules != nil {
-		if _, err := c.buckets().Patch(ctx, id, BucketBody{Name: body.Name}); err != nil {
+		if _, err := c.patchBucket(ctx, id, BucketBody{Name: body.Name}); err != nil {
 			return Bucket{}, err
 		}
 		body.Name = ""
@@ -110,7 +117,7 @@ func (c *Client) UpdateBucket(ctx context.Context, id string, body BucketBody) (
 	if body.Name == "" && body.Description == nil && body.RetentionRules == nil {
 		return c.Bucket(ctx, id)
 	}
-	return c.buckets().Patch(ctx, id, body)
+	return c.patchBucket(ctx, id, body)
 }
 
 // DeleteBucket deletes a bucket with its points, or returns ErrSystemBucket.
@@ -122,7 +129,10 @@ func (c *Client) DeleteBucket(ctx context.Context, id string) error {
 	if bucket.IsSystem() {
 		return ErrSystemBucket
 	}
-	return c.buckets().Delete(ctx, id)
+	if err := c.buckets().Delete(ctx, id); err != nil || !bucket.onCloud() {
+		return err
+	}
+	return c.awaitBucketDeletion(ctx, id)
 }
 
 // BucketLabels attaches and detaches the labels of buckets.
@@ -164,7 +174,15 @@ func (c *Client) noBucketHidden(ctx context.Context, orgID string, visible []Buc
 	if len(visible) == 0 {
 		return false, nil
 	}
-	for _, position := range []url.Values{{"descending": {"true"}}, {"offset": {strconv.Itoa(len(visible) - 1)}}} {
+	positions := []url.Values{{"descending": {"true"}}, {"offset": {strconv.Itoa(len(visible) - 1)}}}
+	if visible[0].onCloud() {
+		// Cloud cannot list backwards. A system bucket is the best sign left that the credentials cover every bucket.
+		if !slices.ContainsFunc(visible, Bucket.IsSystem) {
+			return false, nil
+		}
+		positions = positions[1:]
+	}
+	for _, position := range positions {
 		maps.Copy(position, InOrg(orgID))
 		position.Set("limit", "1")
 		page, _, err := c.buckets().page(ctx, position)

@@ -73,7 +73,7 @@ func (c *creating[T]) post(ctx context.Context) (err error) {
 	ledger := &c.client.creations
 	ledger.RLock()
 	defer ledger.RUnlock()
-	c.object, err = c.callForObject(ctx, influx.Request{Method: http.MethodPost, Path: c.path, JSON: c.Body, LooksFirst: true})
+	c.object, err = c.callForObject(ctx, influx.Request{Method: http.MethodPost, Path: c.path, Query: c.query, JSON: c.Body, LooksFirst: true})
 	if c.answered = err == nil; c.answered {
 		ledger.made.Store(c.object.meta().ID, true)
 	}

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
@@ -25,6 +27,7 @@ type bucketModel struct {
 	Retention       types.String `tfsdk:"retention"`
 	RetentionPeriod types.Int64  `tfsdk:"retention_period"`
 	ShardDuration   types.String `tfsdk:"shard_duration"`
+	SchemaType      types.String `tfsdk:"schema_type"`
 	Type            types.String `tfsdk:"type"`
 	LabelIDs        types.Set    `tfsdk:"label_ids"`
 	ForceDestroy    types.Bool   `tfsdk:"force_destroy"`
@@ -41,7 +44,12 @@ func (m *bucketModel) fromAPI(b influxv2.Bucket) {
 	if !m.Retention.IsNull() {
 		m.Retention = attrs.RetentionValue(m.Retention, b.Retention())
 	}
-	m.ShardDuration = attrs.DurationValue(m.ShardDuration, b.ShardDuration())
+	if shard := b.ShardDuration(); shard != 0 {
+		m.ShardDuration = attrs.DurationValue(m.ShardDuration, shard)
+	}
+	if b.SchemaType == influxv2.ExplicitSchema || !m.SchemaType.IsNull() && b.SchemaType != "" {
+		m.SchemaType = types.StringValue(b.SchemaType)
+	}
 	m.CreatedAt, m.UpdatedAt = attrs.Time(b.CreatedAt), attrs.Time(b.UpdatedAt)
 }
 
@@ -67,7 +75,10 @@ func bucketSchema() schema.Schema {
 				MarkdownDescription: "How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.",
 			},
 			"shard_duration": attrs.Duration(attrs.Reported("The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. "+
-				"When left out it stays as it is until the retention changes, and then becomes the server's default for that retention."), time.Hour),
+				"When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none."), time.Hour),
+			"schema_type": attrs.Optional("On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb_measurement_schema`. "+
+				"Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. "+
+				"The open-source server has none. It has been tested against a fake, and not run on Cloud.", attrs.OneOf("implicit", influxv2.ExplicitSchema)),
 			"type":          attrs.Reported("Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.", attrs.OneOf("user", "system")),
 			"label_ids":     common.LabelIDs(),
 			"force_destroy": attrs.ForceDestroy("the bucket"),
@@ -86,9 +97,12 @@ func bucket() crud.Kind {
 		Validate: validateBucket,
 		Plan:     planBucket,
 		Create: func(ctx context.Context, c *influxv2.Client, m *bucketModel) error {
+			if err := checkEdition(ctx, c.Server, bucketModel{}, *m); err != nil {
+				return err
+			}
 			b, err := c.CreateBucket(ctx, influxv2.BucketBody{
 				OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueStringPointer(),
-				RetentionRules: influxv2.Expire(m.retention(), attrs.DurationOf(m.ShardDuration)),
+				RetentionRules: influxv2.Expire(m.retention(), attrs.DurationOf(m.ShardDuration)), SchemaType: m.SchemaType.ValueString(),
 			})
 			if err != nil {
 				return err
@@ -132,7 +146,7 @@ func updateBucket(ctx context.Context, c *influxv2.Client, prior bucketModel, m 
 		body.Description = m.Description.ValueStringPointer()
 	}
 	if shard := attrs.DurationOf(m.ShardDuration); m.retention() != prior.retention() {
-		body.RetentionRules = influxv2.Expire(m.retention(), shard)
+		body.RetentionRules = influxv2.Expire(m.retention(), cmp.Or(shard, duration.DefaultShard(m.retention())))
 	} else if attrs.Given(m.ShardDuration) && shard != attrs.DurationOf(prior.ShardDuration) {
 		body.RetentionRules = influxv2.Reshard(shard)
 	}

@@ -33,6 +33,9 @@ func validateBucket(_ context.Context, config bucketModel) error {
 }
 
 func planBucket(ctx context.Context, c *influxv2.Client, change *crud.Change[bucketModel]) error {
+	if err := planForEdition(ctx, c, change); err != nil {
+		return err
+	}
 	if err := checkSystemBucket(change); err != nil {
 		return err
 	}
@@ -90,6 +93,8 @@ func planShardDuration(change *crud.Change[bucketModel]) error {
 		}
 	case plan.RetentionPeriod.IsUnknown():
 		plan.ShardDuration = types.StringUnknown()
+	case change.Prior.ShardDuration.IsNull():
+		// It stays unknown, since a bucket of Cloud will have none.
 	case !plan.RetentionPeriod.Equal(change.Prior.RetentionPeriod):
 		plan.ShardDuration = attrs.DurationValue(plan.ShardDuration, duration.DefaultShard(plan.retention()))
 	}
