@@ -10,8 +10,10 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/access"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/alerting"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/cloud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/dashboards"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/storage"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/templates"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/transfer"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/workspace"
 )
@@ -21,6 +23,8 @@ func Catalog() []crud.Kind {
 	return slices.Concat(
 		access.Catalog(),
 		storage.Catalog(),
+		templates.Catalog(),
+		cloud.Catalog(),
 		dashboards.Catalog(),
 		workspace.Catalog(),
 		alerting.Catalog(),
