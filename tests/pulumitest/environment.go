@@ -15,7 +15,7 @@ import (
 const pluginFile = "bin/pulumi-resource-influxdb"
 
 // Plugin returns the path of the plugin, having built it and schema.json if they were stale.
-func Plugin(t *testing.T) string {
+func Plugin(t testing.TB) string {
 	t.Helper()
 	if err := buildPlugin(); err != nil {
 		t.Fatal(err)
@@ -33,7 +33,7 @@ var buildPlugin = sync.OnceValue(func() error {
 })
 
 // environment starts from nothing, so that no server, proxy, profile or backend of the user's can be reached.
-func environment(t *testing.T, root string) map[string]string {
+func environment(t testing.TB, root string) map[string]string {
 	t.Helper()
 	path := []string{
 		filepath.Dir(Plugin(t)),

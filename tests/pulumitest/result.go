@@ -19,7 +19,7 @@ type Result struct {
 	Steps       []Step
 	Diagnostics []Diagnostic
 
-	t       *testing.T
+	t       testing.TB
 	command string
 	stdout  string
 }

@@ -63,7 +63,7 @@ type Stack struct {
 	// Dir holds Pulumi.yaml, and is where commands run.
 	Dir string
 
-	t       *testing.T
+	t       testing.TB
 	root    string
 	project string
 	pulumi  string
@@ -89,6 +89,11 @@ func Env(name, value string) Option {
 	return func(s *Stack) { s.env[name] = value }
 }
 
+// FirstOnPath lets a folder's programs take the place of the usual ones, the plugin included.
+func FirstOnPath(folder string) Option {
+	return func(s *Stack) { s.env["PATH"] = folder + string(os.PathListSeparator) + s.env["PATH"] }
+}
+
 // Config sets a value of the stack's configuration, such as "influxdb:url" or the program's own "hubUrl".
 func Config(key, value string) Option {
 	return func(s *Stack) { s.Run("config", "set", "--plaintext", "--", key, value) }
@@ -100,7 +105,7 @@ func SecretConfig(key, value string) Option {
 }
 
 // New makes an empty stack for a YAML program, which may leave out `name` and `runtime`.
-func New(t *testing.T, program string, options ...Option) *Stack {
+func New(t testing.TB, program string, options ...Option) *Stack {
 	t.Helper()
 	s := newStack(t, program)
 	s.SetProgram(program)
@@ -109,7 +114,7 @@ func New(t *testing.T, program string, options ...Option) *Stack {
 }
 
 // FromFolder makes an empty stack for a copy of the project in a folder, given relative to the repository's root.
-func FromFolder(t *testing.T, folder string, options ...Option) *Stack {
+func FromFolder(t testing.TB, folder string, options ...Option) *Stack {
 	t.Helper()
 	folder = filepath.Join(testserver.Root(), folder)
 	program, err := os.ReadFile(filepath.Join(folder, "Pulumi.yaml"))
@@ -122,7 +127,7 @@ func FromFolder(t *testing.T, folder string, options ...Option) *Stack {
 	return s
 }
 
-func newStack(t *testing.T, program string) *Stack {
+func newStack(t testing.TB, program string) *Stack {
 	t.Helper()
 	root := t.TempDir()
 	s := &Stack{Dir: filepath.Join(root, "program"), t: t, root: root, project: Project, pulumi: testserver.Tool(t, "pulumi")}
