@@ -1,8 +1,6 @@
 package provider
 
 import (
-	"strings"
-
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge/info"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
@@ -15,9 +13,10 @@ type override struct {
 	// deleteBeforeReplace is for objects that cannot exist beside their replacement, as when both have one unique name.
 	deleteBeforeReplace bool
 	// importZero lists the attributes whose zero value differs from their default. Import would leave a 0, false or
-	// "" out of the generated program, and the next update would then apply the default. A nested
-	// attribute is named by its path, such as "thresholds.value".
+	// "" out of the generated program, and the next update would then apply the default.
 	importZero []string
+	// importNestedZero is importZero for the attributes of the objects in a list, by the list's name.
+	importNestedZero map[string][]string
 }
 
 // overrides are keyed by the framework's type name.
@@ -36,23 +35,32 @@ func (o override) applyTo(resource *info.Resource) {
 		// The archived provider's length and separator.
 		resource.Fields["name"] = info.AutoName("name", 255, "-")
 	}
-	for _, path := range o.importZero {
-		fieldAt(resource.Fields, strings.Split(path, ".")).XAlwaysIncludeInImport = true
+	for _, attribute := range o.importZero {
+		field(resource.Fields, attribute).XAlwaysIncludeInImport = true
 	}
 }
 
-// fieldAt finds the mapping of an attribute, or adds it. Each step but the last names a list or set of objects.
-func fieldAt(fields map[string]*info.Schema, path []string) *info.Schema {
-	if fields[path[0]] == nil {
-		fields[path[0]] = &info.Schema{}
+// KeepNestedZeros applies the overrides' importNestedZero. Only the plugin calls it: the bridge's import looks for these
+// settings in a place that its schema generator rejects.
+func KeepNestedZeros(provider info.Provider) {
+	for typeName, resource := range provider.Resources {
+		for list, attributes := range overrideOf(typeName).importNestedZero {
+			element := &info.Schema{Fields: map[string]*info.Schema{}}
+			if existing := field(resource.Fields, list).Elem; existing != nil {
+				element.Elem = existing.Elem
+			}
+			for _, attribute := range attributes {
+				field(element.Fields, attribute).XAlwaysIncludeInImport = true
+			}
+			resource.Fields[list].Elem = element
+		}
 	}
-	field := fields[path[0]]
-	if len(path) == 1 {
-		return field
+}
+
+// field finds the mapping of an attribute, or adds it.
+func field(fields map[string]*info.Schema, attribute string) *info.Schema {
+	if fields[attribute] == nil {
+		fields[attribute] = &info.Schema{}
 	}
-	if field.Elem == nil {
-		// To the bridge, the element is an object whose own Elem holds the fields.
-		field.Elem = &info.Schema{Elem: &info.Schema{Fields: map[string]*info.Schema{}}}
-	}
-	return fieldAt(field.Elem.Elem.Fields, path[1:])
+	return fields[attribute]
 }

@@ -2,7 +2,7 @@ package provider
 
 var overridesV2 = overrides{
 	"influxdb_bucket":                {autoName: true, importZero: []string{"retention_period"}},
-	"influxdb_check":                 {importZero: []string{"status_message_template", "thresholds.value", "thresholds.min", "thresholds.max", "thresholds.within"}},
+	"influxdb_check":                 {importZero: []string{"status_message_template"}, importNestedZero: map[string][]string{"thresholds": {"value", "min", "max", "within"}}},
 	"influxdb_dbrp":                  {deleteBeforeReplace: true},
 	"influxdb_label":                 {autoName: true},
 	"influxdb_legacy_authorization":  {deleteBeforeReplace: true},

@@ -25,6 +25,7 @@ var schema []byte
 func main() {
 	tuneGarbageCollector()
 	info, _ := provider.Provider(version)
+	provider.KeepNestedZeros(info)
 	pf.Main(context.Background(), provider.Name, info, pf.ProviderMetadata{XGetSchema: versionedSchema})
 }
 
