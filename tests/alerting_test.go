@@ -68,9 +68,9 @@ func TestImportedAlertsAndTransfersPreviewWithNoChange(t *testing.T) {
 	code := stack.Import(imports...)
 	assert.NotContains(t, stack.RawState(), "private")
 	stack.SetProgram(code)
-	t.Log(code)
 	stack.ExpectNoChanges()
 	stack.Up("--refresh").ExpectChanges(nil)
+	assert.NotContains(t, stack.RawState(), "private")
 }
 
 func TestAnEndpointChangesItsTypeUnderItsRule(t *testing.T) {

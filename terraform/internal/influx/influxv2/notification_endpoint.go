@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
@@ -68,11 +67,4 @@ func (c *Client) RegenerateRules(ctx context.Context, endpoint NotificationEndpo
 		}
 	}
 	return nil
-}
-
-// DeleteEndpointSecrets removes secrets that an endpoint no longer uses, which the server would keep for good.
-func (c *Client) DeleteEndpointSecrets(ctx context.Context, orgID string, keys []string) error {
-	return c.call(ctx, influx.Request{
-		Method: http.MethodPost, Path: influx.Path("/api/v2/orgs", orgID, "secrets", "delete"), JSON: map[string][]string{"secrets": keys}, Repeatable: true,
-	}, nil)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -146,18 +145,13 @@ func updateEndpoint(ctx context.Context, c *influxv2.Client, prior endpointModel
 // deleteSecrets removes the secrets that the server made for the endpoint, except those still in use. It only warns,
 // because the endpoint itself has changed by now.
 func (m *endpointModel) deleteSecrets(ctx context.Context, c *influxv2.Client, inUse map[string]string) {
-	var unused []string
 	for credential, key := range attrs.Entries(m.SecretKeys) {
-		if isOwnSecret(m.ID.ValueString(), key) && inUse[credential] != key {
-			unused = append(unused, key)
+		if !isOwnSecret(m.ID.ValueString(), key) || inUse[credential] == key {
+			continue
 		}
-	}
-	if len(unused) == 0 {
-		return
-	}
-	slices.Sort(unused)
-	if err := c.DeleteEndpointSecrets(ctx, m.OrgID.ValueString(), unused); err != nil {
-		crud.Warn(ctx, "Unused secrets left behind", "Delete the organization's secrets %s by hand: %s.", strings.Join(unused, ", "), err)
+		if err := c.DeleteSecret(ctx, m.OrgID.ValueString(), key); err != nil && !errors.Is(err, influx.ErrNotFound) {
+			crud.Warn(ctx, "An unused secret is left behind", "Delete the organization's secret %q by hand: %s.", key, err)
+		}
 	}
 }
 
