@@ -77,6 +77,18 @@ func TestEverythingIsDescribed(t *testing.T) {
 	}
 }
 
+func TestAListedObjectIsDescribedLikeASingleOne(t *testing.T) {
+	schema := load(t)
+	single := schema.Get("functions").Map()["influxdb:v1/getRetentionPolicy:getRetentionPolicy"].Get("outputs")
+	listed := schema.Get("types").Map()["influxdb:v1/getRetentionPoliciesRetentionPolicy:getRetentionPoliciesRetentionPolicy"]
+	for _, name := range []string{"id", "database", "shardDuration"} {
+		path := "properties." + name + ".description"
+		if got, want := listed.Get(path).Str, single.Get(path).Str; got != want || got == "" {
+			t.Errorf("%s is described as %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestEveryResourceHasAnExampleInSixLanguages(t *testing.T) {
 	for token, resource := range load(t).Get("resources").Map() {
 		example := exampleSection.FindString(resource.Get("description").String())

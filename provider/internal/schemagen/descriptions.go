@@ -90,11 +90,13 @@ func objectsOf(function schema.FunctionSpec) []*schema.ObjectTypeSpec {
 // object types, which protocol 5 forces on lookups, cannot carry descriptions and borrow them from these.
 func twinsOf(lookup string, bridged tfshim.Provider) []tfshim.SchemaMap {
 	var twins []tfshim.SchemaMap
-	for _, catalogue := range []tfshim.ResourceMap{bridged.DataSourcesMap(), bridged.ResourcesMap()} {
-		for _, name := range []string{lookup, strings.TrimSuffix(lookup, "s"), inflector.Singularize(lookup)} {
-			if twin, found := catalogue.GetOk(name); found {
-				twins = append(twins, twin.Schema())
-			}
+	for _, name := range []string{lookup, strings.TrimSuffix(lookup, "s"), inflector.Singularize(lookup)} {
+		// A plural lookup's own `id` and filters would misdescribe its elements.
+		if singular, found := bridged.DataSourcesMap().GetOk(name); found && name != lookup {
+			twins = append(twins, singular.Schema())
+		}
+		if resource, found := bridged.ResourcesMap().GetOk(name); found {
+			twins = append(twins, resource.Schema())
 		}
 	}
 	return twins
