@@ -2,6 +2,7 @@ package influx
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
@@ -61,8 +62,8 @@ func HasStatus(err error, statuses ...int) (*StatusError, bool) {
 	return failure, ok && slices.Contains(statuses, failure.Status)
 }
 
-func (t *Transport) newStatusError(r Request, reply *Reply) *StatusError {
-	failure := &StatusError{Reply: *reply, Method: r.Method, Path: r.Path, mayHaveLanded: r.mayHaveLanded(reply.Status, reply.Header)}
+func (t *Transport) newStatusError(ctx context.Context, r Request, reply *Reply) *StatusError {
+	failure := &StatusError{Reply: *reply, Method: r.Method, Path: r.Path, mayHaveLanded: mayHaveLanded(ctx, reply.Status, reply.Header)}
 	var body struct {
 		Code           any
 		Message, Error string

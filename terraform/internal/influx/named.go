@@ -19,7 +19,7 @@ type Named struct {
 	Key string
 	// Find returns ErrNotFound if the name is free.
 	Find func() error
-	Send func() error
+	Send func(context.Context) error
 	// Discard, if set, deletes an object that is useless without the lost reply, so that it can be made again.
 	Discard func() error
 }

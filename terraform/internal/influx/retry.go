@@ -27,15 +27,17 @@ func shouldRetry(ctx context.Context, response *http.Response, err error) (bool,
 	if err != nil {
 		return passing(err) && (neverSent(err) || request.repeatable()), nil
 	}
-	if request.mayHaveLanded(response.StatusCode, response.Header) {
+	if mayHaveLanded(ctx, response.StatusCode, response.Header) {
 		return request.repeatable(), nil
 	}
 	return response.StatusCode == http.StatusTooManyRequests || response.StatusCode == http.StatusServiceUnavailable, nil
 }
 
-func (r *Request) mayHaveLanded(status int, header http.Header) bool {
+// mayHaveLanded doubts a create's first 503, since some gateways also answer so when the server's reply breaks off. Later
+// ones count as refusals: a fault on every nth request could otherwise fall on the same step of each round.
+func mayHaveLanded(ctx context.Context, status int, header http.Header) bool {
 	return status == http.StatusBadGateway || status == http.StatusGatewayTimeout ||
-		status == http.StatusServiceUnavailable && r.LooksFirst && header.Get("Retry-After") == ""
+		status == http.StatusServiceUnavailable && ctx.Value(firstSendKey{}) != nil && header.Get("Retry-After") == ""
 }
 
 func (r *Request) repeatable() bool { return r.Repeatable || r.Method != http.MethodPost }
@@ -79,10 +81,11 @@ func Sleep(ctx context.Context, wait time.Duration) error {
 
 // CreateOnce makes an object without ever making two. When send ends with an unknown outcome, landed looks for the
 // object on the server, and send is repeated only if it is not there. landed must ignore objects older than sentAt.
-func (t *Transport) CreateOnce(ctx context.Context, send func() error, landed func(sentAt time.Time) (bool, error)) error {
+func (t *Transport) CreateOnce(ctx context.Context, send func(context.Context) error, landed func(sentAt time.Time) (bool, error)) error {
 	sentAt := time.Now()
-	for try := 0; ; try++ {
-		err := send()
+	sending := context.WithValue(ctx, firstSendKey{}, true)
+	for try := 0; ; try, sending = try+1, ctx {
+		err := send(sending)
 		if !errors.Is(err, ErrOutcomeUnknown) {
 			return err
 		}

@@ -66,9 +66,6 @@ type Request struct {
 	Body []byte
 	// Repeatable marks a POST that does no harm when it arrives twice. Other methods always count as repeatable.
 	Repeatable bool
-	// LooksFirst marks the POST of a CreateOnce. A 503 without Retry-After then counts as an unknown outcome, because
-	// some gateways also answer so when the server's reply breaks off.
-	LooksFirst bool
 	// Once turns retries off.
 	Once bool
 	// FirstBytes, if positive, stops reading a successful reply after that many bytes.
@@ -126,7 +123,7 @@ func (t *Transport) Do(ctx context.Context, r Request) (*Reply, error) {
 	reply := &Reply{Status: response.StatusCode, Header: response.Header, Body: body.content, Took: body.took}
 	// A login page, or the server's own UI under a wrong path, would pass for a successful DELETE.
 	if reply.Status/100 != 2 || reply.isWebPage() {
-		return nil, t.newStatusError(r, reply)
+		return nil, t.newStatusError(ctx, r, reply)
 	}
 	return reply, nil
 }
@@ -172,6 +169,8 @@ func (t *Transport) build(ctx context.Context, r Request) (*retryablehttp.Reques
 type (
 	requestKey struct{}
 	moduleKey  struct{}
+	// firstSendKey marks the context of a CreateOnce's first try.
+	firstSendKey struct{}
 )
 
 func requestOf(ctx context.Context) *Request {

@@ -92,7 +92,7 @@ func named(name string, databases []Database, err error) (Database, error) {
 func (c *Client) CreateDatabase(ctx context.Context, database Database) (made Database, err error) {
 	err = c.transport.CreateNamed(ctx, &c.turns, influx.Named{
 		Key:  "database " + database.Name,
-		Send: func() error { return c.call(ctx, http.MethodPost, database, &made, "databases") },
+		Send: func(ctx context.Context) error { return c.call(ctx, http.MethodPost, database, &made, "databases") },
 		Find: func() error {
 			// A shared listing could be older than the request.
 			databases, err := c.Databases(ctx)
@@ -120,7 +120,9 @@ func (c *Client) CreateTable(ctx context.Context, database, name string, templat
 	body := Database{Name: name, Template: template}
 	unanswered := false
 	err := c.transport.CreateOnce(ctx,
-		func() error { return c.callObject(ctx, http.MethodPost, body, nil, "databases", database, "tables") },
+		func(ctx context.Context) error {
+			return c.callObject(ctx, http.MethodPost, body, nil, "databases", database, "tables")
+		},
 		func(time.Time) (bool, error) {
 			unanswered = true
 			return false, nil

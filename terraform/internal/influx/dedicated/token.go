@@ -48,7 +48,7 @@ func (c *Client) CreateToken(ctx context.Context, token Token) (made Token, err 
 	if err != nil {
 		return made, err
 	}
-	send := func() error { return c.call(ctx, http.MethodPost, token, &made, "tokens") }
+	send := func(ctx context.Context) error { return c.call(ctx, http.MethodPost, token, &made, "tokens") }
 	err = c.transport.CreateOnce(ctx, send, func(time.Time) (bool, error) {
 		after, err := c.Tokens(ctx)
 		for _, candidate := range after {

@@ -35,9 +35,7 @@ type creations struct {
 // Create makes the object with one request. It returns *influx.ExistsError if the name is taken.
 func (c Collection[T]) Create(ctx context.Context, creation Creation[T]) (T, error) {
 	attempt := &creating[T]{Collection: c, Creation: creation}
-	err := c.client.transport.CreateOnce(ctx,
-		func() error { return attempt.send(ctx) },
-		func(sentAt time.Time) (bool, error) { return attempt.landed(ctx, sentAt) })
+	err := c.client.transport.CreateOnce(ctx, attempt.send, func(sentAt time.Time) (bool, error) { return attempt.landed(ctx, sentAt) })
 	switch {
 	case err == nil && attempt.answered && !attempt.lostAt.IsZero():
 		err = attempt.removeLateTwins(ctx)
@@ -73,7 +71,7 @@ func (c *creating[T]) post(ctx context.Context) (err error) {
 	ledger := &c.client.creations
 	ledger.RLock()
 	defer ledger.RUnlock()
-	c.object, err = c.callForObject(ctx, influx.Request{Method: http.MethodPost, Path: c.path, Query: c.query, JSON: c.Body, LooksFirst: true})
+	c.object, err = c.callForObject(ctx, influx.Request{Method: http.MethodPost, Path: c.path, Query: c.query, JSON: c.Body})
 	if c.answered = err == nil; c.answered {
 		ledger.made.Store(c.object.meta().ID, true)
 	}

@@ -95,7 +95,7 @@ func (c *Client) cellsPath(dashboardID string, more ...string) string {
 // AddCell appends an empty cell to those with the known IDs, and returns its ID.
 func (c *Client) AddCell(ctx context.Context, dashboardID string, place Place, known []string) (string, error) {
 	var added Place
-	send := func() error {
+	send := func(ctx context.Context) error {
 		return c.call(ctx, influx.Request{Method: http.MethodPost, Path: c.cellsPath(dashboardID), JSON: place}, &added)
 	}
 	landed := func(time.Time) (bool, error) {

@@ -108,7 +108,7 @@ func (m Members) Add(ctx context.Context, userID, role string) error {
 func (m Members) grant(ctx context.Context, userID, role string) error {
 	request := influx.Request{Method: http.MethodPost, Path: m.pathOf(role), JSON: map[string]string{"id": userID}}
 	return m.client.transport.CreateOnce(ctx,
-		func() error { return m.client.call(ctx, request, nil) },
+		func(ctx context.Context) error { return m.client.call(ctx, request, nil) },
 		func(time.Time) (bool, error) { return m.has(ctx, userID, role) })
 }
 

@@ -81,7 +81,7 @@ func mayBeStarting(err error) bool {
 // SetUp needs the token chosen beforehand. It is then not lost with a reply, and its working proves that the setup is ours.
 func (c *Client) SetUp(ctx context.Context, body SetupBody) (made Setup, err error) {
 	var lost error
-	send := func() error {
+	send := func(ctx context.Context) error {
 		err := c.callWith(ctx, "", influx.Request{Method: http.MethodPost, Path: setupPath, JSON: body}, &made)
 		if lost != nil && isConflict(err) {
 			return lost // The earlier request is still at work, so look again.

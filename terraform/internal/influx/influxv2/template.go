@@ -179,7 +179,7 @@ func (c *Client) ApplyTemplate(ctx context.Context, stack Stack, t Template, cha
 
 // applyOnce looks before it repeats, since two applications at the same time would each make their own dashboards and tasks.
 func (c *Client) applyOnce(ctx context.Context, before Stack, t Template) (Stack, error) {
-	send := func() error {
+	send := func(ctx context.Context) error {
 		_, err := c.sendTemplate(ctx, before, t, influx.Request{}, false)
 		return err
 	}

@@ -93,7 +93,7 @@ func (c *Client) remove(ctx context.Context, route string, query url.Values) err
 func (c *Client) create(ctx context.Context, route string, body any, find func() error, names ...string) error {
 	return c.transport.CreateNamed(ctx, &c.turns, influx.Named{
 		Key: fmt.Sprintf("%s %q", route, names), Find: find,
-		Send: func() error {
+		Send: func(ctx context.Context) error {
 			return c.send(ctx, influx.Request{Method: http.MethodPost, Path: configure + route, JSON: body})
 		},
 	})

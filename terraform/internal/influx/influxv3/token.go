@@ -80,7 +80,7 @@ func (c *Client) CreateToken(ctx context.Context, name string, lifetime time.Dur
 	err := c.transport.CreateNamed(ctx, &c.turns, influx.Named{
 		Key: "token " + name, Discard: discard,
 		Find: func() error { return errorOnly(c.Token(ctx, name)) },
-		Send: func() error {
+		Send: func(ctx context.Context) error {
 			reply, err := c.do(ctx, influx.Request{Method: http.MethodPost, Path: path, JSON: body})
 			if err != nil {
 				return err
@@ -111,7 +111,7 @@ var ErrOperatorTokenLost = errors.New("the server made its operator token, but t
 
 // Bootstrap makes the operator token, without credentials. It returns influx.ErrTaken if the server has one.
 func (c *Client) Bootstrap(ctx context.Context) (token Token, err error) {
-	send := func() error {
+	send := func(ctx context.Context) error {
 		reply, err := c.transport.Do(ctx, influx.Request{Method: http.MethodPost, Path: configure + "token/admin"})
 		if err == nil {
 			token, err = issued(reply)
