@@ -6,7 +6,7 @@ var overridesV2 = overrides{
 	"influxdb_dbrp":                  {deleteBeforeReplace: true},
 	"influxdb_label":                 {autoName: true},
 	"influxdb_legacy_authorization":  {deleteBeforeReplace: true},
-	"influxdb_notification_endpoint": {deleteBeforeReplace: true, importZero: []string{"pagerduty"}},
+	"influxdb_notification_endpoint": {deleteBeforeReplace: true, importZero: []string{"pagerduty", "slack"}},
 	"influxdb_organization":          {autoName: true},
 	"influxdb_remote_connection":     {deleteBeforeReplace: true},
 	"influxdb_replication":           {deleteBeforeReplace: true},

@@ -66,7 +66,7 @@ func TestImportedAlertsAndTransfersPreviewWithNoChange(t *testing.T) {
 
 	stack := pulumitest.New(t, "", pulumitest.On(server))
 	code := stack.Import(imports...)
-	assert.NotContains(t, stack.RawState(), "private")
+	assert.NotContains(t, code, "private")
 	stack.SetProgram(code)
 	stack.ExpectNoChanges()
 	stack.Up("--refresh").ExpectChanges(nil)

@@ -1,6 +1,7 @@
 package alerting
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func endpointSchema() schema.Schema {
 			"Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, managed here or not. " +
 			"The provider's credentials must therefore be able to read and write those rules. Deleting the endpoint deletes the secrets that the server made for it.\n\n" +
 			"The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON.\n\n" +
-			"Import by ID. The server never returns credentials, so it keeps those that it has until the program sets new ones.",
+			"Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.",
 		Attributes: attributes,
 	}
 }
@@ -122,6 +123,13 @@ func updateEndpoint(ctx context.Context, c *influxv2.Client, prior endpointModel
 	before, after := prior.body(keys), m.body(keys)
 	if prior.managesOptionalCredentials() {
 		after = m.body(nil)
+	}
+	if after.Type == typeSlack && (before.URL == "" || after.URL == "") {
+		current, err := c.NotificationEndpoints().Get(ctx, id)
+		if err != nil {
+			return err
+		}
+		before.URL, after.URL = current.URL, cmp.Or(after.URL, current.URL)
 	}
 	updated, err := c.NotificationEndpoints().Put(ctx, id, after)
 	if err != nil {

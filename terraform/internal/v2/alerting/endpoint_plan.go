@@ -55,18 +55,14 @@ func planService(change *crud.Change[endpointModel]) error {
 		change.Replace(candidates[0])
 	}
 	_, slack, pagerDuty, telegram := change.Config.services()
-	lacksURL := attrs.Given(change.Config.Slack) && slack.URL.IsNull()
 	const needed = "needs `%s` to create the endpoint: set it"
 	switch isNew := change.Creating || change.Replacing(); {
-	case isNew && lacksURL:
+	case isNew && attrs.Given(change.Config.Slack) && slack.URL.IsNull():
 		return crud.Invalid(typeSlack, needed, "url")
 	case isNew && attrs.Given(change.Config.PagerDuty) && pagerDuty.RoutingKey.IsNull():
 		return crud.Invalid(typePagerDuty, needed, "routing_key")
 	case isNew && attrs.Given(change.Config.Telegram) && telegram.Token.IsNull():
 		return crud.Invalid(typeTelegram, needed, "token")
-	case lacksURL:
-		slack.URL = attrs.Struct[slackModel](change.Prior.Slack).URL
-		change.Plan.Slack = attrs.Object(change.Plan.Slack, slack)
 	}
 	return nil
 }

@@ -64,8 +64,7 @@ func serviceAttributes() map[string]schema.Attribute {
 			"password": credential("The password for basic authentication, together with `username`."),
 		}),
 		typeSlack: service("A Slack webhook, or anything that accepts Slack's messages.", map[string]schema.Attribute{
-			// Not Required, because the configuration that OpenTofu and Terraform generate leaves secrets out.
-			"url":   attrs.Secret(attrs.Reported("The webhook's address. It is needed to create the endpoint.", common.IsURL, staysText)),
+			"url":   attrs.Secret(attrs.Optional("The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.", common.IsURL, staysText)),
 			"token": credential("A bot's token, for an address of Slack's API rather than a webhook."),
 		}),
 		typePagerDuty: service("A PagerDuty service, reached through its Events API.", map[string]schema.Attribute{
@@ -165,7 +164,10 @@ func (m *endpointModel) readService(e influxv2.NotificationEndpoint) {
 			URL: types.StringValue(e.URL), Token: saved("token", web.Token), Username: saved("username", web.Username), Password: saved("password", web.Password),
 		})
 	case typeSlack:
-		m.Slack = attrs.Object(m.Slack, slackModel{URL: types.StringValue(e.URL), Token: saved("token", slack.Token)})
+		if !slack.URL.IsNull() { // Otherwise an import would write the secret into the generated program.
+			slack.URL = types.StringValue(e.URL)
+		}
+		m.Slack = attrs.Object(m.Slack, slackModel{URL: slack.URL, Token: saved("token", slack.Token)})
 	case typePagerDuty:
 		m.PagerDuty = attrs.Object(m.PagerDuty, pagerDutyModel{RoutingKey: saved("routing_key", pagerDuty.RoutingKey), ClientURL: attrs.OrNull(e.ClientURL)})
 	case typeTelegram:

@@ -46,7 +46,7 @@ func TestEndpointLifecycle(t *testing.T) {
 		Action: plancheck.ResourceActionDestroyBeforeCreate,
 		Check:  holds(`["slack","pager","active",[]]`, "token", "<bot token>"),
 	})
-	life.Unreadable = []string{"slack.token"}
+	life.Unreadable = []string{"slack.token", "slack.url"}
 	life.Run(t, s)
 }
 
@@ -96,9 +96,12 @@ func TestEndpointCredentials(t *testing.T) {
 			assert.NotContains(t, fmt.Sprint(p.Lookup("notification_endpoints", nil).OK(t).State, p.Lookup(endpoint, values{"id": made.ID()}).OK(t).State), "private")
 
 			imported, generated := p.Import(endpoint, made.ID()).OK(t), values{"org_id": org, "name": "it", kind: service.open}
+			assert.NotContains(t, fmt.Sprint(imported.State), "private")
 			settles(t, p, endpoint, imported.State, generated)
+			url := s.Get(endpoints + made.ID()).Get("url").Str
 			renamed := p.Apply(endpoint, imported.State, with(generated, values{"name": "renamed"})).OK(t)
 			assert.Contains(t, s.Get(endpoints+made.ID()).Raw, "secret: "+key)
+			assert.Equal(t, url, s.Get(endpoints+made.ID()).Get("url").Str)
 			assert.Contains(t, secret(s, org, key), "<private value>")
 
 			supplied := p.Apply(endpoint, renamed.State, config("next value")).OK(t)

@@ -33,21 +33,23 @@ func (m *telegrafModel) body() influxv2.TelegrafBody {
 // fromAPI leaves the labels to the caller, since a write's reply predates their change.
 func (m *telegrafModel) fromAPI(c *influxv2.Client, t influxv2.Telegraf) {
 	m.ID, m.OrgID, m.URL = types.StringValue(t.ID), types.StringValue(t.OrgID), types.StringValue(c.TelegrafURL(t.ID))
-	m.Name, m.Description, m.Config = types.StringValue(t.Name), types.StringValue(t.Description), sameTelegrafConfig.Value(m.Config, t.Config)
+	m.Name, m.Description = types.StringValue(t.Name), types.StringValue(t.Description)
+	if !m.Config.IsNull() { // Otherwise an import would write the secret into the generated program.
+		m.Config = sameTelegrafConfig.Value(m.Config, t.Config)
+	}
 }
 
 func telegrafSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A configuration for Telegraf agents, stored in InfluxDB 2. An agent loads it with `telegraf --config URL`, " +
 			"given a token in `INFLUX_TOKEN` that may read `telegrafs`.\n\n" +
-			"Import by ID.",
+			"Import by ID. The text may hold credentials, so it is not imported: the server keeps it until the program sets `config`.",
 		Attributes: map[string]schema.Attribute{
 			"id":          common.ID(),
 			"org_id":      common.OrgID(),
 			"name":        attrs.Required("The configuration's name. It need not be unique.", attrs.NotBlank),
 			"description": common.Description(),
-			// Not Required, because the configuration that OpenTofu and Terraform generate leaves secrets out.
-			"config": sameTelegrafConfig.On(attrs.Secret(attrs.Reported("The agent's TOML, of at most 16 MiB. It is needed to create the resource; "+
+			"config": sameTelegrafConfig.On(attrs.Secret(attrs.Optional("The agent's TOML, of at most 16 MiB. It is needed to create the resource; "+
 				"after that, leaving it out keeps what the server has. It is stored as written, with comments, line ends and `${VARIABLES}`, but without "+
 				"a byte-order mark. A change of line ends alone is no change.", attrs.NotHuge))),
 			"url":       attrs.Computed("The address from which an agent loads the configuration, based on the provider's own `url`."),
@@ -76,15 +78,7 @@ func telegrafConfig() crud.Kind {
 			m.fromAPI(c, found)
 			return err
 		},
-		Update: func(ctx context.Context, c *influxv2.Client, prior telegrafModel, m *telegrafModel) error {
-			updated, err := c.Telegrafs().Put(ctx, m.ID.ValueString(), m.body())
-			if err != nil {
-				return err
-			}
-			m.fromAPI(c, updated)
-			m.URL = prior.URL // As planned. If the provider's address changed, the next refresh shows it.
-			return common.ApplyLabels(ctx, c.Telegrafs().Labeller(), updated.ID, prior.LabelIDs, m.LabelIDs)
-		},
+		Update: updateTelegraf,
 		Delete: func(ctx context.Context, c *influxv2.Client, m telegrafModel) error {
 			return c.Telegrafs().Delete(ctx, m.ID.ValueString())
 		},
@@ -105,11 +99,29 @@ func telegrafConfig() crud.Kind {
 	})
 }
 
-// planTelegraf parses only new text, so that whatever was stored by hand can be imported as it is.
+func updateTelegraf(ctx context.Context, c *influxv2.Client, prior telegrafModel, m *telegrafModel) error {
+	id, body := m.ID.ValueString(), m.body()
+	if m.Config.IsNull() { // A PUT would blank the text.
+		current, err := c.Telegrafs().Get(ctx, id)
+		if err != nil {
+			return err
+		}
+		body.Config, body.Metadata.Buckets = current.Config, outputBuckets(current.Config)
+	}
+	updated, err := c.Telegrafs().Put(ctx, id, body)
+	if err != nil {
+		return err
+	}
+	m.fromAPI(c, updated)
+	m.URL = prior.URL // As planned. If the provider's address changed, the next refresh shows it.
+	return common.ApplyLabels(ctx, c.Telegrafs().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+}
+
+// planTelegraf parses only new text.
 func planTelegraf(_ context.Context, _ *influxv2.Client, change *crud.Change[telegrafModel]) error {
 	config := change.Plan.Config
 	switch {
-	case change.Config.Config.IsNull() && (change.Creating || change.Replacing()):
+	case config.IsNull() && (change.Creating || change.Replacing()):
 		return crud.Invalid("config", "is needed to create the resource: set it to the agent's TOML")
 	case !attrs.Given(config) || config.Equal(change.Prior.Config):
 		return nil

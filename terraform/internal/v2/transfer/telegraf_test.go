@@ -39,7 +39,7 @@ func TestTelegrafConfigLifecycle(t *testing.T) {
 	t.Parallel()
 	s := testserver.InfluxDB2(t)
 	const fields = "[name,description,config,labels.#.name]"
-	acctest.LifecycleAt(s, telegraf, telegrafs, acctest.Stage{
+	life := acctest.LifecycleAt(s, telegraf, telegrafs, acctest.Stage{
 		Config: fmt.Sprintf(`name = "gateways"
 			description = "For all"
 			config = "[agent]\r\nsize = $${SIZE} # note\r\n"
@@ -48,7 +48,9 @@ func TestTelegrafConfigLifecycle(t *testing.T) {
 	}, acctest.Stage{
 		Config: "name = \"edge\"\nconfig = \"[[inputs.cpu]]\"",
 		Check:  holds(s, telegrafs, fields, `["edge","[[inputs.cpu]]",[]]`),
-	}).Run(t, s)
+	})
+	life.Unreadable = []string{"config"}
+	life.Run(t, s)
 }
 
 func TestTelegrafConfigIsASavedFile(t *testing.T) {
@@ -74,7 +76,7 @@ func TestTelegrafConfigIsASavedFile(t *testing.T) {
 			made := p.Create(telegraf, config(saved)).OK(t)
 			assert.Equal(t, want, load(made.Get("url").Str))
 			assert.JSONEq(t, `["signals"]`, s.Get(telegrafs+made.ID()).Get("metadata.buckets").Raw)
-			for _, same := range []any{saved, agentConfig, "\ufeff" + crlf, nil} {
+			for _, same := range []string{saved, agentConfig, "\ufeff" + crlf} {
 				assert.False(t, p.Plan(telegraf, p.Read(telegraf, made.State).OK(t).State, config(same)).OK(t).Changes)
 			}
 			assert.True(t, p.Plan(telegraf, made.State, config(saved+"# more")).OK(t).Changes)
@@ -102,13 +104,17 @@ func TestTelegrafConfigIsASavedFile(t *testing.T) {
 		assert.Len(t, load(made.Get("url").Str), 16<<20)
 		p.Delete(telegraf, made.State).OK(t)
 	})
-	t.Run("text stored by hand is imported as it is, and an edit shows", func(t *testing.T) {
-		byHand := values{"orgID": s.OrgID, "name": "agent", "config": "not toml", "metadata": values{"buckets": []string{}}}
+	t.Run("imported text stays on the server until the program sets it, and then an edit shows", func(t *testing.T) {
+		byHand := values{"orgID": s.OrgID, "name": "agent", "config": "private", "metadata": values{"buckets": []string{}}}
 		imported := p.Import(telegraf, s.Call(http.MethodPost, "/api/v2/telegrafs", byHand).Get("id").Str).OK(t)
-		assert.False(t, p.Plan(telegraf, imported.State, config("not toml")).OK(t).Changes)
+		assert.NotContains(t, fmt.Sprint(imported.State), "private")
+		assert.False(t, p.Plan(telegraf, imported.State, config(nil)).OK(t).Changes)
 		renamed := p.Apply(telegraf, imported.State, with(config(nil), values{"name": "renamed"})).OK(t)
-		assert.Equal(t, "not toml", load(renamed.Get("url").Str))
+		assert.Equal(t, "private", load(renamed.Get("url").Str))
+
+		managed := p.Apply(telegraf, renamed.State, config(agentConfig)).OK(t)
+		assert.Equal(t, agentConfig, load(managed.Get("url").Str))
 		s.Call(http.MethodPut, telegrafs+imported.ID(), with(byHand, values{"config": "edited"}))
-		assert.Equal(t, "edited", p.Read(telegraf, renamed.State).OK(t).Get("config").Str)
+		assert.Equal(t, "edited", p.Read(telegraf, managed.State).OK(t).Get("config").Str)
 	})
 }
