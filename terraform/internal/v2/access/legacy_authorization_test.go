@@ -95,6 +95,12 @@ func TestLegacyAuthorizationOnTheServer(t *testing.T) {
 	assert.False(t, p.Plan(kind, imported.State, adopted).OK(t).Changes)
 	require.ErrorContains(t, p.Plan(kind, imported.State, acctest.With(adopted, acctest.Values{"write_bucket_ids": []string{s.BucketID}})).Err, "`password` is needed")
 
+	writeOnly := acctest.With(adopted, acctest.Values{"password_wo": "Strong-enough-2", "password_wo_version": 1})
+	versioned := p.Apply(kind, imported.State, writeOnly).OK(t)
+	replaced := p.Apply(kind, versioned.State, acctest.With(writeOnly, acctest.Values{"write_bucket_ids": []string{s.BucketID}})).OK(t)
+	assert.NotContains(t, replaced.Get("@this").Raw, "Strong-enough")
+	assert.Equal(t, http.StatusOK, loggedIn(s, "grafana", "Strong-enough-2").Status("/query?q=SHOW+DATABASES"))
+
 	wide := s.Call(http.MethodPost, legacyPath, testserver.Object{
 		"orgID": s.OrgID, "token": "wide", "permissions": []testserver.Object{{"action": "read", "resource": testserver.Object{"type": "buckets", "orgID": s.OrgID}}},
 	})
