@@ -95,12 +95,12 @@ func TestOnlyTheServerDeclaresAnObjectGone(t *testing.T) {
 		everyReadFails(s.AsUser(s.Username, "wrong"), "check `username` and `password`")
 		everyReadFails(s.As("a-token-of-influxdb-2"), "InfluxDB 1 has no API tokens")
 		for want, fault := range map[string]testserver.Fault{
-			"a web page":             testserver.WebPage(http.StatusNotFound),
-			"not a login page":       testserver.WebPage(http.StatusOK),
+			"Not Found: a web page":  testserver.WebPage(http.StatusNotFound),
+			"200 OK: a web page":     testserver.WebPage(http.StatusOK),
 			"not a complete answer":  testserver.Answer(http.StatusOK, `{"results":[{"statement_id":0,"partial":true}]}`),
 			"answered: query killed": testserver.Answer(http.StatusOK, `{"results":[{"statement_id":0,"error":"query killed"}]}`),
 		} {
-			proxy.Inject(fault)
+			proxy.Inject(testserver.On("POST /query", fault))
 			everyReadFails(proxy.Front, want)
 		}
 		assert.Contains(t, acctest.Connect(t, outsider).Lookup("v1_databases", nil).OK(t).Warnings, "not an administrator")
