@@ -81,7 +81,12 @@ func parseYAML(text string) ([]entry, error) {
 }
 
 func notYAML(err error) error {
-	return fmt.Errorf("it is not valid YAML: %s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml:")), " "))
+	reason := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml:")), " ")
+	// The library numbers every line of a syntax error but the first.
+	if strings.HasPrefix(reason, "found ") || strings.HasPrefix(reason, "did not find ") || strings.HasPrefix(reason, "mapping values ") {
+		reason = "line 1: " + reason
+	}
+	return fmt.Errorf("it is not valid YAML: %s", reason)
 }
 
 // keepAsText retags what JSON has no form for: dates, and keys that look like numbers.
@@ -160,6 +165,21 @@ var sameTemplate = attrs.SameWhen(func(stored, configured string) bool {
 var knownKind = attrs.OneOf("Bucket", "CheckDeadman", "CheckThreshold", "Dashboard", "Label", "NotificationEndpointHTTP",
 	"NotificationEndpointPagerDuty", "NotificationEndpointSlack", "NotificationRule", "Task", "Telegraf", "Variable")
 
+// checkNumbers covers the numbers that the server would silently read as zero if they came as text.
+func checkNumbers(e entry) error {
+	for list, keys := range map[string][]string{"thresholds": {"value", "min", "max"}, "charts": {"xPos", "yPos"}} {
+		elements, _ := at(e.value, "spec", list).([]any)
+		for i, element := range elements {
+			for _, key := range keys {
+				if text, isText := at(element, key).(string); isText {
+					return fmt.Errorf("%s has the text %q as spec.%s[%d].%s: give a number, without quotes", e, text, list, i, key)
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // isTemplate refuses what is no template, and what the server would accept but not do.
 var isTemplate = attrs.Check(func(text string) error {
 	entries, err := parseTemplate(text)
@@ -172,6 +192,9 @@ var isTemplate = attrs.Check(func(text string) error {
 		}
 		if err := knownKind(e.kind()); err != nil {
 			return fmt.Errorf("%s: the kind %w", e.position, err)
+		}
+		if err := checkNumbers(e); err != nil {
+			return err
 		}
 		rules, _ := at(e.value, "spec", "tagRules").([]any)
 		for _, rule := range rules {

@@ -63,6 +63,8 @@ func TestBrokenTemplatesGetTheirPosition(t *testing.T) {
 		"object 1 needs a kind":                   `[{"kind": "Label"}]`,
 		`line 4: the kind "Check" is not allowed`: label + "---\nkind: Check\nmetadata: {name: a}",
 		`the tag operator "notequal"`:             "kind: NotificationRule\nmetadata: {name: a}\nspec: {tagRules: [{operator: notequal}]}",
+		`text "90" as spec.thresholds[0].value`:   "kind: CheckThreshold\nmetadata: {name: a}\nspec: {thresholds: [{value: '90'}]}",
+		"not valid YAML: line 1":                  "```yaml\n" + label,
 		"holds no object":                         "# nothing\n",
 		"a value that the server cannot take":     label + "spec: {a: .inf}",
 		"above the limit of 16 MiB":               strings.Repeat("#", 16<<20+1),
