@@ -110,7 +110,7 @@ var omittedWhenBlank = regexp.MustCompile(`^([xy]Domain|axes\.[^.]+|staticLegend
 type comparison struct{ changed, dropped []string }
 
 func (c *comparison) walk(path string, configured, held any) {
-	same := false
+	var same bool
 	switch configured := configured.(type) {
 	case map[string]any:
 		entries, _ := held.(map[string]any)

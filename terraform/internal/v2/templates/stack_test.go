@@ -205,8 +205,8 @@ func TestTemplateStackApplies(t *testing.T) {
 			"`template` is needed":        {"template": nil},
 			"no effect without":           {"template": nil, "parameters": values{"a": "b"}},
 			"`parameters` lacks \"name\"": {"template": bucket("{envRef: {key: name}}", 0)},
-			`has "nmae", which the template does not use: remove it, or use one of ["name"]`: {
-				"template": bucket("{envRef: {key: name, default: signals}}", 0), "parameters": values{"nmae": "b"},
+			`has "title", which the template does not use: remove it, or use one of ["name"]`: {
+				"template": bucket("{envRef: {key: name, default: signals}}", 0), "parameters": values{"title": "b"},
 			},
 		} {
 			assert.ErrorContains(t, s.Plan(kind, nil, acctest.With(s.config(label), change)).Err, want)
