@@ -84,7 +84,13 @@ func NewScope(ctx context.Context, connection *crud.Connection, org string) (*Sc
 }
 
 func (s *Scope) findStacked(ctx context.Context) error {
-	return nil
+	stacks, err := s.client.ListStacks(ctx, s.orgID)
+	for _, stack := range stacks {
+		for _, id := range stack.ObjectIDs() {
+			s.stacked[id] = true
+		}
+	}
+	return err
 }
 
 // OrgName is empty for an unknown ID.

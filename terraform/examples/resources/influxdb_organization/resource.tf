@@ -1,0 +1,4 @@
+resource "influxdb_organization" "iot" {
+  name        = "IoT"
+  description = "Sensors on the factory floor"
+}

@@ -1,0 +1,1 @@
+# A setup cannot be imported. Give the provider a token, and import the organization, the bucket and the user.

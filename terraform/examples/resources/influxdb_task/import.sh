@@ -1,0 +1,1 @@
+terraform import influxdb_task.downsample 0a1b2c3d4e5f6071

@@ -1,0 +1,1 @@
+terraform import influxdb_user.ada ada

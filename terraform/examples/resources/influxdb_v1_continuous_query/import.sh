@@ -1,0 +1,1 @@
+terraform import influxdb_v1_continuous_query.hourly_cpu telegraf/hourly_cpu

@@ -1,0 +1,1 @@
+terraform import influxdb_v1_database.telegraf telegraf

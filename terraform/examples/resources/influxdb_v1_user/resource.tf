@@ -1,0 +1,9 @@
+variable "grafana_password" {
+  type      = string
+  sensitive = true
+}
+
+resource "influxdb_v1_user" "grafana" {
+  name     = "grafana"
+  password = var.grafana_password
+}

@@ -1,0 +1,1 @@
+terraform import influxdb_v3_dedicated_table.climate signals/climate

@@ -1,0 +1,1 @@
+terraform import influxdb_v3_dedicated_token.telegraf 0b5e6f3a-7c1d-4e2f-9a48-3d6c5b7e8f90

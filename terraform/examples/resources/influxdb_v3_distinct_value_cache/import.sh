@@ -1,0 +1,1 @@
+terraform import influxdb_v3_distinct_value_cache.rooms signals/climate/rooms

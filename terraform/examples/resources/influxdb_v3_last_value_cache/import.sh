@@ -1,0 +1,1 @@
+terraform import influxdb_v3_last_value_cache.latest signals/climate/latest

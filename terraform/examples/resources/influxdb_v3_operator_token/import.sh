@@ -1,0 +1,1 @@
+terraform import influxdb_v3_operator_token.first _admin

@@ -1,0 +1,4 @@
+resource "influxdb_v3_token" "telegraf" {
+  name   = "telegraf"
+  expiry = "90d"
+}
