@@ -80,16 +80,13 @@ func TestSchemaOffersTheArchivedInterface(t *testing.T) {
 	c.inputs("the configuration", archived.Get("config"), ours.Get("config"), "variables", "defaults")
 	c.inputs("the provider", archived.Get("provider"), ours.Get("provider"), "inputProperties", "requiredInputs")
 	c.outputs("the provider", archived.Get("provider"), ours.Get("provider"))
+	assert.Equal(t, archived.Get("provider.methods").Value(), ours.Get("provider.methods").Value())
 	require.NotEmpty(t, archived.Get("resources").Map())
 	for token, old := range archived.Get("resources").Map() {
 		c.inputs(token, old, ours.Get("resources").Map()[token], "inputProperties", "requiredInputs")
 		c.outputs(token, old, ours.Get("resources").Map()[token])
 	}
 	for token, old := range archived.Get("functions").Map() {
-		// The bridge's method for embedding Terraform modules is left out on purpose: older language hosts reject it.
-		if token == "pulumi:providers:influxdb/terraformConfig" {
-			continue
-		}
 		current := ours.Get("functions").Map()[token]
 		c.inputs(token, old.Get("inputs"), current.Get("inputs"), "properties", "required")
 		c.outputs(token, old.Get("outputs"), current.Get("outputs"))

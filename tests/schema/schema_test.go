@@ -63,7 +63,10 @@ func propertiesOf(owner string, object gjson.Result, paths ...string) []member {
 	var properties []member
 	for _, path := range paths {
 		for name, property := range object.Get(path).Map() {
-			properties = append(properties, member{property, owner, name})
+			// A method's receiver shows in no SDK.
+			if name != "__self__" {
+				properties = append(properties, member{property, owner, name})
+			}
 		}
 	}
 	return properties
@@ -124,8 +127,9 @@ func TestEveryResourceSaysHowToImportIt(t *testing.T) {
 
 func TestNoTerraformWordingShows(t *testing.T) {
 	schema := load(t)
+	// The archived provider's method terraformConfig keeps its name.
 	product := regexp.MustCompile(`(?i)terraform|opentofu|\bHCL\b|pulumi-lang-`)
-	for _, match := range regexp.MustCompile(`.{0,60}(`+product.String()+`).{0,60}`).FindAllString(schema.Raw, -1) {
+	for _, match := range regexp.MustCompile(`.{0,60}(`+product.String()+`).{0,60}`).FindAllString(strings.ReplaceAll(schema.Raw, "terraformConfig", ""), -1) {
 		t.Errorf("the schema says: %s", match)
 	}
 

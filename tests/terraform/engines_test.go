@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/tidwall/gjson"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 	"github.com/seriesops/pulumi-influxdb/terraform/tests/terraformtest"
@@ -45,18 +46,18 @@ func TestTwoGenerationsUnderEveryCLI(t *testing.T) {
 				}
 				data "influxdb_v1_users" "all" {}
 				output "admin" { value = data.influxdb_v1_users.all.users[0].name }`, three.URL, three.Token)).On(one)
-			const databases = "SELECT retention_period_ns FROM system.databases WHERE database_name = 'plant' AND deleted = false"
+			plant := func() gjson.Result { return three.SQL("_internal", "SELECT * FROM system.databases").Get(`#(database_name=="plant")`) }
 			w.Run("apply", "-auto-approve")
 			w.Env["TF_VAR_retention"] = "14d"
 			w.Apply()
 			assert.Contains(t, one.Rows("SHOW RETENTION POLICIES ON plant", "duration"), "336h0m0s")
 			assert.True(t, one.CanLogIn("reader", "Throwaway-value-1"))
 			assert.Equal(t, one.Username, w.State().Get("outputs.admin.value").Str)
-			assert.EqualValues(t, 14*86400*1e9, three.SQL("_internal", databases).Get("0.retention_period_ns").Int())
+			assert.EqualValues(t, 14*86400*1e9, plant().Get("retention_period_ns").Int())
 
 			w.Destroy()
 			assert.NotContains(t, one.Rows("SHOW DATABASES", "name"), "plant")
-			assert.Empty(t, three.SQL("_internal", databases).Array())
+			assert.False(t, plant().Exists())
 		})
 	}
 }

@@ -86,14 +86,24 @@ func keepArchivedOutputTypes(spec *schema.PackageSpec) {
 	spec.Resources[token] = user
 }
 
+// describeConfigMethod keeps the one method that the bridge adds, because the archived provider had it too.
+func describeConfigMethod(spec *schema.PackageSpec) {
+	token := spec.Provider.Methods["terraformConfig"]
+	method := spec.Functions[token]
+	method.Description = "Returns this provider's settings in the form that a module run inside Pulumi takes them."
+	for _, object := range objectsOf(method) {
+		if result, found := object.Properties["result"]; found {
+			result.Description = "The settings by name, as a secret."
+			object.Properties["result"] = result
+		}
+	}
+	spec.Functions[token] = method
+}
+
 // dropTerraformTraces removes what the bridge adds for packages that wrap somebody else's Terraform provider.
 func dropTerraformTraces(spec *schema.PackageSpec) error {
 	spec.Attribution = ""
-	// Besides its wording, the terraformConfig method breaks `pulumi package add` with older language hosts.
-	for _, function := range spec.Provider.Methods {
-		delete(spec.Functions, function)
-	}
-	spec.Provider.Methods = nil
+	describeConfigMethod(spec)
 
 	for _, language := range []string{"nodejs", "python"} {
 		var settings map[string]any
