@@ -53,7 +53,14 @@ func parseTelegrafConfig(config string) (map[string]any, error) {
 	before := masked[:min(max(mistake.Position.Start, 0), len(masked))]
 	line, column := strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])+1
 	remedy := "check the quotes, brackets and equals sign there"
-	if strings.Contains(mistake.Message, "already") {
+	switch rest, _, _ := strings.Cut(masked[strings.LastIndexByte(before, '\n')+1:], "\n"); {
+	case strings.Contains(strings.TrimSuffix(rest, "\r"), "\r"):
+		remedy = "a line ends in a lone carriage return, so save the file with LF or CRLF"
+	case strings.HasPrefix(rest, "```"):
+		remedy = "remove the Markdown fence around the text"
+	case strings.ContainsRune(rest, '\u00a0'):
+		remedy = "the line holds a no-break space, so type an ordinary one"
+	case strings.Contains(mistake.Message, "already"):
 		remedy = "that key or table is already defined, so remove one, or write a repeated plugin as [[name]]"
 	}
 	return nil, fmt.Errorf("is not valid TOML at line %d, column %d: %s", line, column, remedy)
