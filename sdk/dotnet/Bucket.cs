@@ -105,7 +105,13 @@ namespace SeriesOps.InfluxDB
         public Output<int> RetentionPeriod { get; private set; } = null!;
 
         /// <summary>
-        /// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        /// </summary>
+        [Output("schemaType")]
+        public Output<string?> SchemaType { get; private set; } = null!;
+
+        /// <summary>
+        /// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         /// </summary>
         [Output("shardDuration")]
         public Output<string> ShardDuration { get; private set; } = null!;
@@ -218,7 +224,13 @@ namespace SeriesOps.InfluxDB
         public Input<int>? RetentionPeriod { get; set; }
 
         /// <summary>
-        /// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        /// </summary>
+        [Input("schemaType")]
+        public Input<string>? SchemaType { get; set; }
+
+        /// <summary>
+        /// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         /// </summary>
         [Input("shardDuration")]
         public Input<string>? ShardDuration { get; set; }
@@ -292,7 +304,13 @@ namespace SeriesOps.InfluxDB
         public Input<int>? RetentionPeriod { get; set; }
 
         /// <summary>
-        /// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        /// </summary>
+        [Input("schemaType")]
+        public Input<string>? SchemaType { get; set; }
+
+        /// <summary>
+        /// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         /// </summary>
         [Input("shardDuration")]
         public Input<string>? ShardDuration { get; set; }

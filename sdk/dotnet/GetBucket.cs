@@ -109,6 +109,10 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly int RetentionPeriod;
         /// <summary>
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+        /// </summary>
+        public readonly string SchemaType;
+        /// <summary>
         /// The span of time that each shard group covers, such as `1d`.
         /// </summary>
         public readonly string ShardDuration;
@@ -139,6 +143,8 @@ namespace SeriesOps.InfluxDB
 
             int retentionPeriod,
 
+            string schemaType,
+
             string shardDuration,
 
             string type,
@@ -153,6 +159,7 @@ namespace SeriesOps.InfluxDB
             OrgId = orgId;
             Retention = retention;
             RetentionPeriod = retentionPeriod;
+            SchemaType = schemaType;
             ShardDuration = shardDuration;
             Type = type;
             UpdatedAt = updatedAt;

@@ -116,6 +116,12 @@ namespace SeriesOps.InfluxDB
             merged.Id = id ?? merged.Id;
             return merged;
         }
+
+        /// <summary>
+        /// Returns this provider's settings in the form that a module run inside Pulumi takes them.
+        /// </summary>
+        public global::Pulumi.Output<ProviderTerraformConfigResult> TerraformConfig()
+            => global::Pulumi.Deployment.Instance.Call<ProviderTerraformConfigResult>("pulumi:providers:influxdb/terraformConfig", CallArgs.Empty, this);
     }
 
     public sealed class ProviderArgs : global::Pulumi.ResourceArgs
@@ -248,5 +254,23 @@ namespace SeriesOps.InfluxDB
         {
         }
         public static new ProviderArgs Empty => new ProviderArgs();
+    }
+
+    /// <summary>
+    /// The results of the <see cref="Provider.TerraformConfig"/> method.
+    /// </summary>
+    [OutputType]
+    public sealed class ProviderTerraformConfigResult
+    {
+        /// <summary>
+        /// The settings by name, as a secret.
+        /// </summary>
+        public readonly ImmutableDictionary<string, object> Result;
+
+        [OutputConstructor]
+        private ProviderTerraformConfigResult(ImmutableDictionary<string, object> result)
+        {
+            Result = result;
+        }
     }
 }

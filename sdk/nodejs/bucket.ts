@@ -96,7 +96,11 @@ export class Bucket extends pulumi.CustomResource {
      */
     declare public readonly retentionPeriod: pulumi.Output<number>;
     /**
-     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+     * On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+     */
+    declare public readonly schemaType: pulumi.Output<string | undefined>;
+    /**
+     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
      */
     declare public readonly shardDuration: pulumi.Output<string>;
     /**
@@ -129,6 +133,7 @@ export class Bucket extends pulumi.CustomResource {
             resourceInputs["orgId"] = state?.orgId;
             resourceInputs["retention"] = state?.retention;
             resourceInputs["retentionPeriod"] = state?.retentionPeriod;
+            resourceInputs["schemaType"] = state?.schemaType;
             resourceInputs["shardDuration"] = state?.shardDuration;
             resourceInputs["type"] = state?.type;
             resourceInputs["updatedAt"] = state?.updatedAt;
@@ -144,6 +149,7 @@ export class Bucket extends pulumi.CustomResource {
             resourceInputs["orgId"] = args?.orgId;
             resourceInputs["retention"] = args?.retention;
             resourceInputs["retentionPeriod"] = args?.retentionPeriod;
+            resourceInputs["schemaType"] = args?.schemaType;
             resourceInputs["shardDuration"] = args?.shardDuration;
             resourceInputs["type"] = args?.type;
             resourceInputs["createdAt"] = undefined /*out*/;
@@ -191,7 +197,11 @@ export interface BucketState {
      */
     retentionPeriod?: pulumi.Input<number | undefined>;
     /**
-     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+     * On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+     */
+    schemaType?: pulumi.Input<string | undefined>;
+    /**
+     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
      */
     shardDuration?: pulumi.Input<string | undefined>;
     /**
@@ -237,7 +247,11 @@ export interface BucketArgs {
      */
     retentionPeriod?: pulumi.Input<number | undefined>;
     /**
-     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+     * On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+     */
+    schemaType?: pulumi.Input<string | undefined>;
+    /**
+     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
      */
     shardDuration?: pulumi.Input<string | undefined>;
     /**

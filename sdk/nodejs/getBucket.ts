@@ -66,6 +66,10 @@ export interface GetBucketResult {
      */
     readonly retentionPeriod: number;
     /**
+     * On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+     */
+    readonly schemaType: string;
+    /**
      * The span of time that each shard group covers, such as `1d`.
      */
     readonly shardDuration: string;

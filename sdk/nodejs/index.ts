@@ -15,6 +15,26 @@ export type Bucket = import("./bucket").Bucket;
 export const Bucket: typeof import("./bucket").Bucket = null as any;
 utilities.lazyLoad(exports, ["Bucket"], () => require("./bucket"));
 
+export { BucketMemberArgs, BucketMemberState } from "./bucketMember";
+export type BucketMember = import("./bucketMember").BucketMember;
+export const BucketMember: typeof import("./bucketMember").BucketMember = null as any;
+utilities.lazyLoad(exports, ["BucketMember"], () => require("./bucketMember"));
+
+export { CheckArgs, CheckState } from "./check";
+export type Check = import("./check").Check;
+export const Check: typeof import("./check").Check = null as any;
+utilities.lazyLoad(exports, ["Check"], () => require("./check"));
+
+export { DashboardArgs, DashboardState } from "./dashboard";
+export type Dashboard = import("./dashboard").Dashboard;
+export const Dashboard: typeof import("./dashboard").Dashboard = null as any;
+utilities.lazyLoad(exports, ["Dashboard"], () => require("./dashboard"));
+
+export { DbrpArgs, DbrpState } from "./dbrp";
+export type Dbrp = import("./dbrp").Dbrp;
+export const Dbrp: typeof import("./dbrp").Dbrp = null as any;
+utilities.lazyLoad(exports, ["Dbrp"], () => require("./dbrp"));
+
 export { GetAuthorizationArgs, GetAuthorizationResult, GetAuthorizationOutputArgs } from "./getAuthorization";
 export const getAuthorization: typeof import("./getAuthorization").getAuthorization = null as any;
 export const getAuthorizationOutput: typeof import("./getAuthorization").getAuthorizationOutput = null as any;
@@ -30,39 +50,326 @@ export const getBucket: typeof import("./getBucket").getBucket = null as any;
 export const getBucketOutput: typeof import("./getBucket").getBucketOutput = null as any;
 utilities.lazyLoad(exports, ["getBucket","getBucketOutput"], () => require("./getBucket"));
 
+export { GetBucketMemberArgs, GetBucketMemberResult, GetBucketMemberOutputArgs } from "./getBucketMember";
+export const getBucketMember: typeof import("./getBucketMember").getBucketMember = null as any;
+export const getBucketMemberOutput: typeof import("./getBucketMember").getBucketMemberOutput = null as any;
+utilities.lazyLoad(exports, ["getBucketMember","getBucketMemberOutput"], () => require("./getBucketMember"));
+
+export { GetBucketMembersArgs, GetBucketMembersResult, GetBucketMembersOutputArgs } from "./getBucketMembers";
+export const getBucketMembers: typeof import("./getBucketMembers").getBucketMembers = null as any;
+export const getBucketMembersOutput: typeof import("./getBucketMembers").getBucketMembersOutput = null as any;
+utilities.lazyLoad(exports, ["getBucketMembers","getBucketMembersOutput"], () => require("./getBucketMembers"));
+
 export { GetBucketsArgs, GetBucketsResult, GetBucketsOutputArgs } from "./getBuckets";
 export const getBuckets: typeof import("./getBuckets").getBuckets = null as any;
 export const getBucketsOutput: typeof import("./getBuckets").getBucketsOutput = null as any;
 utilities.lazyLoad(exports, ["getBuckets","getBucketsOutput"], () => require("./getBuckets"));
+
+export { GetCheckArgs, GetCheckResult, GetCheckOutputArgs } from "./getCheck";
+export const getCheck: typeof import("./getCheck").getCheck = null as any;
+export const getCheckOutput: typeof import("./getCheck").getCheckOutput = null as any;
+utilities.lazyLoad(exports, ["getCheck","getCheckOutput"], () => require("./getCheck"));
+
+export { GetChecksArgs, GetChecksResult, GetChecksOutputArgs } from "./getChecks";
+export const getChecks: typeof import("./getChecks").getChecks = null as any;
+export const getChecksOutput: typeof import("./getChecks").getChecksOutput = null as any;
+utilities.lazyLoad(exports, ["getChecks","getChecksOutput"], () => require("./getChecks"));
+
+export { GetDashboardArgs, GetDashboardResult, GetDashboardOutputArgs } from "./getDashboard";
+export const getDashboard: typeof import("./getDashboard").getDashboard = null as any;
+export const getDashboardOutput: typeof import("./getDashboard").getDashboardOutput = null as any;
+utilities.lazyLoad(exports, ["getDashboard","getDashboardOutput"], () => require("./getDashboard"));
+
+export { GetDashboardsArgs, GetDashboardsResult, GetDashboardsOutputArgs } from "./getDashboards";
+export const getDashboards: typeof import("./getDashboards").getDashboards = null as any;
+export const getDashboardsOutput: typeof import("./getDashboards").getDashboardsOutput = null as any;
+utilities.lazyLoad(exports, ["getDashboards","getDashboardsOutput"], () => require("./getDashboards"));
+
+export { GetDbrpArgs, GetDbrpResult, GetDbrpOutputArgs } from "./getDbrp";
+export const getDbrp: typeof import("./getDbrp").getDbrp = null as any;
+export const getDbrpOutput: typeof import("./getDbrp").getDbrpOutput = null as any;
+utilities.lazyLoad(exports, ["getDbrp","getDbrpOutput"], () => require("./getDbrp"));
+
+export { GetDbrpsArgs, GetDbrpsResult, GetDbrpsOutputArgs } from "./getDbrps";
+export const getDbrps: typeof import("./getDbrps").getDbrps = null as any;
+export const getDbrpsOutput: typeof import("./getDbrps").getDbrpsOutput = null as any;
+utilities.lazyLoad(exports, ["getDbrps","getDbrpsOutput"], () => require("./getDbrps"));
+
+export { GetLabelArgs, GetLabelResult, GetLabelOutputArgs } from "./getLabel";
+export const getLabel: typeof import("./getLabel").getLabel = null as any;
+export const getLabelOutput: typeof import("./getLabel").getLabelOutput = null as any;
+utilities.lazyLoad(exports, ["getLabel","getLabelOutput"], () => require("./getLabel"));
+
+export { GetLabelsResult } from "./getLabels";
+export const getLabels: typeof import("./getLabels").getLabels = null as any;
+export const getLabelsOutput: typeof import("./getLabels").getLabelsOutput = null as any;
+utilities.lazyLoad(exports, ["getLabels","getLabelsOutput"], () => require("./getLabels"));
+
+export { GetLegacyAuthorizationArgs, GetLegacyAuthorizationResult, GetLegacyAuthorizationOutputArgs } from "./getLegacyAuthorization";
+export const getLegacyAuthorization: typeof import("./getLegacyAuthorization").getLegacyAuthorization = null as any;
+export const getLegacyAuthorizationOutput: typeof import("./getLegacyAuthorization").getLegacyAuthorizationOutput = null as any;
+utilities.lazyLoad(exports, ["getLegacyAuthorization","getLegacyAuthorizationOutput"], () => require("./getLegacyAuthorization"));
+
+export { GetLegacyAuthorizationsArgs, GetLegacyAuthorizationsResult, GetLegacyAuthorizationsOutputArgs } from "./getLegacyAuthorizations";
+export const getLegacyAuthorizations: typeof import("./getLegacyAuthorizations").getLegacyAuthorizations = null as any;
+export const getLegacyAuthorizationsOutput: typeof import("./getLegacyAuthorizations").getLegacyAuthorizationsOutput = null as any;
+utilities.lazyLoad(exports, ["getLegacyAuthorizations","getLegacyAuthorizationsOutput"], () => require("./getLegacyAuthorizations"));
+
+export { GetMeasurementSchemaArgs, GetMeasurementSchemaResult, GetMeasurementSchemaOutputArgs } from "./getMeasurementSchema";
+export const getMeasurementSchema: typeof import("./getMeasurementSchema").getMeasurementSchema = null as any;
+export const getMeasurementSchemaOutput: typeof import("./getMeasurementSchema").getMeasurementSchemaOutput = null as any;
+utilities.lazyLoad(exports, ["getMeasurementSchema","getMeasurementSchemaOutput"], () => require("./getMeasurementSchema"));
+
+export { GetMeasurementSchemasArgs, GetMeasurementSchemasResult, GetMeasurementSchemasOutputArgs } from "./getMeasurementSchemas";
+export const getMeasurementSchemas: typeof import("./getMeasurementSchemas").getMeasurementSchemas = null as any;
+export const getMeasurementSchemasOutput: typeof import("./getMeasurementSchemas").getMeasurementSchemasOutput = null as any;
+utilities.lazyLoad(exports, ["getMeasurementSchemas","getMeasurementSchemasOutput"], () => require("./getMeasurementSchemas"));
+
+export { GetNotificationEndpointArgs, GetNotificationEndpointResult, GetNotificationEndpointOutputArgs } from "./getNotificationEndpoint";
+export const getNotificationEndpoint: typeof import("./getNotificationEndpoint").getNotificationEndpoint = null as any;
+export const getNotificationEndpointOutput: typeof import("./getNotificationEndpoint").getNotificationEndpointOutput = null as any;
+utilities.lazyLoad(exports, ["getNotificationEndpoint","getNotificationEndpointOutput"], () => require("./getNotificationEndpoint"));
+
+export { GetNotificationEndpointsArgs, GetNotificationEndpointsResult, GetNotificationEndpointsOutputArgs } from "./getNotificationEndpoints";
+export const getNotificationEndpoints: typeof import("./getNotificationEndpoints").getNotificationEndpoints = null as any;
+export const getNotificationEndpointsOutput: typeof import("./getNotificationEndpoints").getNotificationEndpointsOutput = null as any;
+utilities.lazyLoad(exports, ["getNotificationEndpoints","getNotificationEndpointsOutput"], () => require("./getNotificationEndpoints"));
+
+export { GetNotificationRuleArgs, GetNotificationRuleResult, GetNotificationRuleOutputArgs } from "./getNotificationRule";
+export const getNotificationRule: typeof import("./getNotificationRule").getNotificationRule = null as any;
+export const getNotificationRuleOutput: typeof import("./getNotificationRule").getNotificationRuleOutput = null as any;
+utilities.lazyLoad(exports, ["getNotificationRule","getNotificationRuleOutput"], () => require("./getNotificationRule"));
+
+export { GetNotificationRulesArgs, GetNotificationRulesResult, GetNotificationRulesOutputArgs } from "./getNotificationRules";
+export const getNotificationRules: typeof import("./getNotificationRules").getNotificationRules = null as any;
+export const getNotificationRulesOutput: typeof import("./getNotificationRules").getNotificationRulesOutput = null as any;
+utilities.lazyLoad(exports, ["getNotificationRules","getNotificationRulesOutput"], () => require("./getNotificationRules"));
 
 export { GetOrganizationArgs, GetOrganizationResult, GetOrganizationOutputArgs } from "./getOrganization";
 export const getOrganization: typeof import("./getOrganization").getOrganization = null as any;
 export const getOrganizationOutput: typeof import("./getOrganization").getOrganizationOutput = null as any;
 utilities.lazyLoad(exports, ["getOrganization","getOrganizationOutput"], () => require("./getOrganization"));
 
+export { GetOrganizationMemberArgs, GetOrganizationMemberResult, GetOrganizationMemberOutputArgs } from "./getOrganizationMember";
+export const getOrganizationMember: typeof import("./getOrganizationMember").getOrganizationMember = null as any;
+export const getOrganizationMemberOutput: typeof import("./getOrganizationMember").getOrganizationMemberOutput = null as any;
+utilities.lazyLoad(exports, ["getOrganizationMember","getOrganizationMemberOutput"], () => require("./getOrganizationMember"));
+
+export { GetOrganizationMembersArgs, GetOrganizationMembersResult, GetOrganizationMembersOutputArgs } from "./getOrganizationMembers";
+export const getOrganizationMembers: typeof import("./getOrganizationMembers").getOrganizationMembers = null as any;
+export const getOrganizationMembersOutput: typeof import("./getOrganizationMembers").getOrganizationMembersOutput = null as any;
+utilities.lazyLoad(exports, ["getOrganizationMembers","getOrganizationMembersOutput"], () => require("./getOrganizationMembers"));
+
 export { GetOrganizationsResult } from "./getOrganizations";
 export const getOrganizations: typeof import("./getOrganizations").getOrganizations = null as any;
 export const getOrganizationsOutput: typeof import("./getOrganizations").getOrganizationsOutput = null as any;
 utilities.lazyLoad(exports, ["getOrganizations","getOrganizationsOutput"], () => require("./getOrganizations"));
+
+export { GetRemoteConnectionArgs, GetRemoteConnectionResult, GetRemoteConnectionOutputArgs } from "./getRemoteConnection";
+export const getRemoteConnection: typeof import("./getRemoteConnection").getRemoteConnection = null as any;
+export const getRemoteConnectionOutput: typeof import("./getRemoteConnection").getRemoteConnectionOutput = null as any;
+utilities.lazyLoad(exports, ["getRemoteConnection","getRemoteConnectionOutput"], () => require("./getRemoteConnection"));
+
+export { GetRemoteConnectionsArgs, GetRemoteConnectionsResult, GetRemoteConnectionsOutputArgs } from "./getRemoteConnections";
+export const getRemoteConnections: typeof import("./getRemoteConnections").getRemoteConnections = null as any;
+export const getRemoteConnectionsOutput: typeof import("./getRemoteConnections").getRemoteConnectionsOutput = null as any;
+utilities.lazyLoad(exports, ["getRemoteConnections","getRemoteConnectionsOutput"], () => require("./getRemoteConnections"));
+
+export { GetReplicationArgs, GetReplicationResult, GetReplicationOutputArgs } from "./getReplication";
+export const getReplication: typeof import("./getReplication").getReplication = null as any;
+export const getReplicationOutput: typeof import("./getReplication").getReplicationOutput = null as any;
+utilities.lazyLoad(exports, ["getReplication","getReplicationOutput"], () => require("./getReplication"));
+
+export { GetReplicationsArgs, GetReplicationsResult, GetReplicationsOutputArgs } from "./getReplications";
+export const getReplications: typeof import("./getReplications").getReplications = null as any;
+export const getReplicationsOutput: typeof import("./getReplications").getReplicationsOutput = null as any;
+utilities.lazyLoad(exports, ["getReplications","getReplicationsOutput"], () => require("./getReplications"));
+
+export { GetScraperArgs, GetScraperResult, GetScraperOutputArgs } from "./getScraper";
+export const getScraper: typeof import("./getScraper").getScraper = null as any;
+export const getScraperOutput: typeof import("./getScraper").getScraperOutput = null as any;
+utilities.lazyLoad(exports, ["getScraper","getScraperOutput"], () => require("./getScraper"));
+
+export { GetScrapersArgs, GetScrapersResult, GetScrapersOutputArgs } from "./getScrapers";
+export const getScrapers: typeof import("./getScrapers").getScrapers = null as any;
+export const getScrapersOutput: typeof import("./getScrapers").getScrapersOutput = null as any;
+utilities.lazyLoad(exports, ["getScrapers","getScrapersOutput"], () => require("./getScrapers"));
+
+export { GetScriptArgs, GetScriptResult, GetScriptOutputArgs } from "./getScript";
+export const getScript: typeof import("./getScript").getScript = null as any;
+export const getScriptOutput: typeof import("./getScript").getScriptOutput = null as any;
+utilities.lazyLoad(exports, ["getScript","getScriptOutput"], () => require("./getScript"));
+
+export { GetScriptsArgs, GetScriptsResult, GetScriptsOutputArgs } from "./getScripts";
+export const getScripts: typeof import("./getScripts").getScripts = null as any;
+export const getScriptsOutput: typeof import("./getScripts").getScriptsOutput = null as any;
+utilities.lazyLoad(exports, ["getScripts","getScriptsOutput"], () => require("./getScripts"));
+
+export { GetSecretArgs, GetSecretResult, GetSecretOutputArgs } from "./getSecret";
+export const getSecret: typeof import("./getSecret").getSecret = null as any;
+export const getSecretOutput: typeof import("./getSecret").getSecretOutput = null as any;
+utilities.lazyLoad(exports, ["getSecret","getSecretOutput"], () => require("./getSecret"));
+
+export { GetSecretsArgs, GetSecretsResult, GetSecretsOutputArgs } from "./getSecrets";
+export const getSecrets: typeof import("./getSecrets").getSecrets = null as any;
+export const getSecretsOutput: typeof import("./getSecrets").getSecretsOutput = null as any;
+utilities.lazyLoad(exports, ["getSecrets","getSecretsOutput"], () => require("./getSecrets"));
+
+export { GetTaskArgs, GetTaskResult, GetTaskOutputArgs } from "./getTask";
+export const getTask: typeof import("./getTask").getTask = null as any;
+export const getTaskOutput: typeof import("./getTask").getTaskOutput = null as any;
+utilities.lazyLoad(exports, ["getTask","getTaskOutput"], () => require("./getTask"));
+
+export { GetTasksResult } from "./getTasks";
+export const getTasks: typeof import("./getTasks").getTasks = null as any;
+export const getTasksOutput: typeof import("./getTasks").getTasksOutput = null as any;
+utilities.lazyLoad(exports, ["getTasks","getTasksOutput"], () => require("./getTasks"));
+
+export { GetTelegrafConfigArgs, GetTelegrafConfigResult, GetTelegrafConfigOutputArgs } from "./getTelegrafConfig";
+export const getTelegrafConfig: typeof import("./getTelegrafConfig").getTelegrafConfig = null as any;
+export const getTelegrafConfigOutput: typeof import("./getTelegrafConfig").getTelegrafConfigOutput = null as any;
+utilities.lazyLoad(exports, ["getTelegrafConfig","getTelegrafConfigOutput"], () => require("./getTelegrafConfig"));
+
+export { GetTelegrafConfigsArgs, GetTelegrafConfigsResult, GetTelegrafConfigsOutputArgs } from "./getTelegrafConfigs";
+export const getTelegrafConfigs: typeof import("./getTelegrafConfigs").getTelegrafConfigs = null as any;
+export const getTelegrafConfigsOutput: typeof import("./getTelegrafConfigs").getTelegrafConfigsOutput = null as any;
+utilities.lazyLoad(exports, ["getTelegrafConfigs","getTelegrafConfigsOutput"], () => require("./getTelegrafConfigs"));
+
+export { GetTemplateStackArgs, GetTemplateStackResult, GetTemplateStackOutputArgs } from "./getTemplateStack";
+export const getTemplateStack: typeof import("./getTemplateStack").getTemplateStack = null as any;
+export const getTemplateStackOutput: typeof import("./getTemplateStack").getTemplateStackOutput = null as any;
+utilities.lazyLoad(exports, ["getTemplateStack","getTemplateStackOutput"], () => require("./getTemplateStack"));
+
+export { GetTemplateStacksArgs, GetTemplateStacksResult, GetTemplateStacksOutputArgs } from "./getTemplateStacks";
+export const getTemplateStacks: typeof import("./getTemplateStacks").getTemplateStacks = null as any;
+export const getTemplateStacksOutput: typeof import("./getTemplateStacks").getTemplateStacksOutput = null as any;
+utilities.lazyLoad(exports, ["getTemplateStacks","getTemplateStacksOutput"], () => require("./getTemplateStacks"));
+
+export { GetUserArgs, GetUserResult, GetUserOutputArgs } from "./getUser";
+export const getUser: typeof import("./getUser").getUser = null as any;
+export const getUserOutput: typeof import("./getUser").getUserOutput = null as any;
+utilities.lazyLoad(exports, ["getUser","getUserOutput"], () => require("./getUser"));
+
+export { GetUsersResult } from "./getUsers";
+export const getUsers: typeof import("./getUsers").getUsers = null as any;
+export const getUsersOutput: typeof import("./getUsers").getUsersOutput = null as any;
+utilities.lazyLoad(exports, ["getUsers","getUsersOutput"], () => require("./getUsers"));
+
+export { GetVariableArgs, GetVariableResult, GetVariableOutputArgs } from "./getVariable";
+export const getVariable: typeof import("./getVariable").getVariable = null as any;
+export const getVariableOutput: typeof import("./getVariable").getVariableOutput = null as any;
+utilities.lazyLoad(exports, ["getVariable","getVariableOutput"], () => require("./getVariable"));
+
+export { GetVariablesArgs, GetVariablesResult, GetVariablesOutputArgs } from "./getVariables";
+export const getVariables: typeof import("./getVariables").getVariables = null as any;
+export const getVariablesOutput: typeof import("./getVariables").getVariablesOutput = null as any;
+utilities.lazyLoad(exports, ["getVariables","getVariablesOutput"], () => require("./getVariables"));
+
+export { LabelArgs, LabelState } from "./label";
+export type Label = import("./label").Label;
+export const Label: typeof import("./label").Label = null as any;
+utilities.lazyLoad(exports, ["Label"], () => require("./label"));
+
+export { LegacyAuthorizationArgs, LegacyAuthorizationState } from "./legacyAuthorization";
+export type LegacyAuthorization = import("./legacyAuthorization").LegacyAuthorization;
+export const LegacyAuthorization: typeof import("./legacyAuthorization").LegacyAuthorization = null as any;
+utilities.lazyLoad(exports, ["LegacyAuthorization"], () => require("./legacyAuthorization"));
+
+export { MeasurementSchemaArgs, MeasurementSchemaState } from "./measurementSchema";
+export type MeasurementSchema = import("./measurementSchema").MeasurementSchema;
+export const MeasurementSchema: typeof import("./measurementSchema").MeasurementSchema = null as any;
+utilities.lazyLoad(exports, ["MeasurementSchema"], () => require("./measurementSchema"));
+
+export { NotificationEndpointArgs, NotificationEndpointState } from "./notificationEndpoint";
+export type NotificationEndpoint = import("./notificationEndpoint").NotificationEndpoint;
+export const NotificationEndpoint: typeof import("./notificationEndpoint").NotificationEndpoint = null as any;
+utilities.lazyLoad(exports, ["NotificationEndpoint"], () => require("./notificationEndpoint"));
+
+export { NotificationRuleArgs, NotificationRuleState } from "./notificationRule";
+export type NotificationRule = import("./notificationRule").NotificationRule;
+export const NotificationRule: typeof import("./notificationRule").NotificationRule = null as any;
+utilities.lazyLoad(exports, ["NotificationRule"], () => require("./notificationRule"));
 
 export { OrganizationArgs, OrganizationState } from "./organization";
 export type Organization = import("./organization").Organization;
 export const Organization: typeof import("./organization").Organization = null as any;
 utilities.lazyLoad(exports, ["Organization"], () => require("./organization"));
 
-export { ProviderArgs } from "./provider";
-export type Provider = import("./provider").Provider;
-export const Provider: typeof import("./provider").Provider = null as any;
-utilities.lazyLoad(exports, ["Provider"], () => require("./provider"));
+export { OrganizationMemberArgs, OrganizationMemberState } from "./organizationMember";
+export type OrganizationMember = import("./organizationMember").OrganizationMember;
+export const OrganizationMember: typeof import("./organizationMember").OrganizationMember = null as any;
+utilities.lazyLoad(exports, ["OrganizationMember"], () => require("./organizationMember"));
+
+export * from "./provider";
+import { Provider } from "./provider";
+
+export { RemoteConnectionArgs, RemoteConnectionState } from "./remoteConnection";
+export type RemoteConnection = import("./remoteConnection").RemoteConnection;
+export const RemoteConnection: typeof import("./remoteConnection").RemoteConnection = null as any;
+utilities.lazyLoad(exports, ["RemoteConnection"], () => require("./remoteConnection"));
+
+export { ReplicationArgs, ReplicationState } from "./replication";
+export type Replication = import("./replication").Replication;
+export const Replication: typeof import("./replication").Replication = null as any;
+utilities.lazyLoad(exports, ["Replication"], () => require("./replication"));
+
+export { ScraperArgs, ScraperState } from "./scraper";
+export type Scraper = import("./scraper").Scraper;
+export const Scraper: typeof import("./scraper").Scraper = null as any;
+utilities.lazyLoad(exports, ["Scraper"], () => require("./scraper"));
+
+export { ScriptArgs, ScriptState } from "./script";
+export type Script = import("./script").Script;
+export const Script: typeof import("./script").Script = null as any;
+utilities.lazyLoad(exports, ["Script"], () => require("./script"));
+
+export { SecretArgs, SecretState } from "./secret";
+export type Secret = import("./secret").Secret;
+export const Secret: typeof import("./secret").Secret = null as any;
+utilities.lazyLoad(exports, ["Secret"], () => require("./secret"));
+
+export { SetupArgs, SetupState } from "./setup";
+export type Setup = import("./setup").Setup;
+export const Setup: typeof import("./setup").Setup = null as any;
+utilities.lazyLoad(exports, ["Setup"], () => require("./setup"));
+
+export { TaskArgs, TaskState } from "./task";
+export type Task = import("./task").Task;
+export const Task: typeof import("./task").Task = null as any;
+utilities.lazyLoad(exports, ["Task"], () => require("./task"));
+
+export { TelegrafConfigArgs, TelegrafConfigState } from "./telegrafConfig";
+export type TelegrafConfig = import("./telegrafConfig").TelegrafConfig;
+export const TelegrafConfig: typeof import("./telegrafConfig").TelegrafConfig = null as any;
+utilities.lazyLoad(exports, ["TelegrafConfig"], () => require("./telegrafConfig"));
+
+export { TemplateStackArgs, TemplateStackState } from "./templateStack";
+export type TemplateStack = import("./templateStack").TemplateStack;
+export const TemplateStack: typeof import("./templateStack").TemplateStack = null as any;
+utilities.lazyLoad(exports, ["TemplateStack"], () => require("./templateStack"));
+
+export { UserArgs, UserState } from "./user";
+export type User = import("./user").User;
+export const User: typeof import("./user").User = null as any;
+utilities.lazyLoad(exports, ["User"], () => require("./user"));
+
+export { VariableArgs, VariableState } from "./variable";
+export type Variable = import("./variable").Variable;
+export const Variable: typeof import("./variable").Variable = null as any;
+utilities.lazyLoad(exports, ["Variable"], () => require("./variable"));
 
 
 // Export sub-modules:
 import * as config from "./config";
 import * as types from "./types";
+import * as v1 from "./v1";
+import * as v3 from "./v3";
 
 export {
     config,
     types,
+    v1,
+    v3,
 };
 
 const _module = {
@@ -73,8 +380,50 @@ const _module = {
                 return new Authorization(name, <any>undefined, { urn })
             case "influxdb:index/bucket:Bucket":
                 return new Bucket(name, <any>undefined, { urn })
+            case "influxdb:index/bucketMember:BucketMember":
+                return new BucketMember(name, <any>undefined, { urn })
+            case "influxdb:index/check:Check":
+                return new Check(name, <any>undefined, { urn })
+            case "influxdb:index/dashboard:Dashboard":
+                return new Dashboard(name, <any>undefined, { urn })
+            case "influxdb:index/dbrp:Dbrp":
+                return new Dbrp(name, <any>undefined, { urn })
+            case "influxdb:index/label:Label":
+                return new Label(name, <any>undefined, { urn })
+            case "influxdb:index/legacyAuthorization:LegacyAuthorization":
+                return new LegacyAuthorization(name, <any>undefined, { urn })
+            case "influxdb:index/measurementSchema:MeasurementSchema":
+                return new MeasurementSchema(name, <any>undefined, { urn })
+            case "influxdb:index/notificationEndpoint:NotificationEndpoint":
+                return new NotificationEndpoint(name, <any>undefined, { urn })
+            case "influxdb:index/notificationRule:NotificationRule":
+                return new NotificationRule(name, <any>undefined, { urn })
             case "influxdb:index/organization:Organization":
                 return new Organization(name, <any>undefined, { urn })
+            case "influxdb:index/organizationMember:OrganizationMember":
+                return new OrganizationMember(name, <any>undefined, { urn })
+            case "influxdb:index/remoteConnection:RemoteConnection":
+                return new RemoteConnection(name, <any>undefined, { urn })
+            case "influxdb:index/replication:Replication":
+                return new Replication(name, <any>undefined, { urn })
+            case "influxdb:index/scraper:Scraper":
+                return new Scraper(name, <any>undefined, { urn })
+            case "influxdb:index/script:Script":
+                return new Script(name, <any>undefined, { urn })
+            case "influxdb:index/secret:Secret":
+                return new Secret(name, <any>undefined, { urn })
+            case "influxdb:index/setup:Setup":
+                return new Setup(name, <any>undefined, { urn })
+            case "influxdb:index/task:Task":
+                return new Task(name, <any>undefined, { urn })
+            case "influxdb:index/telegrafConfig:TelegrafConfig":
+                return new TelegrafConfig(name, <any>undefined, { urn })
+            case "influxdb:index/templateStack:TemplateStack":
+                return new TemplateStack(name, <any>undefined, { urn })
+            case "influxdb:index/user:User":
+                return new User(name, <any>undefined, { urn })
+            case "influxdb:index/variable:Variable":
+                return new Variable(name, <any>undefined, { urn })
             default:
                 throw new Error(`unknown resource type ${type}`);
         }
@@ -82,7 +431,28 @@ const _module = {
 };
 pulumi.runtime.registerResourceModule("influxdb", "index/authorization", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/bucket", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/bucketMember", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/check", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/dashboard", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/dbrp", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/label", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/legacyAuthorization", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/measurementSchema", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/notificationEndpoint", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/notificationRule", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/organization", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/organizationMember", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/remoteConnection", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/replication", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/scraper", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/script", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/secret", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/setup", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/task", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/telegrafConfig", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/templateStack", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/user", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/variable", _module)
 pulumi.runtime.registerResourcePackage("influxdb", {
     version: utilities.getVersion(),
     constructProvider: (name: string, type: string, urn: string): pulumi.ProviderResource => {

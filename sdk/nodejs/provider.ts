@@ -101,6 +101,15 @@ export class Provider extends pulumi.ProviderResource {
         opts = pulumi.mergeOptions(opts, secretOpts);
         super(Provider.__pulumiType, name, resourceInputs, opts);
     }
+
+    /**
+     * Returns this provider's settings in the form that a module run inside Pulumi takes them.
+     */
+    terraformConfig(): pulumi.Output<Provider.TerraformConfigResult> {
+        return pulumi.runtime.call("pulumi:providers:influxdb/terraformConfig", {
+            "__self__": this,
+        }, this);
+    }
 }
 
 /**
@@ -163,4 +172,17 @@ export interface ProviderArgs {
      * The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
      */
     username?: pulumi.Input<string | undefined>;
+}
+
+export namespace Provider {
+    /**
+     * The results of the Provider.terraformConfig method.
+     */
+    export interface TerraformConfigResult {
+        /**
+         * The settings by name, as a secret.
+         */
+        readonly result: {[key: string]: any};
+    }
+
 }

@@ -32,9 +32,5 @@ resources:
         spec:
           type: constant
           values: [north, south]
-  sensors:
-    type: influxdb:Authorization
-    properties:
-      orgId: ${iot.id}
-      writeBucketIds:
-        - ${plant.objectIds["Bucket/raw"]}
+outputs:
+  objectIds: ${plant.objectIds}

@@ -47,6 +47,10 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly int RetentionPeriod;
         /// <summary>
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+        /// </summary>
+        public readonly string SchemaType;
+        /// <summary>
         /// The span of time that each shard group covers, such as `1d`.
         /// </summary>
         public readonly string ShardDuration;
@@ -77,6 +81,8 @@ namespace SeriesOps.InfluxDB.Outputs
 
             int retentionPeriod,
 
+            string schemaType,
+
             string shardDuration,
 
             string type,
@@ -91,6 +97,7 @@ namespace SeriesOps.InfluxDB.Outputs
             OrgId = orgId;
             Retention = retention;
             RetentionPeriod = retentionPeriod;
+            SchemaType = schemaType;
             ShardDuration = shardDuration;
             Type = type;
             UpdatedAt = updatedAt;

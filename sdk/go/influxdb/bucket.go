@@ -82,7 +82,9 @@ type Bucket struct {
 	Retention pulumi.StringPtrOutput `pulumi:"retention"`
 	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
 	RetentionPeriod pulumi.IntOutput `pulumi:"retentionPeriod"`
-	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	SchemaType pulumi.StringPtrOutput `pulumi:"schemaType"`
+	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration pulumi.StringOutput `pulumi:"shardDuration"`
 	// Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
 	Type pulumi.StringOutput `pulumi:"type"`
@@ -139,7 +141,9 @@ type bucketState struct {
 	Retention *string `pulumi:"retention"`
 	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
 	RetentionPeriod *int `pulumi:"retentionPeriod"`
-	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	SchemaType *string `pulumi:"schemaType"`
+	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration *string `pulumi:"shardDuration"`
 	// Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
 	Type *string `pulumi:"type"`
@@ -164,7 +168,9 @@ type BucketState struct {
 	Retention pulumi.StringPtrInput
 	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
 	RetentionPeriod pulumi.IntPtrInput
-	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	SchemaType pulumi.StringPtrInput
+	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration pulumi.StringPtrInput
 	// Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
 	Type pulumi.StringPtrInput
@@ -191,7 +197,9 @@ type bucketArgs struct {
 	Retention *string `pulumi:"retention"`
 	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
 	RetentionPeriod *int `pulumi:"retentionPeriod"`
-	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	SchemaType *string `pulumi:"schemaType"`
+	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration *string `pulumi:"shardDuration"`
 	// Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
 	Type *string `pulumi:"type"`
@@ -213,7 +221,9 @@ type BucketArgs struct {
 	Retention pulumi.StringPtrInput
 	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
 	RetentionPeriod pulumi.IntPtrInput
-	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	SchemaType pulumi.StringPtrInput
+	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration pulumi.StringPtrInput
 	// Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
 	Type pulumi.StringPtrInput
@@ -346,7 +356,12 @@ func (o BucketOutput) RetentionPeriod() pulumi.IntOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.IntOutput { return v.RetentionPeriod }).(pulumi.IntOutput)
 }
 
-// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+func (o BucketOutput) SchemaType() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Bucket) pulumi.StringPtrOutput { return v.SchemaType }).(pulumi.StringPtrOutput)
+}
+
+// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 func (o BucketOutput) ShardDuration() pulumi.StringOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.StringOutput { return v.ShardDuration }).(pulumi.StringOutput)
 }

@@ -48,6 +48,8 @@ type LookupBucketResult struct {
 	Retention string `pulumi:"retention"`
 	// How long points are kept, in seconds, where 0 is forever.
 	RetentionPeriod int `pulumi:"retentionPeriod"`
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+	SchemaType string `pulumi:"schemaType"`
 	// The span of time that each shard group covers, such as `1d`.
 	ShardDuration string `pulumi:"shardDuration"`
 	// Either `user`, or `system` for the buckets that the server makes itself.
@@ -130,6 +132,11 @@ func (o LookupBucketResultOutput) Retention() pulumi.StringOutput {
 // How long points are kept, in seconds, where 0 is forever.
 func (o LookupBucketResultOutput) RetentionPeriod() pulumi.IntOutput {
 	return o.ApplyT(func(v LookupBucketResult) int { return v.RetentionPeriod }).(pulumi.IntOutput)
+}
+
+// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+func (o LookupBucketResultOutput) SchemaType() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupBucketResult) string { return v.SchemaType }).(pulumi.StringOutput)
 }
 
 // The span of time that each shard group covers, such as `1d`.

@@ -25,8 +25,50 @@ func (m *module) Construct(ctx *pulumi.Context, name, typ, urn string) (r pulumi
 		r = &Authorization{}
 	case "influxdb:index/bucket:Bucket":
 		r = &Bucket{}
+	case "influxdb:index/bucketMember:BucketMember":
+		r = &BucketMember{}
+	case "influxdb:index/check:Check":
+		r = &Check{}
+	case "influxdb:index/dashboard:Dashboard":
+		r = &Dashboard{}
+	case "influxdb:index/dbrp:Dbrp":
+		r = &Dbrp{}
+	case "influxdb:index/label:Label":
+		r = &Label{}
+	case "influxdb:index/legacyAuthorization:LegacyAuthorization":
+		r = &LegacyAuthorization{}
+	case "influxdb:index/measurementSchema:MeasurementSchema":
+		r = &MeasurementSchema{}
+	case "influxdb:index/notificationEndpoint:NotificationEndpoint":
+		r = &NotificationEndpoint{}
+	case "influxdb:index/notificationRule:NotificationRule":
+		r = &NotificationRule{}
 	case "influxdb:index/organization:Organization":
 		r = &Organization{}
+	case "influxdb:index/organizationMember:OrganizationMember":
+		r = &OrganizationMember{}
+	case "influxdb:index/remoteConnection:RemoteConnection":
+		r = &RemoteConnection{}
+	case "influxdb:index/replication:Replication":
+		r = &Replication{}
+	case "influxdb:index/scraper:Scraper":
+		r = &Scraper{}
+	case "influxdb:index/script:Script":
+		r = &Script{}
+	case "influxdb:index/secret:Secret":
+		r = &Secret{}
+	case "influxdb:index/setup:Setup":
+		r = &Setup{}
+	case "influxdb:index/task:Task":
+		r = &Task{}
+	case "influxdb:index/telegrafConfig:TelegrafConfig":
+		r = &TelegrafConfig{}
+	case "influxdb:index/templateStack:TemplateStack":
+		r = &TemplateStack{}
+	case "influxdb:index/user:User":
+		r = &User{}
+	case "influxdb:index/variable:Variable":
+		r = &Variable{}
 	default:
 		return nil, fmt.Errorf("unknown resource type: %s", typ)
 	}
@@ -70,7 +112,112 @@ func init() {
 	)
 	pulumi.RegisterResourceModule(
 		"influxdb",
+		"index/bucketMember",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/check",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/dashboard",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/dbrp",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/label",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/legacyAuthorization",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/measurementSchema",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/notificationEndpoint",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/notificationRule",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
 		"index/organization",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/organizationMember",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/remoteConnection",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/replication",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/scraper",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/script",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/secret",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/setup",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/task",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/telegrafConfig",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/templateStack",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/user",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/variable",
 		&module{version},
 	)
 	pulumi.RegisterResourcePackage(

@@ -207,6 +207,1704 @@ func (o AuthorizationPermissionResourceOutput) Type() pulumi.StringOutput {
 	return o.ApplyT(func(v AuthorizationPermissionResource) string { return v.Type }).(pulumi.StringOutput)
 }
 
+type CheckDeadman struct {
+	// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level string `pulumi:"level"`
+	// How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+	StaleTime string `pulumi:"staleTime"`
+	// How long a series may be silent before it gets the level, such as `90s`.
+	TimeSince string `pulumi:"timeSince"`
+}
+
+// CheckDeadmanInput is an input type that accepts CheckDeadmanArgs and CheckDeadmanOutput values.
+// You can construct a concrete instance of `CheckDeadmanInput` via:
+//
+//	CheckDeadmanArgs{...}
+type CheckDeadmanInput interface {
+	pulumi.Input
+
+	ToCheckDeadmanOutput() CheckDeadmanOutput
+	ToCheckDeadmanOutputWithContext(context.Context) CheckDeadmanOutput
+}
+
+type CheckDeadmanArgs struct {
+	// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level pulumi.StringInput `pulumi:"level"`
+	// How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+	StaleTime pulumi.StringInput `pulumi:"staleTime"`
+	// How long a series may be silent before it gets the level, such as `90s`.
+	TimeSince pulumi.StringInput `pulumi:"timeSince"`
+}
+
+func (CheckDeadmanArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*CheckDeadman)(nil)).Elem()
+}
+
+func (i CheckDeadmanArgs) ToCheckDeadmanOutput() CheckDeadmanOutput {
+	return i.ToCheckDeadmanOutputWithContext(context.Background())
+}
+
+func (i CheckDeadmanArgs) ToCheckDeadmanOutputWithContext(ctx context.Context) CheckDeadmanOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(CheckDeadmanOutput)
+}
+
+func (i CheckDeadmanArgs) ToCheckDeadmanPtrOutput() CheckDeadmanPtrOutput {
+	return i.ToCheckDeadmanPtrOutputWithContext(context.Background())
+}
+
+func (i CheckDeadmanArgs) ToCheckDeadmanPtrOutputWithContext(ctx context.Context) CheckDeadmanPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(CheckDeadmanOutput).ToCheckDeadmanPtrOutputWithContext(ctx)
+}
+
+// CheckDeadmanPtrInput is an input type that accepts CheckDeadmanArgs, CheckDeadmanPtr and CheckDeadmanPtrOutput values.
+// You can construct a concrete instance of `CheckDeadmanPtrInput` via:
+//
+//	        CheckDeadmanArgs{...}
+//
+//	or:
+//
+//	        nil
+type CheckDeadmanPtrInput interface {
+	pulumi.Input
+
+	ToCheckDeadmanPtrOutput() CheckDeadmanPtrOutput
+	ToCheckDeadmanPtrOutputWithContext(context.Context) CheckDeadmanPtrOutput
+}
+
+type checkDeadmanPtrType CheckDeadmanArgs
+
+func CheckDeadmanPtr(v *CheckDeadmanArgs) CheckDeadmanPtrInput {
+	return (*checkDeadmanPtrType)(v)
+}
+
+func (*checkDeadmanPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**CheckDeadman)(nil)).Elem()
+}
+
+func (i *checkDeadmanPtrType) ToCheckDeadmanPtrOutput() CheckDeadmanPtrOutput {
+	return i.ToCheckDeadmanPtrOutputWithContext(context.Background())
+}
+
+func (i *checkDeadmanPtrType) ToCheckDeadmanPtrOutputWithContext(ctx context.Context) CheckDeadmanPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(CheckDeadmanPtrOutput)
+}
+
+type CheckDeadmanOutput struct{ *pulumi.OutputState }
+
+func (CheckDeadmanOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*CheckDeadman)(nil)).Elem()
+}
+
+func (o CheckDeadmanOutput) ToCheckDeadmanOutput() CheckDeadmanOutput {
+	return o
+}
+
+func (o CheckDeadmanOutput) ToCheckDeadmanOutputWithContext(ctx context.Context) CheckDeadmanOutput {
+	return o
+}
+
+func (o CheckDeadmanOutput) ToCheckDeadmanPtrOutput() CheckDeadmanPtrOutput {
+	return o.ToCheckDeadmanPtrOutputWithContext(context.Background())
+}
+
+func (o CheckDeadmanOutput) ToCheckDeadmanPtrOutputWithContext(ctx context.Context) CheckDeadmanPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v CheckDeadman) *CheckDeadman {
+		return &v
+	}).(CheckDeadmanPtrOutput)
+}
+
+// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+func (o CheckDeadmanOutput) Level() pulumi.StringOutput {
+	return o.ApplyT(func(v CheckDeadman) string { return v.Level }).(pulumi.StringOutput)
+}
+
+// How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+func (o CheckDeadmanOutput) StaleTime() pulumi.StringOutput {
+	return o.ApplyT(func(v CheckDeadman) string { return v.StaleTime }).(pulumi.StringOutput)
+}
+
+// How long a series may be silent before it gets the level, such as `90s`.
+func (o CheckDeadmanOutput) TimeSince() pulumi.StringOutput {
+	return o.ApplyT(func(v CheckDeadman) string { return v.TimeSince }).(pulumi.StringOutput)
+}
+
+type CheckDeadmanPtrOutput struct{ *pulumi.OutputState }
+
+func (CheckDeadmanPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**CheckDeadman)(nil)).Elem()
+}
+
+func (o CheckDeadmanPtrOutput) ToCheckDeadmanPtrOutput() CheckDeadmanPtrOutput {
+	return o
+}
+
+func (o CheckDeadmanPtrOutput) ToCheckDeadmanPtrOutputWithContext(ctx context.Context) CheckDeadmanPtrOutput {
+	return o
+}
+
+func (o CheckDeadmanPtrOutput) Elem() CheckDeadmanOutput {
+	return o.ApplyT(func(v *CheckDeadman) CheckDeadman {
+		if v != nil {
+			return *v
+		}
+		var ret CheckDeadman
+		return ret
+	}).(CheckDeadmanOutput)
+}
+
+// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+func (o CheckDeadmanPtrOutput) Level() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *CheckDeadman) *string {
+		if v == nil {
+			return nil
+		}
+		return &v.Level
+	}).(pulumi.StringPtrOutput)
+}
+
+// How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+func (o CheckDeadmanPtrOutput) StaleTime() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *CheckDeadman) *string {
+		if v == nil {
+			return nil
+		}
+		return &v.StaleTime
+	}).(pulumi.StringPtrOutput)
+}
+
+// How long a series may be silent before it gets the level, such as `90s`.
+func (o CheckDeadmanPtrOutput) TimeSince() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *CheckDeadman) *string {
+		if v == nil {
+			return nil
+		}
+		return &v.TimeSince
+	}).(pulumi.StringPtrOutput)
+}
+
+type CheckThreshold struct {
+	// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level string `pulumi:"level"`
+	// The upper end of a `range`, which itself does not match.
+	Max *float64 `pulumi:"max"`
+	// The lower end of a `range`, which itself does not match.
+	Min *float64 `pulumi:"min"`
+	// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+	Type string `pulumi:"type"`
+	// The limit for `greater` and `lesser`, which itself does not match.
+	Value *float64 `pulumi:"value"`
+	// Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+	Within *bool `pulumi:"within"`
+}
+
+// CheckThresholdInput is an input type that accepts CheckThresholdArgs and CheckThresholdOutput values.
+// You can construct a concrete instance of `CheckThresholdInput` via:
+//
+//	CheckThresholdArgs{...}
+type CheckThresholdInput interface {
+	pulumi.Input
+
+	ToCheckThresholdOutput() CheckThresholdOutput
+	ToCheckThresholdOutputWithContext(context.Context) CheckThresholdOutput
+}
+
+type CheckThresholdArgs struct {
+	// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level pulumi.StringInput `pulumi:"level"`
+	// The upper end of a `range`, which itself does not match.
+	Max pulumi.Float64PtrInput `pulumi:"max"`
+	// The lower end of a `range`, which itself does not match.
+	Min pulumi.Float64PtrInput `pulumi:"min"`
+	// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+	Type pulumi.StringInput `pulumi:"type"`
+	// The limit for `greater` and `lesser`, which itself does not match.
+	Value pulumi.Float64PtrInput `pulumi:"value"`
+	// Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+	Within pulumi.BoolPtrInput `pulumi:"within"`
+}
+
+func (CheckThresholdArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*CheckThreshold)(nil)).Elem()
+}
+
+func (i CheckThresholdArgs) ToCheckThresholdOutput() CheckThresholdOutput {
+	return i.ToCheckThresholdOutputWithContext(context.Background())
+}
+
+func (i CheckThresholdArgs) ToCheckThresholdOutputWithContext(ctx context.Context) CheckThresholdOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(CheckThresholdOutput)
+}
+
+// CheckThresholdArrayInput is an input type that accepts CheckThresholdArray and CheckThresholdArrayOutput values.
+// You can construct a concrete instance of `CheckThresholdArrayInput` via:
+//
+//	CheckThresholdArray{ CheckThresholdArgs{...} }
+type CheckThresholdArrayInput interface {
+	pulumi.Input
+
+	ToCheckThresholdArrayOutput() CheckThresholdArrayOutput
+	ToCheckThresholdArrayOutputWithContext(context.Context) CheckThresholdArrayOutput
+}
+
+type CheckThresholdArray []CheckThresholdInput
+
+func (CheckThresholdArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]CheckThreshold)(nil)).Elem()
+}
+
+func (i CheckThresholdArray) ToCheckThresholdArrayOutput() CheckThresholdArrayOutput {
+	return i.ToCheckThresholdArrayOutputWithContext(context.Background())
+}
+
+func (i CheckThresholdArray) ToCheckThresholdArrayOutputWithContext(ctx context.Context) CheckThresholdArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(CheckThresholdArrayOutput)
+}
+
+type CheckThresholdOutput struct{ *pulumi.OutputState }
+
+func (CheckThresholdOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*CheckThreshold)(nil)).Elem()
+}
+
+func (o CheckThresholdOutput) ToCheckThresholdOutput() CheckThresholdOutput {
+	return o
+}
+
+func (o CheckThresholdOutput) ToCheckThresholdOutputWithContext(ctx context.Context) CheckThresholdOutput {
+	return o
+}
+
+// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+func (o CheckThresholdOutput) Level() pulumi.StringOutput {
+	return o.ApplyT(func(v CheckThreshold) string { return v.Level }).(pulumi.StringOutput)
+}
+
+// The upper end of a `range`, which itself does not match.
+func (o CheckThresholdOutput) Max() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v CheckThreshold) *float64 { return v.Max }).(pulumi.Float64PtrOutput)
+}
+
+// The lower end of a `range`, which itself does not match.
+func (o CheckThresholdOutput) Min() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v CheckThreshold) *float64 { return v.Min }).(pulumi.Float64PtrOutput)
+}
+
+// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+func (o CheckThresholdOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v CheckThreshold) string { return v.Type }).(pulumi.StringOutput)
+}
+
+// The limit for `greater` and `lesser`, which itself does not match.
+func (o CheckThresholdOutput) Value() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v CheckThreshold) *float64 { return v.Value }).(pulumi.Float64PtrOutput)
+}
+
+// Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+func (o CheckThresholdOutput) Within() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v CheckThreshold) *bool { return v.Within }).(pulumi.BoolPtrOutput)
+}
+
+type CheckThresholdArrayOutput struct{ *pulumi.OutputState }
+
+func (CheckThresholdArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]CheckThreshold)(nil)).Elem()
+}
+
+func (o CheckThresholdArrayOutput) ToCheckThresholdArrayOutput() CheckThresholdArrayOutput {
+	return o
+}
+
+func (o CheckThresholdArrayOutput) ToCheckThresholdArrayOutputWithContext(ctx context.Context) CheckThresholdArrayOutput {
+	return o
+}
+
+func (o CheckThresholdArrayOutput) Index(i pulumi.IntInput) CheckThresholdOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) CheckThreshold {
+		return vs[0].([]CheckThreshold)[vs[1].(int)]
+	}).(CheckThresholdOutput)
+}
+
+type DashboardCell struct {
+	// The cell's height, in rows.
+	Height int `pulumi:"height"`
+	// The cell's title. Empty by default.
+	Name *string `pulumi:"name"`
+	// What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+	View *string `pulumi:"view"`
+	// The cell's width, in columns.
+	Width int `pulumi:"width"`
+	// The column of the cell's left edge, on a grid of 12. Defaults to 0.
+	X *int `pulumi:"x"`
+	// The row of the cell's top edge. Defaults to 0.
+	Y *int `pulumi:"y"`
+}
+
+// DashboardCellInput is an input type that accepts DashboardCellArgs and DashboardCellOutput values.
+// You can construct a concrete instance of `DashboardCellInput` via:
+//
+//	DashboardCellArgs{...}
+type DashboardCellInput interface {
+	pulumi.Input
+
+	ToDashboardCellOutput() DashboardCellOutput
+	ToDashboardCellOutputWithContext(context.Context) DashboardCellOutput
+}
+
+type DashboardCellArgs struct {
+	// The cell's height, in rows.
+	Height pulumi.IntInput `pulumi:"height"`
+	// The cell's title. Empty by default.
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+	View pulumi.StringPtrInput `pulumi:"view"`
+	// The cell's width, in columns.
+	Width pulumi.IntInput `pulumi:"width"`
+	// The column of the cell's left edge, on a grid of 12. Defaults to 0.
+	X pulumi.IntPtrInput `pulumi:"x"`
+	// The row of the cell's top edge. Defaults to 0.
+	Y pulumi.IntPtrInput `pulumi:"y"`
+}
+
+func (DashboardCellArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*DashboardCell)(nil)).Elem()
+}
+
+func (i DashboardCellArgs) ToDashboardCellOutput() DashboardCellOutput {
+	return i.ToDashboardCellOutputWithContext(context.Background())
+}
+
+func (i DashboardCellArgs) ToDashboardCellOutputWithContext(ctx context.Context) DashboardCellOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(DashboardCellOutput)
+}
+
+// DashboardCellArrayInput is an input type that accepts DashboardCellArray and DashboardCellArrayOutput values.
+// You can construct a concrete instance of `DashboardCellArrayInput` via:
+//
+//	DashboardCellArray{ DashboardCellArgs{...} }
+type DashboardCellArrayInput interface {
+	pulumi.Input
+
+	ToDashboardCellArrayOutput() DashboardCellArrayOutput
+	ToDashboardCellArrayOutputWithContext(context.Context) DashboardCellArrayOutput
+}
+
+type DashboardCellArray []DashboardCellInput
+
+func (DashboardCellArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]DashboardCell)(nil)).Elem()
+}
+
+func (i DashboardCellArray) ToDashboardCellArrayOutput() DashboardCellArrayOutput {
+	return i.ToDashboardCellArrayOutputWithContext(context.Background())
+}
+
+func (i DashboardCellArray) ToDashboardCellArrayOutputWithContext(ctx context.Context) DashboardCellArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(DashboardCellArrayOutput)
+}
+
+type DashboardCellOutput struct{ *pulumi.OutputState }
+
+func (DashboardCellOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*DashboardCell)(nil)).Elem()
+}
+
+func (o DashboardCellOutput) ToDashboardCellOutput() DashboardCellOutput {
+	return o
+}
+
+func (o DashboardCellOutput) ToDashboardCellOutputWithContext(ctx context.Context) DashboardCellOutput {
+	return o
+}
+
+// The cell's height, in rows.
+func (o DashboardCellOutput) Height() pulumi.IntOutput {
+	return o.ApplyT(func(v DashboardCell) int { return v.Height }).(pulumi.IntOutput)
+}
+
+// The cell's title. Empty by default.
+func (o DashboardCellOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v DashboardCell) *string { return v.Name }).(pulumi.StringPtrOutput)
+}
+
+// What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+func (o DashboardCellOutput) View() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v DashboardCell) *string { return v.View }).(pulumi.StringPtrOutput)
+}
+
+// The cell's width, in columns.
+func (o DashboardCellOutput) Width() pulumi.IntOutput {
+	return o.ApplyT(func(v DashboardCell) int { return v.Width }).(pulumi.IntOutput)
+}
+
+// The column of the cell's left edge, on a grid of 12. Defaults to 0.
+func (o DashboardCellOutput) X() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v DashboardCell) *int { return v.X }).(pulumi.IntPtrOutput)
+}
+
+// The row of the cell's top edge. Defaults to 0.
+func (o DashboardCellOutput) Y() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v DashboardCell) *int { return v.Y }).(pulumi.IntPtrOutput)
+}
+
+type DashboardCellArrayOutput struct{ *pulumi.OutputState }
+
+func (DashboardCellArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]DashboardCell)(nil)).Elem()
+}
+
+func (o DashboardCellArrayOutput) ToDashboardCellArrayOutput() DashboardCellArrayOutput {
+	return o
+}
+
+func (o DashboardCellArrayOutput) ToDashboardCellArrayOutputWithContext(ctx context.Context) DashboardCellArrayOutput {
+	return o
+}
+
+func (o DashboardCellArrayOutput) Index(i pulumi.IntInput) DashboardCellOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) DashboardCell {
+		return vs[0].([]DashboardCell)[vs[1].(int)]
+	}).(DashboardCellOutput)
+}
+
+type MeasurementSchemaColumn struct {
+	// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+	DataType *string `pulumi:"dataType"`
+	// The column's name.
+	Name string `pulumi:"name"`
+	// One of `timestamp`, `tag` and `field`.
+	Type string `pulumi:"type"`
+}
+
+// MeasurementSchemaColumnInput is an input type that accepts MeasurementSchemaColumnArgs and MeasurementSchemaColumnOutput values.
+// You can construct a concrete instance of `MeasurementSchemaColumnInput` via:
+//
+//	MeasurementSchemaColumnArgs{...}
+type MeasurementSchemaColumnInput interface {
+	pulumi.Input
+
+	ToMeasurementSchemaColumnOutput() MeasurementSchemaColumnOutput
+	ToMeasurementSchemaColumnOutputWithContext(context.Context) MeasurementSchemaColumnOutput
+}
+
+type MeasurementSchemaColumnArgs struct {
+	// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+	DataType pulumi.StringPtrInput `pulumi:"dataType"`
+	// The column's name.
+	Name pulumi.StringInput `pulumi:"name"`
+	// One of `timestamp`, `tag` and `field`.
+	Type pulumi.StringInput `pulumi:"type"`
+}
+
+func (MeasurementSchemaColumnArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*MeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (i MeasurementSchemaColumnArgs) ToMeasurementSchemaColumnOutput() MeasurementSchemaColumnOutput {
+	return i.ToMeasurementSchemaColumnOutputWithContext(context.Background())
+}
+
+func (i MeasurementSchemaColumnArgs) ToMeasurementSchemaColumnOutputWithContext(ctx context.Context) MeasurementSchemaColumnOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(MeasurementSchemaColumnOutput)
+}
+
+// MeasurementSchemaColumnArrayInput is an input type that accepts MeasurementSchemaColumnArray and MeasurementSchemaColumnArrayOutput values.
+// You can construct a concrete instance of `MeasurementSchemaColumnArrayInput` via:
+//
+//	MeasurementSchemaColumnArray{ MeasurementSchemaColumnArgs{...} }
+type MeasurementSchemaColumnArrayInput interface {
+	pulumi.Input
+
+	ToMeasurementSchemaColumnArrayOutput() MeasurementSchemaColumnArrayOutput
+	ToMeasurementSchemaColumnArrayOutputWithContext(context.Context) MeasurementSchemaColumnArrayOutput
+}
+
+type MeasurementSchemaColumnArray []MeasurementSchemaColumnInput
+
+func (MeasurementSchemaColumnArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]MeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (i MeasurementSchemaColumnArray) ToMeasurementSchemaColumnArrayOutput() MeasurementSchemaColumnArrayOutput {
+	return i.ToMeasurementSchemaColumnArrayOutputWithContext(context.Background())
+}
+
+func (i MeasurementSchemaColumnArray) ToMeasurementSchemaColumnArrayOutputWithContext(ctx context.Context) MeasurementSchemaColumnArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(MeasurementSchemaColumnArrayOutput)
+}
+
+type MeasurementSchemaColumnOutput struct{ *pulumi.OutputState }
+
+func (MeasurementSchemaColumnOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*MeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (o MeasurementSchemaColumnOutput) ToMeasurementSchemaColumnOutput() MeasurementSchemaColumnOutput {
+	return o
+}
+
+func (o MeasurementSchemaColumnOutput) ToMeasurementSchemaColumnOutputWithContext(ctx context.Context) MeasurementSchemaColumnOutput {
+	return o
+}
+
+// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+func (o MeasurementSchemaColumnOutput) DataType() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v MeasurementSchemaColumn) *string { return v.DataType }).(pulumi.StringPtrOutput)
+}
+
+// The column's name.
+func (o MeasurementSchemaColumnOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v MeasurementSchemaColumn) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// One of `timestamp`, `tag` and `field`.
+func (o MeasurementSchemaColumnOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v MeasurementSchemaColumn) string { return v.Type }).(pulumi.StringOutput)
+}
+
+type MeasurementSchemaColumnArrayOutput struct{ *pulumi.OutputState }
+
+func (MeasurementSchemaColumnArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]MeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (o MeasurementSchemaColumnArrayOutput) ToMeasurementSchemaColumnArrayOutput() MeasurementSchemaColumnArrayOutput {
+	return o
+}
+
+func (o MeasurementSchemaColumnArrayOutput) ToMeasurementSchemaColumnArrayOutputWithContext(ctx context.Context) MeasurementSchemaColumnArrayOutput {
+	return o
+}
+
+func (o MeasurementSchemaColumnArrayOutput) Index(i pulumi.IntInput) MeasurementSchemaColumnOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) MeasurementSchemaColumn {
+		return vs[0].([]MeasurementSchemaColumn)[vs[1].(int)]
+	}).(MeasurementSchemaColumnOutput)
+}
+
+type NotificationEndpointHttp struct {
+	// The password for basic authentication, together with `username`.
+	Password *string `pulumi:"password"`
+	// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+	Token *string `pulumi:"token"`
+	// The webhook's address. It is not a secret, so keep credentials out of it.
+	Url string `pulumi:"url"`
+	// The user name for basic authentication, together with `password`.
+	Username *string `pulumi:"username"`
+}
+
+// NotificationEndpointHttpInput is an input type that accepts NotificationEndpointHttpArgs and NotificationEndpointHttpOutput values.
+// You can construct a concrete instance of `NotificationEndpointHttpInput` via:
+//
+//	NotificationEndpointHttpArgs{...}
+type NotificationEndpointHttpInput interface {
+	pulumi.Input
+
+	ToNotificationEndpointHttpOutput() NotificationEndpointHttpOutput
+	ToNotificationEndpointHttpOutputWithContext(context.Context) NotificationEndpointHttpOutput
+}
+
+type NotificationEndpointHttpArgs struct {
+	// The password for basic authentication, together with `username`.
+	Password pulumi.StringPtrInput `pulumi:"password"`
+	// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+	Token pulumi.StringPtrInput `pulumi:"token"`
+	// The webhook's address. It is not a secret, so keep credentials out of it.
+	Url pulumi.StringInput `pulumi:"url"`
+	// The user name for basic authentication, together with `password`.
+	Username pulumi.StringPtrInput `pulumi:"username"`
+}
+
+func (NotificationEndpointHttpArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationEndpointHttp)(nil)).Elem()
+}
+
+func (i NotificationEndpointHttpArgs) ToNotificationEndpointHttpOutput() NotificationEndpointHttpOutput {
+	return i.ToNotificationEndpointHttpOutputWithContext(context.Background())
+}
+
+func (i NotificationEndpointHttpArgs) ToNotificationEndpointHttpOutputWithContext(ctx context.Context) NotificationEndpointHttpOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointHttpOutput)
+}
+
+func (i NotificationEndpointHttpArgs) ToNotificationEndpointHttpPtrOutput() NotificationEndpointHttpPtrOutput {
+	return i.ToNotificationEndpointHttpPtrOutputWithContext(context.Background())
+}
+
+func (i NotificationEndpointHttpArgs) ToNotificationEndpointHttpPtrOutputWithContext(ctx context.Context) NotificationEndpointHttpPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointHttpOutput).ToNotificationEndpointHttpPtrOutputWithContext(ctx)
+}
+
+// NotificationEndpointHttpPtrInput is an input type that accepts NotificationEndpointHttpArgs, NotificationEndpointHttpPtr and NotificationEndpointHttpPtrOutput values.
+// You can construct a concrete instance of `NotificationEndpointHttpPtrInput` via:
+//
+//	        NotificationEndpointHttpArgs{...}
+//
+//	or:
+//
+//	        nil
+type NotificationEndpointHttpPtrInput interface {
+	pulumi.Input
+
+	ToNotificationEndpointHttpPtrOutput() NotificationEndpointHttpPtrOutput
+	ToNotificationEndpointHttpPtrOutputWithContext(context.Context) NotificationEndpointHttpPtrOutput
+}
+
+type notificationEndpointHttpPtrType NotificationEndpointHttpArgs
+
+func NotificationEndpointHttpPtr(v *NotificationEndpointHttpArgs) NotificationEndpointHttpPtrInput {
+	return (*notificationEndpointHttpPtrType)(v)
+}
+
+func (*notificationEndpointHttpPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**NotificationEndpointHttp)(nil)).Elem()
+}
+
+func (i *notificationEndpointHttpPtrType) ToNotificationEndpointHttpPtrOutput() NotificationEndpointHttpPtrOutput {
+	return i.ToNotificationEndpointHttpPtrOutputWithContext(context.Background())
+}
+
+func (i *notificationEndpointHttpPtrType) ToNotificationEndpointHttpPtrOutputWithContext(ctx context.Context) NotificationEndpointHttpPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointHttpPtrOutput)
+}
+
+type NotificationEndpointHttpOutput struct{ *pulumi.OutputState }
+
+func (NotificationEndpointHttpOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationEndpointHttp)(nil)).Elem()
+}
+
+func (o NotificationEndpointHttpOutput) ToNotificationEndpointHttpOutput() NotificationEndpointHttpOutput {
+	return o
+}
+
+func (o NotificationEndpointHttpOutput) ToNotificationEndpointHttpOutputWithContext(ctx context.Context) NotificationEndpointHttpOutput {
+	return o
+}
+
+func (o NotificationEndpointHttpOutput) ToNotificationEndpointHttpPtrOutput() NotificationEndpointHttpPtrOutput {
+	return o.ToNotificationEndpointHttpPtrOutputWithContext(context.Background())
+}
+
+func (o NotificationEndpointHttpOutput) ToNotificationEndpointHttpPtrOutputWithContext(ctx context.Context) NotificationEndpointHttpPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v NotificationEndpointHttp) *NotificationEndpointHttp {
+		return &v
+	}).(NotificationEndpointHttpPtrOutput)
+}
+
+// The password for basic authentication, together with `username`.
+func (o NotificationEndpointHttpOutput) Password() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationEndpointHttp) *string { return v.Password }).(pulumi.StringPtrOutput)
+}
+
+// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+func (o NotificationEndpointHttpOutput) Token() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationEndpointHttp) *string { return v.Token }).(pulumi.StringPtrOutput)
+}
+
+// The webhook's address. It is not a secret, so keep credentials out of it.
+func (o NotificationEndpointHttpOutput) Url() pulumi.StringOutput {
+	return o.ApplyT(func(v NotificationEndpointHttp) string { return v.Url }).(pulumi.StringOutput)
+}
+
+// The user name for basic authentication, together with `password`.
+func (o NotificationEndpointHttpOutput) Username() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationEndpointHttp) *string { return v.Username }).(pulumi.StringPtrOutput)
+}
+
+type NotificationEndpointHttpPtrOutput struct{ *pulumi.OutputState }
+
+func (NotificationEndpointHttpPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**NotificationEndpointHttp)(nil)).Elem()
+}
+
+func (o NotificationEndpointHttpPtrOutput) ToNotificationEndpointHttpPtrOutput() NotificationEndpointHttpPtrOutput {
+	return o
+}
+
+func (o NotificationEndpointHttpPtrOutput) ToNotificationEndpointHttpPtrOutputWithContext(ctx context.Context) NotificationEndpointHttpPtrOutput {
+	return o
+}
+
+func (o NotificationEndpointHttpPtrOutput) Elem() NotificationEndpointHttpOutput {
+	return o.ApplyT(func(v *NotificationEndpointHttp) NotificationEndpointHttp {
+		if v != nil {
+			return *v
+		}
+		var ret NotificationEndpointHttp
+		return ret
+	}).(NotificationEndpointHttpOutput)
+}
+
+// The password for basic authentication, together with `username`.
+func (o NotificationEndpointHttpPtrOutput) Password() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointHttp) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Password
+	}).(pulumi.StringPtrOutput)
+}
+
+// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+func (o NotificationEndpointHttpPtrOutput) Token() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointHttp) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Token
+	}).(pulumi.StringPtrOutput)
+}
+
+// The webhook's address. It is not a secret, so keep credentials out of it.
+func (o NotificationEndpointHttpPtrOutput) Url() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointHttp) *string {
+		if v == nil {
+			return nil
+		}
+		return &v.Url
+	}).(pulumi.StringPtrOutput)
+}
+
+// The user name for basic authentication, together with `password`.
+func (o NotificationEndpointHttpPtrOutput) Username() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointHttp) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Username
+	}).(pulumi.StringPtrOutput)
+}
+
+type NotificationEndpointPagerduty struct {
+	// The address that an incident links back to, such as a dashboard's.
+	ClientUrl *string `pulumi:"clientUrl"`
+	// The service's integration key. It is needed to create the endpoint.
+	RoutingKey *string `pulumi:"routingKey"`
+}
+
+// NotificationEndpointPagerdutyInput is an input type that accepts NotificationEndpointPagerdutyArgs and NotificationEndpointPagerdutyOutput values.
+// You can construct a concrete instance of `NotificationEndpointPagerdutyInput` via:
+//
+//	NotificationEndpointPagerdutyArgs{...}
+type NotificationEndpointPagerdutyInput interface {
+	pulumi.Input
+
+	ToNotificationEndpointPagerdutyOutput() NotificationEndpointPagerdutyOutput
+	ToNotificationEndpointPagerdutyOutputWithContext(context.Context) NotificationEndpointPagerdutyOutput
+}
+
+type NotificationEndpointPagerdutyArgs struct {
+	// The address that an incident links back to, such as a dashboard's.
+	ClientUrl pulumi.StringPtrInput `pulumi:"clientUrl"`
+	// The service's integration key. It is needed to create the endpoint.
+	RoutingKey pulumi.StringPtrInput `pulumi:"routingKey"`
+}
+
+func (NotificationEndpointPagerdutyArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationEndpointPagerduty)(nil)).Elem()
+}
+
+func (i NotificationEndpointPagerdutyArgs) ToNotificationEndpointPagerdutyOutput() NotificationEndpointPagerdutyOutput {
+	return i.ToNotificationEndpointPagerdutyOutputWithContext(context.Background())
+}
+
+func (i NotificationEndpointPagerdutyArgs) ToNotificationEndpointPagerdutyOutputWithContext(ctx context.Context) NotificationEndpointPagerdutyOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointPagerdutyOutput)
+}
+
+func (i NotificationEndpointPagerdutyArgs) ToNotificationEndpointPagerdutyPtrOutput() NotificationEndpointPagerdutyPtrOutput {
+	return i.ToNotificationEndpointPagerdutyPtrOutputWithContext(context.Background())
+}
+
+func (i NotificationEndpointPagerdutyArgs) ToNotificationEndpointPagerdutyPtrOutputWithContext(ctx context.Context) NotificationEndpointPagerdutyPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointPagerdutyOutput).ToNotificationEndpointPagerdutyPtrOutputWithContext(ctx)
+}
+
+// NotificationEndpointPagerdutyPtrInput is an input type that accepts NotificationEndpointPagerdutyArgs, NotificationEndpointPagerdutyPtr and NotificationEndpointPagerdutyPtrOutput values.
+// You can construct a concrete instance of `NotificationEndpointPagerdutyPtrInput` via:
+//
+//	        NotificationEndpointPagerdutyArgs{...}
+//
+//	or:
+//
+//	        nil
+type NotificationEndpointPagerdutyPtrInput interface {
+	pulumi.Input
+
+	ToNotificationEndpointPagerdutyPtrOutput() NotificationEndpointPagerdutyPtrOutput
+	ToNotificationEndpointPagerdutyPtrOutputWithContext(context.Context) NotificationEndpointPagerdutyPtrOutput
+}
+
+type notificationEndpointPagerdutyPtrType NotificationEndpointPagerdutyArgs
+
+func NotificationEndpointPagerdutyPtr(v *NotificationEndpointPagerdutyArgs) NotificationEndpointPagerdutyPtrInput {
+	return (*notificationEndpointPagerdutyPtrType)(v)
+}
+
+func (*notificationEndpointPagerdutyPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**NotificationEndpointPagerduty)(nil)).Elem()
+}
+
+func (i *notificationEndpointPagerdutyPtrType) ToNotificationEndpointPagerdutyPtrOutput() NotificationEndpointPagerdutyPtrOutput {
+	return i.ToNotificationEndpointPagerdutyPtrOutputWithContext(context.Background())
+}
+
+func (i *notificationEndpointPagerdutyPtrType) ToNotificationEndpointPagerdutyPtrOutputWithContext(ctx context.Context) NotificationEndpointPagerdutyPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointPagerdutyPtrOutput)
+}
+
+type NotificationEndpointPagerdutyOutput struct{ *pulumi.OutputState }
+
+func (NotificationEndpointPagerdutyOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationEndpointPagerduty)(nil)).Elem()
+}
+
+func (o NotificationEndpointPagerdutyOutput) ToNotificationEndpointPagerdutyOutput() NotificationEndpointPagerdutyOutput {
+	return o
+}
+
+func (o NotificationEndpointPagerdutyOutput) ToNotificationEndpointPagerdutyOutputWithContext(ctx context.Context) NotificationEndpointPagerdutyOutput {
+	return o
+}
+
+func (o NotificationEndpointPagerdutyOutput) ToNotificationEndpointPagerdutyPtrOutput() NotificationEndpointPagerdutyPtrOutput {
+	return o.ToNotificationEndpointPagerdutyPtrOutputWithContext(context.Background())
+}
+
+func (o NotificationEndpointPagerdutyOutput) ToNotificationEndpointPagerdutyPtrOutputWithContext(ctx context.Context) NotificationEndpointPagerdutyPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v NotificationEndpointPagerduty) *NotificationEndpointPagerduty {
+		return &v
+	}).(NotificationEndpointPagerdutyPtrOutput)
+}
+
+// The address that an incident links back to, such as a dashboard's.
+func (o NotificationEndpointPagerdutyOutput) ClientUrl() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationEndpointPagerduty) *string { return v.ClientUrl }).(pulumi.StringPtrOutput)
+}
+
+// The service's integration key. It is needed to create the endpoint.
+func (o NotificationEndpointPagerdutyOutput) RoutingKey() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationEndpointPagerduty) *string { return v.RoutingKey }).(pulumi.StringPtrOutput)
+}
+
+type NotificationEndpointPagerdutyPtrOutput struct{ *pulumi.OutputState }
+
+func (NotificationEndpointPagerdutyPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**NotificationEndpointPagerduty)(nil)).Elem()
+}
+
+func (o NotificationEndpointPagerdutyPtrOutput) ToNotificationEndpointPagerdutyPtrOutput() NotificationEndpointPagerdutyPtrOutput {
+	return o
+}
+
+func (o NotificationEndpointPagerdutyPtrOutput) ToNotificationEndpointPagerdutyPtrOutputWithContext(ctx context.Context) NotificationEndpointPagerdutyPtrOutput {
+	return o
+}
+
+func (o NotificationEndpointPagerdutyPtrOutput) Elem() NotificationEndpointPagerdutyOutput {
+	return o.ApplyT(func(v *NotificationEndpointPagerduty) NotificationEndpointPagerduty {
+		if v != nil {
+			return *v
+		}
+		var ret NotificationEndpointPagerduty
+		return ret
+	}).(NotificationEndpointPagerdutyOutput)
+}
+
+// The address that an incident links back to, such as a dashboard's.
+func (o NotificationEndpointPagerdutyPtrOutput) ClientUrl() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointPagerduty) *string {
+		if v == nil {
+			return nil
+		}
+		return v.ClientUrl
+	}).(pulumi.StringPtrOutput)
+}
+
+// The service's integration key. It is needed to create the endpoint.
+func (o NotificationEndpointPagerdutyPtrOutput) RoutingKey() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointPagerduty) *string {
+		if v == nil {
+			return nil
+		}
+		return v.RoutingKey
+	}).(pulumi.StringPtrOutput)
+}
+
+type NotificationEndpointSlack struct {
+	// A bot's token, for an address of Slack's API rather than a webhook.
+	Token *string `pulumi:"token"`
+	// The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+	Url *string `pulumi:"url"`
+}
+
+// NotificationEndpointSlackInput is an input type that accepts NotificationEndpointSlackArgs and NotificationEndpointSlackOutput values.
+// You can construct a concrete instance of `NotificationEndpointSlackInput` via:
+//
+//	NotificationEndpointSlackArgs{...}
+type NotificationEndpointSlackInput interface {
+	pulumi.Input
+
+	ToNotificationEndpointSlackOutput() NotificationEndpointSlackOutput
+	ToNotificationEndpointSlackOutputWithContext(context.Context) NotificationEndpointSlackOutput
+}
+
+type NotificationEndpointSlackArgs struct {
+	// A bot's token, for an address of Slack's API rather than a webhook.
+	Token pulumi.StringPtrInput `pulumi:"token"`
+	// The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+	Url pulumi.StringPtrInput `pulumi:"url"`
+}
+
+func (NotificationEndpointSlackArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationEndpointSlack)(nil)).Elem()
+}
+
+func (i NotificationEndpointSlackArgs) ToNotificationEndpointSlackOutput() NotificationEndpointSlackOutput {
+	return i.ToNotificationEndpointSlackOutputWithContext(context.Background())
+}
+
+func (i NotificationEndpointSlackArgs) ToNotificationEndpointSlackOutputWithContext(ctx context.Context) NotificationEndpointSlackOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointSlackOutput)
+}
+
+func (i NotificationEndpointSlackArgs) ToNotificationEndpointSlackPtrOutput() NotificationEndpointSlackPtrOutput {
+	return i.ToNotificationEndpointSlackPtrOutputWithContext(context.Background())
+}
+
+func (i NotificationEndpointSlackArgs) ToNotificationEndpointSlackPtrOutputWithContext(ctx context.Context) NotificationEndpointSlackPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointSlackOutput).ToNotificationEndpointSlackPtrOutputWithContext(ctx)
+}
+
+// NotificationEndpointSlackPtrInput is an input type that accepts NotificationEndpointSlackArgs, NotificationEndpointSlackPtr and NotificationEndpointSlackPtrOutput values.
+// You can construct a concrete instance of `NotificationEndpointSlackPtrInput` via:
+//
+//	        NotificationEndpointSlackArgs{...}
+//
+//	or:
+//
+//	        nil
+type NotificationEndpointSlackPtrInput interface {
+	pulumi.Input
+
+	ToNotificationEndpointSlackPtrOutput() NotificationEndpointSlackPtrOutput
+	ToNotificationEndpointSlackPtrOutputWithContext(context.Context) NotificationEndpointSlackPtrOutput
+}
+
+type notificationEndpointSlackPtrType NotificationEndpointSlackArgs
+
+func NotificationEndpointSlackPtr(v *NotificationEndpointSlackArgs) NotificationEndpointSlackPtrInput {
+	return (*notificationEndpointSlackPtrType)(v)
+}
+
+func (*notificationEndpointSlackPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**NotificationEndpointSlack)(nil)).Elem()
+}
+
+func (i *notificationEndpointSlackPtrType) ToNotificationEndpointSlackPtrOutput() NotificationEndpointSlackPtrOutput {
+	return i.ToNotificationEndpointSlackPtrOutputWithContext(context.Background())
+}
+
+func (i *notificationEndpointSlackPtrType) ToNotificationEndpointSlackPtrOutputWithContext(ctx context.Context) NotificationEndpointSlackPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointSlackPtrOutput)
+}
+
+type NotificationEndpointSlackOutput struct{ *pulumi.OutputState }
+
+func (NotificationEndpointSlackOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationEndpointSlack)(nil)).Elem()
+}
+
+func (o NotificationEndpointSlackOutput) ToNotificationEndpointSlackOutput() NotificationEndpointSlackOutput {
+	return o
+}
+
+func (o NotificationEndpointSlackOutput) ToNotificationEndpointSlackOutputWithContext(ctx context.Context) NotificationEndpointSlackOutput {
+	return o
+}
+
+func (o NotificationEndpointSlackOutput) ToNotificationEndpointSlackPtrOutput() NotificationEndpointSlackPtrOutput {
+	return o.ToNotificationEndpointSlackPtrOutputWithContext(context.Background())
+}
+
+func (o NotificationEndpointSlackOutput) ToNotificationEndpointSlackPtrOutputWithContext(ctx context.Context) NotificationEndpointSlackPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v NotificationEndpointSlack) *NotificationEndpointSlack {
+		return &v
+	}).(NotificationEndpointSlackPtrOutput)
+}
+
+// A bot's token, for an address of Slack's API rather than a webhook.
+func (o NotificationEndpointSlackOutput) Token() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationEndpointSlack) *string { return v.Token }).(pulumi.StringPtrOutput)
+}
+
+// The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+func (o NotificationEndpointSlackOutput) Url() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationEndpointSlack) *string { return v.Url }).(pulumi.StringPtrOutput)
+}
+
+type NotificationEndpointSlackPtrOutput struct{ *pulumi.OutputState }
+
+func (NotificationEndpointSlackPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**NotificationEndpointSlack)(nil)).Elem()
+}
+
+func (o NotificationEndpointSlackPtrOutput) ToNotificationEndpointSlackPtrOutput() NotificationEndpointSlackPtrOutput {
+	return o
+}
+
+func (o NotificationEndpointSlackPtrOutput) ToNotificationEndpointSlackPtrOutputWithContext(ctx context.Context) NotificationEndpointSlackPtrOutput {
+	return o
+}
+
+func (o NotificationEndpointSlackPtrOutput) Elem() NotificationEndpointSlackOutput {
+	return o.ApplyT(func(v *NotificationEndpointSlack) NotificationEndpointSlack {
+		if v != nil {
+			return *v
+		}
+		var ret NotificationEndpointSlack
+		return ret
+	}).(NotificationEndpointSlackOutput)
+}
+
+// A bot's token, for an address of Slack's API rather than a webhook.
+func (o NotificationEndpointSlackPtrOutput) Token() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointSlack) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Token
+	}).(pulumi.StringPtrOutput)
+}
+
+// The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+func (o NotificationEndpointSlackPtrOutput) Url() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointSlack) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Url
+	}).(pulumi.StringPtrOutput)
+}
+
+type NotificationEndpointTelegram struct {
+	// The ID of the chat, or a public channel's `@name`.
+	Channel string `pulumi:"channel"`
+	// The bot's token. It is needed to create the endpoint.
+	Token *string `pulumi:"token"`
+}
+
+// NotificationEndpointTelegramInput is an input type that accepts NotificationEndpointTelegramArgs and NotificationEndpointTelegramOutput values.
+// You can construct a concrete instance of `NotificationEndpointTelegramInput` via:
+//
+//	NotificationEndpointTelegramArgs{...}
+type NotificationEndpointTelegramInput interface {
+	pulumi.Input
+
+	ToNotificationEndpointTelegramOutput() NotificationEndpointTelegramOutput
+	ToNotificationEndpointTelegramOutputWithContext(context.Context) NotificationEndpointTelegramOutput
+}
+
+type NotificationEndpointTelegramArgs struct {
+	// The ID of the chat, or a public channel's `@name`.
+	Channel pulumi.StringInput `pulumi:"channel"`
+	// The bot's token. It is needed to create the endpoint.
+	Token pulumi.StringPtrInput `pulumi:"token"`
+}
+
+func (NotificationEndpointTelegramArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationEndpointTelegram)(nil)).Elem()
+}
+
+func (i NotificationEndpointTelegramArgs) ToNotificationEndpointTelegramOutput() NotificationEndpointTelegramOutput {
+	return i.ToNotificationEndpointTelegramOutputWithContext(context.Background())
+}
+
+func (i NotificationEndpointTelegramArgs) ToNotificationEndpointTelegramOutputWithContext(ctx context.Context) NotificationEndpointTelegramOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointTelegramOutput)
+}
+
+func (i NotificationEndpointTelegramArgs) ToNotificationEndpointTelegramPtrOutput() NotificationEndpointTelegramPtrOutput {
+	return i.ToNotificationEndpointTelegramPtrOutputWithContext(context.Background())
+}
+
+func (i NotificationEndpointTelegramArgs) ToNotificationEndpointTelegramPtrOutputWithContext(ctx context.Context) NotificationEndpointTelegramPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointTelegramOutput).ToNotificationEndpointTelegramPtrOutputWithContext(ctx)
+}
+
+// NotificationEndpointTelegramPtrInput is an input type that accepts NotificationEndpointTelegramArgs, NotificationEndpointTelegramPtr and NotificationEndpointTelegramPtrOutput values.
+// You can construct a concrete instance of `NotificationEndpointTelegramPtrInput` via:
+//
+//	        NotificationEndpointTelegramArgs{...}
+//
+//	or:
+//
+//	        nil
+type NotificationEndpointTelegramPtrInput interface {
+	pulumi.Input
+
+	ToNotificationEndpointTelegramPtrOutput() NotificationEndpointTelegramPtrOutput
+	ToNotificationEndpointTelegramPtrOutputWithContext(context.Context) NotificationEndpointTelegramPtrOutput
+}
+
+type notificationEndpointTelegramPtrType NotificationEndpointTelegramArgs
+
+func NotificationEndpointTelegramPtr(v *NotificationEndpointTelegramArgs) NotificationEndpointTelegramPtrInput {
+	return (*notificationEndpointTelegramPtrType)(v)
+}
+
+func (*notificationEndpointTelegramPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**NotificationEndpointTelegram)(nil)).Elem()
+}
+
+func (i *notificationEndpointTelegramPtrType) ToNotificationEndpointTelegramPtrOutput() NotificationEndpointTelegramPtrOutput {
+	return i.ToNotificationEndpointTelegramPtrOutputWithContext(context.Background())
+}
+
+func (i *notificationEndpointTelegramPtrType) ToNotificationEndpointTelegramPtrOutputWithContext(ctx context.Context) NotificationEndpointTelegramPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationEndpointTelegramPtrOutput)
+}
+
+type NotificationEndpointTelegramOutput struct{ *pulumi.OutputState }
+
+func (NotificationEndpointTelegramOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationEndpointTelegram)(nil)).Elem()
+}
+
+func (o NotificationEndpointTelegramOutput) ToNotificationEndpointTelegramOutput() NotificationEndpointTelegramOutput {
+	return o
+}
+
+func (o NotificationEndpointTelegramOutput) ToNotificationEndpointTelegramOutputWithContext(ctx context.Context) NotificationEndpointTelegramOutput {
+	return o
+}
+
+func (o NotificationEndpointTelegramOutput) ToNotificationEndpointTelegramPtrOutput() NotificationEndpointTelegramPtrOutput {
+	return o.ToNotificationEndpointTelegramPtrOutputWithContext(context.Background())
+}
+
+func (o NotificationEndpointTelegramOutput) ToNotificationEndpointTelegramPtrOutputWithContext(ctx context.Context) NotificationEndpointTelegramPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v NotificationEndpointTelegram) *NotificationEndpointTelegram {
+		return &v
+	}).(NotificationEndpointTelegramPtrOutput)
+}
+
+// The ID of the chat, or a public channel's `@name`.
+func (o NotificationEndpointTelegramOutput) Channel() pulumi.StringOutput {
+	return o.ApplyT(func(v NotificationEndpointTelegram) string { return v.Channel }).(pulumi.StringOutput)
+}
+
+// The bot's token. It is needed to create the endpoint.
+func (o NotificationEndpointTelegramOutput) Token() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationEndpointTelegram) *string { return v.Token }).(pulumi.StringPtrOutput)
+}
+
+type NotificationEndpointTelegramPtrOutput struct{ *pulumi.OutputState }
+
+func (NotificationEndpointTelegramPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**NotificationEndpointTelegram)(nil)).Elem()
+}
+
+func (o NotificationEndpointTelegramPtrOutput) ToNotificationEndpointTelegramPtrOutput() NotificationEndpointTelegramPtrOutput {
+	return o
+}
+
+func (o NotificationEndpointTelegramPtrOutput) ToNotificationEndpointTelegramPtrOutputWithContext(ctx context.Context) NotificationEndpointTelegramPtrOutput {
+	return o
+}
+
+func (o NotificationEndpointTelegramPtrOutput) Elem() NotificationEndpointTelegramOutput {
+	return o.ApplyT(func(v *NotificationEndpointTelegram) NotificationEndpointTelegram {
+		if v != nil {
+			return *v
+		}
+		var ret NotificationEndpointTelegram
+		return ret
+	}).(NotificationEndpointTelegramOutput)
+}
+
+// The ID of the chat, or a public channel's `@name`.
+func (o NotificationEndpointTelegramPtrOutput) Channel() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointTelegram) *string {
+		if v == nil {
+			return nil
+		}
+		return &v.Channel
+	}).(pulumi.StringPtrOutput)
+}
+
+// The bot's token. It is needed to create the endpoint.
+func (o NotificationEndpointTelegramPtrOutput) Token() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *NotificationEndpointTelegram) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Token
+	}).(pulumi.StringPtrOutput)
+}
+
+type NotificationRuleStatusRule struct {
+	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+	CurrentLevel string `pulumi:"currentLevel"`
+	// The level that the series must have had before. With it only the change is sent; without it, every status is.
+	PreviousLevel *string `pulumi:"previousLevel"`
+}
+
+// NotificationRuleStatusRuleInput is an input type that accepts NotificationRuleStatusRuleArgs and NotificationRuleStatusRuleOutput values.
+// You can construct a concrete instance of `NotificationRuleStatusRuleInput` via:
+//
+//	NotificationRuleStatusRuleArgs{...}
+type NotificationRuleStatusRuleInput interface {
+	pulumi.Input
+
+	ToNotificationRuleStatusRuleOutput() NotificationRuleStatusRuleOutput
+	ToNotificationRuleStatusRuleOutputWithContext(context.Context) NotificationRuleStatusRuleOutput
+}
+
+type NotificationRuleStatusRuleArgs struct {
+	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+	CurrentLevel pulumi.StringInput `pulumi:"currentLevel"`
+	// The level that the series must have had before. With it only the change is sent; without it, every status is.
+	PreviousLevel pulumi.StringPtrInput `pulumi:"previousLevel"`
+}
+
+func (NotificationRuleStatusRuleArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (i NotificationRuleStatusRuleArgs) ToNotificationRuleStatusRuleOutput() NotificationRuleStatusRuleOutput {
+	return i.ToNotificationRuleStatusRuleOutputWithContext(context.Background())
+}
+
+func (i NotificationRuleStatusRuleArgs) ToNotificationRuleStatusRuleOutputWithContext(ctx context.Context) NotificationRuleStatusRuleOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationRuleStatusRuleOutput)
+}
+
+// NotificationRuleStatusRuleArrayInput is an input type that accepts NotificationRuleStatusRuleArray and NotificationRuleStatusRuleArrayOutput values.
+// You can construct a concrete instance of `NotificationRuleStatusRuleArrayInput` via:
+//
+//	NotificationRuleStatusRuleArray{ NotificationRuleStatusRuleArgs{...} }
+type NotificationRuleStatusRuleArrayInput interface {
+	pulumi.Input
+
+	ToNotificationRuleStatusRuleArrayOutput() NotificationRuleStatusRuleArrayOutput
+	ToNotificationRuleStatusRuleArrayOutputWithContext(context.Context) NotificationRuleStatusRuleArrayOutput
+}
+
+type NotificationRuleStatusRuleArray []NotificationRuleStatusRuleInput
+
+func (NotificationRuleStatusRuleArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]NotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (i NotificationRuleStatusRuleArray) ToNotificationRuleStatusRuleArrayOutput() NotificationRuleStatusRuleArrayOutput {
+	return i.ToNotificationRuleStatusRuleArrayOutputWithContext(context.Background())
+}
+
+func (i NotificationRuleStatusRuleArray) ToNotificationRuleStatusRuleArrayOutputWithContext(ctx context.Context) NotificationRuleStatusRuleArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(NotificationRuleStatusRuleArrayOutput)
+}
+
+type NotificationRuleStatusRuleOutput struct{ *pulumi.OutputState }
+
+func (NotificationRuleStatusRuleOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*NotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (o NotificationRuleStatusRuleOutput) ToNotificationRuleStatusRuleOutput() NotificationRuleStatusRuleOutput {
+	return o
+}
+
+func (o NotificationRuleStatusRuleOutput) ToNotificationRuleStatusRuleOutputWithContext(ctx context.Context) NotificationRuleStatusRuleOutput {
+	return o
+}
+
+// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+func (o NotificationRuleStatusRuleOutput) CurrentLevel() pulumi.StringOutput {
+	return o.ApplyT(func(v NotificationRuleStatusRule) string { return v.CurrentLevel }).(pulumi.StringOutput)
+}
+
+// The level that the series must have had before. With it only the change is sent; without it, every status is.
+func (o NotificationRuleStatusRuleOutput) PreviousLevel() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v NotificationRuleStatusRule) *string { return v.PreviousLevel }).(pulumi.StringPtrOutput)
+}
+
+type NotificationRuleStatusRuleArrayOutput struct{ *pulumi.OutputState }
+
+func (NotificationRuleStatusRuleArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]NotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (o NotificationRuleStatusRuleArrayOutput) ToNotificationRuleStatusRuleArrayOutput() NotificationRuleStatusRuleArrayOutput {
+	return o
+}
+
+func (o NotificationRuleStatusRuleArrayOutput) ToNotificationRuleStatusRuleArrayOutputWithContext(ctx context.Context) NotificationRuleStatusRuleArrayOutput {
+	return o
+}
+
+func (o NotificationRuleStatusRuleArrayOutput) Index(i pulumi.IntInput) NotificationRuleStatusRuleOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) NotificationRuleStatusRule {
+		return vs[0].([]NotificationRuleStatusRule)[vs[1].(int)]
+	}).(NotificationRuleStatusRuleOutput)
+}
+
+type TaskLabel struct {
+	// The label's ID.
+	Id *string `pulumi:"id"`
+	// The label's name.
+	Name *string `pulumi:"name"`
+	// The ID of the organization that owns the label.
+	OrgId *string `pulumi:"orgId"`
+	// The label's keys and values.
+	Properties map[string]string `pulumi:"properties"`
+}
+
+// TaskLabelInput is an input type that accepts TaskLabelArgs and TaskLabelOutput values.
+// You can construct a concrete instance of `TaskLabelInput` via:
+//
+//	TaskLabelArgs{...}
+type TaskLabelInput interface {
+	pulumi.Input
+
+	ToTaskLabelOutput() TaskLabelOutput
+	ToTaskLabelOutputWithContext(context.Context) TaskLabelOutput
+}
+
+type TaskLabelArgs struct {
+	// The label's ID.
+	Id pulumi.StringPtrInput `pulumi:"id"`
+	// The label's name.
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// The ID of the organization that owns the label.
+	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
+	// The label's keys and values.
+	Properties pulumi.StringMapInput `pulumi:"properties"`
+}
+
+func (TaskLabelArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*TaskLabel)(nil)).Elem()
+}
+
+func (i TaskLabelArgs) ToTaskLabelOutput() TaskLabelOutput {
+	return i.ToTaskLabelOutputWithContext(context.Background())
+}
+
+func (i TaskLabelArgs) ToTaskLabelOutputWithContext(ctx context.Context) TaskLabelOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(TaskLabelOutput)
+}
+
+// TaskLabelArrayInput is an input type that accepts TaskLabelArray and TaskLabelArrayOutput values.
+// You can construct a concrete instance of `TaskLabelArrayInput` via:
+//
+//	TaskLabelArray{ TaskLabelArgs{...} }
+type TaskLabelArrayInput interface {
+	pulumi.Input
+
+	ToTaskLabelArrayOutput() TaskLabelArrayOutput
+	ToTaskLabelArrayOutputWithContext(context.Context) TaskLabelArrayOutput
+}
+
+type TaskLabelArray []TaskLabelInput
+
+func (TaskLabelArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]TaskLabel)(nil)).Elem()
+}
+
+func (i TaskLabelArray) ToTaskLabelArrayOutput() TaskLabelArrayOutput {
+	return i.ToTaskLabelArrayOutputWithContext(context.Background())
+}
+
+func (i TaskLabelArray) ToTaskLabelArrayOutputWithContext(ctx context.Context) TaskLabelArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(TaskLabelArrayOutput)
+}
+
+type TaskLabelOutput struct{ *pulumi.OutputState }
+
+func (TaskLabelOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*TaskLabel)(nil)).Elem()
+}
+
+func (o TaskLabelOutput) ToTaskLabelOutput() TaskLabelOutput {
+	return o
+}
+
+func (o TaskLabelOutput) ToTaskLabelOutputWithContext(ctx context.Context) TaskLabelOutput {
+	return o
+}
+
+// The label's ID.
+func (o TaskLabelOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLabel) *string { return v.Id }).(pulumi.StringPtrOutput)
+}
+
+// The label's name.
+func (o TaskLabelOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLabel) *string { return v.Name }).(pulumi.StringPtrOutput)
+}
+
+// The ID of the organization that owns the label.
+func (o TaskLabelOutput) OrgId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLabel) *string { return v.OrgId }).(pulumi.StringPtrOutput)
+}
+
+// The label's keys and values.
+func (o TaskLabelOutput) Properties() pulumi.StringMapOutput {
+	return o.ApplyT(func(v TaskLabel) map[string]string { return v.Properties }).(pulumi.StringMapOutput)
+}
+
+type TaskLabelArrayOutput struct{ *pulumi.OutputState }
+
+func (TaskLabelArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]TaskLabel)(nil)).Elem()
+}
+
+func (o TaskLabelArrayOutput) ToTaskLabelArrayOutput() TaskLabelArrayOutput {
+	return o
+}
+
+func (o TaskLabelArrayOutput) ToTaskLabelArrayOutputWithContext(ctx context.Context) TaskLabelArrayOutput {
+	return o
+}
+
+func (o TaskLabelArrayOutput) Index(i pulumi.IntInput) TaskLabelOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) TaskLabel {
+		return vs[0].([]TaskLabel)[vs[1].(int)]
+	}).(TaskLabelOutput)
+}
+
+type TaskLinks struct {
+	// The API path of the task's labels.
+	Labels *string `pulumi:"labels"`
+	// The API path of the task's logs.
+	Logs *string `pulumi:"logs"`
+	// The API path of the task's members.
+	Members *string `pulumi:"members"`
+	// The API path of the task's owners.
+	Owners *string `pulumi:"owners"`
+	// The API path of the task's runs.
+	Runs *string `pulumi:"runs"`
+	// The API path of the task itself.
+	Self *string `pulumi:"self"`
+}
+
+// TaskLinksInput is an input type that accepts TaskLinksArgs and TaskLinksOutput values.
+// You can construct a concrete instance of `TaskLinksInput` via:
+//
+//	TaskLinksArgs{...}
+type TaskLinksInput interface {
+	pulumi.Input
+
+	ToTaskLinksOutput() TaskLinksOutput
+	ToTaskLinksOutputWithContext(context.Context) TaskLinksOutput
+}
+
+type TaskLinksArgs struct {
+	// The API path of the task's labels.
+	Labels pulumi.StringPtrInput `pulumi:"labels"`
+	// The API path of the task's logs.
+	Logs pulumi.StringPtrInput `pulumi:"logs"`
+	// The API path of the task's members.
+	Members pulumi.StringPtrInput `pulumi:"members"`
+	// The API path of the task's owners.
+	Owners pulumi.StringPtrInput `pulumi:"owners"`
+	// The API path of the task's runs.
+	Runs pulumi.StringPtrInput `pulumi:"runs"`
+	// The API path of the task itself.
+	Self pulumi.StringPtrInput `pulumi:"self"`
+}
+
+func (TaskLinksArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*TaskLinks)(nil)).Elem()
+}
+
+func (i TaskLinksArgs) ToTaskLinksOutput() TaskLinksOutput {
+	return i.ToTaskLinksOutputWithContext(context.Background())
+}
+
+func (i TaskLinksArgs) ToTaskLinksOutputWithContext(ctx context.Context) TaskLinksOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(TaskLinksOutput)
+}
+
+func (i TaskLinksArgs) ToTaskLinksPtrOutput() TaskLinksPtrOutput {
+	return i.ToTaskLinksPtrOutputWithContext(context.Background())
+}
+
+func (i TaskLinksArgs) ToTaskLinksPtrOutputWithContext(ctx context.Context) TaskLinksPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(TaskLinksOutput).ToTaskLinksPtrOutputWithContext(ctx)
+}
+
+// TaskLinksPtrInput is an input type that accepts TaskLinksArgs, TaskLinksPtr and TaskLinksPtrOutput values.
+// You can construct a concrete instance of `TaskLinksPtrInput` via:
+//
+//	        TaskLinksArgs{...}
+//
+//	or:
+//
+//	        nil
+type TaskLinksPtrInput interface {
+	pulumi.Input
+
+	ToTaskLinksPtrOutput() TaskLinksPtrOutput
+	ToTaskLinksPtrOutputWithContext(context.Context) TaskLinksPtrOutput
+}
+
+type taskLinksPtrType TaskLinksArgs
+
+func TaskLinksPtr(v *TaskLinksArgs) TaskLinksPtrInput {
+	return (*taskLinksPtrType)(v)
+}
+
+func (*taskLinksPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**TaskLinks)(nil)).Elem()
+}
+
+func (i *taskLinksPtrType) ToTaskLinksPtrOutput() TaskLinksPtrOutput {
+	return i.ToTaskLinksPtrOutputWithContext(context.Background())
+}
+
+func (i *taskLinksPtrType) ToTaskLinksPtrOutputWithContext(ctx context.Context) TaskLinksPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(TaskLinksPtrOutput)
+}
+
+type TaskLinksOutput struct{ *pulumi.OutputState }
+
+func (TaskLinksOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*TaskLinks)(nil)).Elem()
+}
+
+func (o TaskLinksOutput) ToTaskLinksOutput() TaskLinksOutput {
+	return o
+}
+
+func (o TaskLinksOutput) ToTaskLinksOutputWithContext(ctx context.Context) TaskLinksOutput {
+	return o
+}
+
+func (o TaskLinksOutput) ToTaskLinksPtrOutput() TaskLinksPtrOutput {
+	return o.ToTaskLinksPtrOutputWithContext(context.Background())
+}
+
+func (o TaskLinksOutput) ToTaskLinksPtrOutputWithContext(ctx context.Context) TaskLinksPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v TaskLinks) *TaskLinks {
+		return &v
+	}).(TaskLinksPtrOutput)
+}
+
+// The API path of the task's labels.
+func (o TaskLinksOutput) Labels() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLinks) *string { return v.Labels }).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task's logs.
+func (o TaskLinksOutput) Logs() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLinks) *string { return v.Logs }).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task's members.
+func (o TaskLinksOutput) Members() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLinks) *string { return v.Members }).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task's owners.
+func (o TaskLinksOutput) Owners() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLinks) *string { return v.Owners }).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task's runs.
+func (o TaskLinksOutput) Runs() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLinks) *string { return v.Runs }).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task itself.
+func (o TaskLinksOutput) Self() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v TaskLinks) *string { return v.Self }).(pulumi.StringPtrOutput)
+}
+
+type TaskLinksPtrOutput struct{ *pulumi.OutputState }
+
+func (TaskLinksPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**TaskLinks)(nil)).Elem()
+}
+
+func (o TaskLinksPtrOutput) ToTaskLinksPtrOutput() TaskLinksPtrOutput {
+	return o
+}
+
+func (o TaskLinksPtrOutput) ToTaskLinksPtrOutputWithContext(ctx context.Context) TaskLinksPtrOutput {
+	return o
+}
+
+func (o TaskLinksPtrOutput) Elem() TaskLinksOutput {
+	return o.ApplyT(func(v *TaskLinks) TaskLinks {
+		if v != nil {
+			return *v
+		}
+		var ret TaskLinks
+		return ret
+	}).(TaskLinksOutput)
+}
+
+// The API path of the task's labels.
+func (o TaskLinksPtrOutput) Labels() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *TaskLinks) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Labels
+	}).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task's logs.
+func (o TaskLinksPtrOutput) Logs() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *TaskLinks) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Logs
+	}).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task's members.
+func (o TaskLinksPtrOutput) Members() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *TaskLinks) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Members
+	}).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task's owners.
+func (o TaskLinksPtrOutput) Owners() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *TaskLinks) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Owners
+	}).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task's runs.
+func (o TaskLinksPtrOutput) Runs() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *TaskLinks) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Runs
+	}).(pulumi.StringPtrOutput)
+}
+
+// The API path of the task itself.
+func (o TaskLinksPtrOutput) Self() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *TaskLinks) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Self
+	}).(pulumi.StringPtrOutput)
+}
+
 type GetAuthorizationPermission struct {
 	// Either `read` or `write`.
 	Action string `pulumi:"action"`
@@ -786,6 +2484,139 @@ func (o GetAuthorizationsAuthorizationPermissionResourceOutput) Type() pulumi.St
 	return o.ApplyT(func(v GetAuthorizationsAuthorizationPermissionResource) string { return v.Type }).(pulumi.StringOutput)
 }
 
+type GetBucketMembersBucketMember struct {
+	// The ID of the bucket.
+	BucketId string `pulumi:"bucketId"`
+	// The IDs of the bucket and of the user, joined by a slash.
+	Id string `pulumi:"id"`
+	// The ID of the organization that owns the bucket.
+	OrgId string `pulumi:"orgId"`
+	// Either `member` or `owner`.
+	Role string `pulumi:"role"`
+	// The ID of the user.
+	UserId string `pulumi:"userId"`
+}
+
+// GetBucketMembersBucketMemberInput is an input type that accepts GetBucketMembersBucketMemberArgs and GetBucketMembersBucketMemberOutput values.
+// You can construct a concrete instance of `GetBucketMembersBucketMemberInput` via:
+//
+//	GetBucketMembersBucketMemberArgs{...}
+type GetBucketMembersBucketMemberInput interface {
+	pulumi.Input
+
+	ToGetBucketMembersBucketMemberOutput() GetBucketMembersBucketMemberOutput
+	ToGetBucketMembersBucketMemberOutputWithContext(context.Context) GetBucketMembersBucketMemberOutput
+}
+
+type GetBucketMembersBucketMemberArgs struct {
+	// The ID of the bucket.
+	BucketId pulumi.StringInput `pulumi:"bucketId"`
+	// The IDs of the bucket and of the user, joined by a slash.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The ID of the organization that owns the bucket.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// Either `member` or `owner`.
+	Role pulumi.StringInput `pulumi:"role"`
+	// The ID of the user.
+	UserId pulumi.StringInput `pulumi:"userId"`
+}
+
+func (GetBucketMembersBucketMemberArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetBucketMembersBucketMember)(nil)).Elem()
+}
+
+func (i GetBucketMembersBucketMemberArgs) ToGetBucketMembersBucketMemberOutput() GetBucketMembersBucketMemberOutput {
+	return i.ToGetBucketMembersBucketMemberOutputWithContext(context.Background())
+}
+
+func (i GetBucketMembersBucketMemberArgs) ToGetBucketMembersBucketMemberOutputWithContext(ctx context.Context) GetBucketMembersBucketMemberOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetBucketMembersBucketMemberOutput)
+}
+
+// GetBucketMembersBucketMemberArrayInput is an input type that accepts GetBucketMembersBucketMemberArray and GetBucketMembersBucketMemberArrayOutput values.
+// You can construct a concrete instance of `GetBucketMembersBucketMemberArrayInput` via:
+//
+//	GetBucketMembersBucketMemberArray{ GetBucketMembersBucketMemberArgs{...} }
+type GetBucketMembersBucketMemberArrayInput interface {
+	pulumi.Input
+
+	ToGetBucketMembersBucketMemberArrayOutput() GetBucketMembersBucketMemberArrayOutput
+	ToGetBucketMembersBucketMemberArrayOutputWithContext(context.Context) GetBucketMembersBucketMemberArrayOutput
+}
+
+type GetBucketMembersBucketMemberArray []GetBucketMembersBucketMemberInput
+
+func (GetBucketMembersBucketMemberArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetBucketMembersBucketMember)(nil)).Elem()
+}
+
+func (i GetBucketMembersBucketMemberArray) ToGetBucketMembersBucketMemberArrayOutput() GetBucketMembersBucketMemberArrayOutput {
+	return i.ToGetBucketMembersBucketMemberArrayOutputWithContext(context.Background())
+}
+
+func (i GetBucketMembersBucketMemberArray) ToGetBucketMembersBucketMemberArrayOutputWithContext(ctx context.Context) GetBucketMembersBucketMemberArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetBucketMembersBucketMemberArrayOutput)
+}
+
+type GetBucketMembersBucketMemberOutput struct{ *pulumi.OutputState }
+
+func (GetBucketMembersBucketMemberOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetBucketMembersBucketMember)(nil)).Elem()
+}
+
+func (o GetBucketMembersBucketMemberOutput) ToGetBucketMembersBucketMemberOutput() GetBucketMembersBucketMemberOutput {
+	return o
+}
+
+func (o GetBucketMembersBucketMemberOutput) ToGetBucketMembersBucketMemberOutputWithContext(ctx context.Context) GetBucketMembersBucketMemberOutput {
+	return o
+}
+
+// The ID of the bucket.
+func (o GetBucketMembersBucketMemberOutput) BucketId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetBucketMembersBucketMember) string { return v.BucketId }).(pulumi.StringOutput)
+}
+
+// The IDs of the bucket and of the user, joined by a slash.
+func (o GetBucketMembersBucketMemberOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetBucketMembersBucketMember) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the bucket.
+func (o GetBucketMembersBucketMemberOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetBucketMembersBucketMember) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// Either `member` or `owner`.
+func (o GetBucketMembersBucketMemberOutput) Role() pulumi.StringOutput {
+	return o.ApplyT(func(v GetBucketMembersBucketMember) string { return v.Role }).(pulumi.StringOutput)
+}
+
+// The ID of the user.
+func (o GetBucketMembersBucketMemberOutput) UserId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetBucketMembersBucketMember) string { return v.UserId }).(pulumi.StringOutput)
+}
+
+type GetBucketMembersBucketMemberArrayOutput struct{ *pulumi.OutputState }
+
+func (GetBucketMembersBucketMemberArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetBucketMembersBucketMember)(nil)).Elem()
+}
+
+func (o GetBucketMembersBucketMemberArrayOutput) ToGetBucketMembersBucketMemberArrayOutput() GetBucketMembersBucketMemberArrayOutput {
+	return o
+}
+
+func (o GetBucketMembersBucketMemberArrayOutput) ToGetBucketMembersBucketMemberArrayOutputWithContext(ctx context.Context) GetBucketMembersBucketMemberArrayOutput {
+	return o
+}
+
+func (o GetBucketMembersBucketMemberArrayOutput) Index(i pulumi.IntInput) GetBucketMembersBucketMemberOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetBucketMembersBucketMember {
+		return vs[0].([]GetBucketMembersBucketMember)[vs[1].(int)]
+	}).(GetBucketMembersBucketMemberOutput)
+}
+
 type GetBucketsBucket struct {
 	// When the object was created, in RFC 3339 form.
 	CreatedAt string `pulumi:"createdAt"`
@@ -803,6 +2634,8 @@ type GetBucketsBucket struct {
 	Retention string `pulumi:"retention"`
 	// How long points are kept, in seconds, where 0 is forever.
 	RetentionPeriod int `pulumi:"retentionPeriod"`
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+	SchemaType string `pulumi:"schemaType"`
 	// The span of time that each shard group covers, such as `1d`.
 	ShardDuration string `pulumi:"shardDuration"`
 	// Either `user`, or `system` for the buckets that the server makes itself.
@@ -839,6 +2672,8 @@ type GetBucketsBucketArgs struct {
 	Retention pulumi.StringInput `pulumi:"retention"`
 	// How long points are kept, in seconds, where 0 is forever.
 	RetentionPeriod pulumi.IntInput `pulumi:"retentionPeriod"`
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+	SchemaType pulumi.StringInput `pulumi:"schemaType"`
 	// The span of time that each shard group covers, such as `1d`.
 	ShardDuration pulumi.StringInput `pulumi:"shardDuration"`
 	// Either `user`, or `system` for the buckets that the server makes itself.
@@ -938,6 +2773,11 @@ func (o GetBucketsBucketOutput) RetentionPeriod() pulumi.IntOutput {
 	return o.ApplyT(func(v GetBucketsBucket) int { return v.RetentionPeriod }).(pulumi.IntOutput)
 }
 
+// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+func (o GetBucketsBucketOutput) SchemaType() pulumi.StringOutput {
+	return o.ApplyT(func(v GetBucketsBucket) string { return v.SchemaType }).(pulumi.StringOutput)
+}
+
 // The span of time that each shard group covers, such as `1d`.
 func (o GetBucketsBucketOutput) ShardDuration() pulumi.StringOutput {
 	return o.ApplyT(func(v GetBucketsBucket) string { return v.ShardDuration }).(pulumi.StringOutput)
@@ -971,6 +2811,2936 @@ func (o GetBucketsBucketArrayOutput) Index(i pulumi.IntInput) GetBucketsBucketOu
 	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetBucketsBucket {
 		return vs[0].([]GetBucketsBucket)[vs[1].(int)]
 	}).(GetBucketsBucketOutput)
+}
+
+type GetCheckDeadman struct {
+	// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level string `pulumi:"level"`
+	// How long a series may be silent before the check forgets it, such as `10m`.
+	StaleTime string `pulumi:"staleTime"`
+	// How long a series may be silent before it gets the level, such as `90s`.
+	TimeSince string `pulumi:"timeSince"`
+}
+
+// GetCheckDeadmanInput is an input type that accepts GetCheckDeadmanArgs and GetCheckDeadmanOutput values.
+// You can construct a concrete instance of `GetCheckDeadmanInput` via:
+//
+//	GetCheckDeadmanArgs{...}
+type GetCheckDeadmanInput interface {
+	pulumi.Input
+
+	ToGetCheckDeadmanOutput() GetCheckDeadmanOutput
+	ToGetCheckDeadmanOutputWithContext(context.Context) GetCheckDeadmanOutput
+}
+
+type GetCheckDeadmanArgs struct {
+	// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level pulumi.StringInput `pulumi:"level"`
+	// How long a series may be silent before the check forgets it, such as `10m`.
+	StaleTime pulumi.StringInput `pulumi:"staleTime"`
+	// How long a series may be silent before it gets the level, such as `90s`.
+	TimeSince pulumi.StringInput `pulumi:"timeSince"`
+}
+
+func (GetCheckDeadmanArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetCheckDeadman)(nil)).Elem()
+}
+
+func (i GetCheckDeadmanArgs) ToGetCheckDeadmanOutput() GetCheckDeadmanOutput {
+	return i.ToGetCheckDeadmanOutputWithContext(context.Background())
+}
+
+func (i GetCheckDeadmanArgs) ToGetCheckDeadmanOutputWithContext(ctx context.Context) GetCheckDeadmanOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetCheckDeadmanOutput)
+}
+
+type GetCheckDeadmanOutput struct{ *pulumi.OutputState }
+
+func (GetCheckDeadmanOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetCheckDeadman)(nil)).Elem()
+}
+
+func (o GetCheckDeadmanOutput) ToGetCheckDeadmanOutput() GetCheckDeadmanOutput {
+	return o
+}
+
+func (o GetCheckDeadmanOutput) ToGetCheckDeadmanOutputWithContext(ctx context.Context) GetCheckDeadmanOutput {
+	return o
+}
+
+// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+func (o GetCheckDeadmanOutput) Level() pulumi.StringOutput {
+	return o.ApplyT(func(v GetCheckDeadman) string { return v.Level }).(pulumi.StringOutput)
+}
+
+// How long a series may be silent before the check forgets it, such as `10m`.
+func (o GetCheckDeadmanOutput) StaleTime() pulumi.StringOutput {
+	return o.ApplyT(func(v GetCheckDeadman) string { return v.StaleTime }).(pulumi.StringOutput)
+}
+
+// How long a series may be silent before it gets the level, such as `90s`.
+func (o GetCheckDeadmanOutput) TimeSince() pulumi.StringOutput {
+	return o.ApplyT(func(v GetCheckDeadman) string { return v.TimeSince }).(pulumi.StringOutput)
+}
+
+type GetCheckThreshold struct {
+	// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level string `pulumi:"level"`
+	// The upper end of a `range`, which itself does not match.
+	Max float64 `pulumi:"max"`
+	// The lower end of a `range`, which itself does not match.
+	Min float64 `pulumi:"min"`
+	// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+	Type string `pulumi:"type"`
+	// The limit for `greater` and `lesser`, which itself does not match.
+	Value float64 `pulumi:"value"`
+	// Whether the values inside a `range` match, or else those outside it.
+	Within bool `pulumi:"within"`
+}
+
+// GetCheckThresholdInput is an input type that accepts GetCheckThresholdArgs and GetCheckThresholdOutput values.
+// You can construct a concrete instance of `GetCheckThresholdInput` via:
+//
+//	GetCheckThresholdArgs{...}
+type GetCheckThresholdInput interface {
+	pulumi.Input
+
+	ToGetCheckThresholdOutput() GetCheckThresholdOutput
+	ToGetCheckThresholdOutputWithContext(context.Context) GetCheckThresholdOutput
+}
+
+type GetCheckThresholdArgs struct {
+	// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level pulumi.StringInput `pulumi:"level"`
+	// The upper end of a `range`, which itself does not match.
+	Max pulumi.Float64Input `pulumi:"max"`
+	// The lower end of a `range`, which itself does not match.
+	Min pulumi.Float64Input `pulumi:"min"`
+	// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+	Type pulumi.StringInput `pulumi:"type"`
+	// The limit for `greater` and `lesser`, which itself does not match.
+	Value pulumi.Float64Input `pulumi:"value"`
+	// Whether the values inside a `range` match, or else those outside it.
+	Within pulumi.BoolInput `pulumi:"within"`
+}
+
+func (GetCheckThresholdArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetCheckThreshold)(nil)).Elem()
+}
+
+func (i GetCheckThresholdArgs) ToGetCheckThresholdOutput() GetCheckThresholdOutput {
+	return i.ToGetCheckThresholdOutputWithContext(context.Background())
+}
+
+func (i GetCheckThresholdArgs) ToGetCheckThresholdOutputWithContext(ctx context.Context) GetCheckThresholdOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetCheckThresholdOutput)
+}
+
+// GetCheckThresholdArrayInput is an input type that accepts GetCheckThresholdArray and GetCheckThresholdArrayOutput values.
+// You can construct a concrete instance of `GetCheckThresholdArrayInput` via:
+//
+//	GetCheckThresholdArray{ GetCheckThresholdArgs{...} }
+type GetCheckThresholdArrayInput interface {
+	pulumi.Input
+
+	ToGetCheckThresholdArrayOutput() GetCheckThresholdArrayOutput
+	ToGetCheckThresholdArrayOutputWithContext(context.Context) GetCheckThresholdArrayOutput
+}
+
+type GetCheckThresholdArray []GetCheckThresholdInput
+
+func (GetCheckThresholdArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetCheckThreshold)(nil)).Elem()
+}
+
+func (i GetCheckThresholdArray) ToGetCheckThresholdArrayOutput() GetCheckThresholdArrayOutput {
+	return i.ToGetCheckThresholdArrayOutputWithContext(context.Background())
+}
+
+func (i GetCheckThresholdArray) ToGetCheckThresholdArrayOutputWithContext(ctx context.Context) GetCheckThresholdArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetCheckThresholdArrayOutput)
+}
+
+type GetCheckThresholdOutput struct{ *pulumi.OutputState }
+
+func (GetCheckThresholdOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetCheckThreshold)(nil)).Elem()
+}
+
+func (o GetCheckThresholdOutput) ToGetCheckThresholdOutput() GetCheckThresholdOutput {
+	return o
+}
+
+func (o GetCheckThresholdOutput) ToGetCheckThresholdOutputWithContext(ctx context.Context) GetCheckThresholdOutput {
+	return o
+}
+
+// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+func (o GetCheckThresholdOutput) Level() pulumi.StringOutput {
+	return o.ApplyT(func(v GetCheckThreshold) string { return v.Level }).(pulumi.StringOutput)
+}
+
+// The upper end of a `range`, which itself does not match.
+func (o GetCheckThresholdOutput) Max() pulumi.Float64Output {
+	return o.ApplyT(func(v GetCheckThreshold) float64 { return v.Max }).(pulumi.Float64Output)
+}
+
+// The lower end of a `range`, which itself does not match.
+func (o GetCheckThresholdOutput) Min() pulumi.Float64Output {
+	return o.ApplyT(func(v GetCheckThreshold) float64 { return v.Min }).(pulumi.Float64Output)
+}
+
+// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+func (o GetCheckThresholdOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v GetCheckThreshold) string { return v.Type }).(pulumi.StringOutput)
+}
+
+// The limit for `greater` and `lesser`, which itself does not match.
+func (o GetCheckThresholdOutput) Value() pulumi.Float64Output {
+	return o.ApplyT(func(v GetCheckThreshold) float64 { return v.Value }).(pulumi.Float64Output)
+}
+
+// Whether the values inside a `range` match, or else those outside it.
+func (o GetCheckThresholdOutput) Within() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetCheckThreshold) bool { return v.Within }).(pulumi.BoolOutput)
+}
+
+type GetCheckThresholdArrayOutput struct{ *pulumi.OutputState }
+
+func (GetCheckThresholdArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetCheckThreshold)(nil)).Elem()
+}
+
+func (o GetCheckThresholdArrayOutput) ToGetCheckThresholdArrayOutput() GetCheckThresholdArrayOutput {
+	return o
+}
+
+func (o GetCheckThresholdArrayOutput) ToGetCheckThresholdArrayOutputWithContext(ctx context.Context) GetCheckThresholdArrayOutput {
+	return o
+}
+
+func (o GetCheckThresholdArrayOutput) Index(i pulumi.IntInput) GetCheckThresholdOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetCheckThreshold {
+		return vs[0].([]GetCheckThreshold)[vs[1].(int)]
+	}).(GetCheckThresholdOutput)
+}
+
+type GetChecksCheck struct {
+	// Gives a level to each series that has stopped reporting.
+	Deadman GetChecksCheckDeadman `pulumi:"deadman"`
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// How often the check runs, such as `1m`.
+	Every string `pulumi:"every"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds []string `pulumi:"labelIds"`
+	// The check's name, unique in its organization.
+	Name string `pulumi:"name"`
+	// How long each run waits for late data, such as `10s`.
+	Offset string `pulumi:"offset"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The Flux pipeline that selects the points.
+	Query string `pulumi:"query"`
+	// Either `active` or `inactive`.
+	Status string `pulumi:"status"`
+	// The message of each status, where `${r.name}` stands for a tag, the field, or a column such as `_level`.
+	StatusMessageTemplate string `pulumi:"statusMessageTemplate"`
+	// Tags added to each status, by which rules can select it.
+	Tags map[string]string `pulumi:"tags"`
+	// The ID of the hidden task that runs the check, whose logs show any failure.
+	TaskId string `pulumi:"taskId"`
+	// The values that earn each level, with at most one entry for a level.
+	Thresholds []GetChecksCheckThreshold `pulumi:"thresholds"`
+}
+
+// GetChecksCheckInput is an input type that accepts GetChecksCheckArgs and GetChecksCheckOutput values.
+// You can construct a concrete instance of `GetChecksCheckInput` via:
+//
+//	GetChecksCheckArgs{...}
+type GetChecksCheckInput interface {
+	pulumi.Input
+
+	ToGetChecksCheckOutput() GetChecksCheckOutput
+	ToGetChecksCheckOutputWithContext(context.Context) GetChecksCheckOutput
+}
+
+type GetChecksCheckArgs struct {
+	// Gives a level to each series that has stopped reporting.
+	Deadman GetChecksCheckDeadmanInput `pulumi:"deadman"`
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// How often the check runs, such as `1m`.
+	Every pulumi.StringInput `pulumi:"every"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// The check's name, unique in its organization.
+	Name pulumi.StringInput `pulumi:"name"`
+	// How long each run waits for late data, such as `10s`.
+	Offset pulumi.StringInput `pulumi:"offset"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The Flux pipeline that selects the points.
+	Query pulumi.StringInput `pulumi:"query"`
+	// Either `active` or `inactive`.
+	Status pulumi.StringInput `pulumi:"status"`
+	// The message of each status, where `${r.name}` stands for a tag, the field, or a column such as `_level`.
+	StatusMessageTemplate pulumi.StringInput `pulumi:"statusMessageTemplate"`
+	// Tags added to each status, by which rules can select it.
+	Tags pulumi.StringMapInput `pulumi:"tags"`
+	// The ID of the hidden task that runs the check, whose logs show any failure.
+	TaskId pulumi.StringInput `pulumi:"taskId"`
+	// The values that earn each level, with at most one entry for a level.
+	Thresholds GetChecksCheckThresholdArrayInput `pulumi:"thresholds"`
+}
+
+func (GetChecksCheckArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetChecksCheck)(nil)).Elem()
+}
+
+func (i GetChecksCheckArgs) ToGetChecksCheckOutput() GetChecksCheckOutput {
+	return i.ToGetChecksCheckOutputWithContext(context.Background())
+}
+
+func (i GetChecksCheckArgs) ToGetChecksCheckOutputWithContext(ctx context.Context) GetChecksCheckOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetChecksCheckOutput)
+}
+
+// GetChecksCheckArrayInput is an input type that accepts GetChecksCheckArray and GetChecksCheckArrayOutput values.
+// You can construct a concrete instance of `GetChecksCheckArrayInput` via:
+//
+//	GetChecksCheckArray{ GetChecksCheckArgs{...} }
+type GetChecksCheckArrayInput interface {
+	pulumi.Input
+
+	ToGetChecksCheckArrayOutput() GetChecksCheckArrayOutput
+	ToGetChecksCheckArrayOutputWithContext(context.Context) GetChecksCheckArrayOutput
+}
+
+type GetChecksCheckArray []GetChecksCheckInput
+
+func (GetChecksCheckArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetChecksCheck)(nil)).Elem()
+}
+
+func (i GetChecksCheckArray) ToGetChecksCheckArrayOutput() GetChecksCheckArrayOutput {
+	return i.ToGetChecksCheckArrayOutputWithContext(context.Background())
+}
+
+func (i GetChecksCheckArray) ToGetChecksCheckArrayOutputWithContext(ctx context.Context) GetChecksCheckArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetChecksCheckArrayOutput)
+}
+
+type GetChecksCheckOutput struct{ *pulumi.OutputState }
+
+func (GetChecksCheckOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetChecksCheck)(nil)).Elem()
+}
+
+func (o GetChecksCheckOutput) ToGetChecksCheckOutput() GetChecksCheckOutput {
+	return o
+}
+
+func (o GetChecksCheckOutput) ToGetChecksCheckOutputWithContext(ctx context.Context) GetChecksCheckOutput {
+	return o
+}
+
+// Gives a level to each series that has stopped reporting.
+func (o GetChecksCheckOutput) Deadman() GetChecksCheckDeadmanOutput {
+	return o.ApplyT(func(v GetChecksCheck) GetChecksCheckDeadman { return v.Deadman }).(GetChecksCheckDeadmanOutput)
+}
+
+// Free text that the server shows beside the object.
+func (o GetChecksCheckOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// How often the check runs, such as `1m`.
+func (o GetChecksCheckOutput) Every() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.Every }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetChecksCheckOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The IDs of the labels attached to the object.
+func (o GetChecksCheckOutput) LabelIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetChecksCheck) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The check's name, unique in its organization.
+func (o GetChecksCheckOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// How long each run waits for late data, such as `10s`.
+func (o GetChecksCheckOutput) Offset() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.Offset }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetChecksCheckOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The Flux pipeline that selects the points.
+func (o GetChecksCheckOutput) Query() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.Query }).(pulumi.StringOutput)
+}
+
+// Either `active` or `inactive`.
+func (o GetChecksCheckOutput) Status() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.Status }).(pulumi.StringOutput)
+}
+
+// The message of each status, where `${r.name}` stands for a tag, the field, or a column such as `_level`.
+func (o GetChecksCheckOutput) StatusMessageTemplate() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.StatusMessageTemplate }).(pulumi.StringOutput)
+}
+
+// Tags added to each status, by which rules can select it.
+func (o GetChecksCheckOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetChecksCheck) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+// The ID of the hidden task that runs the check, whose logs show any failure.
+func (o GetChecksCheckOutput) TaskId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.TaskId }).(pulumi.StringOutput)
+}
+
+// The values that earn each level, with at most one entry for a level.
+func (o GetChecksCheckOutput) Thresholds() GetChecksCheckThresholdArrayOutput {
+	return o.ApplyT(func(v GetChecksCheck) []GetChecksCheckThreshold { return v.Thresholds }).(GetChecksCheckThresholdArrayOutput)
+}
+
+type GetChecksCheckArrayOutput struct{ *pulumi.OutputState }
+
+func (GetChecksCheckArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetChecksCheck)(nil)).Elem()
+}
+
+func (o GetChecksCheckArrayOutput) ToGetChecksCheckArrayOutput() GetChecksCheckArrayOutput {
+	return o
+}
+
+func (o GetChecksCheckArrayOutput) ToGetChecksCheckArrayOutputWithContext(ctx context.Context) GetChecksCheckArrayOutput {
+	return o
+}
+
+func (o GetChecksCheckArrayOutput) Index(i pulumi.IntInput) GetChecksCheckOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetChecksCheck {
+		return vs[0].([]GetChecksCheck)[vs[1].(int)]
+	}).(GetChecksCheckOutput)
+}
+
+type GetChecksCheckDeadman struct {
+	// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level string `pulumi:"level"`
+	// How long a series may be silent before the check forgets it, such as `10m`.
+	StaleTime string `pulumi:"staleTime"`
+	// How long a series may be silent before it gets the level, such as `90s`.
+	TimeSince string `pulumi:"timeSince"`
+}
+
+// GetChecksCheckDeadmanInput is an input type that accepts GetChecksCheckDeadmanArgs and GetChecksCheckDeadmanOutput values.
+// You can construct a concrete instance of `GetChecksCheckDeadmanInput` via:
+//
+//	GetChecksCheckDeadmanArgs{...}
+type GetChecksCheckDeadmanInput interface {
+	pulumi.Input
+
+	ToGetChecksCheckDeadmanOutput() GetChecksCheckDeadmanOutput
+	ToGetChecksCheckDeadmanOutputWithContext(context.Context) GetChecksCheckDeadmanOutput
+}
+
+type GetChecksCheckDeadmanArgs struct {
+	// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level pulumi.StringInput `pulumi:"level"`
+	// How long a series may be silent before the check forgets it, such as `10m`.
+	StaleTime pulumi.StringInput `pulumi:"staleTime"`
+	// How long a series may be silent before it gets the level, such as `90s`.
+	TimeSince pulumi.StringInput `pulumi:"timeSince"`
+}
+
+func (GetChecksCheckDeadmanArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetChecksCheckDeadman)(nil)).Elem()
+}
+
+func (i GetChecksCheckDeadmanArgs) ToGetChecksCheckDeadmanOutput() GetChecksCheckDeadmanOutput {
+	return i.ToGetChecksCheckDeadmanOutputWithContext(context.Background())
+}
+
+func (i GetChecksCheckDeadmanArgs) ToGetChecksCheckDeadmanOutputWithContext(ctx context.Context) GetChecksCheckDeadmanOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetChecksCheckDeadmanOutput)
+}
+
+type GetChecksCheckDeadmanOutput struct{ *pulumi.OutputState }
+
+func (GetChecksCheckDeadmanOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetChecksCheckDeadman)(nil)).Elem()
+}
+
+func (o GetChecksCheckDeadmanOutput) ToGetChecksCheckDeadmanOutput() GetChecksCheckDeadmanOutput {
+	return o
+}
+
+func (o GetChecksCheckDeadmanOutput) ToGetChecksCheckDeadmanOutputWithContext(ctx context.Context) GetChecksCheckDeadmanOutput {
+	return o
+}
+
+// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+func (o GetChecksCheckDeadmanOutput) Level() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheckDeadman) string { return v.Level }).(pulumi.StringOutput)
+}
+
+// How long a series may be silent before the check forgets it, such as `10m`.
+func (o GetChecksCheckDeadmanOutput) StaleTime() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheckDeadman) string { return v.StaleTime }).(pulumi.StringOutput)
+}
+
+// How long a series may be silent before it gets the level, such as `90s`.
+func (o GetChecksCheckDeadmanOutput) TimeSince() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheckDeadman) string { return v.TimeSince }).(pulumi.StringOutput)
+}
+
+type GetChecksCheckThreshold struct {
+	// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level string `pulumi:"level"`
+	// The upper end of a `range`, which itself does not match.
+	Max float64 `pulumi:"max"`
+	// The lower end of a `range`, which itself does not match.
+	Min float64 `pulumi:"min"`
+	// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+	Type string `pulumi:"type"`
+	// The limit for `greater` and `lesser`, which itself does not match.
+	Value float64 `pulumi:"value"`
+	// Whether the values inside a `range` match, or else those outside it.
+	Within bool `pulumi:"within"`
+}
+
+// GetChecksCheckThresholdInput is an input type that accepts GetChecksCheckThresholdArgs and GetChecksCheckThresholdOutput values.
+// You can construct a concrete instance of `GetChecksCheckThresholdInput` via:
+//
+//	GetChecksCheckThresholdArgs{...}
+type GetChecksCheckThresholdInput interface {
+	pulumi.Input
+
+	ToGetChecksCheckThresholdOutput() GetChecksCheckThresholdOutput
+	ToGetChecksCheckThresholdOutputWithContext(context.Context) GetChecksCheckThresholdOutput
+}
+
+type GetChecksCheckThresholdArgs struct {
+	// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+	Level pulumi.StringInput `pulumi:"level"`
+	// The upper end of a `range`, which itself does not match.
+	Max pulumi.Float64Input `pulumi:"max"`
+	// The lower end of a `range`, which itself does not match.
+	Min pulumi.Float64Input `pulumi:"min"`
+	// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+	Type pulumi.StringInput `pulumi:"type"`
+	// The limit for `greater` and `lesser`, which itself does not match.
+	Value pulumi.Float64Input `pulumi:"value"`
+	// Whether the values inside a `range` match, or else those outside it.
+	Within pulumi.BoolInput `pulumi:"within"`
+}
+
+func (GetChecksCheckThresholdArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetChecksCheckThreshold)(nil)).Elem()
+}
+
+func (i GetChecksCheckThresholdArgs) ToGetChecksCheckThresholdOutput() GetChecksCheckThresholdOutput {
+	return i.ToGetChecksCheckThresholdOutputWithContext(context.Background())
+}
+
+func (i GetChecksCheckThresholdArgs) ToGetChecksCheckThresholdOutputWithContext(ctx context.Context) GetChecksCheckThresholdOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetChecksCheckThresholdOutput)
+}
+
+// GetChecksCheckThresholdArrayInput is an input type that accepts GetChecksCheckThresholdArray and GetChecksCheckThresholdArrayOutput values.
+// You can construct a concrete instance of `GetChecksCheckThresholdArrayInput` via:
+//
+//	GetChecksCheckThresholdArray{ GetChecksCheckThresholdArgs{...} }
+type GetChecksCheckThresholdArrayInput interface {
+	pulumi.Input
+
+	ToGetChecksCheckThresholdArrayOutput() GetChecksCheckThresholdArrayOutput
+	ToGetChecksCheckThresholdArrayOutputWithContext(context.Context) GetChecksCheckThresholdArrayOutput
+}
+
+type GetChecksCheckThresholdArray []GetChecksCheckThresholdInput
+
+func (GetChecksCheckThresholdArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetChecksCheckThreshold)(nil)).Elem()
+}
+
+func (i GetChecksCheckThresholdArray) ToGetChecksCheckThresholdArrayOutput() GetChecksCheckThresholdArrayOutput {
+	return i.ToGetChecksCheckThresholdArrayOutputWithContext(context.Background())
+}
+
+func (i GetChecksCheckThresholdArray) ToGetChecksCheckThresholdArrayOutputWithContext(ctx context.Context) GetChecksCheckThresholdArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetChecksCheckThresholdArrayOutput)
+}
+
+type GetChecksCheckThresholdOutput struct{ *pulumi.OutputState }
+
+func (GetChecksCheckThresholdOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetChecksCheckThreshold)(nil)).Elem()
+}
+
+func (o GetChecksCheckThresholdOutput) ToGetChecksCheckThresholdOutput() GetChecksCheckThresholdOutput {
+	return o
+}
+
+func (o GetChecksCheckThresholdOutput) ToGetChecksCheckThresholdOutputWithContext(ctx context.Context) GetChecksCheckThresholdOutput {
+	return o
+}
+
+// The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+func (o GetChecksCheckThresholdOutput) Level() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheckThreshold) string { return v.Level }).(pulumi.StringOutput)
+}
+
+// The upper end of a `range`, which itself does not match.
+func (o GetChecksCheckThresholdOutput) Max() pulumi.Float64Output {
+	return o.ApplyT(func(v GetChecksCheckThreshold) float64 { return v.Max }).(pulumi.Float64Output)
+}
+
+// The lower end of a `range`, which itself does not match.
+func (o GetChecksCheckThresholdOutput) Min() pulumi.Float64Output {
+	return o.ApplyT(func(v GetChecksCheckThreshold) float64 { return v.Min }).(pulumi.Float64Output)
+}
+
+// How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+func (o GetChecksCheckThresholdOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheckThreshold) string { return v.Type }).(pulumi.StringOutput)
+}
+
+// The limit for `greater` and `lesser`, which itself does not match.
+func (o GetChecksCheckThresholdOutput) Value() pulumi.Float64Output {
+	return o.ApplyT(func(v GetChecksCheckThreshold) float64 { return v.Value }).(pulumi.Float64Output)
+}
+
+// Whether the values inside a `range` match, or else those outside it.
+func (o GetChecksCheckThresholdOutput) Within() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetChecksCheckThreshold) bool { return v.Within }).(pulumi.BoolOutput)
+}
+
+type GetChecksCheckThresholdArrayOutput struct{ *pulumi.OutputState }
+
+func (GetChecksCheckThresholdArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetChecksCheckThreshold)(nil)).Elem()
+}
+
+func (o GetChecksCheckThresholdArrayOutput) ToGetChecksCheckThresholdArrayOutput() GetChecksCheckThresholdArrayOutput {
+	return o
+}
+
+func (o GetChecksCheckThresholdArrayOutput) ToGetChecksCheckThresholdArrayOutputWithContext(ctx context.Context) GetChecksCheckThresholdArrayOutput {
+	return o
+}
+
+func (o GetChecksCheckThresholdArrayOutput) Index(i pulumi.IntInput) GetChecksCheckThresholdOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetChecksCheckThreshold {
+		return vs[0].([]GetChecksCheckThreshold)[vs[1].(int)]
+	}).(GetChecksCheckThresholdOutput)
+}
+
+type GetDashboardCell struct {
+	// The cell's height, in rows.
+	Height int `pulumi:"height"`
+	// The cell's title.
+	Name string `pulumi:"name"`
+	// What the cell shows, as the JSON of a view's `properties`.
+	View string `pulumi:"view"`
+	// The cell's width, in columns.
+	Width int `pulumi:"width"`
+	// The column of the cell's left edge, on a grid of 12.
+	X int `pulumi:"x"`
+	// The row of the cell's top edge.
+	Y int `pulumi:"y"`
+}
+
+// GetDashboardCellInput is an input type that accepts GetDashboardCellArgs and GetDashboardCellOutput values.
+// You can construct a concrete instance of `GetDashboardCellInput` via:
+//
+//	GetDashboardCellArgs{...}
+type GetDashboardCellInput interface {
+	pulumi.Input
+
+	ToGetDashboardCellOutput() GetDashboardCellOutput
+	ToGetDashboardCellOutputWithContext(context.Context) GetDashboardCellOutput
+}
+
+type GetDashboardCellArgs struct {
+	// The cell's height, in rows.
+	Height pulumi.IntInput `pulumi:"height"`
+	// The cell's title.
+	Name pulumi.StringInput `pulumi:"name"`
+	// What the cell shows, as the JSON of a view's `properties`.
+	View pulumi.StringInput `pulumi:"view"`
+	// The cell's width, in columns.
+	Width pulumi.IntInput `pulumi:"width"`
+	// The column of the cell's left edge, on a grid of 12.
+	X pulumi.IntInput `pulumi:"x"`
+	// The row of the cell's top edge.
+	Y pulumi.IntInput `pulumi:"y"`
+}
+
+func (GetDashboardCellArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDashboardCell)(nil)).Elem()
+}
+
+func (i GetDashboardCellArgs) ToGetDashboardCellOutput() GetDashboardCellOutput {
+	return i.ToGetDashboardCellOutputWithContext(context.Background())
+}
+
+func (i GetDashboardCellArgs) ToGetDashboardCellOutputWithContext(ctx context.Context) GetDashboardCellOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDashboardCellOutput)
+}
+
+// GetDashboardCellArrayInput is an input type that accepts GetDashboardCellArray and GetDashboardCellArrayOutput values.
+// You can construct a concrete instance of `GetDashboardCellArrayInput` via:
+//
+//	GetDashboardCellArray{ GetDashboardCellArgs{...} }
+type GetDashboardCellArrayInput interface {
+	pulumi.Input
+
+	ToGetDashboardCellArrayOutput() GetDashboardCellArrayOutput
+	ToGetDashboardCellArrayOutputWithContext(context.Context) GetDashboardCellArrayOutput
+}
+
+type GetDashboardCellArray []GetDashboardCellInput
+
+func (GetDashboardCellArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDashboardCell)(nil)).Elem()
+}
+
+func (i GetDashboardCellArray) ToGetDashboardCellArrayOutput() GetDashboardCellArrayOutput {
+	return i.ToGetDashboardCellArrayOutputWithContext(context.Background())
+}
+
+func (i GetDashboardCellArray) ToGetDashboardCellArrayOutputWithContext(ctx context.Context) GetDashboardCellArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDashboardCellArrayOutput)
+}
+
+type GetDashboardCellOutput struct{ *pulumi.OutputState }
+
+func (GetDashboardCellOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDashboardCell)(nil)).Elem()
+}
+
+func (o GetDashboardCellOutput) ToGetDashboardCellOutput() GetDashboardCellOutput {
+	return o
+}
+
+func (o GetDashboardCellOutput) ToGetDashboardCellOutputWithContext(ctx context.Context) GetDashboardCellOutput {
+	return o
+}
+
+// The cell's height, in rows.
+func (o GetDashboardCellOutput) Height() pulumi.IntOutput {
+	return o.ApplyT(func(v GetDashboardCell) int { return v.Height }).(pulumi.IntOutput)
+}
+
+// The cell's title.
+func (o GetDashboardCellOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDashboardCell) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// What the cell shows, as the JSON of a view's `properties`.
+func (o GetDashboardCellOutput) View() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDashboardCell) string { return v.View }).(pulumi.StringOutput)
+}
+
+// The cell's width, in columns.
+func (o GetDashboardCellOutput) Width() pulumi.IntOutput {
+	return o.ApplyT(func(v GetDashboardCell) int { return v.Width }).(pulumi.IntOutput)
+}
+
+// The column of the cell's left edge, on a grid of 12.
+func (o GetDashboardCellOutput) X() pulumi.IntOutput {
+	return o.ApplyT(func(v GetDashboardCell) int { return v.X }).(pulumi.IntOutput)
+}
+
+// The row of the cell's top edge.
+func (o GetDashboardCellOutput) Y() pulumi.IntOutput {
+	return o.ApplyT(func(v GetDashboardCell) int { return v.Y }).(pulumi.IntOutput)
+}
+
+type GetDashboardCellArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDashboardCellArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDashboardCell)(nil)).Elem()
+}
+
+func (o GetDashboardCellArrayOutput) ToGetDashboardCellArrayOutput() GetDashboardCellArrayOutput {
+	return o
+}
+
+func (o GetDashboardCellArrayOutput) ToGetDashboardCellArrayOutputWithContext(ctx context.Context) GetDashboardCellArrayOutput {
+	return o
+}
+
+func (o GetDashboardCellArrayOutput) Index(i pulumi.IntInput) GetDashboardCellOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDashboardCell {
+		return vs[0].([]GetDashboardCell)[vs[1].(int)]
+	}).(GetDashboardCellOutput)
+}
+
+type GetDashboardsDashboard struct {
+	// The dashboard's cells.
+	Cells []GetDashboardsDashboardCell `pulumi:"cells"`
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds []string `pulumi:"labelIds"`
+	// The dashboard's title, which need not be unique.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+}
+
+// GetDashboardsDashboardInput is an input type that accepts GetDashboardsDashboardArgs and GetDashboardsDashboardOutput values.
+// You can construct a concrete instance of `GetDashboardsDashboardInput` via:
+//
+//	GetDashboardsDashboardArgs{...}
+type GetDashboardsDashboardInput interface {
+	pulumi.Input
+
+	ToGetDashboardsDashboardOutput() GetDashboardsDashboardOutput
+	ToGetDashboardsDashboardOutputWithContext(context.Context) GetDashboardsDashboardOutput
+}
+
+type GetDashboardsDashboardArgs struct {
+	// The dashboard's cells.
+	Cells GetDashboardsDashboardCellArrayInput `pulumi:"cells"`
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// The dashboard's title, which need not be unique.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+}
+
+func (GetDashboardsDashboardArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDashboardsDashboard)(nil)).Elem()
+}
+
+func (i GetDashboardsDashboardArgs) ToGetDashboardsDashboardOutput() GetDashboardsDashboardOutput {
+	return i.ToGetDashboardsDashboardOutputWithContext(context.Background())
+}
+
+func (i GetDashboardsDashboardArgs) ToGetDashboardsDashboardOutputWithContext(ctx context.Context) GetDashboardsDashboardOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDashboardsDashboardOutput)
+}
+
+// GetDashboardsDashboardArrayInput is an input type that accepts GetDashboardsDashboardArray and GetDashboardsDashboardArrayOutput values.
+// You can construct a concrete instance of `GetDashboardsDashboardArrayInput` via:
+//
+//	GetDashboardsDashboardArray{ GetDashboardsDashboardArgs{...} }
+type GetDashboardsDashboardArrayInput interface {
+	pulumi.Input
+
+	ToGetDashboardsDashboardArrayOutput() GetDashboardsDashboardArrayOutput
+	ToGetDashboardsDashboardArrayOutputWithContext(context.Context) GetDashboardsDashboardArrayOutput
+}
+
+type GetDashboardsDashboardArray []GetDashboardsDashboardInput
+
+func (GetDashboardsDashboardArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDashboardsDashboard)(nil)).Elem()
+}
+
+func (i GetDashboardsDashboardArray) ToGetDashboardsDashboardArrayOutput() GetDashboardsDashboardArrayOutput {
+	return i.ToGetDashboardsDashboardArrayOutputWithContext(context.Background())
+}
+
+func (i GetDashboardsDashboardArray) ToGetDashboardsDashboardArrayOutputWithContext(ctx context.Context) GetDashboardsDashboardArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDashboardsDashboardArrayOutput)
+}
+
+type GetDashboardsDashboardOutput struct{ *pulumi.OutputState }
+
+func (GetDashboardsDashboardOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDashboardsDashboard)(nil)).Elem()
+}
+
+func (o GetDashboardsDashboardOutput) ToGetDashboardsDashboardOutput() GetDashboardsDashboardOutput {
+	return o
+}
+
+func (o GetDashboardsDashboardOutput) ToGetDashboardsDashboardOutputWithContext(ctx context.Context) GetDashboardsDashboardOutput {
+	return o
+}
+
+// The dashboard's cells.
+func (o GetDashboardsDashboardOutput) Cells() GetDashboardsDashboardCellArrayOutput {
+	return o.ApplyT(func(v GetDashboardsDashboard) []GetDashboardsDashboardCell { return v.Cells }).(GetDashboardsDashboardCellArrayOutput)
+}
+
+// Free text that the server shows beside the object.
+func (o GetDashboardsDashboardOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDashboardsDashboard) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetDashboardsDashboardOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDashboardsDashboard) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The IDs of the labels attached to the object.
+func (o GetDashboardsDashboardOutput) LabelIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDashboardsDashboard) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The dashboard's title, which need not be unique.
+func (o GetDashboardsDashboardOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDashboardsDashboard) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetDashboardsDashboardOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDashboardsDashboard) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+type GetDashboardsDashboardArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDashboardsDashboardArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDashboardsDashboard)(nil)).Elem()
+}
+
+func (o GetDashboardsDashboardArrayOutput) ToGetDashboardsDashboardArrayOutput() GetDashboardsDashboardArrayOutput {
+	return o
+}
+
+func (o GetDashboardsDashboardArrayOutput) ToGetDashboardsDashboardArrayOutputWithContext(ctx context.Context) GetDashboardsDashboardArrayOutput {
+	return o
+}
+
+func (o GetDashboardsDashboardArrayOutput) Index(i pulumi.IntInput) GetDashboardsDashboardOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDashboardsDashboard {
+		return vs[0].([]GetDashboardsDashboard)[vs[1].(int)]
+	}).(GetDashboardsDashboardOutput)
+}
+
+type GetDashboardsDashboardCell struct {
+	// The cell's height, in rows.
+	Height int `pulumi:"height"`
+	// The cell's title.
+	Name string `pulumi:"name"`
+	// What the cell shows, as the JSON of a view's `properties`.
+	View string `pulumi:"view"`
+	// The cell's width, in columns.
+	Width int `pulumi:"width"`
+	// The column of the cell's left edge, on a grid of 12.
+	X int `pulumi:"x"`
+	// The row of the cell's top edge.
+	Y int `pulumi:"y"`
+}
+
+// GetDashboardsDashboardCellInput is an input type that accepts GetDashboardsDashboardCellArgs and GetDashboardsDashboardCellOutput values.
+// You can construct a concrete instance of `GetDashboardsDashboardCellInput` via:
+//
+//	GetDashboardsDashboardCellArgs{...}
+type GetDashboardsDashboardCellInput interface {
+	pulumi.Input
+
+	ToGetDashboardsDashboardCellOutput() GetDashboardsDashboardCellOutput
+	ToGetDashboardsDashboardCellOutputWithContext(context.Context) GetDashboardsDashboardCellOutput
+}
+
+type GetDashboardsDashboardCellArgs struct {
+	// The cell's height, in rows.
+	Height pulumi.IntInput `pulumi:"height"`
+	// The cell's title.
+	Name pulumi.StringInput `pulumi:"name"`
+	// What the cell shows, as the JSON of a view's `properties`.
+	View pulumi.StringInput `pulumi:"view"`
+	// The cell's width, in columns.
+	Width pulumi.IntInput `pulumi:"width"`
+	// The column of the cell's left edge, on a grid of 12.
+	X pulumi.IntInput `pulumi:"x"`
+	// The row of the cell's top edge.
+	Y pulumi.IntInput `pulumi:"y"`
+}
+
+func (GetDashboardsDashboardCellArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDashboardsDashboardCell)(nil)).Elem()
+}
+
+func (i GetDashboardsDashboardCellArgs) ToGetDashboardsDashboardCellOutput() GetDashboardsDashboardCellOutput {
+	return i.ToGetDashboardsDashboardCellOutputWithContext(context.Background())
+}
+
+func (i GetDashboardsDashboardCellArgs) ToGetDashboardsDashboardCellOutputWithContext(ctx context.Context) GetDashboardsDashboardCellOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDashboardsDashboardCellOutput)
+}
+
+// GetDashboardsDashboardCellArrayInput is an input type that accepts GetDashboardsDashboardCellArray and GetDashboardsDashboardCellArrayOutput values.
+// You can construct a concrete instance of `GetDashboardsDashboardCellArrayInput` via:
+//
+//	GetDashboardsDashboardCellArray{ GetDashboardsDashboardCellArgs{...} }
+type GetDashboardsDashboardCellArrayInput interface {
+	pulumi.Input
+
+	ToGetDashboardsDashboardCellArrayOutput() GetDashboardsDashboardCellArrayOutput
+	ToGetDashboardsDashboardCellArrayOutputWithContext(context.Context) GetDashboardsDashboardCellArrayOutput
+}
+
+type GetDashboardsDashboardCellArray []GetDashboardsDashboardCellInput
+
+func (GetDashboardsDashboardCellArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDashboardsDashboardCell)(nil)).Elem()
+}
+
+func (i GetDashboardsDashboardCellArray) ToGetDashboardsDashboardCellArrayOutput() GetDashboardsDashboardCellArrayOutput {
+	return i.ToGetDashboardsDashboardCellArrayOutputWithContext(context.Background())
+}
+
+func (i GetDashboardsDashboardCellArray) ToGetDashboardsDashboardCellArrayOutputWithContext(ctx context.Context) GetDashboardsDashboardCellArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDashboardsDashboardCellArrayOutput)
+}
+
+type GetDashboardsDashboardCellOutput struct{ *pulumi.OutputState }
+
+func (GetDashboardsDashboardCellOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDashboardsDashboardCell)(nil)).Elem()
+}
+
+func (o GetDashboardsDashboardCellOutput) ToGetDashboardsDashboardCellOutput() GetDashboardsDashboardCellOutput {
+	return o
+}
+
+func (o GetDashboardsDashboardCellOutput) ToGetDashboardsDashboardCellOutputWithContext(ctx context.Context) GetDashboardsDashboardCellOutput {
+	return o
+}
+
+// The cell's height, in rows.
+func (o GetDashboardsDashboardCellOutput) Height() pulumi.IntOutput {
+	return o.ApplyT(func(v GetDashboardsDashboardCell) int { return v.Height }).(pulumi.IntOutput)
+}
+
+// The cell's title.
+func (o GetDashboardsDashboardCellOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDashboardsDashboardCell) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// What the cell shows, as the JSON of a view's `properties`.
+func (o GetDashboardsDashboardCellOutput) View() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDashboardsDashboardCell) string { return v.View }).(pulumi.StringOutput)
+}
+
+// The cell's width, in columns.
+func (o GetDashboardsDashboardCellOutput) Width() pulumi.IntOutput {
+	return o.ApplyT(func(v GetDashboardsDashboardCell) int { return v.Width }).(pulumi.IntOutput)
+}
+
+// The column of the cell's left edge, on a grid of 12.
+func (o GetDashboardsDashboardCellOutput) X() pulumi.IntOutput {
+	return o.ApplyT(func(v GetDashboardsDashboardCell) int { return v.X }).(pulumi.IntOutput)
+}
+
+// The row of the cell's top edge.
+func (o GetDashboardsDashboardCellOutput) Y() pulumi.IntOutput {
+	return o.ApplyT(func(v GetDashboardsDashboardCell) int { return v.Y }).(pulumi.IntOutput)
+}
+
+type GetDashboardsDashboardCellArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDashboardsDashboardCellArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDashboardsDashboardCell)(nil)).Elem()
+}
+
+func (o GetDashboardsDashboardCellArrayOutput) ToGetDashboardsDashboardCellArrayOutput() GetDashboardsDashboardCellArrayOutput {
+	return o
+}
+
+func (o GetDashboardsDashboardCellArrayOutput) ToGetDashboardsDashboardCellArrayOutputWithContext(ctx context.Context) GetDashboardsDashboardCellArrayOutput {
+	return o
+}
+
+func (o GetDashboardsDashboardCellArrayOutput) Index(i pulumi.IntInput) GetDashboardsDashboardCellOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDashboardsDashboardCell {
+		return vs[0].([]GetDashboardsDashboardCell)[vs[1].(int)]
+	}).(GetDashboardsDashboardCellOutput)
+}
+
+type GetDbrpsDbrp struct {
+	// The ID of the bucket that holds the points.
+	BucketId string `pulumi:"bucketId"`
+	// The database name that 1.x clients send.
+	Database string `pulumi:"database"`
+	// Whether clients that name no retention policy get this mapping.
+	Default bool `pulumi:"default"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The retention policy name that 1.x clients send, unique in its database.
+	RetentionPolicy string `pulumi:"retentionPolicy"`
+	// Whether the server derives the mapping from a bucket's name, which only lookups can show.
+	Virtual bool `pulumi:"virtual"`
+}
+
+// GetDbrpsDbrpInput is an input type that accepts GetDbrpsDbrpArgs and GetDbrpsDbrpOutput values.
+// You can construct a concrete instance of `GetDbrpsDbrpInput` via:
+//
+//	GetDbrpsDbrpArgs{...}
+type GetDbrpsDbrpInput interface {
+	pulumi.Input
+
+	ToGetDbrpsDbrpOutput() GetDbrpsDbrpOutput
+	ToGetDbrpsDbrpOutputWithContext(context.Context) GetDbrpsDbrpOutput
+}
+
+type GetDbrpsDbrpArgs struct {
+	// The ID of the bucket that holds the points.
+	BucketId pulumi.StringInput `pulumi:"bucketId"`
+	// The database name that 1.x clients send.
+	Database pulumi.StringInput `pulumi:"database"`
+	// Whether clients that name no retention policy get this mapping.
+	Default pulumi.BoolInput `pulumi:"default"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The retention policy name that 1.x clients send, unique in its database.
+	RetentionPolicy pulumi.StringInput `pulumi:"retentionPolicy"`
+	// Whether the server derives the mapping from a bucket's name, which only lookups can show.
+	Virtual pulumi.BoolInput `pulumi:"virtual"`
+}
+
+func (GetDbrpsDbrpArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDbrpsDbrp)(nil)).Elem()
+}
+
+func (i GetDbrpsDbrpArgs) ToGetDbrpsDbrpOutput() GetDbrpsDbrpOutput {
+	return i.ToGetDbrpsDbrpOutputWithContext(context.Background())
+}
+
+func (i GetDbrpsDbrpArgs) ToGetDbrpsDbrpOutputWithContext(ctx context.Context) GetDbrpsDbrpOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDbrpsDbrpOutput)
+}
+
+// GetDbrpsDbrpArrayInput is an input type that accepts GetDbrpsDbrpArray and GetDbrpsDbrpArrayOutput values.
+// You can construct a concrete instance of `GetDbrpsDbrpArrayInput` via:
+//
+//	GetDbrpsDbrpArray{ GetDbrpsDbrpArgs{...} }
+type GetDbrpsDbrpArrayInput interface {
+	pulumi.Input
+
+	ToGetDbrpsDbrpArrayOutput() GetDbrpsDbrpArrayOutput
+	ToGetDbrpsDbrpArrayOutputWithContext(context.Context) GetDbrpsDbrpArrayOutput
+}
+
+type GetDbrpsDbrpArray []GetDbrpsDbrpInput
+
+func (GetDbrpsDbrpArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDbrpsDbrp)(nil)).Elem()
+}
+
+func (i GetDbrpsDbrpArray) ToGetDbrpsDbrpArrayOutput() GetDbrpsDbrpArrayOutput {
+	return i.ToGetDbrpsDbrpArrayOutputWithContext(context.Background())
+}
+
+func (i GetDbrpsDbrpArray) ToGetDbrpsDbrpArrayOutputWithContext(ctx context.Context) GetDbrpsDbrpArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDbrpsDbrpArrayOutput)
+}
+
+type GetDbrpsDbrpOutput struct{ *pulumi.OutputState }
+
+func (GetDbrpsDbrpOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDbrpsDbrp)(nil)).Elem()
+}
+
+func (o GetDbrpsDbrpOutput) ToGetDbrpsDbrpOutput() GetDbrpsDbrpOutput {
+	return o
+}
+
+func (o GetDbrpsDbrpOutput) ToGetDbrpsDbrpOutputWithContext(ctx context.Context) GetDbrpsDbrpOutput {
+	return o
+}
+
+// The ID of the bucket that holds the points.
+func (o GetDbrpsDbrpOutput) BucketId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDbrpsDbrp) string { return v.BucketId }).(pulumi.StringOutput)
+}
+
+// The database name that 1.x clients send.
+func (o GetDbrpsDbrpOutput) Database() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDbrpsDbrp) string { return v.Database }).(pulumi.StringOutput)
+}
+
+// Whether clients that name no retention policy get this mapping.
+func (o GetDbrpsDbrpOutput) Default() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetDbrpsDbrp) bool { return v.Default }).(pulumi.BoolOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetDbrpsDbrpOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDbrpsDbrp) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetDbrpsDbrpOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDbrpsDbrp) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The retention policy name that 1.x clients send, unique in its database.
+func (o GetDbrpsDbrpOutput) RetentionPolicy() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDbrpsDbrp) string { return v.RetentionPolicy }).(pulumi.StringOutput)
+}
+
+// Whether the server derives the mapping from a bucket's name, which only lookups can show.
+func (o GetDbrpsDbrpOutput) Virtual() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetDbrpsDbrp) bool { return v.Virtual }).(pulumi.BoolOutput)
+}
+
+type GetDbrpsDbrpArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDbrpsDbrpArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDbrpsDbrp)(nil)).Elem()
+}
+
+func (o GetDbrpsDbrpArrayOutput) ToGetDbrpsDbrpArrayOutput() GetDbrpsDbrpArrayOutput {
+	return o
+}
+
+func (o GetDbrpsDbrpArrayOutput) ToGetDbrpsDbrpArrayOutputWithContext(ctx context.Context) GetDbrpsDbrpArrayOutput {
+	return o
+}
+
+func (o GetDbrpsDbrpArrayOutput) Index(i pulumi.IntInput) GetDbrpsDbrpOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDbrpsDbrp {
+		return vs[0].([]GetDbrpsDbrp)[vs[1].(int)]
+	}).(GetDbrpsDbrpOutput)
+}
+
+type GetLabelsLabel struct {
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The label's name, unique in its organization whatever its case.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// Free keys and values, of which the web UI shows `color` and `description`.
+	Properties map[string]string `pulumi:"properties"`
+}
+
+// GetLabelsLabelInput is an input type that accepts GetLabelsLabelArgs and GetLabelsLabelOutput values.
+// You can construct a concrete instance of `GetLabelsLabelInput` via:
+//
+//	GetLabelsLabelArgs{...}
+type GetLabelsLabelInput interface {
+	pulumi.Input
+
+	ToGetLabelsLabelOutput() GetLabelsLabelOutput
+	ToGetLabelsLabelOutputWithContext(context.Context) GetLabelsLabelOutput
+}
+
+type GetLabelsLabelArgs struct {
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The label's name, unique in its organization whatever its case.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// Free keys and values, of which the web UI shows `color` and `description`.
+	Properties pulumi.StringMapInput `pulumi:"properties"`
+}
+
+func (GetLabelsLabelArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetLabelsLabel)(nil)).Elem()
+}
+
+func (i GetLabelsLabelArgs) ToGetLabelsLabelOutput() GetLabelsLabelOutput {
+	return i.ToGetLabelsLabelOutputWithContext(context.Background())
+}
+
+func (i GetLabelsLabelArgs) ToGetLabelsLabelOutputWithContext(ctx context.Context) GetLabelsLabelOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetLabelsLabelOutput)
+}
+
+// GetLabelsLabelArrayInput is an input type that accepts GetLabelsLabelArray and GetLabelsLabelArrayOutput values.
+// You can construct a concrete instance of `GetLabelsLabelArrayInput` via:
+//
+//	GetLabelsLabelArray{ GetLabelsLabelArgs{...} }
+type GetLabelsLabelArrayInput interface {
+	pulumi.Input
+
+	ToGetLabelsLabelArrayOutput() GetLabelsLabelArrayOutput
+	ToGetLabelsLabelArrayOutputWithContext(context.Context) GetLabelsLabelArrayOutput
+}
+
+type GetLabelsLabelArray []GetLabelsLabelInput
+
+func (GetLabelsLabelArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetLabelsLabel)(nil)).Elem()
+}
+
+func (i GetLabelsLabelArray) ToGetLabelsLabelArrayOutput() GetLabelsLabelArrayOutput {
+	return i.ToGetLabelsLabelArrayOutputWithContext(context.Background())
+}
+
+func (i GetLabelsLabelArray) ToGetLabelsLabelArrayOutputWithContext(ctx context.Context) GetLabelsLabelArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetLabelsLabelArrayOutput)
+}
+
+type GetLabelsLabelOutput struct{ *pulumi.OutputState }
+
+func (GetLabelsLabelOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetLabelsLabel)(nil)).Elem()
+}
+
+func (o GetLabelsLabelOutput) ToGetLabelsLabelOutput() GetLabelsLabelOutput {
+	return o
+}
+
+func (o GetLabelsLabelOutput) ToGetLabelsLabelOutputWithContext(ctx context.Context) GetLabelsLabelOutput {
+	return o
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetLabelsLabelOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLabelsLabel) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The label's name, unique in its organization whatever its case.
+func (o GetLabelsLabelOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLabelsLabel) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetLabelsLabelOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLabelsLabel) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// Free keys and values, of which the web UI shows `color` and `description`.
+func (o GetLabelsLabelOutput) Properties() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetLabelsLabel) map[string]string { return v.Properties }).(pulumi.StringMapOutput)
+}
+
+type GetLabelsLabelArrayOutput struct{ *pulumi.OutputState }
+
+func (GetLabelsLabelArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetLabelsLabel)(nil)).Elem()
+}
+
+func (o GetLabelsLabelArrayOutput) ToGetLabelsLabelArrayOutput() GetLabelsLabelArrayOutput {
+	return o
+}
+
+func (o GetLabelsLabelArrayOutput) ToGetLabelsLabelArrayOutputWithContext(ctx context.Context) GetLabelsLabelArrayOutput {
+	return o
+}
+
+func (o GetLabelsLabelArrayOutput) Index(i pulumi.IntInput) GetLabelsLabelOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetLabelsLabel {
+		return vs[0].([]GetLabelsLabel)[vs[1].(int)]
+	}).(GetLabelsLabelOutput)
+}
+
+type GetLegacyAuthorizationsLegacyAuthorization struct {
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The IDs of the buckets that the login may query.
+	ReadBucketIds []string `pulumi:"readBucketIds"`
+	// Either `active` or `inactive`.
+	Status string `pulumi:"status"`
+	// The ID of the user who created the login, and owns it.
+	UserId string `pulumi:"userId"`
+	// The name that clients log in with, unique among the server's legacy logins.
+	Username string `pulumi:"username"`
+	// The IDs of the buckets that the login may write to.
+	WriteBucketIds []string `pulumi:"writeBucketIds"`
+}
+
+// GetLegacyAuthorizationsLegacyAuthorizationInput is an input type that accepts GetLegacyAuthorizationsLegacyAuthorizationArgs and GetLegacyAuthorizationsLegacyAuthorizationOutput values.
+// You can construct a concrete instance of `GetLegacyAuthorizationsLegacyAuthorizationInput` via:
+//
+//	GetLegacyAuthorizationsLegacyAuthorizationArgs{...}
+type GetLegacyAuthorizationsLegacyAuthorizationInput interface {
+	pulumi.Input
+
+	ToGetLegacyAuthorizationsLegacyAuthorizationOutput() GetLegacyAuthorizationsLegacyAuthorizationOutput
+	ToGetLegacyAuthorizationsLegacyAuthorizationOutputWithContext(context.Context) GetLegacyAuthorizationsLegacyAuthorizationOutput
+}
+
+type GetLegacyAuthorizationsLegacyAuthorizationArgs struct {
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The IDs of the buckets that the login may query.
+	ReadBucketIds pulumi.StringArrayInput `pulumi:"readBucketIds"`
+	// Either `active` or `inactive`.
+	Status pulumi.StringInput `pulumi:"status"`
+	// The ID of the user who created the login, and owns it.
+	UserId pulumi.StringInput `pulumi:"userId"`
+	// The name that clients log in with, unique among the server's legacy logins.
+	Username pulumi.StringInput `pulumi:"username"`
+	// The IDs of the buckets that the login may write to.
+	WriteBucketIds pulumi.StringArrayInput `pulumi:"writeBucketIds"`
+}
+
+func (GetLegacyAuthorizationsLegacyAuthorizationArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetLegacyAuthorizationsLegacyAuthorization)(nil)).Elem()
+}
+
+func (i GetLegacyAuthorizationsLegacyAuthorizationArgs) ToGetLegacyAuthorizationsLegacyAuthorizationOutput() GetLegacyAuthorizationsLegacyAuthorizationOutput {
+	return i.ToGetLegacyAuthorizationsLegacyAuthorizationOutputWithContext(context.Background())
+}
+
+func (i GetLegacyAuthorizationsLegacyAuthorizationArgs) ToGetLegacyAuthorizationsLegacyAuthorizationOutputWithContext(ctx context.Context) GetLegacyAuthorizationsLegacyAuthorizationOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetLegacyAuthorizationsLegacyAuthorizationOutput)
+}
+
+// GetLegacyAuthorizationsLegacyAuthorizationArrayInput is an input type that accepts GetLegacyAuthorizationsLegacyAuthorizationArray and GetLegacyAuthorizationsLegacyAuthorizationArrayOutput values.
+// You can construct a concrete instance of `GetLegacyAuthorizationsLegacyAuthorizationArrayInput` via:
+//
+//	GetLegacyAuthorizationsLegacyAuthorizationArray{ GetLegacyAuthorizationsLegacyAuthorizationArgs{...} }
+type GetLegacyAuthorizationsLegacyAuthorizationArrayInput interface {
+	pulumi.Input
+
+	ToGetLegacyAuthorizationsLegacyAuthorizationArrayOutput() GetLegacyAuthorizationsLegacyAuthorizationArrayOutput
+	ToGetLegacyAuthorizationsLegacyAuthorizationArrayOutputWithContext(context.Context) GetLegacyAuthorizationsLegacyAuthorizationArrayOutput
+}
+
+type GetLegacyAuthorizationsLegacyAuthorizationArray []GetLegacyAuthorizationsLegacyAuthorizationInput
+
+func (GetLegacyAuthorizationsLegacyAuthorizationArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetLegacyAuthorizationsLegacyAuthorization)(nil)).Elem()
+}
+
+func (i GetLegacyAuthorizationsLegacyAuthorizationArray) ToGetLegacyAuthorizationsLegacyAuthorizationArrayOutput() GetLegacyAuthorizationsLegacyAuthorizationArrayOutput {
+	return i.ToGetLegacyAuthorizationsLegacyAuthorizationArrayOutputWithContext(context.Background())
+}
+
+func (i GetLegacyAuthorizationsLegacyAuthorizationArray) ToGetLegacyAuthorizationsLegacyAuthorizationArrayOutputWithContext(ctx context.Context) GetLegacyAuthorizationsLegacyAuthorizationArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetLegacyAuthorizationsLegacyAuthorizationArrayOutput)
+}
+
+type GetLegacyAuthorizationsLegacyAuthorizationOutput struct{ *pulumi.OutputState }
+
+func (GetLegacyAuthorizationsLegacyAuthorizationOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetLegacyAuthorizationsLegacyAuthorization)(nil)).Elem()
+}
+
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) ToGetLegacyAuthorizationsLegacyAuthorizationOutput() GetLegacyAuthorizationsLegacyAuthorizationOutput {
+	return o
+}
+
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) ToGetLegacyAuthorizationsLegacyAuthorizationOutputWithContext(ctx context.Context) GetLegacyAuthorizationsLegacyAuthorizationOutput {
+	return o
+}
+
+// Free text that the server shows beside the object.
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLegacyAuthorizationsLegacyAuthorization) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLegacyAuthorizationsLegacyAuthorization) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLegacyAuthorizationsLegacyAuthorization) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The IDs of the buckets that the login may query.
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) ReadBucketIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetLegacyAuthorizationsLegacyAuthorization) []string { return v.ReadBucketIds }).(pulumi.StringArrayOutput)
+}
+
+// Either `active` or `inactive`.
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) Status() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLegacyAuthorizationsLegacyAuthorization) string { return v.Status }).(pulumi.StringOutput)
+}
+
+// The ID of the user who created the login, and owns it.
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) UserId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLegacyAuthorizationsLegacyAuthorization) string { return v.UserId }).(pulumi.StringOutput)
+}
+
+// The name that clients log in with, unique among the server's legacy logins.
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) Username() pulumi.StringOutput {
+	return o.ApplyT(func(v GetLegacyAuthorizationsLegacyAuthorization) string { return v.Username }).(pulumi.StringOutput)
+}
+
+// The IDs of the buckets that the login may write to.
+func (o GetLegacyAuthorizationsLegacyAuthorizationOutput) WriteBucketIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetLegacyAuthorizationsLegacyAuthorization) []string { return v.WriteBucketIds }).(pulumi.StringArrayOutput)
+}
+
+type GetLegacyAuthorizationsLegacyAuthorizationArrayOutput struct{ *pulumi.OutputState }
+
+func (GetLegacyAuthorizationsLegacyAuthorizationArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetLegacyAuthorizationsLegacyAuthorization)(nil)).Elem()
+}
+
+func (o GetLegacyAuthorizationsLegacyAuthorizationArrayOutput) ToGetLegacyAuthorizationsLegacyAuthorizationArrayOutput() GetLegacyAuthorizationsLegacyAuthorizationArrayOutput {
+	return o
+}
+
+func (o GetLegacyAuthorizationsLegacyAuthorizationArrayOutput) ToGetLegacyAuthorizationsLegacyAuthorizationArrayOutputWithContext(ctx context.Context) GetLegacyAuthorizationsLegacyAuthorizationArrayOutput {
+	return o
+}
+
+func (o GetLegacyAuthorizationsLegacyAuthorizationArrayOutput) Index(i pulumi.IntInput) GetLegacyAuthorizationsLegacyAuthorizationOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetLegacyAuthorizationsLegacyAuthorization {
+		return vs[0].([]GetLegacyAuthorizationsLegacyAuthorization)[vs[1].(int)]
+	}).(GetLegacyAuthorizationsLegacyAuthorizationOutput)
+}
+
+type GetMeasurementSchemaColumn struct {
+	// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+	DataType string `pulumi:"dataType"`
+	// The column's name.
+	Name string `pulumi:"name"`
+	// One of `timestamp`, `tag` and `field`.
+	Type string `pulumi:"type"`
+}
+
+// GetMeasurementSchemaColumnInput is an input type that accepts GetMeasurementSchemaColumnArgs and GetMeasurementSchemaColumnOutput values.
+// You can construct a concrete instance of `GetMeasurementSchemaColumnInput` via:
+//
+//	GetMeasurementSchemaColumnArgs{...}
+type GetMeasurementSchemaColumnInput interface {
+	pulumi.Input
+
+	ToGetMeasurementSchemaColumnOutput() GetMeasurementSchemaColumnOutput
+	ToGetMeasurementSchemaColumnOutputWithContext(context.Context) GetMeasurementSchemaColumnOutput
+}
+
+type GetMeasurementSchemaColumnArgs struct {
+	// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+	DataType pulumi.StringInput `pulumi:"dataType"`
+	// The column's name.
+	Name pulumi.StringInput `pulumi:"name"`
+	// One of `timestamp`, `tag` and `field`.
+	Type pulumi.StringInput `pulumi:"type"`
+}
+
+func (GetMeasurementSchemaColumnArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetMeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (i GetMeasurementSchemaColumnArgs) ToGetMeasurementSchemaColumnOutput() GetMeasurementSchemaColumnOutput {
+	return i.ToGetMeasurementSchemaColumnOutputWithContext(context.Background())
+}
+
+func (i GetMeasurementSchemaColumnArgs) ToGetMeasurementSchemaColumnOutputWithContext(ctx context.Context) GetMeasurementSchemaColumnOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetMeasurementSchemaColumnOutput)
+}
+
+// GetMeasurementSchemaColumnArrayInput is an input type that accepts GetMeasurementSchemaColumnArray and GetMeasurementSchemaColumnArrayOutput values.
+// You can construct a concrete instance of `GetMeasurementSchemaColumnArrayInput` via:
+//
+//	GetMeasurementSchemaColumnArray{ GetMeasurementSchemaColumnArgs{...} }
+type GetMeasurementSchemaColumnArrayInput interface {
+	pulumi.Input
+
+	ToGetMeasurementSchemaColumnArrayOutput() GetMeasurementSchemaColumnArrayOutput
+	ToGetMeasurementSchemaColumnArrayOutputWithContext(context.Context) GetMeasurementSchemaColumnArrayOutput
+}
+
+type GetMeasurementSchemaColumnArray []GetMeasurementSchemaColumnInput
+
+func (GetMeasurementSchemaColumnArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetMeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (i GetMeasurementSchemaColumnArray) ToGetMeasurementSchemaColumnArrayOutput() GetMeasurementSchemaColumnArrayOutput {
+	return i.ToGetMeasurementSchemaColumnArrayOutputWithContext(context.Background())
+}
+
+func (i GetMeasurementSchemaColumnArray) ToGetMeasurementSchemaColumnArrayOutputWithContext(ctx context.Context) GetMeasurementSchemaColumnArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetMeasurementSchemaColumnArrayOutput)
+}
+
+type GetMeasurementSchemaColumnOutput struct{ *pulumi.OutputState }
+
+func (GetMeasurementSchemaColumnOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetMeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (o GetMeasurementSchemaColumnOutput) ToGetMeasurementSchemaColumnOutput() GetMeasurementSchemaColumnOutput {
+	return o
+}
+
+func (o GetMeasurementSchemaColumnOutput) ToGetMeasurementSchemaColumnOutputWithContext(ctx context.Context) GetMeasurementSchemaColumnOutput {
+	return o
+}
+
+// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+func (o GetMeasurementSchemaColumnOutput) DataType() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemaColumn) string { return v.DataType }).(pulumi.StringOutput)
+}
+
+// The column's name.
+func (o GetMeasurementSchemaColumnOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemaColumn) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// One of `timestamp`, `tag` and `field`.
+func (o GetMeasurementSchemaColumnOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemaColumn) string { return v.Type }).(pulumi.StringOutput)
+}
+
+type GetMeasurementSchemaColumnArrayOutput struct{ *pulumi.OutputState }
+
+func (GetMeasurementSchemaColumnArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetMeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (o GetMeasurementSchemaColumnArrayOutput) ToGetMeasurementSchemaColumnArrayOutput() GetMeasurementSchemaColumnArrayOutput {
+	return o
+}
+
+func (o GetMeasurementSchemaColumnArrayOutput) ToGetMeasurementSchemaColumnArrayOutputWithContext(ctx context.Context) GetMeasurementSchemaColumnArrayOutput {
+	return o
+}
+
+func (o GetMeasurementSchemaColumnArrayOutput) Index(i pulumi.IntInput) GetMeasurementSchemaColumnOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetMeasurementSchemaColumn {
+		return vs[0].([]GetMeasurementSchemaColumn)[vs[1].(int)]
+	}).(GetMeasurementSchemaColumnOutput)
+}
+
+type GetMeasurementSchemasMeasurementSchema struct {
+	// The ID of the bucket.
+	BucketId string `pulumi:"bucketId"`
+	// The measurement's columns, in any order.
+	Columns []GetMeasurementSchemasMeasurementSchemaColumn `pulumi:"columns"`
+	// The bucket's ID and the schema's, joined by a slash.
+	Id string `pulumi:"id"`
+	// The measurement's name, unique in its bucket.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+}
+
+// GetMeasurementSchemasMeasurementSchemaInput is an input type that accepts GetMeasurementSchemasMeasurementSchemaArgs and GetMeasurementSchemasMeasurementSchemaOutput values.
+// You can construct a concrete instance of `GetMeasurementSchemasMeasurementSchemaInput` via:
+//
+//	GetMeasurementSchemasMeasurementSchemaArgs{...}
+type GetMeasurementSchemasMeasurementSchemaInput interface {
+	pulumi.Input
+
+	ToGetMeasurementSchemasMeasurementSchemaOutput() GetMeasurementSchemasMeasurementSchemaOutput
+	ToGetMeasurementSchemasMeasurementSchemaOutputWithContext(context.Context) GetMeasurementSchemasMeasurementSchemaOutput
+}
+
+type GetMeasurementSchemasMeasurementSchemaArgs struct {
+	// The ID of the bucket.
+	BucketId pulumi.StringInput `pulumi:"bucketId"`
+	// The measurement's columns, in any order.
+	Columns GetMeasurementSchemasMeasurementSchemaColumnArrayInput `pulumi:"columns"`
+	// The bucket's ID and the schema's, joined by a slash.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The measurement's name, unique in its bucket.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+}
+
+func (GetMeasurementSchemasMeasurementSchemaArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetMeasurementSchemasMeasurementSchema)(nil)).Elem()
+}
+
+func (i GetMeasurementSchemasMeasurementSchemaArgs) ToGetMeasurementSchemasMeasurementSchemaOutput() GetMeasurementSchemasMeasurementSchemaOutput {
+	return i.ToGetMeasurementSchemasMeasurementSchemaOutputWithContext(context.Background())
+}
+
+func (i GetMeasurementSchemasMeasurementSchemaArgs) ToGetMeasurementSchemasMeasurementSchemaOutputWithContext(ctx context.Context) GetMeasurementSchemasMeasurementSchemaOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetMeasurementSchemasMeasurementSchemaOutput)
+}
+
+// GetMeasurementSchemasMeasurementSchemaArrayInput is an input type that accepts GetMeasurementSchemasMeasurementSchemaArray and GetMeasurementSchemasMeasurementSchemaArrayOutput values.
+// You can construct a concrete instance of `GetMeasurementSchemasMeasurementSchemaArrayInput` via:
+//
+//	GetMeasurementSchemasMeasurementSchemaArray{ GetMeasurementSchemasMeasurementSchemaArgs{...} }
+type GetMeasurementSchemasMeasurementSchemaArrayInput interface {
+	pulumi.Input
+
+	ToGetMeasurementSchemasMeasurementSchemaArrayOutput() GetMeasurementSchemasMeasurementSchemaArrayOutput
+	ToGetMeasurementSchemasMeasurementSchemaArrayOutputWithContext(context.Context) GetMeasurementSchemasMeasurementSchemaArrayOutput
+}
+
+type GetMeasurementSchemasMeasurementSchemaArray []GetMeasurementSchemasMeasurementSchemaInput
+
+func (GetMeasurementSchemasMeasurementSchemaArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetMeasurementSchemasMeasurementSchema)(nil)).Elem()
+}
+
+func (i GetMeasurementSchemasMeasurementSchemaArray) ToGetMeasurementSchemasMeasurementSchemaArrayOutput() GetMeasurementSchemasMeasurementSchemaArrayOutput {
+	return i.ToGetMeasurementSchemasMeasurementSchemaArrayOutputWithContext(context.Background())
+}
+
+func (i GetMeasurementSchemasMeasurementSchemaArray) ToGetMeasurementSchemasMeasurementSchemaArrayOutputWithContext(ctx context.Context) GetMeasurementSchemasMeasurementSchemaArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetMeasurementSchemasMeasurementSchemaArrayOutput)
+}
+
+type GetMeasurementSchemasMeasurementSchemaOutput struct{ *pulumi.OutputState }
+
+func (GetMeasurementSchemasMeasurementSchemaOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetMeasurementSchemasMeasurementSchema)(nil)).Elem()
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaOutput) ToGetMeasurementSchemasMeasurementSchemaOutput() GetMeasurementSchemasMeasurementSchemaOutput {
+	return o
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaOutput) ToGetMeasurementSchemasMeasurementSchemaOutputWithContext(ctx context.Context) GetMeasurementSchemasMeasurementSchemaOutput {
+	return o
+}
+
+// The ID of the bucket.
+func (o GetMeasurementSchemasMeasurementSchemaOutput) BucketId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemasMeasurementSchema) string { return v.BucketId }).(pulumi.StringOutput)
+}
+
+// The measurement's columns, in any order.
+func (o GetMeasurementSchemasMeasurementSchemaOutput) Columns() GetMeasurementSchemasMeasurementSchemaColumnArrayOutput {
+	return o.ApplyT(func(v GetMeasurementSchemasMeasurementSchema) []GetMeasurementSchemasMeasurementSchemaColumn {
+		return v.Columns
+	}).(GetMeasurementSchemasMeasurementSchemaColumnArrayOutput)
+}
+
+// The bucket's ID and the schema's, joined by a slash.
+func (o GetMeasurementSchemasMeasurementSchemaOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemasMeasurementSchema) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The measurement's name, unique in its bucket.
+func (o GetMeasurementSchemasMeasurementSchemaOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemasMeasurementSchema) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetMeasurementSchemasMeasurementSchemaOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemasMeasurementSchema) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+type GetMeasurementSchemasMeasurementSchemaArrayOutput struct{ *pulumi.OutputState }
+
+func (GetMeasurementSchemasMeasurementSchemaArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetMeasurementSchemasMeasurementSchema)(nil)).Elem()
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaArrayOutput) ToGetMeasurementSchemasMeasurementSchemaArrayOutput() GetMeasurementSchemasMeasurementSchemaArrayOutput {
+	return o
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaArrayOutput) ToGetMeasurementSchemasMeasurementSchemaArrayOutputWithContext(ctx context.Context) GetMeasurementSchemasMeasurementSchemaArrayOutput {
+	return o
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaArrayOutput) Index(i pulumi.IntInput) GetMeasurementSchemasMeasurementSchemaOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetMeasurementSchemasMeasurementSchema {
+		return vs[0].([]GetMeasurementSchemasMeasurementSchema)[vs[1].(int)]
+	}).(GetMeasurementSchemasMeasurementSchemaOutput)
+}
+
+type GetMeasurementSchemasMeasurementSchemaColumn struct {
+	// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+	DataType string `pulumi:"dataType"`
+	// The column's name.
+	Name string `pulumi:"name"`
+	// One of `timestamp`, `tag` and `field`.
+	Type string `pulumi:"type"`
+}
+
+// GetMeasurementSchemasMeasurementSchemaColumnInput is an input type that accepts GetMeasurementSchemasMeasurementSchemaColumnArgs and GetMeasurementSchemasMeasurementSchemaColumnOutput values.
+// You can construct a concrete instance of `GetMeasurementSchemasMeasurementSchemaColumnInput` via:
+//
+//	GetMeasurementSchemasMeasurementSchemaColumnArgs{...}
+type GetMeasurementSchemasMeasurementSchemaColumnInput interface {
+	pulumi.Input
+
+	ToGetMeasurementSchemasMeasurementSchemaColumnOutput() GetMeasurementSchemasMeasurementSchemaColumnOutput
+	ToGetMeasurementSchemasMeasurementSchemaColumnOutputWithContext(context.Context) GetMeasurementSchemasMeasurementSchemaColumnOutput
+}
+
+type GetMeasurementSchemasMeasurementSchemaColumnArgs struct {
+	// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+	DataType pulumi.StringInput `pulumi:"dataType"`
+	// The column's name.
+	Name pulumi.StringInput `pulumi:"name"`
+	// One of `timestamp`, `tag` and `field`.
+	Type pulumi.StringInput `pulumi:"type"`
+}
+
+func (GetMeasurementSchemasMeasurementSchemaColumnArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetMeasurementSchemasMeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (i GetMeasurementSchemasMeasurementSchemaColumnArgs) ToGetMeasurementSchemasMeasurementSchemaColumnOutput() GetMeasurementSchemasMeasurementSchemaColumnOutput {
+	return i.ToGetMeasurementSchemasMeasurementSchemaColumnOutputWithContext(context.Background())
+}
+
+func (i GetMeasurementSchemasMeasurementSchemaColumnArgs) ToGetMeasurementSchemasMeasurementSchemaColumnOutputWithContext(ctx context.Context) GetMeasurementSchemasMeasurementSchemaColumnOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetMeasurementSchemasMeasurementSchemaColumnOutput)
+}
+
+// GetMeasurementSchemasMeasurementSchemaColumnArrayInput is an input type that accepts GetMeasurementSchemasMeasurementSchemaColumnArray and GetMeasurementSchemasMeasurementSchemaColumnArrayOutput values.
+// You can construct a concrete instance of `GetMeasurementSchemasMeasurementSchemaColumnArrayInput` via:
+//
+//	GetMeasurementSchemasMeasurementSchemaColumnArray{ GetMeasurementSchemasMeasurementSchemaColumnArgs{...} }
+type GetMeasurementSchemasMeasurementSchemaColumnArrayInput interface {
+	pulumi.Input
+
+	ToGetMeasurementSchemasMeasurementSchemaColumnArrayOutput() GetMeasurementSchemasMeasurementSchemaColumnArrayOutput
+	ToGetMeasurementSchemasMeasurementSchemaColumnArrayOutputWithContext(context.Context) GetMeasurementSchemasMeasurementSchemaColumnArrayOutput
+}
+
+type GetMeasurementSchemasMeasurementSchemaColumnArray []GetMeasurementSchemasMeasurementSchemaColumnInput
+
+func (GetMeasurementSchemasMeasurementSchemaColumnArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetMeasurementSchemasMeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (i GetMeasurementSchemasMeasurementSchemaColumnArray) ToGetMeasurementSchemasMeasurementSchemaColumnArrayOutput() GetMeasurementSchemasMeasurementSchemaColumnArrayOutput {
+	return i.ToGetMeasurementSchemasMeasurementSchemaColumnArrayOutputWithContext(context.Background())
+}
+
+func (i GetMeasurementSchemasMeasurementSchemaColumnArray) ToGetMeasurementSchemasMeasurementSchemaColumnArrayOutputWithContext(ctx context.Context) GetMeasurementSchemasMeasurementSchemaColumnArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetMeasurementSchemasMeasurementSchemaColumnArrayOutput)
+}
+
+type GetMeasurementSchemasMeasurementSchemaColumnOutput struct{ *pulumi.OutputState }
+
+func (GetMeasurementSchemasMeasurementSchemaColumnOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetMeasurementSchemasMeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaColumnOutput) ToGetMeasurementSchemasMeasurementSchemaColumnOutput() GetMeasurementSchemasMeasurementSchemaColumnOutput {
+	return o
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaColumnOutput) ToGetMeasurementSchemasMeasurementSchemaColumnOutputWithContext(ctx context.Context) GetMeasurementSchemasMeasurementSchemaColumnOutput {
+	return o
+}
+
+// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+func (o GetMeasurementSchemasMeasurementSchemaColumnOutput) DataType() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemasMeasurementSchemaColumn) string { return v.DataType }).(pulumi.StringOutput)
+}
+
+// The column's name.
+func (o GetMeasurementSchemasMeasurementSchemaColumnOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemasMeasurementSchemaColumn) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// One of `timestamp`, `tag` and `field`.
+func (o GetMeasurementSchemasMeasurementSchemaColumnOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v GetMeasurementSchemasMeasurementSchemaColumn) string { return v.Type }).(pulumi.StringOutput)
+}
+
+type GetMeasurementSchemasMeasurementSchemaColumnArrayOutput struct{ *pulumi.OutputState }
+
+func (GetMeasurementSchemasMeasurementSchemaColumnArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetMeasurementSchemasMeasurementSchemaColumn)(nil)).Elem()
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaColumnArrayOutput) ToGetMeasurementSchemasMeasurementSchemaColumnArrayOutput() GetMeasurementSchemasMeasurementSchemaColumnArrayOutput {
+	return o
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaColumnArrayOutput) ToGetMeasurementSchemasMeasurementSchemaColumnArrayOutputWithContext(ctx context.Context) GetMeasurementSchemasMeasurementSchemaColumnArrayOutput {
+	return o
+}
+
+func (o GetMeasurementSchemasMeasurementSchemaColumnArrayOutput) Index(i pulumi.IntInput) GetMeasurementSchemasMeasurementSchemaColumnOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetMeasurementSchemasMeasurementSchemaColumn {
+		return vs[0].([]GetMeasurementSchemasMeasurementSchemaColumn)[vs[1].(int)]
+	}).(GetMeasurementSchemasMeasurementSchemaColumnOutput)
+}
+
+type GetNotificationEndpointHttp struct {
+	// The webhook's address.
+	Url string `pulumi:"url"`
+}
+
+// GetNotificationEndpointHttpInput is an input type that accepts GetNotificationEndpointHttpArgs and GetNotificationEndpointHttpOutput values.
+// You can construct a concrete instance of `GetNotificationEndpointHttpInput` via:
+//
+//	GetNotificationEndpointHttpArgs{...}
+type GetNotificationEndpointHttpInput interface {
+	pulumi.Input
+
+	ToGetNotificationEndpointHttpOutput() GetNotificationEndpointHttpOutput
+	ToGetNotificationEndpointHttpOutputWithContext(context.Context) GetNotificationEndpointHttpOutput
+}
+
+type GetNotificationEndpointHttpArgs struct {
+	// The webhook's address.
+	Url pulumi.StringInput `pulumi:"url"`
+}
+
+func (GetNotificationEndpointHttpArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointHttp)(nil)).Elem()
+}
+
+func (i GetNotificationEndpointHttpArgs) ToGetNotificationEndpointHttpOutput() GetNotificationEndpointHttpOutput {
+	return i.ToGetNotificationEndpointHttpOutputWithContext(context.Background())
+}
+
+func (i GetNotificationEndpointHttpArgs) ToGetNotificationEndpointHttpOutputWithContext(ctx context.Context) GetNotificationEndpointHttpOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationEndpointHttpOutput)
+}
+
+type GetNotificationEndpointHttpOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationEndpointHttpOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointHttp)(nil)).Elem()
+}
+
+func (o GetNotificationEndpointHttpOutput) ToGetNotificationEndpointHttpOutput() GetNotificationEndpointHttpOutput {
+	return o
+}
+
+func (o GetNotificationEndpointHttpOutput) ToGetNotificationEndpointHttpOutputWithContext(ctx context.Context) GetNotificationEndpointHttpOutput {
+	return o
+}
+
+// The webhook's address.
+func (o GetNotificationEndpointHttpOutput) Url() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointHttp) string { return v.Url }).(pulumi.StringOutput)
+}
+
+type GetNotificationEndpointPagerduty struct {
+	// The address that an incident links back to, such as a dashboard's.
+	ClientUrl string `pulumi:"clientUrl"`
+}
+
+// GetNotificationEndpointPagerdutyInput is an input type that accepts GetNotificationEndpointPagerdutyArgs and GetNotificationEndpointPagerdutyOutput values.
+// You can construct a concrete instance of `GetNotificationEndpointPagerdutyInput` via:
+//
+//	GetNotificationEndpointPagerdutyArgs{...}
+type GetNotificationEndpointPagerdutyInput interface {
+	pulumi.Input
+
+	ToGetNotificationEndpointPagerdutyOutput() GetNotificationEndpointPagerdutyOutput
+	ToGetNotificationEndpointPagerdutyOutputWithContext(context.Context) GetNotificationEndpointPagerdutyOutput
+}
+
+type GetNotificationEndpointPagerdutyArgs struct {
+	// The address that an incident links back to, such as a dashboard's.
+	ClientUrl pulumi.StringInput `pulumi:"clientUrl"`
+}
+
+func (GetNotificationEndpointPagerdutyArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointPagerduty)(nil)).Elem()
+}
+
+func (i GetNotificationEndpointPagerdutyArgs) ToGetNotificationEndpointPagerdutyOutput() GetNotificationEndpointPagerdutyOutput {
+	return i.ToGetNotificationEndpointPagerdutyOutputWithContext(context.Background())
+}
+
+func (i GetNotificationEndpointPagerdutyArgs) ToGetNotificationEndpointPagerdutyOutputWithContext(ctx context.Context) GetNotificationEndpointPagerdutyOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationEndpointPagerdutyOutput)
+}
+
+type GetNotificationEndpointPagerdutyOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationEndpointPagerdutyOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointPagerduty)(nil)).Elem()
+}
+
+func (o GetNotificationEndpointPagerdutyOutput) ToGetNotificationEndpointPagerdutyOutput() GetNotificationEndpointPagerdutyOutput {
+	return o
+}
+
+func (o GetNotificationEndpointPagerdutyOutput) ToGetNotificationEndpointPagerdutyOutputWithContext(ctx context.Context) GetNotificationEndpointPagerdutyOutput {
+	return o
+}
+
+// The address that an incident links back to, such as a dashboard's.
+func (o GetNotificationEndpointPagerdutyOutput) ClientUrl() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointPagerduty) string { return v.ClientUrl }).(pulumi.StringOutput)
+}
+
+type GetNotificationEndpointTelegram struct {
+	// The ID of the chat, or a public channel's `@name`.
+	Channel string `pulumi:"channel"`
+}
+
+// GetNotificationEndpointTelegramInput is an input type that accepts GetNotificationEndpointTelegramArgs and GetNotificationEndpointTelegramOutput values.
+// You can construct a concrete instance of `GetNotificationEndpointTelegramInput` via:
+//
+//	GetNotificationEndpointTelegramArgs{...}
+type GetNotificationEndpointTelegramInput interface {
+	pulumi.Input
+
+	ToGetNotificationEndpointTelegramOutput() GetNotificationEndpointTelegramOutput
+	ToGetNotificationEndpointTelegramOutputWithContext(context.Context) GetNotificationEndpointTelegramOutput
+}
+
+type GetNotificationEndpointTelegramArgs struct {
+	// The ID of the chat, or a public channel's `@name`.
+	Channel pulumi.StringInput `pulumi:"channel"`
+}
+
+func (GetNotificationEndpointTelegramArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointTelegram)(nil)).Elem()
+}
+
+func (i GetNotificationEndpointTelegramArgs) ToGetNotificationEndpointTelegramOutput() GetNotificationEndpointTelegramOutput {
+	return i.ToGetNotificationEndpointTelegramOutputWithContext(context.Background())
+}
+
+func (i GetNotificationEndpointTelegramArgs) ToGetNotificationEndpointTelegramOutputWithContext(ctx context.Context) GetNotificationEndpointTelegramOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationEndpointTelegramOutput)
+}
+
+type GetNotificationEndpointTelegramOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationEndpointTelegramOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointTelegram)(nil)).Elem()
+}
+
+func (o GetNotificationEndpointTelegramOutput) ToGetNotificationEndpointTelegramOutput() GetNotificationEndpointTelegramOutput {
+	return o
+}
+
+func (o GetNotificationEndpointTelegramOutput) ToGetNotificationEndpointTelegramOutputWithContext(ctx context.Context) GetNotificationEndpointTelegramOutput {
+	return o
+}
+
+// The ID of the chat, or a public channel's `@name`.
+func (o GetNotificationEndpointTelegramOutput) Channel() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointTelegram) string { return v.Channel }).(pulumi.StringOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpoint struct {
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// A webhook that gets each status as JSON, in a POST.
+	Http GetNotificationEndpointsNotificationEndpointHttp `pulumi:"http"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds []string `pulumi:"labelIds"`
+	// The endpoint's name, unique in its organization.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// A PagerDuty service, reached through its Events API.
+	Pagerduty GetNotificationEndpointsNotificationEndpointPagerduty `pulumi:"pagerduty"`
+	// For each credential in use, the key of the organization's secret in which the server keeps it.
+	SecretKeys map[string]string `pulumi:"secretKeys"`
+	// Either `active` or `inactive`.
+	Status string `pulumi:"status"`
+	// A Telegram chat, reached through a bot.
+	Telegram GetNotificationEndpointsNotificationEndpointTelegram `pulumi:"telegram"`
+	// Which of `http`, `slack`, `pagerduty` and `telegram` is set.
+	Type string `pulumi:"type"`
+}
+
+// GetNotificationEndpointsNotificationEndpointInput is an input type that accepts GetNotificationEndpointsNotificationEndpointArgs and GetNotificationEndpointsNotificationEndpointOutput values.
+// You can construct a concrete instance of `GetNotificationEndpointsNotificationEndpointInput` via:
+//
+//	GetNotificationEndpointsNotificationEndpointArgs{...}
+type GetNotificationEndpointsNotificationEndpointInput interface {
+	pulumi.Input
+
+	ToGetNotificationEndpointsNotificationEndpointOutput() GetNotificationEndpointsNotificationEndpointOutput
+	ToGetNotificationEndpointsNotificationEndpointOutputWithContext(context.Context) GetNotificationEndpointsNotificationEndpointOutput
+}
+
+type GetNotificationEndpointsNotificationEndpointArgs struct {
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// A webhook that gets each status as JSON, in a POST.
+	Http GetNotificationEndpointsNotificationEndpointHttpInput `pulumi:"http"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// The endpoint's name, unique in its organization.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// A PagerDuty service, reached through its Events API.
+	Pagerduty GetNotificationEndpointsNotificationEndpointPagerdutyInput `pulumi:"pagerduty"`
+	// For each credential in use, the key of the organization's secret in which the server keeps it.
+	SecretKeys pulumi.StringMapInput `pulumi:"secretKeys"`
+	// Either `active` or `inactive`.
+	Status pulumi.StringInput `pulumi:"status"`
+	// A Telegram chat, reached through a bot.
+	Telegram GetNotificationEndpointsNotificationEndpointTelegramInput `pulumi:"telegram"`
+	// Which of `http`, `slack`, `pagerduty` and `telegram` is set.
+	Type pulumi.StringInput `pulumi:"type"`
+}
+
+func (GetNotificationEndpointsNotificationEndpointArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointsNotificationEndpoint)(nil)).Elem()
+}
+
+func (i GetNotificationEndpointsNotificationEndpointArgs) ToGetNotificationEndpointsNotificationEndpointOutput() GetNotificationEndpointsNotificationEndpointOutput {
+	return i.ToGetNotificationEndpointsNotificationEndpointOutputWithContext(context.Background())
+}
+
+func (i GetNotificationEndpointsNotificationEndpointArgs) ToGetNotificationEndpointsNotificationEndpointOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationEndpointsNotificationEndpointOutput)
+}
+
+// GetNotificationEndpointsNotificationEndpointArrayInput is an input type that accepts GetNotificationEndpointsNotificationEndpointArray and GetNotificationEndpointsNotificationEndpointArrayOutput values.
+// You can construct a concrete instance of `GetNotificationEndpointsNotificationEndpointArrayInput` via:
+//
+//	GetNotificationEndpointsNotificationEndpointArray{ GetNotificationEndpointsNotificationEndpointArgs{...} }
+type GetNotificationEndpointsNotificationEndpointArrayInput interface {
+	pulumi.Input
+
+	ToGetNotificationEndpointsNotificationEndpointArrayOutput() GetNotificationEndpointsNotificationEndpointArrayOutput
+	ToGetNotificationEndpointsNotificationEndpointArrayOutputWithContext(context.Context) GetNotificationEndpointsNotificationEndpointArrayOutput
+}
+
+type GetNotificationEndpointsNotificationEndpointArray []GetNotificationEndpointsNotificationEndpointInput
+
+func (GetNotificationEndpointsNotificationEndpointArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetNotificationEndpointsNotificationEndpoint)(nil)).Elem()
+}
+
+func (i GetNotificationEndpointsNotificationEndpointArray) ToGetNotificationEndpointsNotificationEndpointArrayOutput() GetNotificationEndpointsNotificationEndpointArrayOutput {
+	return i.ToGetNotificationEndpointsNotificationEndpointArrayOutputWithContext(context.Background())
+}
+
+func (i GetNotificationEndpointsNotificationEndpointArray) ToGetNotificationEndpointsNotificationEndpointArrayOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationEndpointsNotificationEndpointArrayOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpointOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationEndpointsNotificationEndpointOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointsNotificationEndpoint)(nil)).Elem()
+}
+
+func (o GetNotificationEndpointsNotificationEndpointOutput) ToGetNotificationEndpointsNotificationEndpointOutput() GetNotificationEndpointsNotificationEndpointOutput {
+	return o
+}
+
+func (o GetNotificationEndpointsNotificationEndpointOutput) ToGetNotificationEndpointsNotificationEndpointOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointOutput {
+	return o
+}
+
+// Free text that the server shows beside the object.
+func (o GetNotificationEndpointsNotificationEndpointOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// A webhook that gets each status as JSON, in a POST.
+func (o GetNotificationEndpointsNotificationEndpointOutput) Http() GetNotificationEndpointsNotificationEndpointHttpOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) GetNotificationEndpointsNotificationEndpointHttp {
+		return v.Http
+	}).(GetNotificationEndpointsNotificationEndpointHttpOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetNotificationEndpointsNotificationEndpointOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The IDs of the labels attached to the object.
+func (o GetNotificationEndpointsNotificationEndpointOutput) LabelIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The endpoint's name, unique in its organization.
+func (o GetNotificationEndpointsNotificationEndpointOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetNotificationEndpointsNotificationEndpointOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// A PagerDuty service, reached through its Events API.
+func (o GetNotificationEndpointsNotificationEndpointOutput) Pagerduty() GetNotificationEndpointsNotificationEndpointPagerdutyOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) GetNotificationEndpointsNotificationEndpointPagerduty {
+		return v.Pagerduty
+	}).(GetNotificationEndpointsNotificationEndpointPagerdutyOutput)
+}
+
+// For each credential in use, the key of the organization's secret in which the server keeps it.
+func (o GetNotificationEndpointsNotificationEndpointOutput) SecretKeys() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) map[string]string { return v.SecretKeys }).(pulumi.StringMapOutput)
+}
+
+// Either `active` or `inactive`.
+func (o GetNotificationEndpointsNotificationEndpointOutput) Status() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) string { return v.Status }).(pulumi.StringOutput)
+}
+
+// A Telegram chat, reached through a bot.
+func (o GetNotificationEndpointsNotificationEndpointOutput) Telegram() GetNotificationEndpointsNotificationEndpointTelegramOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) GetNotificationEndpointsNotificationEndpointTelegram {
+		return v.Telegram
+	}).(GetNotificationEndpointsNotificationEndpointTelegramOutput)
+}
+
+// Which of `http`, `slack`, `pagerduty` and `telegram` is set.
+func (o GetNotificationEndpointsNotificationEndpointOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpoint) string { return v.Type }).(pulumi.StringOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpointArrayOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationEndpointsNotificationEndpointArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetNotificationEndpointsNotificationEndpoint)(nil)).Elem()
+}
+
+func (o GetNotificationEndpointsNotificationEndpointArrayOutput) ToGetNotificationEndpointsNotificationEndpointArrayOutput() GetNotificationEndpointsNotificationEndpointArrayOutput {
+	return o
+}
+
+func (o GetNotificationEndpointsNotificationEndpointArrayOutput) ToGetNotificationEndpointsNotificationEndpointArrayOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointArrayOutput {
+	return o
+}
+
+func (o GetNotificationEndpointsNotificationEndpointArrayOutput) Index(i pulumi.IntInput) GetNotificationEndpointsNotificationEndpointOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetNotificationEndpointsNotificationEndpoint {
+		return vs[0].([]GetNotificationEndpointsNotificationEndpoint)[vs[1].(int)]
+	}).(GetNotificationEndpointsNotificationEndpointOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpointHttp struct {
+	// The webhook's address.
+	Url string `pulumi:"url"`
+}
+
+// GetNotificationEndpointsNotificationEndpointHttpInput is an input type that accepts GetNotificationEndpointsNotificationEndpointHttpArgs and GetNotificationEndpointsNotificationEndpointHttpOutput values.
+// You can construct a concrete instance of `GetNotificationEndpointsNotificationEndpointHttpInput` via:
+//
+//	GetNotificationEndpointsNotificationEndpointHttpArgs{...}
+type GetNotificationEndpointsNotificationEndpointHttpInput interface {
+	pulumi.Input
+
+	ToGetNotificationEndpointsNotificationEndpointHttpOutput() GetNotificationEndpointsNotificationEndpointHttpOutput
+	ToGetNotificationEndpointsNotificationEndpointHttpOutputWithContext(context.Context) GetNotificationEndpointsNotificationEndpointHttpOutput
+}
+
+type GetNotificationEndpointsNotificationEndpointHttpArgs struct {
+	// The webhook's address.
+	Url pulumi.StringInput `pulumi:"url"`
+}
+
+func (GetNotificationEndpointsNotificationEndpointHttpArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointHttp)(nil)).Elem()
+}
+
+func (i GetNotificationEndpointsNotificationEndpointHttpArgs) ToGetNotificationEndpointsNotificationEndpointHttpOutput() GetNotificationEndpointsNotificationEndpointHttpOutput {
+	return i.ToGetNotificationEndpointsNotificationEndpointHttpOutputWithContext(context.Background())
+}
+
+func (i GetNotificationEndpointsNotificationEndpointHttpArgs) ToGetNotificationEndpointsNotificationEndpointHttpOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointHttpOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationEndpointsNotificationEndpointHttpOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpointHttpOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationEndpointsNotificationEndpointHttpOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointHttp)(nil)).Elem()
+}
+
+func (o GetNotificationEndpointsNotificationEndpointHttpOutput) ToGetNotificationEndpointsNotificationEndpointHttpOutput() GetNotificationEndpointsNotificationEndpointHttpOutput {
+	return o
+}
+
+func (o GetNotificationEndpointsNotificationEndpointHttpOutput) ToGetNotificationEndpointsNotificationEndpointHttpOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointHttpOutput {
+	return o
+}
+
+// The webhook's address.
+func (o GetNotificationEndpointsNotificationEndpointHttpOutput) Url() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpointHttp) string { return v.Url }).(pulumi.StringOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpointPagerduty struct {
+	// The address that an incident links back to, such as a dashboard's.
+	ClientUrl string `pulumi:"clientUrl"`
+}
+
+// GetNotificationEndpointsNotificationEndpointPagerdutyInput is an input type that accepts GetNotificationEndpointsNotificationEndpointPagerdutyArgs and GetNotificationEndpointsNotificationEndpointPagerdutyOutput values.
+// You can construct a concrete instance of `GetNotificationEndpointsNotificationEndpointPagerdutyInput` via:
+//
+//	GetNotificationEndpointsNotificationEndpointPagerdutyArgs{...}
+type GetNotificationEndpointsNotificationEndpointPagerdutyInput interface {
+	pulumi.Input
+
+	ToGetNotificationEndpointsNotificationEndpointPagerdutyOutput() GetNotificationEndpointsNotificationEndpointPagerdutyOutput
+	ToGetNotificationEndpointsNotificationEndpointPagerdutyOutputWithContext(context.Context) GetNotificationEndpointsNotificationEndpointPagerdutyOutput
+}
+
+type GetNotificationEndpointsNotificationEndpointPagerdutyArgs struct {
+	// The address that an incident links back to, such as a dashboard's.
+	ClientUrl pulumi.StringInput `pulumi:"clientUrl"`
+}
+
+func (GetNotificationEndpointsNotificationEndpointPagerdutyArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointPagerduty)(nil)).Elem()
+}
+
+func (i GetNotificationEndpointsNotificationEndpointPagerdutyArgs) ToGetNotificationEndpointsNotificationEndpointPagerdutyOutput() GetNotificationEndpointsNotificationEndpointPagerdutyOutput {
+	return i.ToGetNotificationEndpointsNotificationEndpointPagerdutyOutputWithContext(context.Background())
+}
+
+func (i GetNotificationEndpointsNotificationEndpointPagerdutyArgs) ToGetNotificationEndpointsNotificationEndpointPagerdutyOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointPagerdutyOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationEndpointsNotificationEndpointPagerdutyOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpointPagerdutyOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationEndpointsNotificationEndpointPagerdutyOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointPagerduty)(nil)).Elem()
+}
+
+func (o GetNotificationEndpointsNotificationEndpointPagerdutyOutput) ToGetNotificationEndpointsNotificationEndpointPagerdutyOutput() GetNotificationEndpointsNotificationEndpointPagerdutyOutput {
+	return o
+}
+
+func (o GetNotificationEndpointsNotificationEndpointPagerdutyOutput) ToGetNotificationEndpointsNotificationEndpointPagerdutyOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointPagerdutyOutput {
+	return o
+}
+
+// The address that an incident links back to, such as a dashboard's.
+func (o GetNotificationEndpointsNotificationEndpointPagerdutyOutput) ClientUrl() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpointPagerduty) string { return v.ClientUrl }).(pulumi.StringOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpointTelegram struct {
+	// The ID of the chat, or a public channel's `@name`.
+	Channel string `pulumi:"channel"`
+}
+
+// GetNotificationEndpointsNotificationEndpointTelegramInput is an input type that accepts GetNotificationEndpointsNotificationEndpointTelegramArgs and GetNotificationEndpointsNotificationEndpointTelegramOutput values.
+// You can construct a concrete instance of `GetNotificationEndpointsNotificationEndpointTelegramInput` via:
+//
+//	GetNotificationEndpointsNotificationEndpointTelegramArgs{...}
+type GetNotificationEndpointsNotificationEndpointTelegramInput interface {
+	pulumi.Input
+
+	ToGetNotificationEndpointsNotificationEndpointTelegramOutput() GetNotificationEndpointsNotificationEndpointTelegramOutput
+	ToGetNotificationEndpointsNotificationEndpointTelegramOutputWithContext(context.Context) GetNotificationEndpointsNotificationEndpointTelegramOutput
+}
+
+type GetNotificationEndpointsNotificationEndpointTelegramArgs struct {
+	// The ID of the chat, or a public channel's `@name`.
+	Channel pulumi.StringInput `pulumi:"channel"`
+}
+
+func (GetNotificationEndpointsNotificationEndpointTelegramArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointTelegram)(nil)).Elem()
+}
+
+func (i GetNotificationEndpointsNotificationEndpointTelegramArgs) ToGetNotificationEndpointsNotificationEndpointTelegramOutput() GetNotificationEndpointsNotificationEndpointTelegramOutput {
+	return i.ToGetNotificationEndpointsNotificationEndpointTelegramOutputWithContext(context.Background())
+}
+
+func (i GetNotificationEndpointsNotificationEndpointTelegramArgs) ToGetNotificationEndpointsNotificationEndpointTelegramOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointTelegramOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationEndpointsNotificationEndpointTelegramOutput)
+}
+
+type GetNotificationEndpointsNotificationEndpointTelegramOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationEndpointsNotificationEndpointTelegramOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointTelegram)(nil)).Elem()
+}
+
+func (o GetNotificationEndpointsNotificationEndpointTelegramOutput) ToGetNotificationEndpointsNotificationEndpointTelegramOutput() GetNotificationEndpointsNotificationEndpointTelegramOutput {
+	return o
+}
+
+func (o GetNotificationEndpointsNotificationEndpointTelegramOutput) ToGetNotificationEndpointsNotificationEndpointTelegramOutputWithContext(ctx context.Context) GetNotificationEndpointsNotificationEndpointTelegramOutput {
+	return o
+}
+
+// The ID of the chat, or a public channel's `@name`.
+func (o GetNotificationEndpointsNotificationEndpointTelegramOutput) Channel() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationEndpointsNotificationEndpointTelegram) string { return v.Channel }).(pulumi.StringOutput)
+}
+
+type GetNotificationRuleStatusRule struct {
+	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+	CurrentLevel string `pulumi:"currentLevel"`
+	// The level that the series must have had before.
+	PreviousLevel string `pulumi:"previousLevel"`
+}
+
+// GetNotificationRuleStatusRuleInput is an input type that accepts GetNotificationRuleStatusRuleArgs and GetNotificationRuleStatusRuleOutput values.
+// You can construct a concrete instance of `GetNotificationRuleStatusRuleInput` via:
+//
+//	GetNotificationRuleStatusRuleArgs{...}
+type GetNotificationRuleStatusRuleInput interface {
+	pulumi.Input
+
+	ToGetNotificationRuleStatusRuleOutput() GetNotificationRuleStatusRuleOutput
+	ToGetNotificationRuleStatusRuleOutputWithContext(context.Context) GetNotificationRuleStatusRuleOutput
+}
+
+type GetNotificationRuleStatusRuleArgs struct {
+	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+	CurrentLevel pulumi.StringInput `pulumi:"currentLevel"`
+	// The level that the series must have had before.
+	PreviousLevel pulumi.StringInput `pulumi:"previousLevel"`
+}
+
+func (GetNotificationRuleStatusRuleArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (i GetNotificationRuleStatusRuleArgs) ToGetNotificationRuleStatusRuleOutput() GetNotificationRuleStatusRuleOutput {
+	return i.ToGetNotificationRuleStatusRuleOutputWithContext(context.Background())
+}
+
+func (i GetNotificationRuleStatusRuleArgs) ToGetNotificationRuleStatusRuleOutputWithContext(ctx context.Context) GetNotificationRuleStatusRuleOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationRuleStatusRuleOutput)
+}
+
+// GetNotificationRuleStatusRuleArrayInput is an input type that accepts GetNotificationRuleStatusRuleArray and GetNotificationRuleStatusRuleArrayOutput values.
+// You can construct a concrete instance of `GetNotificationRuleStatusRuleArrayInput` via:
+//
+//	GetNotificationRuleStatusRuleArray{ GetNotificationRuleStatusRuleArgs{...} }
+type GetNotificationRuleStatusRuleArrayInput interface {
+	pulumi.Input
+
+	ToGetNotificationRuleStatusRuleArrayOutput() GetNotificationRuleStatusRuleArrayOutput
+	ToGetNotificationRuleStatusRuleArrayOutputWithContext(context.Context) GetNotificationRuleStatusRuleArrayOutput
+}
+
+type GetNotificationRuleStatusRuleArray []GetNotificationRuleStatusRuleInput
+
+func (GetNotificationRuleStatusRuleArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetNotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (i GetNotificationRuleStatusRuleArray) ToGetNotificationRuleStatusRuleArrayOutput() GetNotificationRuleStatusRuleArrayOutput {
+	return i.ToGetNotificationRuleStatusRuleArrayOutputWithContext(context.Background())
+}
+
+func (i GetNotificationRuleStatusRuleArray) ToGetNotificationRuleStatusRuleArrayOutputWithContext(ctx context.Context) GetNotificationRuleStatusRuleArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationRuleStatusRuleArrayOutput)
+}
+
+type GetNotificationRuleStatusRuleOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationRuleStatusRuleOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (o GetNotificationRuleStatusRuleOutput) ToGetNotificationRuleStatusRuleOutput() GetNotificationRuleStatusRuleOutput {
+	return o
+}
+
+func (o GetNotificationRuleStatusRuleOutput) ToGetNotificationRuleStatusRuleOutputWithContext(ctx context.Context) GetNotificationRuleStatusRuleOutput {
+	return o
+}
+
+// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+func (o GetNotificationRuleStatusRuleOutput) CurrentLevel() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRuleStatusRule) string { return v.CurrentLevel }).(pulumi.StringOutput)
+}
+
+// The level that the series must have had before.
+func (o GetNotificationRuleStatusRuleOutput) PreviousLevel() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRuleStatusRule) string { return v.PreviousLevel }).(pulumi.StringOutput)
+}
+
+type GetNotificationRuleStatusRuleArrayOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationRuleStatusRuleArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetNotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (o GetNotificationRuleStatusRuleArrayOutput) ToGetNotificationRuleStatusRuleArrayOutput() GetNotificationRuleStatusRuleArrayOutput {
+	return o
+}
+
+func (o GetNotificationRuleStatusRuleArrayOutput) ToGetNotificationRuleStatusRuleArrayOutputWithContext(ctx context.Context) GetNotificationRuleStatusRuleArrayOutput {
+	return o
+}
+
+func (o GetNotificationRuleStatusRuleArrayOutput) Index(i pulumi.IntInput) GetNotificationRuleStatusRuleOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetNotificationRuleStatusRule {
+		return vs[0].([]GetNotificationRuleStatusRule)[vs[1].(int)]
+	}).(GetNotificationRuleStatusRuleOutput)
+}
+
+type GetNotificationRulesNotificationRule struct {
+	// The channel that a Slack endpoint posts to, such as `#alerts`.
+	Channel string `pulumi:"channel"`
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The ID of the endpoint that receives the alerts, in the same organization.
+	EndpointId string `pulumi:"endpointId"`
+	// How often the rule runs, such as `1m`.
+	Every string `pulumi:"every"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds []string `pulumi:"labelIds"`
+	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
+	MessageTemplate string `pulumi:"messageTemplate"`
+	// The rule's name.
+	Name string `pulumi:"name"`
+	// How long each run waits for late data, such as `10s`.
+	Offset string `pulumi:"offset"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// Either `active` or `inactive`.
+	Status string `pulumi:"status"`
+	// The levels, or changes of level, that are sent.
+	StatusRules []GetNotificationRulesNotificationRuleStatusRule `pulumi:"statusRules"`
+	// The tags that a status must have, each with exactly this value.
+	Tags map[string]string `pulumi:"tags"`
+	// The ID of the hidden task that runs the rule, whose logs show any failure.
+	TaskId string `pulumi:"taskId"`
+	// The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`.
+	Type string `pulumi:"type"`
+}
+
+// GetNotificationRulesNotificationRuleInput is an input type that accepts GetNotificationRulesNotificationRuleArgs and GetNotificationRulesNotificationRuleOutput values.
+// You can construct a concrete instance of `GetNotificationRulesNotificationRuleInput` via:
+//
+//	GetNotificationRulesNotificationRuleArgs{...}
+type GetNotificationRulesNotificationRuleInput interface {
+	pulumi.Input
+
+	ToGetNotificationRulesNotificationRuleOutput() GetNotificationRulesNotificationRuleOutput
+	ToGetNotificationRulesNotificationRuleOutputWithContext(context.Context) GetNotificationRulesNotificationRuleOutput
+}
+
+type GetNotificationRulesNotificationRuleArgs struct {
+	// The channel that a Slack endpoint posts to, such as `#alerts`.
+	Channel pulumi.StringInput `pulumi:"channel"`
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The ID of the endpoint that receives the alerts, in the same organization.
+	EndpointId pulumi.StringInput `pulumi:"endpointId"`
+	// How often the rule runs, such as `1m`.
+	Every pulumi.StringInput `pulumi:"every"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
+	MessageTemplate pulumi.StringInput `pulumi:"messageTemplate"`
+	// The rule's name.
+	Name pulumi.StringInput `pulumi:"name"`
+	// How long each run waits for late data, such as `10s`.
+	Offset pulumi.StringInput `pulumi:"offset"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// Either `active` or `inactive`.
+	Status pulumi.StringInput `pulumi:"status"`
+	// The levels, or changes of level, that are sent.
+	StatusRules GetNotificationRulesNotificationRuleStatusRuleArrayInput `pulumi:"statusRules"`
+	// The tags that a status must have, each with exactly this value.
+	Tags pulumi.StringMapInput `pulumi:"tags"`
+	// The ID of the hidden task that runs the rule, whose logs show any failure.
+	TaskId pulumi.StringInput `pulumi:"taskId"`
+	// The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`.
+	Type pulumi.StringInput `pulumi:"type"`
+}
+
+func (GetNotificationRulesNotificationRuleArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationRulesNotificationRule)(nil)).Elem()
+}
+
+func (i GetNotificationRulesNotificationRuleArgs) ToGetNotificationRulesNotificationRuleOutput() GetNotificationRulesNotificationRuleOutput {
+	return i.ToGetNotificationRulesNotificationRuleOutputWithContext(context.Background())
+}
+
+func (i GetNotificationRulesNotificationRuleArgs) ToGetNotificationRulesNotificationRuleOutputWithContext(ctx context.Context) GetNotificationRulesNotificationRuleOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationRulesNotificationRuleOutput)
+}
+
+// GetNotificationRulesNotificationRuleArrayInput is an input type that accepts GetNotificationRulesNotificationRuleArray and GetNotificationRulesNotificationRuleArrayOutput values.
+// You can construct a concrete instance of `GetNotificationRulesNotificationRuleArrayInput` via:
+//
+//	GetNotificationRulesNotificationRuleArray{ GetNotificationRulesNotificationRuleArgs{...} }
+type GetNotificationRulesNotificationRuleArrayInput interface {
+	pulumi.Input
+
+	ToGetNotificationRulesNotificationRuleArrayOutput() GetNotificationRulesNotificationRuleArrayOutput
+	ToGetNotificationRulesNotificationRuleArrayOutputWithContext(context.Context) GetNotificationRulesNotificationRuleArrayOutput
+}
+
+type GetNotificationRulesNotificationRuleArray []GetNotificationRulesNotificationRuleInput
+
+func (GetNotificationRulesNotificationRuleArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetNotificationRulesNotificationRule)(nil)).Elem()
+}
+
+func (i GetNotificationRulesNotificationRuleArray) ToGetNotificationRulesNotificationRuleArrayOutput() GetNotificationRulesNotificationRuleArrayOutput {
+	return i.ToGetNotificationRulesNotificationRuleArrayOutputWithContext(context.Background())
+}
+
+func (i GetNotificationRulesNotificationRuleArray) ToGetNotificationRulesNotificationRuleArrayOutputWithContext(ctx context.Context) GetNotificationRulesNotificationRuleArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationRulesNotificationRuleArrayOutput)
+}
+
+type GetNotificationRulesNotificationRuleOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationRulesNotificationRuleOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationRulesNotificationRule)(nil)).Elem()
+}
+
+func (o GetNotificationRulesNotificationRuleOutput) ToGetNotificationRulesNotificationRuleOutput() GetNotificationRulesNotificationRuleOutput {
+	return o
+}
+
+func (o GetNotificationRulesNotificationRuleOutput) ToGetNotificationRulesNotificationRuleOutputWithContext(ctx context.Context) GetNotificationRulesNotificationRuleOutput {
+	return o
+}
+
+// The channel that a Slack endpoint posts to, such as `#alerts`.
+func (o GetNotificationRulesNotificationRuleOutput) Channel() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.Channel }).(pulumi.StringOutput)
+}
+
+// Free text that the server shows beside the object.
+func (o GetNotificationRulesNotificationRuleOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The ID of the endpoint that receives the alerts, in the same organization.
+func (o GetNotificationRulesNotificationRuleOutput) EndpointId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.EndpointId }).(pulumi.StringOutput)
+}
+
+// How often the rule runs, such as `1m`.
+func (o GetNotificationRulesNotificationRuleOutput) Every() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.Every }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetNotificationRulesNotificationRuleOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The IDs of the labels attached to the object.
+func (o GetNotificationRulesNotificationRuleOutput) LabelIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
+func (o GetNotificationRulesNotificationRuleOutput) MessageTemplate() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.MessageTemplate }).(pulumi.StringOutput)
+}
+
+// The rule's name.
+func (o GetNotificationRulesNotificationRuleOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// How long each run waits for late data, such as `10s`.
+func (o GetNotificationRulesNotificationRuleOutput) Offset() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.Offset }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetNotificationRulesNotificationRuleOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// Either `active` or `inactive`.
+func (o GetNotificationRulesNotificationRuleOutput) Status() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.Status }).(pulumi.StringOutput)
+}
+
+// The levels, or changes of level, that are sent.
+func (o GetNotificationRulesNotificationRuleOutput) StatusRules() GetNotificationRulesNotificationRuleStatusRuleArrayOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) []GetNotificationRulesNotificationRuleStatusRule {
+		return v.StatusRules
+	}).(GetNotificationRulesNotificationRuleStatusRuleArrayOutput)
+}
+
+// The tags that a status must have, each with exactly this value.
+func (o GetNotificationRulesNotificationRuleOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+// The ID of the hidden task that runs the rule, whose logs show any failure.
+func (o GetNotificationRulesNotificationRuleOutput) TaskId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.TaskId }).(pulumi.StringOutput)
+}
+
+// The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`.
+func (o GetNotificationRulesNotificationRuleOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.Type }).(pulumi.StringOutput)
+}
+
+type GetNotificationRulesNotificationRuleArrayOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationRulesNotificationRuleArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetNotificationRulesNotificationRule)(nil)).Elem()
+}
+
+func (o GetNotificationRulesNotificationRuleArrayOutput) ToGetNotificationRulesNotificationRuleArrayOutput() GetNotificationRulesNotificationRuleArrayOutput {
+	return o
+}
+
+func (o GetNotificationRulesNotificationRuleArrayOutput) ToGetNotificationRulesNotificationRuleArrayOutputWithContext(ctx context.Context) GetNotificationRulesNotificationRuleArrayOutput {
+	return o
+}
+
+func (o GetNotificationRulesNotificationRuleArrayOutput) Index(i pulumi.IntInput) GetNotificationRulesNotificationRuleOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetNotificationRulesNotificationRule {
+		return vs[0].([]GetNotificationRulesNotificationRule)[vs[1].(int)]
+	}).(GetNotificationRulesNotificationRuleOutput)
+}
+
+type GetNotificationRulesNotificationRuleStatusRule struct {
+	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+	CurrentLevel string `pulumi:"currentLevel"`
+	// The level that the series must have had before.
+	PreviousLevel string `pulumi:"previousLevel"`
+}
+
+// GetNotificationRulesNotificationRuleStatusRuleInput is an input type that accepts GetNotificationRulesNotificationRuleStatusRuleArgs and GetNotificationRulesNotificationRuleStatusRuleOutput values.
+// You can construct a concrete instance of `GetNotificationRulesNotificationRuleStatusRuleInput` via:
+//
+//	GetNotificationRulesNotificationRuleStatusRuleArgs{...}
+type GetNotificationRulesNotificationRuleStatusRuleInput interface {
+	pulumi.Input
+
+	ToGetNotificationRulesNotificationRuleStatusRuleOutput() GetNotificationRulesNotificationRuleStatusRuleOutput
+	ToGetNotificationRulesNotificationRuleStatusRuleOutputWithContext(context.Context) GetNotificationRulesNotificationRuleStatusRuleOutput
+}
+
+type GetNotificationRulesNotificationRuleStatusRuleArgs struct {
+	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+	CurrentLevel pulumi.StringInput `pulumi:"currentLevel"`
+	// The level that the series must have had before.
+	PreviousLevel pulumi.StringInput `pulumi:"previousLevel"`
+}
+
+func (GetNotificationRulesNotificationRuleStatusRuleArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationRulesNotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (i GetNotificationRulesNotificationRuleStatusRuleArgs) ToGetNotificationRulesNotificationRuleStatusRuleOutput() GetNotificationRulesNotificationRuleStatusRuleOutput {
+	return i.ToGetNotificationRulesNotificationRuleStatusRuleOutputWithContext(context.Background())
+}
+
+func (i GetNotificationRulesNotificationRuleStatusRuleArgs) ToGetNotificationRulesNotificationRuleStatusRuleOutputWithContext(ctx context.Context) GetNotificationRulesNotificationRuleStatusRuleOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationRulesNotificationRuleStatusRuleOutput)
+}
+
+// GetNotificationRulesNotificationRuleStatusRuleArrayInput is an input type that accepts GetNotificationRulesNotificationRuleStatusRuleArray and GetNotificationRulesNotificationRuleStatusRuleArrayOutput values.
+// You can construct a concrete instance of `GetNotificationRulesNotificationRuleStatusRuleArrayInput` via:
+//
+//	GetNotificationRulesNotificationRuleStatusRuleArray{ GetNotificationRulesNotificationRuleStatusRuleArgs{...} }
+type GetNotificationRulesNotificationRuleStatusRuleArrayInput interface {
+	pulumi.Input
+
+	ToGetNotificationRulesNotificationRuleStatusRuleArrayOutput() GetNotificationRulesNotificationRuleStatusRuleArrayOutput
+	ToGetNotificationRulesNotificationRuleStatusRuleArrayOutputWithContext(context.Context) GetNotificationRulesNotificationRuleStatusRuleArrayOutput
+}
+
+type GetNotificationRulesNotificationRuleStatusRuleArray []GetNotificationRulesNotificationRuleStatusRuleInput
+
+func (GetNotificationRulesNotificationRuleStatusRuleArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetNotificationRulesNotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (i GetNotificationRulesNotificationRuleStatusRuleArray) ToGetNotificationRulesNotificationRuleStatusRuleArrayOutput() GetNotificationRulesNotificationRuleStatusRuleArrayOutput {
+	return i.ToGetNotificationRulesNotificationRuleStatusRuleArrayOutputWithContext(context.Background())
+}
+
+func (i GetNotificationRulesNotificationRuleStatusRuleArray) ToGetNotificationRulesNotificationRuleStatusRuleArrayOutputWithContext(ctx context.Context) GetNotificationRulesNotificationRuleStatusRuleArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetNotificationRulesNotificationRuleStatusRuleArrayOutput)
+}
+
+type GetNotificationRulesNotificationRuleStatusRuleOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationRulesNotificationRuleStatusRuleOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetNotificationRulesNotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (o GetNotificationRulesNotificationRuleStatusRuleOutput) ToGetNotificationRulesNotificationRuleStatusRuleOutput() GetNotificationRulesNotificationRuleStatusRuleOutput {
+	return o
+}
+
+func (o GetNotificationRulesNotificationRuleStatusRuleOutput) ToGetNotificationRulesNotificationRuleStatusRuleOutputWithContext(ctx context.Context) GetNotificationRulesNotificationRuleStatusRuleOutput {
+	return o
+}
+
+// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+func (o GetNotificationRulesNotificationRuleStatusRuleOutput) CurrentLevel() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRuleStatusRule) string { return v.CurrentLevel }).(pulumi.StringOutput)
+}
+
+// The level that the series must have had before.
+func (o GetNotificationRulesNotificationRuleStatusRuleOutput) PreviousLevel() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRuleStatusRule) string { return v.PreviousLevel }).(pulumi.StringOutput)
+}
+
+type GetNotificationRulesNotificationRuleStatusRuleArrayOutput struct{ *pulumi.OutputState }
+
+func (GetNotificationRulesNotificationRuleStatusRuleArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetNotificationRulesNotificationRuleStatusRule)(nil)).Elem()
+}
+
+func (o GetNotificationRulesNotificationRuleStatusRuleArrayOutput) ToGetNotificationRulesNotificationRuleStatusRuleArrayOutput() GetNotificationRulesNotificationRuleStatusRuleArrayOutput {
+	return o
+}
+
+func (o GetNotificationRulesNotificationRuleStatusRuleArrayOutput) ToGetNotificationRulesNotificationRuleStatusRuleArrayOutputWithContext(ctx context.Context) GetNotificationRulesNotificationRuleStatusRuleArrayOutput {
+	return o
+}
+
+func (o GetNotificationRulesNotificationRuleStatusRuleArrayOutput) Index(i pulumi.IntInput) GetNotificationRulesNotificationRuleStatusRuleOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetNotificationRulesNotificationRuleStatusRule {
+		return vs[0].([]GetNotificationRulesNotificationRuleStatusRule)[vs[1].(int)]
+	}).(GetNotificationRulesNotificationRuleStatusRuleOutput)
+}
+
+type GetOrganizationMembersOrganizationMember struct {
+	// The IDs of the organization and of the user, joined by a slash.
+	Id string `pulumi:"id"`
+	// The ID of the organization.
+	OrgId string `pulumi:"orgId"`
+	// Either `member` or `owner`.
+	Role string `pulumi:"role"`
+	// The ID of the user.
+	UserId string `pulumi:"userId"`
+}
+
+// GetOrganizationMembersOrganizationMemberInput is an input type that accepts GetOrganizationMembersOrganizationMemberArgs and GetOrganizationMembersOrganizationMemberOutput values.
+// You can construct a concrete instance of `GetOrganizationMembersOrganizationMemberInput` via:
+//
+//	GetOrganizationMembersOrganizationMemberArgs{...}
+type GetOrganizationMembersOrganizationMemberInput interface {
+	pulumi.Input
+
+	ToGetOrganizationMembersOrganizationMemberOutput() GetOrganizationMembersOrganizationMemberOutput
+	ToGetOrganizationMembersOrganizationMemberOutputWithContext(context.Context) GetOrganizationMembersOrganizationMemberOutput
+}
+
+type GetOrganizationMembersOrganizationMemberArgs struct {
+	// The IDs of the organization and of the user, joined by a slash.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The ID of the organization.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// Either `member` or `owner`.
+	Role pulumi.StringInput `pulumi:"role"`
+	// The ID of the user.
+	UserId pulumi.StringInput `pulumi:"userId"`
+}
+
+func (GetOrganizationMembersOrganizationMemberArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetOrganizationMembersOrganizationMember)(nil)).Elem()
+}
+
+func (i GetOrganizationMembersOrganizationMemberArgs) ToGetOrganizationMembersOrganizationMemberOutput() GetOrganizationMembersOrganizationMemberOutput {
+	return i.ToGetOrganizationMembersOrganizationMemberOutputWithContext(context.Background())
+}
+
+func (i GetOrganizationMembersOrganizationMemberArgs) ToGetOrganizationMembersOrganizationMemberOutputWithContext(ctx context.Context) GetOrganizationMembersOrganizationMemberOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetOrganizationMembersOrganizationMemberOutput)
+}
+
+// GetOrganizationMembersOrganizationMemberArrayInput is an input type that accepts GetOrganizationMembersOrganizationMemberArray and GetOrganizationMembersOrganizationMemberArrayOutput values.
+// You can construct a concrete instance of `GetOrganizationMembersOrganizationMemberArrayInput` via:
+//
+//	GetOrganizationMembersOrganizationMemberArray{ GetOrganizationMembersOrganizationMemberArgs{...} }
+type GetOrganizationMembersOrganizationMemberArrayInput interface {
+	pulumi.Input
+
+	ToGetOrganizationMembersOrganizationMemberArrayOutput() GetOrganizationMembersOrganizationMemberArrayOutput
+	ToGetOrganizationMembersOrganizationMemberArrayOutputWithContext(context.Context) GetOrganizationMembersOrganizationMemberArrayOutput
+}
+
+type GetOrganizationMembersOrganizationMemberArray []GetOrganizationMembersOrganizationMemberInput
+
+func (GetOrganizationMembersOrganizationMemberArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetOrganizationMembersOrganizationMember)(nil)).Elem()
+}
+
+func (i GetOrganizationMembersOrganizationMemberArray) ToGetOrganizationMembersOrganizationMemberArrayOutput() GetOrganizationMembersOrganizationMemberArrayOutput {
+	return i.ToGetOrganizationMembersOrganizationMemberArrayOutputWithContext(context.Background())
+}
+
+func (i GetOrganizationMembersOrganizationMemberArray) ToGetOrganizationMembersOrganizationMemberArrayOutputWithContext(ctx context.Context) GetOrganizationMembersOrganizationMemberArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetOrganizationMembersOrganizationMemberArrayOutput)
+}
+
+type GetOrganizationMembersOrganizationMemberOutput struct{ *pulumi.OutputState }
+
+func (GetOrganizationMembersOrganizationMemberOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetOrganizationMembersOrganizationMember)(nil)).Elem()
+}
+
+func (o GetOrganizationMembersOrganizationMemberOutput) ToGetOrganizationMembersOrganizationMemberOutput() GetOrganizationMembersOrganizationMemberOutput {
+	return o
+}
+
+func (o GetOrganizationMembersOrganizationMemberOutput) ToGetOrganizationMembersOrganizationMemberOutputWithContext(ctx context.Context) GetOrganizationMembersOrganizationMemberOutput {
+	return o
+}
+
+// The IDs of the organization and of the user, joined by a slash.
+func (o GetOrganizationMembersOrganizationMemberOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetOrganizationMembersOrganizationMember) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The ID of the organization.
+func (o GetOrganizationMembersOrganizationMemberOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetOrganizationMembersOrganizationMember) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// Either `member` or `owner`.
+func (o GetOrganizationMembersOrganizationMemberOutput) Role() pulumi.StringOutput {
+	return o.ApplyT(func(v GetOrganizationMembersOrganizationMember) string { return v.Role }).(pulumi.StringOutput)
+}
+
+// The ID of the user.
+func (o GetOrganizationMembersOrganizationMemberOutput) UserId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetOrganizationMembersOrganizationMember) string { return v.UserId }).(pulumi.StringOutput)
+}
+
+type GetOrganizationMembersOrganizationMemberArrayOutput struct{ *pulumi.OutputState }
+
+func (GetOrganizationMembersOrganizationMemberArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetOrganizationMembersOrganizationMember)(nil)).Elem()
+}
+
+func (o GetOrganizationMembersOrganizationMemberArrayOutput) ToGetOrganizationMembersOrganizationMemberArrayOutput() GetOrganizationMembersOrganizationMemberArrayOutput {
+	return o
+}
+
+func (o GetOrganizationMembersOrganizationMemberArrayOutput) ToGetOrganizationMembersOrganizationMemberArrayOutputWithContext(ctx context.Context) GetOrganizationMembersOrganizationMemberArrayOutput {
+	return o
+}
+
+func (o GetOrganizationMembersOrganizationMemberArrayOutput) Index(i pulumi.IntInput) GetOrganizationMembersOrganizationMemberOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetOrganizationMembersOrganizationMember {
+		return vs[0].([]GetOrganizationMembersOrganizationMember)[vs[1].(int)]
+	}).(GetOrganizationMembersOrganizationMemberOutput)
 }
 
 type GetOrganizationsOrganization struct {
@@ -1106,10 +5876,2101 @@ func (o GetOrganizationsOrganizationArrayOutput) Index(i pulumi.IntInput) GetOrg
 	}).(GetOrganizationsOrganizationOutput)
 }
 
+type GetRemoteConnectionsRemoteConnection struct {
+	// Makes the server accept any TLS certificate from `url`.
+	AllowInsecure bool `pulumi:"allowInsecure"`
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The connection's name, unique in its organization.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The ID of the organization on the other server.
+	RemoteOrgId string `pulumi:"remoteOrgId"`
+	// The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.
+	Url string `pulumi:"url"`
+}
+
+// GetRemoteConnectionsRemoteConnectionInput is an input type that accepts GetRemoteConnectionsRemoteConnectionArgs and GetRemoteConnectionsRemoteConnectionOutput values.
+// You can construct a concrete instance of `GetRemoteConnectionsRemoteConnectionInput` via:
+//
+//	GetRemoteConnectionsRemoteConnectionArgs{...}
+type GetRemoteConnectionsRemoteConnectionInput interface {
+	pulumi.Input
+
+	ToGetRemoteConnectionsRemoteConnectionOutput() GetRemoteConnectionsRemoteConnectionOutput
+	ToGetRemoteConnectionsRemoteConnectionOutputWithContext(context.Context) GetRemoteConnectionsRemoteConnectionOutput
+}
+
+type GetRemoteConnectionsRemoteConnectionArgs struct {
+	// Makes the server accept any TLS certificate from `url`.
+	AllowInsecure pulumi.BoolInput `pulumi:"allowInsecure"`
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The connection's name, unique in its organization.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The ID of the organization on the other server.
+	RemoteOrgId pulumi.StringInput `pulumi:"remoteOrgId"`
+	// The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.
+	Url pulumi.StringInput `pulumi:"url"`
+}
+
+func (GetRemoteConnectionsRemoteConnectionArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetRemoteConnectionsRemoteConnection)(nil)).Elem()
+}
+
+func (i GetRemoteConnectionsRemoteConnectionArgs) ToGetRemoteConnectionsRemoteConnectionOutput() GetRemoteConnectionsRemoteConnectionOutput {
+	return i.ToGetRemoteConnectionsRemoteConnectionOutputWithContext(context.Background())
+}
+
+func (i GetRemoteConnectionsRemoteConnectionArgs) ToGetRemoteConnectionsRemoteConnectionOutputWithContext(ctx context.Context) GetRemoteConnectionsRemoteConnectionOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetRemoteConnectionsRemoteConnectionOutput)
+}
+
+// GetRemoteConnectionsRemoteConnectionArrayInput is an input type that accepts GetRemoteConnectionsRemoteConnectionArray and GetRemoteConnectionsRemoteConnectionArrayOutput values.
+// You can construct a concrete instance of `GetRemoteConnectionsRemoteConnectionArrayInput` via:
+//
+//	GetRemoteConnectionsRemoteConnectionArray{ GetRemoteConnectionsRemoteConnectionArgs{...} }
+type GetRemoteConnectionsRemoteConnectionArrayInput interface {
+	pulumi.Input
+
+	ToGetRemoteConnectionsRemoteConnectionArrayOutput() GetRemoteConnectionsRemoteConnectionArrayOutput
+	ToGetRemoteConnectionsRemoteConnectionArrayOutputWithContext(context.Context) GetRemoteConnectionsRemoteConnectionArrayOutput
+}
+
+type GetRemoteConnectionsRemoteConnectionArray []GetRemoteConnectionsRemoteConnectionInput
+
+func (GetRemoteConnectionsRemoteConnectionArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetRemoteConnectionsRemoteConnection)(nil)).Elem()
+}
+
+func (i GetRemoteConnectionsRemoteConnectionArray) ToGetRemoteConnectionsRemoteConnectionArrayOutput() GetRemoteConnectionsRemoteConnectionArrayOutput {
+	return i.ToGetRemoteConnectionsRemoteConnectionArrayOutputWithContext(context.Background())
+}
+
+func (i GetRemoteConnectionsRemoteConnectionArray) ToGetRemoteConnectionsRemoteConnectionArrayOutputWithContext(ctx context.Context) GetRemoteConnectionsRemoteConnectionArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetRemoteConnectionsRemoteConnectionArrayOutput)
+}
+
+type GetRemoteConnectionsRemoteConnectionOutput struct{ *pulumi.OutputState }
+
+func (GetRemoteConnectionsRemoteConnectionOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetRemoteConnectionsRemoteConnection)(nil)).Elem()
+}
+
+func (o GetRemoteConnectionsRemoteConnectionOutput) ToGetRemoteConnectionsRemoteConnectionOutput() GetRemoteConnectionsRemoteConnectionOutput {
+	return o
+}
+
+func (o GetRemoteConnectionsRemoteConnectionOutput) ToGetRemoteConnectionsRemoteConnectionOutputWithContext(ctx context.Context) GetRemoteConnectionsRemoteConnectionOutput {
+	return o
+}
+
+// Makes the server accept any TLS certificate from `url`.
+func (o GetRemoteConnectionsRemoteConnectionOutput) AllowInsecure() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetRemoteConnectionsRemoteConnection) bool { return v.AllowInsecure }).(pulumi.BoolOutput)
+}
+
+// Free text that the server shows beside the object.
+func (o GetRemoteConnectionsRemoteConnectionOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetRemoteConnectionsRemoteConnection) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetRemoteConnectionsRemoteConnectionOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetRemoteConnectionsRemoteConnection) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The connection's name, unique in its organization.
+func (o GetRemoteConnectionsRemoteConnectionOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetRemoteConnectionsRemoteConnection) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetRemoteConnectionsRemoteConnectionOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetRemoteConnectionsRemoteConnection) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The ID of the organization on the other server.
+func (o GetRemoteConnectionsRemoteConnectionOutput) RemoteOrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetRemoteConnectionsRemoteConnection) string { return v.RemoteOrgId }).(pulumi.StringOutput)
+}
+
+// The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.
+func (o GetRemoteConnectionsRemoteConnectionOutput) Url() pulumi.StringOutput {
+	return o.ApplyT(func(v GetRemoteConnectionsRemoteConnection) string { return v.Url }).(pulumi.StringOutput)
+}
+
+type GetRemoteConnectionsRemoteConnectionArrayOutput struct{ *pulumi.OutputState }
+
+func (GetRemoteConnectionsRemoteConnectionArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetRemoteConnectionsRemoteConnection)(nil)).Elem()
+}
+
+func (o GetRemoteConnectionsRemoteConnectionArrayOutput) ToGetRemoteConnectionsRemoteConnectionArrayOutput() GetRemoteConnectionsRemoteConnectionArrayOutput {
+	return o
+}
+
+func (o GetRemoteConnectionsRemoteConnectionArrayOutput) ToGetRemoteConnectionsRemoteConnectionArrayOutputWithContext(ctx context.Context) GetRemoteConnectionsRemoteConnectionArrayOutput {
+	return o
+}
+
+func (o GetRemoteConnectionsRemoteConnectionArrayOutput) Index(i pulumi.IntInput) GetRemoteConnectionsRemoteConnectionOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetRemoteConnectionsRemoteConnection {
+		return vs[0].([]GetRemoteConnectionsRemoteConnection)[vs[1].(int)]
+	}).(GetRemoteConnectionsRemoteConnectionOutput)
+}
+
+type GetReplicationsReplication struct {
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// Drops a write that the other server rejects as invalid, instead of holding up the queue with it.
+	DropNonRetryableData bool `pulumi:"dropNonRetryableData"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The ID of the bucket whose writes are forwarded.
+	LocalBucketId string `pulumi:"localBucketId"`
+	// How long a write may wait in the queue before it is dropped, such as `7d` or `forever`.
+	MaxAge string `pulumi:"maxAge"`
+	// How many bytes may wait for the other server, as a whole number.
+	MaxQueueSizeBytes float64 `pulumi:"maxQueueSizeBytes"`
+	// The replication's name, unique in its organization.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The ID of the receiving bucket on the other server.
+	RemoteBucketId string `pulumi:"remoteBucketId"`
+	// The name of the receiving bucket or database on the other server.
+	RemoteBucketName string `pulumi:"remoteBucketName"`
+	// The ID of the `influxdb.RemoteConnection` to the other server.
+	RemoteId string `pulumi:"remoteId"`
+}
+
+// GetReplicationsReplicationInput is an input type that accepts GetReplicationsReplicationArgs and GetReplicationsReplicationOutput values.
+// You can construct a concrete instance of `GetReplicationsReplicationInput` via:
+//
+//	GetReplicationsReplicationArgs{...}
+type GetReplicationsReplicationInput interface {
+	pulumi.Input
+
+	ToGetReplicationsReplicationOutput() GetReplicationsReplicationOutput
+	ToGetReplicationsReplicationOutputWithContext(context.Context) GetReplicationsReplicationOutput
+}
+
+type GetReplicationsReplicationArgs struct {
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// Drops a write that the other server rejects as invalid, instead of holding up the queue with it.
+	DropNonRetryableData pulumi.BoolInput `pulumi:"dropNonRetryableData"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The ID of the bucket whose writes are forwarded.
+	LocalBucketId pulumi.StringInput `pulumi:"localBucketId"`
+	// How long a write may wait in the queue before it is dropped, such as `7d` or `forever`.
+	MaxAge pulumi.StringInput `pulumi:"maxAge"`
+	// How many bytes may wait for the other server, as a whole number.
+	MaxQueueSizeBytes pulumi.Float64Input `pulumi:"maxQueueSizeBytes"`
+	// The replication's name, unique in its organization.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The ID of the receiving bucket on the other server.
+	RemoteBucketId pulumi.StringInput `pulumi:"remoteBucketId"`
+	// The name of the receiving bucket or database on the other server.
+	RemoteBucketName pulumi.StringInput `pulumi:"remoteBucketName"`
+	// The ID of the `influxdb.RemoteConnection` to the other server.
+	RemoteId pulumi.StringInput `pulumi:"remoteId"`
+}
+
+func (GetReplicationsReplicationArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetReplicationsReplication)(nil)).Elem()
+}
+
+func (i GetReplicationsReplicationArgs) ToGetReplicationsReplicationOutput() GetReplicationsReplicationOutput {
+	return i.ToGetReplicationsReplicationOutputWithContext(context.Background())
+}
+
+func (i GetReplicationsReplicationArgs) ToGetReplicationsReplicationOutputWithContext(ctx context.Context) GetReplicationsReplicationOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetReplicationsReplicationOutput)
+}
+
+// GetReplicationsReplicationArrayInput is an input type that accepts GetReplicationsReplicationArray and GetReplicationsReplicationArrayOutput values.
+// You can construct a concrete instance of `GetReplicationsReplicationArrayInput` via:
+//
+//	GetReplicationsReplicationArray{ GetReplicationsReplicationArgs{...} }
+type GetReplicationsReplicationArrayInput interface {
+	pulumi.Input
+
+	ToGetReplicationsReplicationArrayOutput() GetReplicationsReplicationArrayOutput
+	ToGetReplicationsReplicationArrayOutputWithContext(context.Context) GetReplicationsReplicationArrayOutput
+}
+
+type GetReplicationsReplicationArray []GetReplicationsReplicationInput
+
+func (GetReplicationsReplicationArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetReplicationsReplication)(nil)).Elem()
+}
+
+func (i GetReplicationsReplicationArray) ToGetReplicationsReplicationArrayOutput() GetReplicationsReplicationArrayOutput {
+	return i.ToGetReplicationsReplicationArrayOutputWithContext(context.Background())
+}
+
+func (i GetReplicationsReplicationArray) ToGetReplicationsReplicationArrayOutputWithContext(ctx context.Context) GetReplicationsReplicationArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetReplicationsReplicationArrayOutput)
+}
+
+type GetReplicationsReplicationOutput struct{ *pulumi.OutputState }
+
+func (GetReplicationsReplicationOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetReplicationsReplication)(nil)).Elem()
+}
+
+func (o GetReplicationsReplicationOutput) ToGetReplicationsReplicationOutput() GetReplicationsReplicationOutput {
+	return o
+}
+
+func (o GetReplicationsReplicationOutput) ToGetReplicationsReplicationOutputWithContext(ctx context.Context) GetReplicationsReplicationOutput {
+	return o
+}
+
+// Free text that the server shows beside the object.
+func (o GetReplicationsReplicationOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// Drops a write that the other server rejects as invalid, instead of holding up the queue with it.
+func (o GetReplicationsReplicationOutput) DropNonRetryableData() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) bool { return v.DropNonRetryableData }).(pulumi.BoolOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetReplicationsReplicationOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The ID of the bucket whose writes are forwarded.
+func (o GetReplicationsReplicationOutput) LocalBucketId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.LocalBucketId }).(pulumi.StringOutput)
+}
+
+// How long a write may wait in the queue before it is dropped, such as `7d` or `forever`.
+func (o GetReplicationsReplicationOutput) MaxAge() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.MaxAge }).(pulumi.StringOutput)
+}
+
+// How many bytes may wait for the other server, as a whole number.
+func (o GetReplicationsReplicationOutput) MaxQueueSizeBytes() pulumi.Float64Output {
+	return o.ApplyT(func(v GetReplicationsReplication) float64 { return v.MaxQueueSizeBytes }).(pulumi.Float64Output)
+}
+
+// The replication's name, unique in its organization.
+func (o GetReplicationsReplicationOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetReplicationsReplicationOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The ID of the receiving bucket on the other server.
+func (o GetReplicationsReplicationOutput) RemoteBucketId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.RemoteBucketId }).(pulumi.StringOutput)
+}
+
+// The name of the receiving bucket or database on the other server.
+func (o GetReplicationsReplicationOutput) RemoteBucketName() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.RemoteBucketName }).(pulumi.StringOutput)
+}
+
+// The ID of the `influxdb.RemoteConnection` to the other server.
+func (o GetReplicationsReplicationOutput) RemoteId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetReplicationsReplication) string { return v.RemoteId }).(pulumi.StringOutput)
+}
+
+type GetReplicationsReplicationArrayOutput struct{ *pulumi.OutputState }
+
+func (GetReplicationsReplicationArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetReplicationsReplication)(nil)).Elem()
+}
+
+func (o GetReplicationsReplicationArrayOutput) ToGetReplicationsReplicationArrayOutput() GetReplicationsReplicationArrayOutput {
+	return o
+}
+
+func (o GetReplicationsReplicationArrayOutput) ToGetReplicationsReplicationArrayOutputWithContext(ctx context.Context) GetReplicationsReplicationArrayOutput {
+	return o
+}
+
+func (o GetReplicationsReplicationArrayOutput) Index(i pulumi.IntInput) GetReplicationsReplicationOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetReplicationsReplication {
+		return vs[0].([]GetReplicationsReplication)[vs[1].(int)]
+	}).(GetReplicationsReplicationOutput)
+}
+
+type GetScrapersScraper struct {
+	// Makes the server accept any TLS certificate from `url`.
+	AllowInsecure bool `pulumi:"allowInsecure"`
+	// The ID of the bucket that receives the metrics.
+	BucketId string `pulumi:"bucketId"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The scraper's name.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The address of the metrics page, as the server reaches it.
+	Url string `pulumi:"url"`
+}
+
+// GetScrapersScraperInput is an input type that accepts GetScrapersScraperArgs and GetScrapersScraperOutput values.
+// You can construct a concrete instance of `GetScrapersScraperInput` via:
+//
+//	GetScrapersScraperArgs{...}
+type GetScrapersScraperInput interface {
+	pulumi.Input
+
+	ToGetScrapersScraperOutput() GetScrapersScraperOutput
+	ToGetScrapersScraperOutputWithContext(context.Context) GetScrapersScraperOutput
+}
+
+type GetScrapersScraperArgs struct {
+	// Makes the server accept any TLS certificate from `url`.
+	AllowInsecure pulumi.BoolInput `pulumi:"allowInsecure"`
+	// The ID of the bucket that receives the metrics.
+	BucketId pulumi.StringInput `pulumi:"bucketId"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The scraper's name.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The address of the metrics page, as the server reaches it.
+	Url pulumi.StringInput `pulumi:"url"`
+}
+
+func (GetScrapersScraperArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetScrapersScraper)(nil)).Elem()
+}
+
+func (i GetScrapersScraperArgs) ToGetScrapersScraperOutput() GetScrapersScraperOutput {
+	return i.ToGetScrapersScraperOutputWithContext(context.Background())
+}
+
+func (i GetScrapersScraperArgs) ToGetScrapersScraperOutputWithContext(ctx context.Context) GetScrapersScraperOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetScrapersScraperOutput)
+}
+
+// GetScrapersScraperArrayInput is an input type that accepts GetScrapersScraperArray and GetScrapersScraperArrayOutput values.
+// You can construct a concrete instance of `GetScrapersScraperArrayInput` via:
+//
+//	GetScrapersScraperArray{ GetScrapersScraperArgs{...} }
+type GetScrapersScraperArrayInput interface {
+	pulumi.Input
+
+	ToGetScrapersScraperArrayOutput() GetScrapersScraperArrayOutput
+	ToGetScrapersScraperArrayOutputWithContext(context.Context) GetScrapersScraperArrayOutput
+}
+
+type GetScrapersScraperArray []GetScrapersScraperInput
+
+func (GetScrapersScraperArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetScrapersScraper)(nil)).Elem()
+}
+
+func (i GetScrapersScraperArray) ToGetScrapersScraperArrayOutput() GetScrapersScraperArrayOutput {
+	return i.ToGetScrapersScraperArrayOutputWithContext(context.Background())
+}
+
+func (i GetScrapersScraperArray) ToGetScrapersScraperArrayOutputWithContext(ctx context.Context) GetScrapersScraperArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetScrapersScraperArrayOutput)
+}
+
+type GetScrapersScraperOutput struct{ *pulumi.OutputState }
+
+func (GetScrapersScraperOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetScrapersScraper)(nil)).Elem()
+}
+
+func (o GetScrapersScraperOutput) ToGetScrapersScraperOutput() GetScrapersScraperOutput {
+	return o
+}
+
+func (o GetScrapersScraperOutput) ToGetScrapersScraperOutputWithContext(ctx context.Context) GetScrapersScraperOutput {
+	return o
+}
+
+// Makes the server accept any TLS certificate from `url`.
+func (o GetScrapersScraperOutput) AllowInsecure() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetScrapersScraper) bool { return v.AllowInsecure }).(pulumi.BoolOutput)
+}
+
+// The ID of the bucket that receives the metrics.
+func (o GetScrapersScraperOutput) BucketId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScrapersScraper) string { return v.BucketId }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetScrapersScraperOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScrapersScraper) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The scraper's name.
+func (o GetScrapersScraperOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScrapersScraper) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetScrapersScraperOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScrapersScraper) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The address of the metrics page, as the server reaches it.
+func (o GetScrapersScraperOutput) Url() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScrapersScraper) string { return v.Url }).(pulumi.StringOutput)
+}
+
+type GetScrapersScraperArrayOutput struct{ *pulumi.OutputState }
+
+func (GetScrapersScraperArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetScrapersScraper)(nil)).Elem()
+}
+
+func (o GetScrapersScraperArrayOutput) ToGetScrapersScraperArrayOutput() GetScrapersScraperArrayOutput {
+	return o
+}
+
+func (o GetScrapersScraperArrayOutput) ToGetScrapersScraperArrayOutputWithContext(ctx context.Context) GetScrapersScraperArrayOutput {
+	return o
+}
+
+func (o GetScrapersScraperArrayOutput) Index(i pulumi.IntInput) GetScrapersScraperOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetScrapersScraper {
+		return vs[0].([]GetScrapersScraper)[vs[1].(int)]
+	}).(GetScrapersScraperOutput)
+}
+
+type GetScriptsScript struct {
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The query's language, `flux` or `sql`.
+	Language string `pulumi:"language"`
+	// The script's name, unique in its organization.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the script.
+	OrgId string `pulumi:"orgId"`
+	// The query's text.
+	Script string `pulumi:"script"`
+	// The address that runs the script.
+	Url string `pulumi:"url"`
+}
+
+// GetScriptsScriptInput is an input type that accepts GetScriptsScriptArgs and GetScriptsScriptOutput values.
+// You can construct a concrete instance of `GetScriptsScriptInput` via:
+//
+//	GetScriptsScriptArgs{...}
+type GetScriptsScriptInput interface {
+	pulumi.Input
+
+	ToGetScriptsScriptOutput() GetScriptsScriptOutput
+	ToGetScriptsScriptOutputWithContext(context.Context) GetScriptsScriptOutput
+}
+
+type GetScriptsScriptArgs struct {
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The query's language, `flux` or `sql`.
+	Language pulumi.StringInput `pulumi:"language"`
+	// The script's name, unique in its organization.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the script.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The query's text.
+	Script pulumi.StringInput `pulumi:"script"`
+	// The address that runs the script.
+	Url pulumi.StringInput `pulumi:"url"`
+}
+
+func (GetScriptsScriptArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetScriptsScript)(nil)).Elem()
+}
+
+func (i GetScriptsScriptArgs) ToGetScriptsScriptOutput() GetScriptsScriptOutput {
+	return i.ToGetScriptsScriptOutputWithContext(context.Background())
+}
+
+func (i GetScriptsScriptArgs) ToGetScriptsScriptOutputWithContext(ctx context.Context) GetScriptsScriptOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetScriptsScriptOutput)
+}
+
+// GetScriptsScriptArrayInput is an input type that accepts GetScriptsScriptArray and GetScriptsScriptArrayOutput values.
+// You can construct a concrete instance of `GetScriptsScriptArrayInput` via:
+//
+//	GetScriptsScriptArray{ GetScriptsScriptArgs{...} }
+type GetScriptsScriptArrayInput interface {
+	pulumi.Input
+
+	ToGetScriptsScriptArrayOutput() GetScriptsScriptArrayOutput
+	ToGetScriptsScriptArrayOutputWithContext(context.Context) GetScriptsScriptArrayOutput
+}
+
+type GetScriptsScriptArray []GetScriptsScriptInput
+
+func (GetScriptsScriptArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetScriptsScript)(nil)).Elem()
+}
+
+func (i GetScriptsScriptArray) ToGetScriptsScriptArrayOutput() GetScriptsScriptArrayOutput {
+	return i.ToGetScriptsScriptArrayOutputWithContext(context.Background())
+}
+
+func (i GetScriptsScriptArray) ToGetScriptsScriptArrayOutputWithContext(ctx context.Context) GetScriptsScriptArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetScriptsScriptArrayOutput)
+}
+
+type GetScriptsScriptOutput struct{ *pulumi.OutputState }
+
+func (GetScriptsScriptOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetScriptsScript)(nil)).Elem()
+}
+
+func (o GetScriptsScriptOutput) ToGetScriptsScriptOutput() GetScriptsScriptOutput {
+	return o
+}
+
+func (o GetScriptsScriptOutput) ToGetScriptsScriptOutputWithContext(ctx context.Context) GetScriptsScriptOutput {
+	return o
+}
+
+// Free text that the server shows beside the object.
+func (o GetScriptsScriptOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScriptsScript) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetScriptsScriptOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScriptsScript) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The query's language, `flux` or `sql`.
+func (o GetScriptsScriptOutput) Language() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScriptsScript) string { return v.Language }).(pulumi.StringOutput)
+}
+
+// The script's name, unique in its organization.
+func (o GetScriptsScriptOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScriptsScript) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the script.
+func (o GetScriptsScriptOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScriptsScript) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The query's text.
+func (o GetScriptsScriptOutput) Script() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScriptsScript) string { return v.Script }).(pulumi.StringOutput)
+}
+
+// The address that runs the script.
+func (o GetScriptsScriptOutput) Url() pulumi.StringOutput {
+	return o.ApplyT(func(v GetScriptsScript) string { return v.Url }).(pulumi.StringOutput)
+}
+
+type GetScriptsScriptArrayOutput struct{ *pulumi.OutputState }
+
+func (GetScriptsScriptArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetScriptsScript)(nil)).Elem()
+}
+
+func (o GetScriptsScriptArrayOutput) ToGetScriptsScriptArrayOutput() GetScriptsScriptArrayOutput {
+	return o
+}
+
+func (o GetScriptsScriptArrayOutput) ToGetScriptsScriptArrayOutputWithContext(ctx context.Context) GetScriptsScriptArrayOutput {
+	return o
+}
+
+func (o GetScriptsScriptArrayOutput) Index(i pulumi.IntInput) GetScriptsScriptOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetScriptsScript {
+		return vs[0].([]GetScriptsScript)[vs[1].(int)]
+	}).(GetScriptsScriptOutput)
+}
+
+type GetSecretsSecret struct {
+	// The organization's ID and the key, joined by a slash.
+	Id string `pulumi:"id"`
+	// The name that scripts ask for, unique in its organization.
+	Key string `pulumi:"key"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+}
+
+// GetSecretsSecretInput is an input type that accepts GetSecretsSecretArgs and GetSecretsSecretOutput values.
+// You can construct a concrete instance of `GetSecretsSecretInput` via:
+//
+//	GetSecretsSecretArgs{...}
+type GetSecretsSecretInput interface {
+	pulumi.Input
+
+	ToGetSecretsSecretOutput() GetSecretsSecretOutput
+	ToGetSecretsSecretOutputWithContext(context.Context) GetSecretsSecretOutput
+}
+
+type GetSecretsSecretArgs struct {
+	// The organization's ID and the key, joined by a slash.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The name that scripts ask for, unique in its organization.
+	Key pulumi.StringInput `pulumi:"key"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+}
+
+func (GetSecretsSecretArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetSecretsSecret)(nil)).Elem()
+}
+
+func (i GetSecretsSecretArgs) ToGetSecretsSecretOutput() GetSecretsSecretOutput {
+	return i.ToGetSecretsSecretOutputWithContext(context.Background())
+}
+
+func (i GetSecretsSecretArgs) ToGetSecretsSecretOutputWithContext(ctx context.Context) GetSecretsSecretOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetSecretsSecretOutput)
+}
+
+// GetSecretsSecretArrayInput is an input type that accepts GetSecretsSecretArray and GetSecretsSecretArrayOutput values.
+// You can construct a concrete instance of `GetSecretsSecretArrayInput` via:
+//
+//	GetSecretsSecretArray{ GetSecretsSecretArgs{...} }
+type GetSecretsSecretArrayInput interface {
+	pulumi.Input
+
+	ToGetSecretsSecretArrayOutput() GetSecretsSecretArrayOutput
+	ToGetSecretsSecretArrayOutputWithContext(context.Context) GetSecretsSecretArrayOutput
+}
+
+type GetSecretsSecretArray []GetSecretsSecretInput
+
+func (GetSecretsSecretArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetSecretsSecret)(nil)).Elem()
+}
+
+func (i GetSecretsSecretArray) ToGetSecretsSecretArrayOutput() GetSecretsSecretArrayOutput {
+	return i.ToGetSecretsSecretArrayOutputWithContext(context.Background())
+}
+
+func (i GetSecretsSecretArray) ToGetSecretsSecretArrayOutputWithContext(ctx context.Context) GetSecretsSecretArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetSecretsSecretArrayOutput)
+}
+
+type GetSecretsSecretOutput struct{ *pulumi.OutputState }
+
+func (GetSecretsSecretOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetSecretsSecret)(nil)).Elem()
+}
+
+func (o GetSecretsSecretOutput) ToGetSecretsSecretOutput() GetSecretsSecretOutput {
+	return o
+}
+
+func (o GetSecretsSecretOutput) ToGetSecretsSecretOutputWithContext(ctx context.Context) GetSecretsSecretOutput {
+	return o
+}
+
+// The organization's ID and the key, joined by a slash.
+func (o GetSecretsSecretOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetSecretsSecret) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The name that scripts ask for, unique in its organization.
+func (o GetSecretsSecretOutput) Key() pulumi.StringOutput {
+	return o.ApplyT(func(v GetSecretsSecret) string { return v.Key }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetSecretsSecretOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetSecretsSecret) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+type GetSecretsSecretArrayOutput struct{ *pulumi.OutputState }
+
+func (GetSecretsSecretArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetSecretsSecret)(nil)).Elem()
+}
+
+func (o GetSecretsSecretArrayOutput) ToGetSecretsSecretArrayOutput() GetSecretsSecretArrayOutput {
+	return o
+}
+
+func (o GetSecretsSecretArrayOutput) ToGetSecretsSecretArrayOutputWithContext(ctx context.Context) GetSecretsSecretArrayOutput {
+	return o
+}
+
+func (o GetSecretsSecretArrayOutput) Index(i pulumi.IntInput) GetSecretsSecretOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetSecretsSecret {
+		return vs[0].([]GetSecretsSecret)[vs[1].(int)]
+	}).(GetSecretsSecretOutput)
+}
+
+type GetTaskLabel struct {
+	// The label's ID.
+	Id string `pulumi:"id"`
+	// The label's name.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the label.
+	OrgId string `pulumi:"orgId"`
+	// The label's keys and values.
+	Properties map[string]string `pulumi:"properties"`
+}
+
+// GetTaskLabelInput is an input type that accepts GetTaskLabelArgs and GetTaskLabelOutput values.
+// You can construct a concrete instance of `GetTaskLabelInput` via:
+//
+//	GetTaskLabelArgs{...}
+type GetTaskLabelInput interface {
+	pulumi.Input
+
+	ToGetTaskLabelOutput() GetTaskLabelOutput
+	ToGetTaskLabelOutputWithContext(context.Context) GetTaskLabelOutput
+}
+
+type GetTaskLabelArgs struct {
+	// The label's ID.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The label's name.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the label.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The label's keys and values.
+	Properties pulumi.StringMapInput `pulumi:"properties"`
+}
+
+func (GetTaskLabelArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTaskLabel)(nil)).Elem()
+}
+
+func (i GetTaskLabelArgs) ToGetTaskLabelOutput() GetTaskLabelOutput {
+	return i.ToGetTaskLabelOutputWithContext(context.Background())
+}
+
+func (i GetTaskLabelArgs) ToGetTaskLabelOutputWithContext(ctx context.Context) GetTaskLabelOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTaskLabelOutput)
+}
+
+// GetTaskLabelArrayInput is an input type that accepts GetTaskLabelArray and GetTaskLabelArrayOutput values.
+// You can construct a concrete instance of `GetTaskLabelArrayInput` via:
+//
+//	GetTaskLabelArray{ GetTaskLabelArgs{...} }
+type GetTaskLabelArrayInput interface {
+	pulumi.Input
+
+	ToGetTaskLabelArrayOutput() GetTaskLabelArrayOutput
+	ToGetTaskLabelArrayOutputWithContext(context.Context) GetTaskLabelArrayOutput
+}
+
+type GetTaskLabelArray []GetTaskLabelInput
+
+func (GetTaskLabelArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTaskLabel)(nil)).Elem()
+}
+
+func (i GetTaskLabelArray) ToGetTaskLabelArrayOutput() GetTaskLabelArrayOutput {
+	return i.ToGetTaskLabelArrayOutputWithContext(context.Background())
+}
+
+func (i GetTaskLabelArray) ToGetTaskLabelArrayOutputWithContext(ctx context.Context) GetTaskLabelArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTaskLabelArrayOutput)
+}
+
+type GetTaskLabelOutput struct{ *pulumi.OutputState }
+
+func (GetTaskLabelOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTaskLabel)(nil)).Elem()
+}
+
+func (o GetTaskLabelOutput) ToGetTaskLabelOutput() GetTaskLabelOutput {
+	return o
+}
+
+func (o GetTaskLabelOutput) ToGetTaskLabelOutputWithContext(ctx context.Context) GetTaskLabelOutput {
+	return o
+}
+
+// The label's ID.
+func (o GetTaskLabelOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLabel) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The label's name.
+func (o GetTaskLabelOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLabel) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the label.
+func (o GetTaskLabelOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLabel) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The label's keys and values.
+func (o GetTaskLabelOutput) Properties() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetTaskLabel) map[string]string { return v.Properties }).(pulumi.StringMapOutput)
+}
+
+type GetTaskLabelArrayOutput struct{ *pulumi.OutputState }
+
+func (GetTaskLabelArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTaskLabel)(nil)).Elem()
+}
+
+func (o GetTaskLabelArrayOutput) ToGetTaskLabelArrayOutput() GetTaskLabelArrayOutput {
+	return o
+}
+
+func (o GetTaskLabelArrayOutput) ToGetTaskLabelArrayOutputWithContext(ctx context.Context) GetTaskLabelArrayOutput {
+	return o
+}
+
+func (o GetTaskLabelArrayOutput) Index(i pulumi.IntInput) GetTaskLabelOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetTaskLabel {
+		return vs[0].([]GetTaskLabel)[vs[1].(int)]
+	}).(GetTaskLabelOutput)
+}
+
+type GetTaskLinks struct {
+	// The API path of the task's labels.
+	Labels string `pulumi:"labels"`
+	// The API path of the task's logs.
+	Logs string `pulumi:"logs"`
+	// The API path of the task's members.
+	Members string `pulumi:"members"`
+	// The API path of the task's owners.
+	Owners string `pulumi:"owners"`
+	// The API path of the task's runs.
+	Runs string `pulumi:"runs"`
+	// The API path of the task itself.
+	Self string `pulumi:"self"`
+}
+
+// GetTaskLinksInput is an input type that accepts GetTaskLinksArgs and GetTaskLinksOutput values.
+// You can construct a concrete instance of `GetTaskLinksInput` via:
+//
+//	GetTaskLinksArgs{...}
+type GetTaskLinksInput interface {
+	pulumi.Input
+
+	ToGetTaskLinksOutput() GetTaskLinksOutput
+	ToGetTaskLinksOutputWithContext(context.Context) GetTaskLinksOutput
+}
+
+type GetTaskLinksArgs struct {
+	// The API path of the task's labels.
+	Labels pulumi.StringInput `pulumi:"labels"`
+	// The API path of the task's logs.
+	Logs pulumi.StringInput `pulumi:"logs"`
+	// The API path of the task's members.
+	Members pulumi.StringInput `pulumi:"members"`
+	// The API path of the task's owners.
+	Owners pulumi.StringInput `pulumi:"owners"`
+	// The API path of the task's runs.
+	Runs pulumi.StringInput `pulumi:"runs"`
+	// The API path of the task itself.
+	Self pulumi.StringInput `pulumi:"self"`
+}
+
+func (GetTaskLinksArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTaskLinks)(nil)).Elem()
+}
+
+func (i GetTaskLinksArgs) ToGetTaskLinksOutput() GetTaskLinksOutput {
+	return i.ToGetTaskLinksOutputWithContext(context.Background())
+}
+
+func (i GetTaskLinksArgs) ToGetTaskLinksOutputWithContext(ctx context.Context) GetTaskLinksOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTaskLinksOutput)
+}
+
+type GetTaskLinksOutput struct{ *pulumi.OutputState }
+
+func (GetTaskLinksOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTaskLinks)(nil)).Elem()
+}
+
+func (o GetTaskLinksOutput) ToGetTaskLinksOutput() GetTaskLinksOutput {
+	return o
+}
+
+func (o GetTaskLinksOutput) ToGetTaskLinksOutputWithContext(ctx context.Context) GetTaskLinksOutput {
+	return o
+}
+
+// The API path of the task's labels.
+func (o GetTaskLinksOutput) Labels() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLinks) string { return v.Labels }).(pulumi.StringOutput)
+}
+
+// The API path of the task's logs.
+func (o GetTaskLinksOutput) Logs() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLinks) string { return v.Logs }).(pulumi.StringOutput)
+}
+
+// The API path of the task's members.
+func (o GetTaskLinksOutput) Members() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLinks) string { return v.Members }).(pulumi.StringOutput)
+}
+
+// The API path of the task's owners.
+func (o GetTaskLinksOutput) Owners() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLinks) string { return v.Owners }).(pulumi.StringOutput)
+}
+
+// The API path of the task's runs.
+func (o GetTaskLinksOutput) Runs() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLinks) string { return v.Runs }).(pulumi.StringOutput)
+}
+
+// The API path of the task itself.
+func (o GetTaskLinksOutput) Self() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTaskLinks) string { return v.Self }).(pulumi.StringOutput)
+}
+
+type GetTasksTask struct {
+	// The ID of the token that the runs use, which only InfluxDB Cloud reports.
+	AuthorizationId string `pulumi:"authorizationId"`
+	// When the object was created, in RFC 3339 form.
+	CreatedAt string `pulumi:"createdAt"`
+	// The schedule as a cron expression, or empty if the script gives `every`.
+	Cron string `pulumi:"cron"`
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The interval between runs, or empty if the script gives `cron`.
+	Every string `pulumi:"every"`
+	// The script, stored byte for byte.
+	Flux string `pulumi:"flux"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds []string `pulumi:"labelIds"`
+	// The labels attached to the task.
+	Labels []GetTasksTaskLabel `pulumi:"labels"`
+	// The error of the latest run, or empty.
+	LastRunError string `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	LastRunStatus string `pulumi:"lastRunStatus"`
+	// The scheduled time of the latest finished run, in RFC 3339 form.
+	LatestCompleted string `pulumi:"latestCompleted"`
+	// Where the API serves the task and what belongs to it.
+	Links GetTasksTaskLinks `pulumi:"links"`
+	// The name that the script gives the task.
+	Name string `pulumi:"name"`
+	// How long each run waits after its scheduled time, or empty.
+	Offset string `pulumi:"offset"`
+	// The name of the organization that owns the task.
+	Org string `pulumi:"org"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The ID of the user whose permissions the runs have.
+	OwnerId string `pulumi:"ownerId"`
+	// Either `active` or `inactive`.
+	Status string `pulumi:"status"`
+	// When the task was last changed, in RFC 3339 form, or empty if it never was.
+	UpdatedAt string `pulumi:"updatedAt"`
+}
+
+// GetTasksTaskInput is an input type that accepts GetTasksTaskArgs and GetTasksTaskOutput values.
+// You can construct a concrete instance of `GetTasksTaskInput` via:
+//
+//	GetTasksTaskArgs{...}
+type GetTasksTaskInput interface {
+	pulumi.Input
+
+	ToGetTasksTaskOutput() GetTasksTaskOutput
+	ToGetTasksTaskOutputWithContext(context.Context) GetTasksTaskOutput
+}
+
+type GetTasksTaskArgs struct {
+	// The ID of the token that the runs use, which only InfluxDB Cloud reports.
+	AuthorizationId pulumi.StringInput `pulumi:"authorizationId"`
+	// When the object was created, in RFC 3339 form.
+	CreatedAt pulumi.StringInput `pulumi:"createdAt"`
+	// The schedule as a cron expression, or empty if the script gives `every`.
+	Cron pulumi.StringInput `pulumi:"cron"`
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The interval between runs, or empty if the script gives `cron`.
+	Every pulumi.StringInput `pulumi:"every"`
+	// The script, stored byte for byte.
+	Flux pulumi.StringInput `pulumi:"flux"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// The labels attached to the task.
+	Labels GetTasksTaskLabelArrayInput `pulumi:"labels"`
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringInput `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	LastRunStatus pulumi.StringInput `pulumi:"lastRunStatus"`
+	// The scheduled time of the latest finished run, in RFC 3339 form.
+	LatestCompleted pulumi.StringInput `pulumi:"latestCompleted"`
+	// Where the API serves the task and what belongs to it.
+	Links GetTasksTaskLinksInput `pulumi:"links"`
+	// The name that the script gives the task.
+	Name pulumi.StringInput `pulumi:"name"`
+	// How long each run waits after its scheduled time, or empty.
+	Offset pulumi.StringInput `pulumi:"offset"`
+	// The name of the organization that owns the task.
+	Org pulumi.StringInput `pulumi:"org"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The ID of the user whose permissions the runs have.
+	OwnerId pulumi.StringInput `pulumi:"ownerId"`
+	// Either `active` or `inactive`.
+	Status pulumi.StringInput `pulumi:"status"`
+	// When the task was last changed, in RFC 3339 form, or empty if it never was.
+	UpdatedAt pulumi.StringInput `pulumi:"updatedAt"`
+}
+
+func (GetTasksTaskArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTasksTask)(nil)).Elem()
+}
+
+func (i GetTasksTaskArgs) ToGetTasksTaskOutput() GetTasksTaskOutput {
+	return i.ToGetTasksTaskOutputWithContext(context.Background())
+}
+
+func (i GetTasksTaskArgs) ToGetTasksTaskOutputWithContext(ctx context.Context) GetTasksTaskOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTasksTaskOutput)
+}
+
+// GetTasksTaskArrayInput is an input type that accepts GetTasksTaskArray and GetTasksTaskArrayOutput values.
+// You can construct a concrete instance of `GetTasksTaskArrayInput` via:
+//
+//	GetTasksTaskArray{ GetTasksTaskArgs{...} }
+type GetTasksTaskArrayInput interface {
+	pulumi.Input
+
+	ToGetTasksTaskArrayOutput() GetTasksTaskArrayOutput
+	ToGetTasksTaskArrayOutputWithContext(context.Context) GetTasksTaskArrayOutput
+}
+
+type GetTasksTaskArray []GetTasksTaskInput
+
+func (GetTasksTaskArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTasksTask)(nil)).Elem()
+}
+
+func (i GetTasksTaskArray) ToGetTasksTaskArrayOutput() GetTasksTaskArrayOutput {
+	return i.ToGetTasksTaskArrayOutputWithContext(context.Background())
+}
+
+func (i GetTasksTaskArray) ToGetTasksTaskArrayOutputWithContext(ctx context.Context) GetTasksTaskArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTasksTaskArrayOutput)
+}
+
+type GetTasksTaskOutput struct{ *pulumi.OutputState }
+
+func (GetTasksTaskOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTasksTask)(nil)).Elem()
+}
+
+func (o GetTasksTaskOutput) ToGetTasksTaskOutput() GetTasksTaskOutput {
+	return o
+}
+
+func (o GetTasksTaskOutput) ToGetTasksTaskOutputWithContext(ctx context.Context) GetTasksTaskOutput {
+	return o
+}
+
+// The ID of the token that the runs use, which only InfluxDB Cloud reports.
+func (o GetTasksTaskOutput) AuthorizationId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.AuthorizationId }).(pulumi.StringOutput)
+}
+
+// When the object was created, in RFC 3339 form.
+func (o GetTasksTaskOutput) CreatedAt() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.CreatedAt }).(pulumi.StringOutput)
+}
+
+// The schedule as a cron expression, or empty if the script gives `every`.
+func (o GetTasksTaskOutput) Cron() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Cron }).(pulumi.StringOutput)
+}
+
+// Free text that the server shows beside the object.
+func (o GetTasksTaskOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The interval between runs, or empty if the script gives `cron`.
+func (o GetTasksTaskOutput) Every() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Every }).(pulumi.StringOutput)
+}
+
+// The script, stored byte for byte.
+func (o GetTasksTaskOutput) Flux() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Flux }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetTasksTaskOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The IDs of the labels attached to the object.
+func (o GetTasksTaskOutput) LabelIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetTasksTask) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The labels attached to the task.
+func (o GetTasksTaskOutput) Labels() GetTasksTaskLabelArrayOutput {
+	return o.ApplyT(func(v GetTasksTask) []GetTasksTaskLabel { return v.Labels }).(GetTasksTaskLabelArrayOutput)
+}
+
+// The error of the latest run, or empty.
+func (o GetTasksTaskOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+func (o GetTasksTaskOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.LastRunStatus }).(pulumi.StringOutput)
+}
+
+// The scheduled time of the latest finished run, in RFC 3339 form.
+func (o GetTasksTaskOutput) LatestCompleted() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.LatestCompleted }).(pulumi.StringOutput)
+}
+
+// Where the API serves the task and what belongs to it.
+func (o GetTasksTaskOutput) Links() GetTasksTaskLinksOutput {
+	return o.ApplyT(func(v GetTasksTask) GetTasksTaskLinks { return v.Links }).(GetTasksTaskLinksOutput)
+}
+
+// The name that the script gives the task.
+func (o GetTasksTaskOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// How long each run waits after its scheduled time, or empty.
+func (o GetTasksTaskOutput) Offset() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Offset }).(pulumi.StringOutput)
+}
+
+// The name of the organization that owns the task.
+func (o GetTasksTaskOutput) Org() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Org }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetTasksTaskOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The ID of the user whose permissions the runs have.
+func (o GetTasksTaskOutput) OwnerId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.OwnerId }).(pulumi.StringOutput)
+}
+
+// Either `active` or `inactive`.
+func (o GetTasksTaskOutput) Status() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.Status }).(pulumi.StringOutput)
+}
+
+// When the task was last changed, in RFC 3339 form, or empty if it never was.
+func (o GetTasksTaskOutput) UpdatedAt() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTask) string { return v.UpdatedAt }).(pulumi.StringOutput)
+}
+
+type GetTasksTaskArrayOutput struct{ *pulumi.OutputState }
+
+func (GetTasksTaskArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTasksTask)(nil)).Elem()
+}
+
+func (o GetTasksTaskArrayOutput) ToGetTasksTaskArrayOutput() GetTasksTaskArrayOutput {
+	return o
+}
+
+func (o GetTasksTaskArrayOutput) ToGetTasksTaskArrayOutputWithContext(ctx context.Context) GetTasksTaskArrayOutput {
+	return o
+}
+
+func (o GetTasksTaskArrayOutput) Index(i pulumi.IntInput) GetTasksTaskOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetTasksTask {
+		return vs[0].([]GetTasksTask)[vs[1].(int)]
+	}).(GetTasksTaskOutput)
+}
+
+type GetTasksTaskLabel struct {
+	// The label's ID.
+	Id string `pulumi:"id"`
+	// The label's name.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the label.
+	OrgId string `pulumi:"orgId"`
+	// The label's keys and values.
+	Properties map[string]string `pulumi:"properties"`
+}
+
+// GetTasksTaskLabelInput is an input type that accepts GetTasksTaskLabelArgs and GetTasksTaskLabelOutput values.
+// You can construct a concrete instance of `GetTasksTaskLabelInput` via:
+//
+//	GetTasksTaskLabelArgs{...}
+type GetTasksTaskLabelInput interface {
+	pulumi.Input
+
+	ToGetTasksTaskLabelOutput() GetTasksTaskLabelOutput
+	ToGetTasksTaskLabelOutputWithContext(context.Context) GetTasksTaskLabelOutput
+}
+
+type GetTasksTaskLabelArgs struct {
+	// The label's ID.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The label's name.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the label.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The label's keys and values.
+	Properties pulumi.StringMapInput `pulumi:"properties"`
+}
+
+func (GetTasksTaskLabelArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTasksTaskLabel)(nil)).Elem()
+}
+
+func (i GetTasksTaskLabelArgs) ToGetTasksTaskLabelOutput() GetTasksTaskLabelOutput {
+	return i.ToGetTasksTaskLabelOutputWithContext(context.Background())
+}
+
+func (i GetTasksTaskLabelArgs) ToGetTasksTaskLabelOutputWithContext(ctx context.Context) GetTasksTaskLabelOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTasksTaskLabelOutput)
+}
+
+// GetTasksTaskLabelArrayInput is an input type that accepts GetTasksTaskLabelArray and GetTasksTaskLabelArrayOutput values.
+// You can construct a concrete instance of `GetTasksTaskLabelArrayInput` via:
+//
+//	GetTasksTaskLabelArray{ GetTasksTaskLabelArgs{...} }
+type GetTasksTaskLabelArrayInput interface {
+	pulumi.Input
+
+	ToGetTasksTaskLabelArrayOutput() GetTasksTaskLabelArrayOutput
+	ToGetTasksTaskLabelArrayOutputWithContext(context.Context) GetTasksTaskLabelArrayOutput
+}
+
+type GetTasksTaskLabelArray []GetTasksTaskLabelInput
+
+func (GetTasksTaskLabelArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTasksTaskLabel)(nil)).Elem()
+}
+
+func (i GetTasksTaskLabelArray) ToGetTasksTaskLabelArrayOutput() GetTasksTaskLabelArrayOutput {
+	return i.ToGetTasksTaskLabelArrayOutputWithContext(context.Background())
+}
+
+func (i GetTasksTaskLabelArray) ToGetTasksTaskLabelArrayOutputWithContext(ctx context.Context) GetTasksTaskLabelArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTasksTaskLabelArrayOutput)
+}
+
+type GetTasksTaskLabelOutput struct{ *pulumi.OutputState }
+
+func (GetTasksTaskLabelOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTasksTaskLabel)(nil)).Elem()
+}
+
+func (o GetTasksTaskLabelOutput) ToGetTasksTaskLabelOutput() GetTasksTaskLabelOutput {
+	return o
+}
+
+func (o GetTasksTaskLabelOutput) ToGetTasksTaskLabelOutputWithContext(ctx context.Context) GetTasksTaskLabelOutput {
+	return o
+}
+
+// The label's ID.
+func (o GetTasksTaskLabelOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLabel) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The label's name.
+func (o GetTasksTaskLabelOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLabel) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the label.
+func (o GetTasksTaskLabelOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLabel) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The label's keys and values.
+func (o GetTasksTaskLabelOutput) Properties() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetTasksTaskLabel) map[string]string { return v.Properties }).(pulumi.StringMapOutput)
+}
+
+type GetTasksTaskLabelArrayOutput struct{ *pulumi.OutputState }
+
+func (GetTasksTaskLabelArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTasksTaskLabel)(nil)).Elem()
+}
+
+func (o GetTasksTaskLabelArrayOutput) ToGetTasksTaskLabelArrayOutput() GetTasksTaskLabelArrayOutput {
+	return o
+}
+
+func (o GetTasksTaskLabelArrayOutput) ToGetTasksTaskLabelArrayOutputWithContext(ctx context.Context) GetTasksTaskLabelArrayOutput {
+	return o
+}
+
+func (o GetTasksTaskLabelArrayOutput) Index(i pulumi.IntInput) GetTasksTaskLabelOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetTasksTaskLabel {
+		return vs[0].([]GetTasksTaskLabel)[vs[1].(int)]
+	}).(GetTasksTaskLabelOutput)
+}
+
+type GetTasksTaskLinks struct {
+	// The API path of the task's labels.
+	Labels string `pulumi:"labels"`
+	// The API path of the task's logs.
+	Logs string `pulumi:"logs"`
+	// The API path of the task's members.
+	Members string `pulumi:"members"`
+	// The API path of the task's owners.
+	Owners string `pulumi:"owners"`
+	// The API path of the task's runs.
+	Runs string `pulumi:"runs"`
+	// The API path of the task itself.
+	Self string `pulumi:"self"`
+}
+
+// GetTasksTaskLinksInput is an input type that accepts GetTasksTaskLinksArgs and GetTasksTaskLinksOutput values.
+// You can construct a concrete instance of `GetTasksTaskLinksInput` via:
+//
+//	GetTasksTaskLinksArgs{...}
+type GetTasksTaskLinksInput interface {
+	pulumi.Input
+
+	ToGetTasksTaskLinksOutput() GetTasksTaskLinksOutput
+	ToGetTasksTaskLinksOutputWithContext(context.Context) GetTasksTaskLinksOutput
+}
+
+type GetTasksTaskLinksArgs struct {
+	// The API path of the task's labels.
+	Labels pulumi.StringInput `pulumi:"labels"`
+	// The API path of the task's logs.
+	Logs pulumi.StringInput `pulumi:"logs"`
+	// The API path of the task's members.
+	Members pulumi.StringInput `pulumi:"members"`
+	// The API path of the task's owners.
+	Owners pulumi.StringInput `pulumi:"owners"`
+	// The API path of the task's runs.
+	Runs pulumi.StringInput `pulumi:"runs"`
+	// The API path of the task itself.
+	Self pulumi.StringInput `pulumi:"self"`
+}
+
+func (GetTasksTaskLinksArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTasksTaskLinks)(nil)).Elem()
+}
+
+func (i GetTasksTaskLinksArgs) ToGetTasksTaskLinksOutput() GetTasksTaskLinksOutput {
+	return i.ToGetTasksTaskLinksOutputWithContext(context.Background())
+}
+
+func (i GetTasksTaskLinksArgs) ToGetTasksTaskLinksOutputWithContext(ctx context.Context) GetTasksTaskLinksOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTasksTaskLinksOutput)
+}
+
+type GetTasksTaskLinksOutput struct{ *pulumi.OutputState }
+
+func (GetTasksTaskLinksOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTasksTaskLinks)(nil)).Elem()
+}
+
+func (o GetTasksTaskLinksOutput) ToGetTasksTaskLinksOutput() GetTasksTaskLinksOutput {
+	return o
+}
+
+func (o GetTasksTaskLinksOutput) ToGetTasksTaskLinksOutputWithContext(ctx context.Context) GetTasksTaskLinksOutput {
+	return o
+}
+
+// The API path of the task's labels.
+func (o GetTasksTaskLinksOutput) Labels() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLinks) string { return v.Labels }).(pulumi.StringOutput)
+}
+
+// The API path of the task's logs.
+func (o GetTasksTaskLinksOutput) Logs() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLinks) string { return v.Logs }).(pulumi.StringOutput)
+}
+
+// The API path of the task's members.
+func (o GetTasksTaskLinksOutput) Members() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLinks) string { return v.Members }).(pulumi.StringOutput)
+}
+
+// The API path of the task's owners.
+func (o GetTasksTaskLinksOutput) Owners() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLinks) string { return v.Owners }).(pulumi.StringOutput)
+}
+
+// The API path of the task's runs.
+func (o GetTasksTaskLinksOutput) Runs() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLinks) string { return v.Runs }).(pulumi.StringOutput)
+}
+
+// The API path of the task itself.
+func (o GetTasksTaskLinksOutput) Self() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTasksTaskLinks) string { return v.Self }).(pulumi.StringOutput)
+}
+
+type GetTelegrafConfigsTelegrafConfig struct {
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds []string `pulumi:"labelIds"`
+	// The configuration's name.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The address from which an agent loads the configuration, based on the provider's own `url`.
+	Url string `pulumi:"url"`
+}
+
+// GetTelegrafConfigsTelegrafConfigInput is an input type that accepts GetTelegrafConfigsTelegrafConfigArgs and GetTelegrafConfigsTelegrafConfigOutput values.
+// You can construct a concrete instance of `GetTelegrafConfigsTelegrafConfigInput` via:
+//
+//	GetTelegrafConfigsTelegrafConfigArgs{...}
+type GetTelegrafConfigsTelegrafConfigInput interface {
+	pulumi.Input
+
+	ToGetTelegrafConfigsTelegrafConfigOutput() GetTelegrafConfigsTelegrafConfigOutput
+	ToGetTelegrafConfigsTelegrafConfigOutputWithContext(context.Context) GetTelegrafConfigsTelegrafConfigOutput
+}
+
+type GetTelegrafConfigsTelegrafConfigArgs struct {
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// The configuration's name.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The address from which an agent loads the configuration, based on the provider's own `url`.
+	Url pulumi.StringInput `pulumi:"url"`
+}
+
+func (GetTelegrafConfigsTelegrafConfigArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTelegrafConfigsTelegrafConfig)(nil)).Elem()
+}
+
+func (i GetTelegrafConfigsTelegrafConfigArgs) ToGetTelegrafConfigsTelegrafConfigOutput() GetTelegrafConfigsTelegrafConfigOutput {
+	return i.ToGetTelegrafConfigsTelegrafConfigOutputWithContext(context.Background())
+}
+
+func (i GetTelegrafConfigsTelegrafConfigArgs) ToGetTelegrafConfigsTelegrafConfigOutputWithContext(ctx context.Context) GetTelegrafConfigsTelegrafConfigOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTelegrafConfigsTelegrafConfigOutput)
+}
+
+// GetTelegrafConfigsTelegrafConfigArrayInput is an input type that accepts GetTelegrafConfigsTelegrafConfigArray and GetTelegrafConfigsTelegrafConfigArrayOutput values.
+// You can construct a concrete instance of `GetTelegrafConfigsTelegrafConfigArrayInput` via:
+//
+//	GetTelegrafConfigsTelegrafConfigArray{ GetTelegrafConfigsTelegrafConfigArgs{...} }
+type GetTelegrafConfigsTelegrafConfigArrayInput interface {
+	pulumi.Input
+
+	ToGetTelegrafConfigsTelegrafConfigArrayOutput() GetTelegrafConfigsTelegrafConfigArrayOutput
+	ToGetTelegrafConfigsTelegrafConfigArrayOutputWithContext(context.Context) GetTelegrafConfigsTelegrafConfigArrayOutput
+}
+
+type GetTelegrafConfigsTelegrafConfigArray []GetTelegrafConfigsTelegrafConfigInput
+
+func (GetTelegrafConfigsTelegrafConfigArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTelegrafConfigsTelegrafConfig)(nil)).Elem()
+}
+
+func (i GetTelegrafConfigsTelegrafConfigArray) ToGetTelegrafConfigsTelegrafConfigArrayOutput() GetTelegrafConfigsTelegrafConfigArrayOutput {
+	return i.ToGetTelegrafConfigsTelegrafConfigArrayOutputWithContext(context.Background())
+}
+
+func (i GetTelegrafConfigsTelegrafConfigArray) ToGetTelegrafConfigsTelegrafConfigArrayOutputWithContext(ctx context.Context) GetTelegrafConfigsTelegrafConfigArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTelegrafConfigsTelegrafConfigArrayOutput)
+}
+
+type GetTelegrafConfigsTelegrafConfigOutput struct{ *pulumi.OutputState }
+
+func (GetTelegrafConfigsTelegrafConfigOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTelegrafConfigsTelegrafConfig)(nil)).Elem()
+}
+
+func (o GetTelegrafConfigsTelegrafConfigOutput) ToGetTelegrafConfigsTelegrafConfigOutput() GetTelegrafConfigsTelegrafConfigOutput {
+	return o
+}
+
+func (o GetTelegrafConfigsTelegrafConfigOutput) ToGetTelegrafConfigsTelegrafConfigOutputWithContext(ctx context.Context) GetTelegrafConfigsTelegrafConfigOutput {
+	return o
+}
+
+// Free text that the server shows beside the object.
+func (o GetTelegrafConfigsTelegrafConfigOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTelegrafConfigsTelegrafConfig) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetTelegrafConfigsTelegrafConfigOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTelegrafConfigsTelegrafConfig) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The IDs of the labels attached to the object.
+func (o GetTelegrafConfigsTelegrafConfigOutput) LabelIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetTelegrafConfigsTelegrafConfig) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The configuration's name.
+func (o GetTelegrafConfigsTelegrafConfigOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTelegrafConfigsTelegrafConfig) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetTelegrafConfigsTelegrafConfigOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTelegrafConfigsTelegrafConfig) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The address from which an agent loads the configuration, based on the provider's own `url`.
+func (o GetTelegrafConfigsTelegrafConfigOutput) Url() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTelegrafConfigsTelegrafConfig) string { return v.Url }).(pulumi.StringOutput)
+}
+
+type GetTelegrafConfigsTelegrafConfigArrayOutput struct{ *pulumi.OutputState }
+
+func (GetTelegrafConfigsTelegrafConfigArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTelegrafConfigsTelegrafConfig)(nil)).Elem()
+}
+
+func (o GetTelegrafConfigsTelegrafConfigArrayOutput) ToGetTelegrafConfigsTelegrafConfigArrayOutput() GetTelegrafConfigsTelegrafConfigArrayOutput {
+	return o
+}
+
+func (o GetTelegrafConfigsTelegrafConfigArrayOutput) ToGetTelegrafConfigsTelegrafConfigArrayOutputWithContext(ctx context.Context) GetTelegrafConfigsTelegrafConfigArrayOutput {
+	return o
+}
+
+func (o GetTelegrafConfigsTelegrafConfigArrayOutput) Index(i pulumi.IntInput) GetTelegrafConfigsTelegrafConfigOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetTelegrafConfigsTelegrafConfig {
+		return vs[0].([]GetTelegrafConfigsTelegrafConfig)[vs[1].(int)]
+	}).(GetTelegrafConfigsTelegrafConfigOutput)
+}
+
+type GetTemplateStacksTemplateStack struct {
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The stack's name, which need not be unique.
+	Name string `pulumi:"name"`
+	// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+	ObjectIds map[string]string `pulumi:"objectIds"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+}
+
+// GetTemplateStacksTemplateStackInput is an input type that accepts GetTemplateStacksTemplateStackArgs and GetTemplateStacksTemplateStackOutput values.
+// You can construct a concrete instance of `GetTemplateStacksTemplateStackInput` via:
+//
+//	GetTemplateStacksTemplateStackArgs{...}
+type GetTemplateStacksTemplateStackInput interface {
+	pulumi.Input
+
+	ToGetTemplateStacksTemplateStackOutput() GetTemplateStacksTemplateStackOutput
+	ToGetTemplateStacksTemplateStackOutputWithContext(context.Context) GetTemplateStacksTemplateStackOutput
+}
+
+type GetTemplateStacksTemplateStackArgs struct {
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The stack's name, which need not be unique.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+	ObjectIds pulumi.StringMapInput `pulumi:"objectIds"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+}
+
+func (GetTemplateStacksTemplateStackArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTemplateStacksTemplateStack)(nil)).Elem()
+}
+
+func (i GetTemplateStacksTemplateStackArgs) ToGetTemplateStacksTemplateStackOutput() GetTemplateStacksTemplateStackOutput {
+	return i.ToGetTemplateStacksTemplateStackOutputWithContext(context.Background())
+}
+
+func (i GetTemplateStacksTemplateStackArgs) ToGetTemplateStacksTemplateStackOutputWithContext(ctx context.Context) GetTemplateStacksTemplateStackOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTemplateStacksTemplateStackOutput)
+}
+
+// GetTemplateStacksTemplateStackArrayInput is an input type that accepts GetTemplateStacksTemplateStackArray and GetTemplateStacksTemplateStackArrayOutput values.
+// You can construct a concrete instance of `GetTemplateStacksTemplateStackArrayInput` via:
+//
+//	GetTemplateStacksTemplateStackArray{ GetTemplateStacksTemplateStackArgs{...} }
+type GetTemplateStacksTemplateStackArrayInput interface {
+	pulumi.Input
+
+	ToGetTemplateStacksTemplateStackArrayOutput() GetTemplateStacksTemplateStackArrayOutput
+	ToGetTemplateStacksTemplateStackArrayOutputWithContext(context.Context) GetTemplateStacksTemplateStackArrayOutput
+}
+
+type GetTemplateStacksTemplateStackArray []GetTemplateStacksTemplateStackInput
+
+func (GetTemplateStacksTemplateStackArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTemplateStacksTemplateStack)(nil)).Elem()
+}
+
+func (i GetTemplateStacksTemplateStackArray) ToGetTemplateStacksTemplateStackArrayOutput() GetTemplateStacksTemplateStackArrayOutput {
+	return i.ToGetTemplateStacksTemplateStackArrayOutputWithContext(context.Background())
+}
+
+func (i GetTemplateStacksTemplateStackArray) ToGetTemplateStacksTemplateStackArrayOutputWithContext(ctx context.Context) GetTemplateStacksTemplateStackArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetTemplateStacksTemplateStackArrayOutput)
+}
+
+type GetTemplateStacksTemplateStackOutput struct{ *pulumi.OutputState }
+
+func (GetTemplateStacksTemplateStackOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetTemplateStacksTemplateStack)(nil)).Elem()
+}
+
+func (o GetTemplateStacksTemplateStackOutput) ToGetTemplateStacksTemplateStackOutput() GetTemplateStacksTemplateStackOutput {
+	return o
+}
+
+func (o GetTemplateStacksTemplateStackOutput) ToGetTemplateStacksTemplateStackOutputWithContext(ctx context.Context) GetTemplateStacksTemplateStackOutput {
+	return o
+}
+
+// Free text that the server shows beside the object.
+func (o GetTemplateStacksTemplateStackOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTemplateStacksTemplateStack) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetTemplateStacksTemplateStackOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTemplateStacksTemplateStack) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The stack's name, which need not be unique.
+func (o GetTemplateStacksTemplateStackOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTemplateStacksTemplateStack) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+func (o GetTemplateStacksTemplateStackOutput) ObjectIds() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetTemplateStacksTemplateStack) map[string]string { return v.ObjectIds }).(pulumi.StringMapOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetTemplateStacksTemplateStackOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetTemplateStacksTemplateStack) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+type GetTemplateStacksTemplateStackArrayOutput struct{ *pulumi.OutputState }
+
+func (GetTemplateStacksTemplateStackArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetTemplateStacksTemplateStack)(nil)).Elem()
+}
+
+func (o GetTemplateStacksTemplateStackArrayOutput) ToGetTemplateStacksTemplateStackArrayOutput() GetTemplateStacksTemplateStackArrayOutput {
+	return o
+}
+
+func (o GetTemplateStacksTemplateStackArrayOutput) ToGetTemplateStacksTemplateStackArrayOutputWithContext(ctx context.Context) GetTemplateStacksTemplateStackArrayOutput {
+	return o
+}
+
+func (o GetTemplateStacksTemplateStackArrayOutput) Index(i pulumi.IntInput) GetTemplateStacksTemplateStackOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetTemplateStacksTemplateStack {
+		return vs[0].([]GetTemplateStacksTemplateStack)[vs[1].(int)]
+	}).(GetTemplateStacksTemplateStackOutput)
+}
+
+type GetUsersUser struct {
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The name that the user signs in with, unique on the server.
+	Name string `pulumi:"name"`
+	// The ID of an organization that the user belongs to.
+	OrgId string `pulumi:"orgId"`
+	// The user's role in that organization, `member` or `owner`.
+	OrgRole string `pulumi:"orgRole"`
+	// The user's password, which lookups always leave empty.
+	Password string `pulumi:"password"`
+	// Either `active` or `inactive`.
+	Status string `pulumi:"status"`
+}
+
+// GetUsersUserInput is an input type that accepts GetUsersUserArgs and GetUsersUserOutput values.
+// You can construct a concrete instance of `GetUsersUserInput` via:
+//
+//	GetUsersUserArgs{...}
+type GetUsersUserInput interface {
+	pulumi.Input
+
+	ToGetUsersUserOutput() GetUsersUserOutput
+	ToGetUsersUserOutputWithContext(context.Context) GetUsersUserOutput
+}
+
+type GetUsersUserArgs struct {
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The name that the user signs in with, unique on the server.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of an organization that the user belongs to.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The user's role in that organization, `member` or `owner`.
+	OrgRole pulumi.StringInput `pulumi:"orgRole"`
+	// The user's password, which lookups always leave empty.
+	Password pulumi.StringInput `pulumi:"password"`
+	// Either `active` or `inactive`.
+	Status pulumi.StringInput `pulumi:"status"`
+}
+
+func (GetUsersUserArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetUsersUser)(nil)).Elem()
+}
+
+func (i GetUsersUserArgs) ToGetUsersUserOutput() GetUsersUserOutput {
+	return i.ToGetUsersUserOutputWithContext(context.Background())
+}
+
+func (i GetUsersUserArgs) ToGetUsersUserOutputWithContext(ctx context.Context) GetUsersUserOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetUsersUserOutput)
+}
+
+// GetUsersUserArrayInput is an input type that accepts GetUsersUserArray and GetUsersUserArrayOutput values.
+// You can construct a concrete instance of `GetUsersUserArrayInput` via:
+//
+//	GetUsersUserArray{ GetUsersUserArgs{...} }
+type GetUsersUserArrayInput interface {
+	pulumi.Input
+
+	ToGetUsersUserArrayOutput() GetUsersUserArrayOutput
+	ToGetUsersUserArrayOutputWithContext(context.Context) GetUsersUserArrayOutput
+}
+
+type GetUsersUserArray []GetUsersUserInput
+
+func (GetUsersUserArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetUsersUser)(nil)).Elem()
+}
+
+func (i GetUsersUserArray) ToGetUsersUserArrayOutput() GetUsersUserArrayOutput {
+	return i.ToGetUsersUserArrayOutputWithContext(context.Background())
+}
+
+func (i GetUsersUserArray) ToGetUsersUserArrayOutputWithContext(ctx context.Context) GetUsersUserArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetUsersUserArrayOutput)
+}
+
+type GetUsersUserOutput struct{ *pulumi.OutputState }
+
+func (GetUsersUserOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetUsersUser)(nil)).Elem()
+}
+
+func (o GetUsersUserOutput) ToGetUsersUserOutput() GetUsersUserOutput {
+	return o
+}
+
+func (o GetUsersUserOutput) ToGetUsersUserOutputWithContext(ctx context.Context) GetUsersUserOutput {
+	return o
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetUsersUserOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetUsersUser) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The name that the user signs in with, unique on the server.
+func (o GetUsersUserOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetUsersUser) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of an organization that the user belongs to.
+func (o GetUsersUserOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetUsersUser) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The user's role in that organization, `member` or `owner`.
+func (o GetUsersUserOutput) OrgRole() pulumi.StringOutput {
+	return o.ApplyT(func(v GetUsersUser) string { return v.OrgRole }).(pulumi.StringOutput)
+}
+
+// The user's password, which lookups always leave empty.
+func (o GetUsersUserOutput) Password() pulumi.StringOutput {
+	return o.ApplyT(func(v GetUsersUser) string { return v.Password }).(pulumi.StringOutput)
+}
+
+// Either `active` or `inactive`.
+func (o GetUsersUserOutput) Status() pulumi.StringOutput {
+	return o.ApplyT(func(v GetUsersUser) string { return v.Status }).(pulumi.StringOutput)
+}
+
+type GetUsersUserArrayOutput struct{ *pulumi.OutputState }
+
+func (GetUsersUserArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetUsersUser)(nil)).Elem()
+}
+
+func (o GetUsersUserArrayOutput) ToGetUsersUserArrayOutput() GetUsersUserArrayOutput {
+	return o
+}
+
+func (o GetUsersUserArrayOutput) ToGetUsersUserArrayOutputWithContext(ctx context.Context) GetUsersUserArrayOutput {
+	return o
+}
+
+func (o GetUsersUserArrayOutput) Index(i pulumi.IntInput) GetUsersUserOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetUsersUser {
+		return vs[0].([]GetUsersUser)[vs[1].(int)]
+	}).(GetUsersUserOutput)
+}
+
+type GetVariablesVariable struct {
+	// The choices in the API's own JSON, an object with `type` and `values`.
+	Arguments string `pulumi:"arguments"`
+	// Fixed choices, in the order shown.
+	Constants []string `pulumi:"constants"`
+	// When the object was created, in RFC 3339 form.
+	CreatedAt string `pulumi:"createdAt"`
+	// Free text that the server shows beside the object.
+	Description string `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds []string `pulumi:"labelIds"`
+	// Fixed choices, each shown as its key and standing for its value.
+	Map map[string]string `pulumi:"map"`
+	// The variable's name, unique in its organization whatever its case.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// A Flux query whose `_value` column gives the choices.
+	Query string `pulumi:"query"`
+	// The choices that are selected at first.
+	Selected []string `pulumi:"selected"`
+	// When the object was last changed, in RFC 3339 form.
+	UpdatedAt string `pulumi:"updatedAt"`
+}
+
+// GetVariablesVariableInput is an input type that accepts GetVariablesVariableArgs and GetVariablesVariableOutput values.
+// You can construct a concrete instance of `GetVariablesVariableInput` via:
+//
+//	GetVariablesVariableArgs{...}
+type GetVariablesVariableInput interface {
+	pulumi.Input
+
+	ToGetVariablesVariableOutput() GetVariablesVariableOutput
+	ToGetVariablesVariableOutputWithContext(context.Context) GetVariablesVariableOutput
+}
+
+type GetVariablesVariableArgs struct {
+	// The choices in the API's own JSON, an object with `type` and `values`.
+	Arguments pulumi.StringInput `pulumi:"arguments"`
+	// Fixed choices, in the order shown.
+	Constants pulumi.StringArrayInput `pulumi:"constants"`
+	// When the object was created, in RFC 3339 form.
+	CreatedAt pulumi.StringInput `pulumi:"createdAt"`
+	// Free text that the server shows beside the object.
+	Description pulumi.StringInput `pulumi:"description"`
+	// The ID that the server gave the object: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The IDs of the labels attached to the object.
+	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// Fixed choices, each shown as its key and standing for its value.
+	Map pulumi.StringMapInput `pulumi:"map"`
+	// The variable's name, unique in its organization whatever its case.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// A Flux query whose `_value` column gives the choices.
+	Query pulumi.StringInput `pulumi:"query"`
+	// The choices that are selected at first.
+	Selected pulumi.StringArrayInput `pulumi:"selected"`
+	// When the object was last changed, in RFC 3339 form.
+	UpdatedAt pulumi.StringInput `pulumi:"updatedAt"`
+}
+
+func (GetVariablesVariableArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetVariablesVariable)(nil)).Elem()
+}
+
+func (i GetVariablesVariableArgs) ToGetVariablesVariableOutput() GetVariablesVariableOutput {
+	return i.ToGetVariablesVariableOutputWithContext(context.Background())
+}
+
+func (i GetVariablesVariableArgs) ToGetVariablesVariableOutputWithContext(ctx context.Context) GetVariablesVariableOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetVariablesVariableOutput)
+}
+
+// GetVariablesVariableArrayInput is an input type that accepts GetVariablesVariableArray and GetVariablesVariableArrayOutput values.
+// You can construct a concrete instance of `GetVariablesVariableArrayInput` via:
+//
+//	GetVariablesVariableArray{ GetVariablesVariableArgs{...} }
+type GetVariablesVariableArrayInput interface {
+	pulumi.Input
+
+	ToGetVariablesVariableArrayOutput() GetVariablesVariableArrayOutput
+	ToGetVariablesVariableArrayOutputWithContext(context.Context) GetVariablesVariableArrayOutput
+}
+
+type GetVariablesVariableArray []GetVariablesVariableInput
+
+func (GetVariablesVariableArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetVariablesVariable)(nil)).Elem()
+}
+
+func (i GetVariablesVariableArray) ToGetVariablesVariableArrayOutput() GetVariablesVariableArrayOutput {
+	return i.ToGetVariablesVariableArrayOutputWithContext(context.Background())
+}
+
+func (i GetVariablesVariableArray) ToGetVariablesVariableArrayOutputWithContext(ctx context.Context) GetVariablesVariableArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetVariablesVariableArrayOutput)
+}
+
+type GetVariablesVariableOutput struct{ *pulumi.OutputState }
+
+func (GetVariablesVariableOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetVariablesVariable)(nil)).Elem()
+}
+
+func (o GetVariablesVariableOutput) ToGetVariablesVariableOutput() GetVariablesVariableOutput {
+	return o
+}
+
+func (o GetVariablesVariableOutput) ToGetVariablesVariableOutputWithContext(ctx context.Context) GetVariablesVariableOutput {
+	return o
+}
+
+// The choices in the API's own JSON, an object with `type` and `values`.
+func (o GetVariablesVariableOutput) Arguments() pulumi.StringOutput {
+	return o.ApplyT(func(v GetVariablesVariable) string { return v.Arguments }).(pulumi.StringOutput)
+}
+
+// Fixed choices, in the order shown.
+func (o GetVariablesVariableOutput) Constants() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetVariablesVariable) []string { return v.Constants }).(pulumi.StringArrayOutput)
+}
+
+// When the object was created, in RFC 3339 form.
+func (o GetVariablesVariableOutput) CreatedAt() pulumi.StringOutput {
+	return o.ApplyT(func(v GetVariablesVariable) string { return v.CreatedAt }).(pulumi.StringOutput)
+}
+
+// Free text that the server shows beside the object.
+func (o GetVariablesVariableOutput) Description() pulumi.StringOutput {
+	return o.ApplyT(func(v GetVariablesVariable) string { return v.Description }).(pulumi.StringOutput)
+}
+
+// The ID that the server gave the object: 16 hexadecimal digits.
+func (o GetVariablesVariableOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetVariablesVariable) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The IDs of the labels attached to the object.
+func (o GetVariablesVariableOutput) LabelIds() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetVariablesVariable) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// Fixed choices, each shown as its key and standing for its value.
+func (o GetVariablesVariableOutput) Map() pulumi.StringMapOutput {
+	return o.ApplyT(func(v GetVariablesVariable) map[string]string { return v.Map }).(pulumi.StringMapOutput)
+}
+
+// The variable's name, unique in its organization whatever its case.
+func (o GetVariablesVariableOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetVariablesVariable) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetVariablesVariableOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetVariablesVariable) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// A Flux query whose `_value` column gives the choices.
+func (o GetVariablesVariableOutput) Query() pulumi.StringOutput {
+	return o.ApplyT(func(v GetVariablesVariable) string { return v.Query }).(pulumi.StringOutput)
+}
+
+// The choices that are selected at first.
+func (o GetVariablesVariableOutput) Selected() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetVariablesVariable) []string { return v.Selected }).(pulumi.StringArrayOutput)
+}
+
+// When the object was last changed, in RFC 3339 form.
+func (o GetVariablesVariableOutput) UpdatedAt() pulumi.StringOutput {
+	return o.ApplyT(func(v GetVariablesVariable) string { return v.UpdatedAt }).(pulumi.StringOutput)
+}
+
+type GetVariablesVariableArrayOutput struct{ *pulumi.OutputState }
+
+func (GetVariablesVariableArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetVariablesVariable)(nil)).Elem()
+}
+
+func (o GetVariablesVariableArrayOutput) ToGetVariablesVariableArrayOutput() GetVariablesVariableArrayOutput {
+	return o
+}
+
+func (o GetVariablesVariableArrayOutput) ToGetVariablesVariableArrayOutputWithContext(ctx context.Context) GetVariablesVariableArrayOutput {
+	return o
+}
+
+func (o GetVariablesVariableArrayOutput) Index(i pulumi.IntInput) GetVariablesVariableOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetVariablesVariable {
+		return vs[0].([]GetVariablesVariable)[vs[1].(int)]
+	}).(GetVariablesVariableOutput)
+}
+
 func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*AuthorizationPermissionInput)(nil)).Elem(), AuthorizationPermissionArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*AuthorizationPermissionArrayInput)(nil)).Elem(), AuthorizationPermissionArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*AuthorizationPermissionResourceInput)(nil)).Elem(), AuthorizationPermissionResourceArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*CheckDeadmanInput)(nil)).Elem(), CheckDeadmanArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*CheckDeadmanPtrInput)(nil)).Elem(), CheckDeadmanArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*CheckThresholdInput)(nil)).Elem(), CheckThresholdArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*CheckThresholdArrayInput)(nil)).Elem(), CheckThresholdArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*DashboardCellInput)(nil)).Elem(), DashboardCellArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*DashboardCellArrayInput)(nil)).Elem(), DashboardCellArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*MeasurementSchemaColumnInput)(nil)).Elem(), MeasurementSchemaColumnArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*MeasurementSchemaColumnArrayInput)(nil)).Elem(), MeasurementSchemaColumnArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointHttpInput)(nil)).Elem(), NotificationEndpointHttpArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointHttpPtrInput)(nil)).Elem(), NotificationEndpointHttpArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointPagerdutyInput)(nil)).Elem(), NotificationEndpointPagerdutyArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointPagerdutyPtrInput)(nil)).Elem(), NotificationEndpointPagerdutyArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointSlackInput)(nil)).Elem(), NotificationEndpointSlackArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointSlackPtrInput)(nil)).Elem(), NotificationEndpointSlackArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointTelegramInput)(nil)).Elem(), NotificationEndpointTelegramArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointTelegramPtrInput)(nil)).Elem(), NotificationEndpointTelegramArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationRuleStatusRuleInput)(nil)).Elem(), NotificationRuleStatusRuleArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*NotificationRuleStatusRuleArrayInput)(nil)).Elem(), NotificationRuleStatusRuleArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*TaskLabelInput)(nil)).Elem(), TaskLabelArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*TaskLabelArrayInput)(nil)).Elem(), TaskLabelArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*TaskLinksInput)(nil)).Elem(), TaskLinksArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*TaskLinksPtrInput)(nil)).Elem(), TaskLinksArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetAuthorizationPermissionInput)(nil)).Elem(), GetAuthorizationPermissionArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetAuthorizationPermissionArrayInput)(nil)).Elem(), GetAuthorizationPermissionArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetAuthorizationPermissionResourceInput)(nil)).Elem(), GetAuthorizationPermissionResourceArgs{})
@@ -1118,13 +7979,105 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*GetAuthorizationsAuthorizationPermissionInput)(nil)).Elem(), GetAuthorizationsAuthorizationPermissionArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetAuthorizationsAuthorizationPermissionArrayInput)(nil)).Elem(), GetAuthorizationsAuthorizationPermissionArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetAuthorizationsAuthorizationPermissionResourceInput)(nil)).Elem(), GetAuthorizationsAuthorizationPermissionResourceArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetBucketMembersBucketMemberInput)(nil)).Elem(), GetBucketMembersBucketMemberArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetBucketMembersBucketMemberArrayInput)(nil)).Elem(), GetBucketMembersBucketMemberArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetBucketsBucketInput)(nil)).Elem(), GetBucketsBucketArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetBucketsBucketArrayInput)(nil)).Elem(), GetBucketsBucketArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetCheckDeadmanInput)(nil)).Elem(), GetCheckDeadmanArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetCheckThresholdInput)(nil)).Elem(), GetCheckThresholdArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetCheckThresholdArrayInput)(nil)).Elem(), GetCheckThresholdArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetChecksCheckInput)(nil)).Elem(), GetChecksCheckArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetChecksCheckArrayInput)(nil)).Elem(), GetChecksCheckArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetChecksCheckDeadmanInput)(nil)).Elem(), GetChecksCheckDeadmanArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetChecksCheckThresholdInput)(nil)).Elem(), GetChecksCheckThresholdArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetChecksCheckThresholdArrayInput)(nil)).Elem(), GetChecksCheckThresholdArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDashboardCellInput)(nil)).Elem(), GetDashboardCellArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDashboardCellArrayInput)(nil)).Elem(), GetDashboardCellArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDashboardsDashboardInput)(nil)).Elem(), GetDashboardsDashboardArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDashboardsDashboardArrayInput)(nil)).Elem(), GetDashboardsDashboardArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDashboardsDashboardCellInput)(nil)).Elem(), GetDashboardsDashboardCellArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDashboardsDashboardCellArrayInput)(nil)).Elem(), GetDashboardsDashboardCellArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDbrpsDbrpInput)(nil)).Elem(), GetDbrpsDbrpArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDbrpsDbrpArrayInput)(nil)).Elem(), GetDbrpsDbrpArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetLabelsLabelInput)(nil)).Elem(), GetLabelsLabelArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetLabelsLabelArrayInput)(nil)).Elem(), GetLabelsLabelArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetLegacyAuthorizationsLegacyAuthorizationInput)(nil)).Elem(), GetLegacyAuthorizationsLegacyAuthorizationArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetLegacyAuthorizationsLegacyAuthorizationArrayInput)(nil)).Elem(), GetLegacyAuthorizationsLegacyAuthorizationArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetMeasurementSchemaColumnInput)(nil)).Elem(), GetMeasurementSchemaColumnArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetMeasurementSchemaColumnArrayInput)(nil)).Elem(), GetMeasurementSchemaColumnArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetMeasurementSchemasMeasurementSchemaInput)(nil)).Elem(), GetMeasurementSchemasMeasurementSchemaArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetMeasurementSchemasMeasurementSchemaArrayInput)(nil)).Elem(), GetMeasurementSchemasMeasurementSchemaArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetMeasurementSchemasMeasurementSchemaColumnInput)(nil)).Elem(), GetMeasurementSchemasMeasurementSchemaColumnArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetMeasurementSchemasMeasurementSchemaColumnArrayInput)(nil)).Elem(), GetMeasurementSchemasMeasurementSchemaColumnArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationEndpointHttpInput)(nil)).Elem(), GetNotificationEndpointHttpArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationEndpointPagerdutyInput)(nil)).Elem(), GetNotificationEndpointPagerdutyArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationEndpointTelegramInput)(nil)).Elem(), GetNotificationEndpointTelegramArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointInput)(nil)).Elem(), GetNotificationEndpointsNotificationEndpointArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointArrayInput)(nil)).Elem(), GetNotificationEndpointsNotificationEndpointArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointHttpInput)(nil)).Elem(), GetNotificationEndpointsNotificationEndpointHttpArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointPagerdutyInput)(nil)).Elem(), GetNotificationEndpointsNotificationEndpointPagerdutyArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationEndpointsNotificationEndpointTelegramInput)(nil)).Elem(), GetNotificationEndpointsNotificationEndpointTelegramArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationRuleStatusRuleInput)(nil)).Elem(), GetNotificationRuleStatusRuleArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationRuleStatusRuleArrayInput)(nil)).Elem(), GetNotificationRuleStatusRuleArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationRulesNotificationRuleInput)(nil)).Elem(), GetNotificationRulesNotificationRuleArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationRulesNotificationRuleArrayInput)(nil)).Elem(), GetNotificationRulesNotificationRuleArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationRulesNotificationRuleStatusRuleInput)(nil)).Elem(), GetNotificationRulesNotificationRuleStatusRuleArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetNotificationRulesNotificationRuleStatusRuleArrayInput)(nil)).Elem(), GetNotificationRulesNotificationRuleStatusRuleArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetOrganizationMembersOrganizationMemberInput)(nil)).Elem(), GetOrganizationMembersOrganizationMemberArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetOrganizationMembersOrganizationMemberArrayInput)(nil)).Elem(), GetOrganizationMembersOrganizationMemberArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetOrganizationsOrganizationInput)(nil)).Elem(), GetOrganizationsOrganizationArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetOrganizationsOrganizationArrayInput)(nil)).Elem(), GetOrganizationsOrganizationArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetRemoteConnectionsRemoteConnectionInput)(nil)).Elem(), GetRemoteConnectionsRemoteConnectionArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetRemoteConnectionsRemoteConnectionArrayInput)(nil)).Elem(), GetRemoteConnectionsRemoteConnectionArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetReplicationsReplicationInput)(nil)).Elem(), GetReplicationsReplicationArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetReplicationsReplicationArrayInput)(nil)).Elem(), GetReplicationsReplicationArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetScrapersScraperInput)(nil)).Elem(), GetScrapersScraperArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetScrapersScraperArrayInput)(nil)).Elem(), GetScrapersScraperArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetScriptsScriptInput)(nil)).Elem(), GetScriptsScriptArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetScriptsScriptArrayInput)(nil)).Elem(), GetScriptsScriptArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetSecretsSecretInput)(nil)).Elem(), GetSecretsSecretArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetSecretsSecretArrayInput)(nil)).Elem(), GetSecretsSecretArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTaskLabelInput)(nil)).Elem(), GetTaskLabelArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTaskLabelArrayInput)(nil)).Elem(), GetTaskLabelArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTaskLinksInput)(nil)).Elem(), GetTaskLinksArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTasksTaskInput)(nil)).Elem(), GetTasksTaskArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTasksTaskArrayInput)(nil)).Elem(), GetTasksTaskArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTasksTaskLabelInput)(nil)).Elem(), GetTasksTaskLabelArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTasksTaskLabelArrayInput)(nil)).Elem(), GetTasksTaskLabelArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTasksTaskLinksInput)(nil)).Elem(), GetTasksTaskLinksArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTelegrafConfigsTelegrafConfigInput)(nil)).Elem(), GetTelegrafConfigsTelegrafConfigArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTelegrafConfigsTelegrafConfigArrayInput)(nil)).Elem(), GetTelegrafConfigsTelegrafConfigArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTemplateStacksTemplateStackInput)(nil)).Elem(), GetTemplateStacksTemplateStackArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetTemplateStacksTemplateStackArrayInput)(nil)).Elem(), GetTemplateStacksTemplateStackArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetUsersUserInput)(nil)).Elem(), GetUsersUserArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetUsersUserArrayInput)(nil)).Elem(), GetUsersUserArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetVariablesVariableInput)(nil)).Elem(), GetVariablesVariableArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetVariablesVariableArrayInput)(nil)).Elem(), GetVariablesVariableArray{})
 	pulumi.RegisterOutputType(AuthorizationPermissionOutput{})
 	pulumi.RegisterOutputType(AuthorizationPermissionArrayOutput{})
 	pulumi.RegisterOutputType(AuthorizationPermissionResourceOutput{})
+	pulumi.RegisterOutputType(CheckDeadmanOutput{})
+	pulumi.RegisterOutputType(CheckDeadmanPtrOutput{})
+	pulumi.RegisterOutputType(CheckThresholdOutput{})
+	pulumi.RegisterOutputType(CheckThresholdArrayOutput{})
+	pulumi.RegisterOutputType(DashboardCellOutput{})
+	pulumi.RegisterOutputType(DashboardCellArrayOutput{})
+	pulumi.RegisterOutputType(MeasurementSchemaColumnOutput{})
+	pulumi.RegisterOutputType(MeasurementSchemaColumnArrayOutput{})
+	pulumi.RegisterOutputType(NotificationEndpointHttpOutput{})
+	pulumi.RegisterOutputType(NotificationEndpointHttpPtrOutput{})
+	pulumi.RegisterOutputType(NotificationEndpointPagerdutyOutput{})
+	pulumi.RegisterOutputType(NotificationEndpointPagerdutyPtrOutput{})
+	pulumi.RegisterOutputType(NotificationEndpointSlackOutput{})
+	pulumi.RegisterOutputType(NotificationEndpointSlackPtrOutput{})
+	pulumi.RegisterOutputType(NotificationEndpointTelegramOutput{})
+	pulumi.RegisterOutputType(NotificationEndpointTelegramPtrOutput{})
+	pulumi.RegisterOutputType(NotificationRuleStatusRuleOutput{})
+	pulumi.RegisterOutputType(NotificationRuleStatusRuleArrayOutput{})
+	pulumi.RegisterOutputType(TaskLabelOutput{})
+	pulumi.RegisterOutputType(TaskLabelArrayOutput{})
+	pulumi.RegisterOutputType(TaskLinksOutput{})
+	pulumi.RegisterOutputType(TaskLinksPtrOutput{})
 	pulumi.RegisterOutputType(GetAuthorizationPermissionOutput{})
 	pulumi.RegisterOutputType(GetAuthorizationPermissionArrayOutput{})
 	pulumi.RegisterOutputType(GetAuthorizationPermissionResourceOutput{})
@@ -1133,8 +8086,78 @@ func init() {
 	pulumi.RegisterOutputType(GetAuthorizationsAuthorizationPermissionOutput{})
 	pulumi.RegisterOutputType(GetAuthorizationsAuthorizationPermissionArrayOutput{})
 	pulumi.RegisterOutputType(GetAuthorizationsAuthorizationPermissionResourceOutput{})
+	pulumi.RegisterOutputType(GetBucketMembersBucketMemberOutput{})
+	pulumi.RegisterOutputType(GetBucketMembersBucketMemberArrayOutput{})
 	pulumi.RegisterOutputType(GetBucketsBucketOutput{})
 	pulumi.RegisterOutputType(GetBucketsBucketArrayOutput{})
+	pulumi.RegisterOutputType(GetCheckDeadmanOutput{})
+	pulumi.RegisterOutputType(GetCheckThresholdOutput{})
+	pulumi.RegisterOutputType(GetCheckThresholdArrayOutput{})
+	pulumi.RegisterOutputType(GetChecksCheckOutput{})
+	pulumi.RegisterOutputType(GetChecksCheckArrayOutput{})
+	pulumi.RegisterOutputType(GetChecksCheckDeadmanOutput{})
+	pulumi.RegisterOutputType(GetChecksCheckThresholdOutput{})
+	pulumi.RegisterOutputType(GetChecksCheckThresholdArrayOutput{})
+	pulumi.RegisterOutputType(GetDashboardCellOutput{})
+	pulumi.RegisterOutputType(GetDashboardCellArrayOutput{})
+	pulumi.RegisterOutputType(GetDashboardsDashboardOutput{})
+	pulumi.RegisterOutputType(GetDashboardsDashboardArrayOutput{})
+	pulumi.RegisterOutputType(GetDashboardsDashboardCellOutput{})
+	pulumi.RegisterOutputType(GetDashboardsDashboardCellArrayOutput{})
+	pulumi.RegisterOutputType(GetDbrpsDbrpOutput{})
+	pulumi.RegisterOutputType(GetDbrpsDbrpArrayOutput{})
+	pulumi.RegisterOutputType(GetLabelsLabelOutput{})
+	pulumi.RegisterOutputType(GetLabelsLabelArrayOutput{})
+	pulumi.RegisterOutputType(GetLegacyAuthorizationsLegacyAuthorizationOutput{})
+	pulumi.RegisterOutputType(GetLegacyAuthorizationsLegacyAuthorizationArrayOutput{})
+	pulumi.RegisterOutputType(GetMeasurementSchemaColumnOutput{})
+	pulumi.RegisterOutputType(GetMeasurementSchemaColumnArrayOutput{})
+	pulumi.RegisterOutputType(GetMeasurementSchemasMeasurementSchemaOutput{})
+	pulumi.RegisterOutputType(GetMeasurementSchemasMeasurementSchemaArrayOutput{})
+	pulumi.RegisterOutputType(GetMeasurementSchemasMeasurementSchemaColumnOutput{})
+	pulumi.RegisterOutputType(GetMeasurementSchemasMeasurementSchemaColumnArrayOutput{})
+	pulumi.RegisterOutputType(GetNotificationEndpointHttpOutput{})
+	pulumi.RegisterOutputType(GetNotificationEndpointPagerdutyOutput{})
+	pulumi.RegisterOutputType(GetNotificationEndpointTelegramOutput{})
+	pulumi.RegisterOutputType(GetNotificationEndpointsNotificationEndpointOutput{})
+	pulumi.RegisterOutputType(GetNotificationEndpointsNotificationEndpointArrayOutput{})
+	pulumi.RegisterOutputType(GetNotificationEndpointsNotificationEndpointHttpOutput{})
+	pulumi.RegisterOutputType(GetNotificationEndpointsNotificationEndpointPagerdutyOutput{})
+	pulumi.RegisterOutputType(GetNotificationEndpointsNotificationEndpointTelegramOutput{})
+	pulumi.RegisterOutputType(GetNotificationRuleStatusRuleOutput{})
+	pulumi.RegisterOutputType(GetNotificationRuleStatusRuleArrayOutput{})
+	pulumi.RegisterOutputType(GetNotificationRulesNotificationRuleOutput{})
+	pulumi.RegisterOutputType(GetNotificationRulesNotificationRuleArrayOutput{})
+	pulumi.RegisterOutputType(GetNotificationRulesNotificationRuleStatusRuleOutput{})
+	pulumi.RegisterOutputType(GetNotificationRulesNotificationRuleStatusRuleArrayOutput{})
+	pulumi.RegisterOutputType(GetOrganizationMembersOrganizationMemberOutput{})
+	pulumi.RegisterOutputType(GetOrganizationMembersOrganizationMemberArrayOutput{})
 	pulumi.RegisterOutputType(GetOrganizationsOrganizationOutput{})
 	pulumi.RegisterOutputType(GetOrganizationsOrganizationArrayOutput{})
+	pulumi.RegisterOutputType(GetRemoteConnectionsRemoteConnectionOutput{})
+	pulumi.RegisterOutputType(GetRemoteConnectionsRemoteConnectionArrayOutput{})
+	pulumi.RegisterOutputType(GetReplicationsReplicationOutput{})
+	pulumi.RegisterOutputType(GetReplicationsReplicationArrayOutput{})
+	pulumi.RegisterOutputType(GetScrapersScraperOutput{})
+	pulumi.RegisterOutputType(GetScrapersScraperArrayOutput{})
+	pulumi.RegisterOutputType(GetScriptsScriptOutput{})
+	pulumi.RegisterOutputType(GetScriptsScriptArrayOutput{})
+	pulumi.RegisterOutputType(GetSecretsSecretOutput{})
+	pulumi.RegisterOutputType(GetSecretsSecretArrayOutput{})
+	pulumi.RegisterOutputType(GetTaskLabelOutput{})
+	pulumi.RegisterOutputType(GetTaskLabelArrayOutput{})
+	pulumi.RegisterOutputType(GetTaskLinksOutput{})
+	pulumi.RegisterOutputType(GetTasksTaskOutput{})
+	pulumi.RegisterOutputType(GetTasksTaskArrayOutput{})
+	pulumi.RegisterOutputType(GetTasksTaskLabelOutput{})
+	pulumi.RegisterOutputType(GetTasksTaskLabelArrayOutput{})
+	pulumi.RegisterOutputType(GetTasksTaskLinksOutput{})
+	pulumi.RegisterOutputType(GetTelegrafConfigsTelegrafConfigOutput{})
+	pulumi.RegisterOutputType(GetTelegrafConfigsTelegrafConfigArrayOutput{})
+	pulumi.RegisterOutputType(GetTemplateStacksTemplateStackOutput{})
+	pulumi.RegisterOutputType(GetTemplateStacksTemplateStackArrayOutput{})
+	pulumi.RegisterOutputType(GetUsersUserOutput{})
+	pulumi.RegisterOutputType(GetUsersUserArrayOutput{})
+	pulumi.RegisterOutputType(GetVariablesVariableOutput{})
+	pulumi.RegisterOutputType(GetVariablesVariableArrayOutput{})
 }

@@ -39,3 +39,241 @@ export interface AuthorizationPermissionResource {
     type: pulumi.Input<string>;
 }
 
+export interface CheckDeadman {
+    /**
+     * The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+     */
+    level: pulumi.Input<string>;
+    /**
+     * How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+     */
+    staleTime: pulumi.Input<string>;
+    /**
+     * How long a series may be silent before it gets the level, such as `90s`.
+     */
+    timeSince: pulumi.Input<string>;
+}
+
+export interface CheckThreshold {
+    /**
+     * The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+     */
+    level: pulumi.Input<string>;
+    /**
+     * The upper end of a `range`, which itself does not match.
+     */
+    max?: pulumi.Input<number | undefined>;
+    /**
+     * The lower end of a `range`, which itself does not match.
+     */
+    min?: pulumi.Input<number | undefined>;
+    /**
+     * How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+     */
+    type: pulumi.Input<string>;
+    /**
+     * The limit for `greater` and `lesser`, which itself does not match.
+     */
+    value?: pulumi.Input<number | undefined>;
+    /**
+     * Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+     */
+    within?: pulumi.Input<boolean | undefined>;
+}
+
+export interface DashboardCell {
+    /**
+     * The cell's height, in rows.
+     */
+    height: pulumi.Input<number>;
+    /**
+     * The cell's title. Empty by default.
+     */
+    name?: pulumi.Input<string | undefined>;
+    /**
+     * What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+     */
+    view?: pulumi.Input<string | undefined>;
+    /**
+     * The cell's width, in columns.
+     */
+    width: pulumi.Input<number>;
+    /**
+     * The column of the cell's left edge, on a grid of 12. Defaults to 0.
+     */
+    x?: pulumi.Input<number | undefined>;
+    /**
+     * The row of the cell's top edge. Defaults to 0.
+     */
+    y?: pulumi.Input<number | undefined>;
+}
+
+export interface MeasurementSchemaColumn {
+    /**
+     * For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+     */
+    dataType?: pulumi.Input<string | undefined>;
+    /**
+     * The column's name.
+     */
+    name: pulumi.Input<string>;
+    /**
+     * One of `timestamp`, `tag` and `field`.
+     */
+    type: pulumi.Input<string>;
+}
+
+export interface NotificationEndpointHttp {
+    /**
+     * The password for basic authentication, together with `username`.
+     */
+    password?: pulumi.Input<string | undefined>;
+    /**
+     * A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+     */
+    token?: pulumi.Input<string | undefined>;
+    /**
+     * The webhook's address. It is not a secret, so keep credentials out of it.
+     */
+    url: pulumi.Input<string>;
+    /**
+     * The user name for basic authentication, together with `password`.
+     */
+    username?: pulumi.Input<string | undefined>;
+}
+
+export interface NotificationEndpointPagerduty {
+    /**
+     * The address that an incident links back to, such as a dashboard's.
+     */
+    clientUrl?: pulumi.Input<string | undefined>;
+    /**
+     * The service's integration key. It is needed to create the endpoint.
+     */
+    routingKey?: pulumi.Input<string | undefined>;
+}
+
+export interface NotificationEndpointSlack {
+    /**
+     * A bot's token, for an address of Slack's API rather than a webhook.
+     */
+    token?: pulumi.Input<string | undefined>;
+    /**
+     * The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+     */
+    url?: pulumi.Input<string | undefined>;
+}
+
+export interface NotificationEndpointTelegram {
+    /**
+     * The ID of the chat, or a public channel's `@name`.
+     */
+    channel: pulumi.Input<string>;
+    /**
+     * The bot's token. It is needed to create the endpoint.
+     */
+    token?: pulumi.Input<string | undefined>;
+}
+
+export interface NotificationRuleStatusRule {
+    /**
+     * The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+     */
+    currentLevel: pulumi.Input<string>;
+    /**
+     * The level that the series must have had before. With it only the change is sent; without it, every status is.
+     */
+    previousLevel?: pulumi.Input<string | undefined>;
+}
+
+export interface TaskLabel {
+    /**
+     * The label's ID.
+     */
+    id?: pulumi.Input<string | undefined>;
+    /**
+     * The label's name.
+     */
+    name?: pulumi.Input<string | undefined>;
+    /**
+     * The ID of the organization that owns the label.
+     */
+    orgId?: pulumi.Input<string | undefined>;
+    /**
+     * The label's keys and values.
+     */
+    properties?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+}
+
+export interface TaskLinks {
+    /**
+     * The API path of the task's labels.
+     */
+    labels?: pulumi.Input<string | undefined>;
+    /**
+     * The API path of the task's logs.
+     */
+    logs?: pulumi.Input<string | undefined>;
+    /**
+     * The API path of the task's members.
+     */
+    members?: pulumi.Input<string | undefined>;
+    /**
+     * The API path of the task's owners.
+     */
+    owners?: pulumi.Input<string | undefined>;
+    /**
+     * The API path of the task's runs.
+     */
+    runs?: pulumi.Input<string | undefined>;
+    /**
+     * The API path of the task itself.
+     */
+    self?: pulumi.Input<string | undefined>;
+}
+export namespace v1 {
+}
+
+export namespace v3 {
+    export interface DedicatedDatabasePartitionTemplate {
+        /**
+         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         */
+        buckets?: pulumi.Input<number | undefined>;
+        /**
+         * What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
+         */
+        type: pulumi.Input<string>;
+        /**
+         * The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
+         */
+        value: pulumi.Input<string>;
+    }
+
+    export interface DedicatedTablePartitionTemplate {
+        /**
+         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         */
+        buckets?: pulumi.Input<number | undefined>;
+        /**
+         * What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
+         */
+        type: pulumi.Input<string>;
+        /**
+         * The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
+         */
+        value: pulumi.Input<string>;
+    }
+
+    export interface DedicatedTokenPermission {
+        /**
+         * Either `read` or `write`.
+         */
+        action: pulumi.Input<string>;
+        /**
+         * A database's name, or `*` for all. It also covers a database that is made again under that name.
+         */
+        database: pulumi.Input<string>;
+    }
+
+}

@@ -39,6 +39,75 @@ export interface AuthorizationPermissionResource {
     type: string;
 }
 
+export interface CheckDeadman {
+    /**
+     * The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+     */
+    level: string;
+    /**
+     * How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+     */
+    staleTime: string;
+    /**
+     * How long a series may be silent before it gets the level, such as `90s`.
+     */
+    timeSince: string;
+}
+
+export interface CheckThreshold {
+    /**
+     * The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+     */
+    level: string;
+    /**
+     * The upper end of a `range`, which itself does not match.
+     */
+    max?: number;
+    /**
+     * The lower end of a `range`, which itself does not match.
+     */
+    min?: number;
+    /**
+     * How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+     */
+    type: string;
+    /**
+     * The limit for `greater` and `lesser`, which itself does not match.
+     */
+    value?: number;
+    /**
+     * Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+     */
+    within?: boolean;
+}
+
+export interface DashboardCell {
+    /**
+     * The cell's height, in rows.
+     */
+    height: number;
+    /**
+     * The cell's title. Empty by default.
+     */
+    name: string;
+    /**
+     * What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+     */
+    view?: string;
+    /**
+     * The cell's width, in columns.
+     */
+    width: number;
+    /**
+     * The column of the cell's left edge, on a grid of 12. Defaults to 0.
+     */
+    x: number;
+    /**
+     * The row of the cell's top edge. Defaults to 0.
+     */
+    y: number;
+}
+
 export interface GetAuthorizationPermission {
     /**
      * Either `read` or `write`.
@@ -154,6 +223,29 @@ export interface GetAuthorizationsAuthorizationPermissionResource {
     type: string;
 }
 
+export interface GetBucketMembersBucketMember {
+    /**
+     * The ID of the bucket.
+     */
+    bucketId: string;
+    /**
+     * The IDs of the bucket and of the user, joined by a slash.
+     */
+    id: string;
+    /**
+     * The ID of the organization that owns the bucket.
+     */
+    orgId: string;
+    /**
+     * Either `member` or `owner`.
+     */
+    role: string;
+    /**
+     * The ID of the user.
+     */
+    userId: string;
+}
+
 export interface GetBucketsBucket {
     /**
      * When the object was created, in RFC 3339 form.
@@ -188,6 +280,10 @@ export interface GetBucketsBucket {
      */
     retentionPeriod: number;
     /**
+     * On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+     */
+    schemaType: string;
+    /**
      * The span of time that each shard group covers, such as `1d`.
      */
     shardDuration: string;
@@ -199,6 +295,561 @@ export interface GetBucketsBucket {
      * When the object was last changed, in RFC 3339 form.
      */
     updatedAt: string;
+}
+
+export interface GetCheckDeadman {
+    /**
+     * The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+     */
+    level: string;
+    /**
+     * How long a series may be silent before the check forgets it, such as `10m`.
+     */
+    staleTime: string;
+    /**
+     * How long a series may be silent before it gets the level, such as `90s`.
+     */
+    timeSince: string;
+}
+
+export interface GetCheckThreshold {
+    /**
+     * The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+     */
+    level: string;
+    /**
+     * The upper end of a `range`, which itself does not match.
+     */
+    max: number;
+    /**
+     * The lower end of a `range`, which itself does not match.
+     */
+    min: number;
+    /**
+     * How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+     */
+    type: string;
+    /**
+     * The limit for `greater` and `lesser`, which itself does not match.
+     */
+    value: number;
+    /**
+     * Whether the values inside a `range` match, or else those outside it.
+     */
+    within: boolean;
+}
+
+export interface GetChecksCheck {
+    /**
+     * Gives a level to each series that has stopped reporting.
+     */
+    deadman: outputs.GetChecksCheckDeadman;
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * How often the check runs, such as `1m`.
+     */
+    every: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The IDs of the labels attached to the object.
+     */
+    labelIds: string[];
+    /**
+     * The check's name, unique in its organization.
+     */
+    name: string;
+    /**
+     * How long each run waits for late data, such as `10s`.
+     */
+    offset: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The Flux pipeline that selects the points.
+     */
+    query: string;
+    /**
+     * Either `active` or `inactive`.
+     */
+    status: string;
+    /**
+     * The message of each status, where `${r.name}` stands for a tag, the field, or a column such as `_level`.
+     */
+    statusMessageTemplate: string;
+    /**
+     * Tags added to each status, by which rules can select it.
+     */
+    tags: {[key: string]: string};
+    /**
+     * The ID of the hidden task that runs the check, whose logs show any failure.
+     */
+    taskId: string;
+    /**
+     * The values that earn each level, with at most one entry for a level.
+     */
+    thresholds: outputs.GetChecksCheckThreshold[];
+}
+
+export interface GetChecksCheckDeadman {
+    /**
+     * The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+     */
+    level: string;
+    /**
+     * How long a series may be silent before the check forgets it, such as `10m`.
+     */
+    staleTime: string;
+    /**
+     * How long a series may be silent before it gets the level, such as `90s`.
+     */
+    timeSince: string;
+}
+
+export interface GetChecksCheckThreshold {
+    /**
+     * The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+     */
+    level: string;
+    /**
+     * The upper end of a `range`, which itself does not match.
+     */
+    max: number;
+    /**
+     * The lower end of a `range`, which itself does not match.
+     */
+    min: number;
+    /**
+     * How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+     */
+    type: string;
+    /**
+     * The limit for `greater` and `lesser`, which itself does not match.
+     */
+    value: number;
+    /**
+     * Whether the values inside a `range` match, or else those outside it.
+     */
+    within: boolean;
+}
+
+export interface GetDashboardCell {
+    /**
+     * The cell's height, in rows.
+     */
+    height: number;
+    /**
+     * The cell's title.
+     */
+    name: string;
+    /**
+     * What the cell shows, as the JSON of a view's `properties`.
+     */
+    view: string;
+    /**
+     * The cell's width, in columns.
+     */
+    width: number;
+    /**
+     * The column of the cell's left edge, on a grid of 12.
+     */
+    x: number;
+    /**
+     * The row of the cell's top edge.
+     */
+    y: number;
+}
+
+export interface GetDashboardsDashboard {
+    /**
+     * The dashboard's cells.
+     */
+    cells: outputs.GetDashboardsDashboardCell[];
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The IDs of the labels attached to the object.
+     */
+    labelIds: string[];
+    /**
+     * The dashboard's title, which need not be unique.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+}
+
+export interface GetDashboardsDashboardCell {
+    /**
+     * The cell's height, in rows.
+     */
+    height: number;
+    /**
+     * The cell's title.
+     */
+    name: string;
+    /**
+     * What the cell shows, as the JSON of a view's `properties`.
+     */
+    view: string;
+    /**
+     * The cell's width, in columns.
+     */
+    width: number;
+    /**
+     * The column of the cell's left edge, on a grid of 12.
+     */
+    x: number;
+    /**
+     * The row of the cell's top edge.
+     */
+    y: number;
+}
+
+export interface GetDbrpsDbrp {
+    /**
+     * The ID of the bucket that holds the points.
+     */
+    bucketId: string;
+    /**
+     * The database name that 1.x clients send.
+     */
+    database: string;
+    /**
+     * Whether clients that name no retention policy get this mapping.
+     */
+    default: boolean;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The retention policy name that 1.x clients send, unique in its database.
+     */
+    retentionPolicy: string;
+    /**
+     * Whether the server derives the mapping from a bucket's name, which only lookups can show.
+     */
+    virtual: boolean;
+}
+
+export interface GetLabelsLabel {
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The label's name, unique in its organization whatever its case.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * Free keys and values, of which the web UI shows `color` and `description`.
+     */
+    properties: {[key: string]: string};
+}
+
+export interface GetLegacyAuthorizationsLegacyAuthorization {
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The IDs of the buckets that the login may query.
+     */
+    readBucketIds: string[];
+    /**
+     * Either `active` or `inactive`.
+     */
+    status: string;
+    /**
+     * The ID of the user who created the login, and owns it.
+     */
+    userId: string;
+    /**
+     * The name that clients log in with, unique among the server's legacy logins.
+     */
+    username: string;
+    /**
+     * The IDs of the buckets that the login may write to.
+     */
+    writeBucketIds: string[];
+}
+
+export interface GetMeasurementSchemaColumn {
+    /**
+     * For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+     */
+    dataType: string;
+    /**
+     * The column's name.
+     */
+    name: string;
+    /**
+     * One of `timestamp`, `tag` and `field`.
+     */
+    type: string;
+}
+
+export interface GetMeasurementSchemasMeasurementSchema {
+    /**
+     * The ID of the bucket.
+     */
+    bucketId: string;
+    /**
+     * The measurement's columns, in any order.
+     */
+    columns: outputs.GetMeasurementSchemasMeasurementSchemaColumn[];
+    /**
+     * The bucket's ID and the schema's, joined by a slash.
+     */
+    id: string;
+    /**
+     * The measurement's name, unique in its bucket.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+}
+
+export interface GetMeasurementSchemasMeasurementSchemaColumn {
+    /**
+     * For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+     */
+    dataType: string;
+    /**
+     * The column's name.
+     */
+    name: string;
+    /**
+     * One of `timestamp`, `tag` and `field`.
+     */
+    type: string;
+}
+
+export interface GetNotificationEndpointHttp {
+    /**
+     * The webhook's address.
+     */
+    url: string;
+}
+
+export interface GetNotificationEndpointPagerduty {
+    /**
+     * The address that an incident links back to, such as a dashboard's.
+     */
+    clientUrl: string;
+}
+
+export interface GetNotificationEndpointTelegram {
+    /**
+     * The ID of the chat, or a public channel's `@name`.
+     */
+    channel: string;
+}
+
+export interface GetNotificationEndpointsNotificationEndpoint {
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * A webhook that gets each status as JSON, in a POST.
+     */
+    http: outputs.GetNotificationEndpointsNotificationEndpointHttp;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The IDs of the labels attached to the object.
+     */
+    labelIds: string[];
+    /**
+     * The endpoint's name, unique in its organization.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * A PagerDuty service, reached through its Events API.
+     */
+    pagerduty: outputs.GetNotificationEndpointsNotificationEndpointPagerduty;
+    /**
+     * For each credential in use, the key of the organization's secret in which the server keeps it.
+     */
+    secretKeys: {[key: string]: string};
+    /**
+     * Either `active` or `inactive`.
+     */
+    status: string;
+    /**
+     * A Telegram chat, reached through a bot.
+     */
+    telegram: outputs.GetNotificationEndpointsNotificationEndpointTelegram;
+    /**
+     * Which of `http`, `slack`, `pagerduty` and `telegram` is set.
+     */
+    type: string;
+}
+
+export interface GetNotificationEndpointsNotificationEndpointHttp {
+    /**
+     * The webhook's address.
+     */
+    url: string;
+}
+
+export interface GetNotificationEndpointsNotificationEndpointPagerduty {
+    /**
+     * The address that an incident links back to, such as a dashboard's.
+     */
+    clientUrl: string;
+}
+
+export interface GetNotificationEndpointsNotificationEndpointTelegram {
+    /**
+     * The ID of the chat, or a public channel's `@name`.
+     */
+    channel: string;
+}
+
+export interface GetNotificationRuleStatusRule {
+    /**
+     * The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+     */
+    currentLevel: string;
+    /**
+     * The level that the series must have had before.
+     */
+    previousLevel: string;
+}
+
+export interface GetNotificationRulesNotificationRule {
+    /**
+     * The channel that a Slack endpoint posts to, such as `#alerts`.
+     */
+    channel: string;
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The ID of the endpoint that receives the alerts, in the same organization.
+     */
+    endpointId: string;
+    /**
+     * How often the rule runs, such as `1m`.
+     */
+    every: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The IDs of the labels attached to the object.
+     */
+    labelIds: string[];
+    /**
+     * The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
+     */
+    messageTemplate: string;
+    /**
+     * The rule's name.
+     */
+    name: string;
+    /**
+     * How long each run waits for late data, such as `10s`.
+     */
+    offset: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * Either `active` or `inactive`.
+     */
+    status: string;
+    /**
+     * The levels, or changes of level, that are sent.
+     */
+    statusRules: outputs.GetNotificationRulesNotificationRuleStatusRule[];
+    /**
+     * The tags that a status must have, each with exactly this value.
+     */
+    tags: {[key: string]: string};
+    /**
+     * The ID of the hidden task that runs the rule, whose logs show any failure.
+     */
+    taskId: string;
+    /**
+     * The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`.
+     */
+    type: string;
+}
+
+export interface GetNotificationRulesNotificationRuleStatusRule {
+    /**
+     * The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+     */
+    currentLevel: string;
+    /**
+     * The level that the series must have had before.
+     */
+    previousLevel: string;
+}
+
+export interface GetOrganizationMembersOrganizationMember {
+    /**
+     * The IDs of the organization and of the user, joined by a slash.
+     */
+    id: string;
+    /**
+     * The ID of the organization.
+     */
+    orgId: string;
+    /**
+     * Either `member` or `owner`.
+     */
+    role: string;
+    /**
+     * The ID of the user.
+     */
+    userId: string;
 }
 
 export interface GetOrganizationsOrganization {
@@ -224,3 +875,1024 @@ export interface GetOrganizationsOrganization {
     updatedAt: string;
 }
 
+export interface GetRemoteConnectionsRemoteConnection {
+    /**
+     * Makes the server accept any TLS certificate from `url`.
+     */
+    allowInsecure: boolean;
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The connection's name, unique in its organization.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The ID of the organization on the other server.
+     */
+    remoteOrgId: string;
+    /**
+     * The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.
+     */
+    url: string;
+}
+
+export interface GetReplicationsReplication {
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * Drops a write that the other server rejects as invalid, instead of holding up the queue with it.
+     */
+    dropNonRetryableData: boolean;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The ID of the bucket whose writes are forwarded.
+     */
+    localBucketId: string;
+    /**
+     * How long a write may wait in the queue before it is dropped, such as `7d` or `forever`.
+     */
+    maxAge: string;
+    /**
+     * How many bytes may wait for the other server, as a whole number.
+     */
+    maxQueueSizeBytes: number;
+    /**
+     * The replication's name, unique in its organization.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The ID of the receiving bucket on the other server.
+     */
+    remoteBucketId: string;
+    /**
+     * The name of the receiving bucket or database on the other server.
+     */
+    remoteBucketName: string;
+    /**
+     * The ID of the `influxdb.RemoteConnection` to the other server.
+     */
+    remoteId: string;
+}
+
+export interface GetScrapersScraper {
+    /**
+     * Makes the server accept any TLS certificate from `url`.
+     */
+    allowInsecure: boolean;
+    /**
+     * The ID of the bucket that receives the metrics.
+     */
+    bucketId: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The scraper's name.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The address of the metrics page, as the server reaches it.
+     */
+    url: string;
+}
+
+export interface GetScriptsScript {
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The query's language, `flux` or `sql`.
+     */
+    language: string;
+    /**
+     * The script's name, unique in its organization.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the script.
+     */
+    orgId: string;
+    /**
+     * The query's text.
+     */
+    script: string;
+    /**
+     * The address that runs the script.
+     */
+    url: string;
+}
+
+export interface GetSecretsSecret {
+    /**
+     * The organization's ID and the key, joined by a slash.
+     */
+    id: string;
+    /**
+     * The name that scripts ask for, unique in its organization.
+     */
+    key: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+}
+
+export interface GetTaskLabel {
+    /**
+     * The label's ID.
+     */
+    id: string;
+    /**
+     * The label's name.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the label.
+     */
+    orgId: string;
+    /**
+     * The label's keys and values.
+     */
+    properties: {[key: string]: string};
+}
+
+export interface GetTaskLinks {
+    /**
+     * The API path of the task's labels.
+     */
+    labels: string;
+    /**
+     * The API path of the task's logs.
+     */
+    logs: string;
+    /**
+     * The API path of the task's members.
+     */
+    members: string;
+    /**
+     * The API path of the task's owners.
+     */
+    owners: string;
+    /**
+     * The API path of the task's runs.
+     */
+    runs: string;
+    /**
+     * The API path of the task itself.
+     */
+    self: string;
+}
+
+export interface GetTasksTask {
+    /**
+     * The ID of the token that the runs use, which only InfluxDB Cloud reports.
+     */
+    authorizationId: string;
+    /**
+     * When the object was created, in RFC 3339 form.
+     */
+    createdAt: string;
+    /**
+     * The schedule as a cron expression, or empty if the script gives `every`.
+     */
+    cron: string;
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The interval between runs, or empty if the script gives `cron`.
+     */
+    every: string;
+    /**
+     * The script, stored byte for byte.
+     */
+    flux: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The IDs of the labels attached to the object.
+     */
+    labelIds: string[];
+    /**
+     * The labels attached to the task.
+     */
+    labels: outputs.GetTasksTaskLabel[];
+    /**
+     * The error of the latest run, or empty.
+     */
+    lastRunError: string;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     */
+    lastRunStatus: string;
+    /**
+     * The scheduled time of the latest finished run, in RFC 3339 form.
+     */
+    latestCompleted: string;
+    /**
+     * Where the API serves the task and what belongs to it.
+     */
+    links: outputs.GetTasksTaskLinks;
+    /**
+     * The name that the script gives the task.
+     */
+    name: string;
+    /**
+     * How long each run waits after its scheduled time, or empty.
+     */
+    offset: string;
+    /**
+     * The name of the organization that owns the task.
+     */
+    org: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The ID of the user whose permissions the runs have.
+     */
+    ownerId: string;
+    /**
+     * Either `active` or `inactive`.
+     */
+    status: string;
+    /**
+     * When the task was last changed, in RFC 3339 form, or empty if it never was.
+     */
+    updatedAt: string;
+}
+
+export interface GetTasksTaskLabel {
+    /**
+     * The label's ID.
+     */
+    id: string;
+    /**
+     * The label's name.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the label.
+     */
+    orgId: string;
+    /**
+     * The label's keys and values.
+     */
+    properties: {[key: string]: string};
+}
+
+export interface GetTasksTaskLinks {
+    /**
+     * The API path of the task's labels.
+     */
+    labels: string;
+    /**
+     * The API path of the task's logs.
+     */
+    logs: string;
+    /**
+     * The API path of the task's members.
+     */
+    members: string;
+    /**
+     * The API path of the task's owners.
+     */
+    owners: string;
+    /**
+     * The API path of the task's runs.
+     */
+    runs: string;
+    /**
+     * The API path of the task itself.
+     */
+    self: string;
+}
+
+export interface GetTelegrafConfigsTelegrafConfig {
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The IDs of the labels attached to the object.
+     */
+    labelIds: string[];
+    /**
+     * The configuration's name.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The address from which an agent loads the configuration, based on the provider's own `url`.
+     */
+    url: string;
+}
+
+export interface GetTemplateStacksTemplateStack {
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The stack's name, which need not be unique.
+     */
+    name: string;
+    /**
+     * The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+     */
+    objectIds: {[key: string]: string};
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+}
+
+export interface GetUsersUser {
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The name that the user signs in with, unique on the server.
+     */
+    name: string;
+    /**
+     * The ID of an organization that the user belongs to.
+     */
+    orgId: string;
+    /**
+     * The user's role in that organization, `member` or `owner`.
+     */
+    orgRole: string;
+    /**
+     * The user's password, which lookups always leave empty.
+     */
+    password: string;
+    /**
+     * Either `active` or `inactive`.
+     */
+    status: string;
+}
+
+export interface GetVariablesVariable {
+    /**
+     * The choices in the API's own JSON, an object with `type` and `values`.
+     */
+    arguments: string;
+    /**
+     * Fixed choices, in the order shown.
+     */
+    constants: string[];
+    /**
+     * When the object was created, in RFC 3339 form.
+     */
+    createdAt: string;
+    /**
+     * Free text that the server shows beside the object.
+     */
+    description: string;
+    /**
+     * The ID that the server gave the object: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The IDs of the labels attached to the object.
+     */
+    labelIds: string[];
+    /**
+     * Fixed choices, each shown as its key and standing for its value.
+     */
+    map: {[key: string]: string};
+    /**
+     * The variable's name, unique in its organization whatever its case.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * A Flux query whose `_value` column gives the choices.
+     */
+    query: string;
+    /**
+     * The choices that are selected at first.
+     */
+    selected: string[];
+    /**
+     * When the object was last changed, in RFC 3339 form.
+     */
+    updatedAt: string;
+}
+
+export interface MeasurementSchemaColumn {
+    /**
+     * For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+     */
+    dataType?: string;
+    /**
+     * The column's name.
+     */
+    name: string;
+    /**
+     * One of `timestamp`, `tag` and `field`.
+     */
+    type: string;
+}
+
+export interface NotificationEndpointHttp {
+    /**
+     * The password for basic authentication, together with `username`.
+     */
+    password?: string;
+    /**
+     * A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+     */
+    token?: string;
+    /**
+     * The webhook's address. It is not a secret, so keep credentials out of it.
+     */
+    url: string;
+    /**
+     * The user name for basic authentication, together with `password`.
+     */
+    username?: string;
+}
+
+export interface NotificationEndpointPagerduty {
+    /**
+     * The address that an incident links back to, such as a dashboard's.
+     */
+    clientUrl?: string;
+    /**
+     * The service's integration key. It is needed to create the endpoint.
+     */
+    routingKey?: string;
+}
+
+export interface NotificationEndpointSlack {
+    /**
+     * A bot's token, for an address of Slack's API rather than a webhook.
+     */
+    token?: string;
+    /**
+     * The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+     */
+    url?: string;
+}
+
+export interface NotificationEndpointTelegram {
+    /**
+     * The ID of the chat, or a public channel's `@name`.
+     */
+    channel: string;
+    /**
+     * The bot's token. It is needed to create the endpoint.
+     */
+    token?: string;
+}
+
+export interface NotificationRuleStatusRule {
+    /**
+     * The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+     */
+    currentLevel: string;
+    /**
+     * The level that the series must have had before. With it only the change is sent; without it, every status is.
+     */
+    previousLevel?: string;
+}
+
+export interface TaskLabel {
+    /**
+     * The label's ID.
+     */
+    id: string;
+    /**
+     * The label's name.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the label.
+     */
+    orgId: string;
+    /**
+     * The label's keys and values.
+     */
+    properties: {[key: string]: string};
+}
+
+export interface TaskLinks {
+    /**
+     * The API path of the task's labels.
+     */
+    labels: string;
+    /**
+     * The API path of the task's logs.
+     */
+    logs: string;
+    /**
+     * The API path of the task's members.
+     */
+    members: string;
+    /**
+     * The API path of the task's owners.
+     */
+    owners: string;
+    /**
+     * The API path of the task's runs.
+     */
+    runs: string;
+    /**
+     * The API path of the task itself.
+     */
+    self: string;
+}
+
+export namespace v1 {
+    export interface GetContinuousQueriesContinuousQuery {
+        /**
+         * The name of the database that the query runs in.
+         */
+        database: string;
+        /**
+         * The names that identify the object, as `database/name`.
+         */
+        id: string;
+        /**
+         * The query's name, unique in its database.
+         */
+        name: string;
+        /**
+         * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`.
+         */
+        query: string;
+        /**
+         * How often the query runs, such as `30m`.
+         */
+        resampleEvery: string;
+        /**
+         * How far back each run looks, such as `2h`, so that late points count.
+         */
+        resampleFor: string;
+    }
+
+    export interface GetDatabasesDatabase {
+        /**
+         * The database's name, which is all that identifies it.
+         */
+        id: string;
+        /**
+         * The database's name.
+         */
+        name: string;
+    }
+
+    export interface GetGrantsGrant {
+        /**
+         * The name of the database that the privilege covers.
+         */
+        database: string;
+        /**
+         * The names that identify the object, as `user/database`.
+         */
+        id: string;
+        /**
+         * One of `READ`, `WRITE` and `ALL`.
+         */
+        privilege: string;
+        /**
+         * The name of the user who gets the privilege.
+         */
+        user: string;
+    }
+
+    export interface GetRetentionPoliciesRetentionPolicy {
+        /**
+         * The name of the database that holds the policy.
+         */
+        database: string;
+        /**
+         * Whether writes and queries that name no policy use this one.
+         */
+        default: boolean;
+        /**
+         * The names that identify the object, as `database/name`.
+         */
+        id: string;
+        /**
+         * The policy's name, unique in its database.
+         */
+        name: string;
+        /**
+         * How many nodes of an Enterprise cluster hold each point.
+         */
+        replication: number;
+        /**
+         * How long points are kept, such as `7d` or `forever`.
+         */
+        retention: string;
+        /**
+         * The span of time that each shard group covers, such as `1d`.
+         */
+        shardDuration: string;
+    }
+
+    export interface GetSubscriptionsSubscription {
+        /**
+         * The name of the database whose writes are copied.
+         */
+        database: string;
+        /**
+         * The names that identify the object, as `database/policy/name`.
+         */
+        id: string;
+        /**
+         * Either `ALL` to send each write to every destination, or `ANY` to send it to one of them in turn.
+         */
+        mode: string;
+        /**
+         * The subscription's name, unique in its retention policy.
+         */
+        name: string;
+        /**
+         * The name of the retention policy whose writes are copied, such as `autogen`.
+         */
+        retentionPolicy: string;
+    }
+
+    export interface GetUsersUser {
+        /**
+         * Whether the user may do everything in every database, and manage the server.
+         */
+        admin: boolean;
+        /**
+         * The user's name, which is all that identifies it.
+         */
+        id: string;
+        /**
+         * The name that the user signs in with.
+         */
+        name: string;
+    }
+
+}
+
+export namespace v3 {
+    export interface DedicatedDatabasePartitionTemplate {
+        /**
+         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         */
+        buckets?: number;
+        /**
+         * What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
+         */
+        type: string;
+        /**
+         * The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
+         */
+        value: string;
+    }
+
+    export interface DedicatedTablePartitionTemplate {
+        /**
+         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         */
+        buckets?: number;
+        /**
+         * What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
+         */
+        type: string;
+        /**
+         * The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
+         */
+        value: string;
+    }
+
+    export interface DedicatedTokenPermission {
+        /**
+         * Either `read` or `write`.
+         */
+        action: string;
+        /**
+         * A database's name, or `*` for all. It also covers a database that is made again under that name.
+         */
+        database: string;
+    }
+
+    export interface GetDatabasesDatabase {
+        /**
+         * The same as the name.
+         */
+        id: string;
+        /**
+         * The database's name.
+         */
+        name: string;
+        /**
+         * How long points are kept, such as `7d` or `forever`.
+         */
+        retention: string;
+    }
+
+    export interface GetDedicatedDatabasePartitionTemplate {
+        /**
+         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         */
+        buckets: number;
+        /**
+         * What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
+         */
+        type: string;
+        /**
+         * The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
+         */
+        value: string;
+    }
+
+    export interface GetDedicatedDatabasesDedicatedDatabase {
+        /**
+         * The same as the name.
+         */
+        id: string;
+        /**
+         * The most columns that each table may have.
+         */
+        maxColumnsPerTable: number;
+        /**
+         * The most tables that the database may have.
+         */
+        maxTables: number;
+        /**
+         * The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`.
+         */
+        name: string;
+        /**
+         * How points are split into partitions, as up to eight parts in order.
+         */
+        partitionTemplate: outputs.v3.GetDedicatedDatabasesDedicatedDatabasePartitionTemplate[];
+        /**
+         * How long points are kept, such as `7d` or `forever`.
+         */
+        retention: string;
+    }
+
+    export interface GetDedicatedDatabasesDedicatedDatabasePartitionTemplate {
+        /**
+         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         */
+        buckets: number;
+        /**
+         * What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
+         */
+        type: string;
+        /**
+         * The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
+         */
+        value: string;
+    }
+
+    export interface GetDedicatedTokenPermission {
+        /**
+         * Either `read` or `write`.
+         */
+        action: string;
+        /**
+         * A database's name, or `*` for all. It also covers a database that is made again under that name.
+         */
+        database: string;
+    }
+
+    export interface GetDedicatedTokensDedicatedToken {
+        /**
+         * When the token was created, in RFC 3339 form.
+         */
+        createdAt: string;
+        /**
+         * What the token is for.
+         */
+        description: string;
+        /**
+         * When the token expires, in RFC 3339 form.
+         */
+        expiresAt: string;
+        /**
+         * The token's UUID.
+         */
+        id: string;
+        /**
+         * What the token may do.
+         */
+        permissions: outputs.v3.GetDedicatedTokensDedicatedTokenPermission[];
+    }
+
+    export interface GetDedicatedTokensDedicatedTokenPermission {
+        /**
+         * Either `read` or `write`.
+         */
+        action: string;
+        /**
+         * A database's name, or `*` for all. It also covers a database that is made again under that name.
+         */
+        database: string;
+    }
+
+    export interface GetDistinctValueCachesDistinctValueCache {
+        /**
+         * The tags or string fields whose values are cached, from the widest to the narrowest, such as region and then host.
+         */
+        columns: string[];
+        /**
+         * The name of the database that holds the table.
+         */
+        database: string;
+        /**
+         * The database, the table and the name, as `database/table/name`.
+         */
+        id: string;
+        /**
+         * How long a value stays in the cache after it was last written, such as `12h`.
+         */
+        maxAge: string;
+        /**
+         * The most combinations of values that the cache holds.
+         */
+        maxCardinality: number;
+        /**
+         * The cache's name, unique among the table's caches of its kind.
+         */
+        name: string;
+        /**
+         * The name of the cached table.
+         */
+        table: string;
+    }
+
+    export interface GetLastValueCachesLastValueCache {
+        /**
+         * The name of the database that holds the table.
+         */
+        database: string;
+        /**
+         * The database, the table and the name, as `database/table/name`.
+         */
+        id: string;
+        /**
+         * The columns that make up the key, in order.
+         */
+        keyColumns: string[];
+        /**
+         * The cache's name, unique among the table's caches of its kind.
+         */
+        name: string;
+        /**
+         * The name of the cached table.
+         */
+        table: string;
+        /**
+         * How long a value stays in the cache, such as `30m`.
+         */
+        ttl: string;
+        /**
+         * The columns whose values are cached.
+         */
+        valueColumns: string[];
+        /**
+         * How many values are kept for each key, which the server calls the count.
+         */
+        valueCount: number;
+    }
+
+    export interface GetPluginFilesPluginFile {
+        /**
+         * The same as the path.
+         */
+        id: string;
+        /**
+         * The file's path within the plugin folder, such as `alerts/high_load.py`.
+         */
+        path: string;
+    }
+
+    export interface GetTablesTable {
+        /**
+         * The name of the database that holds the table.
+         */
+        database: string;
+        /**
+         * The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
+         */
+        fields: {[key: string]: string};
+        /**
+         * The database and the name, as `database/name`.
+         */
+        id: string;
+        /**
+         * The table's name, which line protocol calls the measurement.
+         */
+        name: string;
+        /**
+         * The tag columns, in the order of the series key.
+         */
+        tags: string[];
+    }
+
+    export interface GetTokensToken {
+        /**
+         * When the token was created, in RFC 3339 form.
+         */
+        createdAt: string;
+        /**
+         * When the token expires, in RFC 3339 form, or empty for never.
+         */
+        expiresAt: string;
+        /**
+         * How long the token works after its creation, such as `90d`.
+         */
+        expiry: string;
+        /**
+         * The same as the name.
+         */
+        id: string;
+        /**
+         * The token's name, unique on the server.
+         */
+        name: string;
+        /**
+         * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`.
+         */
+        permissions: string[];
+    }
+
+    export interface GetTriggersTrigger {
+        /**
+         * The name of the database that holds the trigger.
+         */
+        database: string;
+        /**
+         * Whether the trigger is stopped.
+         */
+        disabled: boolean;
+        /**
+         * The database and the name, as `database/name`.
+         */
+        id: string;
+        /**
+         * The trigger's name, unique in its database.
+         */
+        name: string;
+        /**
+         * The plugin to run.
+         */
+        pluginFile: string;
+        /**
+         * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`.
+         */
+        specification: string;
+    }
+
+}

@@ -8,14 +8,75 @@ import typing
 # Export this package's modules as members:
 from .authorization import *
 from .bucket import *
+from .bucket_member import *
+from .check import *
+from .dashboard import *
+from .dbrp import *
 from .get_authorization import *
 from .get_authorizations import *
 from .get_bucket import *
+from .get_bucket_member import *
+from .get_bucket_members import *
 from .get_buckets import *
+from .get_check import *
+from .get_checks import *
+from .get_dashboard import *
+from .get_dashboards import *
+from .get_dbrp import *
+from .get_dbrps import *
+from .get_label import *
+from .get_labels import *
+from .get_legacy_authorization import *
+from .get_legacy_authorizations import *
+from .get_measurement_schema import *
+from .get_measurement_schemas import *
+from .get_notification_endpoint import *
+from .get_notification_endpoints import *
+from .get_notification_rule import *
+from .get_notification_rules import *
 from .get_organization import *
+from .get_organization_member import *
+from .get_organization_members import *
 from .get_organizations import *
+from .get_remote_connection import *
+from .get_remote_connections import *
+from .get_replication import *
+from .get_replications import *
+from .get_scraper import *
+from .get_scrapers import *
+from .get_script import *
+from .get_scripts import *
+from .get_secret import *
+from .get_secrets import *
+from .get_task import *
+from .get_tasks import *
+from .get_telegraf_config import *
+from .get_telegraf_configs import *
+from .get_template_stack import *
+from .get_template_stacks import *
+from .get_user import *
+from .get_users import *
+from .get_variable import *
+from .get_variables import *
+from .label import *
+from .legacy_authorization import *
+from .measurement_schema import *
+from .notification_endpoint import *
+from .notification_rule import *
 from .organization import *
+from .organization_member import *
 from .provider import *
+from .remote_connection import *
+from .replication import *
+from .scraper import *
+from .script import *
+from .secret import *
+from .setup import *
+from .task import *
+from .telegraf_config import *
+from .template_stack import *
+from .user import *
+from .variable import *
 from ._inputs import *
 from . import outputs
 
@@ -23,8 +84,14 @@ from . import outputs
 if typing.TYPE_CHECKING:
     import pulumi_influxdb.config as __config
     config = __config
+    import pulumi_influxdb.v1 as __v1
+    v1 = __v1
+    import pulumi_influxdb.v3 as __v3
+    v3 = __v3
 else:
     config = _utilities.lazy_import('pulumi_influxdb.config')
+    v1 = _utilities.lazy_import('pulumi_influxdb.v1')
+    v3 = _utilities.lazy_import('pulumi_influxdb.v3')
 
 _utilities.register(
     resource_modules="""
@@ -47,10 +114,314 @@ _utilities.register(
  },
  {
   "pkg": "influxdb",
+  "mod": "index/bucketMember",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/bucketMember:BucketMember": "BucketMember"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/check",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/check:Check": "Check"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/dashboard",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/dashboard:Dashboard": "Dashboard"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/dbrp",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/dbrp:Dbrp": "Dbrp"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/label",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/label:Label": "Label"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/legacyAuthorization",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/legacyAuthorization:LegacyAuthorization": "LegacyAuthorization"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/measurementSchema",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/measurementSchema:MeasurementSchema": "MeasurementSchema"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/notificationEndpoint",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/notificationEndpoint:NotificationEndpoint": "NotificationEndpoint"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/notificationRule",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/notificationRule:NotificationRule": "NotificationRule"
+  }
+ },
+ {
+  "pkg": "influxdb",
   "mod": "index/organization",
   "fqn": "pulumi_influxdb",
   "classes": {
    "influxdb:index/organization:Organization": "Organization"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/organizationMember",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/organizationMember:OrganizationMember": "OrganizationMember"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/remoteConnection",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/remoteConnection:RemoteConnection": "RemoteConnection"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/replication",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/replication:Replication": "Replication"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/scraper",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/scraper:Scraper": "Scraper"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/script",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/script:Script": "Script"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/secret",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/secret:Secret": "Secret"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/setup",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/setup:Setup": "Setup"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/task",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/task:Task": "Task"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/telegrafConfig",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/telegrafConfig:TelegrafConfig": "TelegrafConfig"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/templateStack",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/templateStack:TemplateStack": "TemplateStack"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/user",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/user:User": "User"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/variable",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/variable:Variable": "Variable"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v1/continuousQuery",
+  "fqn": "pulumi_influxdb.v1",
+  "classes": {
+   "influxdb:v1/continuousQuery:ContinuousQuery": "ContinuousQuery"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v1/database",
+  "fqn": "pulumi_influxdb.v1",
+  "classes": {
+   "influxdb:v1/database:Database": "Database"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v1/grant",
+  "fqn": "pulumi_influxdb.v1",
+  "classes": {
+   "influxdb:v1/grant:Grant": "Grant"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v1/retentionPolicy",
+  "fqn": "pulumi_influxdb.v1",
+  "classes": {
+   "influxdb:v1/retentionPolicy:RetentionPolicy": "RetentionPolicy"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v1/subscription",
+  "fqn": "pulumi_influxdb.v1",
+  "classes": {
+   "influxdb:v1/subscription:Subscription": "Subscription"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v1/user",
+  "fqn": "pulumi_influxdb.v1",
+  "classes": {
+   "influxdb:v1/user:User": "User"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/database",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/database:Database": "Database"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/dedicatedDatabase",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/dedicatedDatabase:DedicatedDatabase": "DedicatedDatabase"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/dedicatedTable",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/dedicatedTable:DedicatedTable": "DedicatedTable"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/dedicatedToken",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/dedicatedToken:DedicatedToken": "DedicatedToken"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/distinctValueCache",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/distinctValueCache:DistinctValueCache": "DistinctValueCache"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/lastValueCache",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/lastValueCache:LastValueCache": "LastValueCache"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/operatorToken",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/operatorToken:OperatorToken": "OperatorToken"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/pluginFile",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/pluginFile:PluginFile": "PluginFile"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/table",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/table:Table": "Table"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/token",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/token:Token": "Token"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/trigger",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/trigger:Trigger": "Trigger"
   }
  }
 ]

@@ -19,6 +19,28 @@ __all__ = [
     'AuthorizationPermissionArgsDict',
     'AuthorizationPermissionResourceArgs',
     'AuthorizationPermissionResourceArgsDict',
+    'CheckDeadmanArgs',
+    'CheckDeadmanArgsDict',
+    'CheckThresholdArgs',
+    'CheckThresholdArgsDict',
+    'DashboardCellArgs',
+    'DashboardCellArgsDict',
+    'MeasurementSchemaColumnArgs',
+    'MeasurementSchemaColumnArgsDict',
+    'NotificationEndpointHttpArgs',
+    'NotificationEndpointHttpArgsDict',
+    'NotificationEndpointPagerdutyArgs',
+    'NotificationEndpointPagerdutyArgsDict',
+    'NotificationEndpointSlackArgs',
+    'NotificationEndpointSlackArgsDict',
+    'NotificationEndpointTelegramArgs',
+    'NotificationEndpointTelegramArgsDict',
+    'NotificationRuleStatusRuleArgs',
+    'NotificationRuleStatusRuleArgsDict',
+    'TaskLabelArgs',
+    'TaskLabelArgsDict',
+    'TaskLinksArgs',
+    'TaskLinksArgsDict',
 ]
 
 class AuthorizationPermissionArgsDict(TypedDict):
@@ -174,5 +196,892 @@ class AuthorizationPermissionResourceArgs:
     @org_id.setter
     def org_id(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "org_id", value)
+
+
+class CheckDeadmanArgsDict(TypedDict):
+    level: pulumi.Input[_builtins.str]
+    """
+    The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+    """
+    stale_time: pulumi.Input[_builtins.str]
+    """
+    How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+    """
+    time_since: pulumi.Input[_builtins.str]
+    """
+    How long a series may be silent before it gets the level, such as `90s`.
+    """
+
+@pulumi.input_type
+class CheckDeadmanArgs:
+    def __init__(__self__, *,
+                 level: pulumi.Input[_builtins.str],
+                 stale_time: pulumi.Input[_builtins.str],
+                 time_since: pulumi.Input[_builtins.str]):
+        """
+        :param pulumi.Input[_builtins.str] level: The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+        :param pulumi.Input[_builtins.str] stale_time: How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+        :param pulumi.Input[_builtins.str] time_since: How long a series may be silent before it gets the level, such as `90s`.
+        """
+        pulumi.set(__self__, "level", level)
+        pulumi.set(__self__, "stale_time", stale_time)
+        pulumi.set(__self__, "time_since", time_since)
+
+    @_builtins.property
+    @pulumi.getter
+    def level(self) -> pulumi.Input[_builtins.str]:
+        """
+        The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+        """
+        return pulumi.get(self, "level")
+
+    @level.setter
+    def level(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "level", value)
+
+    @_builtins.property
+    @pulumi.getter(name="staleTime")
+    def stale_time(self) -> pulumi.Input[_builtins.str]:
+        """
+        How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+        """
+        return pulumi.get(self, "stale_time")
+
+    @stale_time.setter
+    def stale_time(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "stale_time", value)
+
+    @_builtins.property
+    @pulumi.getter(name="timeSince")
+    def time_since(self) -> pulumi.Input[_builtins.str]:
+        """
+        How long a series may be silent before it gets the level, such as `90s`.
+        """
+        return pulumi.get(self, "time_since")
+
+    @time_since.setter
+    def time_since(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "time_since", value)
+
+
+class CheckThresholdArgsDict(TypedDict):
+    level: pulumi.Input[_builtins.str]
+    """
+    The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+    """
+    type: pulumi.Input[_builtins.str]
+    """
+    How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+    """
+    max: NotRequired[pulumi.Input[Optional[_builtins.float]]]
+    """
+    The upper end of a `range`, which itself does not match.
+    """
+    min: NotRequired[pulumi.Input[Optional[_builtins.float]]]
+    """
+    The lower end of a `range`, which itself does not match.
+    """
+    value: NotRequired[pulumi.Input[Optional[_builtins.float]]]
+    """
+    The limit for `greater` and `lesser`, which itself does not match.
+    """
+    within: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+    """
+
+@pulumi.input_type
+class CheckThresholdArgs:
+    def __init__(__self__, *,
+                 level: pulumi.Input[_builtins.str],
+                 type: pulumi.Input[_builtins.str],
+                 max: pulumi.Input[Optional[_builtins.float]] = None,
+                 min: pulumi.Input[Optional[_builtins.float]] = None,
+                 value: pulumi.Input[Optional[_builtins.float]] = None,
+                 within: pulumi.Input[Optional[_builtins.bool]] = None):
+        """
+        :param pulumi.Input[_builtins.str] level: The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+        :param pulumi.Input[_builtins.str] type: How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+        :param pulumi.Input[_builtins.float] max: The upper end of a `range`, which itself does not match.
+        :param pulumi.Input[_builtins.float] min: The lower end of a `range`, which itself does not match.
+        :param pulumi.Input[_builtins.float] value: The limit for `greater` and `lesser`, which itself does not match.
+        :param pulumi.Input[_builtins.bool] within: Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+        """
+        pulumi.set(__self__, "level", level)
+        pulumi.set(__self__, "type", type)
+        if max is not None:
+            pulumi.set(__self__, "max", max)
+        if min is not None:
+            pulumi.set(__self__, "min", min)
+        if value is not None:
+            pulumi.set(__self__, "value", value)
+        if within is not None:
+            pulumi.set(__self__, "within", within)
+
+    @_builtins.property
+    @pulumi.getter
+    def level(self) -> pulumi.Input[_builtins.str]:
+        """
+        The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+        """
+        return pulumi.get(self, "level")
+
+    @level.setter
+    def level(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "level", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> pulumi.Input[_builtins.str]:
+        """
+        How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+        """
+        return pulumi.get(self, "type")
+
+    @type.setter
+    def type(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "type", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def max(self) -> pulumi.Input[Optional[_builtins.float]]:
+        """
+        The upper end of a `range`, which itself does not match.
+        """
+        return pulumi.get(self, "max")
+
+    @max.setter
+    def max(self, value: pulumi.Input[Optional[_builtins.float]]):
+        pulumi.set(self, "max", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def min(self) -> pulumi.Input[Optional[_builtins.float]]:
+        """
+        The lower end of a `range`, which itself does not match.
+        """
+        return pulumi.get(self, "min")
+
+    @min.setter
+    def min(self, value: pulumi.Input[Optional[_builtins.float]]):
+        pulumi.set(self, "min", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def value(self) -> pulumi.Input[Optional[_builtins.float]]:
+        """
+        The limit for `greater` and `lesser`, which itself does not match.
+        """
+        return pulumi.get(self, "value")
+
+    @value.setter
+    def value(self, value: pulumi.Input[Optional[_builtins.float]]):
+        pulumi.set(self, "value", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def within(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+        """
+        return pulumi.get(self, "within")
+
+    @within.setter
+    def within(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "within", value)
+
+
+class DashboardCellArgsDict(TypedDict):
+    height: pulumi.Input[_builtins.int]
+    """
+    The cell's height, in rows.
+    """
+    width: pulumi.Input[_builtins.int]
+    """
+    The cell's width, in columns.
+    """
+    name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The cell's title. Empty by default.
+    """
+    view: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+    """
+    x: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    The column of the cell's left edge, on a grid of 12. Defaults to 0.
+    """
+    y: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    The row of the cell's top edge. Defaults to 0.
+    """
+
+@pulumi.input_type
+class DashboardCellArgs:
+    def __init__(__self__, *,
+                 height: pulumi.Input[_builtins.int],
+                 width: pulumi.Input[_builtins.int],
+                 name: pulumi.Input[Optional[_builtins.str]] = None,
+                 view: pulumi.Input[Optional[_builtins.str]] = None,
+                 x: pulumi.Input[Optional[_builtins.int]] = None,
+                 y: pulumi.Input[Optional[_builtins.int]] = None):
+        """
+        :param pulumi.Input[_builtins.int] height: The cell's height, in rows.
+        :param pulumi.Input[_builtins.int] width: The cell's width, in columns.
+        :param pulumi.Input[_builtins.str] name: The cell's title. Empty by default.
+        :param pulumi.Input[_builtins.str] view: What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+        :param pulumi.Input[_builtins.int] x: The column of the cell's left edge, on a grid of 12. Defaults to 0.
+        :param pulumi.Input[_builtins.int] y: The row of the cell's top edge. Defaults to 0.
+        """
+        pulumi.set(__self__, "height", height)
+        pulumi.set(__self__, "width", width)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+        if view is not None:
+            pulumi.set(__self__, "view", view)
+        if x is not None:
+            pulumi.set(__self__, "x", x)
+        if y is not None:
+            pulumi.set(__self__, "y", y)
+
+    @_builtins.property
+    @pulumi.getter
+    def height(self) -> pulumi.Input[_builtins.int]:
+        """
+        The cell's height, in rows.
+        """
+        return pulumi.get(self, "height")
+
+    @height.setter
+    def height(self, value: pulumi.Input[_builtins.int]):
+        pulumi.set(self, "height", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def width(self) -> pulumi.Input[_builtins.int]:
+        """
+        The cell's width, in columns.
+        """
+        return pulumi.get(self, "width")
+
+    @width.setter
+    def width(self, value: pulumi.Input[_builtins.int]):
+        pulumi.set(self, "width", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The cell's title. Empty by default.
+        """
+        return pulumi.get(self, "name")
+
+    @name.setter
+    def name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "name", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def view(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+        """
+        return pulumi.get(self, "view")
+
+    @view.setter
+    def view(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "view", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def x(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The column of the cell's left edge, on a grid of 12. Defaults to 0.
+        """
+        return pulumi.get(self, "x")
+
+    @x.setter
+    def x(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "x", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def y(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The row of the cell's top edge. Defaults to 0.
+        """
+        return pulumi.get(self, "y")
+
+    @y.setter
+    def y(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "y", value)
+
+
+class MeasurementSchemaColumnArgsDict(TypedDict):
+    name: pulumi.Input[_builtins.str]
+    """
+    The column's name.
+    """
+    type: pulumi.Input[_builtins.str]
+    """
+    One of `timestamp`, `tag` and `field`.
+    """
+    data_type: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+    """
+
+@pulumi.input_type
+class MeasurementSchemaColumnArgs:
+    def __init__(__self__, *,
+                 name: pulumi.Input[_builtins.str],
+                 type: pulumi.Input[_builtins.str],
+                 data_type: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        :param pulumi.Input[_builtins.str] name: The column's name.
+        :param pulumi.Input[_builtins.str] type: One of `timestamp`, `tag` and `field`.
+        :param pulumi.Input[_builtins.str] data_type: For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+        """
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "type", type)
+        if data_type is not None:
+            pulumi.set(__self__, "data_type", data_type)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> pulumi.Input[_builtins.str]:
+        """
+        The column's name.
+        """
+        return pulumi.get(self, "name")
+
+    @name.setter
+    def name(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "name", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> pulumi.Input[_builtins.str]:
+        """
+        One of `timestamp`, `tag` and `field`.
+        """
+        return pulumi.get(self, "type")
+
+    @type.setter
+    def type(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "type", value)
+
+    @_builtins.property
+    @pulumi.getter(name="dataType")
+    def data_type(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+        """
+        return pulumi.get(self, "data_type")
+
+    @data_type.setter
+    def data_type(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "data_type", value)
+
+
+class NotificationEndpointHttpArgsDict(TypedDict):
+    url: pulumi.Input[_builtins.str]
+    """
+    The webhook's address. It is not a secret, so keep credentials out of it.
+    """
+    password: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The password for basic authentication, together with `username`.
+    """
+    token: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+    """
+    username: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The user name for basic authentication, together with `password`.
+    """
+
+@pulumi.input_type
+class NotificationEndpointHttpArgs:
+    def __init__(__self__, *,
+                 url: pulumi.Input[_builtins.str],
+                 password: pulumi.Input[Optional[_builtins.str]] = None,
+                 token: pulumi.Input[Optional[_builtins.str]] = None,
+                 username: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        :param pulumi.Input[_builtins.str] url: The webhook's address. It is not a secret, so keep credentials out of it.
+        :param pulumi.Input[_builtins.str] password: The password for basic authentication, together with `username`.
+        :param pulumi.Input[_builtins.str] token: A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+        :param pulumi.Input[_builtins.str] username: The user name for basic authentication, together with `password`.
+        """
+        pulumi.set(__self__, "url", url)
+        if password is not None:
+            pulumi.set(__self__, "password", password)
+        if token is not None:
+            pulumi.set(__self__, "token", token)
+        if username is not None:
+            pulumi.set(__self__, "username", username)
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> pulumi.Input[_builtins.str]:
+        """
+        The webhook's address. It is not a secret, so keep credentials out of it.
+        """
+        return pulumi.get(self, "url")
+
+    @url.setter
+    def url(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "url", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def password(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The password for basic authentication, together with `username`.
+        """
+        return pulumi.get(self, "password")
+
+    @password.setter
+    def password(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "password", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def token(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+        """
+        return pulumi.get(self, "token")
+
+    @token.setter
+    def token(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "token", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def username(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The user name for basic authentication, together with `password`.
+        """
+        return pulumi.get(self, "username")
+
+    @username.setter
+    def username(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "username", value)
+
+
+class NotificationEndpointPagerdutyArgsDict(TypedDict):
+    client_url: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The address that an incident links back to, such as a dashboard's.
+    """
+    routing_key: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The service's integration key. It is needed to create the endpoint.
+    """
+
+@pulumi.input_type
+class NotificationEndpointPagerdutyArgs:
+    def __init__(__self__, *,
+                 client_url: pulumi.Input[Optional[_builtins.str]] = None,
+                 routing_key: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        :param pulumi.Input[_builtins.str] client_url: The address that an incident links back to, such as a dashboard's.
+        :param pulumi.Input[_builtins.str] routing_key: The service's integration key. It is needed to create the endpoint.
+        """
+        if client_url is not None:
+            pulumi.set(__self__, "client_url", client_url)
+        if routing_key is not None:
+            pulumi.set(__self__, "routing_key", routing_key)
+
+    @_builtins.property
+    @pulumi.getter(name="clientUrl")
+    def client_url(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The address that an incident links back to, such as a dashboard's.
+        """
+        return pulumi.get(self, "client_url")
+
+    @client_url.setter
+    def client_url(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "client_url", value)
+
+    @_builtins.property
+    @pulumi.getter(name="routingKey")
+    def routing_key(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The service's integration key. It is needed to create the endpoint.
+        """
+        return pulumi.get(self, "routing_key")
+
+    @routing_key.setter
+    def routing_key(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "routing_key", value)
+
+
+class NotificationEndpointSlackArgsDict(TypedDict):
+    token: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    A bot's token, for an address of Slack's API rather than a webhook.
+    """
+    url: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+    """
+
+@pulumi.input_type
+class NotificationEndpointSlackArgs:
+    def __init__(__self__, *,
+                 token: pulumi.Input[Optional[_builtins.str]] = None,
+                 url: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        :param pulumi.Input[_builtins.str] token: A bot's token, for an address of Slack's API rather than a webhook.
+        :param pulumi.Input[_builtins.str] url: The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+        """
+        if token is not None:
+            pulumi.set(__self__, "token", token)
+        if url is not None:
+            pulumi.set(__self__, "url", url)
+
+    @_builtins.property
+    @pulumi.getter
+    def token(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        A bot's token, for an address of Slack's API rather than a webhook.
+        """
+        return pulumi.get(self, "token")
+
+    @token.setter
+    def token(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "token", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+        """
+        return pulumi.get(self, "url")
+
+    @url.setter
+    def url(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "url", value)
+
+
+class NotificationEndpointTelegramArgsDict(TypedDict):
+    channel: pulumi.Input[_builtins.str]
+    """
+    The ID of the chat, or a public channel's `@name`.
+    """
+    token: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The bot's token. It is needed to create the endpoint.
+    """
+
+@pulumi.input_type
+class NotificationEndpointTelegramArgs:
+    def __init__(__self__, *,
+                 channel: pulumi.Input[_builtins.str],
+                 token: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        :param pulumi.Input[_builtins.str] channel: The ID of the chat, or a public channel's `@name`.
+        :param pulumi.Input[_builtins.str] token: The bot's token. It is needed to create the endpoint.
+        """
+        pulumi.set(__self__, "channel", channel)
+        if token is not None:
+            pulumi.set(__self__, "token", token)
+
+    @_builtins.property
+    @pulumi.getter
+    def channel(self) -> pulumi.Input[_builtins.str]:
+        """
+        The ID of the chat, or a public channel's `@name`.
+        """
+        return pulumi.get(self, "channel")
+
+    @channel.setter
+    def channel(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "channel", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def token(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The bot's token. It is needed to create the endpoint.
+        """
+        return pulumi.get(self, "token")
+
+    @token.setter
+    def token(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "token", value)
+
+
+class NotificationRuleStatusRuleArgsDict(TypedDict):
+    current_level: pulumi.Input[_builtins.str]
+    """
+    The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+    """
+    previous_level: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The level that the series must have had before. With it only the change is sent; without it, every status is.
+    """
+
+@pulumi.input_type
+class NotificationRuleStatusRuleArgs:
+    def __init__(__self__, *,
+                 current_level: pulumi.Input[_builtins.str],
+                 previous_level: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        :param pulumi.Input[_builtins.str] current_level: The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+        :param pulumi.Input[_builtins.str] previous_level: The level that the series must have had before. With it only the change is sent; without it, every status is.
+        """
+        pulumi.set(__self__, "current_level", current_level)
+        if previous_level is not None:
+            pulumi.set(__self__, "previous_level", previous_level)
+
+    @_builtins.property
+    @pulumi.getter(name="currentLevel")
+    def current_level(self) -> pulumi.Input[_builtins.str]:
+        """
+        The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+        """
+        return pulumi.get(self, "current_level")
+
+    @current_level.setter
+    def current_level(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "current_level", value)
+
+    @_builtins.property
+    @pulumi.getter(name="previousLevel")
+    def previous_level(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The level that the series must have had before. With it only the change is sent; without it, every status is.
+        """
+        return pulumi.get(self, "previous_level")
+
+    @previous_level.setter
+    def previous_level(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "previous_level", value)
+
+
+class TaskLabelArgsDict(TypedDict):
+    id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The label's ID.
+    """
+    name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The label's name.
+    """
+    org_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The ID of the organization that owns the label.
+    """
+    properties: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    The label's keys and values.
+    """
+
+@pulumi.input_type
+class TaskLabelArgs:
+    def __init__(__self__, *,
+                 id: pulumi.Input[Optional[_builtins.str]] = None,
+                 name: pulumi.Input[Optional[_builtins.str]] = None,
+                 org_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 properties: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
+        """
+        :param pulumi.Input[_builtins.str] id: The label's ID.
+        :param pulumi.Input[_builtins.str] name: The label's name.
+        :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the label.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] properties: The label's keys and values.
+        """
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+        if org_id is not None:
+            pulumi.set(__self__, "org_id", org_id)
+        if properties is not None:
+            pulumi.set(__self__, "properties", properties)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The label's ID.
+        """
+        return pulumi.get(self, "id")
+
+    @id.setter
+    def id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The label's name.
+        """
+        return pulumi.get(self, "name")
+
+    @name.setter
+    def name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "name", value)
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The ID of the organization that owns the label.
+        """
+        return pulumi.get(self, "org_id")
+
+    @org_id.setter
+    def org_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "org_id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def properties(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        The label's keys and values.
+        """
+        return pulumi.get(self, "properties")
+
+    @properties.setter
+    def properties(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "properties", value)
+
+
+class TaskLinksArgsDict(TypedDict):
+    labels: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The API path of the task's labels.
+    """
+    logs: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The API path of the task's logs.
+    """
+    members: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The API path of the task's members.
+    """
+    owners: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The API path of the task's owners.
+    """
+    runs: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The API path of the task's runs.
+    """
+    self: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The API path of the task itself.
+    """
+
+@pulumi.input_type
+class TaskLinksArgs:
+    def __init__(__self__, *,
+                 labels: pulumi.Input[Optional[_builtins.str]] = None,
+                 logs: pulumi.Input[Optional[_builtins.str]] = None,
+                 members: pulumi.Input[Optional[_builtins.str]] = None,
+                 owners: pulumi.Input[Optional[_builtins.str]] = None,
+                 runs: pulumi.Input[Optional[_builtins.str]] = None,
+                 self: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        :param pulumi.Input[_builtins.str] labels: The API path of the task's labels.
+        :param pulumi.Input[_builtins.str] logs: The API path of the task's logs.
+        :param pulumi.Input[_builtins.str] members: The API path of the task's members.
+        :param pulumi.Input[_builtins.str] owners: The API path of the task's owners.
+        :param pulumi.Input[_builtins.str] runs: The API path of the task's runs.
+        :param pulumi.Input[_builtins.str] self: The API path of the task itself.
+        """
+        if labels is not None:
+            pulumi.set(__self__, "labels", labels)
+        if logs is not None:
+            pulumi.set(__self__, "logs", logs)
+        if members is not None:
+            pulumi.set(__self__, "members", members)
+        if owners is not None:
+            pulumi.set(__self__, "owners", owners)
+        if runs is not None:
+            pulumi.set(__self__, "runs", runs)
+        if self is not None:
+            pulumi.set(__self__, "self", self)
+
+    @_builtins.property
+    @pulumi.getter
+    def labels(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The API path of the task's labels.
+        """
+        return pulumi.get(self, "labels")
+
+    @labels.setter
+    def labels(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "labels", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def logs(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The API path of the task's logs.
+        """
+        return pulumi.get(self, "logs")
+
+    @logs.setter
+    def logs(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "logs", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def members(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The API path of the task's members.
+        """
+        return pulumi.get(self, "members")
+
+    @members.setter
+    def members(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "members", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def owners(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The API path of the task's owners.
+        """
+        return pulumi.get(self, "owners")
+
+    @owners.setter
+    def owners(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "owners", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def runs(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The API path of the task's runs.
+        """
+        return pulumi.get(self, "runs")
+
+    @runs.setter
+    def runs(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "runs", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def self(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The API path of the task itself.
+        """
+        return pulumi.get(self, "self")
+
+    @self.setter
+    def self(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "self", value)
 
 

@@ -26,6 +26,7 @@ class BucketArgs:
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  retention: pulumi.Input[Optional[_builtins.str]] = None,
                  retention_period: pulumi.Input[Optional[_builtins.int]] = None,
+                 schema_type: pulumi.Input[Optional[_builtins.str]] = None,
                  shard_duration: pulumi.Input[Optional[_builtins.str]] = None,
                  type: pulumi.Input[Optional[_builtins.str]] = None):
         """
@@ -38,7 +39,8 @@ class BucketArgs:
         :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
         :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, points are kept for 30 days.
         :param pulumi.Input[_builtins.int] retention_period: How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
-        :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        :param pulumi.Input[_builtins.str] schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         :param pulumi.Input[_builtins.str] type: Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
         """
         pulumi.set(__self__, "org_id", org_id)
@@ -54,6 +56,8 @@ class BucketArgs:
             pulumi.set(__self__, "retention", retention)
         if retention_period is not None:
             pulumi.set(__self__, "retention_period", retention_period)
+        if schema_type is not None:
+            pulumi.set(__self__, "schema_type", schema_type)
         if shard_duration is not None:
             pulumi.set(__self__, "shard_duration", shard_duration)
         if type is not None:
@@ -144,10 +148,22 @@ class BucketArgs:
         pulumi.set(self, "retention_period", value)
 
     @_builtins.property
+    @pulumi.getter(name="schemaType")
+    def schema_type(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        """
+        return pulumi.get(self, "schema_type")
+
+    @schema_type.setter
+    def schema_type(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "schema_type", value)
+
+    @_builtins.property
     @pulumi.getter(name="shardDuration")
     def shard_duration(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         """
         return pulumi.get(self, "shard_duration")
 
@@ -179,6 +195,7 @@ class _BucketState:
                  org_id: pulumi.Input[Optional[_builtins.str]] = None,
                  retention: pulumi.Input[Optional[_builtins.str]] = None,
                  retention_period: pulumi.Input[Optional[_builtins.int]] = None,
+                 schema_type: pulumi.Input[Optional[_builtins.str]] = None,
                  shard_duration: pulumi.Input[Optional[_builtins.str]] = None,
                  type: pulumi.Input[Optional[_builtins.str]] = None,
                  updated_at: pulumi.Input[Optional[_builtins.str]] = None):
@@ -193,7 +210,8 @@ class _BucketState:
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, points are kept for 30 days.
         :param pulumi.Input[_builtins.int] retention_period: How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
-        :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        :param pulumi.Input[_builtins.str] schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         :param pulumi.Input[_builtins.str] type: Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
         """
@@ -213,6 +231,8 @@ class _BucketState:
             pulumi.set(__self__, "retention", retention)
         if retention_period is not None:
             pulumi.set(__self__, "retention_period", retention_period)
+        if schema_type is not None:
+            pulumi.set(__self__, "schema_type", schema_type)
         if shard_duration is not None:
             pulumi.set(__self__, "shard_duration", shard_duration)
         if type is not None:
@@ -317,10 +337,22 @@ class _BucketState:
         pulumi.set(self, "retention_period", value)
 
     @_builtins.property
+    @pulumi.getter(name="schemaType")
+    def schema_type(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        """
+        return pulumi.get(self, "schema_type")
+
+    @schema_type.setter
+    def schema_type(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "schema_type", value)
+
+    @_builtins.property
     @pulumi.getter(name="shardDuration")
     def shard_duration(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         """
         return pulumi.get(self, "shard_duration")
 
@@ -366,6 +398,7 @@ class Bucket(pulumi.CustomResource):
                  org_id: pulumi.Input[Optional[_builtins.str]] = None,
                  retention: pulumi.Input[Optional[_builtins.str]] = None,
                  retention_period: pulumi.Input[Optional[_builtins.int]] = None,
+                 schema_type: pulumi.Input[Optional[_builtins.str]] = None,
                  shard_duration: pulumi.Input[Optional[_builtins.str]] = None,
                  type: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
@@ -407,7 +440,8 @@ class Bucket(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, points are kept for 30 days.
         :param pulumi.Input[_builtins.int] retention_period: How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
-        :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        :param pulumi.Input[_builtins.str] schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         :param pulumi.Input[_builtins.str] type: Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
         """
         ...
@@ -467,6 +501,7 @@ class Bucket(pulumi.CustomResource):
                  org_id: pulumi.Input[Optional[_builtins.str]] = None,
                  retention: pulumi.Input[Optional[_builtins.str]] = None,
                  retention_period: pulumi.Input[Optional[_builtins.int]] = None,
+                 schema_type: pulumi.Input[Optional[_builtins.str]] = None,
                  shard_duration: pulumi.Input[Optional[_builtins.str]] = None,
                  type: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
@@ -487,6 +522,7 @@ class Bucket(pulumi.CustomResource):
             __props__.__dict__["org_id"] = org_id
             __props__.__dict__["retention"] = retention
             __props__.__dict__["retention_period"] = retention_period
+            __props__.__dict__["schema_type"] = schema_type
             __props__.__dict__["shard_duration"] = shard_duration
             __props__.__dict__["type"] = type
             __props__.__dict__["created_at"] = None
@@ -509,6 +545,7 @@ class Bucket(pulumi.CustomResource):
             org_id: pulumi.Input[Optional[_builtins.str]] = None,
             retention: pulumi.Input[Optional[_builtins.str]] = None,
             retention_period: pulumi.Input[Optional[_builtins.int]] = None,
+            schema_type: pulumi.Input[Optional[_builtins.str]] = None,
             shard_duration: pulumi.Input[Optional[_builtins.str]] = None,
             type: pulumi.Input[Optional[_builtins.str]] = None,
             updated_at: pulumi.Input[Optional[_builtins.str]] = None) -> 'Bucket':
@@ -527,7 +564,8 @@ class Bucket(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, points are kept for 30 days.
         :param pulumi.Input[_builtins.int] retention_period: How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.
-        :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        :param pulumi.Input[_builtins.str] schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         :param pulumi.Input[_builtins.str] type: Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
         """
@@ -543,6 +581,7 @@ class Bucket(pulumi.CustomResource):
         __props__.__dict__["org_id"] = org_id
         __props__.__dict__["retention"] = retention
         __props__.__dict__["retention_period"] = retention_period
+        __props__.__dict__["schema_type"] = schema_type
         __props__.__dict__["shard_duration"] = shard_duration
         __props__.__dict__["type"] = type
         __props__.__dict__["updated_at"] = updated_at
@@ -613,10 +652,18 @@ class Bucket(pulumi.CustomResource):
         return pulumi.get(self, "retention_period")
 
     @_builtins.property
+    @pulumi.getter(name="schemaType")
+    def schema_type(self) -> pulumi.Output[Optional[_builtins.str]]:
+        """
+        On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        """
+        return pulumi.get(self, "schema_type")
+
+    @_builtins.property
     @pulumi.getter(name="shardDuration")
     def shard_duration(self) -> pulumi.Output[_builtins.str]:
         """
-        The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
+        The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
         """
         return pulumi.get(self, "shard_duration")
 

@@ -26,7 +26,7 @@ class GetBucketResult:
     """
     A collection of values returned by getBucket.
     """
-    def __init__(__self__, created_at=None, description=None, id=None, label_ids=None, name=None, org_id=None, retention=None, retention_period=None, shard_duration=None, type=None, updated_at=None):
+    def __init__(__self__, created_at=None, description=None, id=None, label_ids=None, name=None, org_id=None, retention=None, retention_period=None, schema_type=None, shard_duration=None, type=None, updated_at=None):
         if created_at and not isinstance(created_at, str):
             raise TypeError("Expected argument 'created_at' to be a str")
         pulumi.set(__self__, "created_at", created_at)
@@ -51,6 +51,9 @@ class GetBucketResult:
         if retention_period and not isinstance(retention_period, int):
             raise TypeError("Expected argument 'retention_period' to be a int")
         pulumi.set(__self__, "retention_period", retention_period)
+        if schema_type and not isinstance(schema_type, str):
+            raise TypeError("Expected argument 'schema_type' to be a str")
+        pulumi.set(__self__, "schema_type", schema_type)
         if shard_duration and not isinstance(shard_duration, str):
             raise TypeError("Expected argument 'shard_duration' to be a str")
         pulumi.set(__self__, "shard_duration", shard_duration)
@@ -126,6 +129,14 @@ class GetBucketResult:
         return pulumi.get(self, "retention_period")
 
     @_builtins.property
+    @pulumi.getter(name="schemaType")
+    def schema_type(self) -> _builtins.str:
+        """
+        On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+        """
+        return pulumi.get(self, "schema_type")
+
+    @_builtins.property
     @pulumi.getter(name="shardDuration")
     def shard_duration(self) -> _builtins.str:
         """
@@ -164,6 +175,7 @@ class AwaitableGetBucketResult(GetBucketResult):
             org_id=self.org_id,
             retention=self.retention,
             retention_period=self.retention_period,
+            schema_type=self.schema_type,
             shard_duration=self.shard_duration,
             type=self.type,
             updated_at=self.updated_at)
@@ -194,6 +206,7 @@ def get_bucket(name: Optional[_builtins.str] = None,
         org_id=pulumi.get(__ret__, 'org_id'),
         retention=pulumi.get(__ret__, 'retention'),
         retention_period=pulumi.get(__ret__, 'retention_period'),
+        schema_type=pulumi.get(__ret__, 'schema_type'),
         shard_duration=pulumi.get(__ret__, 'shard_duration'),
         type=pulumi.get(__ret__, 'type'),
         updated_at=pulumi.get(__ret__, 'updated_at'))
@@ -221,6 +234,7 @@ def get_bucket_output(name: pulumi.Input[Optional[_builtins.str]] = None,
         org_id=pulumi.get(__response__, 'org_id'),
         retention=pulumi.get(__response__, 'retention'),
         retention_period=pulumi.get(__response__, 'retention_period'),
+        schema_type=pulumi.get(__response__, 'schema_type'),
         shard_duration=pulumi.get(__response__, 'shard_duration'),
         type=pulumi.get(__response__, 'type'),
         updated_at=pulumi.get(__response__, 'updated_at')))

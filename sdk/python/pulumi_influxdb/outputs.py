@@ -18,13 +18,64 @@ from . import outputs
 __all__ = [
     'AuthorizationPermission',
     'AuthorizationPermissionResource',
+    'CheckDeadman',
+    'CheckThreshold',
+    'DashboardCell',
+    'MeasurementSchemaColumn',
+    'NotificationEndpointHttp',
+    'NotificationEndpointPagerduty',
+    'NotificationEndpointSlack',
+    'NotificationEndpointTelegram',
+    'NotificationRuleStatusRule',
+    'TaskLabel',
+    'TaskLinks',
     'GetAuthorizationPermissionResult',
     'GetAuthorizationPermissionResourceResult',
     'GetAuthorizationsAuthorizationResult',
     'GetAuthorizationsAuthorizationPermissionResult',
     'GetAuthorizationsAuthorizationPermissionResourceResult',
+    'GetBucketMembersBucketMemberResult',
     'GetBucketsBucketResult',
+    'GetCheckDeadmanResult',
+    'GetCheckThresholdResult',
+    'GetChecksCheckResult',
+    'GetChecksCheckDeadmanResult',
+    'GetChecksCheckThresholdResult',
+    'GetDashboardCellResult',
+    'GetDashboardsDashboardResult',
+    'GetDashboardsDashboardCellResult',
+    'GetDbrpsDbrpResult',
+    'GetLabelsLabelResult',
+    'GetLegacyAuthorizationsLegacyAuthorizationResult',
+    'GetMeasurementSchemaColumnResult',
+    'GetMeasurementSchemasMeasurementSchemaResult',
+    'GetMeasurementSchemasMeasurementSchemaColumnResult',
+    'GetNotificationEndpointHttpResult',
+    'GetNotificationEndpointPagerdutyResult',
+    'GetNotificationEndpointTelegramResult',
+    'GetNotificationEndpointsNotificationEndpointResult',
+    'GetNotificationEndpointsNotificationEndpointHttpResult',
+    'GetNotificationEndpointsNotificationEndpointPagerdutyResult',
+    'GetNotificationEndpointsNotificationEndpointTelegramResult',
+    'GetNotificationRuleStatusRuleResult',
+    'GetNotificationRulesNotificationRuleResult',
+    'GetNotificationRulesNotificationRuleStatusRuleResult',
+    'GetOrganizationMembersOrganizationMemberResult',
     'GetOrganizationsOrganizationResult',
+    'GetRemoteConnectionsRemoteConnectionResult',
+    'GetReplicationsReplicationResult',
+    'GetScrapersScraperResult',
+    'GetScriptsScriptResult',
+    'GetSecretsSecretResult',
+    'GetTaskLabelResult',
+    'GetTaskLinksResult',
+    'GetTasksTaskResult',
+    'GetTasksTaskLabelResult',
+    'GetTasksTaskLinksResult',
+    'GetTelegrafConfigsTelegrafConfigResult',
+    'GetTemplateStacksTemplateStackResult',
+    'GetUsersUserResult',
+    'GetVariablesVariableResult',
 ]
 
 @pulumi.output_type
@@ -137,6 +188,642 @@ class AuthorizationPermissionResource(dict):
         The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
         """
         return pulumi.get(self, "org_id")
+
+
+@pulumi.output_type
+class CheckDeadman(dict):
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "staleTime":
+            suggest = "stale_time"
+        elif key == "timeSince":
+            suggest = "time_since"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in CheckDeadman. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        CheckDeadman.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        CheckDeadman.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 level: _builtins.str,
+                 stale_time: _builtins.str,
+                 time_since: _builtins.str):
+        """
+        :param _builtins.str level: The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+        :param _builtins.str stale_time: How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+        :param _builtins.str time_since: How long a series may be silent before it gets the level, such as `90s`.
+        """
+        pulumi.set(__self__, "level", level)
+        pulumi.set(__self__, "stale_time", stale_time)
+        pulumi.set(__self__, "time_since", time_since)
+
+    @_builtins.property
+    @pulumi.getter
+    def level(self) -> _builtins.str:
+        """
+        The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+        """
+        return pulumi.get(self, "level")
+
+    @_builtins.property
+    @pulumi.getter(name="staleTime")
+    def stale_time(self) -> _builtins.str:
+        """
+        How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `timeSince`.
+        """
+        return pulumi.get(self, "stale_time")
+
+    @_builtins.property
+    @pulumi.getter(name="timeSince")
+    def time_since(self) -> _builtins.str:
+        """
+        How long a series may be silent before it gets the level, such as `90s`.
+        """
+        return pulumi.get(self, "time_since")
+
+
+@pulumi.output_type
+class CheckThreshold(dict):
+    def __init__(__self__, *,
+                 level: _builtins.str,
+                 type: _builtins.str,
+                 max: Optional[_builtins.float] = None,
+                 min: Optional[_builtins.float] = None,
+                 value: Optional[_builtins.float] = None,
+                 within: Optional[_builtins.bool] = None):
+        """
+        :param _builtins.str level: The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+        :param _builtins.str type: How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+        :param _builtins.float max: The upper end of a `range`, which itself does not match.
+        :param _builtins.float min: The lower end of a `range`, which itself does not match.
+        :param _builtins.float value: The limit for `greater` and `lesser`, which itself does not match.
+        :param _builtins.bool within: Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+        """
+        pulumi.set(__self__, "level", level)
+        pulumi.set(__self__, "type", type)
+        if max is not None:
+            pulumi.set(__self__, "max", max)
+        if min is not None:
+            pulumi.set(__self__, "min", min)
+        if value is not None:
+            pulumi.set(__self__, "value", value)
+        if within is not None:
+            pulumi.set(__self__, "within", within)
+
+    @_builtins.property
+    @pulumi.getter
+    def level(self) -> _builtins.str:
+        """
+        The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+        """
+        return pulumi.get(self, "level")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+        """
+        return pulumi.get(self, "type")
+
+    @_builtins.property
+    @pulumi.getter
+    def max(self) -> Optional[_builtins.float]:
+        """
+        The upper end of a `range`, which itself does not match.
+        """
+        return pulumi.get(self, "max")
+
+    @_builtins.property
+    @pulumi.getter
+    def min(self) -> Optional[_builtins.float]:
+        """
+        The lower end of a `range`, which itself does not match.
+        """
+        return pulumi.get(self, "min")
+
+    @_builtins.property
+    @pulumi.getter
+    def value(self) -> Optional[_builtins.float]:
+        """
+        The limit for `greater` and `lesser`, which itself does not match.
+        """
+        return pulumi.get(self, "value")
+
+    @_builtins.property
+    @pulumi.getter
+    def within(self) -> Optional[_builtins.bool]:
+        """
+        Whether the values inside a `range` match, or else those outside it. A `range` needs it.
+        """
+        return pulumi.get(self, "within")
+
+
+@pulumi.output_type
+class DashboardCell(dict):
+    def __init__(__self__, *,
+                 height: _builtins.int,
+                 width: _builtins.int,
+                 name: Optional[_builtins.str] = None,
+                 view: Optional[_builtins.str] = None,
+                 x: Optional[_builtins.int] = None,
+                 y: Optional[_builtins.int] = None):
+        """
+        :param _builtins.int height: The cell's height, in rows.
+        :param _builtins.int width: The cell's width, in columns.
+        :param _builtins.str name: The cell's title. Empty by default.
+        :param _builtins.str view: What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+        :param _builtins.int x: The column of the cell's left edge, on a grid of 12. Defaults to 0.
+        :param _builtins.int y: The row of the cell's top edge. Defaults to 0.
+        """
+        pulumi.set(__self__, "height", height)
+        pulumi.set(__self__, "width", width)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+        if view is not None:
+            pulumi.set(__self__, "view", view)
+        if x is not None:
+            pulumi.set(__self__, "x", x)
+        if y is not None:
+            pulumi.set(__self__, "y", y)
+
+    @_builtins.property
+    @pulumi.getter
+    def height(self) -> _builtins.int:
+        """
+        The cell's height, in rows.
+        """
+        return pulumi.get(self, "height")
+
+    @_builtins.property
+    @pulumi.getter
+    def width(self) -> _builtins.int:
+        """
+        The cell's width, in columns.
+        """
+        return pulumi.get(self, "width")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> Optional[_builtins.str]:
+        """
+        The cell's title. Empty by default.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def view(self) -> Optional[_builtins.str]:
+        """
+        What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.
+        """
+        return pulumi.get(self, "view")
+
+    @_builtins.property
+    @pulumi.getter
+    def x(self) -> Optional[_builtins.int]:
+        """
+        The column of the cell's left edge, on a grid of 12. Defaults to 0.
+        """
+        return pulumi.get(self, "x")
+
+    @_builtins.property
+    @pulumi.getter
+    def y(self) -> Optional[_builtins.int]:
+        """
+        The row of the cell's top edge. Defaults to 0.
+        """
+        return pulumi.get(self, "y")
+
+
+@pulumi.output_type
+class MeasurementSchemaColumn(dict):
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "dataType":
+            suggest = "data_type"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in MeasurementSchemaColumn. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        MeasurementSchemaColumn.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        MeasurementSchemaColumn.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 name: _builtins.str,
+                 type: _builtins.str,
+                 data_type: Optional[_builtins.str] = None):
+        """
+        :param _builtins.str name: The column's name.
+        :param _builtins.str type: One of `timestamp`, `tag` and `field`.
+        :param _builtins.str data_type: For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+        """
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "type", type)
+        if data_type is not None:
+            pulumi.set(__self__, "data_type", data_type)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The column's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        One of `timestamp`, `tag` and `field`.
+        """
+        return pulumi.get(self, "type")
+
+    @_builtins.property
+    @pulumi.getter(name="dataType")
+    def data_type(self) -> Optional[_builtins.str]:
+        """
+        For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
+        """
+        return pulumi.get(self, "data_type")
+
+
+@pulumi.output_type
+class NotificationEndpointHttp(dict):
+    def __init__(__self__, *,
+                 url: _builtins.str,
+                 password: Optional[_builtins.str] = None,
+                 token: Optional[_builtins.str] = None,
+                 username: Optional[_builtins.str] = None):
+        """
+        :param _builtins.str url: The webhook's address. It is not a secret, so keep credentials out of it.
+        :param _builtins.str password: The password for basic authentication, together with `username`.
+        :param _builtins.str token: A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+        :param _builtins.str username: The user name for basic authentication, together with `password`.
+        """
+        pulumi.set(__self__, "url", url)
+        if password is not None:
+            pulumi.set(__self__, "password", password)
+        if token is not None:
+            pulumi.set(__self__, "token", token)
+        if username is not None:
+            pulumi.set(__self__, "username", username)
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> _builtins.str:
+        """
+        The webhook's address. It is not a secret, so keep credentials out of it.
+        """
+        return pulumi.get(self, "url")
+
+    @_builtins.property
+    @pulumi.getter
+    def password(self) -> Optional[_builtins.str]:
+        """
+        The password for basic authentication, together with `username`.
+        """
+        return pulumi.get(self, "password")
+
+    @_builtins.property
+    @pulumi.getter
+    def token(self) -> Optional[_builtins.str]:
+        """
+        A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+        """
+        return pulumi.get(self, "token")
+
+    @_builtins.property
+    @pulumi.getter
+    def username(self) -> Optional[_builtins.str]:
+        """
+        The user name for basic authentication, together with `password`.
+        """
+        return pulumi.get(self, "username")
+
+
+@pulumi.output_type
+class NotificationEndpointPagerduty(dict):
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "clientUrl":
+            suggest = "client_url"
+        elif key == "routingKey":
+            suggest = "routing_key"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in NotificationEndpointPagerduty. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        NotificationEndpointPagerduty.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        NotificationEndpointPagerduty.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 client_url: Optional[_builtins.str] = None,
+                 routing_key: Optional[_builtins.str] = None):
+        """
+        :param _builtins.str client_url: The address that an incident links back to, such as a dashboard's.
+        :param _builtins.str routing_key: The service's integration key. It is needed to create the endpoint.
+        """
+        if client_url is not None:
+            pulumi.set(__self__, "client_url", client_url)
+        if routing_key is not None:
+            pulumi.set(__self__, "routing_key", routing_key)
+
+    @_builtins.property
+    @pulumi.getter(name="clientUrl")
+    def client_url(self) -> Optional[_builtins.str]:
+        """
+        The address that an incident links back to, such as a dashboard's.
+        """
+        return pulumi.get(self, "client_url")
+
+    @_builtins.property
+    @pulumi.getter(name="routingKey")
+    def routing_key(self) -> Optional[_builtins.str]:
+        """
+        The service's integration key. It is needed to create the endpoint.
+        """
+        return pulumi.get(self, "routing_key")
+
+
+@pulumi.output_type
+class NotificationEndpointSlack(dict):
+    def __init__(__self__, *,
+                 token: Optional[_builtins.str] = None,
+                 url: Optional[_builtins.str] = None):
+        """
+        :param _builtins.str token: A bot's token, for an address of Slack's API rather than a webhook.
+        :param _builtins.str url: The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+        """
+        if token is not None:
+            pulumi.set(__self__, "token", token)
+        if url is not None:
+            pulumi.set(__self__, "url", url)
+
+    @_builtins.property
+    @pulumi.getter
+    def token(self) -> Optional[_builtins.str]:
+        """
+        A bot's token, for an address of Slack's API rather than a webhook.
+        """
+        return pulumi.get(self, "token")
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> Optional[_builtins.str]:
+        """
+        The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.
+        """
+        return pulumi.get(self, "url")
+
+
+@pulumi.output_type
+class NotificationEndpointTelegram(dict):
+    def __init__(__self__, *,
+                 channel: _builtins.str,
+                 token: Optional[_builtins.str] = None):
+        """
+        :param _builtins.str channel: The ID of the chat, or a public channel's `@name`.
+        :param _builtins.str token: The bot's token. It is needed to create the endpoint.
+        """
+        pulumi.set(__self__, "channel", channel)
+        if token is not None:
+            pulumi.set(__self__, "token", token)
+
+    @_builtins.property
+    @pulumi.getter
+    def channel(self) -> _builtins.str:
+        """
+        The ID of the chat, or a public channel's `@name`.
+        """
+        return pulumi.get(self, "channel")
+
+    @_builtins.property
+    @pulumi.getter
+    def token(self) -> Optional[_builtins.str]:
+        """
+        The bot's token. It is needed to create the endpoint.
+        """
+        return pulumi.get(self, "token")
+
+
+@pulumi.output_type
+class NotificationRuleStatusRule(dict):
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "currentLevel":
+            suggest = "current_level"
+        elif key == "previousLevel":
+            suggest = "previous_level"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in NotificationRuleStatusRule. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        NotificationRuleStatusRule.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        NotificationRuleStatusRule.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 current_level: _builtins.str,
+                 previous_level: Optional[_builtins.str] = None):
+        """
+        :param _builtins.str current_level: The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+        :param _builtins.str previous_level: The level that the series must have had before. With it only the change is sent; without it, every status is.
+        """
+        pulumi.set(__self__, "current_level", current_level)
+        if previous_level is not None:
+            pulumi.set(__self__, "previous_level", previous_level)
+
+    @_builtins.property
+    @pulumi.getter(name="currentLevel")
+    def current_level(self) -> _builtins.str:
+        """
+        The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+        """
+        return pulumi.get(self, "current_level")
+
+    @_builtins.property
+    @pulumi.getter(name="previousLevel")
+    def previous_level(self) -> Optional[_builtins.str]:
+        """
+        The level that the series must have had before. With it only the change is sent; without it, every status is.
+        """
+        return pulumi.get(self, "previous_level")
+
+
+@pulumi.output_type
+class TaskLabel(dict):
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "orgId":
+            suggest = "org_id"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in TaskLabel. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        TaskLabel.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        TaskLabel.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 id: Optional[_builtins.str] = None,
+                 name: Optional[_builtins.str] = None,
+                 org_id: Optional[_builtins.str] = None,
+                 properties: Optional[Mapping[str, _builtins.str]] = None):
+        """
+        :param _builtins.str id: The label's ID.
+        :param _builtins.str name: The label's name.
+        :param _builtins.str org_id: The ID of the organization that owns the label.
+        :param Mapping[str, _builtins.str] properties: The label's keys and values.
+        """
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+        if org_id is not None:
+            pulumi.set(__self__, "org_id", org_id)
+        if properties is not None:
+            pulumi.set(__self__, "properties", properties)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> Optional[_builtins.str]:
+        """
+        The label's ID.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> Optional[_builtins.str]:
+        """
+        The label's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> Optional[_builtins.str]:
+        """
+        The ID of the organization that owns the label.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def properties(self) -> Optional[Mapping[str, _builtins.str]]:
+        """
+        The label's keys and values.
+        """
+        return pulumi.get(self, "properties")
+
+
+@pulumi.output_type
+class TaskLinks(dict):
+    def __init__(__self__, *,
+                 labels: Optional[_builtins.str] = None,
+                 logs: Optional[_builtins.str] = None,
+                 members: Optional[_builtins.str] = None,
+                 owners: Optional[_builtins.str] = None,
+                 runs: Optional[_builtins.str] = None,
+                 self: Optional[_builtins.str] = None):
+        """
+        :param _builtins.str labels: The API path of the task's labels.
+        :param _builtins.str logs: The API path of the task's logs.
+        :param _builtins.str members: The API path of the task's members.
+        :param _builtins.str owners: The API path of the task's owners.
+        :param _builtins.str runs: The API path of the task's runs.
+        :param _builtins.str self: The API path of the task itself.
+        """
+        if labels is not None:
+            pulumi.set(__self__, "labels", labels)
+        if logs is not None:
+            pulumi.set(__self__, "logs", logs)
+        if members is not None:
+            pulumi.set(__self__, "members", members)
+        if owners is not None:
+            pulumi.set(__self__, "owners", owners)
+        if runs is not None:
+            pulumi.set(__self__, "runs", runs)
+        if self is not None:
+            pulumi.set(__self__, "self", self)
+
+    @_builtins.property
+    @pulumi.getter
+    def labels(self) -> Optional[_builtins.str]:
+        """
+        The API path of the task's labels.
+        """
+        return pulumi.get(self, "labels")
+
+    @_builtins.property
+    @pulumi.getter
+    def logs(self) -> Optional[_builtins.str]:
+        """
+        The API path of the task's logs.
+        """
+        return pulumi.get(self, "logs")
+
+    @_builtins.property
+    @pulumi.getter
+    def members(self) -> Optional[_builtins.str]:
+        """
+        The API path of the task's members.
+        """
+        return pulumi.get(self, "members")
+
+    @_builtins.property
+    @pulumi.getter
+    def owners(self) -> Optional[_builtins.str]:
+        """
+        The API path of the task's owners.
+        """
+        return pulumi.get(self, "owners")
+
+    @_builtins.property
+    @pulumi.getter
+    def runs(self) -> Optional[_builtins.str]:
+        """
+        The API path of the task's runs.
+        """
+        return pulumi.get(self, "runs")
+
+    @_builtins.property
+    @pulumi.getter
+    def self(self) -> Optional[_builtins.str]:
+        """
+        The API path of the task itself.
+        """
+        return pulumi.get(self, "self")
 
 
 @pulumi.output_type
@@ -450,6 +1137,68 @@ class GetAuthorizationsAuthorizationPermissionResourceResult(dict):
 
 
 @pulumi.output_type
+class GetBucketMembersBucketMemberResult(dict):
+    def __init__(__self__, *,
+                 bucket_id: _builtins.str,
+                 id: _builtins.str,
+                 org_id: _builtins.str,
+                 role: _builtins.str,
+                 user_id: _builtins.str):
+        """
+        :param _builtins.str bucket_id: The ID of the bucket.
+        :param _builtins.str id: The IDs of the bucket and of the user, joined by a slash.
+        :param _builtins.str org_id: The ID of the organization that owns the bucket.
+        :param _builtins.str role: Either `member` or `owner`.
+        :param _builtins.str user_id: The ID of the user.
+        """
+        pulumi.set(__self__, "bucket_id", bucket_id)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "role", role)
+        pulumi.set(__self__, "user_id", user_id)
+
+    @_builtins.property
+    @pulumi.getter(name="bucketId")
+    def bucket_id(self) -> _builtins.str:
+        """
+        The ID of the bucket.
+        """
+        return pulumi.get(self, "bucket_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The IDs of the bucket and of the user, joined by a slash.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the bucket.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def role(self) -> _builtins.str:
+        """
+        Either `member` or `owner`.
+        """
+        return pulumi.get(self, "role")
+
+    @_builtins.property
+    @pulumi.getter(name="userId")
+    def user_id(self) -> _builtins.str:
+        """
+        The ID of the user.
+        """
+        return pulumi.get(self, "user_id")
+
+
+@pulumi.output_type
 class GetBucketsBucketResult(dict):
     def __init__(__self__, *,
                  created_at: _builtins.str,
@@ -460,6 +1209,7 @@ class GetBucketsBucketResult(dict):
                  org_id: _builtins.str,
                  retention: _builtins.str,
                  retention_period: _builtins.int,
+                 schema_type: _builtins.str,
                  shard_duration: _builtins.str,
                  type: _builtins.str,
                  updated_at: _builtins.str):
@@ -472,6 +1222,7 @@ class GetBucketsBucketResult(dict):
         :param _builtins.str org_id: The ID of the organization that owns the object.
         :param _builtins.str retention: How long points are kept, such as `7d` or `forever`; at least `1h`.
         :param _builtins.int retention_period: How long points are kept, in seconds, where 0 is forever.
+        :param _builtins.str schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
         :param _builtins.str shard_duration: The span of time that each shard group covers, such as `1d`.
         :param _builtins.str type: Either `user`, or `system` for the buckets that the server makes itself.
         :param _builtins.str updated_at: When the object was last changed, in RFC 3339 form.
@@ -484,6 +1235,7 @@ class GetBucketsBucketResult(dict):
         pulumi.set(__self__, "org_id", org_id)
         pulumi.set(__self__, "retention", retention)
         pulumi.set(__self__, "retention_period", retention_period)
+        pulumi.set(__self__, "schema_type", schema_type)
         pulumi.set(__self__, "shard_duration", shard_duration)
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "updated_at", updated_at)
@@ -553,6 +1305,14 @@ class GetBucketsBucketResult(dict):
         return pulumi.get(self, "retention_period")
 
     @_builtins.property
+    @pulumi.getter(name="schemaType")
+    def schema_type(self) -> _builtins.str:
+        """
+        On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+        """
+        return pulumi.get(self, "schema_type")
+
+    @_builtins.property
     @pulumi.getter(name="shardDuration")
     def shard_duration(self) -> _builtins.str:
         """
@@ -575,6 +1335,1501 @@ class GetBucketsBucketResult(dict):
         When the object was last changed, in RFC 3339 form.
         """
         return pulumi.get(self, "updated_at")
+
+
+@pulumi.output_type
+class GetCheckDeadmanResult(dict):
+    def __init__(__self__, *,
+                 level: _builtins.str,
+                 stale_time: _builtins.str,
+                 time_since: _builtins.str):
+        """
+        :param _builtins.str level: The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+        :param _builtins.str stale_time: How long a series may be silent before the check forgets it, such as `10m`.
+        :param _builtins.str time_since: How long a series may be silent before it gets the level, such as `90s`.
+        """
+        pulumi.set(__self__, "level", level)
+        pulumi.set(__self__, "stale_time", stale_time)
+        pulumi.set(__self__, "time_since", time_since)
+
+    @_builtins.property
+    @pulumi.getter
+    def level(self) -> _builtins.str:
+        """
+        The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+        """
+        return pulumi.get(self, "level")
+
+    @_builtins.property
+    @pulumi.getter(name="staleTime")
+    def stale_time(self) -> _builtins.str:
+        """
+        How long a series may be silent before the check forgets it, such as `10m`.
+        """
+        return pulumi.get(self, "stale_time")
+
+    @_builtins.property
+    @pulumi.getter(name="timeSince")
+    def time_since(self) -> _builtins.str:
+        """
+        How long a series may be silent before it gets the level, such as `90s`.
+        """
+        return pulumi.get(self, "time_since")
+
+
+@pulumi.output_type
+class GetCheckThresholdResult(dict):
+    def __init__(__self__, *,
+                 level: _builtins.str,
+                 max: _builtins.float,
+                 min: _builtins.float,
+                 type: _builtins.str,
+                 value: _builtins.float,
+                 within: _builtins.bool):
+        """
+        :param _builtins.str level: The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+        :param _builtins.float max: The upper end of a `range`, which itself does not match.
+        :param _builtins.float min: The lower end of a `range`, which itself does not match.
+        :param _builtins.str type: How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+        :param _builtins.float value: The limit for `greater` and `lesser`, which itself does not match.
+        :param _builtins.bool within: Whether the values inside a `range` match, or else those outside it.
+        """
+        pulumi.set(__self__, "level", level)
+        pulumi.set(__self__, "max", max)
+        pulumi.set(__self__, "min", min)
+        pulumi.set(__self__, "type", type)
+        pulumi.set(__self__, "value", value)
+        pulumi.set(__self__, "within", within)
+
+    @_builtins.property
+    @pulumi.getter
+    def level(self) -> _builtins.str:
+        """
+        The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+        """
+        return pulumi.get(self, "level")
+
+    @_builtins.property
+    @pulumi.getter
+    def max(self) -> _builtins.float:
+        """
+        The upper end of a `range`, which itself does not match.
+        """
+        return pulumi.get(self, "max")
+
+    @_builtins.property
+    @pulumi.getter
+    def min(self) -> _builtins.float:
+        """
+        The lower end of a `range`, which itself does not match.
+        """
+        return pulumi.get(self, "min")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+        """
+        return pulumi.get(self, "type")
+
+    @_builtins.property
+    @pulumi.getter
+    def value(self) -> _builtins.float:
+        """
+        The limit for `greater` and `lesser`, which itself does not match.
+        """
+        return pulumi.get(self, "value")
+
+    @_builtins.property
+    @pulumi.getter
+    def within(self) -> _builtins.bool:
+        """
+        Whether the values inside a `range` match, or else those outside it.
+        """
+        return pulumi.get(self, "within")
+
+
+@pulumi.output_type
+class GetChecksCheckResult(dict):
+    def __init__(__self__, *,
+                 deadman: 'outputs.GetChecksCheckDeadmanResult',
+                 description: _builtins.str,
+                 every: _builtins.str,
+                 id: _builtins.str,
+                 label_ids: Sequence[_builtins.str],
+                 name: _builtins.str,
+                 offset: _builtins.str,
+                 org_id: _builtins.str,
+                 query: _builtins.str,
+                 status: _builtins.str,
+                 status_message_template: _builtins.str,
+                 tags: Mapping[str, _builtins.str],
+                 task_id: _builtins.str,
+                 thresholds: Sequence['outputs.GetChecksCheckThresholdResult']):
+        """
+        :param 'GetChecksCheckDeadmanArgs' deadman: Gives a level to each series that has stopped reporting.
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str every: How often the check runs, such as `1m`.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param _builtins.str name: The check's name, unique in its organization.
+        :param _builtins.str offset: How long each run waits for late data, such as `10s`.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str query: The Flux pipeline that selects the points.
+        :param _builtins.str status: Either `active` or `inactive`.
+        :param _builtins.str status_message_template: The message of each status, where `${r.name}` stands for a tag, the field, or a column such as `_level`.
+        :param Mapping[str, _builtins.str] tags: Tags added to each status, by which rules can select it.
+        :param _builtins.str task_id: The ID of the hidden task that runs the check, whose logs show any failure.
+        :param Sequence['GetChecksCheckThresholdArgs'] thresholds: The values that earn each level, with at most one entry for a level.
+        """
+        pulumi.set(__self__, "deadman", deadman)
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "offset", offset)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "query", query)
+        pulumi.set(__self__, "status", status)
+        pulumi.set(__self__, "status_message_template", status_message_template)
+        pulumi.set(__self__, "tags", tags)
+        pulumi.set(__self__, "task_id", task_id)
+        pulumi.set(__self__, "thresholds", thresholds)
+
+    @_builtins.property
+    @pulumi.getter
+    def deadman(self) -> 'outputs.GetChecksCheckDeadmanResult':
+        """
+        Gives a level to each series that has stopped reporting.
+        """
+        return pulumi.get(self, "deadman")
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def every(self) -> _builtins.str:
+        """
+        How often the check runs, such as `1m`.
+        """
+        return pulumi.get(self, "every")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="labelIds")
+    def label_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the labels attached to the object.
+        """
+        return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The check's name, unique in its organization.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def offset(self) -> _builtins.str:
+        """
+        How long each run waits for late data, such as `10s`.
+        """
+        return pulumi.get(self, "offset")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def query(self) -> _builtins.str:
+        """
+        The Flux pipeline that selects the points.
+        """
+        return pulumi.get(self, "query")
+
+    @_builtins.property
+    @pulumi.getter
+    def status(self) -> _builtins.str:
+        """
+        Either `active` or `inactive`.
+        """
+        return pulumi.get(self, "status")
+
+    @_builtins.property
+    @pulumi.getter(name="statusMessageTemplate")
+    def status_message_template(self) -> _builtins.str:
+        """
+        The message of each status, where `${r.name}` stands for a tag, the field, or a column such as `_level`.
+        """
+        return pulumi.get(self, "status_message_template")
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> Mapping[str, _builtins.str]:
+        """
+        Tags added to each status, by which rules can select it.
+        """
+        return pulumi.get(self, "tags")
+
+    @_builtins.property
+    @pulumi.getter(name="taskId")
+    def task_id(self) -> _builtins.str:
+        """
+        The ID of the hidden task that runs the check, whose logs show any failure.
+        """
+        return pulumi.get(self, "task_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def thresholds(self) -> Sequence['outputs.GetChecksCheckThresholdResult']:
+        """
+        The values that earn each level, with at most one entry for a level.
+        """
+        return pulumi.get(self, "thresholds")
+
+
+@pulumi.output_type
+class GetChecksCheckDeadmanResult(dict):
+    def __init__(__self__, *,
+                 level: _builtins.str,
+                 stale_time: _builtins.str,
+                 time_since: _builtins.str):
+        """
+        :param _builtins.str level: The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+        :param _builtins.str stale_time: How long a series may be silent before the check forgets it, such as `10m`.
+        :param _builtins.str time_since: How long a series may be silent before it gets the level, such as `90s`.
+        """
+        pulumi.set(__self__, "level", level)
+        pulumi.set(__self__, "stale_time", stale_time)
+        pulumi.set(__self__, "time_since", time_since)
+
+    @_builtins.property
+    @pulumi.getter
+    def level(self) -> _builtins.str:
+        """
+        The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
+        """
+        return pulumi.get(self, "level")
+
+    @_builtins.property
+    @pulumi.getter(name="staleTime")
+    def stale_time(self) -> _builtins.str:
+        """
+        How long a series may be silent before the check forgets it, such as `10m`.
+        """
+        return pulumi.get(self, "stale_time")
+
+    @_builtins.property
+    @pulumi.getter(name="timeSince")
+    def time_since(self) -> _builtins.str:
+        """
+        How long a series may be silent before it gets the level, such as `90s`.
+        """
+        return pulumi.get(self, "time_since")
+
+
+@pulumi.output_type
+class GetChecksCheckThresholdResult(dict):
+    def __init__(__self__, *,
+                 level: _builtins.str,
+                 max: _builtins.float,
+                 min: _builtins.float,
+                 type: _builtins.str,
+                 value: _builtins.float,
+                 within: _builtins.bool):
+        """
+        :param _builtins.str level: The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+        :param _builtins.float max: The upper end of a `range`, which itself does not match.
+        :param _builtins.float min: The lower end of a `range`, which itself does not match.
+        :param _builtins.str type: How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+        :param _builtins.float value: The limit for `greater` and `lesser`, which itself does not match.
+        :param _builtins.bool within: Whether the values inside a `range` match, or else those outside it.
+        """
+        pulumi.set(__self__, "level", level)
+        pulumi.set(__self__, "max", max)
+        pulumi.set(__self__, "min", min)
+        pulumi.set(__self__, "type", type)
+        pulumi.set(__self__, "value", value)
+        pulumi.set(__self__, "within", within)
+
+    @_builtins.property
+    @pulumi.getter
+    def level(self) -> _builtins.str:
+        """
+        The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`.
+        """
+        return pulumi.get(self, "level")
+
+    @_builtins.property
+    @pulumi.getter
+    def max(self) -> _builtins.float:
+        """
+        The upper end of a `range`, which itself does not match.
+        """
+        return pulumi.get(self, "max")
+
+    @_builtins.property
+    @pulumi.getter
+    def min(self) -> _builtins.float:
+        """
+        The lower end of a `range`, which itself does not match.
+        """
+        return pulumi.get(self, "min")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        How a value is compared: `greater` or `lesser` than `value`, or against a `range`.
+        """
+        return pulumi.get(self, "type")
+
+    @_builtins.property
+    @pulumi.getter
+    def value(self) -> _builtins.float:
+        """
+        The limit for `greater` and `lesser`, which itself does not match.
+        """
+        return pulumi.get(self, "value")
+
+    @_builtins.property
+    @pulumi.getter
+    def within(self) -> _builtins.bool:
+        """
+        Whether the values inside a `range` match, or else those outside it.
+        """
+        return pulumi.get(self, "within")
+
+
+@pulumi.output_type
+class GetDashboardCellResult(dict):
+    def __init__(__self__, *,
+                 height: _builtins.int,
+                 name: _builtins.str,
+                 view: _builtins.str,
+                 width: _builtins.int,
+                 x: _builtins.int,
+                 y: _builtins.int):
+        """
+        :param _builtins.int height: The cell's height, in rows.
+        :param _builtins.str name: The cell's title.
+        :param _builtins.str view: What the cell shows, as the JSON of a view's `properties`.
+        :param _builtins.int width: The cell's width, in columns.
+        :param _builtins.int x: The column of the cell's left edge, on a grid of 12.
+        :param _builtins.int y: The row of the cell's top edge.
+        """
+        pulumi.set(__self__, "height", height)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "view", view)
+        pulumi.set(__self__, "width", width)
+        pulumi.set(__self__, "x", x)
+        pulumi.set(__self__, "y", y)
+
+    @_builtins.property
+    @pulumi.getter
+    def height(self) -> _builtins.int:
+        """
+        The cell's height, in rows.
+        """
+        return pulumi.get(self, "height")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The cell's title.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def view(self) -> _builtins.str:
+        """
+        What the cell shows, as the JSON of a view's `properties`.
+        """
+        return pulumi.get(self, "view")
+
+    @_builtins.property
+    @pulumi.getter
+    def width(self) -> _builtins.int:
+        """
+        The cell's width, in columns.
+        """
+        return pulumi.get(self, "width")
+
+    @_builtins.property
+    @pulumi.getter
+    def x(self) -> _builtins.int:
+        """
+        The column of the cell's left edge, on a grid of 12.
+        """
+        return pulumi.get(self, "x")
+
+    @_builtins.property
+    @pulumi.getter
+    def y(self) -> _builtins.int:
+        """
+        The row of the cell's top edge.
+        """
+        return pulumi.get(self, "y")
+
+
+@pulumi.output_type
+class GetDashboardsDashboardResult(dict):
+    def __init__(__self__, *,
+                 cells: Sequence['outputs.GetDashboardsDashboardCellResult'],
+                 description: _builtins.str,
+                 id: _builtins.str,
+                 label_ids: Sequence[_builtins.str],
+                 name: _builtins.str,
+                 org_id: _builtins.str):
+        """
+        :param Sequence['GetDashboardsDashboardCellArgs'] cells: The dashboard's cells.
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param _builtins.str name: The dashboard's title, which need not be unique.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        """
+        pulumi.set(__self__, "cells", cells)
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def cells(self) -> Sequence['outputs.GetDashboardsDashboardCellResult']:
+        """
+        The dashboard's cells.
+        """
+        return pulumi.get(self, "cells")
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="labelIds")
+    def label_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the labels attached to the object.
+        """
+        return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The dashboard's title, which need not be unique.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+
+@pulumi.output_type
+class GetDashboardsDashboardCellResult(dict):
+    def __init__(__self__, *,
+                 height: _builtins.int,
+                 name: _builtins.str,
+                 view: _builtins.str,
+                 width: _builtins.int,
+                 x: _builtins.int,
+                 y: _builtins.int):
+        """
+        :param _builtins.int height: The cell's height, in rows.
+        :param _builtins.str name: The cell's title.
+        :param _builtins.str view: What the cell shows, as the JSON of a view's `properties`.
+        :param _builtins.int width: The cell's width, in columns.
+        :param _builtins.int x: The column of the cell's left edge, on a grid of 12.
+        :param _builtins.int y: The row of the cell's top edge.
+        """
+        pulumi.set(__self__, "height", height)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "view", view)
+        pulumi.set(__self__, "width", width)
+        pulumi.set(__self__, "x", x)
+        pulumi.set(__self__, "y", y)
+
+    @_builtins.property
+    @pulumi.getter
+    def height(self) -> _builtins.int:
+        """
+        The cell's height, in rows.
+        """
+        return pulumi.get(self, "height")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The cell's title.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def view(self) -> _builtins.str:
+        """
+        What the cell shows, as the JSON of a view's `properties`.
+        """
+        return pulumi.get(self, "view")
+
+    @_builtins.property
+    @pulumi.getter
+    def width(self) -> _builtins.int:
+        """
+        The cell's width, in columns.
+        """
+        return pulumi.get(self, "width")
+
+    @_builtins.property
+    @pulumi.getter
+    def x(self) -> _builtins.int:
+        """
+        The column of the cell's left edge, on a grid of 12.
+        """
+        return pulumi.get(self, "x")
+
+    @_builtins.property
+    @pulumi.getter
+    def y(self) -> _builtins.int:
+        """
+        The row of the cell's top edge.
+        """
+        return pulumi.get(self, "y")
+
+
+@pulumi.output_type
+class GetDbrpsDbrpResult(dict):
+    def __init__(__self__, *,
+                 bucket_id: _builtins.str,
+                 database: _builtins.str,
+                 default: _builtins.bool,
+                 id: _builtins.str,
+                 org_id: _builtins.str,
+                 retention_policy: _builtins.str,
+                 virtual: _builtins.bool):
+        """
+        :param _builtins.str bucket_id: The ID of the bucket that holds the points.
+        :param _builtins.str database: The database name that 1.x clients send.
+        :param _builtins.bool default: Whether clients that name no retention policy get this mapping.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str retention_policy: The retention policy name that 1.x clients send, unique in its database.
+        :param _builtins.bool virtual: Whether the server derives the mapping from a bucket's name, which only lookups can show.
+        """
+        pulumi.set(__self__, "bucket_id", bucket_id)
+        pulumi.set(__self__, "database", database)
+        pulumi.set(__self__, "default", default)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "retention_policy", retention_policy)
+        pulumi.set(__self__, "virtual", virtual)
+
+    @_builtins.property
+    @pulumi.getter(name="bucketId")
+    def bucket_id(self) -> _builtins.str:
+        """
+        The ID of the bucket that holds the points.
+        """
+        return pulumi.get(self, "bucket_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def database(self) -> _builtins.str:
+        """
+        The database name that 1.x clients send.
+        """
+        return pulumi.get(self, "database")
+
+    @_builtins.property
+    @pulumi.getter
+    def default(self) -> _builtins.bool:
+        """
+        Whether clients that name no retention policy get this mapping.
+        """
+        return pulumi.get(self, "default")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter(name="retentionPolicy")
+    def retention_policy(self) -> _builtins.str:
+        """
+        The retention policy name that 1.x clients send, unique in its database.
+        """
+        return pulumi.get(self, "retention_policy")
+
+    @_builtins.property
+    @pulumi.getter
+    def virtual(self) -> _builtins.bool:
+        """
+        Whether the server derives the mapping from a bucket's name, which only lookups can show.
+        """
+        return pulumi.get(self, "virtual")
+
+
+@pulumi.output_type
+class GetLabelsLabelResult(dict):
+    def __init__(__self__, *,
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 properties: Mapping[str, _builtins.str]):
+        """
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str name: The label's name, unique in its organization whatever its case.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param Mapping[str, _builtins.str] properties: Free keys and values, of which the web UI shows `color` and `description`.
+        """
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "properties", properties)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The label's name, unique in its organization whatever its case.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def properties(self) -> Mapping[str, _builtins.str]:
+        """
+        Free keys and values, of which the web UI shows `color` and `description`.
+        """
+        return pulumi.get(self, "properties")
+
+
+@pulumi.output_type
+class GetLegacyAuthorizationsLegacyAuthorizationResult(dict):
+    def __init__(__self__, *,
+                 description: _builtins.str,
+                 id: _builtins.str,
+                 org_id: _builtins.str,
+                 read_bucket_ids: Sequence[_builtins.str],
+                 status: _builtins.str,
+                 user_id: _builtins.str,
+                 username: _builtins.str,
+                 write_bucket_ids: Sequence[_builtins.str]):
+        """
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param Sequence[_builtins.str] read_bucket_ids: The IDs of the buckets that the login may query.
+        :param _builtins.str status: Either `active` or `inactive`.
+        :param _builtins.str user_id: The ID of the user who created the login, and owns it.
+        :param _builtins.str username: The name that clients log in with, unique among the server's legacy logins.
+        :param Sequence[_builtins.str] write_bucket_ids: The IDs of the buckets that the login may write to.
+        """
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "read_bucket_ids", read_bucket_ids)
+        pulumi.set(__self__, "status", status)
+        pulumi.set(__self__, "user_id", user_id)
+        pulumi.set(__self__, "username", username)
+        pulumi.set(__self__, "write_bucket_ids", write_bucket_ids)
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter(name="readBucketIds")
+    def read_bucket_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the buckets that the login may query.
+        """
+        return pulumi.get(self, "read_bucket_ids")
+
+    @_builtins.property
+    @pulumi.getter
+    def status(self) -> _builtins.str:
+        """
+        Either `active` or `inactive`.
+        """
+        return pulumi.get(self, "status")
+
+    @_builtins.property
+    @pulumi.getter(name="userId")
+    def user_id(self) -> _builtins.str:
+        """
+        The ID of the user who created the login, and owns it.
+        """
+        return pulumi.get(self, "user_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def username(self) -> _builtins.str:
+        """
+        The name that clients log in with, unique among the server's legacy logins.
+        """
+        return pulumi.get(self, "username")
+
+    @_builtins.property
+    @pulumi.getter(name="writeBucketIds")
+    def write_bucket_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the buckets that the login may write to.
+        """
+        return pulumi.get(self, "write_bucket_ids")
+
+
+@pulumi.output_type
+class GetMeasurementSchemaColumnResult(dict):
+    def __init__(__self__, *,
+                 data_type: _builtins.str,
+                 name: _builtins.str,
+                 type: _builtins.str):
+        """
+        :param _builtins.str data_type: For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+        :param _builtins.str name: The column's name.
+        :param _builtins.str type: One of `timestamp`, `tag` and `field`.
+        """
+        pulumi.set(__self__, "data_type", data_type)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "type", type)
+
+    @_builtins.property
+    @pulumi.getter(name="dataType")
+    def data_type(self) -> _builtins.str:
+        """
+        For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+        """
+        return pulumi.get(self, "data_type")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The column's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        One of `timestamp`, `tag` and `field`.
+        """
+        return pulumi.get(self, "type")
+
+
+@pulumi.output_type
+class GetMeasurementSchemasMeasurementSchemaResult(dict):
+    def __init__(__self__, *,
+                 bucket_id: _builtins.str,
+                 columns: Sequence['outputs.GetMeasurementSchemasMeasurementSchemaColumnResult'],
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 org_id: _builtins.str):
+        """
+        :param _builtins.str bucket_id: The ID of the bucket.
+        :param Sequence['GetMeasurementSchemasMeasurementSchemaColumnArgs'] columns: The measurement's columns, in any order.
+        :param _builtins.str id: The bucket's ID and the schema's, joined by a slash.
+        :param _builtins.str name: The measurement's name, unique in its bucket.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        """
+        pulumi.set(__self__, "bucket_id", bucket_id)
+        pulumi.set(__self__, "columns", columns)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+
+    @_builtins.property
+    @pulumi.getter(name="bucketId")
+    def bucket_id(self) -> _builtins.str:
+        """
+        The ID of the bucket.
+        """
+        return pulumi.get(self, "bucket_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def columns(self) -> Sequence['outputs.GetMeasurementSchemasMeasurementSchemaColumnResult']:
+        """
+        The measurement's columns, in any order.
+        """
+        return pulumi.get(self, "columns")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The bucket's ID and the schema's, joined by a slash.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The measurement's name, unique in its bucket.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+
+@pulumi.output_type
+class GetMeasurementSchemasMeasurementSchemaColumnResult(dict):
+    def __init__(__self__, *,
+                 data_type: _builtins.str,
+                 name: _builtins.str,
+                 type: _builtins.str):
+        """
+        :param _builtins.str data_type: For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+        :param _builtins.str name: The column's name.
+        :param _builtins.str type: One of `timestamp`, `tag` and `field`.
+        """
+        pulumi.set(__self__, "data_type", data_type)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "type", type)
+
+    @_builtins.property
+    @pulumi.getter(name="dataType")
+    def data_type(self) -> _builtins.str:
+        """
+        For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`.
+        """
+        return pulumi.get(self, "data_type")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The column's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        One of `timestamp`, `tag` and `field`.
+        """
+        return pulumi.get(self, "type")
+
+
+@pulumi.output_type
+class GetNotificationEndpointHttpResult(dict):
+    def __init__(__self__, *,
+                 url: _builtins.str):
+        """
+        :param _builtins.str url: The webhook's address.
+        """
+        pulumi.set(__self__, "url", url)
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> _builtins.str:
+        """
+        The webhook's address.
+        """
+        return pulumi.get(self, "url")
+
+
+@pulumi.output_type
+class GetNotificationEndpointPagerdutyResult(dict):
+    def __init__(__self__, *,
+                 client_url: _builtins.str):
+        """
+        :param _builtins.str client_url: The address that an incident links back to, such as a dashboard's.
+        """
+        pulumi.set(__self__, "client_url", client_url)
+
+    @_builtins.property
+    @pulumi.getter(name="clientUrl")
+    def client_url(self) -> _builtins.str:
+        """
+        The address that an incident links back to, such as a dashboard's.
+        """
+        return pulumi.get(self, "client_url")
+
+
+@pulumi.output_type
+class GetNotificationEndpointTelegramResult(dict):
+    def __init__(__self__, *,
+                 channel: _builtins.str):
+        """
+        :param _builtins.str channel: The ID of the chat, or a public channel's `@name`.
+        """
+        pulumi.set(__self__, "channel", channel)
+
+    @_builtins.property
+    @pulumi.getter
+    def channel(self) -> _builtins.str:
+        """
+        The ID of the chat, or a public channel's `@name`.
+        """
+        return pulumi.get(self, "channel")
+
+
+@pulumi.output_type
+class GetNotificationEndpointsNotificationEndpointResult(dict):
+    def __init__(__self__, *,
+                 description: _builtins.str,
+                 http: 'outputs.GetNotificationEndpointsNotificationEndpointHttpResult',
+                 id: _builtins.str,
+                 label_ids: Sequence[_builtins.str],
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 pagerduty: 'outputs.GetNotificationEndpointsNotificationEndpointPagerdutyResult',
+                 secret_keys: Mapping[str, _builtins.str],
+                 status: _builtins.str,
+                 telegram: 'outputs.GetNotificationEndpointsNotificationEndpointTelegramResult',
+                 type: _builtins.str):
+        """
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param 'GetNotificationEndpointsNotificationEndpointHttpArgs' http: A webhook that gets each status as JSON, in a POST.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param _builtins.str name: The endpoint's name, unique in its organization.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param 'GetNotificationEndpointsNotificationEndpointPagerdutyArgs' pagerduty: A PagerDuty service, reached through its Events API.
+        :param Mapping[str, _builtins.str] secret_keys: For each credential in use, the key of the organization's secret in which the server keeps it.
+        :param _builtins.str status: Either `active` or `inactive`.
+        :param 'GetNotificationEndpointsNotificationEndpointTelegramArgs' telegram: A Telegram chat, reached through a bot.
+        :param _builtins.str type: Which of `http`, `slack`, `pagerduty` and `telegram` is set.
+        """
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "http", http)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "pagerduty", pagerduty)
+        pulumi.set(__self__, "secret_keys", secret_keys)
+        pulumi.set(__self__, "status", status)
+        pulumi.set(__self__, "telegram", telegram)
+        pulumi.set(__self__, "type", type)
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def http(self) -> 'outputs.GetNotificationEndpointsNotificationEndpointHttpResult':
+        """
+        A webhook that gets each status as JSON, in a POST.
+        """
+        return pulumi.get(self, "http")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="labelIds")
+    def label_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the labels attached to the object.
+        """
+        return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The endpoint's name, unique in its organization.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def pagerduty(self) -> 'outputs.GetNotificationEndpointsNotificationEndpointPagerdutyResult':
+        """
+        A PagerDuty service, reached through its Events API.
+        """
+        return pulumi.get(self, "pagerduty")
+
+    @_builtins.property
+    @pulumi.getter(name="secretKeys")
+    def secret_keys(self) -> Mapping[str, _builtins.str]:
+        """
+        For each credential in use, the key of the organization's secret in which the server keeps it.
+        """
+        return pulumi.get(self, "secret_keys")
+
+    @_builtins.property
+    @pulumi.getter
+    def status(self) -> _builtins.str:
+        """
+        Either `active` or `inactive`.
+        """
+        return pulumi.get(self, "status")
+
+    @_builtins.property
+    @pulumi.getter
+    def telegram(self) -> 'outputs.GetNotificationEndpointsNotificationEndpointTelegramResult':
+        """
+        A Telegram chat, reached through a bot.
+        """
+        return pulumi.get(self, "telegram")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        Which of `http`, `slack`, `pagerduty` and `telegram` is set.
+        """
+        return pulumi.get(self, "type")
+
+
+@pulumi.output_type
+class GetNotificationEndpointsNotificationEndpointHttpResult(dict):
+    def __init__(__self__, *,
+                 url: _builtins.str):
+        """
+        :param _builtins.str url: The webhook's address.
+        """
+        pulumi.set(__self__, "url", url)
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> _builtins.str:
+        """
+        The webhook's address.
+        """
+        return pulumi.get(self, "url")
+
+
+@pulumi.output_type
+class GetNotificationEndpointsNotificationEndpointPagerdutyResult(dict):
+    def __init__(__self__, *,
+                 client_url: _builtins.str):
+        """
+        :param _builtins.str client_url: The address that an incident links back to, such as a dashboard's.
+        """
+        pulumi.set(__self__, "client_url", client_url)
+
+    @_builtins.property
+    @pulumi.getter(name="clientUrl")
+    def client_url(self) -> _builtins.str:
+        """
+        The address that an incident links back to, such as a dashboard's.
+        """
+        return pulumi.get(self, "client_url")
+
+
+@pulumi.output_type
+class GetNotificationEndpointsNotificationEndpointTelegramResult(dict):
+    def __init__(__self__, *,
+                 channel: _builtins.str):
+        """
+        :param _builtins.str channel: The ID of the chat, or a public channel's `@name`.
+        """
+        pulumi.set(__self__, "channel", channel)
+
+    @_builtins.property
+    @pulumi.getter
+    def channel(self) -> _builtins.str:
+        """
+        The ID of the chat, or a public channel's `@name`.
+        """
+        return pulumi.get(self, "channel")
+
+
+@pulumi.output_type
+class GetNotificationRuleStatusRuleResult(dict):
+    def __init__(__self__, *,
+                 current_level: _builtins.str,
+                 previous_level: _builtins.str):
+        """
+        :param _builtins.str current_level: The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+        :param _builtins.str previous_level: The level that the series must have had before.
+        """
+        pulumi.set(__self__, "current_level", current_level)
+        pulumi.set(__self__, "previous_level", previous_level)
+
+    @_builtins.property
+    @pulumi.getter(name="currentLevel")
+    def current_level(self) -> _builtins.str:
+        """
+        The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+        """
+        return pulumi.get(self, "current_level")
+
+    @_builtins.property
+    @pulumi.getter(name="previousLevel")
+    def previous_level(self) -> _builtins.str:
+        """
+        The level that the series must have had before.
+        """
+        return pulumi.get(self, "previous_level")
+
+
+@pulumi.output_type
+class GetNotificationRulesNotificationRuleResult(dict):
+    def __init__(__self__, *,
+                 channel: _builtins.str,
+                 description: _builtins.str,
+                 endpoint_id: _builtins.str,
+                 every: _builtins.str,
+                 id: _builtins.str,
+                 label_ids: Sequence[_builtins.str],
+                 message_template: _builtins.str,
+                 name: _builtins.str,
+                 offset: _builtins.str,
+                 org_id: _builtins.str,
+                 status: _builtins.str,
+                 status_rules: Sequence['outputs.GetNotificationRulesNotificationRuleStatusRuleResult'],
+                 tags: Mapping[str, _builtins.str],
+                 task_id: _builtins.str,
+                 type: _builtins.str):
+        """
+        :param _builtins.str channel: The channel that a Slack endpoint posts to, such as `#alerts`.
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str endpoint_id: The ID of the endpoint that receives the alerts, in the same organization.
+        :param _builtins.str every: How often the rule runs, such as `1m`.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param _builtins.str message_template: The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
+        :param _builtins.str name: The rule's name.
+        :param _builtins.str offset: How long each run waits for late data, such as `10s`.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str status: Either `active` or `inactive`.
+        :param Sequence['GetNotificationRulesNotificationRuleStatusRuleArgs'] status_rules: The levels, or changes of level, that are sent.
+        :param Mapping[str, _builtins.str] tags: The tags that a status must have, each with exactly this value.
+        :param _builtins.str task_id: The ID of the hidden task that runs the rule, whose logs show any failure.
+        :param _builtins.str type: The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`.
+        """
+        pulumi.set(__self__, "channel", channel)
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "endpoint_id", endpoint_id)
+        pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "message_template", message_template)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "offset", offset)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "status", status)
+        pulumi.set(__self__, "status_rules", status_rules)
+        pulumi.set(__self__, "tags", tags)
+        pulumi.set(__self__, "task_id", task_id)
+        pulumi.set(__self__, "type", type)
+
+    @_builtins.property
+    @pulumi.getter
+    def channel(self) -> _builtins.str:
+        """
+        The channel that a Slack endpoint posts to, such as `#alerts`.
+        """
+        return pulumi.get(self, "channel")
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter(name="endpointId")
+    def endpoint_id(self) -> _builtins.str:
+        """
+        The ID of the endpoint that receives the alerts, in the same organization.
+        """
+        return pulumi.get(self, "endpoint_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def every(self) -> _builtins.str:
+        """
+        How often the rule runs, such as `1m`.
+        """
+        return pulumi.get(self, "every")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="labelIds")
+    def label_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the labels attached to the object.
+        """
+        return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter(name="messageTemplate")
+    def message_template(self) -> _builtins.str:
+        """
+        The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
+        """
+        return pulumi.get(self, "message_template")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The rule's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def offset(self) -> _builtins.str:
+        """
+        How long each run waits for late data, such as `10s`.
+        """
+        return pulumi.get(self, "offset")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def status(self) -> _builtins.str:
+        """
+        Either `active` or `inactive`.
+        """
+        return pulumi.get(self, "status")
+
+    @_builtins.property
+    @pulumi.getter(name="statusRules")
+    def status_rules(self) -> Sequence['outputs.GetNotificationRulesNotificationRuleStatusRuleResult']:
+        """
+        The levels, or changes of level, that are sent.
+        """
+        return pulumi.get(self, "status_rules")
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> Mapping[str, _builtins.str]:
+        """
+        The tags that a status must have, each with exactly this value.
+        """
+        return pulumi.get(self, "tags")
+
+    @_builtins.property
+    @pulumi.getter(name="taskId")
+    def task_id(self) -> _builtins.str:
+        """
+        The ID of the hidden task that runs the rule, whose logs show any failure.
+        """
+        return pulumi.get(self, "task_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`.
+        """
+        return pulumi.get(self, "type")
+
+
+@pulumi.output_type
+class GetNotificationRulesNotificationRuleStatusRuleResult(dict):
+    def __init__(__self__, *,
+                 current_level: _builtins.str,
+                 previous_level: _builtins.str):
+        """
+        :param _builtins.str current_level: The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+        :param _builtins.str previous_level: The level that the series must have had before.
+        """
+        pulumi.set(__self__, "current_level", current_level)
+        pulumi.set(__self__, "previous_level", previous_level)
+
+    @_builtins.property
+    @pulumi.getter(name="currentLevel")
+    def current_level(self) -> _builtins.str:
+        """
+        The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
+        """
+        return pulumi.get(self, "current_level")
+
+    @_builtins.property
+    @pulumi.getter(name="previousLevel")
+    def previous_level(self) -> _builtins.str:
+        """
+        The level that the series must have had before.
+        """
+        return pulumi.get(self, "previous_level")
+
+
+@pulumi.output_type
+class GetOrganizationMembersOrganizationMemberResult(dict):
+    def __init__(__self__, *,
+                 id: _builtins.str,
+                 org_id: _builtins.str,
+                 role: _builtins.str,
+                 user_id: _builtins.str):
+        """
+        :param _builtins.str id: The IDs of the organization and of the user, joined by a slash.
+        :param _builtins.str org_id: The ID of the organization.
+        :param _builtins.str role: Either `member` or `owner`.
+        :param _builtins.str user_id: The ID of the user.
+        """
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "role", role)
+        pulumi.set(__self__, "user_id", user_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The IDs of the organization and of the user, joined by a slash.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def role(self) -> _builtins.str:
+        """
+        Either `member` or `owner`.
+        """
+        return pulumi.get(self, "role")
+
+    @_builtins.property
+    @pulumi.getter(name="userId")
+    def user_id(self) -> _builtins.str:
+        """
+        The ID of the user.
+        """
+        return pulumi.get(self, "user_id")
 
 
 @pulumi.output_type
@@ -629,6 +2884,1237 @@ class GetOrganizationsOrganizationResult(dict):
         The organization's name, unique on the server and case-sensitive.
         """
         return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="updatedAt")
+    def updated_at(self) -> _builtins.str:
+        """
+        When the object was last changed, in RFC 3339 form.
+        """
+        return pulumi.get(self, "updated_at")
+
+
+@pulumi.output_type
+class GetRemoteConnectionsRemoteConnectionResult(dict):
+    def __init__(__self__, *,
+                 allow_insecure: _builtins.bool,
+                 description: _builtins.str,
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 remote_org_id: _builtins.str,
+                 url: _builtins.str):
+        """
+        :param _builtins.bool allow_insecure: Makes the server accept any TLS certificate from `url`.
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str name: The connection's name, unique in its organization.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str remote_org_id: The ID of the organization on the other server.
+        :param _builtins.str url: The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.
+        """
+        pulumi.set(__self__, "allow_insecure", allow_insecure)
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "remote_org_id", remote_org_id)
+        pulumi.set(__self__, "url", url)
+
+    @_builtins.property
+    @pulumi.getter(name="allowInsecure")
+    def allow_insecure(self) -> _builtins.bool:
+        """
+        Makes the server accept any TLS certificate from `url`.
+        """
+        return pulumi.get(self, "allow_insecure")
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The connection's name, unique in its organization.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter(name="remoteOrgId")
+    def remote_org_id(self) -> _builtins.str:
+        """
+        The ID of the organization on the other server.
+        """
+        return pulumi.get(self, "remote_org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> _builtins.str:
+        """
+        The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.
+        """
+        return pulumi.get(self, "url")
+
+
+@pulumi.output_type
+class GetReplicationsReplicationResult(dict):
+    def __init__(__self__, *,
+                 description: _builtins.str,
+                 drop_non_retryable_data: _builtins.bool,
+                 id: _builtins.str,
+                 local_bucket_id: _builtins.str,
+                 max_age: _builtins.str,
+                 max_queue_size_bytes: _builtins.float,
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 remote_bucket_id: _builtins.str,
+                 remote_bucket_name: _builtins.str,
+                 remote_id: _builtins.str):
+        """
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.bool drop_non_retryable_data: Drops a write that the other server rejects as invalid, instead of holding up the queue with it.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str local_bucket_id: The ID of the bucket whose writes are forwarded.
+        :param _builtins.str max_age: How long a write may wait in the queue before it is dropped, such as `7d` or `forever`.
+        :param _builtins.float max_queue_size_bytes: How many bytes may wait for the other server, as a whole number.
+        :param _builtins.str name: The replication's name, unique in its organization.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str remote_bucket_id: The ID of the receiving bucket on the other server.
+        :param _builtins.str remote_bucket_name: The name of the receiving bucket or database on the other server.
+        :param _builtins.str remote_id: The ID of the `influxdb.RemoteConnection` to the other server.
+        """
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "drop_non_retryable_data", drop_non_retryable_data)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "local_bucket_id", local_bucket_id)
+        pulumi.set(__self__, "max_age", max_age)
+        pulumi.set(__self__, "max_queue_size_bytes", max_queue_size_bytes)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "remote_bucket_id", remote_bucket_id)
+        pulumi.set(__self__, "remote_bucket_name", remote_bucket_name)
+        pulumi.set(__self__, "remote_id", remote_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter(name="dropNonRetryableData")
+    def drop_non_retryable_data(self) -> _builtins.bool:
+        """
+        Drops a write that the other server rejects as invalid, instead of holding up the queue with it.
+        """
+        return pulumi.get(self, "drop_non_retryable_data")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="localBucketId")
+    def local_bucket_id(self) -> _builtins.str:
+        """
+        The ID of the bucket whose writes are forwarded.
+        """
+        return pulumi.get(self, "local_bucket_id")
+
+    @_builtins.property
+    @pulumi.getter(name="maxAge")
+    def max_age(self) -> _builtins.str:
+        """
+        How long a write may wait in the queue before it is dropped, such as `7d` or `forever`.
+        """
+        return pulumi.get(self, "max_age")
+
+    @_builtins.property
+    @pulumi.getter(name="maxQueueSizeBytes")
+    def max_queue_size_bytes(self) -> _builtins.float:
+        """
+        How many bytes may wait for the other server, as a whole number.
+        """
+        return pulumi.get(self, "max_queue_size_bytes")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The replication's name, unique in its organization.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter(name="remoteBucketId")
+    def remote_bucket_id(self) -> _builtins.str:
+        """
+        The ID of the receiving bucket on the other server.
+        """
+        return pulumi.get(self, "remote_bucket_id")
+
+    @_builtins.property
+    @pulumi.getter(name="remoteBucketName")
+    def remote_bucket_name(self) -> _builtins.str:
+        """
+        The name of the receiving bucket or database on the other server.
+        """
+        return pulumi.get(self, "remote_bucket_name")
+
+    @_builtins.property
+    @pulumi.getter(name="remoteId")
+    def remote_id(self) -> _builtins.str:
+        """
+        The ID of the `influxdb.RemoteConnection` to the other server.
+        """
+        return pulumi.get(self, "remote_id")
+
+
+@pulumi.output_type
+class GetScrapersScraperResult(dict):
+    def __init__(__self__, *,
+                 allow_insecure: _builtins.bool,
+                 bucket_id: _builtins.str,
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 url: _builtins.str):
+        """
+        :param _builtins.bool allow_insecure: Makes the server accept any TLS certificate from `url`.
+        :param _builtins.str bucket_id: The ID of the bucket that receives the metrics.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str name: The scraper's name.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str url: The address of the metrics page, as the server reaches it.
+        """
+        pulumi.set(__self__, "allow_insecure", allow_insecure)
+        pulumi.set(__self__, "bucket_id", bucket_id)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "url", url)
+
+    @_builtins.property
+    @pulumi.getter(name="allowInsecure")
+    def allow_insecure(self) -> _builtins.bool:
+        """
+        Makes the server accept any TLS certificate from `url`.
+        """
+        return pulumi.get(self, "allow_insecure")
+
+    @_builtins.property
+    @pulumi.getter(name="bucketId")
+    def bucket_id(self) -> _builtins.str:
+        """
+        The ID of the bucket that receives the metrics.
+        """
+        return pulumi.get(self, "bucket_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The scraper's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> _builtins.str:
+        """
+        The address of the metrics page, as the server reaches it.
+        """
+        return pulumi.get(self, "url")
+
+
+@pulumi.output_type
+class GetScriptsScriptResult(dict):
+    def __init__(__self__, *,
+                 description: _builtins.str,
+                 id: _builtins.str,
+                 language: _builtins.str,
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 script: _builtins.str,
+                 url: _builtins.str):
+        """
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str language: The query's language, `flux` or `sql`.
+        :param _builtins.str name: The script's name, unique in its organization.
+        :param _builtins.str org_id: The ID of the organization that owns the script.
+        :param _builtins.str script: The query's text.
+        :param _builtins.str url: The address that runs the script.
+        """
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "language", language)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "script", script)
+        pulumi.set(__self__, "url", url)
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def language(self) -> _builtins.str:
+        """
+        The query's language, `flux` or `sql`.
+        """
+        return pulumi.get(self, "language")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The script's name, unique in its organization.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the script.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def script(self) -> _builtins.str:
+        """
+        The query's text.
+        """
+        return pulumi.get(self, "script")
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> _builtins.str:
+        """
+        The address that runs the script.
+        """
+        return pulumi.get(self, "url")
+
+
+@pulumi.output_type
+class GetSecretsSecretResult(dict):
+    def __init__(__self__, *,
+                 id: _builtins.str,
+                 key: _builtins.str,
+                 org_id: _builtins.str):
+        """
+        :param _builtins.str id: The organization's ID and the key, joined by a slash.
+        :param _builtins.str key: The name that scripts ask for, unique in its organization.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        """
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "key", key)
+        pulumi.set(__self__, "org_id", org_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The organization's ID and the key, joined by a slash.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def key(self) -> _builtins.str:
+        """
+        The name that scripts ask for, unique in its organization.
+        """
+        return pulumi.get(self, "key")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+
+@pulumi.output_type
+class GetTaskLabelResult(dict):
+    def __init__(__self__, *,
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 properties: Mapping[str, _builtins.str]):
+        """
+        :param _builtins.str id: The label's ID.
+        :param _builtins.str name: The label's name.
+        :param _builtins.str org_id: The ID of the organization that owns the label.
+        :param Mapping[str, _builtins.str] properties: The label's keys and values.
+        """
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "properties", properties)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The label's ID.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The label's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the label.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def properties(self) -> Mapping[str, _builtins.str]:
+        """
+        The label's keys and values.
+        """
+        return pulumi.get(self, "properties")
+
+
+@pulumi.output_type
+class GetTaskLinksResult(dict):
+    def __init__(__self__, *,
+                 labels: _builtins.str,
+                 logs: _builtins.str,
+                 members: _builtins.str,
+                 owners: _builtins.str,
+                 runs: _builtins.str,
+                 self: _builtins.str):
+        """
+        :param _builtins.str labels: The API path of the task's labels.
+        :param _builtins.str logs: The API path of the task's logs.
+        :param _builtins.str members: The API path of the task's members.
+        :param _builtins.str owners: The API path of the task's owners.
+        :param _builtins.str runs: The API path of the task's runs.
+        :param _builtins.str self: The API path of the task itself.
+        """
+        pulumi.set(__self__, "labels", labels)
+        pulumi.set(__self__, "logs", logs)
+        pulumi.set(__self__, "members", members)
+        pulumi.set(__self__, "owners", owners)
+        pulumi.set(__self__, "runs", runs)
+        pulumi.set(__self__, "self", self)
+
+    @_builtins.property
+    @pulumi.getter
+    def labels(self) -> _builtins.str:
+        """
+        The API path of the task's labels.
+        """
+        return pulumi.get(self, "labels")
+
+    @_builtins.property
+    @pulumi.getter
+    def logs(self) -> _builtins.str:
+        """
+        The API path of the task's logs.
+        """
+        return pulumi.get(self, "logs")
+
+    @_builtins.property
+    @pulumi.getter
+    def members(self) -> _builtins.str:
+        """
+        The API path of the task's members.
+        """
+        return pulumi.get(self, "members")
+
+    @_builtins.property
+    @pulumi.getter
+    def owners(self) -> _builtins.str:
+        """
+        The API path of the task's owners.
+        """
+        return pulumi.get(self, "owners")
+
+    @_builtins.property
+    @pulumi.getter
+    def runs(self) -> _builtins.str:
+        """
+        The API path of the task's runs.
+        """
+        return pulumi.get(self, "runs")
+
+    @_builtins.property
+    @pulumi.getter
+    def self(self) -> _builtins.str:
+        """
+        The API path of the task itself.
+        """
+        return pulumi.get(self, "self")
+
+
+@pulumi.output_type
+class GetTasksTaskResult(dict):
+    def __init__(__self__, *,
+                 authorization_id: _builtins.str,
+                 created_at: _builtins.str,
+                 cron: _builtins.str,
+                 description: _builtins.str,
+                 every: _builtins.str,
+                 flux: _builtins.str,
+                 id: _builtins.str,
+                 label_ids: Sequence[_builtins.str],
+                 labels: Sequence['outputs.GetTasksTaskLabelResult'],
+                 last_run_error: _builtins.str,
+                 last_run_status: _builtins.str,
+                 latest_completed: _builtins.str,
+                 links: 'outputs.GetTasksTaskLinksResult',
+                 name: _builtins.str,
+                 offset: _builtins.str,
+                 org: _builtins.str,
+                 org_id: _builtins.str,
+                 owner_id: _builtins.str,
+                 status: _builtins.str,
+                 updated_at: _builtins.str):
+        """
+        :param _builtins.str authorization_id: The ID of the token that the runs use, which only InfluxDB Cloud reports.
+        :param _builtins.str created_at: When the object was created, in RFC 3339 form.
+        :param _builtins.str cron: The schedule as a cron expression, or empty if the script gives `every`.
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str every: The interval between runs, or empty if the script gives `cron`.
+        :param _builtins.str flux: The script, stored byte for byte.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param Sequence['GetTasksTaskLabelArgs'] labels: The labels attached to the task.
+        :param _builtins.str last_run_error: The error of the latest run, or empty.
+        :param _builtins.str last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        :param _builtins.str latest_completed: The scheduled time of the latest finished run, in RFC 3339 form.
+        :param 'GetTasksTaskLinksArgs' links: Where the API serves the task and what belongs to it.
+        :param _builtins.str name: The name that the script gives the task.
+        :param _builtins.str offset: How long each run waits after its scheduled time, or empty.
+        :param _builtins.str org: The name of the organization that owns the task.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str owner_id: The ID of the user whose permissions the runs have.
+        :param _builtins.str status: Either `active` or `inactive`.
+        :param _builtins.str updated_at: When the task was last changed, in RFC 3339 form, or empty if it never was.
+        """
+        pulumi.set(__self__, "authorization_id", authorization_id)
+        pulumi.set(__self__, "created_at", created_at)
+        pulumi.set(__self__, "cron", cron)
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "flux", flux)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "labels", labels)
+        pulumi.set(__self__, "last_run_error", last_run_error)
+        pulumi.set(__self__, "last_run_status", last_run_status)
+        pulumi.set(__self__, "latest_completed", latest_completed)
+        pulumi.set(__self__, "links", links)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "offset", offset)
+        pulumi.set(__self__, "org", org)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "owner_id", owner_id)
+        pulumi.set(__self__, "status", status)
+        pulumi.set(__self__, "updated_at", updated_at)
+
+    @_builtins.property
+    @pulumi.getter(name="authorizationId")
+    def authorization_id(self) -> _builtins.str:
+        """
+        The ID of the token that the runs use, which only InfluxDB Cloud reports.
+        """
+        return pulumi.get(self, "authorization_id")
+
+    @_builtins.property
+    @pulumi.getter(name="createdAt")
+    def created_at(self) -> _builtins.str:
+        """
+        When the object was created, in RFC 3339 form.
+        """
+        return pulumi.get(self, "created_at")
+
+    @_builtins.property
+    @pulumi.getter
+    def cron(self) -> _builtins.str:
+        """
+        The schedule as a cron expression, or empty if the script gives `every`.
+        """
+        return pulumi.get(self, "cron")
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def every(self) -> _builtins.str:
+        """
+        The interval between runs, or empty if the script gives `cron`.
+        """
+        return pulumi.get(self, "every")
+
+    @_builtins.property
+    @pulumi.getter
+    def flux(self) -> _builtins.str:
+        """
+        The script, stored byte for byte.
+        """
+        return pulumi.get(self, "flux")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="labelIds")
+    def label_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the labels attached to the object.
+        """
+        return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter
+    def labels(self) -> Sequence['outputs.GetTasksTaskLabelResult']:
+        """
+        The labels attached to the task.
+        """
+        return pulumi.get(self, "labels")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> _builtins.str:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> _builtins.str:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        """
+        return pulumi.get(self, "last_run_status")
+
+    @_builtins.property
+    @pulumi.getter(name="latestCompleted")
+    def latest_completed(self) -> _builtins.str:
+        """
+        The scheduled time of the latest finished run, in RFC 3339 form.
+        """
+        return pulumi.get(self, "latest_completed")
+
+    @_builtins.property
+    @pulumi.getter
+    def links(self) -> 'outputs.GetTasksTaskLinksResult':
+        """
+        Where the API serves the task and what belongs to it.
+        """
+        return pulumi.get(self, "links")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The name that the script gives the task.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def offset(self) -> _builtins.str:
+        """
+        How long each run waits after its scheduled time, or empty.
+        """
+        return pulumi.get(self, "offset")
+
+    @_builtins.property
+    @pulumi.getter
+    def org(self) -> _builtins.str:
+        """
+        The name of the organization that owns the task.
+        """
+        return pulumi.get(self, "org")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter(name="ownerId")
+    def owner_id(self) -> _builtins.str:
+        """
+        The ID of the user whose permissions the runs have.
+        """
+        return pulumi.get(self, "owner_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def status(self) -> _builtins.str:
+        """
+        Either `active` or `inactive`.
+        """
+        return pulumi.get(self, "status")
+
+    @_builtins.property
+    @pulumi.getter(name="updatedAt")
+    def updated_at(self) -> _builtins.str:
+        """
+        When the task was last changed, in RFC 3339 form, or empty if it never was.
+        """
+        return pulumi.get(self, "updated_at")
+
+
+@pulumi.output_type
+class GetTasksTaskLabelResult(dict):
+    def __init__(__self__, *,
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 properties: Mapping[str, _builtins.str]):
+        """
+        :param _builtins.str id: The label's ID.
+        :param _builtins.str name: The label's name.
+        :param _builtins.str org_id: The ID of the organization that owns the label.
+        :param Mapping[str, _builtins.str] properties: The label's keys and values.
+        """
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "properties", properties)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The label's ID.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The label's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the label.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def properties(self) -> Mapping[str, _builtins.str]:
+        """
+        The label's keys and values.
+        """
+        return pulumi.get(self, "properties")
+
+
+@pulumi.output_type
+class GetTasksTaskLinksResult(dict):
+    def __init__(__self__, *,
+                 labels: _builtins.str,
+                 logs: _builtins.str,
+                 members: _builtins.str,
+                 owners: _builtins.str,
+                 runs: _builtins.str,
+                 self: _builtins.str):
+        """
+        :param _builtins.str labels: The API path of the task's labels.
+        :param _builtins.str logs: The API path of the task's logs.
+        :param _builtins.str members: The API path of the task's members.
+        :param _builtins.str owners: The API path of the task's owners.
+        :param _builtins.str runs: The API path of the task's runs.
+        :param _builtins.str self: The API path of the task itself.
+        """
+        pulumi.set(__self__, "labels", labels)
+        pulumi.set(__self__, "logs", logs)
+        pulumi.set(__self__, "members", members)
+        pulumi.set(__self__, "owners", owners)
+        pulumi.set(__self__, "runs", runs)
+        pulumi.set(__self__, "self", self)
+
+    @_builtins.property
+    @pulumi.getter
+    def labels(self) -> _builtins.str:
+        """
+        The API path of the task's labels.
+        """
+        return pulumi.get(self, "labels")
+
+    @_builtins.property
+    @pulumi.getter
+    def logs(self) -> _builtins.str:
+        """
+        The API path of the task's logs.
+        """
+        return pulumi.get(self, "logs")
+
+    @_builtins.property
+    @pulumi.getter
+    def members(self) -> _builtins.str:
+        """
+        The API path of the task's members.
+        """
+        return pulumi.get(self, "members")
+
+    @_builtins.property
+    @pulumi.getter
+    def owners(self) -> _builtins.str:
+        """
+        The API path of the task's owners.
+        """
+        return pulumi.get(self, "owners")
+
+    @_builtins.property
+    @pulumi.getter
+    def runs(self) -> _builtins.str:
+        """
+        The API path of the task's runs.
+        """
+        return pulumi.get(self, "runs")
+
+    @_builtins.property
+    @pulumi.getter
+    def self(self) -> _builtins.str:
+        """
+        The API path of the task itself.
+        """
+        return pulumi.get(self, "self")
+
+
+@pulumi.output_type
+class GetTelegrafConfigsTelegrafConfigResult(dict):
+    def __init__(__self__, *,
+                 description: _builtins.str,
+                 id: _builtins.str,
+                 label_ids: Sequence[_builtins.str],
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 url: _builtins.str):
+        """
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param _builtins.str name: The configuration's name.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str url: The address from which an agent loads the configuration, based on the provider's own `url`.
+        """
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "url", url)
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="labelIds")
+    def label_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the labels attached to the object.
+        """
+        return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The configuration's name.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def url(self) -> _builtins.str:
+        """
+        The address from which an agent loads the configuration, based on the provider's own `url`.
+        """
+        return pulumi.get(self, "url")
+
+
+@pulumi.output_type
+class GetTemplateStacksTemplateStackResult(dict):
+    def __init__(__self__, *,
+                 description: _builtins.str,
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 object_ids: Mapping[str, _builtins.str],
+                 org_id: _builtins.str):
+        """
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str name: The stack's name, which need not be unique.
+        :param Mapping[str, _builtins.str] object_ids: The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        """
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "object_ids", object_ids)
+        pulumi.set(__self__, "org_id", org_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The stack's name, which need not be unique.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="objectIds")
+    def object_ids(self) -> Mapping[str, _builtins.str]:
+        """
+        The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+        """
+        return pulumi.get(self, "object_ids")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+
+@pulumi.output_type
+class GetUsersUserResult(dict):
+    def __init__(__self__, *,
+                 id: _builtins.str,
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 org_role: _builtins.str,
+                 password: _builtins.str,
+                 status: _builtins.str):
+        """
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param _builtins.str name: The name that the user signs in with, unique on the server.
+        :param _builtins.str org_id: The ID of an organization that the user belongs to.
+        :param _builtins.str org_role: The user's role in that organization, `member` or `owner`.
+        :param _builtins.str password: The user's password, which lookups always leave empty.
+        :param _builtins.str status: Either `active` or `inactive`.
+        """
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "org_role", org_role)
+        pulumi.set(__self__, "password", password)
+        pulumi.set(__self__, "status", status)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The name that the user signs in with, unique on the server.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of an organization that the user belongs to.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter(name="orgRole")
+    def org_role(self) -> _builtins.str:
+        """
+        The user's role in that organization, `member` or `owner`.
+        """
+        return pulumi.get(self, "org_role")
+
+    @_builtins.property
+    @pulumi.getter
+    def password(self) -> _builtins.str:
+        """
+        The user's password, which lookups always leave empty.
+        """
+        return pulumi.get(self, "password")
+
+    @_builtins.property
+    @pulumi.getter
+    def status(self) -> _builtins.str:
+        """
+        Either `active` or `inactive`.
+        """
+        return pulumi.get(self, "status")
+
+
+@pulumi.output_type
+class GetVariablesVariableResult(dict):
+    def __init__(__self__, *,
+                 arguments: _builtins.str,
+                 constants: Sequence[_builtins.str],
+                 created_at: _builtins.str,
+                 description: _builtins.str,
+                 id: _builtins.str,
+                 label_ids: Sequence[_builtins.str],
+                 map: Mapping[str, _builtins.str],
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 query: _builtins.str,
+                 selected: Sequence[_builtins.str],
+                 updated_at: _builtins.str):
+        """
+        :param _builtins.str arguments: The choices in the API's own JSON, an object with `type` and `values`.
+        :param Sequence[_builtins.str] constants: Fixed choices, in the order shown.
+        :param _builtins.str created_at: When the object was created, in RFC 3339 form.
+        :param _builtins.str description: Free text that the server shows beside the object.
+        :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
+        :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param Mapping[str, _builtins.str] map: Fixed choices, each shown as its key and standing for its value.
+        :param _builtins.str name: The variable's name, unique in its organization whatever its case.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str query: A Flux query whose `_value` column gives the choices.
+        :param Sequence[_builtins.str] selected: The choices that are selected at first.
+        :param _builtins.str updated_at: When the object was last changed, in RFC 3339 form.
+        """
+        pulumi.set(__self__, "arguments", arguments)
+        pulumi.set(__self__, "constants", constants)
+        pulumi.set(__self__, "created_at", created_at)
+        pulumi.set(__self__, "description", description)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "map", map)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "query", query)
+        pulumi.set(__self__, "selected", selected)
+        pulumi.set(__self__, "updated_at", updated_at)
+
+    @_builtins.property
+    @pulumi.getter
+    def arguments(self) -> _builtins.str:
+        """
+        The choices in the API's own JSON, an object with `type` and `values`.
+        """
+        return pulumi.get(self, "arguments")
+
+    @_builtins.property
+    @pulumi.getter
+    def constants(self) -> Sequence[_builtins.str]:
+        """
+        Fixed choices, in the order shown.
+        """
+        return pulumi.get(self, "constants")
+
+    @_builtins.property
+    @pulumi.getter(name="createdAt")
+    def created_at(self) -> _builtins.str:
+        """
+        When the object was created, in RFC 3339 form.
+        """
+        return pulumi.get(self, "created_at")
+
+    @_builtins.property
+    @pulumi.getter
+    def description(self) -> _builtins.str:
+        """
+        Free text that the server shows beside the object.
+        """
+        return pulumi.get(self, "description")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID that the server gave the object: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="labelIds")
+    def label_ids(self) -> Sequence[_builtins.str]:
+        """
+        The IDs of the labels attached to the object.
+        """
+        return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter
+    def map(self) -> Mapping[str, _builtins.str]:
+        """
+        Fixed choices, each shown as its key and standing for its value.
+        """
+        return pulumi.get(self, "map")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The variable's name, unique in its organization whatever its case.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter
+    def query(self) -> _builtins.str:
+        """
+        A Flux query whose `_value` column gives the choices.
+        """
+        return pulumi.get(self, "query")
+
+    @_builtins.property
+    @pulumi.getter
+    def selected(self) -> Sequence[_builtins.str]:
+        """
+        The choices that are selected at first.
+        """
+        return pulumi.get(self, "selected")
 
     @_builtins.property
     @pulumi.getter(name="updatedAt")

@@ -455,3 +455,26 @@ class Provider(pulumi.ProviderResource):
         """
         return pulumi.get(self, "username")
 
+    @pulumi.output_type
+    class TerraformConfigResult:
+        def __init__(__self__, result=None):
+            if result and not isinstance(result, dict):
+                raise TypeError("Expected argument 'result' to be a dict")
+            pulumi.set(__self__, "result", result)
+
+        @_builtins.property
+        @pulumi.getter
+        def result(self) -> Mapping[str, Any]:
+            """
+            The settings by name, as a secret.
+            """
+            return pulumi.get(self, "result")
+
+    def terraform_config(__self__) -> pulumi.Output['Provider.TerraformConfigResult']:
+        """
+        Returns this provider's settings in the form that a module run inside Pulumi takes them.
+        """
+        __args__ = dict()
+        __args__['__self__'] = __self__
+        return pulumi.runtime.call('pulumi:providers:influxdb/terraformConfig', __args__, res=__self__, typ=Provider.TerraformConfigResult)
+

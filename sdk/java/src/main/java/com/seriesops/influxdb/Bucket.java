@@ -191,14 +191,28 @@ public class Bucket extends com.pulumi.resources.CustomResource {
         return this.retentionPeriod;
     }
     /**
-     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention.
+     * On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+     * 
+     */
+    @Export(name="schemaType", refs={String.class}, tree="[0]")
+    private Output</* @Nullable */ String> schemaType;
+
+    /**
+     * @return On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+     * 
+     */
+    public Output<Optional<String>> schemaType() {
+        return Codegen.optional(this.schemaType);
+    }
+    /**
+     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention. InfluxDB Cloud has none.
      * 
      */
     @Export(name="shardDuration", refs={String.class}, tree="[0]")
     private Output<String> shardDuration;
 
     /**
-     * @return The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention.
+     * @return The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention. InfluxDB Cloud has none.
      * 
      */
     public Output<String> shardDuration() {

@@ -125,14 +125,29 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention.
+     * On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+     * 
+     */
+    @Import(name="schemaType")
+    private @Nullable Output<String> schemaType;
+
+    /**
+     * @return On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+     * 
+     */
+    public Optional<Output<String>> schemaType() {
+        return Optional.ofNullable(this.schemaType);
+    }
+
+    /**
+     * The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention. InfluxDB Cloud has none.
      * 
      */
     @Import(name="shardDuration")
     private @Nullable Output<String> shardDuration;
 
     /**
-     * @return The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention.
+     * @return The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention. InfluxDB Cloud has none.
      * 
      */
     public Optional<Output<String>> shardDuration() {
@@ -164,6 +179,7 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
         this.orgId = $.orgId;
         this.retention = $.retention;
         this.retentionPeriod = $.retentionPeriod;
+        this.schemaType = $.schemaType;
         this.shardDuration = $.shardDuration;
         this.type = $.type;
     }
@@ -344,7 +360,28 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param shardDuration The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention.
+         * @param schemaType On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder schemaType(@Nullable Output<String> schemaType) {
+            $.schemaType = schemaType;
+            return this;
+        }
+
+        /**
+         * @param schemaType On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder schemaType(String schemaType) {
+            return schemaType(Output.of(schemaType));
+        }
+
+        /**
+         * @param shardDuration The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention. InfluxDB Cloud has none.
          * 
          * @return builder
          * 
@@ -355,7 +392,7 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param shardDuration The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention.
+         * @param shardDuration The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server&#39;s default for that retention. InfluxDB Cloud has none.
          * 
          * @return builder
          * 

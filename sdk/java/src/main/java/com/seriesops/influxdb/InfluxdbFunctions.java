@@ -15,17 +15,131 @@ import com.seriesops.influxdb.inputs.GetAuthorizationPlainArgs;
 import com.seriesops.influxdb.inputs.GetAuthorizationsArgs;
 import com.seriesops.influxdb.inputs.GetAuthorizationsPlainArgs;
 import com.seriesops.influxdb.inputs.GetBucketArgs;
+import com.seriesops.influxdb.inputs.GetBucketMemberArgs;
+import com.seriesops.influxdb.inputs.GetBucketMemberPlainArgs;
+import com.seriesops.influxdb.inputs.GetBucketMembersArgs;
+import com.seriesops.influxdb.inputs.GetBucketMembersPlainArgs;
 import com.seriesops.influxdb.inputs.GetBucketPlainArgs;
 import com.seriesops.influxdb.inputs.GetBucketsArgs;
 import com.seriesops.influxdb.inputs.GetBucketsPlainArgs;
+import com.seriesops.influxdb.inputs.GetCheckArgs;
+import com.seriesops.influxdb.inputs.GetCheckPlainArgs;
+import com.seriesops.influxdb.inputs.GetChecksArgs;
+import com.seriesops.influxdb.inputs.GetChecksPlainArgs;
+import com.seriesops.influxdb.inputs.GetDashboardArgs;
+import com.seriesops.influxdb.inputs.GetDashboardPlainArgs;
+import com.seriesops.influxdb.inputs.GetDashboardsArgs;
+import com.seriesops.influxdb.inputs.GetDashboardsPlainArgs;
+import com.seriesops.influxdb.inputs.GetDbrpArgs;
+import com.seriesops.influxdb.inputs.GetDbrpPlainArgs;
+import com.seriesops.influxdb.inputs.GetDbrpsArgs;
+import com.seriesops.influxdb.inputs.GetDbrpsPlainArgs;
+import com.seriesops.influxdb.inputs.GetLabelArgs;
+import com.seriesops.influxdb.inputs.GetLabelPlainArgs;
+import com.seriesops.influxdb.inputs.GetLegacyAuthorizationArgs;
+import com.seriesops.influxdb.inputs.GetLegacyAuthorizationPlainArgs;
+import com.seriesops.influxdb.inputs.GetLegacyAuthorizationsArgs;
+import com.seriesops.influxdb.inputs.GetLegacyAuthorizationsPlainArgs;
+import com.seriesops.influxdb.inputs.GetMeasurementSchemaArgs;
+import com.seriesops.influxdb.inputs.GetMeasurementSchemaPlainArgs;
+import com.seriesops.influxdb.inputs.GetMeasurementSchemasArgs;
+import com.seriesops.influxdb.inputs.GetMeasurementSchemasPlainArgs;
+import com.seriesops.influxdb.inputs.GetNotificationEndpointArgs;
+import com.seriesops.influxdb.inputs.GetNotificationEndpointPlainArgs;
+import com.seriesops.influxdb.inputs.GetNotificationEndpointsArgs;
+import com.seriesops.influxdb.inputs.GetNotificationEndpointsPlainArgs;
+import com.seriesops.influxdb.inputs.GetNotificationRuleArgs;
+import com.seriesops.influxdb.inputs.GetNotificationRulePlainArgs;
+import com.seriesops.influxdb.inputs.GetNotificationRulesArgs;
+import com.seriesops.influxdb.inputs.GetNotificationRulesPlainArgs;
 import com.seriesops.influxdb.inputs.GetOrganizationArgs;
+import com.seriesops.influxdb.inputs.GetOrganizationMemberArgs;
+import com.seriesops.influxdb.inputs.GetOrganizationMemberPlainArgs;
+import com.seriesops.influxdb.inputs.GetOrganizationMembersArgs;
+import com.seriesops.influxdb.inputs.GetOrganizationMembersPlainArgs;
 import com.seriesops.influxdb.inputs.GetOrganizationPlainArgs;
+import com.seriesops.influxdb.inputs.GetRemoteConnectionArgs;
+import com.seriesops.influxdb.inputs.GetRemoteConnectionPlainArgs;
+import com.seriesops.influxdb.inputs.GetRemoteConnectionsArgs;
+import com.seriesops.influxdb.inputs.GetRemoteConnectionsPlainArgs;
+import com.seriesops.influxdb.inputs.GetReplicationArgs;
+import com.seriesops.influxdb.inputs.GetReplicationPlainArgs;
+import com.seriesops.influxdb.inputs.GetReplicationsArgs;
+import com.seriesops.influxdb.inputs.GetReplicationsPlainArgs;
+import com.seriesops.influxdb.inputs.GetScraperArgs;
+import com.seriesops.influxdb.inputs.GetScraperPlainArgs;
+import com.seriesops.influxdb.inputs.GetScrapersArgs;
+import com.seriesops.influxdb.inputs.GetScrapersPlainArgs;
+import com.seriesops.influxdb.inputs.GetScriptArgs;
+import com.seriesops.influxdb.inputs.GetScriptPlainArgs;
+import com.seriesops.influxdb.inputs.GetScriptsArgs;
+import com.seriesops.influxdb.inputs.GetScriptsPlainArgs;
+import com.seriesops.influxdb.inputs.GetSecretArgs;
+import com.seriesops.influxdb.inputs.GetSecretPlainArgs;
+import com.seriesops.influxdb.inputs.GetSecretsArgs;
+import com.seriesops.influxdb.inputs.GetSecretsPlainArgs;
+import com.seriesops.influxdb.inputs.GetTaskArgs;
+import com.seriesops.influxdb.inputs.GetTaskPlainArgs;
+import com.seriesops.influxdb.inputs.GetTelegrafConfigArgs;
+import com.seriesops.influxdb.inputs.GetTelegrafConfigPlainArgs;
+import com.seriesops.influxdb.inputs.GetTelegrafConfigsArgs;
+import com.seriesops.influxdb.inputs.GetTelegrafConfigsPlainArgs;
+import com.seriesops.influxdb.inputs.GetTemplateStackArgs;
+import com.seriesops.influxdb.inputs.GetTemplateStackPlainArgs;
+import com.seriesops.influxdb.inputs.GetTemplateStacksArgs;
+import com.seriesops.influxdb.inputs.GetTemplateStacksPlainArgs;
+import com.seriesops.influxdb.inputs.GetUserArgs;
+import com.seriesops.influxdb.inputs.GetUserPlainArgs;
+import com.seriesops.influxdb.inputs.GetVariableArgs;
+import com.seriesops.influxdb.inputs.GetVariablePlainArgs;
+import com.seriesops.influxdb.inputs.GetVariablesArgs;
+import com.seriesops.influxdb.inputs.GetVariablesPlainArgs;
 import com.seriesops.influxdb.outputs.GetAuthorizationResult;
 import com.seriesops.influxdb.outputs.GetAuthorizationsResult;
+import com.seriesops.influxdb.outputs.GetBucketMemberResult;
+import com.seriesops.influxdb.outputs.GetBucketMembersResult;
 import com.seriesops.influxdb.outputs.GetBucketResult;
 import com.seriesops.influxdb.outputs.GetBucketsResult;
+import com.seriesops.influxdb.outputs.GetCheckResult;
+import com.seriesops.influxdb.outputs.GetChecksResult;
+import com.seriesops.influxdb.outputs.GetDashboardResult;
+import com.seriesops.influxdb.outputs.GetDashboardsResult;
+import com.seriesops.influxdb.outputs.GetDbrpResult;
+import com.seriesops.influxdb.outputs.GetDbrpsResult;
+import com.seriesops.influxdb.outputs.GetLabelResult;
+import com.seriesops.influxdb.outputs.GetLabelsResult;
+import com.seriesops.influxdb.outputs.GetLegacyAuthorizationResult;
+import com.seriesops.influxdb.outputs.GetLegacyAuthorizationsResult;
+import com.seriesops.influxdb.outputs.GetMeasurementSchemaResult;
+import com.seriesops.influxdb.outputs.GetMeasurementSchemasResult;
+import com.seriesops.influxdb.outputs.GetNotificationEndpointResult;
+import com.seriesops.influxdb.outputs.GetNotificationEndpointsResult;
+import com.seriesops.influxdb.outputs.GetNotificationRuleResult;
+import com.seriesops.influxdb.outputs.GetNotificationRulesResult;
+import com.seriesops.influxdb.outputs.GetOrganizationMemberResult;
+import com.seriesops.influxdb.outputs.GetOrganizationMembersResult;
 import com.seriesops.influxdb.outputs.GetOrganizationResult;
 import com.seriesops.influxdb.outputs.GetOrganizationsResult;
+import com.seriesops.influxdb.outputs.GetRemoteConnectionResult;
+import com.seriesops.influxdb.outputs.GetRemoteConnectionsResult;
+import com.seriesops.influxdb.outputs.GetReplicationResult;
+import com.seriesops.influxdb.outputs.GetReplicationsResult;
+import com.seriesops.influxdb.outputs.GetScraperResult;
+import com.seriesops.influxdb.outputs.GetScrapersResult;
+import com.seriesops.influxdb.outputs.GetScriptResult;
+import com.seriesops.influxdb.outputs.GetScriptsResult;
+import com.seriesops.influxdb.outputs.GetSecretResult;
+import com.seriesops.influxdb.outputs.GetSecretsResult;
+import com.seriesops.influxdb.outputs.GetTaskResult;
+import com.seriesops.influxdb.outputs.GetTasksResult;
+import com.seriesops.influxdb.outputs.GetTelegrafConfigResult;
+import com.seriesops.influxdb.outputs.GetTelegrafConfigsResult;
+import com.seriesops.influxdb.outputs.GetTemplateStackResult;
+import com.seriesops.influxdb.outputs.GetTemplateStacksResult;
+import com.seriesops.influxdb.outputs.GetUserResult;
+import com.seriesops.influxdb.outputs.GetUsersResult;
+import com.seriesops.influxdb.outputs.GetVariableResult;
+import com.seriesops.influxdb.outputs.GetVariablesResult;
 import java.util.concurrent.CompletableFuture;
 
 public final class InfluxdbFunctions {
@@ -149,6 +263,90 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invokeAsync("influxdb:index/getBucket:getBucket", TypeShape.of(GetBucketResult.class), args, Utilities.withVersion(options));
     }
     /**
+     * Reads a user&#39;s role in a bucket of InfluxDB 2.
+     * 
+     */
+    public static Output<GetBucketMemberResult> getBucketMember(GetBucketMemberArgs args) {
+        return getBucketMember(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a user&#39;s role in a bucket of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetBucketMemberResult> getBucketMemberPlain(GetBucketMemberPlainArgs args) {
+        return getBucketMemberPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a user&#39;s role in a bucket of InfluxDB 2.
+     * 
+     */
+    public static Output<GetBucketMemberResult> getBucketMember(GetBucketMemberArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getBucketMember:getBucketMember", TypeShape.of(GetBucketMemberResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a user&#39;s role in a bucket of InfluxDB 2.
+     * 
+     */
+    public static Output<GetBucketMemberResult> getBucketMember(GetBucketMemberArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getBucketMember:getBucketMember", TypeShape.of(GetBucketMemberResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a user&#39;s role in a bucket of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetBucketMemberResult> getBucketMemberPlain(GetBucketMemberPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getBucketMember:getBucketMember", TypeShape.of(GetBucketMemberResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+     * 
+     */
+    public static Output<GetBucketMembersResult> getBucketMembers() {
+        return getBucketMembers(GetBucketMembersArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+     * 
+     */
+    public static CompletableFuture<GetBucketMembersResult> getBucketMembersPlain() {
+        return getBucketMembersPlain(GetBucketMembersPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+     * 
+     */
+    public static Output<GetBucketMembersResult> getBucketMembers(GetBucketMembersArgs args) {
+        return getBucketMembers(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+     * 
+     */
+    public static CompletableFuture<GetBucketMembersResult> getBucketMembersPlain(GetBucketMembersPlainArgs args) {
+        return getBucketMembersPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+     * 
+     */
+    public static Output<GetBucketMembersResult> getBucketMembers(GetBucketMembersArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getBucketMembers:getBucketMembers", TypeShape.of(GetBucketMembersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+     * 
+     */
+    public static Output<GetBucketMembersResult> getBucketMembers(GetBucketMembersArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getBucketMembers:getBucketMembers", TypeShape.of(GetBucketMembersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+     * 
+     */
+    public static CompletableFuture<GetBucketMembersResult> getBucketMembersPlain(GetBucketMembersPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getBucketMembers:getBucketMembers", TypeShape.of(GetBucketMembersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
      * Lists the buckets of InfluxDB 2, system buckets included.
      * 
      */
@@ -198,6 +396,762 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invokeAsync("influxdb:index/getBuckets:getBuckets", TypeShape.of(GetBucketsResult.class), args, Utilities.withVersion(options));
     }
     /**
+     * Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static Output<GetCheckResult> getCheck() {
+        return getCheck(GetCheckArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static CompletableFuture<GetCheckResult> getCheckPlain() {
+        return getCheckPlain(GetCheckPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static Output<GetCheckResult> getCheck(GetCheckArgs args) {
+        return getCheck(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static CompletableFuture<GetCheckResult> getCheckPlain(GetCheckPlainArgs args) {
+        return getCheckPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static Output<GetCheckResult> getCheck(GetCheckArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getCheck:getCheck", TypeShape.of(GetCheckResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static Output<GetCheckResult> getCheck(GetCheckArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getCheck:getCheck", TypeShape.of(GetCheckResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static CompletableFuture<GetCheckResult> getCheckPlain(GetCheckPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getCheck:getCheck", TypeShape.of(GetCheckResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the checks of InfluxDB 2.
+     * 
+     */
+    public static Output<GetChecksResult> getChecks() {
+        return getChecks(GetChecksArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the checks of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetChecksResult> getChecksPlain() {
+        return getChecksPlain(GetChecksPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the checks of InfluxDB 2.
+     * 
+     */
+    public static Output<GetChecksResult> getChecks(GetChecksArgs args) {
+        return getChecks(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the checks of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetChecksResult> getChecksPlain(GetChecksPlainArgs args) {
+        return getChecksPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the checks of InfluxDB 2.
+     * 
+     */
+    public static Output<GetChecksResult> getChecks(GetChecksArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getChecks:getChecks", TypeShape.of(GetChecksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the checks of InfluxDB 2.
+     * 
+     */
+    public static Output<GetChecksResult> getChecks(GetChecksArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getChecks:getChecks", TypeShape.of(GetChecksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the checks of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetChecksResult> getChecksPlain(GetChecksPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getChecks:getChecks", TypeShape.of(GetChecksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a dashboard of InfluxDB 2 by its ID or name. A name that several dashboards have is an error.
+     * 
+     */
+    public static Output<GetDashboardResult> getDashboard() {
+        return getDashboard(GetDashboardArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a dashboard of InfluxDB 2 by its ID or name. A name that several dashboards have is an error.
+     * 
+     */
+    public static CompletableFuture<GetDashboardResult> getDashboardPlain() {
+        return getDashboardPlain(GetDashboardPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a dashboard of InfluxDB 2 by its ID or name. A name that several dashboards have is an error.
+     * 
+     */
+    public static Output<GetDashboardResult> getDashboard(GetDashboardArgs args) {
+        return getDashboard(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a dashboard of InfluxDB 2 by its ID or name. A name that several dashboards have is an error.
+     * 
+     */
+    public static CompletableFuture<GetDashboardResult> getDashboardPlain(GetDashboardPlainArgs args) {
+        return getDashboardPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a dashboard of InfluxDB 2 by its ID or name. A name that several dashboards have is an error.
+     * 
+     */
+    public static Output<GetDashboardResult> getDashboard(GetDashboardArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDashboard:getDashboard", TypeShape.of(GetDashboardResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a dashboard of InfluxDB 2 by its ID or name. A name that several dashboards have is an error.
+     * 
+     */
+    public static Output<GetDashboardResult> getDashboard(GetDashboardArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDashboard:getDashboard", TypeShape.of(GetDashboardResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a dashboard of InfluxDB 2 by its ID or name. A name that several dashboards have is an error.
+     * 
+     */
+    public static CompletableFuture<GetDashboardResult> getDashboardPlain(GetDashboardPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getDashboard:getDashboard", TypeShape.of(GetDashboardResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the dashboards of InfluxDB 2 with their cells.
+     * 
+     */
+    public static Output<GetDashboardsResult> getDashboards() {
+        return getDashboards(GetDashboardsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the dashboards of InfluxDB 2 with their cells.
+     * 
+     */
+    public static CompletableFuture<GetDashboardsResult> getDashboardsPlain() {
+        return getDashboardsPlain(GetDashboardsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the dashboards of InfluxDB 2 with their cells.
+     * 
+     */
+    public static Output<GetDashboardsResult> getDashboards(GetDashboardsArgs args) {
+        return getDashboards(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the dashboards of InfluxDB 2 with their cells.
+     * 
+     */
+    public static CompletableFuture<GetDashboardsResult> getDashboardsPlain(GetDashboardsPlainArgs args) {
+        return getDashboardsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the dashboards of InfluxDB 2 with their cells.
+     * 
+     */
+    public static Output<GetDashboardsResult> getDashboards(GetDashboardsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDashboards:getDashboards", TypeShape.of(GetDashboardsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the dashboards of InfluxDB 2 with their cells.
+     * 
+     */
+    public static Output<GetDashboardsResult> getDashboards(GetDashboardsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDashboards:getDashboards", TypeShape.of(GetDashboardsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the dashboards of InfluxDB 2 with their cells.
+     * 
+     */
+    public static CompletableFuture<GetDashboardsResult> getDashboardsPlain(GetDashboardsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getDashboards:getDashboards", TypeShape.of(GetDashboardsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
+     * 
+     */
+    public static Output<GetDbrpResult> getDbrp() {
+        return getDbrp(GetDbrpArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
+     * 
+     */
+    public static CompletableFuture<GetDbrpResult> getDbrpPlain() {
+        return getDbrpPlain(GetDbrpPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
+     * 
+     */
+    public static Output<GetDbrpResult> getDbrp(GetDbrpArgs args) {
+        return getDbrp(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
+     * 
+     */
+    public static CompletableFuture<GetDbrpResult> getDbrpPlain(GetDbrpPlainArgs args) {
+        return getDbrpPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
+     * 
+     */
+    public static Output<GetDbrpResult> getDbrp(GetDbrpArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDbrp:getDbrp", TypeShape.of(GetDbrpResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
+     * 
+     */
+    public static Output<GetDbrpResult> getDbrp(GetDbrpArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDbrp:getDbrp", TypeShape.of(GetDbrpResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
+     * 
+     */
+    public static CompletableFuture<GetDbrpResult> getDbrpPlain(GetDbrpPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getDbrp:getDbrp", TypeShape.of(GetDbrpResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
+     * 
+     */
+    public static Output<GetDbrpsResult> getDbrps() {
+        return getDbrps(GetDbrpsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
+     * 
+     */
+    public static CompletableFuture<GetDbrpsResult> getDbrpsPlain() {
+        return getDbrpsPlain(GetDbrpsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
+     * 
+     */
+    public static Output<GetDbrpsResult> getDbrps(GetDbrpsArgs args) {
+        return getDbrps(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
+     * 
+     */
+    public static CompletableFuture<GetDbrpsResult> getDbrpsPlain(GetDbrpsPlainArgs args) {
+        return getDbrpsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
+     * 
+     */
+    public static Output<GetDbrpsResult> getDbrps(GetDbrpsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDbrps:getDbrps", TypeShape.of(GetDbrpsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
+     * 
+     */
+    public static Output<GetDbrpsResult> getDbrps(GetDbrpsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDbrps:getDbrps", TypeShape.of(GetDbrpsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
+     * 
+     */
+    public static CompletableFuture<GetDbrpsResult> getDbrpsPlain(GetDbrpsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getDbrps:getDbrps", TypeShape.of(GetDbrpsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a label of InfluxDB 2 by its ID.
+     * 
+     */
+    public static Output<GetLabelResult> getLabel(GetLabelArgs args) {
+        return getLabel(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a label of InfluxDB 2 by its ID.
+     * 
+     */
+    public static CompletableFuture<GetLabelResult> getLabelPlain(GetLabelPlainArgs args) {
+        return getLabelPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a label of InfluxDB 2 by its ID.
+     * 
+     */
+    public static Output<GetLabelResult> getLabel(GetLabelArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getLabel:getLabel", TypeShape.of(GetLabelResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a label of InfluxDB 2 by its ID.
+     * 
+     */
+    public static Output<GetLabelResult> getLabel(GetLabelArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getLabel:getLabel", TypeShape.of(GetLabelResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a label of InfluxDB 2 by its ID.
+     * 
+     */
+    public static CompletableFuture<GetLabelResult> getLabelPlain(GetLabelPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getLabel:getLabel", TypeShape.of(GetLabelResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the labels of InfluxDB 2, in all organizations.
+     * 
+     */
+    public static Output<GetLabelsResult> getLabels() {
+        return getLabels(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the labels of InfluxDB 2, in all organizations.
+     * 
+     */
+    public static CompletableFuture<GetLabelsResult> getLabelsPlain() {
+        return getLabelsPlain(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the labels of InfluxDB 2, in all organizations.
+     * 
+     */
+    public static Output<GetLabelsResult> getLabels(InvokeArgs args) {
+        return getLabels(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the labels of InfluxDB 2, in all organizations.
+     * 
+     */
+    public static CompletableFuture<GetLabelsResult> getLabelsPlain(InvokeArgs args) {
+        return getLabelsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the labels of InfluxDB 2, in all organizations.
+     * 
+     */
+    public static Output<GetLabelsResult> getLabels(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getLabels:getLabels", TypeShape.of(GetLabelsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the labels of InfluxDB 2, in all organizations.
+     * 
+     */
+    public static Output<GetLabelsResult> getLabels(InvokeArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getLabels:getLabels", TypeShape.of(GetLabelsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the labels of InfluxDB 2, in all organizations.
+     * 
+     */
+    public static CompletableFuture<GetLabelsResult> getLabelsPlain(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getLabels:getLabels", TypeShape.of(GetLabelsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
+     * 
+     */
+    public static Output<GetLegacyAuthorizationResult> getLegacyAuthorization() {
+        return getLegacyAuthorization(GetLegacyAuthorizationArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
+     * 
+     */
+    public static CompletableFuture<GetLegacyAuthorizationResult> getLegacyAuthorizationPlain() {
+        return getLegacyAuthorizationPlain(GetLegacyAuthorizationPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
+     * 
+     */
+    public static Output<GetLegacyAuthorizationResult> getLegacyAuthorization(GetLegacyAuthorizationArgs args) {
+        return getLegacyAuthorization(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
+     * 
+     */
+    public static CompletableFuture<GetLegacyAuthorizationResult> getLegacyAuthorizationPlain(GetLegacyAuthorizationPlainArgs args) {
+        return getLegacyAuthorizationPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
+     * 
+     */
+    public static Output<GetLegacyAuthorizationResult> getLegacyAuthorization(GetLegacyAuthorizationArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getLegacyAuthorization:getLegacyAuthorization", TypeShape.of(GetLegacyAuthorizationResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
+     * 
+     */
+    public static Output<GetLegacyAuthorizationResult> getLegacyAuthorization(GetLegacyAuthorizationArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getLegacyAuthorization:getLegacyAuthorization", TypeShape.of(GetLegacyAuthorizationResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
+     * 
+     */
+    public static CompletableFuture<GetLegacyAuthorizationResult> getLegacyAuthorizationPlain(GetLegacyAuthorizationPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getLegacyAuthorization:getLegacyAuthorization", TypeShape.of(GetLegacyAuthorizationResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the logins for the 1.x API of InfluxDB 2.
+     * 
+     */
+    public static Output<GetLegacyAuthorizationsResult> getLegacyAuthorizations() {
+        return getLegacyAuthorizations(GetLegacyAuthorizationsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the logins for the 1.x API of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetLegacyAuthorizationsResult> getLegacyAuthorizationsPlain() {
+        return getLegacyAuthorizationsPlain(GetLegacyAuthorizationsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the logins for the 1.x API of InfluxDB 2.
+     * 
+     */
+    public static Output<GetLegacyAuthorizationsResult> getLegacyAuthorizations(GetLegacyAuthorizationsArgs args) {
+        return getLegacyAuthorizations(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the logins for the 1.x API of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetLegacyAuthorizationsResult> getLegacyAuthorizationsPlain(GetLegacyAuthorizationsPlainArgs args) {
+        return getLegacyAuthorizationsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the logins for the 1.x API of InfluxDB 2.
+     * 
+     */
+    public static Output<GetLegacyAuthorizationsResult> getLegacyAuthorizations(GetLegacyAuthorizationsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getLegacyAuthorizations:getLegacyAuthorizations", TypeShape.of(GetLegacyAuthorizationsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the logins for the 1.x API of InfluxDB 2.
+     * 
+     */
+    public static Output<GetLegacyAuthorizationsResult> getLegacyAuthorizations(GetLegacyAuthorizationsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getLegacyAuthorizations:getLegacyAuthorizations", TypeShape.of(GetLegacyAuthorizationsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the logins for the 1.x API of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetLegacyAuthorizationsResult> getLegacyAuthorizationsPlain(GetLegacyAuthorizationsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getLegacyAuthorizations:getLegacyAuthorizations", TypeShape.of(GetLegacyAuthorizationsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds the schema of a measurement in a bucket. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetMeasurementSchemaResult> getMeasurementSchema(GetMeasurementSchemaArgs args) {
+        return getMeasurementSchema(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds the schema of a measurement in a bucket. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetMeasurementSchemaResult> getMeasurementSchemaPlain(GetMeasurementSchemaPlainArgs args) {
+        return getMeasurementSchemaPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds the schema of a measurement in a bucket. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetMeasurementSchemaResult> getMeasurementSchema(GetMeasurementSchemaArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getMeasurementSchema:getMeasurementSchema", TypeShape.of(GetMeasurementSchemaResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds the schema of a measurement in a bucket. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetMeasurementSchemaResult> getMeasurementSchema(GetMeasurementSchemaArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getMeasurementSchema:getMeasurementSchema", TypeShape.of(GetMeasurementSchemaResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds the schema of a measurement in a bucket. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetMeasurementSchemaResult> getMeasurementSchemaPlain(GetMeasurementSchemaPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getMeasurementSchema:getMeasurementSchema", TypeShape.of(GetMeasurementSchemaResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetMeasurementSchemasResult> getMeasurementSchemas() {
+        return getMeasurementSchemas(GetMeasurementSchemasArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetMeasurementSchemasResult> getMeasurementSchemasPlain() {
+        return getMeasurementSchemasPlain(GetMeasurementSchemasPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetMeasurementSchemasResult> getMeasurementSchemas(GetMeasurementSchemasArgs args) {
+        return getMeasurementSchemas(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetMeasurementSchemasResult> getMeasurementSchemasPlain(GetMeasurementSchemasPlainArgs args) {
+        return getMeasurementSchemasPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetMeasurementSchemasResult> getMeasurementSchemas(GetMeasurementSchemasArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getMeasurementSchemas:getMeasurementSchemas", TypeShape.of(GetMeasurementSchemasResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetMeasurementSchemasResult> getMeasurementSchemas(GetMeasurementSchemasArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getMeasurementSchemas:getMeasurementSchemas", TypeShape.of(GetMeasurementSchemasResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetMeasurementSchemasResult> getMeasurementSchemasPlain(GetMeasurementSchemasPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getMeasurementSchemas:getMeasurementSchemas", TypeShape.of(GetMeasurementSchemasResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static Output<GetNotificationEndpointResult> getNotificationEndpoint() {
+        return getNotificationEndpoint(GetNotificationEndpointArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static CompletableFuture<GetNotificationEndpointResult> getNotificationEndpointPlain() {
+        return getNotificationEndpointPlain(GetNotificationEndpointPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static Output<GetNotificationEndpointResult> getNotificationEndpoint(GetNotificationEndpointArgs args) {
+        return getNotificationEndpoint(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static CompletableFuture<GetNotificationEndpointResult> getNotificationEndpointPlain(GetNotificationEndpointPlainArgs args) {
+        return getNotificationEndpointPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static Output<GetNotificationEndpointResult> getNotificationEndpoint(GetNotificationEndpointArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getNotificationEndpoint:getNotificationEndpoint", TypeShape.of(GetNotificationEndpointResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static Output<GetNotificationEndpointResult> getNotificationEndpoint(GetNotificationEndpointArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getNotificationEndpoint:getNotificationEndpoint", TypeShape.of(GetNotificationEndpointResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static CompletableFuture<GetNotificationEndpointResult> getNotificationEndpointPlain(GetNotificationEndpointPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getNotificationEndpoint:getNotificationEndpoint", TypeShape.of(GetNotificationEndpointResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static Output<GetNotificationEndpointsResult> getNotificationEndpoints() {
+        return getNotificationEndpoints(GetNotificationEndpointsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static CompletableFuture<GetNotificationEndpointsResult> getNotificationEndpointsPlain() {
+        return getNotificationEndpointsPlain(GetNotificationEndpointsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static Output<GetNotificationEndpointsResult> getNotificationEndpoints(GetNotificationEndpointsArgs args) {
+        return getNotificationEndpoints(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static CompletableFuture<GetNotificationEndpointsResult> getNotificationEndpointsPlain(GetNotificationEndpointsPlainArgs args) {
+        return getNotificationEndpointsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static Output<GetNotificationEndpointsResult> getNotificationEndpoints(GetNotificationEndpointsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getNotificationEndpoints:getNotificationEndpoints", TypeShape.of(GetNotificationEndpointsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static Output<GetNotificationEndpointsResult> getNotificationEndpoints(GetNotificationEndpointsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getNotificationEndpoints:getNotificationEndpoints", TypeShape.of(GetNotificationEndpointsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.
+     * 
+     */
+    public static CompletableFuture<GetNotificationEndpointsResult> getNotificationEndpointsPlain(GetNotificationEndpointsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getNotificationEndpoints:getNotificationEndpoints", TypeShape.of(GetNotificationEndpointsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
+     * 
+     */
+    public static Output<GetNotificationRuleResult> getNotificationRule() {
+        return getNotificationRule(GetNotificationRuleArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
+     * 
+     */
+    public static CompletableFuture<GetNotificationRuleResult> getNotificationRulePlain() {
+        return getNotificationRulePlain(GetNotificationRulePlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
+     * 
+     */
+    public static Output<GetNotificationRuleResult> getNotificationRule(GetNotificationRuleArgs args) {
+        return getNotificationRule(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
+     * 
+     */
+    public static CompletableFuture<GetNotificationRuleResult> getNotificationRulePlain(GetNotificationRulePlainArgs args) {
+        return getNotificationRulePlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
+     * 
+     */
+    public static Output<GetNotificationRuleResult> getNotificationRule(GetNotificationRuleArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getNotificationRule:getNotificationRule", TypeShape.of(GetNotificationRuleResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
+     * 
+     */
+    public static Output<GetNotificationRuleResult> getNotificationRule(GetNotificationRuleArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getNotificationRule:getNotificationRule", TypeShape.of(GetNotificationRuleResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
+     * 
+     */
+    public static CompletableFuture<GetNotificationRuleResult> getNotificationRulePlain(GetNotificationRulePlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getNotificationRule:getNotificationRule", TypeShape.of(GetNotificationRuleResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the notification rules of InfluxDB 2.
+     * 
+     */
+    public static Output<GetNotificationRulesResult> getNotificationRules() {
+        return getNotificationRules(GetNotificationRulesArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the notification rules of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetNotificationRulesResult> getNotificationRulesPlain() {
+        return getNotificationRulesPlain(GetNotificationRulesPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the notification rules of InfluxDB 2.
+     * 
+     */
+    public static Output<GetNotificationRulesResult> getNotificationRules(GetNotificationRulesArgs args) {
+        return getNotificationRules(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the notification rules of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetNotificationRulesResult> getNotificationRulesPlain(GetNotificationRulesPlainArgs args) {
+        return getNotificationRulesPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the notification rules of InfluxDB 2.
+     * 
+     */
+    public static Output<GetNotificationRulesResult> getNotificationRules(GetNotificationRulesArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getNotificationRules:getNotificationRules", TypeShape.of(GetNotificationRulesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the notification rules of InfluxDB 2.
+     * 
+     */
+    public static Output<GetNotificationRulesResult> getNotificationRules(GetNotificationRulesArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getNotificationRules:getNotificationRules", TypeShape.of(GetNotificationRulesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the notification rules of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetNotificationRulesResult> getNotificationRulesPlain(GetNotificationRulesPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getNotificationRules:getNotificationRules", TypeShape.of(GetNotificationRulesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
      * Finds an organization of InfluxDB 2 by its name.
      * 
      */
@@ -231,6 +1185,90 @@ public final class InfluxdbFunctions {
      */
     public static CompletableFuture<GetOrganizationResult> getOrganizationPlain(GetOrganizationPlainArgs args, InvokeOptions options) {
         return Deployment.getInstance().invokeAsync("influxdb:index/getOrganization:getOrganization", TypeShape.of(GetOrganizationResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a user&#39;s role in an organization of InfluxDB 2.
+     * 
+     */
+    public static Output<GetOrganizationMemberResult> getOrganizationMember(GetOrganizationMemberArgs args) {
+        return getOrganizationMember(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a user&#39;s role in an organization of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetOrganizationMemberResult> getOrganizationMemberPlain(GetOrganizationMemberPlainArgs args) {
+        return getOrganizationMemberPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a user&#39;s role in an organization of InfluxDB 2.
+     * 
+     */
+    public static Output<GetOrganizationMemberResult> getOrganizationMember(GetOrganizationMemberArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getOrganizationMember:getOrganizationMember", TypeShape.of(GetOrganizationMemberResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a user&#39;s role in an organization of InfluxDB 2.
+     * 
+     */
+    public static Output<GetOrganizationMemberResult> getOrganizationMember(GetOrganizationMemberArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getOrganizationMember:getOrganizationMember", TypeShape.of(GetOrganizationMemberResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a user&#39;s role in an organization of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetOrganizationMemberResult> getOrganizationMemberPlain(GetOrganizationMemberPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getOrganizationMember:getOrganizationMember", TypeShape.of(GetOrganizationMemberResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the members and owners of the organizations of InfluxDB 2.
+     * 
+     */
+    public static Output<GetOrganizationMembersResult> getOrganizationMembers() {
+        return getOrganizationMembers(GetOrganizationMembersArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the members and owners of the organizations of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetOrganizationMembersResult> getOrganizationMembersPlain() {
+        return getOrganizationMembersPlain(GetOrganizationMembersPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the members and owners of the organizations of InfluxDB 2.
+     * 
+     */
+    public static Output<GetOrganizationMembersResult> getOrganizationMembers(GetOrganizationMembersArgs args) {
+        return getOrganizationMembers(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the members and owners of the organizations of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetOrganizationMembersResult> getOrganizationMembersPlain(GetOrganizationMembersPlainArgs args) {
+        return getOrganizationMembersPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the members and owners of the organizations of InfluxDB 2.
+     * 
+     */
+    public static Output<GetOrganizationMembersResult> getOrganizationMembers(GetOrganizationMembersArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getOrganizationMembers:getOrganizationMembers", TypeShape.of(GetOrganizationMembersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the members and owners of the organizations of InfluxDB 2.
+     * 
+     */
+    public static Output<GetOrganizationMembersResult> getOrganizationMembers(GetOrganizationMembersArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getOrganizationMembers:getOrganizationMembers", TypeShape.of(GetOrganizationMembersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the members and owners of the organizations of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetOrganizationMembersResult> getOrganizationMembersPlain(GetOrganizationMembersPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getOrganizationMembers:getOrganizationMembers", TypeShape.of(GetOrganizationMembersResult.class), args, Utilities.withVersion(options));
     }
     /**
      * Lists the organizations of InfluxDB 2.
@@ -280,5 +1318,943 @@ public final class InfluxdbFunctions {
      */
     public static CompletableFuture<GetOrganizationsResult> getOrganizationsPlain(InvokeArgs args, InvokeOptions options) {
         return Deployment.getInstance().invokeAsync("influxdb:index/getOrganizations:getOrganizations", TypeShape.of(GetOrganizationsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
+     * 
+     */
+    public static Output<GetRemoteConnectionResult> getRemoteConnection() {
+        return getRemoteConnection(GetRemoteConnectionArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
+     * 
+     */
+    public static CompletableFuture<GetRemoteConnectionResult> getRemoteConnectionPlain() {
+        return getRemoteConnectionPlain(GetRemoteConnectionPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
+     * 
+     */
+    public static Output<GetRemoteConnectionResult> getRemoteConnection(GetRemoteConnectionArgs args) {
+        return getRemoteConnection(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
+     * 
+     */
+    public static CompletableFuture<GetRemoteConnectionResult> getRemoteConnectionPlain(GetRemoteConnectionPlainArgs args) {
+        return getRemoteConnectionPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
+     * 
+     */
+    public static Output<GetRemoteConnectionResult> getRemoteConnection(GetRemoteConnectionArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getRemoteConnection:getRemoteConnection", TypeShape.of(GetRemoteConnectionResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
+     * 
+     */
+    public static Output<GetRemoteConnectionResult> getRemoteConnection(GetRemoteConnectionArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getRemoteConnection:getRemoteConnection", TypeShape.of(GetRemoteConnectionResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
+     * 
+     */
+    public static CompletableFuture<GetRemoteConnectionResult> getRemoteConnectionPlain(GetRemoteConnectionPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getRemoteConnection:getRemoteConnection", TypeShape.of(GetRemoteConnectionResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the remote connections of InfluxDB 2, without their tokens.
+     * 
+     */
+    public static Output<GetRemoteConnectionsResult> getRemoteConnections() {
+        return getRemoteConnections(GetRemoteConnectionsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the remote connections of InfluxDB 2, without their tokens.
+     * 
+     */
+    public static CompletableFuture<GetRemoteConnectionsResult> getRemoteConnectionsPlain() {
+        return getRemoteConnectionsPlain(GetRemoteConnectionsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the remote connections of InfluxDB 2, without their tokens.
+     * 
+     */
+    public static Output<GetRemoteConnectionsResult> getRemoteConnections(GetRemoteConnectionsArgs args) {
+        return getRemoteConnections(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the remote connections of InfluxDB 2, without their tokens.
+     * 
+     */
+    public static CompletableFuture<GetRemoteConnectionsResult> getRemoteConnectionsPlain(GetRemoteConnectionsPlainArgs args) {
+        return getRemoteConnectionsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the remote connections of InfluxDB 2, without their tokens.
+     * 
+     */
+    public static Output<GetRemoteConnectionsResult> getRemoteConnections(GetRemoteConnectionsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getRemoteConnections:getRemoteConnections", TypeShape.of(GetRemoteConnectionsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the remote connections of InfluxDB 2, without their tokens.
+     * 
+     */
+    public static Output<GetRemoteConnectionsResult> getRemoteConnections(GetRemoteConnectionsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getRemoteConnections:getRemoteConnections", TypeShape.of(GetRemoteConnectionsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the remote connections of InfluxDB 2, without their tokens.
+     * 
+     */
+    public static CompletableFuture<GetRemoteConnectionsResult> getRemoteConnectionsPlain(GetRemoteConnectionsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getRemoteConnections:getRemoteConnections", TypeShape.of(GetRemoteConnectionsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a replication of InfluxDB 2 by its ID or name.
+     * 
+     */
+    public static Output<GetReplicationResult> getReplication() {
+        return getReplication(GetReplicationArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a replication of InfluxDB 2 by its ID or name.
+     * 
+     */
+    public static CompletableFuture<GetReplicationResult> getReplicationPlain() {
+        return getReplicationPlain(GetReplicationPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a replication of InfluxDB 2 by its ID or name.
+     * 
+     */
+    public static Output<GetReplicationResult> getReplication(GetReplicationArgs args) {
+        return getReplication(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a replication of InfluxDB 2 by its ID or name.
+     * 
+     */
+    public static CompletableFuture<GetReplicationResult> getReplicationPlain(GetReplicationPlainArgs args) {
+        return getReplicationPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a replication of InfluxDB 2 by its ID or name.
+     * 
+     */
+    public static Output<GetReplicationResult> getReplication(GetReplicationArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getReplication:getReplication", TypeShape.of(GetReplicationResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a replication of InfluxDB 2 by its ID or name.
+     * 
+     */
+    public static Output<GetReplicationResult> getReplication(GetReplicationArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getReplication:getReplication", TypeShape.of(GetReplicationResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a replication of InfluxDB 2 by its ID or name.
+     * 
+     */
+    public static CompletableFuture<GetReplicationResult> getReplicationPlain(GetReplicationPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getReplication:getReplication", TypeShape.of(GetReplicationResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the replications of InfluxDB 2.
+     * 
+     */
+    public static Output<GetReplicationsResult> getReplications() {
+        return getReplications(GetReplicationsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the replications of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetReplicationsResult> getReplicationsPlain() {
+        return getReplicationsPlain(GetReplicationsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the replications of InfluxDB 2.
+     * 
+     */
+    public static Output<GetReplicationsResult> getReplications(GetReplicationsArgs args) {
+        return getReplications(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the replications of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetReplicationsResult> getReplicationsPlain(GetReplicationsPlainArgs args) {
+        return getReplicationsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the replications of InfluxDB 2.
+     * 
+     */
+    public static Output<GetReplicationsResult> getReplications(GetReplicationsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getReplications:getReplications", TypeShape.of(GetReplicationsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the replications of InfluxDB 2.
+     * 
+     */
+    public static Output<GetReplicationsResult> getReplications(GetReplicationsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getReplications:getReplications", TypeShape.of(GetReplicationsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the replications of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetReplicationsResult> getReplicationsPlain(GetReplicationsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getReplications:getReplications", TypeShape.of(GetReplicationsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.
+     * 
+     */
+    public static Output<GetScraperResult> getScraper() {
+        return getScraper(GetScraperArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.
+     * 
+     */
+    public static CompletableFuture<GetScraperResult> getScraperPlain() {
+        return getScraperPlain(GetScraperPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.
+     * 
+     */
+    public static Output<GetScraperResult> getScraper(GetScraperArgs args) {
+        return getScraper(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.
+     * 
+     */
+    public static CompletableFuture<GetScraperResult> getScraperPlain(GetScraperPlainArgs args) {
+        return getScraperPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.
+     * 
+     */
+    public static Output<GetScraperResult> getScraper(GetScraperArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getScraper:getScraper", TypeShape.of(GetScraperResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.
+     * 
+     */
+    public static Output<GetScraperResult> getScraper(GetScraperArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getScraper:getScraper", TypeShape.of(GetScraperResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.
+     * 
+     */
+    public static CompletableFuture<GetScraperResult> getScraperPlain(GetScraperPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getScraper:getScraper", TypeShape.of(GetScraperResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the scrapers of InfluxDB 2.
+     * 
+     */
+    public static Output<GetScrapersResult> getScrapers() {
+        return getScrapers(GetScrapersArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the scrapers of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetScrapersResult> getScrapersPlain() {
+        return getScrapersPlain(GetScrapersPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the scrapers of InfluxDB 2.
+     * 
+     */
+    public static Output<GetScrapersResult> getScrapers(GetScrapersArgs args) {
+        return getScrapers(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the scrapers of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetScrapersResult> getScrapersPlain(GetScrapersPlainArgs args) {
+        return getScrapersPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the scrapers of InfluxDB 2.
+     * 
+     */
+    public static Output<GetScrapersResult> getScrapers(GetScrapersArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getScrapers:getScrapers", TypeShape.of(GetScrapersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the scrapers of InfluxDB 2.
+     * 
+     */
+    public static Output<GetScrapersResult> getScrapers(GetScrapersArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getScrapers:getScrapers", TypeShape.of(GetScrapersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the scrapers of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetScrapersResult> getScrapersPlain(GetScrapersPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getScrapers:getScrapers", TypeShape.of(GetScrapersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a script by its ID or name. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetScriptResult> getScript() {
+        return getScript(GetScriptArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a script by its ID or name. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetScriptResult> getScriptPlain() {
+        return getScriptPlain(GetScriptPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a script by its ID or name. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetScriptResult> getScript(GetScriptArgs args) {
+        return getScript(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a script by its ID or name. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetScriptResult> getScriptPlain(GetScriptPlainArgs args) {
+        return getScriptPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a script by its ID or name. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetScriptResult> getScript(GetScriptArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getScript:getScript", TypeShape.of(GetScriptResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a script by its ID or name. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetScriptResult> getScript(GetScriptArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getScript:getScript", TypeShape.of(GetScriptResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a script by its ID or name. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetScriptResult> getScriptPlain(GetScriptPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getScript:getScript", TypeShape.of(GetScriptResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the scripts of the token&#39;s organization. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetScriptsResult> getScripts() {
+        return getScripts(GetScriptsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the scripts of the token&#39;s organization. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetScriptsResult> getScriptsPlain() {
+        return getScriptsPlain(GetScriptsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the scripts of the token&#39;s organization. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetScriptsResult> getScripts(GetScriptsArgs args) {
+        return getScripts(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the scripts of the token&#39;s organization. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetScriptsResult> getScriptsPlain(GetScriptsPlainArgs args) {
+        return getScriptsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the scripts of the token&#39;s organization. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetScriptsResult> getScripts(GetScriptsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getScripts:getScripts", TypeShape.of(GetScriptsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the scripts of the token&#39;s organization. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static Output<GetScriptsResult> getScripts(GetScriptsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getScripts:getScripts", TypeShape.of(GetScriptsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the scripts of the token&#39;s organization. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud&#39;s API specification, and not run on Cloud.
+     * 
+     */
+    public static CompletableFuture<GetScriptsResult> getScriptsPlain(GetScriptsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getScripts:getScripts", TypeShape.of(GetScriptsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Confirms that a secret of InfluxDB 2 exists. The server never returns its value.
+     * 
+     */
+    public static Output<GetSecretResult> getSecret(GetSecretArgs args) {
+        return getSecret(args, InvokeOptions.Empty);
+    }
+    /**
+     * Confirms that a secret of InfluxDB 2 exists. The server never returns its value.
+     * 
+     */
+    public static CompletableFuture<GetSecretResult> getSecretPlain(GetSecretPlainArgs args) {
+        return getSecretPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Confirms that a secret of InfluxDB 2 exists. The server never returns its value.
+     * 
+     */
+    public static Output<GetSecretResult> getSecret(GetSecretArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getSecret:getSecret", TypeShape.of(GetSecretResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Confirms that a secret of InfluxDB 2 exists. The server never returns its value.
+     * 
+     */
+    public static Output<GetSecretResult> getSecret(GetSecretArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getSecret:getSecret", TypeShape.of(GetSecretResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Confirms that a secret of InfluxDB 2 exists. The server never returns its value.
+     * 
+     */
+    public static CompletableFuture<GetSecretResult> getSecretPlain(GetSecretPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getSecret:getSecret", TypeShape.of(GetSecretResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
+     * 
+     */
+    public static Output<GetSecretsResult> getSecrets() {
+        return getSecrets(GetSecretsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
+     * 
+     */
+    public static CompletableFuture<GetSecretsResult> getSecretsPlain() {
+        return getSecretsPlain(GetSecretsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
+     * 
+     */
+    public static Output<GetSecretsResult> getSecrets(GetSecretsArgs args) {
+        return getSecrets(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
+     * 
+     */
+    public static CompletableFuture<GetSecretsResult> getSecretsPlain(GetSecretsPlainArgs args) {
+        return getSecretsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
+     * 
+     */
+    public static Output<GetSecretsResult> getSecrets(GetSecretsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getSecrets:getSecrets", TypeShape.of(GetSecretsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
+     * 
+     */
+    public static Output<GetSecretsResult> getSecrets(GetSecretsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getSecrets:getSecrets", TypeShape.of(GetSecretsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
+     * 
+     */
+    public static CompletableFuture<GetSecretsResult> getSecretsPlain(GetSecretsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getSecrets:getSecrets", TypeShape.of(GetSecretsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a task of InfluxDB 2 by its ID.
+     * 
+     */
+    public static Output<GetTaskResult> getTask(GetTaskArgs args) {
+        return getTask(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a task of InfluxDB 2 by its ID.
+     * 
+     */
+    public static CompletableFuture<GetTaskResult> getTaskPlain(GetTaskPlainArgs args) {
+        return getTaskPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a task of InfluxDB 2 by its ID.
+     * 
+     */
+    public static Output<GetTaskResult> getTask(GetTaskArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTask:getTask", TypeShape.of(GetTaskResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a task of InfluxDB 2 by its ID.
+     * 
+     */
+    public static Output<GetTaskResult> getTask(GetTaskArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTask:getTask", TypeShape.of(GetTaskResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a task of InfluxDB 2 by its ID.
+     * 
+     */
+    public static CompletableFuture<GetTaskResult> getTaskPlain(GetTaskPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getTask:getTask", TypeShape.of(GetTaskResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.
+     * 
+     */
+    public static Output<GetTasksResult> getTasks() {
+        return getTasks(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.
+     * 
+     */
+    public static CompletableFuture<GetTasksResult> getTasksPlain() {
+        return getTasksPlain(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.
+     * 
+     */
+    public static Output<GetTasksResult> getTasks(InvokeArgs args) {
+        return getTasks(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.
+     * 
+     */
+    public static CompletableFuture<GetTasksResult> getTasksPlain(InvokeArgs args) {
+        return getTasksPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.
+     * 
+     */
+    public static Output<GetTasksResult> getTasks(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTasks:getTasks", TypeShape.of(GetTasksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.
+     * 
+     */
+    public static Output<GetTasksResult> getTasks(InvokeArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTasks:getTasks", TypeShape.of(GetTasksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.
+     * 
+     */
+    public static CompletableFuture<GetTasksResult> getTasksPlain(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getTasks:getTasks", TypeShape.of(GetTasksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.
+     * 
+     */
+    public static Output<GetTelegrafConfigResult> getTelegrafConfig() {
+        return getTelegrafConfig(GetTelegrafConfigArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.
+     * 
+     */
+    public static CompletableFuture<GetTelegrafConfigResult> getTelegrafConfigPlain() {
+        return getTelegrafConfigPlain(GetTelegrafConfigPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.
+     * 
+     */
+    public static Output<GetTelegrafConfigResult> getTelegrafConfig(GetTelegrafConfigArgs args) {
+        return getTelegrafConfig(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.
+     * 
+     */
+    public static CompletableFuture<GetTelegrafConfigResult> getTelegrafConfigPlain(GetTelegrafConfigPlainArgs args) {
+        return getTelegrafConfigPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.
+     * 
+     */
+    public static Output<GetTelegrafConfigResult> getTelegrafConfig(GetTelegrafConfigArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTelegrafConfig:getTelegrafConfig", TypeShape.of(GetTelegrafConfigResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.
+     * 
+     */
+    public static Output<GetTelegrafConfigResult> getTelegrafConfig(GetTelegrafConfigArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTelegrafConfig:getTelegrafConfig", TypeShape.of(GetTelegrafConfigResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.
+     * 
+     */
+    public static CompletableFuture<GetTelegrafConfigResult> getTelegrafConfigPlain(GetTelegrafConfigPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getTelegrafConfig:getTelegrafConfig", TypeShape.of(GetTelegrafConfigResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the Telegraf configurations of InfluxDB 2, without their text.
+     * 
+     */
+    public static Output<GetTelegrafConfigsResult> getTelegrafConfigs() {
+        return getTelegrafConfigs(GetTelegrafConfigsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the Telegraf configurations of InfluxDB 2, without their text.
+     * 
+     */
+    public static CompletableFuture<GetTelegrafConfigsResult> getTelegrafConfigsPlain() {
+        return getTelegrafConfigsPlain(GetTelegrafConfigsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the Telegraf configurations of InfluxDB 2, without their text.
+     * 
+     */
+    public static Output<GetTelegrafConfigsResult> getTelegrafConfigs(GetTelegrafConfigsArgs args) {
+        return getTelegrafConfigs(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the Telegraf configurations of InfluxDB 2, without their text.
+     * 
+     */
+    public static CompletableFuture<GetTelegrafConfigsResult> getTelegrafConfigsPlain(GetTelegrafConfigsPlainArgs args) {
+        return getTelegrafConfigsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the Telegraf configurations of InfluxDB 2, without their text.
+     * 
+     */
+    public static Output<GetTelegrafConfigsResult> getTelegrafConfigs(GetTelegrafConfigsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTelegrafConfigs:getTelegrafConfigs", TypeShape.of(GetTelegrafConfigsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the Telegraf configurations of InfluxDB 2, without their text.
+     * 
+     */
+    public static Output<GetTelegrafConfigsResult> getTelegrafConfigs(GetTelegrafConfigsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTelegrafConfigs:getTelegrafConfigs", TypeShape.of(GetTelegrafConfigsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the Telegraf configurations of InfluxDB 2, without their text.
+     * 
+     */
+    public static CompletableFuture<GetTelegrafConfigsResult> getTelegrafConfigsPlain(GetTelegrafConfigsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getTelegrafConfigs:getTelegrafConfigs", TypeShape.of(GetTelegrafConfigsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * 
+     */
+    public static Output<GetTemplateStackResult> getTemplateStack() {
+        return getTemplateStack(GetTemplateStackArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * 
+     */
+    public static CompletableFuture<GetTemplateStackResult> getTemplateStackPlain() {
+        return getTemplateStackPlain(GetTemplateStackPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * 
+     */
+    public static Output<GetTemplateStackResult> getTemplateStack(GetTemplateStackArgs args) {
+        return getTemplateStack(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * 
+     */
+    public static CompletableFuture<GetTemplateStackResult> getTemplateStackPlain(GetTemplateStackPlainArgs args) {
+        return getTemplateStackPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * 
+     */
+    public static Output<GetTemplateStackResult> getTemplateStack(GetTemplateStackArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTemplateStack:getTemplateStack", TypeShape.of(GetTemplateStackResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * 
+     */
+    public static Output<GetTemplateStackResult> getTemplateStack(GetTemplateStackArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTemplateStack:getTemplateStack", TypeShape.of(GetTemplateStackResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * 
+     */
+    public static CompletableFuture<GetTemplateStackResult> getTemplateStackPlain(GetTemplateStackPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getTemplateStack:getTemplateStack", TypeShape.of(GetTemplateStackResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * 
+     */
+    public static Output<GetTemplateStacksResult> getTemplateStacks() {
+        return getTemplateStacks(GetTemplateStacksArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * 
+     */
+    public static CompletableFuture<GetTemplateStacksResult> getTemplateStacksPlain() {
+        return getTemplateStacksPlain(GetTemplateStacksPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * 
+     */
+    public static Output<GetTemplateStacksResult> getTemplateStacks(GetTemplateStacksArgs args) {
+        return getTemplateStacks(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * 
+     */
+    public static CompletableFuture<GetTemplateStacksResult> getTemplateStacksPlain(GetTemplateStacksPlainArgs args) {
+        return getTemplateStacksPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * 
+     */
+    public static Output<GetTemplateStacksResult> getTemplateStacks(GetTemplateStacksArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTemplateStacks:getTemplateStacks", TypeShape.of(GetTemplateStacksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * 
+     */
+    public static Output<GetTemplateStacksResult> getTemplateStacks(GetTemplateStacksArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getTemplateStacks:getTemplateStacks", TypeShape.of(GetTemplateStacksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * 
+     */
+    public static CompletableFuture<GetTemplateStacksResult> getTemplateStacksPlain(GetTemplateStacksPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getTemplateStacks:getTemplateStacks", TypeShape.of(GetTemplateStacksResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static Output<GetUserResult> getUser(GetUserArgs args) {
+        return getUser(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static CompletableFuture<GetUserResult> getUserPlain(GetUserPlainArgs args) {
+        return getUserPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static Output<GetUserResult> getUser(GetUserArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getUser:getUser", TypeShape.of(GetUserResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static Output<GetUserResult> getUser(GetUserArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getUser:getUser", TypeShape.of(GetUserResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static CompletableFuture<GetUserResult> getUserPlain(GetUserPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getUser:getUser", TypeShape.of(GetUserResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static Output<GetUsersResult> getUsers() {
+        return getUsers(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static CompletableFuture<GetUsersResult> getUsersPlain() {
+        return getUsersPlain(InvokeArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static Output<GetUsersResult> getUsers(InvokeArgs args) {
+        return getUsers(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static CompletableFuture<GetUsersResult> getUsersPlain(InvokeArgs args) {
+        return getUsersPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static Output<GetUsersResult> getUsers(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getUsers:getUsers", TypeShape.of(GetUsersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static Output<GetUsersResult> getUsers(InvokeArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getUsers:getUsers", TypeShape.of(GetUsersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.
+     * 
+     */
+    public static CompletableFuture<GetUsersResult> getUsersPlain(InvokeArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getUsers:getUsers", TypeShape.of(GetUsersResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static Output<GetVariableResult> getVariable() {
+        return getVariable(GetVariableArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static CompletableFuture<GetVariableResult> getVariablePlain() {
+        return getVariablePlain(GetVariablePlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static Output<GetVariableResult> getVariable(GetVariableArgs args) {
+        return getVariable(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static CompletableFuture<GetVariableResult> getVariablePlain(GetVariablePlainArgs args) {
+        return getVariablePlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static Output<GetVariableResult> getVariable(GetVariableArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getVariable:getVariable", TypeShape.of(GetVariableResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static Output<GetVariableResult> getVariable(GetVariableArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getVariable:getVariable", TypeShape.of(GetVariableResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+     * 
+     */
+    public static CompletableFuture<GetVariableResult> getVariablePlain(GetVariablePlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getVariable:getVariable", TypeShape.of(GetVariableResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the variables of InfluxDB 2.
+     * 
+     */
+    public static Output<GetVariablesResult> getVariables() {
+        return getVariables(GetVariablesArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the variables of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetVariablesResult> getVariablesPlain() {
+        return getVariablesPlain(GetVariablesPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the variables of InfluxDB 2.
+     * 
+     */
+    public static Output<GetVariablesResult> getVariables(GetVariablesArgs args) {
+        return getVariables(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the variables of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetVariablesResult> getVariablesPlain(GetVariablesPlainArgs args) {
+        return getVariablesPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the variables of InfluxDB 2.
+     * 
+     */
+    public static Output<GetVariablesResult> getVariables(GetVariablesArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getVariables:getVariables", TypeShape.of(GetVariablesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the variables of InfluxDB 2.
+     * 
+     */
+    public static Output<GetVariablesResult> getVariables(GetVariablesArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getVariables:getVariables", TypeShape.of(GetVariablesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the variables of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetVariablesResult> getVariablesPlain(GetVariablesPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getVariables:getVariables", TypeShape.of(GetVariablesResult.class), args, Utilities.withVersion(options));
     }
 }

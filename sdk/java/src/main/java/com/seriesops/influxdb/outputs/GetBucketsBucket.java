@@ -53,6 +53,11 @@ public final class GetBucketsBucket {
      */
     private Integer retentionPeriod;
     /**
+     * @return On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+     * 
+     */
+    private String schemaType;
+    /**
      * @return The span of time that each shard group covers, such as `1d`.
      * 
      */
@@ -126,6 +131,13 @@ public final class GetBucketsBucket {
         return this.retentionPeriod;
     }
     /**
+     * @return On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+     * 
+     */
+    public String schemaType() {
+        return this.schemaType;
+    }
+    /**
      * @return The span of time that each shard group covers, such as `1d`.
      * 
      */
@@ -164,6 +176,7 @@ public final class GetBucketsBucket {
         private String orgId;
         private String retention;
         private Integer retentionPeriod;
+        private String schemaType;
         private String shardDuration;
         private String type;
         private String updatedAt;
@@ -178,6 +191,7 @@ public final class GetBucketsBucket {
     	      this.orgId = defaults.orgId;
     	      this.retention = defaults.retention;
     	      this.retentionPeriod = defaults.retentionPeriod;
+    	      this.schemaType = defaults.schemaType;
     	      this.shardDuration = defaults.shardDuration;
     	      this.type = defaults.type;
     	      this.updatedAt = defaults.updatedAt;
@@ -251,6 +265,14 @@ public final class GetBucketsBucket {
             return this;
         }
         @CustomType.Setter
+        public Builder schemaType(String schemaType) {
+            if (schemaType == null) {
+              throw new MissingRequiredPropertyException("GetBucketsBucket", "schemaType");
+            }
+            this.schemaType = schemaType;
+            return this;
+        }
+        @CustomType.Setter
         public Builder shardDuration(String shardDuration) {
             if (shardDuration == null) {
               throw new MissingRequiredPropertyException("GetBucketsBucket", "shardDuration");
@@ -284,6 +306,7 @@ public final class GetBucketsBucket {
             _resultValue.orgId = orgId;
             _resultValue.retention = retention;
             _resultValue.retentionPeriod = retentionPeriod;
+            _resultValue.schemaType = schemaType;
             _resultValue.shardDuration = shardDuration;
             _resultValue.type = type;
             _resultValue.updatedAt = updatedAt;
