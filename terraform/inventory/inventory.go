@@ -50,8 +50,8 @@ type Object struct {
 	// ID is what import takes.
 	ID   string
 	Name string
-	// Org is the name of the owning organization, if there is one.
-	Org string
+	// Parent is the name of the organization or database that holds the object, if there is one.
+	Parent string
 	// Skip, if set, says why the object must not be managed.
 	Skip string
 }
@@ -158,9 +158,9 @@ func list(ctx context.Context, connection *crud.Connection, kind crud.Kind, scop
 		listing.Gaps = append(listing.Gaps, "The listing failed: "+err.Error())
 	}
 	for _, entry := range survey.Entries {
-		object := Object{ID: entry.ID, Name: entry.Name, Skip: entry.Skip}
+		object := Object{ID: entry.ID, Name: entry.Name, Parent: entry.Database, Skip: entry.Skip}
 		if scope != nil {
-			object.Org = scope.OrgName(entry.OrgID)
+			object.Parent = scope.OrgName(entry.OrgID)
 		}
 		listing.Objects = append(listing.Objects, object)
 	}

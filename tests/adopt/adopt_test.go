@@ -101,16 +101,18 @@ func TestAdoptedServerPlansNoChange(t *testing.T) {
 					t.Log(program)
 				}
 			})
-			t.Run("tofu", func(t *testing.T) {
-				t.Parallel()
-				proxy := testserver.NewProxy(t, s)
-				w := terraformtest.New(t, "tofu", adopt(t, proxy.Front, "--format", "terraform").complete(t).stdout).On(proxy.Front)
-				w.Run("plan", "-generate-config-out=generated.tf")
-				assert.NotContains(t, w.Read("generated.tf"), handMade)
-				assert.Contains(t, w.Run("apply", "-auto-approve"), " imported, 0 added, 0 changed, 0 destroyed")
-				w.Run("plan", "-detailed-exitcode")
-				assert.Empty(t, writes(proxy))
-			})
+			for _, cli := range []string{"tofu", "terraform"} {
+				t.Run(cli, func(t *testing.T) {
+					t.Parallel()
+					proxy := testserver.NewProxy(t, s)
+					w := terraformtest.New(t, cli, adopt(t, proxy.Front, "--format", "terraform").complete(t).stdout).On(proxy.Front)
+					w.Run("plan", "-generate-config-out=generated.tf")
+					assert.NotContains(t, w.Read("generated.tf"), handMade)
+					assert.Contains(t, w.Run("apply", "-auto-approve"), " imported, 0 added, 0 changed, 0 destroyed")
+					w.Run("plan", "-detailed-exitcode")
+					assert.Empty(t, writes(proxy))
+				})
+			}
 		})
 	}
 }

@@ -92,5 +92,5 @@ func fillInfluxDB3(_ *testing.T, s *testserver.Server) map[string]int {
 		"db": "forever", "trigger_name": "idle", "plugin_filename": "idle.py", "trigger_specification": "every:1h", "disabled": true,
 		"trigger_settings": object{"run_async": true, "error_behavior": "retry"}, "trigger_arguments": object{"level": "high"},
 	})
-	return map[string]int{"Database": 2, "Table": 2, "LastValueCache": 1, "DistinctValueCache": 1, "Token": 1, "Trigger": 1}
+	return map[string]int{"Database": 2, "Table": 2, "LastValueCache": 1, "DistinctValueCache": 1, "Token": 1, "Trigger": 1, "PluginFile": 1}
 }

@@ -46,7 +46,9 @@ func TestTwoGenerationsUnderEveryCLI(t *testing.T) {
 				}
 				data "influxdb_v1_users" "all" {}
 				output "admin" { value = data.influxdb_v1_users.all.users[0].name }`, three.URL, three.Token)).On(one)
-			plant := func() gjson.Result { return three.SQL("_internal", "SELECT * FROM system.databases").Get(`#(database_name=="plant")`) }
+			plant := func() gjson.Result {
+				return three.SQL("_internal", "SELECT * FROM system.databases").Get(`#(database_name=="plant")`)
+			}
 			w.Run("apply", "-auto-approve")
 			w.Env["TF_VAR_retention"] = "14d"
 			w.Apply()

@@ -56,8 +56,7 @@ func writeImportBlocks(out io.Writer, objects []adopted) error {
 		if i > 0 {
 			fmt.Fprintln(buffered)
 		}
-		// Without the provider, a block that has no resource yet would look for hashicorp/influxdb.
-		fmt.Fprintf(buffered, "import {\n  provider = influxdb\n  to       = %s.%s\n  id       = %s\n}\n", object.resourceType, object.logicalName, hclString(object.ID))
+		fmt.Fprintf(buffered, "import {\n  to = %s.%s\n  id = %s\n}\n", object.resourceType, object.logicalName, hclString(object.ID))
 	}
 	return buffered.Flush()
 }

@@ -26,7 +26,7 @@ type adopted struct {
 
 const (
 	byName = iota
-	byOrgAndName
+	byParentAndName
 	byShortHash
 	byWholeHash
 )
@@ -70,8 +70,8 @@ func nameAll(found inventory.Inventory, join func([]string) string) []adopted {
 func (a adopted) words() []string {
 	_, kind := names.SplitModule(a.resourceType)
 	kindWords, words := strings.Split(kind, "_"), wordsOf(a.Name)
-	if a.detail >= byOrgAndName {
-		words = append(wordsOf(a.Org), words...)
+	if a.detail >= byParentAndName {
+		words = append(wordsOf(a.Parent), words...)
 	}
 	hash := sha256.Sum256([]byte(a.resourceType + " " + a.ID))
 	var suffix []string

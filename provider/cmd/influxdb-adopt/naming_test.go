@@ -26,7 +26,7 @@ func namesByID(engine string, objects []inventory.Object) map[string]string {
 func TestLogicalNamesAreReadable(t *testing.T) {
 	objects := []inventory.Object{
 		{ID: "1", Name: "Températures été"}, {ID: "2", Name: "class"}, {ID: "3", Name: "2024 logs"}, {ID: "4", Name: "rawSignals/autogen"},
-		{ID: "5", Name: "metrics", Org: "IoT"}, {ID: "6", Name: "metrics", Org: "Große Halle"}, {ID: "7", Name: "温度"}, {ID: "8", Name: "_tasks", Skip: "system bucket"},
+		{ID: "5", Name: "metrics", Parent: "IoT"}, {ID: "6", Name: "metrics", Parent: "Große Halle"}, {ID: "7", Name: "温度"}, {ID: "8", Name: "_tasks", Skip: "system bucket"},
 	}
 	named := namesByID("pulumi", objects)
 	assert.Regexp(t, `^bucket[0-9a-fA-F]{6}$`, named["7"])
@@ -50,7 +50,7 @@ func TestAnyNamesGiveUniqueIdentifiersInAnyOrder(t *testing.T) {
 	}
 	var objects []inventory.Object
 	for i := range 2000 {
-		objects = append(objects, inventory.Object{ID: fmt.Sprint(i, "/", text()), Name: text(), Org: text()})
+		objects = append(objects, inventory.Object{ID: fmt.Sprint(i, "/", text()), Name: text(), Parent: text()})
 	}
 	named, seen := namesByID("pulumi", objects), map[string]bool{}
 	for id, name := range named {

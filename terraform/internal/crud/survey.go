@@ -9,10 +9,10 @@ type Survey struct {
 	Gaps []string
 }
 
-// Entry is one object of a Survey. OrgID and BucketID are empty where the kind has no such attribute.
+// Entry is one object of a Survey. OrgID, BucketID and Database are empty where the kind has no such attribute.
 type Entry struct {
-	ID, Name        string
-	OrgID, BucketID string
+	ID, Name                  string
+	OrgID, BucketID, Database string
 	// Skip, if set, says why the object must not be adopted.
 	Skip string
 }
@@ -25,7 +25,8 @@ func (k *kind[C, M]) Survey(ctx context.Context, connection *Connection, filter 
 	var err error
 	survey.Gaps, err = k.each(ctx, connection, filter, func(object found) {
 		survey.Entries = append(survey.Entries, Entry{
-			ID: object.text("id"), Name: object.name, OrgID: object.text("org_id"), BucketID: object.text("bucket_id"), Skip: object.skip,
+			ID: object.text("id"), Name: object.name, OrgID: object.text("org_id"), BucketID: object.text("bucket_id"),
+			Database: object.text("database"), Skip: object.skip,
 		})
 	})
 	return survey, err

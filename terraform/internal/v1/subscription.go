@@ -37,7 +37,7 @@ func (m *subscriptionModel) fromAPI(s influxv1.Subscription) {
 
 func mayHoldCredentials(destination string) bool {
 	address, err := url.Parse(destination)
-	return err != nil || address.User != nil || address.RawQuery != ""
+	return err != nil || address.User != nil || address.RawQuery != "" || len(address.Path) > len("/")
 }
 
 func sameDestinations(list types.List, others []string) bool {
@@ -48,7 +48,7 @@ func subscriptionSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "Makes InfluxDB 1 copy each write of a retention policy to other servers, such as Kapacitor. The server cannot change one, " +
 			"so every change deletes it and creates it again, and writes in between are not copied." + importBy(subscriptionIDForm) +
-			" Destinations with a password or a query string are not imported, and stay unmanaged until the program sets them.",
+			" Destinations with a password, a path or a query string are not imported, and stay unmanaged until the program sets them.",
 		Attributes: map[string]schema.Attribute{
 			"id":               compositeID(subscriptionIDForm),
 			"database":         attrs.Required("The name of the database whose writes are copied.", isStorageName),
