@@ -29,6 +29,10 @@ func TestDebugOutputHoldsNoSecret(t *testing.T) {
 	proxy.Inject(testserver.Every(3, testserver.DropReply))
 	output += stack.Up("--debug", "--refresh").Output
 
+	// The bridge would log each unset attribute, and store an encrypted null for it.
+	if strings.Contains(output, "[rawstate]") || strings.Count(stack.State().Resource("token").Raw, `"plaintext"`) != 1 {
+		t.Errorf("the bridge's notes on unset attributes got through:\n%s", stack.State().Resource("token").Raw)
+	}
 	for _, secret := range []string{server.Token, gatewayKey, password, stack.State().Output("token", "token").Str} {
 		if strings.Contains(output, secret) {
 			t.Errorf("the output holds %q", secret)

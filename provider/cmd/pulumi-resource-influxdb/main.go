@@ -8,12 +8,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"runtime/debug"
+	"slices"
+	"strings"
 
 	pf "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf/tfbridge"
+	host "github.com/pulumi/pulumi/pkg/v3/resource/provider"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/util/cmdutil"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/seriesops/pulumi-influxdb/provider"
+	_ "github.com/seriesops/pulumi-influxdb/provider/internal/gctune"
 )
 
 // version is set by the linker, from the VERSION file.
@@ -23,20 +28,23 @@ var version = "0.0.0-dev"
 var schema []byte
 
 func main() {
-	tuneGarbageCollector()
 	info, _ := provider.Provider(version)
 	provider.KeepNestedZeros(info)
-	pf.Main(context.Background(), provider.Name, info, pf.ProviderMetadata{XGetSchema: versionedSchema})
-}
-
-// tuneGarbageCollector trades a little memory for CPU: each request leaves much garbage and little live data. The
-// limit leaves room for the program's own pages within 200 MiB.
-func tuneGarbageCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+	ctx, metadata := context.Background(), pf.ProviderMetadata{XGetSchema: versionedSchema}
+	if len(os.Args) > 1 && slices.Contains([]string{"version", "get-provider-info", "help", "h"}, strings.TrimLeft(os.Args[1], "-")) {
+		pf.Main(ctx, provider.Name, info, metadata)
+		return
 	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(128 << 20)
+	err := host.Main(provider.Name, func(engine *host.HostClient) (rpc.ResourceProviderServer, error) {
+		// Under a debugger there is no engine yet, and the bridge must see that.
+		if engine == nil {
+			return pf.NewProviderServer(ctx, engine, info, metadata)
+		}
+		server, err := pf.NewProviderServer(ctx, quietLog{engine}, info, metadata)
+		return leanServer{server}, err
+	})
+	if err != nil {
+		cmdutil.ExitError(err.Error())
 	}
 }
 

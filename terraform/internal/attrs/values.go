@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 )
 
 // Given tells whether a value is neither null nor unknown.
@@ -90,11 +89,7 @@ func StringMap(entries map[string]string) types.Map {
 }
 
 // Struct reads an object into a model struct, which is zero for a null or unknown object.
-func Struct[T any](object types.Object) T {
-	var model T
-	diagnostics := object.As(context.Background(), &model, basetypes.ObjectAsOptions{UnhandledNullAsEmpty: true, UnhandledUnknownAsEmpty: true})
-	return must(model, diagnostics)
-}
+func Struct[T any](object types.Object) T { return Model[T](object.Attributes()) }
 
 // Structs reads a list or set of objects.
 func Structs[T any](collection Collection) []T {
@@ -108,17 +103,17 @@ func Structs[T any](collection Collection) []T {
 
 // Object builds an object with the type of like, which may be null. A model's fields always carry their types.
 func Object[T any](like types.Object, model T) types.Object {
-	return must(types.ObjectValueFrom(context.Background(), like.AttributeTypes(context.Background()), model))
+	return objectOf(like.Type(context.Background()), model)
 }
 
 // ObjectList builds a list with the type of like. It is never null.
 func ObjectList[T any](like types.List, models []T) types.List {
-	return must(types.ListValueFrom(context.Background(), like.ElementType(context.Background()), append([]T{}, models...)))
+	return must(types.ListValue(objectsOf(like.ElementType(context.Background()), models)))
 }
 
 // ObjectSet builds a set with the type of like. It is never null.
 func ObjectSet[T any](like types.Set, models []T) types.Set {
-	return must(types.SetValueFrom(context.Background(), like.ElementType(context.Background()), append([]T{}, models...)))
+	return must(types.SetValue(objectsOf(like.ElementType(context.Background()), models)))
 }
 
 // must panics only if a model disagrees with its schema, which no input can cause.

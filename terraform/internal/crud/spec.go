@@ -7,6 +7,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -82,14 +83,16 @@ type kind[C, M any] struct {
 	Spec[C, M]
 	generation *Generation[C]
 	// schema is built on first use, because the plugin starts for every command.
-	schema     func() schema.Schema
-	objectType func() tftypes.Type
+	schema         func() schema.Schema
+	objectType     func() tftypes.Type
+	attributeTypes func() map[string]attr.Type
 }
 
 // Define makes a Kind for a catalogue.
 func Define[C, M any](generation *Generation[C], spec Spec[C, M]) Kind {
 	k := &kind[C, M]{Spec: spec, generation: generation, schema: sync.OnceValue(spec.Schema)}
 	k.objectType = sync.OnceValue(func() tftypes.Type { return k.schema().Type().TerraformType(context.Background()) })
+	k.attributeTypes = sync.OnceValue(func() map[string]attr.Type { return k.schema().Type().(attr.TypeWithAttributeTypes).AttributeTypes() })
 	return k
 }
 

@@ -2,14 +2,14 @@ package crud
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 )
 
 // fields are the top-level attributes and blocks of an object.
@@ -79,17 +79,31 @@ func projectEach(collection tftypes.Value, to tftypes.Type) []tftypes.Value {
 
 // decode reads a model. Missing fields are null, with their types.
 func (k *kind[C, M]) decode(ctx context.Context, f fields) (M, error) {
-	var m M
-	diagnostics := tfsdk.State{Schema: k.schema(), Raw: f.as(k.objectType())}.Get(ctx, &m)
-	return m, errorOf(diagnostics)
+	attributes := make(map[string]attr.Value, len(k.attributeTypes()))
+	for name, attributeType := range k.attributeTypes() {
+		value, err := attributeType.ValueFromTerraform(ctx, project(f[name], k.rawTypeOf(name)))
+		if err != nil {
+			return *new(M), fmt.Errorf("reading `%s`: %w", name, err)
+		}
+		attributes[name] = value
+	}
+	return attrs.Model[M](attributes), nil
 }
 
 func (k *kind[C, M]) encode(ctx context.Context, m M) (fields, error) {
-	state := tfsdk.State{Schema: k.schema()}
-	if err := errorOf(state.Set(ctx, &m)); err != nil {
-		return nil, err
+	f := make(fields, len(k.attributeTypes()))
+	for name, value := range attrs.Attributes(m, k.attributeTypes()) {
+		raw, err := value.ToTerraformValue(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("writing `%s`: %w", name, err)
+		}
+		f[name] = project(raw, k.rawTypeOf(name))
 	}
-	return fieldsOf(state.Raw), nil
+	return f, nil
+}
+
+func (k *kind[C, M]) rawTypeOf(attribute string) tftypes.Type {
+	return k.objectType().(tftypes.Object).AttributeTypes[attribute]
 }
 
 // settled encodes a model for state, which holds no unknown values.
@@ -136,14 +150,6 @@ func (k *kind[C, M]) subject(f fields) string {
 		words = append(words, "(ID "+id+")")
 	}
 	return strings.Join(words, " ")
-}
-
-func errorOf(diagnostics diag.Diagnostics) error {
-	var errs []error
-	for _, d := range diagnostics.Errors() {
-		errs = append(errs, fmt.Errorf("%s: %s", d.Summary(), d.Detail()))
-	}
-	return errors.Join(errs...)
 }
 
 func textFields(texts map[string]string) fields {
