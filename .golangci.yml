@@ -30,8 +30,8 @@ linters:
         clients-know-no-framework:
           files: ["**/internal/influx/**", "**/internal/settings/**", "**/internal/duration/**", "**/internal/testserver/**"]
           deny:
-            - pkg: github.com/hashicorp/terraform-plugin
-              desc: clients and test servers are plain Go
+            - {pkg: github.com/hashicorp/terraform-plugin-framework, desc: clients and test servers are plain Go}
+            - {pkg: github.com/hashicorp/terraform-plugin-go, desc: clients and test servers are plain Go}
         shared-code-knows-no-generation:
           files: ["**/internal/crud/**", "**/internal/attrs/**", "**/internal/influx/**", "!$test"]
           deny:

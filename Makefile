@@ -76,8 +76,9 @@ lint_provider: ## Run go vet and golangci-lint on every hand-written Go module
 	@lint=$$($(LOCATE) golangci-lint); \
 	for module in $(GO_MODULES); do \
 		echo "Linting $$module"; \
-		(cd $$module && go vet ./... && "$$lint" run --allow-parallel-runners --config "$(CURDIR)/.golangci.yml" ./...); \
-	done
+		(cd $$module && go vet ./... && "$$lint" run --allow-parallel-runners --config "$(CURDIR)/.golangci.yml" ./...) || failed=1; \
+	done; \
+	exit $${failed:-0}
 
 lint_python: $(VENV_STAMP) ## Run ruff and mypy on hand-written Python
 	$(VENV)/bin/ruff check .

@@ -38,7 +38,7 @@ func startHost(t *testing.T, folder string, launch launcher) string {
 	require.NoError(t, err)
 	server := grpc.NewServer()
 	rpc.RegisterLanguageRuntimeServer(server, &smallHost{folder: folder, launch: launch})
-	go server.Serve(listener) //nolint:errcheck // The engine reports a host that it cannot reach.
+	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(server.Stop)
 	return "--client=" + listener.Addr().String()
 }

@@ -96,7 +96,7 @@ func (e *editor) problems(t *testing.T, config string) hcl.Diagnostics {
 func TestEditorsAcceptEveryExample(t *testing.T) {
 	t.Parallel()
 	e := newEditor(t)
-	mistakes := e.problems(t, `resource "influxdb_bucket" "typo" { nmae = "b" }`).Errs()
+	mistakes := e.problems(t, `resource "influxdb_bucket" "typo" { title = "b" }`).Errs()
 	assert.Len(t, mistakes, 3, "an unexpected attribute and two missing ones")
 
 	checked := 0

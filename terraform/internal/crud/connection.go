@@ -40,7 +40,7 @@ func (g *Generation[C]) Client(connection *Connection) (C, error) {
 	if !found {
 		client, _ = connection.clients.LoadOrStore(g, g.Connect(connection.Transport))
 	}
-	return client.(C), nil //nolint:forcetypeassert // Stored just above.
+	return client.(C), nil // Stored just above.
 }
 
 var resourcesFor = map[int]string{

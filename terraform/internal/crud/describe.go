@@ -28,7 +28,7 @@ func withNote[T any](attribute T, note string) T {
 	copied.Set(reflect.ValueOf(attribute))
 	description := copied.FieldByName("MarkdownDescription")
 	description.SetString(description.String() + note)
-	return copied.Interface().(T) //nolint:forcetypeassert // A copy of a T.
+	return copied.Interface().(T) // A copy of a T.
 }
 
 var sentenceEnd = regexp.MustCompile(`\.\s`)

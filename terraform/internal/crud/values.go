@@ -24,9 +24,11 @@ func fieldsOf(object tftypes.Value) fields {
 	return copied
 }
 
-func (f fields) text(name string) string {
+func (f fields) text(name string) string { return textOf(f[name]) }
+
+func textOf(value tftypes.Value) string {
 	var text string
-	if value := f[name]; value.Type() != nil && value.IsKnown() {
+	if value.Type() != nil && value.IsKnown() {
 		_ = value.As(&text) // Anything but a string reads as empty.
 	}
 	return text
@@ -34,7 +36,7 @@ func (f fields) text(name string) string {
 
 // as builds an object of the type, with null for what is missing and without what the type lacks.
 func (f fields) as(objectType tftypes.Type) tftypes.Value {
-	attributeTypes := objectType.(tftypes.Object).AttributeTypes //nolint:forcetypeassert // Only objects come here.
+	attributeTypes := objectType.(tftypes.Object).AttributeTypes // Only objects come here.
 	values := make(map[string]tftypes.Value, len(attributeTypes))
 	for name, attributeType := range attributeTypes {
 		values[name] = project(f[name], attributeType)
@@ -126,11 +128,8 @@ func (k *kind[C, M]) settled(ctx context.Context, m M) (fields, error) {
 func (k *kind[C, M]) secretsIn(ctx context.Context, f fields) []string {
 	var secrets []string
 	_ = tftypes.Walk(f.as(k.objectType()), func(at *tftypes.AttributePath, value tftypes.Value) (bool, error) {
-		var text string
-		if !value.IsKnown() || !value.Type().Is(tftypes.String) || value.As(&text) != nil || text == "" {
-			return true, nil
-		}
-		for ; at != nil && len(at.Steps()) > 0; at = at.WithoutLastStep() {
+		text := textOf(value)
+		for ; text != "" && at != nil && len(at.Steps()) > 0; at = at.WithoutLastStep() {
 			if attribute, err := k.schema().AttributeAtTerraformPath(ctx, at); err == nil && attribute.IsSensitive() {
 				secrets = append(secrets, text)
 			}

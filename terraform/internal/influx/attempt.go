@@ -64,7 +64,7 @@ type bufferedBody struct {
 func (bufferedBody) Close() error { return nil }
 
 func buffer(ctx context.Context, response *http.Response, began time.Time) error {
-	defer response.Body.Close() //nolint:errcheck // Only read from.
+	defer response.Body.Close()
 	var source io.Reader = response.Body
 	if limit := requestOf(ctx).FirstBytes; limit > 0 && response.StatusCode/100 == 2 {
 		source = io.LimitReader(source, limit)

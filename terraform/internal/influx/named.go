@@ -30,7 +30,7 @@ type Turns struct{ locks sync.Map }
 // Take waits for the key's turn.
 func (t *Turns) Take(key string) (release func()) {
 	stored, _ := t.locks.LoadOrStore(key, new(sync.Mutex))
-	lock := stored.(*sync.Mutex) //nolint:forcetypeassert // Stored just above.
+	lock := stored.(*sync.Mutex) // Stored just above.
 	lock.Lock()
 	return lock.Unlock
 }

@@ -66,7 +66,7 @@ func stoppedAtProxy(err error) bool {
 // backoff adds jitter, so that requests refused together do not return together.
 func backoff(shortest, longest time.Duration, attempt int, response *http.Response) time.Duration {
 	wait := min(retryablehttp.DefaultBackoff(shortest, longest, attempt, response), longestRetryAfter)
-	return wait + rand.N(shortest) //nolint:gosec // Jitter needs no secrecy.
+	return wait + rand.N(shortest) // Jitter needs no secrecy.
 }
 
 // Sleep waits, or returns early with the context's error.

@@ -118,7 +118,7 @@ func (t *Transport) Do(ctx context.Context, r Request) (*Reply, error) {
 	if err != nil {
 		return nil, t.explain(r, err)
 	}
-	defer response.Body.Close() //nolint:errcheck // The body is already in memory.
+	defer response.Body.Close()
 	body, _ := response.Body.(bufferedBody)
 	reply := &Reply{Status: response.StatusCode, Header: response.Header, Body: body.content, Took: body.took}
 	// A login page, or the server's own UI under a wrong path, would pass for a successful DELETE.

@@ -74,7 +74,7 @@ func (s *sweep) run(t *testing.T) {
 				}
 			})
 		}
-		try(at+" fails", func(t *testing.T, c *trial) {
+		try(at+" fails", func(_ *testing.T, c *trial) {
 			c.proxy.Inject(testserver.Nth(i+1, quoteRequest))
 			if made := c.create(); made.Err == nil {
 				c.assertWhole(made)

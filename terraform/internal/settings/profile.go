@@ -50,7 +50,7 @@ func loadProfile(name string, getenv func(string) string) (cliProfile, error) {
 	if file == "" {
 		file = filepath.Join(firstGiven(getenv("HOME"), getenv("USERPROFILE")), ".influxdbv2", "configs")
 	}
-	text, err := os.ReadFile(file) //nolint:gosec // The user names the file.
+	text, err := os.ReadFile(file) // The user names the file.
 	if err != nil {
 		return cliProfile{}, fmt.Errorf("%w; create it with the influx CLI's config command, or set INFLUX_CONFIGS_PATH", err)
 	}

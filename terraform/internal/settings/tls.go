@@ -9,7 +9,7 @@ import (
 )
 
 func resolveTLS(in Input) (*tls.Config, error) {
-	config := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: in.InsecureSkipVerify} //nolint:gosec // The user's choice.
+	config := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: in.InsecureSkipVerify} // The user's choice.
 	if authority := cleanPEM(in.CACertificate); len(authority) > 0 {
 		pool, err := x509.SystemCertPool()
 		if err != nil {

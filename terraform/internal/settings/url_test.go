@@ -10,7 +10,7 @@ import (
 )
 
 var pastedURLs = map[string]string{
-	" http://db:8086\r\n":             "http://db:8086",
+	"\thttp://db:8086 \r\n":           "http://db:8086",
 	"http://db:8086/":                 "http://db:8086",
 	"HTTP://DB:8086/api/v2":           "http://db:8086",
 	"https://db/api/v2/":              "https://db",

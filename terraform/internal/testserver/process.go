@@ -127,7 +127,7 @@ func (p *Process) launch() bool {
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	defer log.Close() //nolint:errcheck // The child has its own handle.
+	defer log.Close()
 	command, exited := exec.Command(p.program, p.arguments...), make(chan struct{})
 	command.Dir, command.Env, command.Stdout, command.Stderr = p.home, p.env, log, log
 	dieWithParent(command)

@@ -65,7 +65,7 @@ func (s *Server) Send(method, path string, body any) (int, string) {
 	if err != nil {
 		s.T.Fatal(err)
 	}
-	defer response.Body.Close() //nolint:errcheck // Only read from.
+	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
 	if err != nil {
 		s.T.Fatal(err)

@@ -109,7 +109,7 @@ func createNew[T any](c *Client, key string, find func() (T, error), create func
 
 func entry[T any](entries *sync.Map, key string) *T {
 	value, _ := entries.LoadOrStore(key, new(T))
-	return value.(*T) //nolint:forcetypeassert // Each key always holds the same type.
+	return value.(*T) // Each key always holds the same type.
 }
 
 type series struct {

@@ -16,7 +16,7 @@ import (
 func (m Meta) born() time.Time {
 	const epochMilliseconds, lowBits = 1491696000000, 22
 	id, _ := strconv.ParseUint(m.ID, 16, 64)
-	fromID := time.UnixMilli(int64(id>>lowBits) + epochMilliseconds) //nolint:gosec // 42 bits remain.
+	fromID := time.UnixMilli(int64(id>>lowBits) + epochMilliseconds) // 42 bits remain.
 	if m.CreatedAt.IsZero() || fromID.Sub(m.CreatedAt).Abs() < 2*time.Second {
 		return fromID
 	}
