@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
 
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf"
 	tfshim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
 )
@@ -54,9 +56,26 @@ func (s server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.Valid
 func (s server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	resp, err := s.protocolServer.ValidateResourceConfig(ctx, req)
 	if err == nil {
+		resp.Diagnostics = slices.DeleteFunc(resp.Diagnostics, func(d *tfprotov6.Diagnostic) bool { return s.missesWhatIsUnknown(ctx, req, d) })
 		rewordValidation(resp.Diagnostics, s.vocabulary)
 	}
 	return resp, err
+}
+
+// missesWhatIsUnknown recognises the framework's complaint about a list element that is unknown as a whole, as the
+// result of an apply is during a preview. It takes each required attribute of that element for missing.
+func (s server) missesWhatIsUnknown(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest, d *tfprotov6.Diagnostic) bool {
+	if d.Summary != "Missing Configuration for Required Attribute" {
+		return false
+	}
+	schemas, err := s.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
+	if err != nil {
+		return false
+	}
+	config, _ := req.Config.Unmarshal(schemas.ResourceSchemas[req.TypeName].ValueType()) // The framework has just read it.
+	reached, _, _ := tftypes.WalkAttributePath(config, d.Attribute)
+	value, isValue := reached.(tftypes.Value)
+	return isValue && !value.IsKnown()
 }
 
 func (s server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {

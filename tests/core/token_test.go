@@ -83,3 +83,15 @@ func TestATokenIsCreatedInactiveAndForAnotherUser(t *testing.T) {
 	expect(t, server.Get(tokens+stack.ID("token")), map[string]string{"status": "inactive", "userID": userID})
 	stack.ExpectNoChanges("--refresh")
 }
+
+func TestAPermissionMayBeUnknownAsAWholeInAPreview(t *testing.T) {
+	t.Parallel()
+	server, stack := start(t)
+	stack.SetProgram(program(
+		resource("first", "Authorization", "orgId: %q, writeBucketIds: [%q]", server.OrgID, server.BucketID),
+		resource("copy", "Authorization", "orgId: %q, permissions: ['${first.permissions[0]}']", server.OrgID),
+	))
+	stack.Preview().ExpectChanges(changes{"first": "create", "copy": "create"})
+	stack.Up()
+	server.As(stack.State().Output("copy", "token").Str).WritePoint(server.OrgID, server.BucketID, time.Now())
+}

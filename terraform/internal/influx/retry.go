@@ -21,8 +21,8 @@ const (
 // shouldRetry never repeats a 500, which InfluxDB also answers to plain bad input.
 func shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
 	request := requestOf(ctx)
-	if ctx.Err() != nil || request.Once {
-		return false, nil //nolint:nilerr // The caller reports the attempt's own error.
+	if request.Once || ended(ctx) {
+		return false, nil
 	}
 	if err != nil {
 		return passing(err) && (neverSent(err) || request.repeatable()), nil
@@ -32,6 +32,8 @@ func shouldRetry(ctx context.Context, response *http.Response, err error) (bool,
 	}
 	return response.StatusCode == http.StatusTooManyRequests || response.StatusCode == http.StatusServiceUnavailable, nil
 }
+
+func ended(ctx context.Context) bool { return ctx.Err() != nil }
 
 // mayHaveLanded doubts a create's first 503, since some gateways also answer so when the server's reply breaks off. Later
 // ones count as refusals: a fault on every nth request could otherwise fall on the same step of each round.

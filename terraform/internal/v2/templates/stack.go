@@ -131,10 +131,10 @@ func validateStack(_ context.Context, config stackModel) error {
 	if config.Template.IsNull() && len(config.Parameters.Elements()) > 0 {
 		return crud.Invalid("parameters", "have no effect without `template`: give that too")
 	}
-	entries, err := parseTemplate(config.Template.ValueString())
-	if err != nil || config.Parameters.IsUnknown() {
-		return nil //nolint:nilerr // The attribute's own validator reports a broken template.
+	if config.Parameters.IsUnknown() {
+		return nil
 	}
+	entries, _ := parseTemplate(config.Template.ValueString()) // The attribute's own validator reports a broken template.
 	required, given := parametersOf(entries), config.Parameters.Elements()
 	for _, key := range slices.Sorted(maps.Keys(required)) {
 		if required[key] && given[key] == nil {
