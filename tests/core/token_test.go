@@ -85,7 +85,6 @@ func TestATokenIsCreatedInactiveAndForAnotherUser(t *testing.T) {
 }
 
 func TestAPermissionMayBeUnknownAsAWholeInAPreview(t *testing.T) {
-	t.Parallel()
 	server, stack := start(t)
 	stack.SetProgram(program(
 		resource("first", "Authorization", "orgId: %q, writeBucketIds: [%q]", server.OrgID, server.BucketID),

@@ -46,7 +46,7 @@ namespace SeriesOps.InfluxDB.V1
     /// 
     /// ## Import
     /// 
-    /// Import by `database/policy/name`. Within a name, write `%` as `%25` and `/` as `%2F`. Destinations with a password or a query string are not imported, and stay unmanaged until the program sets them.
+    /// Import by `database/policy/name`. Within a name, write `%` as `%25` and `/` as `%2F`. Destinations with a password, a path or a query string are not imported, and stay unmanaged until the program sets them.
     /// 
     /// ```sh
     /// $ pulumi import influxdb:v1/subscription:Subscription NAME ID
