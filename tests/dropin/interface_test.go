@@ -63,7 +63,9 @@ func (c comparison) properties(where string, old, current gjson.Result, nested f
 		}
 		assert.Equal(c.t, property.Get("secret").Bool(), ours.Get("secret").Bool(), "the secret mark of %s %s", where, name)
 		const shape = "{type,$ref,items,additionalProperties}"
-		assert.Equal(c.t, property.Get(shape).Value(), ours.Get(shape).Value(), "the type of %s %s", where, name)
+		// Pulumi has deprecated the archived spelling of a reference to the provider; the SDKs are the same for both.
+		archivedShape := strings.ReplaceAll(property.Get(shape).Raw, "#/resources/pulumi:providers:influxdb", "#/provider")
+		assert.Equal(c.t, gjson.Parse(archivedShape).Value(), ours.Get(shape).Value(), "the type of %s %s", where, name)
 		if token, isObject := strings.CutPrefix(property.Get("$ref").Str+property.Get("items.$ref").Str, "#/types/"); isObject {
 			nested(token, c.archived.Get("types").Map()[token], c.ours.Get("types").Map()[token])
 		}
