@@ -96,7 +96,12 @@ func (c *Client) FluxSyntaxErrors(ctx context.Context, script string) []string {
 	}
 	var faults []string
 	for _, fault := range analysis.Errors {
-		faults = append(faults, fmt.Sprintf("line %d, column %d: %s", fault.Line, fault.Column, fault.Message))
+		place := fmt.Sprintf("line %d, column %d", fault.Line, fault.Column)
+		// The server gives no position for a missing operator.
+		if fault.Line == 0 {
+			place = "the place where two expressions have no operator or comma between them"
+		}
+		faults = append(faults, place+": "+fault.Message)
 	}
 	return faults
 }

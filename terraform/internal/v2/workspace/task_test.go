@@ -60,6 +60,8 @@ func TestTaskOnTheServer(t *testing.T) {
 	t.Run("a syntax error fails the plan with its position", func(t *testing.T) {
 		broken := values{"org_id": acctest.Unknown, "flux": "option task = {name: \"a\", every: 1h}\n\nfrom(bucket: \"b\") |> range(start: @)\n"}
 		require.ErrorContains(t, p.Plan("task", nil, broken).Err, "`flux` does not parse, so correct it at line 3, column ")
+		broken["flux"] = "option task = {name: \"a\", every: 1h}\nbuckets() |> filter(fn: (r) => r.a r.b)"
+		require.ErrorContains(t, p.Plan("task", nil, broken).Err, "no operator or comma between them")
 	})
 	t.Run("the description changes alone", func(t *testing.T) {
 		config := values{"org_id": s.OrgID, "flux": script("described", "every: 1h")}
