@@ -4,6 +4,7 @@ package testserver
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"os"
@@ -64,22 +65,25 @@ func Shared(t testing.TB, name string) string {
 	return path
 }
 
-var handedOut sync.Map
-
-// FreeAddress is a loopback address that nothing listens on, and that this process has not handed out before.
+// FreeAddress is a loopback address that nothing listens on, and that no other test gets until this one ends. It lies
+// below the ports that the system hands out, and a UDP socket on the same number reserves it across test processes.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
-	for {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
+	const lowestPort, ports = 20000, 12000
+	for range 1000 {
+		address := fmt.Sprintf("127.0.0.1:%d", lowestPort+rand.N(ports))
+		reservation, err := net.ListenPacket("udp", address)
 		if err != nil {
-			t.Fatal(err)
+			continue
 		}
-		address := listener.Addr().String()
-		_ = listener.Close()
-		if _, used := handedOut.LoadOrStore(address, true); !used {
+		t.Cleanup(func() { _ = reservation.Close() })
+		if listener, err := net.Listen("tcp", address); err == nil {
+			_ = listener.Close()
 			return address
 		}
 	}
+	t.Fatal("found no free port on loopback")
+	return ""
 }
 
 // Process is a server program that is stopped when its test ends.
@@ -106,7 +110,7 @@ func NewProcess(t testing.TB, readyURL, program string, arguments, env []string)
 // Start runs the program, or runs it again on the same data after Stop.
 func (p *Process) Start() {
 	p.t.Helper()
-	// Another program's outgoing connection can hold the port for a moment.
+	// After a Stop, the port can stay taken for a moment.
 	for range 5 {
 		if p.launch() {
 			return
