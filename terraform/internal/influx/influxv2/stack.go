@@ -98,6 +98,10 @@ func (c *Client) deleteStacksOf(ctx context.Context, orgID string) error {
 		return nil
 	}
 	for _, stack := range stacks {
+		// Only this organization's buckets have passed the data guard, so the listing's filter is not trusted.
+		if stack.OrgID != orgID {
+			continue
+		}
 		if err := c.DeleteStack(ctx, stack.ID); err != nil && !errors.Is(err, influx.ErrNotFound) {
 			return err
 		}

@@ -146,6 +146,10 @@ func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizati
 // in the same run, or a mistake, and neither may cost the token.
 func planOwner(ctx context.Context, c *influxv2.Client, change *crud.Change[authorizationModel]) error {
 	name := change.Config.User
+	// The archived provider stored no owner unless the program named one, so naming the true owner would look like a change.
+	if change.Prior.UserID.IsNull() && (!change.Config.UserID.IsNull() || !name.IsNull() && !name.Equal(change.Prior.User)) {
+		return crud.Invalid("user_id", "is not in this token's state, so naming an owner could replace the token needlessly: refresh first")
+	}
 	if !attrs.Given(name) || name.Equal(change.Prior.User) || !change.Config.UserID.IsNull() || !change.Connected {
 		return nil
 	}

@@ -103,6 +103,11 @@ func TestAuthorizationKeepsItsToken(t *testing.T) {
 		state = p.Apply("authorization", state.State, config).OK(t)
 		assert.Equal(t, token, state.Get("token").Str)
 	}
+	ownerless := acctest.With(made.State, acctest.Values{"user_id": nil, "user": nil})
+	for _, owner := range []acctest.Values{{"user_id": s.UserID}, {"user": s.Username}} {
+		require.ErrorContains(t, p.Apply("authorization", ownerless, acctest.With(short, owner)).Err, "refresh first")
+		assert.False(t, p.Plan("authorization", p.Read("authorization", ownerless).OK(t).State, acctest.With(short, owner)).OK(t).Replaces)
+	}
 	misnamed := p.Apply("authorization", state.State, acctest.With(short, acctest.Values{"user": "nobody"}))
 	require.ErrorContains(t, misnamed.Err, `belongs to "admin"`)
 	assert.Equal(t, http.StatusOK, s.As(token).Status("/api/v2/buckets/"+s.BucketID))
