@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ const Enterprise Option = "enterprise"
 // is on PATH, and otherwise the fake, which has no Process. Core holds at most five databases.
 func InfluxDB3(t testing.TB, options ...Option) *Server {
 	t.Helper()
-	s := &Server{T: t, PluginDir: t.TempDir()}
+	s := &Server{T: t, PluginDir: plainTempDir(t)}
 	if program, err := exec.LookPath("influxdb3"); err == nil && !slices.Contains(options, Enterprise) {
 		s.startInfluxDB3(program, options)
 	} else {
@@ -31,6 +32,17 @@ func InfluxDB3(t testing.TB, options ...Option) *Server {
 		return s
 	}
 	return s.Bootstrap3()
+}
+
+// plainTempDir is not named after the test, as t.TempDir is. Core hands the path of its plugin folder to bash
+// unquoted, and exits if that holds a character such as a parenthesis.
+func plainTempDir(t testing.TB) string {
+	folder, err := os.MkdirTemp("", "plugins")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	return folder
 }
 
 func (s *Server) startInfluxDB3(program string, options []Option) {
