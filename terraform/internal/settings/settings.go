@@ -21,7 +21,6 @@ const (
 	defaultRequestTimeout = time.Minute
 	defaultMaxRetries     = 8
 	mostRetries           = 100
-	dedicatedConsole      = "https://console.influxdata.com"
 )
 
 // Input is the configuration as the user wrote it. Empty means not given.
@@ -78,12 +77,10 @@ func resolveServer(in Input, getenv func(string) string) (*url.URL, Credentials,
 	if profile := strings.TrimSpace(in.Profile); profile != "" {
 		return resolveProfile(profile, in, getenv)
 	}
-	candidates := []string{in.URL, getenv(urlVariable(getenv))}
-	if strings.TrimSpace(in.AccountID) != "" {
-		// The environment names a cluster's query endpoint, which must not be sent a management token.
-		candidates = []string{in.URL, dedicatedConsole}
+	if firstGiven(in.AccountID) != "" && firstGiven(in.URL) == "" {
+		return resolveConsole(in, getenv)
 	}
-	address := firstGiven(candidates...)
+	address := firstGiven(in.URL, getenv(urlVariable(getenv)))
 	if address == "" {
 		return nil, Credentials{}, errors.New(`no server is named: set ` + "`url`" + ` or INFLUXDB_URL, for example to "http://localhost:8086"`)
 	}

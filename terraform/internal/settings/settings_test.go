@@ -3,6 +3,7 @@ package settings
 import (
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
+
+const console = "https://console.influxdata.com"
 
 type environment map[string]string
 
@@ -67,12 +70,48 @@ func TestServerAndCredentialsComeFromTheRightPlace(t *testing.T) {
 		"a profile borrows no credential":     {Input{Profile: "bare"}, everything, "http://bare"},
 		"a profile with a configured token":   {Input{Profile: "staging", URL: "https://staging", Token: "given"}, everything, "https://staging given"},
 		"a configs file elsewhere":            {Input{Profile: "staging"}, environment{"INFLUX_CONFIGS_PATH": filepath.Join(home, ".influxdbv2", "configs")}, "https://staging staging-token"},
-		"Cloud Dedicated has its own address": {Input{AccountID: "a", ClusterID: "c", Token: "given"}, everything, dedicatedConsole + " given"},
+		"Cloud Dedicated has its own address": {Input{AccountID: "a", ClusterID: "c", Token: "given"}, everything, console + " given"},
 	} {
 		s, err := Resolve(c.in, c.env.get)
 		require.NoError(t, err, name)
 		assert.Equal(t, c.want, strings.Join(strings.Fields(fmt.Sprintln(s.URL, s.Token, s.Username, s.Password)), " "), name)
 	}
+}
+
+func TestTheConsoleGetsNoOtherServersCredentials(t *testing.T) {
+	const secret, other = "hunter2", "http://other"
+	dedicated := Input{AccountID: "a", ClusterID: "c"}
+	for _, credentials := range []environment{
+		{"INFLUXDB_TOKEN": secret}, {"INFLUX_TOKEN": secret}, {"INFLUXDB_USERNAME": "ann", "INFLUXDB_PASSWORD": secret},
+	} {
+		for _, variable := range []string{"INFLUXDB_URL", "INFLUX_HOST"} {
+			env := maps.Clone(credentials)
+			for _, address := range []string{other, "other:8086", "http://console.influxdata.com"} {
+				env[variable] = address
+				for _, in := range []Input{dedicated, {AccountID: "a", ClusterID: "c", Username: "ann"}} {
+					s, err := Resolve(in, env.get)
+					require.ErrorContains(t, err, "set `token`, or unset "+variable, env)
+					assert.NotContains(t, err.Error(), secret)
+					assert.Zero(t, s.Credentials, env)
+				}
+			}
+			for _, address := range []string{"", " ", console + "/"} {
+				env[variable] = address
+				s, err := Resolve(dedicated, env.get)
+				require.NoError(t, err, env)
+				assert.Equal(t, console+" "+secret, s.URL.String()+" "+s.Token+s.Password, env)
+			}
+		}
+	}
+
+	mixed := environment{"INFLUXDB_URL": other, "INFLUXDB_TOKEN": secret, "INFLUX_HOST": console, "INFLUX_TOKEN": "management"}
+	s, err := Resolve(dedicated, mixed.get)
+	require.NoError(t, err)
+	assert.Equal(t, "management", s.Token)
+
+	s, err = Resolve(Input{AccountID: "a", ClusterID: "c", URL: "http://given"}, mixed.get)
+	require.NoError(t, err)
+	assert.Equal(t, "http://given "+secret, s.URL.String()+" "+s.Token, "a configured url takes INFLUXDB_TOKEN")
 }
 
 func TestBadSettingsAreNamedAndNeverQuoted(t *testing.T) {
