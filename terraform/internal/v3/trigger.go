@@ -146,7 +146,8 @@ func createTrigger(ctx context.Context, c client, m *triggerModel) error {
 		Name: m.Name.ValueString(), PluginFile: m.PluginFile.ValueString(), Specification: specification, Arguments: attrs.Entries(m.Arguments),
 		Disabled: m.Disabled.ValueBool(), RunAsync: m.RunAsync.ValueBool(), ErrorBehavior: m.ErrorBehavior.ValueString(),
 	})
-	if err != nil && strings.Contains(err.Error(), "Plugin not found") {
+	// Before 3.6 the server passes on the system's own error for a missing file.
+	if err != nil && (strings.Contains(err.Error(), "Plugin not found") || strings.Contains(err.Error(), "(os error 2)")) {
 		return crud.Invalid("plugin_file", "names %s, which is not in the server's plugin folder: upload it first, as an `influxdb_v3_plugin_file`", m.PluginFile)
 	}
 	return influx.ExistsAs(m.ID.ValueString(), missingDatabase(m.Database, err))

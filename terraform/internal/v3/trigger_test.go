@@ -1,6 +1,7 @@
 package v3_test
 
 import (
+	"net/http"
 	"net/url"
 	"testing"
 
@@ -51,6 +52,10 @@ func TestTriggerRefusesBadInput(t *testing.T) {
 	require.ErrorContains(t, p.Create("v3_trigger", acctest.With(goodTrigger, values{"plugin_file": "typo.py"})).Err, "`plugin_file` names \"typo.py\"")
 	require.ErrorContains(t, p.Create("v3_trigger", acctest.With(goodTrigger, values{"database": "typo"})).Err, "`database` names \"typo\"")
 	assert.False(t, s.trigger("t").Exists())
+
+	before36 := testserver.NewProxy(t, s.Server)
+	before36.Inject(testserver.On("POST /api/v3/configure", testserver.Answer(http.StatusInternalServerError, "Plugin error: reading plugin file: No such file or directory (os error 2)")))
+	require.ErrorContains(t, acctest.Connect(t, before36.Front).Create("v3_trigger", goodTrigger).Err, "`plugin_file` names \"noop.py\"")
 }
 
 func TestTriggerSpecificationsReadBack(t *testing.T) {
