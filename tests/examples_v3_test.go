@@ -11,6 +11,11 @@ func init() {
 	runExamples("v3_*", func(t *testing.T) []pulumitest.Option {
 		return []pulumitest.Option{pulumitest.On(testserver.InfluxDB3(t))}
 	})
+	for _, example := range []string{"v3_plugin_file", "v3_trigger"} {
+		runExamples(example, func(t *testing.T) []pulumitest.Option {
+			return []pulumitest.Option{pulumitest.On(testserver.InfluxDB3(t, testserver.PluginUploads))}
+		})
+	}
 	runExamples("v3_operator_token", func(t *testing.T) []pulumitest.Option {
 		return []pulumitest.Option{pulumitest.Config("serverUrl", testserver.InfluxDB3(t, testserver.NotSetUp).URL)}
 	})

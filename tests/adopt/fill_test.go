@@ -87,10 +87,14 @@ func fillInfluxDB3(_ *testing.T, s *testserver.Server) map[string]int {
 	post("last_cache", object{"db": "forever", "table": "Températures été", "name": "latest"})
 	post("distinct_cache", object{"db": "forever", "table": "Températures été", "name": "sites", "columns": []string{"site"}})
 	post("token/named_admin", object{"token_name": "backup job", "expiry_secs": 86400})
-	s.Call(http.MethodPost, "/api/v3/plugins/files", object{"plugin_name": "idle.py", "content": "def process_scheduled_call(local, time, args=None):\n    pass\n"})
+	s.PutPlugin("idle.py", "def process_scheduled_call(local, time, args=None):\n    pass\n")
 	post("processing_engine_trigger", object{
 		"db": "forever", "trigger_name": "idle", "plugin_filename": "idle.py", "trigger_specification": "every:1h", "disabled": true,
 		"trigger_settings": object{"run_async": true, "error_behavior": "retry"}, "trigger_arguments": object{"level": "high"},
 	})
-	return map[string]int{"Database": 2, "Table": 2, "LastValueCache": 1, "DistinctValueCache": 1, "Token": 1, "Trigger": 1, "PluginFile": 1}
+	made := map[string]int{"Database": 2, "Table": 2, "LastValueCache": 1, "DistinctValueCache": 1, "Token": 1, "Trigger": 1}
+	if s.TakesPluginUploads() {
+		made["PluginFile"] = 1
+	}
+	return made
 }

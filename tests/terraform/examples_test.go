@@ -38,6 +38,8 @@ func workspaceFor(t *testing.T, resourceType, config string) *terraformtest.Work
 		s = fakecloud.New(t).Server
 	case name == "v3_operator_token":
 		s = testserver.InfluxDB3(t, testserver.NotSetUp)
+	case strings.Contains(config, "influxdb_v3_plugin_file"):
+		s = testserver.InfluxDB3(t, testserver.PluginUploads)
 	case strings.HasPrefix(name, "v3_dedicated_"):
 		s = testserver.Dedicated(t)
 		config += fmt.Sprintf("provider \"influxdb\" {\nurl = %q\naccount_id = %q\ncluster_id = %q\n}", s.URL, fakededicated.AccountID, fakededicated.ClusterID)

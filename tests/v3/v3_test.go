@@ -32,8 +32,7 @@ resources:
   cpu: {type: influxdb:v3:Table, properties: {database: "${db.name}", name: cpu, tags: [host], fields: {%s}}}
   last: {type: influxdb:v3:LastValueCache, properties: {database: "${db.name}", table: "${cpu.name}", name: last}}
   hosts: {type: influxdb:v3:DistinctValueCache, properties: {database: "${db.name}", table: "${cpu.name}", name: hosts, columns: [host]}}
-  file: {type: influxdb:v3:PluginFile, properties: {path: noop.py, content: "pass"}}
-  tick: {type: influxdb:v3:Trigger, properties: {database: "${db.name}", name: tick, pluginFile: "${file.path}", disabled: true, specification: "%s"}}
+  tick: {type: influxdb:v3:Trigger, properties: {database: "${db.name}", name: tick, pluginFile: noop.py, disabled: true, specification: "%s"}}
   ci: {type: influxdb:v3:Token, properties: {name: ci, expiry: %s}}
 `, fields, specification, expiry)
 }
@@ -41,6 +40,7 @@ resources:
 func TestReplacementsKeepTheirNamesAndLoseNoPoint(t *testing.T) {
 	t.Parallel()
 	s := testserver.InfluxDB3(t)
+	s.PutPlugin("noop.py", "pass")
 	stack := pulumitest.New(t, plant("user_time: float64", "every:1h", "1d"), pulumitest.On(s))
 	stack.Up()
 	assert.Equal(t, "31536001000000000", s.SQL("_internal", "SELECT * FROM system.databases WHERE database_name = $a", "plant").Get("0.retention_period_ns").Raw)

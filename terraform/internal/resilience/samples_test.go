@@ -55,6 +55,7 @@ func init() {
 	add(influxDB1, nil, samplesOfV1)
 	add(influxDB2, nil, samplesOfV2)
 	add(fresh(testserver.InfluxDB3), nil, samplesOfV3)
+	add(fresh(testserver.InfluxDB3, testserver.PluginUploads), nil, samplesOfPlugins)
 	add(fresh(func(t testing.TB, _ ...testserver.Option) *testserver.Server { return fakecloud.New(t).Server }), nil, samplesOfCloud)
 	add(fresh(func(t testing.TB, _ ...testserver.Option) *testserver.Server { return testserver.Dedicated(t) }),
 		values{"account_id": fakededicated.AccountID, "cluster_id": fakededicated.ClusterID}, samplesOfDedicated)
@@ -169,6 +170,9 @@ var samplesOfV3 = map[string]sample{
 	"v3_distinct_value_cache": {
 		config: inTable + named + `, "columns": ["site"]`, requests: "2 1", listed: sql("${v3_table.database}", "SELECT name FROM system.distinct_caches"),
 	},
+}
+
+var samplesOfPlugins = map[string]sample{
 	"v3_plugin_file": {
 		config: `"path": "${name}.py", "content": "def process_scheduled_call(local, time, args=None): pass"`, edit: `"content": "pass"`,
 		requests: "2 1 1", listed: pluginFiles, permanent: true, overwrites: true,

@@ -1,11 +1,14 @@
 package testserver
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,8 +18,12 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver/fake3"
 )
 
-// Enterprise makes InfluxDB3 the fake's Enterprise mode, since the real edition needs a licence.
-const Enterprise Option = "enterprise"
+const (
+	// Enterprise makes InfluxDB3 the fake's Enterprise mode, since the real edition needs a licence.
+	Enterprise Option = "enterprise"
+	// PluginUploads skips the test on a Core before 3.6, which takes none. Tests of triggers use PutPlugin instead.
+	PluginUploads Option = "plugin uploads"
+)
 
 // InfluxDB3 starts InfluxDB 3 Core with its operator token, unless it is NotSetUp. It is the real server if influxdb3
 // is on PATH, and otherwise the fake, which has no Process. Core holds at most five databases.
@@ -31,7 +38,11 @@ func InfluxDB3(t testing.TB, options ...Option) *Server {
 	if slices.Contains(options, NotSetUp) {
 		return s
 	}
-	return s.Bootstrap3()
+	s = s.Bootstrap3()
+	if slices.Contains(options, PluginUploads) && !s.TakesPluginUploads() {
+		t.Skip("InfluxDB 3 takes plugin uploads from 3.6 on")
+	}
+	return s
 }
 
 // plainTempDir is not named after the test, as t.TempDir is. Core hands the path of its plugin folder to bash
@@ -49,7 +60,7 @@ func (s *Server) startInfluxDB3(program string, options []Option) {
 	address := FreeAddress(s.T)
 	arguments := []string{"serve", "--node-id", "test", "--http-bind", address, "--object-store", "file", "--data-dir", s.T.TempDir(), "--plugin-dir", s.PluginDir}
 	for _, option := range options {
-		if option != NotSetUp {
+		if option != NotSetUp && option != PluginUploads {
 			arguments = append(arguments, string(option))
 		}
 	}
@@ -68,6 +79,25 @@ func serve(t testing.TB, fake http.Handler) (address string) {
 func (s *Server) Bootstrap3() *Server {
 	s.T.Helper()
 	return s.As(s.Call(http.MethodPost, "/api/v3/configure/token/admin", nil).Get("token").Str)
+}
+
+// TakesPluginUploads tells whether InfluxDB 3 is at 3.6 or later.
+func (s *Server) TakesPluginUploads() bool {
+	s.T.Helper()
+	var minor int
+	if _, err := fmt.Sscanf(s.Get("/ping").Get("version").Str, "3.%d", &minor); err != nil {
+		s.T.Fatalf("reading the server's version: %v", err)
+	}
+	return minor >= 6
+}
+
+// PutPlugin writes a file straight into the plugin folder of InfluxDB 3, which works on every version.
+func (s *Server) PutPlugin(path, content string) {
+	s.T.Helper()
+	file := filepath.Join(s.PluginDir, path)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
+		s.T.Fatal(err)
+	}
 }
 
 // Configure3 calls a route of InfluxDB 3 under /api/v3/configure/.

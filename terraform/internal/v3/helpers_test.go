@@ -36,7 +36,7 @@ func furnished(t *testing.T, options ...testserver.Option) server {
 	s.Configure3(http.MethodPost, "table", values{
 		"db": "plant", "table": "cpu", "tags": []string{"region", "host"}, "fields": []values{{"name": "usage", "type": "float64"}},
 	})
-	s.upload("noop.py", plugin)
+	s.PutPlugin("noop.py", plugin)
 	return s
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
 func (s server) file(path string) string {
@@ -23,7 +24,7 @@ func (s server) file(path string) string {
 // The server cannot delete a file, so an edit by hand takes the place of the usual deletion.
 func TestPluginFileLifecycle(t *testing.T) {
 	t.Parallel()
-	s := furnished(t)
+	s := furnished(t, testserver.PluginUploads)
 	const address = "influxdb_v3_plugin_file.it"
 	step := func(content string, action plancheck.ResourceActionType) resource.TestStep {
 		return resource.TestStep{
@@ -55,7 +56,7 @@ func TestPluginFileRefusesBadInputAtPlan(t *testing.T) {
 
 func TestPluginFileInUseIsNotOverwritten(t *testing.T) {
 	t.Parallel()
-	s := furnished(t)
+	s := furnished(t, testserver.PluginUploads)
 	p := acctest.Connect(t, s.Server)
 	s.upload("pkg/__init__.py", plugin)
 	for name, path := range map[string]string{"file": "noop.py", "folder": "pkg"} {
