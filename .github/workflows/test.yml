@@ -21,6 +21,10 @@ jobs:
         run: |
           tools/server-from-image.sh influxdb:2.8 influxd "$RUNNER_TEMP/v2"
           echo "$RUNNER_TEMP/v2" >>"$GITHUB_PATH"
+      - name: Fetch the specification that the fake of InfluxDB Cloud is held to
+        run: |
+          curl --fail --silent --show-error --retry 3 --create-dirs --output ../shared/specs/influxdb2-cloud.yaml \
+            https://raw.githubusercontent.com/influxdata/docs-v2/79332006271f9d416c054e22c1433f0a26c49c41/api-docs/influxdb/cloud/influxdb-cloud-v2-openapi.yaml
       - run: .ci/run
 
   servers:
