@@ -1,13 +1,16 @@
-package main
+package adopt
 
 import (
 	"bufio"
 	"encoding/json"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
 	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
@@ -50,27 +53,22 @@ func writeImportFile(out io.Writer, objects []adopted) error {
 	return encoder.Encode(map[string]any{"resources": entries})
 }
 
+// writeImportBlocks builds one block at a time, so that memory does not grow with the server.
 func writeImportBlocks(out io.Writer, objects []adopted) error {
 	buffered := bufio.NewWriter(out)
 	for i, object := range objects {
+		part := hclwrite.NewEmptyFile()
 		if i > 0 {
-			fmt.Fprintln(buffered)
+			part.Body().AppendNewline()
 		}
-		fmt.Fprintf(buffered, "import {\n  to = %s.%s\n  id = %s\n}\n", object.resourceType, object.logicalName, hclString(object.ID))
+		block := part.Body().AppendNewBlock("import", nil).Body()
+		block.SetAttributeTraversal("to", hcl.Traversal{hcl.TraverseRoot{Name: object.resourceType}, hcl.TraverseAttr{Name: object.logicalName}})
+		block.SetAttributeValue("id", cty.StringVal(object.ID))
+		if _, err := part.WriteTo(buffered); err != nil {
+			return err
+		}
 	}
 	return buffered.Flush()
-}
-
-func hclString(text string) string {
-	var literal strings.Builder
-	for _, c := range strings.NewReplacer("${", "$${", "%{", "%%{").Replace(text) {
-		if c == '"' || c == '\\' || c < ' ' {
-			fmt.Fprintf(&literal, `\u%04x`, c)
-		} else {
-			literal.WriteRune(c)
-		}
-	}
-	return `"` + literal.String() + `"`
 }
 
 var backticked = regexp.MustCompile("`[a-z][a-z0-9_]*`")

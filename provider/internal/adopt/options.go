@@ -1,4 +1,4 @@
-package main
+package adopt
 
 import (
 	"errors"
@@ -19,7 +19,7 @@ const usage = `Usage: influxdb-adopt [options] > import.json
 Lists what an InfluxDB server holds, and writes a file for "pulumi import --file", or import blocks for Terraform and
 OpenTofu. It only reads. Settings come from the options, or from the environment variables that the provider reads.
 
-Exit status: 0 complete, 1 failed, 2 bad options, 3 written but possibly incomplete.
+Exit status: 0 complete, 1 failed, 2 unknown or unreadable option, 3 written but possibly incomplete.
 
 Options:
 `

@@ -1,4 +1,4 @@
-package main
+package adopt
 
 import (
 	"fmt"
@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -38,30 +36,27 @@ func TestLogicalNamesAreReadable(t *testing.T) {
 	assert.Equal(t, "temperatures_ete_bucket", namesByID("terraform", objects)["1"])
 }
 
+func awkwardText(random *rand.Rand) string {
+	pieces := []string{"a", "A", "b", " ", "_", "-", "1", "é", "温", "bucket", "${", "%{", "$", "%", `"`, `\`, "\n", "\x01"}
+	var text strings.Builder
+	for range random.IntN(5) {
+		text.WriteString(pieces[random.IntN(len(pieces))])
+	}
+	return text.String()
+}
+
 func TestAnyNamesGiveUniqueIdentifiersInAnyOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", "A", "b", " ", "_", "-", "1", "é", "温", "bucket", "${", "%{", "$", `"`, `\`, "\n"}
-	text := func() string {
-		var name strings.Builder
-		for range random.IntN(5) {
-			name.WriteString(pieces[random.IntN(len(pieces))])
-		}
-		return name.String()
-	}
+	text := func() string { return awkwardText(random) }
 	var objects []inventory.Object
 	for i := range 2000 {
 		objects = append(objects, inventory.Object{ID: fmt.Sprint(i, "/", text()), Name: text(), Parent: text()})
 	}
 	named, seen := namesByID("pulumi", objects), map[string]bool{}
-	for id, name := range named {
+	for _, name := range named {
 		require.Regexp(t, `^[a-z][a-zA-Z0-9]*$`, name)
 		require.False(t, seen[strings.ToLower(name)], name)
 		seen[strings.ToLower(name)] = true
-
-		literal, problems := hclsyntax.ParseExpression([]byte(hclString(id)), "", hcl.InitialPos)
-		require.Empty(t, problems, hclString(id))
-		value, _ := literal.Value(nil)
-		require.Equal(t, id, value.AsString())
 	}
 	assert.Len(t, named, len(objects))
 	slices.Reverse(objects)
