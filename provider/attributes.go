@@ -37,6 +37,15 @@ func unpluralisedElement(attribute tfshim.Schema) *info.Schema {
 	return nil
 }
 
+// renameForCSharp gives an attribute that is named like its resource the suffix "Value" in C#, where no member may have
+// its class's name: Token.Token becomes Token.TokenValue.
+func renameForCSharp(resource *info.Resource, typeName string, attributes tfshim.SchemaMap) {
+	_, namesake := names.SplitModule(typeName)
+	if _, found := attributes.GetOk(namesake); found {
+		field(resource.Fields, namesake).CSharpName = resource.Tok.Name().String() + "Value"
+	}
+}
+
 // NestedAttributes returns the attributes of the objects that an attribute holds, directly or in a collection, and
 // nil if it holds none.
 func NestedAttributes(attribute tfshim.Schema) tfshim.SchemaMap {

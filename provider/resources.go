@@ -50,6 +50,7 @@ func Provider(version string) (info.Provider, *Vocabulary) {
 	for name, resource := range bridged.ResourcesMap().Range {
 		mapping := &info.Resource{Tok: tokens.Type(names.ResourceToken(name)), Fields: unpluralised(resource.Schema())}
 		overrideOf(name).applyTo(mapping)
+		renameForCSharp(mapping, name, resource.Schema())
 		provider.Resources[name] = mapping
 	}
 	for name, lookup := range bridged.DataSourcesMap().Range {

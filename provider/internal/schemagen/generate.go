@@ -35,7 +35,6 @@ func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([
 	if err := dropTerraformTraces(spec); err != nil {
 		return nil, err
 	}
-	renameForCSharp(spec)
 	keepArchivedOutputTypes(spec)
 	if err := describe(ctx, spec, bridged, vocabulary); err != nil {
 		return nil, err
