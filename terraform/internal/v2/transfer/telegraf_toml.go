@@ -40,9 +40,6 @@ func maskVariables(config string) string {
 
 // parseTelegrafConfig gives only the position of a mistake, because the parser's messages quote the secret text.
 func parseTelegrafConfig(config string) (map[string]any, error) {
-	if strings.ContainsRune(config, 0) {
-		return nil, errors.New("holds zero bytes, as a file in UTF-16 does: save it as UTF-8")
-	}
 	masked := maskVariables(attrs.TrimBOM(config))
 	var tables map[string]any
 	_, err := toml.Decode(masked, &tables)
@@ -50,20 +47,10 @@ func parseTelegrafConfig(config string) (map[string]any, error) {
 		return tables, nil
 	}
 	mistake, _ := errors.AsType[toml.ParseError](err)
+	// The parser's own column counts bytes, and is wrong at the start of a line.
 	before := masked[:min(max(mistake.Position.Start, 0), len(masked))]
 	line, column := strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])+1
-	remedy := "check the quotes, brackets and equals sign there"
-	switch rest, _, _ := strings.Cut(masked[strings.LastIndexByte(before, '\n')+1:], "\n"); {
-	case strings.Contains(strings.TrimSuffix(rest, "\r"), "\r"):
-		remedy = "a line ends in a lone carriage return, so save the file with LF or CRLF"
-	case strings.HasPrefix(rest, "```"):
-		remedy = "remove the Markdown fence around the text"
-	case strings.ContainsRune(rest, '\u00a0'):
-		remedy = "the line holds a no-break space, so type an ordinary one"
-	case strings.Contains(mistake.Message, "already"):
-		remedy = "that key or table is already defined, so remove one, or write a repeated plugin as [[name]]"
-	}
-	return nil, fmt.Errorf("is not valid TOML at line %d, column %d: %s", line, column, remedy)
+	return nil, fmt.Errorf("is not valid TOML at line %d, column %d: correct the text there", line, column)
 }
 
 // outputBuckets names the buckets that the server's UI shows beside a configuration. It is never nil.
