@@ -53,6 +53,8 @@ linters:
           deny:
             - pkg: github.com/seriesops/pulumi-influxdb/provider/internal/schemagen
               desc: the program generators would slow the plugin's start
+            - pkg: github.com/seriesops/pulumi-influxdb/provider/internal/sdkgen
+              desc: the SDK generators would slow the plugin's start
     errorlint:
       # A second error is often given as text on purpose, so that errors.Is sees only the first.
       errorf: false
