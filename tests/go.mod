@@ -9,9 +9,10 @@ require (
 	github.com/hashicorp/go-version v1.9.0
 	github.com/hashicorp/hcl-lang v0.0.0-20240326153306-49d737897778
 	github.com/hashicorp/hcl/v2 v2.24.0
+	github.com/hashicorp/terraform-exec v0.25.1
+	github.com/hashicorp/terraform-json v0.27.2
 	github.com/opentofu/opentofu-schema v0.0.1
 	github.com/opentofu/registry-address v0.0.0-20230922120653-901b9ae4061a
-	github.com/opentofu/tofu-exec v0.0.1
 	github.com/pulumi/pulumi/sdk/v3 v3.246.0
 	github.com/seriesops/pulumi-influxdb/terraform v0.0.0
 	github.com/stretchr/testify v1.11.1
@@ -50,8 +51,6 @@ require (
 	github.com/hashicorp/go-uuid v1.0.3 // indirect
 	github.com/hashicorp/hc-install v0.9.4 // indirect
 	github.com/hashicorp/logutils v1.0.0 // indirect
-	github.com/hashicorp/terraform-exec v0.25.1 // indirect
-	github.com/hashicorp/terraform-json v0.27.2 // indirect
 	github.com/hashicorp/terraform-plugin-framework v1.19.0 // indirect
 	github.com/hashicorp/terraform-plugin-framework-validators v0.19.0 // indirect
 	github.com/hashicorp/terraform-plugin-go v0.31.0 // indirect

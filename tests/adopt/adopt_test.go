@@ -109,7 +109,7 @@ func TestAdoptedServerPlansNoChange(t *testing.T) {
 					w.Run("plan", "-generate-config-out=generated.tf")
 					assert.NotContains(t, w.Read("generated.tf"), handMade)
 					assert.Contains(t, w.Run("apply", "-auto-approve"), " imported, 0 added, 0 changed, 0 destroyed")
-					w.Run("plan", "-detailed-exitcode")
+					w.ExpectNoChanges()
 					assert.Empty(t, writes(proxy))
 				})
 			}

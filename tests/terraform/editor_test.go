@@ -18,7 +18,6 @@ import (
 	"github.com/opentofu/opentofu-schema/module"
 	"github.com/opentofu/opentofu-schema/schema"
 	tfaddr "github.com/opentofu/registry-address"
-	"github.com/opentofu/tofu-exec/tfexec"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -45,13 +44,7 @@ func (*editor) Paths(context.Context) []lang.Path                     { return n
 func (e *editor) PathContext(lang.Path) (*decoder.PathContext, error) { return e.folder, nil }
 
 func newEditor(t *testing.T) *editor {
-	w := terraformtest.New(t, "tofu", "")
-	tofu, err := tfexec.NewTofu(w.Dir, w.CLI)
-	require.NoError(t, err)
-	require.NoError(t, tofu.SetEnv(map[string]string{"HOME": w.Env["HOME"]}))
-	schemas, err := tofu.ProvidersSchema(t.Context())
-	require.NoError(t, err)
-	ours := schemas.Schemas[terraformtest.Address]
+	ours := terraformtest.New(t, "tofu", "").Schema()
 	for name, ephemeral := range ours.EphemeralResourceSchemas {
 		ours.ResourceSchemas[asEphemeral+name] = ephemeral
 	}

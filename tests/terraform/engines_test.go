@@ -51,6 +51,11 @@ func TestTwoGenerationsUnderEveryCLI(t *testing.T) {
 			}
 			w.Run("apply", "-auto-approve")
 			w.Env["TF_VAR_retention"] = "14d"
+			planned := map[string]bool{}
+			for _, change := range w.Plan().ResourceChanges {
+				planned[change.Address] = change.Change.Actions.Update()
+			}
+			assert.True(t, planned["influxdb_v1_retention_policy.raw"] && planned["influxdb_v3_database.new"], "updates in place: %v", planned)
 			w.Apply()
 			assert.Contains(t, one.Rows("SHOW RETENTION POLICIES ON plant", "duration"), "336h0m0s")
 			assert.True(t, one.CanLogIn("reader", "Throwaway-value-1"))

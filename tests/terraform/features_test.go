@@ -111,7 +111,7 @@ func TestWriteOnlySecretsReachOnlyTheServer(t *testing.T) {
 			user.Authorization = login.Header.Get("Authorization")
 			user.Call(http.MethodPost, "/api/v2/signin", nil)
 		}
-		w.Run("plan", "-detailed-exitcode")
+		w.ExpectNoChanges()
 	})
 }
 
@@ -231,5 +231,8 @@ func TestQueryListsWhatCanBeImported(t *testing.T) {
 	assert.Contains(t, listed, s.BucketID)
 	assert.NotContains(t, listed, "_monitoring")
 	assert.NotContains(t, listed, "elsewhere")
-	assert.Contains(t, w.Run("plan"), "1 to import, 0 to add, 0 to change, 0 to destroy")
+	planned := w.Plan().ResourceChanges
+	require.Len(t, planned, 1)
+	assert.NotNil(t, planned[0].Change.Importing)
+	assert.True(t, planned[0].Change.Actions.NoOp(), planned[0].Change.Actions)
 }

@@ -3,8 +3,6 @@
 package terraformtest
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -50,6 +48,7 @@ func Program(t testing.TB, name string) string {
 // Workspace is a folder with a configuration and its state.
 type Workspace struct {
 	t        testing.TB
+	home     string
 	CLI, Dir string
 	Env      map[string]string
 }
@@ -58,8 +57,8 @@ type Workspace struct {
 func New(t testing.TB, cli, config string) *Workspace {
 	t.Helper()
 	home := t.TempDir()
-	w := &Workspace{t: t, CLI: testserver.Tool(t, cli), Dir: t.TempDir(), Env: map[string]string{
-		"HOME": home, "PATH": os.Getenv("PATH"), "CHECKPOINT_DISABLE": "1", "TF_IN_AUTOMATION": "1", "TF_INPUT": "0",
+	w := &Workspace{t: t, home: home, CLI: testserver.Tool(t, cli), Dir: t.TempDir(), Env: map[string]string{
+		"HOME": home, "PATH": os.Getenv("PATH"), "CHECKPOINT_DISABLE": "1",
 	}}
 	// The same place that `make install_terraform` uses.
 	folder := filepath.Join(home, ".terraform.d", "plugins", Address, "2.0.0", runtime.GOOS+"_"+runtime.GOARCH)
@@ -69,7 +68,7 @@ func New(t testing.TB, cli, config string) *Workspace {
 		w.Write("providers.tf", Requirement)
 	}
 	w.Write("main.tf", config)
-	w.Run("init")
+	require.NoError(t, w.cli().Init(t.Context()))
 	return w
 }
 
@@ -103,43 +102,7 @@ func (w *Workspace) Read(name string) string {
 	return string(content)
 }
 
-// Try runs a command and returns its standard output. The error holds both outputs, on one line.
-func (w *Workspace) Try(arguments ...string) (string, error) {
-	command := exec.Command(w.CLI, arguments...)
-	command.Dir, command.Env = w.Dir, []string{"TF_CLI_ARGS=-no-color"}
-	for name, value := range w.Env {
-		command.Env = append(command.Env, name+"="+value)
-	}
-	var stdout, stderr bytes.Buffer
-	command.Stdout, command.Stderr = &stdout, &stderr
-	if err := command.Run(); err != nil {
-		return stdout.String(), errors.Join(err, errors.New(strings.Join(strings.Fields(stderr.String()+stdout.String()), " ")))
-	}
-	return stdout.String(), nil
-}
-
-// Run is Try for a command that must succeed.
-func (w *Workspace) Run(arguments ...string) string {
-	w.t.Helper()
-	output, err := w.Try(arguments...)
-	require.NoError(w.t, err, "%s %s", filepath.Base(w.CLI), arguments)
-	return output
-}
-
-// Apply applies, and requires that a second plan is empty.
-func (w *Workspace) Apply(arguments ...string) {
-	w.t.Helper()
-	w.Run(append([]string{"apply", "-auto-approve"}, arguments...)...)
-	w.Run("plan", "-detailed-exitcode")
-}
-
-// Destroy destroys everything.
-func (w *Workspace) Destroy() {
-	w.t.Helper()
-	w.Run("destroy", "-auto-approve")
-}
-
-// State is the state file.
+// State is the state file as it is stored. Reading it starts neither the CLI nor the provider, as `show -json` would.
 func (w *Workspace) State() gjson.Result { return gjson.Parse(w.Read("terraform.tfstate")) }
 
 // Attributes are those of a managed resource, given as "type.name". They do not exist if it is not in state.
