@@ -38,16 +38,20 @@ linters:
             - &v1 {pkg: github.com/seriesops/pulumi-influxdb/terraform/internal/v1, desc: only internal/provider joins the generations}
             - &v2 {pkg: github.com/seriesops/pulumi-influxdb/terraform/internal/v2, desc: only internal/provider joins the generations}
             - &v3 {pkg: github.com/seriesops/pulumi-influxdb/terraform/internal/v3, desc: only internal/provider joins the generations}
+            - &dedicated {pkg: github.com/seriesops/pulumi-influxdb/terraform/internal/dedicated, desc: only internal/provider joins the generations}
             - &provider {pkg: github.com/seriesops/pulumi-influxdb/terraform/internal/provider, desc: it imports this package}
         v1-stands-alone:
           files: ["**/internal/v1/**", "!$test"]
-          deny: [*v2, *v3, *provider]
+          deny: [*v2, *v3, *dedicated, *provider]
         v2-stands-alone:
           files: ["**/internal/v2/**", "!$test"]
-          deny: [*v1, *v3, *provider]
+          deny: [*v1, *v3, *dedicated, *provider]
         v3-stands-alone:
           files: ["**/internal/v3/**", "!$test"]
-          deny: [*v1, *v2, *provider]
+          deny: [*v1, *v2, *dedicated, *provider]
+        dedicated-stands-alone:
+          files: ["**/internal/dedicated/**", "!$test"]
+          deny: [*v1, *v2, *v3, *provider]
         plugin-starts-quickly:
           files: ["${base-path}/provider/*.go", "**/cmd/pulumi-resource-influxdb/*.go", "!$test"]
           deny:

@@ -14,7 +14,7 @@ func rewordOutcome(diagnostics []*tfprotov6.Diagnostic) error {
 	var lines []string
 	for _, d := range diagnostics {
 		putSummaryFirst(d)
-		if d.Severity == tfprotov6.DiagnosticSeverityWarning {
+		if isWarning(d) {
 			lines = append(lines, "warning: "+d.Detail)
 		} else {
 			failed, lines = true, append(lines, d.Detail)
@@ -36,10 +36,14 @@ func rewordValidation(diagnostics []*tfprotov6.Diagnostic, vocabulary *Vocabular
 		if d.Attribute != nil {
 			// The bridge adds a full stop and a sentence.
 			d.Detail = strings.TrimSuffix(d.Detail, ".")
-		} else if d.Severity == tfprotov6.DiagnosticSeverityWarning {
+		} else if isWarning(d) {
 			putSummaryFirst(d)
 		}
 	}
+}
+
+func isWarning(d *tfprotov6.Diagnostic) bool {
+	return d.Severity == tfprotov6.DiagnosticSeverityWarning
 }
 
 func putSummaryFirst(d *tfprotov6.Diagnostic) {

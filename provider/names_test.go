@@ -65,14 +65,3 @@ func TestTheBridgeNamesEveryPropertyInPlainCamelCase(t *testing.T) {
 		check(name, provider.P.DataSourcesMap().Get(name).Schema(), mapping.Fields)
 	}
 }
-
-func TestEveryOverrideIsInUse(t *testing.T) {
-	provider, _ := Provider("0.0.0")
-	for module, table := range overridesByModule {
-		for name := range table {
-			if own, _ := names.SplitModule(name); own != module || provider.Resources[name] == nil {
-				t.Errorf("%s is not a resource of the module %s", name, module)
-			}
-		}
-	}
-}

@@ -1,7 +1,6 @@
 // Package provider maps the framework provider in terraform/ to Pulumi.
 //
-// Names follow from rules (internal/names), so a new resource needs no edit here unless it is an exception, in which case
-// it gets one line in the overrides file of its generation.
+// Names follow from rules (internal/names) and the rest from each kind's facts, so a new resource needs no edit here.
 package provider
 
 import (
@@ -47,10 +46,11 @@ func Provider(version string) (info.Provider, *Vocabulary) {
 		NoDanglingReferences: true,
 		// EnableAccuratePFBridgePreview stays off: it cannot compare sets, and warns of that at every update.
 	}
+	catalog := shim.Catalog()
 	for name, resource := range bridged.ResourcesMap().Range {
 		mapping := &info.Resource{Tok: tokens.Type(names.ResourceToken(name)), Fields: unpluralised(resource.Schema())}
-		overrideOf(name).applyTo(mapping)
 		renameForCSharp(mapping, name, resource.Schema())
+		applyFacts(mapping, catalog[name])
 		provider.Resources[name] = mapping
 	}
 	for name, lookup := range bridged.DataSourcesMap().Range {

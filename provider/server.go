@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf"
 	tfshim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/steps"
 )
 
 // shimmed is all that the bridge looks for in the result of its ShimProvider function.
@@ -39,7 +41,7 @@ func (a adapted) Server(ctx context.Context) (tfprotov6.ProviderServer, error) {
 	return server{inner.(protocolServer), a.vocabulary}, nil
 }
 
-// server mends what the bridge would get wrong in the framework's replies: see diagnostics.go, and ReadResource.
+// server mends what the bridge would get wrong in the framework's replies: see diagnostics.go and package steps.
 type server struct {
 	protocolServer
 	vocabulary *Vocabulary
@@ -91,15 +93,27 @@ func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResou
 	if err != nil {
 		return nil, err
 	}
+	if steps.Of(ctx).Comparing {
+		// Nothing is planned, so nothing is to be warned of.
+		resp.Diagnostics = slices.DeleteFunc(resp.Diagnostics, isWarning)
+	}
 	return resp, rewordOutcome(resp.Diagnostics)
 }
 
 func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	step := steps.Of(ctx)
+	if step.Private != nil {
+		req.PlannedPrivate = step.Private
+	}
 	resp, err := s.protocolServer.ApplyResourceChange(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	return resp, rewordOutcome(resp.Diagnostics)
+	if err = rewordOutcome(resp.Diagnostics); err != nil && step.StateChanged {
+		step.Failure, resp.Diagnostics = err, nil
+		return resp, nil
+	}
+	return resp, err
 }
 
 func (s server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {

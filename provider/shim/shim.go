@@ -3,8 +3,12 @@
 package shim
 
 import (
+	"context"
+
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
 )
@@ -13,3 +17,21 @@ import (
 func New(version string, engine dialect.Engine) framework.Provider {
 	return provider.New(version, engine)
 }
+
+// Facts are what a kind states of itself.
+type Facts = crud.Facts
+
+// Catalog gives the facts of every kind, by its type name.
+func Catalog() map[string]Facts {
+	facts := map[string]Facts{}
+	for _, kind := range provider.Catalog() {
+		facts[kind.TypeName()] = kind.Facts()
+	}
+	return facts
+}
+
+// Call is what an engine knows of a step beyond the plugin protocol.
+type Call = caller.Call
+
+// WithCall hands the call to the provider, through a request's context.
+func WithCall(ctx context.Context, call *Call) context.Context { return caller.With(ctx, call) }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
@@ -75,7 +76,7 @@ func Take(ctx context.Context, request Request) (Inventory, error) {
 	if err != nil {
 		return Inventory{}, err
 	}
-	connection := &crud.Connection{Transport: influx.NewTransport(resolved, request.UserAgent)}
+	connection := &crud.Connection{Transport: influx.NewTransport(resolved, request.UserAgent), Kinds: provider.Catalog()}
 	server, err := identify(ctx, connection.Transport)
 	if err != nil {
 		return Inventory{}, err
@@ -146,12 +147,12 @@ func scopeOf(ctx context.Context, connection *crud.Connection, server influx.Ser
 }
 
 func list(ctx context.Context, connection *crud.Connection, kind crud.Kind, scope *v2.Scope) Listing {
-	var survey crud.Survey
+	var survey lookup.Survey
 	var err error
 	if scope != nil {
 		survey, err = scope.Survey(ctx, kind)
 	} else {
-		survey, err = kind.Survey(ctx, connection, nil)
+		survey, err = lookup.Take(ctx, kind.Reader(connection, crud.Import), nil)
 	}
 	listing := Listing{Type: kind.TypeName(), Gaps: survey.Gaps}
 	if err != nil {

@@ -19,6 +19,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/provider"
 	_ "github.com/seriesops/pulumi-influxdb/provider/internal/gctune"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/lean"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/steps"
 )
 
 // version is set by the linker, from the VERSION file.
@@ -38,10 +40,11 @@ func main() {
 	err := host.Main(provider.Name, func(engine *host.HostClient) (rpc.ResourceProviderServer, error) {
 		// Under a debugger there is no engine yet, and the bridge must see that.
 		if engine == nil {
-			return pf.NewProviderServer(ctx, engine, info, metadata)
+			server, err := pf.NewProviderServer(ctx, engine, info, metadata)
+			return steps.Wrap(server), err
 		}
-		server, err := pf.NewProviderServer(ctx, quietLog{engine}, info, metadata)
-		return leanServer{server}, err
+		server, err := pf.NewProviderServer(ctx, lean.Log{HostClient: engine}, info, metadata)
+		return steps.Wrap(lean.Server{ResourceProviderServer: server}), err
 	})
 	if err != nil {
 		cmdutil.ExitError(err.Error())

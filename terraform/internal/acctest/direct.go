@@ -1,11 +1,13 @@
 package acctest
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -13,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
@@ -27,6 +30,11 @@ type Direct struct {
 	t       testing.TB
 	server  tfprotov6.ProviderServer
 	schemas *tfprotov6.GetProviderSchemaResponse
+	// private holds each object's private state by kind and ID, as a state file would. The last resource to hold an object wins.
+	private *sync.Map
+	// ledger is nil unless the calls make up one run.
+	ledger *promise.Ledger
+	ctx    context.Context
 }
 
 // Result is the outcome of a call.
@@ -37,6 +45,19 @@ type Result struct {
 	Warnings string
 	// Changes and Replaces describe a plan.
 	Changes, Replaces bool
+	// DeletesFirst tells that the replacement cannot exist beside the object.
+	DeletesFirst bool
+	// Salvaged is the state that a failed apply has left, if it differs from the prior one.
+	Salvaged Values
+	private  []byte
+}
+
+// Held is the state, or the salvaged one, with its own private state.
+func (r Result) Held() Values {
+	if r.State == nil {
+		return With(r.Salvaged, Values{Private: r.private})
+	}
+	return With(r.State, Values{Private: r.private})
 }
 
 // Get reads the state by a gjson path, such as "permissions.0.action".
@@ -80,7 +101,7 @@ func Connect(t testing.TB, s *testserver.Server, settings ...Values) *Direct {
 // Configure validates the settings and configures a provider with them.
 func Configure(t testing.TB, settings Values) (*Direct, error) {
 	t.Helper()
-	d := &Direct{t: t, server: providerserver.NewProtocol6(provider.New("test", nil))()}
+	d := &Direct{t: t, ctx: t.Context(), private: &sync.Map{}, server: providerserver.NewProtocol6(provider.New("test", nil))()}
 	d.schemas = answer(d.server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
 	var result Result
 	require.True(t, result.note(d.schemas.Diagnostics), "%v", result.Err)
@@ -107,13 +128,15 @@ func (d *Direct) plan(kind string, prior, config Values) (result Result, planned
 	if !result.note(answer(d.server.ValidateResourceConfig(d.t.Context(), validation)).Diagnostics) {
 		return result, nil
 	}
-	planned = answer(d.server.PlanResourceChange(d.t.Context(), &tfprotov6.PlanResourceChangeRequest{
-		TypeName: name, Config: encode(schema, config), PriorState: encode(schema, prior), ProposedNewState: encode(schema, propose(schema, prior, config)),
+	ctx, call := d.begin()
+	planned = answer(d.server.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
+		PriorPrivate: d.privateOf(kind, prior),
+		TypeName:     name, Config: encode(schema, config), PriorState: encode(schema, prior), ProposedNewState: encode(schema, propose(schema, prior, config)),
 	}))
 	if result.note(planned.Diagnostics) {
 		result.State = decode(schema, planned.PlannedState)
 		result.Changes = !valueOf(schema, planned.PlannedState).Equal(valueOf(schema, encode(schema, prior)))
-		result.Replaces = len(planned.RequiresReplace) > 0
+		result.Replaces, result.DeletesFirst = len(planned.RequiresReplace) > 0, call.DeleteFirst
 	}
 	return result, planned
 }
@@ -123,24 +146,31 @@ func (d *Direct) Create(kind string, config Values) Result { return d.Apply(kind
 
 // Apply plans, and then creates, updates, or replaces by deleting first.
 func (d *Direct) Apply(kind string, prior, config Values) Result {
+	d = d.inRun()
 	result, planned := d.plan(kind, prior, config)
 	if result.Err != nil || !result.Changes {
 		return result
 	}
 	if result.Replaces {
-		if deleted := d.Delete(kind, prior); deleted.Err != nil {
+		if deleted := d.Delete(kind, With(prior, Values{Private: planned.PlannedPrivate})); deleted.Err != nil {
 			return deleted
 		}
 		made := d.Create(kind, config)
-		made.Replaces = true
+		made.Replaces, made.Warnings = true, result.Warnings+made.Warnings
 		return made
 	}
 	name, schema := d.resource(kind)
-	applied := answer(d.server.ApplyResourceChange(d.t.Context(), &tfprotov6.ApplyResourceChangeRequest{
+	ctx, call := d.begin()
+	applied := answer(d.server.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: name, Config: encode(schema, config), PriorState: encode(schema, prior), PlannedState: planned.PlannedState,
+		PlannedPrivate: planned.PlannedPrivate,
 	}))
 	if result.State = nil; result.note(applied.Diagnostics) {
 		result.State = decode(schema, applied.NewState)
+		d.keep(kind, &result, result.State, applied.Private)
+	} else if call.StateChanged {
+		result.Salvaged = decode(schema, applied.NewState)
+		d.keep(kind, &result, result.Salvaged, applied.Private)
 	}
 	return result
 }
@@ -148,9 +178,11 @@ func (d *Direct) Apply(kind string, prior, config Values) Result {
 // Read refreshes a state.
 func (d *Direct) Read(kind string, state Values) (result Result) {
 	name, schema := d.resource(kind)
-	read := answer(d.server.ReadResource(d.t.Context(), &tfprotov6.ReadResourceRequest{TypeName: name, CurrentState: encode(schema, state)}))
+	ctx, _ := d.begin()
+	read := answer(d.server.ReadResource(ctx, &tfprotov6.ReadResourceRequest{TypeName: name, CurrentState: encode(schema, state), Private: d.privateOf(kind, state)}))
 	if result.note(read.Diagnostics) {
 		result.State = decode(schema, read.NewState)
+		d.keep(kind, &result, result.State, read.Private)
 	}
 	return result
 }
@@ -158,8 +190,20 @@ func (d *Direct) Read(kind string, state Values) (result Result) {
 // Delete destroys an object.
 func (d *Direct) Delete(kind string, state Values) (result Result) {
 	name, schema := d.resource(kind)
-	result.note(answer(d.server.ApplyResourceChange(d.t.Context(), &tfprotov6.ApplyResourceChangeRequest{
+	ctx, _ := d.begin()
+	result.note(answer(d.server.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: name, Config: encode(schema, nil), PriorState: encode(schema, state), PlannedState: encode(schema, nil),
+		PlannedPrivate: d.privateOf(kind, state),
+	})).Diagnostics)
+	return result
+}
+
+// PlanDelete is the plan of a deletion, which only Terraform makes.
+func (d *Direct) PlanDelete(kind string, state Values) (result Result) {
+	name, schema := d.resource(kind)
+	ctx, _ := d.begin()
+	result.note(answer(d.server.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
+		TypeName: name, Config: encode(schema, nil), PriorState: encode(schema, state), ProposedNewState: encode(schema, nil), PriorPrivate: d.privateOf(kind, state),
 	})).Diagnostics)
 	return result
 }
@@ -171,7 +215,8 @@ func (d *Direct) Import(kind, id string) (result Result) {
 	if !result.note(imported.Diagnostics) {
 		return result
 	}
-	return d.Read(kind, decode(schema, imported.ImportedResources[0].State))
+	found := imported.ImportedResources[0]
+	return d.Read(kind, With(decode(schema, found.State), Values{Private: found.Private}))
 }
 
 // Lookup reads a data source.

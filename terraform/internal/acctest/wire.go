@@ -30,6 +30,7 @@ func encode(schema *tfprotov6.Schema, values Values) *tfprotov6.DynamicValue {
 	decoder.UseNumber()
 	_ = decoder.Decode(&plain)
 	if object, ok := plain.(Values); ok {
+		delete(object, Private)
 		// The engines send an absent list or set of blocks as an empty one.
 		for _, block := range schema.Block.BlockTypes {
 			if object[block.TypeName] == nil && block.Nesting != tfprotov6.SchemaNestedBlockNestingModeSingle {

@@ -39,12 +39,3 @@ func Secret(attribute schema.StringAttribute) schema.StringAttribute {
 	attribute.Sensitive = true
 	return attribute
 }
-
-// ForceDestroy lifts the data guard. It has no default, so that imported and older state shows no change.
-func ForceDestroy(what string) schema.BoolAttribute {
-	return schema.BoolAttribute{
-		Optional: true,
-		MarkdownDescription: "Allows deleting or replacing " + what + " even if that loses stored points. Off by default. " +
-			"It counts only once applied, so set it in a run before the one that deletes.",
-	}
-}

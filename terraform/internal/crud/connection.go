@@ -3,9 +3,10 @@ package crud
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"sync"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
@@ -13,7 +14,19 @@ import (
 type Connection struct {
 	// Transport is nil while the provider's settings are unknown, as when the same run creates the server.
 	Transport *influx.Transport
-	clients   sync.Map
+	// Kinds is the catalogue, in which references are resolved.
+	Kinds []Kind
+
+	clients sync.Map
+	ledger  promise.Ledger
+	turns   influx.Turns
+	// seen holds the objects that this run made or read, and homes what it has learnt of the server's identity.
+	seen, homes sync.Map
+}
+
+// kind panics if a Spec refers to a kind that is not in the catalogue, which no input can cause.
+func (c *Connection) kind(name string) Kind {
+	return c.Kinds[slices.IndexFunc(c.Kinds, func(k Kind) bool { return k.TypeName() == typePrefix+name })]
 }
 
 // Generation is one API: how to get its client, and which servers speak it.
@@ -26,6 +39,12 @@ type Generation[C any] struct {
 	AskFirst bool
 	// Flat keeps nested attributes out of the lookups, so that protocol 5 can serve them.
 	Flat bool
+	// GivesIDs tells that the server gives each object a random ID. Otherwise names identify objects, and Traits tells
+	// this server from another that has the same names.
+	GivesIDs bool
+	Traits   func(client C, ctx context.Context) (influx.Traits, error)
+	// Explain, if set, may find a better cause for a failure than the server gave.
+	Explain func(client C, ctx context.Context, err error) error
 }
 
 var errNotConfigured = errors.New("the provider's settings are not known yet: create the server that they name first")
@@ -43,29 +62,6 @@ func (g *Generation[C]) Client(connection *Connection) (C, error) {
 	return client.(C), nil // Stored just above.
 }
 
-var resourcesFor = map[int]string{
-	1: "the v1 resources, such as `influxdb_v1_database`",
-	2: "the resources without a version in their name, such as `influxdb_bucket`",
-	3: "the v3 resources, such as `influxdb_v3_database`",
-}
-
-// Suits refuses a server of another generation or edition. One that does not name itself gets the benefit of the doubt.
-func (k *kind[C, M]) Suits(server influx.Server) error {
-	wanted := k.generation.Major
-	switch {
-	case server.Major == 0:
-		return nil
-	case wanted != 0 && server.Major != wanted:
-		return fmt.Errorf("`%s` needs InfluxDB %d, but `url` names %s: use %s, or a second provider for the other server",
-			k.TypeName(), wanted, server, resourcesFor[server.Major])
-	case k.Needs != nil:
-		return k.Needs(server)
-	}
-	return nil
-}
-
-func (k *kind[C, M]) asksFirst() bool { return k.generation.AskFirst || k.Needs != nil }
-
 // withClient runs an operation, and explains its failure if the cause is the wrong kind of server.
 func (k *kind[C, M]) withClient(ctx context.Context, connection *Connection, operation func(C) error) error {
 	client, err := k.generation.Client(connection)
@@ -80,11 +76,12 @@ func (k *kind[C, M]) withClient(ctx context.Context, connection *Connection, ope
 		if err != nil {
 			return err
 		}
-		return operation(client)
 	}
-	err = operation(client)
+	if err = operation(client); err != nil && k.generation.Explain != nil {
+		err = k.generation.Explain(client, ctx, err)
+	}
 	_, answered := errors.AsType[*influx.StatusError](err)
-	if (answered && !errors.Is(err, influx.ErrNotFound) || errors.Is(err, influx.ErrOtherGeneration)) && k.generation.Major != 0 {
+	if (answered && !errors.Is(err, influx.ErrNotFound) || errors.Is(err, influx.ErrOtherGeneration)) && k.generation.Major != 0 && !k.asksFirst() {
 		if server, up := connection.Transport.IdentifyIfUp(ctx); up && k.Suits(server) != nil {
 			return k.Suits(server)
 		}

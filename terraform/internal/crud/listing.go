@@ -3,11 +3,14 @@ package crud
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 )
 
 // Listing collects what a Spec's List finds.
 type Listing[M any] struct {
+	// Why is Import or Lookup.
+	Why    Reason
 	filter map[string]string
 	blank  M
 	items  []*Item[M]
@@ -38,71 +41,41 @@ func (l *Listing[M]) Add(name string) *Item[M] {
 // Incomplete records why objects may be missing from the listing.
 func (l *Listing[M]) Incomplete(reason string) { l.gaps = append(l.gaps, reason) }
 
-// found is a listed object that matches the filter.
-type found struct {
-	fields
-	name, skip string
+// reader reads a kind's objects for something other than their own resources.
+type reader[C, M any] struct {
+	*kind[C, M]
+	connection *Connection
+	why        Reason
 }
 
-func (k *kind[C, M]) list(ctx context.Context, connection *Connection, filter map[string]string) (matches []found, gaps []string, err error) {
-	gaps, err = k.each(ctx, connection, filter, func(match found) { matches = append(matches, match) })
-	return matches, gaps, err
+func (k *kind[C, M]) Reader(connection *Connection, why Reason) lookup.Reader {
+	return reader[C, M]{k, connection, why}
 }
 
-// each hands over one object at a time, since its encoded form is many times the size of its model.
-func (k *kind[C, M]) each(ctx context.Context, connection *Connection, filter map[string]string, visit func(found)) (gaps []string, err error) {
-	listing := &Listing[M]{filter: filter}
-	if listing.blank, err = k.decode(ctx, nil); err != nil {
+// Each hands over one object at a time, since its encoded form is many times the size of its model.
+func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit func(lookup.Found)) (gaps []string, err error) {
+	if r.List == nil {
+		return nil, nil
+	}
+	listing := &Listing[M]{Why: r.why, filter: filter}
+	if listing.blank, err = r.decode(ctx, nil); err != nil {
 		return nil, err
 	}
-	if err := k.withClient(ctx, connection, func(client C) error { return k.List(ctx, client, listing) }); err != nil {
+	if err := r.withClient(ctx, r.connection, func(client C) error { return r.List(ctx, client, listing) }); err != nil {
 		return nil, err
 	}
 	for i, item := range listing.items {
-		object, err := k.encode(ctx, item.Model)
+		listed, err := r.encode(ctx, item.Model)
 		if err != nil {
 			return nil, err
 		}
-		if listing.items[i] = nil; object.matches(filter) {
-			visit(found{object, item.Name, item.Skip})
+		if listing.items[i] = nil; listed.Matches(filter) {
+			visit(lookup.Found{Fields: listed, Name: item.Name, Skip: item.Skip})
 		}
 	}
 	return listing.gaps, nil
 }
 
-func (f fields) matches(filter map[string]string) bool {
-	for name, wanted := range filter {
-		if f.text(name) != wanted {
-			return false
-		}
-	}
-	return true
-}
-
-// filterOf is the arguments that a configuration sets.
-func filterOf(config tftypes.Value) map[string]string {
-	arguments, filter := fieldsOf(config), map[string]string{}
-	for name, value := range arguments {
-		if !value.IsNull() {
-			filter[name] = arguments.text(name)
-		}
-	}
-	return filter
-}
-
-func (k *kind[C, M]) warnOfGaps(ctx context.Context, gaps []string) {
-	for _, gap := range gaps {
-		Warn(ctx, "The list of `"+k.TypeName()+"` may be incomplete", "%s.", gap)
-	}
-}
-
-func (k *kind[C, M]) readByID(ctx context.Context, connection *Connection, id string) (fields, error) {
-	m, err := k.decode(ctx, textFields(map[string]string{"id": id}))
-	if err == nil {
-		err = k.withClient(ctx, connection, func(client C) error { return k.Read(ctx, client, &m) })
-	}
-	if err != nil {
-		return nil, err
-	}
-	return k.settled(ctx, m)
+func (r reader[C, M]) Fetch(ctx context.Context, id string) (object.Fields, error) {
+	return r.read(ctx, r.connection, object.OfTexts(map[string]string{"id": id}), r.why)
 }

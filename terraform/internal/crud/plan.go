@@ -2,47 +2,19 @@ package crud
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 )
 
-// Change is a create or an update being planned.
-type Change[M any] struct {
-	// Config is what the program says. Prior is the state, all null when Creating.
-	Config, Prior M
-	// Plan starts as Config with defaults, and with Prior's value for each computed attribute that Config leaves out.
-	// An attribute that Config sets may be planned only as that value or, if they mean the same, as Prior's.
-	Plan     M
-	Creating bool
-	// Connected is false while the provider's settings are unknown. The client must not be used then.
-	Connected bool
-	replaced  []string
-	config    fields
-}
-
-// Replace makes the change a replacement. The attribute's planned value must differ from its prior one.
-func (c *Change[M]) Replace(attribute string) { c.replaced = append(c.replaced, attribute) }
-
-// Replacing tells whether the change is a replacement so far.
-func (c *Change[M]) Replacing() bool { return len(c.replaced) > 0 }
-
-// NeedsToCreate refuses to create or replace without a secret, in either its plain or its write-only form. Such an
-// attribute is optional in the schema, because the server never returns it and an imported object lacks it.
-func (c *Change[M]) NeedsToCreate(secret string) error {
-	if c.config[secret].IsNull() && c.config[twinOf(secret)].IsNull() && (c.Creating || c.Replacing()) {
-		return Invalid(secret, "is needed to create or replace the object: set it")
-	}
-	return nil
-}
-
 // draft is a plan in the making.
-type draft struct{ config, prior, plan fields }
+type draft struct{ config, prior, plan object.Fields }
 
 // changes ignores an attribute that neither the state nor the program mentions. State from before an attribute existed
 // would otherwise show an update to its default.
@@ -61,45 +33,83 @@ func (d draft) changesAnything() bool {
 }
 
 func (r *managed[C, M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	d := draft{config: object.Of(req.Config.Raw), prior: object.Of(req.State.Raw), plan: object.Of(req.Plan.Raw)}
+	ctx, o := r.begin(caller.WithModule(ctx, req.ProviderMeta), &resp.Diagnostics, req.Private, r.revealing(d.config, d.config, nil), d.prior)
+	defer func() { resp.Diagnostics.Append(o.remember(ctx, resp.Private)...) }()
 	if req.Plan.Raw.IsNull() {
+		o.memory.Planned = nil
+		o.Failed("Cannot delete "+r.subject(d.prior), o.planDeletion(ctx, d.prior, promise.Removes, o.consent(d.prior, d.prior)))
 		return
 	}
-	d := draft{config: fieldsOf(req.Config.Raw), prior: fieldsOf(req.State.Raw), plan: fieldsOf(req.Plan.Raw)}
-	ctx, report := r.begin(withModule(ctx, req.ProviderMeta), &resp.Diagnostics, r.revealing(d.config, d.config, nil), d.prior)
+	r.clearOmittedInputs(d)
+	ctx, _ = o.scoped(ctx, o.consent(d.prior, d.plan))
 	var err error
 	var replaced []string
 	if req.State.Raw.IsNull() {
-		err = r.planCreate(ctx, d)
+		err = o.planCreate(ctx, d)
 	} else {
-		replaced, err = r.planUpdate(ctx, d)
+		replaced, err = o.planUpdate(ctx, d)
 	}
 	summary := "Cannot plan "
 	if len(replaced) > 0 {
 		summary = "Cannot replace "
 	}
-	if report.failed(summary+r.subject(d.plan), err) {
+	if o.Failed(summary+r.subject(d.plan), err) {
 		return
 	}
 	for _, name := range replaced {
 		resp.RequiresReplace.Append(path.Root(name))
 	}
-	resp.Plan.Raw = d.plan.as(req.Plan.Raw.Type())
+	resp.Plan.Raw = d.plan.As(req.Plan.Raw.Type())
 }
 
-func (r *managed[C, M]) connected() bool { return r.connection != nil && r.connection.Transport != nil }
-
-func (r *managed[C, M]) planCreate(ctx context.Context, d draft) error {
-	if r.connected() && r.asksFirst() {
-		if server, up := r.connection.Transport.IdentifyIfUp(ctx); up && r.Suits(server) != nil {
-			return r.Suits(server)
-		}
+func (o *operation[C, M]) planCreate(ctx context.Context, d draft) error {
+	if err := o.planNeeds(ctx, d, o.asksFirst()); err != nil {
+		return err
 	}
-	return r.adjust(ctx, d, &Change[M]{Creating: true})
+	if err := o.adjust(ctx, d, &Change[M]{Creating: true}); err != nil {
+		return err
+	}
+	o.expect(d.plan)
+	return o.planForcedReplacement(ctx, d)
 }
 
-func (r *managed[C, M]) planUpdate(ctx context.Context, d draft) (replaced []string, err error) {
+func (o *operation[C, M]) planUpdate(ctx context.Context, d draft) (replaced []string, err error) {
+	if err := o.planHome(ctx, d.prior); err != nil {
+		return nil, err
+	}
+	o.keepUndeclared(d)
+	if err := o.planNeeds(ctx, d, false); err != nil {
+		return nil, err
+	}
+	change, err := o.draftUpdate(ctx, d)
+	if err != nil || o.call.Comparing {
+		return change.replaced, err
+	}
+	o.memory.Planned = &planned{ID: d.prior.Text("id"), Forced: o.consent(d.prior, d.plan).Forced}
+	if change.Replacing() {
+		o.call.DeleteFirst = change.deleteFirst || o.mayKeepKey(d.prior, d.plan)
+		return change.replaced, o.planReplacement(ctx, d, change.replaced)
+	}
+	if clash := o.claim(ctx, d.plan, promise.Keeps); clash != nil {
+		return nil, clash.Refusal(o.engine)
+	}
+	if len(change.undecided) > 0 {
+		o.announceNewValue(ctx, d, change.undecided)
+	}
+	if !o.connected() {
+		return nil, nil
+	}
+	if err := o.refuseRevoking(ctx, d.prior, d.plan); err != nil {
+		return nil, err
+	}
+	return nil, o.checkRetention(ctx, d.prior, d.plan)
+}
+
+// draftUpdate settles each attribute's planned value, and which of them replace the object.
+func (o *operation[C, M]) draftUpdate(ctx context.Context, d draft) (*Change[M], error) {
 	var unconfigured []string
-	for name, attribute := range r.schema().Attributes {
+	for name, attribute := range o.schema().Attributes {
 		if attribute.IsComputed() && d.config[name].IsNull() {
 			unconfigured = append(unconfigured, name)
 			if !d.plan[name].IsKnown() {
@@ -108,62 +118,19 @@ func (r *managed[C, M]) planUpdate(ctx context.Context, d draft) (replaced []str
 		}
 	}
 	unchanged := func(name string) bool { return !d.changes(name) }
-	change := &Change[M]{replaced: slices.DeleteFunc(r.replacers(), unchanged)}
-	if err := r.adjust(ctx, d, change); err != nil {
-		return nil, err
+	change := &Change[M]{replaced: slices.DeleteFunc(o.replacers(), unchanged)}
+	if err := o.adjust(ctx, d, change); err != nil {
+		return &Change[M]{}, err
 	}
 	// Plan may have found that a differing value means the same as before.
-	replaced = slices.DeleteFunc(change.replaced, func(name string) bool { return d.plan[name].Equal(d.prior[name]) })
-	if len(replaced) == 0 && !d.changesAnything() {
-		for _, name := range unconfigured {
-			d.plan[name] = d.prior[name]
-		}
-		return nil, nil
-	}
+	change.replaced = slices.DeleteFunc(change.replaced, func(name string) bool { return d.plan[name].Equal(d.prior[name]) })
+	same := !change.Replacing() && !d.changesAnything()
 	for _, name := range unconfigured {
-		if d.plan[name].IsNull() && d.prior[name].IsNull() || slices.Contains(r.Volatile, name) {
+		if same {
+			d.plan[name] = d.prior[name]
+		} else if d.plan[name].IsNull() && d.prior[name].IsNull() || slices.Contains(o.Volatile, name) {
 			d.plan[name] = tftypes.NewValue(d.plan[name].Type(), tftypes.UnknownValue)
 		}
 	}
-	if len(replaced) > 0 {
-		return replaced, r.guardReplacement(ctx, d.prior)
-	}
-	return nil, nil
-}
-
-// guardReplacement fails now, because Pulumi would create the new object before learning that the old one must stay.
-func (r *managed[C, M]) guardReplacement(ctx context.Context, prior fields) error {
-	if r.Guard == nil || !r.connected() {
-		return nil
-	}
-	_, err := r.apply(ctx, prior, func(client C, m *M) error { return r.Guard(ctx, client, *m) })
-	if errors.Is(err, influx.ErrNotFound) {
-		return nil
-	}
-	return err
-}
-
-// adjust runs the Spec's Plan on the draft.
-func (r *managed[C, M]) adjust(ctx context.Context, d draft, change *Change[M]) error {
-	if r.Plan == nil {
-		return nil
-	}
-	change.config = d.config
-	var errs [3]error
-	change.Config, errs[0] = r.decode(ctx, r.revealing(d.config, d.config, d.prior))
-	change.Prior, errs[1] = r.decode(ctx, d.prior)
-	change.Plan, errs[2] = r.decode(ctx, r.revealing(d.plan, d.config, d.prior))
-	if err := errors.Join(errs[:]...); err != nil {
-		return err
-	}
-	client, err := r.generation.Client(r.connection)
-	change.Connected = err == nil
-	if err := r.Plan(ctx, client, change); err != nil {
-		return err
-	}
-	planned, err := r.encode(ctx, change.Plan)
-	for name, value := range r.concealing(planned, d.plan) {
-		d.plan[name] = value
-	}
-	return err
+	return change, nil
 }

@@ -1,20 +1,14 @@
-// Package crud turns a short description of one kind of server object into a framework resource and its lookups. The
-// rules that hold for every resource live here once: what counts as gone, what counts as a change, the data guard,
-// undoing half-made objects, and the wording of errors.
+// Package crud turns a short description of one kind of server object into a framework resource. A kind states facts and
+// makes requests; the life cycle here applies the rules of package promise that follow from those facts.
 package crud
 
 import (
 	"context"
-	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/list"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
@@ -27,6 +21,10 @@ type Spec[C, M any] struct {
 	Name string
 	// Schema must have a computed string "id". Its description ends with a paragraph that starts "Import by".
 	Schema func() schema.Schema
+
+	// Key names the string attributes that no two objects of the kind share. Where the server gives no IDs, the ID is the
+	// one value, or JoinID of several.
+	Key []string
 	// Replace names the attributes and blocks whose change replaces the object. Their descriptions are told so.
 	Replace []string
 	// Volatile names the computed attributes that any update may change. All others keep their value in a plan.
@@ -34,22 +32,54 @@ type Spec[C, M any] struct {
 	// WriteOnly names the secret strings that get a write-only twin, NAME_wo, where the engine supports that. The twin's
 	// value arrives in the model as NAME's: on create, and on an update that changes NAME_wo_version.
 	WriteOnly []string
-	// Needs, if set, refuses a server of the wrong edition or version.
-	Needs func(influx.Server) error
+	// Alternatives are the attributes that say one thing in several forms. Declaring one declares them all.
+	Alternatives []string
+	// ZeroMatters names the attributes, or "list.attribute", whose zero value differs from leaving them out.
+	ZeroMatters []string
+	// AutoNamed gives `name` a default under Pulumi, as the archived provider did.
+	AutoNamed bool
+
+	// Refers says which attributes name other objects. Mentions, if set, finds those that are named deeper in the model.
+	Refers   []Ref
+	Mentions func(m M) []Reference
+	// Owns, if set, lists the objects of other kinds that are deleted with this one although they do not refer to it.
+	Owns func(m M) []promise.Object
+	// Holds is set if deleting the object can lose points. The adapter adds `force_destroy`.
+	Holds Holds[C, M]
+	// Retention names the attribute that says how long points are kept, as a duration or in seconds. Where it is null,
+	// the retention is that of the object which contains this one.
+	Retention string
+	// Credential names the attribute whose value the server makes and clients hold.
+	Credential string
+	// Access is set if the provider's own credentials can rest on the object.
+	Access Access[C, M]
+	// Labels is set if the object carries labels. Read puts those attached into `label_ids`; the adapter does the rest.
+	Labels Labels[C]
+	// Needs, if set, refuses a server of the wrong edition or version. NeedsFor does so for a new value of one
+	// attribute, with a message that continues a sentence about it.
+	Needs    func(influx.Server) error
+	NeedsFor map[string]func(influx.Server) error
+	// Founds marks a kind that gives a new server its first credentials, and so belongs to whichever server it meets.
+	Founds bool
+	// ListingReads names the permissions that a whole listing takes, on a server that thins listings out in silence.
+	ListingReads []string
 
 	// Validate checks what one attribute's validators cannot. Any value may be unknown.
 	Validate func(ctx context.Context, config M) error
 	// Plan adjusts or refuses a create or an update. It also runs when nothing changes, and must then make no request.
 	Plan func(ctx context.Context, client C, change *Change[M]) error
+	// Precheck, if set, asks the server whether it would accept a replacement, before the old object is deleted for it.
+	// It runs only if all that the model refers to exists. Any value may be unknown.
+	Precheck func(ctx context.Context, client C, m M) error
 
-	// Create fills in the model. If it fails after the object exists, it wraps its error in HalfMade.
+	// Create fills in the model. It returns influx.ErrTaken, with the model's ID set, or an *influx.ExistsError if the
+	// key is in use. If it fails after the object exists, it wraps its error in HalfMade. An interrupt does not stop it.
 	Create func(ctx context.Context, client C, m *M) error
 	// Read must work from the ID alone. It returns influx.ErrNotFound only if the object is gone.
-	Read func(ctx context.Context, client C, m *M) error
-	// Update is Read when left out, which suits objects whose other attributes all replace.
+	Read func(ctx context.Context, client C, m *M, why Reason) error
+	// Update is Read when left out, which suits objects whose other attributes all replace. After a failure the adapter
+	// reads the object, so Update calls Applied for each attribute that it has sent and that Read cannot see.
 	Update func(ctx context.Context, client C, prior M, m *M) error
-	// Guard refuses a deletion that would lose stored points. It runs before Delete, and when a replacement is planned.
-	Guard func(ctx context.Context, client C, m M) error
 	// Delete may return influx.ErrNotFound, which counts as success.
 	Delete func(ctx context.Context, client C, m M) error
 
@@ -58,48 +88,71 @@ type Spec[C, M any] struct {
 	// List finds existing objects, for lookups and for adoption.
 	List func(ctx context.Context, client C, listing *Listing[M]) error
 	// Lookup, if it has a Plural, adds a singular and a plural data source.
-	Lookup Lookup
+	Lookup lookup.Spec
 }
 
-// Kind is a Spec with its type parameters hidden, so that catalogues can list them.
-type Kind interface {
-	// TypeName is the full name, such as "influxdb_bucket".
-	TypeName() string
-	Resource(engine dialect.Engine) resource.Resource
-	DataSources(engine dialect.Engine) []func() datasource.DataSource
-	// ListResource is nil for a kind that cannot be listed.
-	ListResource(engine dialect.Engine) list.ListResource
-	// Survey lists the kind's objects for adoption.
-	Survey(ctx context.Context, connection *Connection, filter map[string]string) (Survey, error)
-	// Major is the generation's.
-	Major() int
-	// Suits refuses a server of another generation or edition.
-	Suits(server influx.Server) error
-	// Has tells whether the kind has a top-level attribute.
-	Has(attribute string) bool
+// Reason is why an object is read. For all but Refresh, the model holds only the ID.
+type Reason int
+
+const (
+	Refresh Reason = iota
+	// Import leaves out what generated code must not go on to manage.
+	Import
+	// Lookup serves a data source.
+	Lookup
+	// Probe only asks whether the object is there.
+	Probe
+)
+
+// Ref is a top-level attribute, a string or a collection of them, that names objects of another kind.
+type Ref struct {
+	Attribute string
+	// Kind is the other Spec's Name.
+	Kind string
+	// Under names the attributes that complete the other object's key, outermost first.
+	Under []string
+	// Within tells that deleting the other object deletes this one.
+	Within bool
+	// Unchecked tells that the server cannot say whether the other object exists.
+	Unchecked bool
 }
 
-type kind[C, M any] struct {
-	Spec[C, M]
-	generation *Generation[C]
-	// schema is built on first use, because the plugin starts for every command.
-	schema         func() schema.Schema
-	objectType     func() tftypes.Type
-	attributeTypes func() map[string]attr.Type
+// Reference is one object that an attribute names.
+type Reference struct {
+	Ref
+	promise.Object
 }
 
-// Define makes a Kind for a catalogue.
-func Define[C, M any](generation *Generation[C], spec Spec[C, M]) Kind {
-	k := &kind[C, M]{Spec: spec, generation: generation, schema: sync.OnceValue(spec.Schema)}
-	k.objectType = sync.OnceValue(func() tftypes.Type { return k.schema().Type().TerraformType(context.Background()) })
-	k.attributeTypes = sync.OnceValue(func() map[string]attr.Type { return k.schema().Type().(attr.TypeWithAttributeTypes).AttributeTypes() })
-	return k
+// Mention is a Reference for a Spec's Mentions.
+func Mention(attribute, kind, id string) Reference {
+	return Reference{Ref{Attribute: attribute, Kind: kind}, promise.Object{Kind: kind, ID: id}}
 }
 
-const typePrefix = "influxdb_"
+// Holds says where an object keeps points.
+type Holds[C, M any] struct {
+	// What names the object in descriptions and messages, such as "the bucket".
+	What string
+	// Stores lists all that deleting the object takes along. It fails if it cannot be sure.
+	Stores func(ctx context.Context, client C, m M) ([]promise.Store, error)
+}
 
-func (k *kind[C, M]) TypeName() string { return typePrefix + k.Name }
+// Access says how the provider's own credentials depend on an object.
+type Access[C, M any] struct {
+	// Role is what the object is to the provider, such as "the token that the provider runs with", or empty for nothing.
+	Role func(ctx context.Context, client C, m M) (string, error)
+	// Works, if set, tells whether the object grants access as the model has it, such as a token that is active.
+	Works func(m M) bool
+}
 
-func (k *kind[C, M]) Has(attribute string) bool { return k.schema().Attributes[attribute] != nil }
+// Labels says how labels are attached to an object.
+type Labels[C any] struct {
+	Labeller func(client C) Labeller
+	// Echoed tells that other attributes show the labels too, so that a new object must be read once it has them.
+	Echoed bool
+}
 
-func (k *kind[C, M]) Major() int { return k.generation.Major }
+// Labeller attaches labels to the objects of one kind.
+type Labeller interface {
+	Attached(ctx context.Context, id string) ([]string, error)
+	Change(ctx context.Context, id string, from, to []string) error
+}

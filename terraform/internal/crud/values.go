@@ -3,87 +3,23 @@ package crud
 import (
 	"context"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 )
 
-// fields are the top-level attributes and blocks of an object.
-type fields map[string]tftypes.Value
-
-// fieldsOf returns a copy, which is empty for a null object.
-func fieldsOf(object tftypes.Value) fields {
-	var shared map[string]tftypes.Value
-	_ = object.As(&shared) // Only objects come here.
-	copied := make(fields, len(shared))
-	maps.Copy(copied, shared)
-	return copied
-}
-
-func (f fields) text(name string) string { return textOf(f[name]) }
-
-func textOf(value tftypes.Value) string {
-	var text string
-	if value.Type() != nil && value.IsKnown() {
-		_ = value.As(&text) // Anything but a string reads as empty.
-	}
-	return text
-}
-
-// as builds an object of the type, with null for what is missing and without what the type lacks.
-func (f fields) as(objectType tftypes.Type) tftypes.Value {
-	attributeTypes := objectType.(tftypes.Object).AttributeTypes // Only objects come here.
-	values := make(map[string]tftypes.Value, len(attributeTypes))
-	for name, attributeType := range attributeTypes {
-		values[name] = project(f[name], attributeType)
-	}
-	return tftypes.NewValue(objectType, values)
-}
-
-// project converts a value to a type that differs only in which object attributes it has, at any depth.
-func project(value tftypes.Value, to tftypes.Type) tftypes.Value {
-	switch {
-	case value.Type() == nil || value.IsNull():
-		return tftypes.NewValue(to, nil)
-	case value.Type().Equal(to):
-		return value
-	case !value.IsKnown():
-		return tftypes.NewValue(to, tftypes.UnknownValue)
-	}
-	switch to := to.(type) {
-	case tftypes.List:
-		return tftypes.NewValue(to, projectEach(value, to.ElementType))
-	case tftypes.Set:
-		return tftypes.NewValue(to, projectEach(value, to.ElementType))
-	case tftypes.Map:
-		entries := fieldsOf(value)
-		for key, entry := range entries {
-			entries[key] = project(entry, to.ElementType)
-		}
-		return tftypes.NewValue(to, map[string]tftypes.Value(entries))
-	}
-	return fieldsOf(value).as(to)
-}
-
-func projectEach(collection tftypes.Value, to tftypes.Type) []tftypes.Value {
-	var elements []tftypes.Value
-	_ = collection.As(&elements) // Only lists and sets come here.
-	projected := make([]tftypes.Value, len(elements))
-	for i, element := range elements {
-		projected[i] = project(element, to)
-	}
-	return projected
-}
-
 // decode reads a model. Missing fields are null, with their types.
-func (k *kind[C, M]) decode(ctx context.Context, f fields) (M, error) {
+func (k *kind[C, M]) decode(ctx context.Context, f object.Fields) (M, error) {
 	attributes := make(map[string]attr.Value, len(k.attributeTypes()))
 	for name, attributeType := range k.attributeTypes() {
-		value, err := attributeType.ValueFromTerraform(ctx, project(f[name], k.rawTypeOf(name)))
+		if name == forceDestroy {
+			continue // It steers the adapter, and no model holds it.
+		}
+		value, err := attributeType.ValueFromTerraform(ctx, object.Project(f[name], k.rawTypeOf(name)))
 		if err != nil {
 			return *new(M), fmt.Errorf("reading `%s`: %w", name, err)
 		}
@@ -92,14 +28,14 @@ func (k *kind[C, M]) decode(ctx context.Context, f fields) (M, error) {
 	return attrs.Model[M](attributes), nil
 }
 
-func (k *kind[C, M]) encode(ctx context.Context, m M) (fields, error) {
-	f := make(fields, len(k.attributeTypes()))
+func (k *kind[C, M]) encode(ctx context.Context, m M) (object.Fields, error) {
+	f := make(object.Fields, len(k.attributeTypes()))
 	for name, value := range attrs.Attributes(m, k.attributeTypes()) {
 		raw, err := value.ToTerraformValue(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("writing `%s`: %w", name, err)
 		}
-		f[name] = project(raw, k.rawTypeOf(name))
+		f[name] = object.Project(raw, k.rawTypeOf(name))
 	}
 	return f, nil
 }
@@ -109,7 +45,7 @@ func (k *kind[C, M]) rawTypeOf(attribute string) tftypes.Type {
 }
 
 // settled encodes a model for state, which holds no unknown values.
-func (k *kind[C, M]) settled(ctx context.Context, m M) (fields, error) {
+func (k *kind[C, M]) settled(ctx context.Context, m M) (object.Fields, error) {
 	f, err := k.encode(ctx, m)
 	for name, value := range f {
 		if !value.IsFullyKnown() {
@@ -125,10 +61,10 @@ func (k *kind[C, M]) settled(ctx context.Context, m M) (fields, error) {
 }
 
 // secretsIn collects the strings under sensitive attributes.
-func (k *kind[C, M]) secretsIn(ctx context.Context, f fields) []string {
+func (k *kind[C, M]) secretsIn(ctx context.Context, f object.Fields) []string {
 	var secrets []string
-	_ = tftypes.Walk(f.as(k.objectType()), func(at *tftypes.AttributePath, value tftypes.Value) (bool, error) {
-		text := textOf(value)
+	_ = tftypes.Walk(f.As(k.objectType()), func(at *tftypes.AttributePath, value tftypes.Value) (bool, error) {
+		text := object.TextOf(value)
 		for ; text != "" && at != nil && len(at.Steps()) > 0; at = at.WithoutLastStep() {
 			if attribute, err := k.schema().AttributeAtTerraformPath(ctx, at); err == nil && attribute.IsSensitive() {
 				secrets = append(secrets, text)
@@ -140,21 +76,13 @@ func (k *kind[C, M]) secretsIn(ctx context.Context, f fields) []string {
 }
 
 // subject names an object in a message: `influxdb_bucket` "signals" (ID 0123456789abcdef).
-func (k *kind[C, M]) subject(f fields) string {
+func (k *kind[C, M]) subject(f object.Fields) string {
 	words := []string{"`" + k.TypeName() + "`"}
-	if name := f.text("name"); name != "" {
+	if name := f.Text("name"); name != "" {
 		words = append(words, fmt.Sprintf("%q", name))
 	}
-	if id := f.text("id"); id != "" && id != f.text("name") {
+	if id := f.Text("id"); id != "" && id != f.Text("name") {
 		words = append(words, "(ID "+id+")")
 	}
 	return strings.Join(words, " ")
-}
-
-func textFields(texts map[string]string) fields {
-	f := make(fields, len(texts))
-	for name, text := range texts {
-		f[name] = tftypes.NewValue(tftypes.String, text)
-	}
-	return f
 }

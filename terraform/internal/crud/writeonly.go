@@ -7,6 +7,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 )
 
 // A secret's twin is write-only, so the engine never stores it and cannot see it change. Its version stands in for it.
@@ -50,18 +53,18 @@ func (r *managed[C, M]) withTwins(s schema.Schema) schema.Schema {
 	return s
 }
 
-func (r *managed[C, M]) checkTwins(config fields) error {
+func (r *managed[C, M]) checkTwins(config object.Fields) error {
 	for _, secret := range r.twinned() {
 		stored, twin, version := config[secret], config[twinOf(secret)], config[versionOf(secret)]
 		switch {
 		case !stored.IsKnown() || !twin.IsKnown() || !version.IsKnown():
 			// An unknown value may yet turn out null. The engine validates again once it knows.
 		case !stored.IsNull() && !twin.IsNull():
-			return Invalid(twinOf(secret), "conflicts with `%s`: keep one of the two", secret)
+			return report.Invalid(twinOf(secret), "conflicts with `%s`: keep one of the two", secret)
 		case twin.IsNull() != version.IsNull():
-			return Invalid(twinOf(secret), "and `%s` go together: set both or neither", versionOf(secret))
+			return report.Invalid(twinOf(secret), "and `%s` go together: set both or neither", versionOf(secret))
 		case stored.IsNull() && twin.IsNull() && r.schema().Attributes[secret].IsRequired():
-			return Invalid(secret, "is missing: set it or `%s`", twinOf(secret))
+			return report.Invalid(secret, "is missing: set it or `%s`", twinOf(secret))
 		}
 	}
 	return nil
@@ -69,8 +72,8 @@ func (r *managed[C, M]) checkTwins(config fields) error {
 
 // revealing is a copy of the object in which each twin that is due stands in its secret's place. A twin is due unless
 // the prior state, if there is one, has the same version.
-func (r *managed[C, M]) revealing(object, config, prior fields) fields {
-	revealed := maps.Clone(object)
+func (r *managed[C, M]) revealing(original, config, prior object.Fields) object.Fields {
+	revealed := maps.Clone(original)
 	for _, secret := range r.twinned() {
 		twin := config[twinOf(secret)]
 		if !twin.IsNull() && (len(prior) == 0 || !prior[versionOf(secret)].Equal(config[versionOf(secret)])) {
@@ -81,7 +84,7 @@ func (r *managed[C, M]) revealing(object, config, prior fields) fields {
 }
 
 // concealing undoes revealing on a model's fields, and restores the versions, which no model holds.
-func (r *managed[C, M]) concealing(model, original fields) fields {
+func (r *managed[C, M]) concealing(model, original object.Fields) object.Fields {
 	for _, secret := range r.twinned() {
 		if version := original[versionOf(secret)]; model != nil && !version.IsNull() {
 			model[secret], model[versionOf(secret)] = tftypes.NewValue(tftypes.String, nil), version

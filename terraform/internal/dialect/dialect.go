@@ -43,12 +43,36 @@ func (Terraform) Word(name string) string { return name }
 
 // ImportCommand implements Engine.
 func (t Terraform) ImportCommand(resourceType, id string) string {
-	program := "terraform"
+	return fmt.Sprintf("%s import %s.NAME %s", t.program(), resourceType, id)
+}
+
+func (t Terraform) program() string {
 	if t.OpenTofu {
-		program = "tofu"
+		return "tofu"
 	}
-	return fmt.Sprintf("%s import %s.NAME %s", program, resourceType, id)
+	return "terraform"
 }
 
 // KeepsSecretsOutOfState implements Engine.
 func (Terraform) KeepsSecretsOutOfState() bool { return true }
+
+// Remedies are the steps that differ between the engines, each worded to end a sentence.
+type Remedies struct{ Rename, ForcedReplacement, Forget, Refresh string }
+
+// RemediesOf takes any engine but Terraform's for Pulumi.
+func RemediesOf(engine Engine) Remedies {
+	if t, isCLI := engine.(Terraform); isCLI {
+		return Remedies{
+			Rename:            "add a `moved` block from its old address",
+			ForcedReplacement: "turn `create_before_destroy` off",
+			Forget:            "run `" + t.program() + " state rm ADDRESS`, or use a `removed` block that does not destroy",
+			Refresh:           "plan again with a refresh",
+		}
+	}
+	return Remedies{
+		Rename:            "give its old name in the option `aliases`",
+		ForcedReplacement: "set the option `deleteBeforeReplace`",
+		Forget:            "run `pulumi state delete URN`",
+		Refresh:           "run `pulumi refresh`, or `pulumi up --refresh`",
+	}
+}

@@ -19,16 +19,18 @@ var (
 	// ErrNotFound means that the server itself said the object is gone. An unknown route, a proxy's page or a refused
 	// token is never this error, because it removes the object from state.
 	ErrNotFound = errors.New("the object does not exist")
+	// ErrTaken refuses to give an object a key that another has.
+	ErrTaken = errors.New("it already exists")
 	// ErrOtherGeneration stops a client whose API the server only imitates.
 	ErrOtherGeneration = errors.New("`url` names a server of another InfluxDB generation")
 	// ErrOutcomeUnknown marks a request that may have been applied although no answer says so.
 	ErrOutcomeUnknown = errors.New("the outcome of the request is unknown")
 )
 
-// ExistsError refuses to create over an existing object. ID is what imports it.
+// ExistsError is ErrTaken where only the server knows the ID of the other object.
 type ExistsError struct{ ID string }
 
-func (e *ExistsError) Error() string { return fmt.Sprintf("it already exists, with the ID %s", e.ID) }
+func (e *ExistsError) Error() string { return ErrTaken.Error() }
 
 // StatusError is a reply outside 2xx.
 type StatusError struct {

@@ -3,20 +3,14 @@ package influx
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 )
 
-// ErrTaken refuses to create an object whose name is in use. The caller knows its ID, and makes an ExistsError of it.
-var ErrTaken = errors.New("the name is taken")
-
 // Named is a new object that has a unique name but no time of creation.
 type Named struct {
-	// Key tells the object from all others on the server.
-	Key string
+
 	// Find returns ErrNotFound if the name is free.
 	Find func() error
 	Send func(context.Context) error
@@ -36,8 +30,7 @@ func (t *Turns) Take(key string) (release func()) {
 }
 
 // CreateNamed looks before it sends: after a lost reply, nothing else tells the new object from one that was there before.
-func (t *Transport) CreateNamed(ctx context.Context, turns *Turns, object Named) error {
-	defer turns.Take(object.Key)()
+func (t *Transport) CreateNamed(ctx context.Context, object Named) error {
 	if err := object.Find(); err == nil {
 		return ErrTaken
 	} else if !errors.Is(err, ErrNotFound) {
@@ -57,12 +50,4 @@ func (t *Transport) CreateNamed(ctx context.Context, turns *Turns, object Named)
 		return ErrTaken
 	}
 	return err
-}
-
-// ExistsAs turns ErrTaken into the error that gives the import command, and keeps any words before it.
-func ExistsAs(id string, err error) error {
-	if !errors.Is(err, ErrTaken) {
-		return err
-	}
-	return fmt.Errorf("%s%w", strings.TrimSuffix(err.Error(), ErrTaken.Error()), &ExistsError{ID: id})
 }

@@ -107,3 +107,9 @@ func (t *Transport) ping(ctx context.Context, once bool) (Server, error) {
 	}
 	return server, nil
 }
+
+// Traits tell a server from another of its kind. Marks stay with its data; Host may change when it restarts.
+type Traits struct {
+	Marks map[string]string
+	Host  string
+}

@@ -169,6 +169,7 @@ func (t *Transport) build(ctx context.Context, r Request) (*retryablehttp.Reques
 type (
 	requestKey struct{}
 	moduleKey  struct{}
+	freshKey   struct{}
 	// firstSendKey marks the context of a CreateOnce's first try.
 	firstSendKey struct{}
 )
@@ -187,3 +188,9 @@ func moduleOf(ctx context.Context) string {
 	name, _ := ctx.Value(moduleKey{}).(string)
 	return name
 }
+
+// Fresh marks the context of a read that something is decided on, which no earlier answer may serve.
+func Fresh(ctx context.Context) context.Context { return context.WithValue(ctx, freshKey{}, true) }
+
+// NeedsFresh is for a client that shares listings among reads.
+func NeedsFresh(ctx context.Context) bool { return ctx.Value(freshKey{}) != nil }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
@@ -20,7 +21,7 @@ const invalidSettings = "Invalid provider settings"
 
 func (p *influxProvider) MetaSchema(_ context.Context, _ provider.MetaSchemaRequest, resp *provider.MetaSchemaResponse) {
 	resp.Schema.Attributes = map[string]metaschema.Attribute{
-		crud.ModuleNameAttribute: metaschema.StringAttribute{
+		caller.ModuleNameAttribute: metaschema.StringAttribute{
 			Optional: true, MarkdownDescription: "The module's name, such as `telemetry/1.2`, to add to the User-Agent of its requests.",
 		},
 	}
@@ -43,7 +44,7 @@ func (p *influxProvider) ValidateConfig(ctx context.Context, req provider.Valida
 
 // Configure makes no request, because the same run may be about to create the server.
 func (p *influxProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	connection := &crud.Connection{}
+	connection := &crud.Connection{Kinds: p.kinds}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = connection, connection, connection, connection
 	if !req.Config.Raw.IsFullyKnown() {
 		if req.ClientCapabilities.DeferralAllowed {

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dedicated"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/functions"
 	v1 "github.com/seriesops/pulumi-influxdb/terraform/internal/v1"
@@ -58,6 +59,7 @@ func Catalog() []crud.Kind {
 		v1.Catalog(),
 		v2.Catalog(),
 		v3.Catalog(),
+		dedicated.Catalog(),
 	)
 }
 

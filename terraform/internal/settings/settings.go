@@ -23,6 +23,14 @@ const (
 	mostRetries           = 100
 )
 
+// These two consent to something for one run, so the configuration has no place for them.
+const (
+	// ForceDestroyVariable lists the IDs of objects that may be deleted with their points.
+	ForceDestroyVariable = "INFLUXDB_FORCE_DESTROY"
+	// AcceptServerVariable is the address of a server that takes over the state of another.
+	AcceptServerVariable = "INFLUXDB_ACCEPT_SERVER"
+)
+
 // Input is the configuration as the user wrote it. Empty means not given.
 type Input struct {
 	URL, Token, Username, Password, Profile     string
@@ -43,6 +51,9 @@ type Settings struct {
 	RequestTimeout       time.Duration
 	MaxRetries           int
 	AccountID, ClusterID string
+	// ForceDestroy is the value of ForceDestroyVariable. Accepted tells that AcceptServerVariable names this server.
+	ForceDestroy string
+	Accepted     bool
 }
 
 // Resolve checks the input and fills its gaps from the environment. It makes no request.
@@ -57,6 +68,8 @@ func Resolve(in Input, getenv func(string) string) (Settings, error) {
 	s.Headers, errs[2] = resolveHeaders(in.Headers)
 	s.RequestTimeout, errs[3] = resolveTimeout(in.RequestTimeout)
 	s.MaxRetries, errs[4] = resolveRetries(in.MaxRetries)
+	s.ForceDestroy = getenv(ForceDestroyVariable)
+	s.Accepted = errs[0] == nil && strings.TrimRight(getenv(AcceptServerVariable), "/") == s.URL.String()
 	return s, errors.Join(errs[:]...)
 }
 

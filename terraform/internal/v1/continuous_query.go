@@ -1,6 +1,7 @@
 package v1
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 )
@@ -63,12 +66,15 @@ func continuousQuerySchema() schema.Schema {
 
 func continuousQuery() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, continuousQueryModel]{
-		Name:    "v1_continuous_query",
-		Schema:  continuousQuerySchema,
-		Replace: []string{"database", "name", "query", "resample_every", "resample_for"},
-		Plan:    planContinuousQuery,
-		Create:  createContinuousQuery,
-		Read: func(ctx context.Context, c *influxv1.Client, m *continuousQueryModel) error {
+		Name:     "v1_continuous_query",
+		Schema:   continuousQuerySchema,
+		Key:      []string{"database", "name"},
+		Refers:   []crud.Ref{inDatabase},
+		Mentions: policiesOfQuery,
+		Replace:  []string{"database", "name", "query", "resample_every", "resample_for"},
+		Plan:     planContinuousQuery,
+		Create:   createContinuousQuery,
+		Read: func(ctx context.Context, c *influxv1.Client, m *continuousQueryModel, _ crud.Reason) error {
 			names, err := crud.SplitID(m.ID.ValueString(), continuousQueryIDForm)
 			if err != nil {
 				return err
@@ -87,7 +93,7 @@ func continuousQuery() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "v1_continuous_queries", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"stored_query"},
 			One: "Finds a continuous query of InfluxDB 1 by its database and name. Its text is as the server rewrote it.",
 			All: "Lists the continuous queries of InfluxDB 1. Their texts are as the server rewrote them.",
@@ -103,11 +109,11 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	}
 	source, err := influxv1.ParseSelect(plan.Query.ValueString())
 	if err != nil {
-		return crud.Invalid("query", "%w", err)
+		return report.Invalid("query", "%w", err)
 	}
 	shortest := max(source.Interval, attrs.DurationOf(plan.ResampleEvery))
 	if attrs.Given(plan.ResampleFor) && attrs.DurationOf(plan.ResampleFor) < shortest {
-		return crud.Invalid("resample_for", "must cover the GROUP BY time() interval and `resample_every`: use at least %q", duration.Format(shortest))
+		return report.Invalid("resample_for", "must cover the GROUP BY time() interval and `resample_every`: use at least %q", duration.Format(shortest))
 	}
 	if !change.Connected {
 		return nil
@@ -123,9 +129,25 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	return nil
 }
 
+// policiesOfQuery finds the retention policies and other databases that the text names, which the server insists on.
+func policiesOfQuery(m continuousQueryModel) (references []crud.Reference) {
+	source, err := influxv1.ParseSelect(m.Query.ValueString())
+	if err != nil || !attrs.Given(m.Database) {
+		return nil
+	}
+	for _, measurement := range source.Measurements() {
+		if database := cmp.Or(measurement.Database, m.Database.ValueString()); measurement.RetentionPolicy != "" {
+			references = append(references, crud.Mention("query", "v1_retention_policy", crud.JoinID(database, measurement.RetentionPolicy)))
+		} else {
+			references = append(references, crud.Mention("query", "v1_database", database))
+		}
+	}
+	return references
+}
+
 func refuseRounding(ctx context.Context, c *influxv1.Client, source influxv1.Select) error {
 	if number, found := source.FineNumber(); found && c.RoundsNumbers(ctx) {
-		return crud.Invalid("query", "holds the number %s, which InfluxDB before 1.11 would round to three decimals: write it as a fraction, such as (1.0 / 100000)", number)
+		return report.Invalid("query", "holds the number %s, which InfluxDB before 1.11 would round to three decimals: write it as a fraction, such as (1.0 / 100000)", number)
 	}
 	return nil
 }
@@ -143,7 +165,7 @@ func createContinuousQuery(ctx context.Context, c *influxv1.Client, m *continuou
 		}
 	}
 	if err := c.CreateContinuousQuery(ctx, q); err != nil {
-		return explainCreate(m.ID.ValueString(), err)
+		return err
 	}
 	stored, err := c.ContinuousQuery(ctx, q.Database, q.Name, influxv1.Current)
 	m.StoredQuery = types.StringValue(stored.Query)

@@ -8,13 +8,14 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 )
 
 type databaseModel struct {
-	ID           types.String `tfsdk:"id"`
-	Name         types.String `tfsdk:"name"`
-	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
+	ID   types.String `tfsdk:"id"`
+	Name types.String `tfsdk:"name"`
 }
 
 func databaseSchema() schema.Schema {
@@ -23,9 +24,8 @@ func databaseSchema() schema.Schema {
 			"add an `influxdb_v1_retention_policy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. " +
 			"Its policies, grants, continuous queries and subscriptions are deleted with it.\n\nImport by name.",
 		Attributes: map[string]schema.Attribute{
-			"id":            attrs.Computed("The database's name, which is all that identifies it."),
-			"name":          attrs.Required("The database's name. At most 255 bytes, without a slash or a backslash.", isStorageName),
-			"force_destroy": attrs.ForceDestroy("the database"),
+			"id":   attrs.Computed("The database's name, which is all that identifies it."),
+			"name": attrs.Required("The database's name. At most 255 bytes, without a slash or a backslash.", isStorageName),
 		},
 	}
 }
@@ -34,21 +34,16 @@ func database() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, databaseModel]{
 		Name:    "v1_database",
 		Schema:  databaseSchema,
+		Key:     []string{"name"},
+		Holds:   crud.Holds[*influxv1.Client, databaseModel]{What: "the database", Stores: databaseStores},
 		Replace: []string{"name"},
 		Create: func(ctx context.Context, c *influxv1.Client, m *databaseModel) error {
 			m.ID = m.Name
-			return explainCreate(m.ID.ValueString(), c.CreateDatabase(ctx, m.Name.ValueString()))
+			return c.CreateDatabase(ctx, m.Name.ValueString())
 		},
-		Read: func(ctx context.Context, c *influxv1.Client, m *databaseModel) error {
+		Read: func(ctx context.Context, c *influxv1.Client, m *databaseModel, _ crud.Reason) error {
 			m.Name = m.ID
 			return c.CheckDatabase(ctx, m.Name.ValueString())
-		},
-		Guard: func(ctx context.Context, c *influxv1.Client, m databaseModel) error {
-			if m.ForceDestroy.ValueBool() {
-				return nil
-			}
-			holds, err := c.DatabaseHoldsPoints(ctx, m.Name.ValueString())
-			return crud.RefuseDataLoss("the database", holds, err)
 		},
 		Delete: func(ctx context.Context, c *influxv1.Client, m databaseModel) error {
 			return c.DropDatabase(ctx, m.Name.ValueString())
@@ -62,10 +57,18 @@ func database() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
-			Plural: "v1_databases", Required: []string{"name"}, Omit: []string{"force_destroy"},
+		Lookup: lookup.Spec{
+			Plural: "v1_databases", Required: []string{"name"},
 			One: "Finds a database of InfluxDB 1 by its name.",
 			All: "Lists the databases of InfluxDB 1, the server's own `_internal` included.",
 		},
 	})
+}
+
+func databaseStores(ctx context.Context, c *influxv1.Client, m databaseModel) (stores []promise.Store, err error) {
+	policies, err := c.Policies(ctx, m.Name.ValueString())
+	for _, p := range policies {
+		stores = append(stores, policyStore(c, "the database", m.Name.ValueString(), p.Name))
+	}
+	return stores, err
 }

@@ -40,11 +40,15 @@ func TestDatabaseLifecycle(t *testing.T) {
 			Check: only("plant"),
 			Also:  []resource.TestCheckFunc{resource.TestCheckResourceAttr("data.influxdb_v1_databases.all", "databases.0.name", "plant")},
 		}, {
-			Config: `resource "influxdb_v1_database" "it" { name = "100% é" }`,
+			Config: `resource "influxdb_v1_database" "it" {
+					name          = "100% é"
+					force_destroy = true
+				}`,
 			Before: func(acctest.Attributes) { s.WritePointV1("plant", "", time.Now()) },
 			Action: plancheck.ResourceActionReplace,
 			Check:  only("100% é"),
 		}},
+		Unreadable:   []string{"force_destroy"},
 		DeleteByHand: func(acctest.Attributes) { s.InfluxQL(`DROP DATABASE "100% é"`) },
 		Exists:       func(state acctest.Attributes) bool { return slices.Contains(databases(s), state["name"]) },
 	}.Run(t, s)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 )
 
@@ -47,12 +48,14 @@ func grant() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, grantModel]{
 		Name:    "v1_grant",
 		Schema:  grantSchema,
+		Key:     []string{"user", "database"},
+		Refers:  []crud.Ref{{Attribute: "user", Kind: "v1_user", Within: true}, inDatabase},
 		Replace: []string{"user", "database"},
 		Create: func(ctx context.Context, c *influxv1.Client, m *grantModel) error {
 			m.ID = types.StringValue(crud.JoinID(m.User.ValueString(), m.Database.ValueString()))
-			return explainCreate(m.ID.ValueString(), c.CreateGrant(ctx, m.User.ValueString(), m.toAPI()))
+			return c.CreateGrant(ctx, m.User.ValueString(), m.toAPI())
 		},
-		Read: func(ctx context.Context, c *influxv1.Client, m *grantModel) error {
+		Read: func(ctx context.Context, c *influxv1.Client, m *grantModel, _ crud.Reason) error {
 			names, err := crud.SplitID(m.ID.ValueString(), grantIDForm)
 			if err != nil {
 				return err
@@ -68,7 +71,7 @@ func grant() crud.Kind {
 			return c.Revoke(ctx, m.User.ValueString(), m.Database.ValueString())
 		},
 		List: listGrants,
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "v1_grants", Required: []string{"user", "database"}, Filters: []string{"user", "database"},
 			One: "Finds what a user of InfluxDB 1 may do in a database.",
 			All: "Lists the grants of InfluxDB 1. An administrator's rights are not grants, and are not listed.",

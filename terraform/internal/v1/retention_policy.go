@@ -13,6 +13,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
@@ -28,7 +31,6 @@ type policyModel struct {
 	ShardDuration types.String `tfsdk:"shard_duration"`
 	Replication   types.Int64  `tfsdk:"replication"`
 	Default       types.Bool   `tfsdk:"default"`
-	ForceDestroy  types.Bool   `tfsdk:"force_destroy"`
 }
 
 func (m *policyModel) fromAPI(database string, p influxv1.Policy) {
@@ -42,7 +44,8 @@ func (m *policyModel) fromAPI(database string, p influxv1.Policy) {
 func policySchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. " +
-			"Its subscriptions are deleted with it. To manage the policy `autogen`, which the server makes with each database, import it." + importBy(policyIDForm),
+			"Its subscriptions are deleted with it. If it is the default, `autogen` takes that role, and is made if it is missing. " +
+			"To manage the policy `autogen`, which the server makes with each database, import it." + importBy(policyIDForm),
 		Attributes: map[string]schema.Attribute{
 			"id":       compositeID(policyIDForm),
 			"database": attrs.Required("The name of the database that holds the policy.", isStorageName),
@@ -61,15 +64,20 @@ func policySchema() schema.Schema {
 				MarkdownDescription: "Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. " +
 					"A policy stops being the default only when another becomes it. When left out, the database's default is not changed.",
 			},
-			"force_destroy": attrs.ForceDestroy("the policy"),
 		},
 	}
 }
 
 func retentionPolicy() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, policyModel]{
-		Name:    "v1_retention_policy",
-		Schema:  policySchema,
+		Name:      "v1_retention_policy",
+		Schema:    policySchema,
+		Key:       []string{"database", "name"},
+		Refers:    []crud.Ref{inDatabase},
+		Retention: "retention",
+		Holds: crud.Holds[*influxv1.Client, policyModel]{What: "the policy", Stores: func(_ context.Context, c *influxv1.Client, m policyModel) ([]promise.Store, error) {
+			return []promise.Store{policyStore(c, "the retention policy", m.Database.ValueString(), m.Name.ValueString())}, nil
+		}},
 		Replace: []string{"database", "name"},
 		// Another policy can take the role in the same run.
 		Volatile: []string{"default"},
@@ -77,51 +85,42 @@ func retentionPolicy() crud.Kind {
 		Create:   createPolicy,
 		Read:     readPolicy,
 		Update:   updatePolicy,
-		Guard: func(ctx context.Context, c *influxv1.Client, m policyModel) error {
-			if m.ForceDestroy.ValueBool() {
-				return nil
-			}
-			holds, err := c.PolicyHoldsPoints(ctx, m.Database.ValueString(), m.Name.ValueString())
-			return crud.RefuseDataLoss("the retention policy", holds, err)
-		},
 		Delete: func(ctx context.Context, c *influxv1.Client, m policyModel) error {
-			return c.DropPolicy(ctx, m.Database.ValueString(), m.Name.ValueString())
+			wasDefault, err := c.DropPolicy(ctx, m.Database.ValueString(), m.Name.ValueString())
+			if wasDefault && err == nil {
+				report.Warn(ctx, "The default policy is gone", "Writes and queries in %s that name no policy now use %s.", m.Database, influxv1.FallbackPolicy)
+			}
+			return err
 		},
 		List: listPolicies,
-		Lookup: crud.Lookup{
-			Plural: "v1_retention_policies", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"force_destroy"},
+		Lookup: lookup.Spec{
+			Plural: "v1_retention_policies", Required: []string{"database", "name"}, Filters: []string{"database"},
 			One: "Finds a retention policy of InfluxDB 1 by its database and name.",
 			All: "Lists the retention policies of InfluxDB 1.",
 		},
 	})
 }
 
-func planPolicy(ctx context.Context, c *influxv1.Client, change *crud.Change[policyModel]) error {
+func policyStore(c *influxv1.Client, what, database, name string) promise.Store {
+	return promise.Store{
+		Object: promise.Object{Kind: "v1_retention_policy", ID: crud.JoinID(database, name)}, What: what,
+		HoldsPoints: func(ctx context.Context) (bool, error) { return c.PolicyHoldsPoints(ctx, database, name) },
+	}
+}
+
+func planPolicy(_ context.Context, _ *influxv1.Client, change *crud.Change[policyModel]) error {
 	prior, plan := change.Prior, &change.Plan
 	retention, before := attrs.DurationOf(plan.Retention), attrs.DurationOf(prior.Retention)
 	// The server would keep the old shard duration, and refuse a retention below it.
 	switch {
 	case !change.Config.ShardDuration.IsNull():
 		if retention != duration.Forever && attrs.DurationOf(plan.ShardDuration) > retention {
-			return crud.Invalid("shard_duration", "is longer than the retention of %s: shorten it, or leave it out", duration.Format(retention))
+			return report.Invalid("shard_duration", "is longer than the retention of %s: shorten it, or leave it out", duration.Format(retention))
 		}
 	case plan.Retention.IsUnknown():
 		plan.ShardDuration = types.StringUnknown()
 	case change.Creating || retention != before:
 		plan.ShardDuration = attrs.DurationValue(plan.ShardDuration, duration.DefaultShard(retention))
-	}
-	if change.Creating || change.Replacing() || plan.Retention.IsUnknown() || retention == before {
-		return nil
-	}
-	// Pulumi plans from state, which may not know of a retention that was lengthened by hand.
-	if change.Connected {
-		if p, err := c.Policy(ctx, prior.Database.ValueString(), prior.Name.ValueString(), influxv1.Current); err == nil {
-			before = p.Retention.Duration
-		}
-	}
-	if duration.Shortens(before, retention) {
-		crud.Warn(ctx, "Shortening retention", "The retention of %s in %s goes from %s to %s. Older points will be deleted for good.",
-			prior.Name, prior.Database, duration.FormatRetention(before), duration.FormatRetention(retention))
 	}
 	return nil
 }
@@ -134,16 +133,16 @@ func createPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error
 		Replication: m.Replication.ValueInt64(), MakeDefault: m.Default.ValueBool(),
 	})
 	if err != nil {
-		return explainCreate(m.ID.ValueString(), err)
+		return err
 	}
 	// A database remembers the name of a default that was dropped, so only the server can say what this policy is.
-	if err = readPolicy(ctx, c, m); err == nil && declined && m.Default.ValueBool() {
+	if err = readPolicy(ctx, c, m, crud.Refresh); err == nil && declined && m.Default.ValueBool() {
 		err = errStillDefault
 	}
 	return crud.HalfMade(err)
 }
 
-func readPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error {
+func readPolicy(ctx context.Context, c *influxv1.Client, m *policyModel, _ crud.Reason) error {
 	names, err := crud.SplitID(m.ID.ValueString(), policyIDForm)
 	if err != nil {
 		return err
@@ -176,10 +175,10 @@ func updatePolicy(ctx context.Context, c *influxv1.Client, prior policyModel, m 
 	if err := c.AlterPolicy(ctx, database, name, settings); err != nil {
 		return err
 	}
-	return readPolicy(ctx, c, m)
+	return readPolicy(ctx, c, m, crud.Refresh)
 }
 
-var errStillDefault = crud.Invalid("default", "is false, but the database's default stays with this name until another policy takes it: "+
+var errStillDefault = report.Invalid("default", "is false, but the database's default stays with this name until another policy takes it: "+
 	"set `default` to true on another policy, and leave it out here")
 
 // awaitOtherDefault gives the policy that takes over in the same run time to do so, as the engine knows no order for the two.

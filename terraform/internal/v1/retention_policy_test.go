@@ -88,7 +88,8 @@ func TestRetentionPolicyKeepsStoredPoints(t *testing.T) {
 		assert.False(t, p.Plan(policyKind, full.State, acctest.With(config, values{"retention": "168h0m0s"})).OK(t).Changes)
 
 		s.InfluxQL("ALTER RETENTION POLICY raw ON plant DURATION INF")
-		assert.Contains(t, p.Plan(policyKind, full.State, acctest.With(config, values{"retention": "14d"})).OK(t).Warnings, "from forever to 14d")
+		require.ErrorContains(t, p.Plan(policyKind, full.State, acctest.With(config, values{"retention": "14d"})).Err, "is forever on the server, but 7d in state")
+		assert.Contains(t, p.Plan(policyKind, full.State, acctest.With(config, values{"retention": "1d"})).OK(t).Warnings, "from forever to 1d")
 		forced := p.Apply(policyKind, full.State, acctest.With(config, values{"replication": 3, "force_destroy": true})).OK(t)
 		assert.Equal(t, "0s 24h0m0s 3 false", policy(s, "raw"), "an update leaves a retention that was lengthened by hand")
 		assert.Equal(t, "forever", forced.Get("retention").Str)

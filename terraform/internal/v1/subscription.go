@@ -10,6 +10,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 )
 
@@ -69,6 +71,8 @@ func subscription() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, subscriptionModel]{
 		Name:     "v1_subscription",
 		Schema:   subscriptionSchema,
+		Key:      []string{"database", "retention_policy", "name"},
+		Refers:   []crud.Ref{inDatabase, {Attribute: "retention_policy", Kind: "v1_retention_policy", Under: []string{"database"}, Within: true}},
 		Replace:  []string{"database", "retention_policy", "name", "mode"},
 		Validate: validateDestinations,
 		Plan:     planDestinations,
@@ -78,9 +82,9 @@ func subscription() crud.Kind {
 				Mode: m.Mode.ValueString(), Destinations: attrs.Strings(m.Destinations),
 			}
 			m.fromAPI(s)
-			return explainCreate(m.ID.ValueString(), c.CreateSubscription(ctx, s))
+			return c.CreateSubscription(ctx, s)
 		},
-		Read: func(ctx context.Context, c *influxv1.Client, m *subscriptionModel) error {
+		Read: func(ctx context.Context, c *influxv1.Client, m *subscriptionModel, _ crud.Reason) error {
 			names, err := crud.SplitID(m.ID.ValueString(), subscriptionIDForm)
 			if err != nil {
 				return err
@@ -101,7 +105,7 @@ func subscription() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "v1_subscriptions", Required: []string{"database", "name"}, Optional: []string{"retention_policy"}, Filters: []string{"database", "retention_policy"},
 			One: "Finds a subscription of InfluxDB 1 by its database and name. Its destinations are secret, and are not returned.",
 			All: "Lists the subscriptions of InfluxDB 1. Their destinations are secret, and are not returned.",
@@ -112,7 +116,7 @@ func subscription() crud.Kind {
 // validateDestinations names a URL by its position, because it is secret.
 func validateDestinations(_ context.Context, config subscriptionModel) error {
 	if attrs.Given(config.Destinations) && len(config.Destinations.Elements()) == 0 {
-		return crud.Invalid("destinations", "is empty: give at least one URL")
+		return report.Invalid("destinations", "is empty: give at least one URL")
 	}
 	for i, destination := range attrs.Strings(config.Destinations) {
 		if config.Destinations.Elements()[i].IsUnknown() {
@@ -120,7 +124,7 @@ func validateDestinations(_ context.Context, config subscriptionModel) error {
 		}
 		address, err := url.Parse(destination)
 		if err != nil || address.Port() == "" || !slices.Contains([]string{"http", "https", "udp"}, address.Scheme) {
-			return crud.Invalid("destinations", "has an entry that the server rejects, at index %d: write an http, https or udp URL with a port, "+
+			return report.Invalid("destinations", "has an entry that the server rejects, at index %d: write an http, https or udp URL with a port, "+
 				"such as http://kapacitor:9092, and percent-encode a password within it", i)
 		}
 	}

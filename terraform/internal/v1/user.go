@@ -2,7 +2,6 @@ package v1
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
@@ -10,6 +9,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 )
 
@@ -44,17 +45,26 @@ func userSchema() schema.Schema {
 
 func user() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, userModel]{
-		Name:      "v1_user",
-		Schema:    userSchema,
+		Name:   "v1_user",
+		Schema: userSchema,
+		Key:    []string{"name"},
+		Access: crud.Access[*influxv1.Client, userModel]{
+			Role: func(_ context.Context, c *influxv1.Client, m userModel) (string, error) {
+				if c.IsOwnAccount(m.Name.ValueString()) {
+					return "the account that the provider signs in with", nil
+				}
+				return "", nil
+			},
+		},
 		Replace:   []string{"name"},
 		WriteOnly: []string{"password"},
 		Plan:      planUser,
 		Create: func(ctx context.Context, c *influxv1.Client, m *userModel) error {
 			m.ID = m.Name
 			u := influxv1.User{Name: m.Name.ValueString(), Admin: m.Admin.ValueBool()}
-			return explainCreate(u.Name, c.CreateUser(ctx, u, m.Password.ValueString()))
+			return c.CreateUser(ctx, u, m.Password.ValueString())
 		},
-		Read: func(ctx context.Context, c *influxv1.Client, m *userModel) error {
+		Read: func(ctx context.Context, c *influxv1.Client, m *userModel, _ crud.Reason) error {
 			// When one secret feeds both the provider and its own account, the provider has the new password before the server does.
 			c.RememberPassword(m.ID.ValueString(), m.Password.ValueString())
 			u, err := c.User(ctx, m.ID.ValueString(), influxv1.Recent)
@@ -62,13 +72,6 @@ func user() crud.Kind {
 			return err
 		},
 		Update: updateUser,
-		Guard: func(_ context.Context, c *influxv1.Client, m userModel) error {
-			if c.IsOwnAccount(m.Name.ValueString()) {
-				return errors.New("this is the account that the provider signs in with, and losing it could lock everyone out: " +
-					"set `username` and `password` to another administrator's first, or only remove the resource from state")
-			}
-			return nil
-		},
 		Delete: func(ctx context.Context, c *influxv1.Client, m userModel) error {
 			return c.DropUser(ctx, m.Name.ValueString())
 		},
@@ -83,7 +86,7 @@ func user() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "v1_users", Required: []string{"name"},
 			One: "Finds a user of InfluxDB 1 by name.",
 			All: "Lists the users of InfluxDB 1.",
@@ -96,10 +99,10 @@ func planUser(ctx context.Context, c *influxv1.Client, change *crud.Change[userM
 	own := change.Connected && c.IsOwnAccount(plan.Name.ValueString())
 	switch {
 	case own && (change.Creating || prior.Admin.ValueBool()) && plan.Admin.Equal(types.BoolValue(false)):
-		return crud.Invalid("admin", "must be true for the account that the provider signs in with, or everyone could be locked out: "+
+		return report.Invalid("admin", "must be true for the account that the provider signs in with, or everyone could be locked out: "+
 			"set it, or set `username` and `password` to another administrator's first")
 	case own && !change.Creating && !plan.Password.IsNull() && !plan.Password.Equal(prior.Password):
-		crud.Warn(ctx, "Changing the provider's own password", "This run carries on, but the next needs the new `password` in the provider's settings.")
+		report.Warn(ctx, "Changing the provider's own password", "This run carries on, but the next needs the new `password` in the provider's settings.")
 	}
 	return change.NeedsToCreate("password")
 }
@@ -112,6 +115,7 @@ func updateUser(ctx context.Context, c *influxv1.Client, prior userModel, m *use
 		if err := c.SetPassword(ctx, name, m.Password.ValueString()); err != nil {
 			return err
 		}
+		crud.Applied(ctx, "password")
 	}
 	if m.Admin.Equal(prior.Admin) {
 		return nil

@@ -105,8 +105,9 @@ func TestOwnAccountStays(t *testing.T) {
 			p := acctest.Connect(t, credentials)
 			own := p.Import("v1_user", s.Username).OK(t)
 			require.ErrorContains(t, p.Delete("v1_user", own.State).Err, "the account that the provider signs in with")
-			require.ErrorContains(t, p.Plan("v1_user", own.State, values{"name": s.Username}).Err, "`admin` must be true")
-			require.ErrorContains(t, p.Plan("v1_user", own.State, values{"name": "root", "password": "Other-1", "admin": true}).Err, "could lock everyone out")
+			assert.False(t, p.Plan("v1_user", own.State, values{"name": s.Username}).OK(t).Changes, "what was never declared stays")
+			require.ErrorContains(t, p.Plan("v1_user", own.State, values{"name": s.Username, "admin": false}).Err, "`admin` must be true")
+			require.ErrorContains(t, p.Plan("v1_user", own.State, values{"name": "root", "password": "Other-1", "admin": true}).Err, "would lock itself out")
 		}
 		assert.Equal(t, []string{"admin true"}, users(s))
 	}, "INFLUXDB_HTTP_SHARED_SECRET="+sharedSecret)

@@ -6,41 +6,16 @@ import (
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 const (
 	organizationType  = "influxdb_organization"
 	authorizationType = "influxdb_authorization"
+	userType          = "influxdb_user"
 )
-
-// listingReads names the permissions that a whole listing takes, besides reading the organizations.
-var listingReads = map[string][]string{
-	organizationType:                 {},
-	authorizationType:                {"authorizations", "users"},
-	"influxdb_legacy_authorization":  {"authorizations", "users"},
-	"influxdb_user":                  {"users"},
-	"influxdb_organization_member":   {"users"},
-	"influxdb_bucket_member":         {"buckets", "users"},
-	"influxdb_bucket":                {"buckets"},
-	"influxdb_dbrp":                  {"buckets"},
-	"influxdb_measurement_schema":    {"buckets"},
-	"influxdb_label":                 {"labels"},
-	"influxdb_task":                  {"tasks"},
-	"influxdb_secret":                {"secrets"},
-	"influxdb_variable":              {"variables"},
-	"influxdb_check":                 {"checks"},
-	"influxdb_notification_endpoint": {"notificationEndpoints"},
-	"influxdb_notification_rule":     {"notificationRules"},
-	"influxdb_telegraf_config":       {"telegrafs"},
-	"influxdb_scraper":               {"scrapers"},
-	"influxdb_dashboard":             {"dashboards"},
-	"influxdb_template_stack":        {},
-	"influxdb_remote_connection":     {"remotes"},
-	"influxdb_replication":           {"replications"},
-	"influxdb_script":                {"functions"},
-}
 
 // Scope surveys a server for adoption. It knows what no single listing shows: what the credentials may read, which
 // token is their own, and which objects belong to stacks.
@@ -58,7 +33,7 @@ type Scope struct {
 
 // NewScope covers the organization with the given name or ID, or all if that is empty.
 func NewScope(ctx context.Context, connection *crud.Connection, org string) (*Scope, error) {
-	client, err := common.Generation.Client(connection)
+	client, err := v2kind.Generation.Client(connection)
 	if err != nil {
 		return nil, err
 	}
@@ -98,11 +73,11 @@ func (s *Scope) OrgName(id string) string { return s.orgNames[id] }
 
 // Narrows tells whether a kind's objects belong to organizations.
 func (*Scope) Narrows(kind crud.Kind) bool {
-	return kind.Has("org_id") && kind.TypeName() != "influxdb_user" || kind.Has("bucket_id") || kind.TypeName() == organizationType
+	return kind.Has("org_id") && kind.TypeName() != userType || kind.Has("bucket_id") || kind.TypeName() == organizationType
 }
 
 // Survey lists one kind within the scope.
-func (s *Scope) Survey(ctx context.Context, kind crud.Kind) (crud.Survey, error) {
+func (s *Scope) Survey(ctx context.Context, kind crud.Kind) (lookup.Survey, error) {
 	survey, err := s.narrowed(ctx, kind)
 	for i, entry := range survey.Entries {
 		if entry.Skip == "" {
@@ -118,35 +93,38 @@ func (s *Scope) Survey(ctx context.Context, kind crud.Kind) (crud.Survey, error)
 	return survey, err
 }
 
-func (s *Scope) narrowed(ctx context.Context, kind crud.Kind) (crud.Survey, error) {
+func (s *Scope) narrowed(ctx context.Context, kind crud.Kind) (lookup.Survey, error) {
+	reader := kind.Reader(s.connection, crud.Import)
 	switch {
 	case s.orgID == "" || !s.Narrows(kind):
-		return kind.Survey(ctx, s.connection, nil)
+		return lookup.Take(ctx, reader, nil)
 	case kind.TypeName() == organizationType:
-		return kind.Survey(ctx, s.connection, map[string]string{"id": s.orgID})
+		return lookup.Take(ctx, reader, map[string]string{"id": s.orgID})
 	case kind.Has("org_id"):
-		return kind.Survey(ctx, s.connection, map[string]string{"org_id": s.orgID})
+		return lookup.Take(ctx, reader, map[string]string{"org_id": s.orgID})
 	}
 	buckets, _, err := s.client.ListBuckets(ctx, s.orgID)
 	if err != nil {
-		return crud.Survey{}, err
+		return lookup.Survey{}, err
 	}
 	inOrg := map[string]bool{}
 	for _, b := range buckets {
 		inOrg[b.ID] = true
 	}
-	survey, err := kind.Survey(ctx, s.connection, nil)
-	survey.Entries = slices.DeleteFunc(survey.Entries, func(e crud.Entry) bool { return !inOrg[e.BucketID] })
+	survey, err := lookup.Take(ctx, reader, nil)
+	survey.Entries = slices.DeleteFunc(survey.Entries, func(e lookup.Entry) bool { return !inOrg[e.BucketID] })
 	return survey, err
 }
 
-func (s *Scope) skipReason(kind crud.Kind, entry crud.Entry) string {
+func (s *Scope) skipReason(kind crud.Kind, entry lookup.Entry) string {
 	own := kind.TypeName() == authorizationType && slices.ContainsFunc(s.access.Own, func(a influxv2.Authorization) bool { return a.ID == entry.ID })
 	switch {
 	case own && len(s.access.Own) == 1:
 		return "the token in use"
 	case own:
 		return "could be the token in use, as the server hashes tokens"
+	case kind.TypeName() == userType && entry.ID == s.access.UserID:
+		return "the user in use"
 	case s.stacked[entry.ID]:
 		return "owned by a stack"
 	case entry.OrgID != "" && s.orgNames[entry.OrgID] == "" && s.access.Operator:
@@ -156,16 +134,16 @@ func (s *Scope) skipReason(kind crud.Kind, entry crud.Entry) string {
 }
 
 func (s *Scope) permissionGap(kind crud.Kind) string {
-	reads, known := listingReads[kind.TypeName()]
+
 	switch {
 	case s.access.Operator:
 		return ""
-	case !known || len(s.access.Own) == 0:
+	case len(s.access.Own) == 0:
 		return "The credentials are not an operator's, and may not read their own permissions, so the server may have left objects out"
 	case !s.access.ReadsAll("orgs", s.orgID):
 		return "The token may not read every organization; to adopt one that it may read, give `org`"
 	}
-	for _, resourceType := range reads {
+	for _, resourceType := range kind.Facts().ListingReads {
 		if !s.access.ReadsAll(resourceType, s.orgID) {
 			return fmt.Sprintf("The token may not read all %s", resourceType)
 		}

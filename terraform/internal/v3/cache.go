@@ -1,9 +1,11 @@
 package v3
 
 import (
-	"errors"
+	"context"
 	"maps"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -13,7 +15,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 )
 
 const cacheIDForm = "database/table/name"
@@ -30,13 +33,34 @@ func cacheAt(database, table, name string) cacheAddress {
 	return cacheAddress{types.StringValue(crud.JoinID(database, table, name)), types.StringValue(database), types.StringValue(table), types.StringValue(name)}
 }
 
-// created sets the ID, and words the failure of the create.
-func (a *cacheAddress) created(err error) error {
+func (a *cacheAddress) identify() {
 	*a = cacheAt(a.Database.ValueString(), a.Table.ValueString(), a.Name.ValueString())
-	if errors.Is(err, influx.ErrNotFound) {
-		return crud.Invalid("table", "names %s, which does not exist in the database %s: create it first, as an `influxdb_v3_table` with the cache's columns", a.Table, a.Database)
+}
+
+var (
+	cacheKey  = []string{"database", "table", "name"}
+	cacheRefs = []crud.Ref{inDatabase, {Attribute: "table", Kind: "v3_table", Under: []string{"database"}, Within: true}}
+)
+
+// checkColumns refuses a column that the cached table lacks, or a field whose type is not among the usable ones, if any are given.
+func (a *cacheAddress) checkColumns(ctx context.Context, c client, attribute string, columns types.List, usable ...string) error {
+	if !attrs.Known(a.Database, a.Table, columns) || columns.IsNull() {
+		return nil
 	}
-	return influx.ExistsAs(a.ID.ValueString(), err)
+	t, err := c.Table(ctx, a.Database.ValueString(), a.Table.ValueString())
+	if err != nil {
+		return err
+	}
+	for _, column := range attrs.Strings(columns) {
+		switch kind, isField := t.Fields[column]; {
+		case slices.Contains(t.Tags, column) || column == "time" && len(usable) == 0:
+		case !isField:
+			return report.Invalid(attribute, "names %q, which the table %s lacks, as %s: correct it, or write a point that has the column first", column, a.Table, describeColumns(t))
+		case len(usable) > 0 && !slices.Contains(usable, kind):
+			return report.Invalid(attribute, "names %q, a field of the type %s: use a tag, or a field of the type %s", column, kind, strings.Join(usable, ", "))
+		}
+	}
+	return nil
 }
 
 func cacheSchema(description string, own map[string]schema.Attribute) schema.Schema {
@@ -61,8 +85,8 @@ func cacheLimit(byDefault int64, description string) schema.Int64Attribute {
 	}
 }
 
-func cacheLookup(plural, what string) crud.Lookup {
-	return crud.Lookup{
+func cacheLookup(plural, what string) lookup.Spec {
+	return lookup.Spec{
 		Plural: plural, Required: []string{"database", "table", "name"}, Filters: []string{"database", "table"},
 		One: "Finds a " + what + " of InfluxDB 3 Core or Enterprise.",
 		All: "Lists the " + what + "s of InfluxDB 3 Core or Enterprise.",

@@ -54,7 +54,7 @@ func TestCachesRefuseBadInput(t *testing.T) {
 		"at least 1": {"columns": []string{}}, "max_cardinality": {"max_cardinality": 1 << 31},
 	})
 	p := acctest.Connect(t, furnished(t).Server)
-	require.ErrorContains(t, p.Create("v3_last_value_cache", acctest.With(address, values{"table": "typo"})).Err, "`table` names \"typo\"")
+	require.ErrorContains(t, p.Create("v3_last_value_cache", acctest.With(address, values{"table": "typo"})).Err, "`table` names \"plant/typo\"")
 	require.ErrorContains(t, p.Create("v3_last_value_cache", acctest.With(address, values{"key_columns": []string{"typo"}})).Err, "invalid key column provided: typo")
 }
 

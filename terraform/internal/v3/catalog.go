@@ -1,14 +1,11 @@
-// Package v3 defines the resources of InfluxDB 3 Core and Enterprise, and lists those of Cloud Dedicated with them.
+// Package v3 defines the resources of InfluxDB 3 Core and Enterprise.
 package v3
 
-import (
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v3/cloud"
-)
+import "github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 
 // Catalog lists every kind of this generation.
 func Catalog() []crud.Kind {
-	return append([]crud.Kind{
+	return []crud.Kind{
 		operatorToken(),
 		token(),
 		database(),
@@ -17,5 +14,5 @@ func Catalog() []crud.Kind {
 		distinctValueCache(),
 		pluginFile(),
 		trigger(),
-	}, cloud.Catalog()...)
+	}
 }

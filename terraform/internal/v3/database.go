@@ -2,6 +2,7 @@ package v3
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,23 +11,25 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
 
 type databaseModel struct {
-	ID           types.String `tfsdk:"id"`
-	Name         types.String `tfsdk:"name"`
-	Retention    types.String `tfsdk:"retention"`
-	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
-	HardDelete   types.Bool   `tfsdk:"hard_delete"`
+	ID         types.String `tfsdk:"id"`
+	Name       types.String `tfsdk:"name"`
+	Retention  types.String `tfsdk:"retention"`
+	HardDelete types.Bool   `tfsdk:"hard_delete"`
 }
 
 func (m *databaseModel) fromAPI(ctx context.Context, d influxv3.Database) {
 	m.ID, m.Name = types.StringValue(d.Name), types.StringValue(d.Name)
 	m.Retention = attrs.RetentionValue(m.Retention, d.Retention())
 	if d.Retention() == influxv3.KeepsNothing {
-		crud.Warn(ctx, "A database keeps no points", "%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as 1ns. Set `retention` to mend it.", d.Name)
+		report.Warn(ctx, "A database keeps no points", "%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as 1ns. Set `retention` to mend it.", d.Name)
 	}
 }
 
@@ -40,7 +43,6 @@ func databaseSchema() schema.Schema {
 				"At most 64 characters before version 3.10, and 511 since.", isDatabaseName),
 			"retention": attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. "+
 				"Zero also means forever; at most 290 years. Defaults to `forever`.", withoutOverflow), time.Second),
-			"force_destroy": attrs.ForceDestroy("the database"),
 			"hard_delete": schema.BoolAttribute{
 				Optional: true,
 				MarkdownDescription: "Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. " +
@@ -52,15 +54,18 @@ func databaseSchema() schema.Schema {
 
 func database() crud.Kind {
 	return define(crud.Spec[client, databaseModel]{
-		Name:    "v3_database",
-		Schema:  databaseSchema,
-		Replace: []string{"name"},
-		Plan:    planDatabase,
+		Name:      "v3_database",
+		Schema:    databaseSchema,
+		Key:       []string{"name"},
+		Retention: "retention",
+		Holds:     crud.Holds[client, databaseModel]{What: "the database", Stores: databaseStores},
+		Replace:   []string{"name"},
+		Plan:      planDatabase,
 		Create: func(ctx context.Context, c client, m *databaseModel) error {
 			m.ID = m.Name
-			return influx.ExistsAs(m.ID.ValueString(), c.CreateDatabase(ctx, m.Name.ValueString(), attrs.DurationOf(m.Retention)))
+			return c.CreateDatabase(ctx, m.Name.ValueString(), attrs.DurationOf(m.Retention))
 		},
-		Read: func(ctx context.Context, c client, m *databaseModel) error {
+		Read: func(ctx context.Context, c client, m *databaseModel, _ crud.Reason) error {
 			d, err := c.Database(ctx, m.ID.ValueString())
 			m.fromAPI(ctx, d)
 			return err
@@ -71,13 +76,6 @@ func database() crud.Kind {
 				return nil
 			}
 			return c.SetDatabaseRetention(ctx, m.ID.ValueString(), attrs.DurationOf(m.Retention))
-		},
-		Guard: func(ctx context.Context, c client, m databaseModel) error {
-			if m.ForceDestroy.ValueBool() {
-				return nil
-			}
-			holds, err := c.DatabaseHoldsPoints(ctx, m.ID.ValueString())
-			return crud.RefuseDataLoss("the database", holds, err)
 		},
 		Delete: func(ctx context.Context, c client, m databaseModel) error {
 			return c.DeleteDatabase(ctx, m.ID.ValueString(), m.HardDelete.ValueBool())
@@ -99,27 +97,43 @@ func database() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
-			Plural: "v3_databases", Required: []string{"name"}, Omit: []string{"force_destroy", "hard_delete"},
+		Lookup: lookup.Spec{
+			Plural: "v3_databases", Required: []string{"name"}, Omit: []string{"hard_delete"},
 			One: "Finds a database of InfluxDB 3 Core or Enterprise by its name.",
 			All: "Lists the databases of InfluxDB 3 Core or Enterprise, with `_internal` and without deleted ones.",
 		},
 	})
 }
 
+func databaseStores(ctx context.Context, c client, m databaseModel) (stores []promise.Store, err error) {
+	tables, err := c.TableNames(ctx, m.ID.ValueString())
+	for _, name := range tables {
+		stores = append(stores, tableStore(c, "the database", m.ID.ValueString(), name))
+	}
+	return stores, err
+}
+
 func planDatabase(ctx context.Context, c client, change *crud.Change[databaseModel]) error {
 	const longestBefore310 = 64
 	plan := change.Plan
-	if !change.Creating && !change.Replacing() {
-		if attrs.Given(plan.Retention) {
-			crud.WarnIfShortened(ctx, plan.Name.ValueString(), attrs.DurationOf(change.Prior.Retention), attrs.DurationOf(plan.Retention))
-		}
-		return nil
-	}
-	if change.Connected && len(plan.Name.ValueString()) > longestBefore310 {
+	if (change.Creating || change.Replacing()) && change.Connected && len(plan.Name.ValueString()) > longestBefore310 {
 		if server, _ := c.ServerIfUp(ctx); atLeast(10)(server) != nil {
-			return crud.Invalid("name", "is longer than the %d characters that %s allows: shorten it", longestBefore310, server)
+			return report.Invalid("name", "is longer than the %d characters that %s allows: shorten it", longestBefore310, server)
 		}
 	}
 	return nil
+}
+
+// inDatabases runs a listing in the database of that name, or in every user's database if it is empty.
+func inDatabases(ctx context.Context, c client, name string, list func(database string) error) error {
+	databases, err := c.Databases(ctx, name)
+	for _, d := range databases {
+		if d.Name == influxv3.InternalDatabase {
+			continue
+		}
+		if err := list(d.Name); err != nil && !errors.Is(err, influx.ErrNotFound) {
+			return err
+		}
+	}
+	return err
 }

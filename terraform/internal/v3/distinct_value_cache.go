@@ -39,14 +39,20 @@ func distinctValueCache() crud.Kind {
 	return define(crud.Spec[client, distinctValueCacheModel]{
 		Name:    "v3_distinct_value_cache",
 		Schema:  distinctValueCacheSchema,
+		Key:     cacheKey,
+		Refers:  cacheRefs,
 		Replace: []string{"database", "table", "name", "columns", "max_cardinality", "max_age"},
+		Precheck: func(ctx context.Context, c client, m distinctValueCacheModel) error {
+			return m.checkColumns(ctx, c, "columns", m.Columns, "utf8")
+		},
 		Create: func(ctx context.Context, c client, m *distinctValueCacheModel) error {
-			return m.created(c.CreateDistinctCache(ctx, m.Database.ValueString(), influxv3.DistinctCache{
+			m.identify()
+			return c.CreateDistinctCache(ctx, m.Database.ValueString(), influxv3.DistinctCache{
 				Table: m.Table.ValueString(), Name: m.Name.ValueString(), Columns: attrs.Strings(m.Columns),
 				MaxCardinality: m.MaxCardinality.ValueInt64(), MaxAgeSeconds: int64(attrs.DurationOf(m.MaxAge) / time.Second),
-			}))
+			})
 		},
-		Read: func(ctx context.Context, c client, m *distinctValueCacheModel) error {
+		Read: func(ctx context.Context, c client, m *distinctValueCacheModel, _ crud.Reason) error {
 			id, err := crud.SplitID(m.ID.ValueString(), cacheIDForm)
 			if err != nil {
 				return err

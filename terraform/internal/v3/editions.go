@@ -1,7 +1,7 @@
 package v3
 
 import (
-	"context"
+	"errors"
 	"fmt"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
@@ -11,7 +11,7 @@ import (
 
 type client = *influxv3.Client
 
-var generation = &crud.Generation[client]{Major: 3, Connect: influxv3.New, AskFirst: true, Flat: true}
+var generation = &crud.Generation[client]{Major: 3, Connect: influxv3.New, AskFirst: true, Flat: true, Traits: client.Traits}
 
 // define asks for 3.3, the first version with all the system tables that we read, unless the kind needs more.
 func define[M any](spec crud.Spec[client, M]) crud.Kind {
@@ -30,27 +30,15 @@ func atLeast(minor int) func(influx.Server) error {
 	}
 }
 
-// needEnterprise refuses an attribute that Core would ignore or reject.
-func needEnterprise(ctx context.Context, c client, attribute, instead string) error {
-	server, err := c.Server(ctx)
-	switch {
-	case err != nil:
-		return err
-	case server.Build == "":
-		return crud.Invalid(attribute, "needs InfluxDB 3 Enterprise, and the server did not name its edition: check `token`, and that no proxy removes the X-Influxdb-Build header")
-	case server.Build == "Core":
-		return crud.Invalid(attribute, "needs InfluxDB 3 Enterprise, but `url` names %s: %s", server, instead)
-	}
-	return nil
-}
-
-// planEnterprise is needEnterprise for a preview, which passes if the server cannot say yet.
-func planEnterprise(ctx context.Context, c client, connected bool, attribute, instead string) error {
-	if !connected {
+// enterpriseOnly is the NeedsFor of an attribute that Core would ignore or reject.
+func enterpriseOnly(instead string) func(influx.Server) error {
+	return func(server influx.Server) error {
+		switch server.Build {
+		case "":
+			return errors.New("needs InfluxDB 3 Enterprise, and the server did not name its edition: check `token`, and that no proxy removes the X-Influxdb-Build header")
+		case "Core":
+			return fmt.Errorf("needs InfluxDB 3 Enterprise, but `url` names %s: %s", server, instead)
+		}
 		return nil
 	}
-	if server, _ := c.ServerIfUp(ctx); server.Build == "" {
-		return nil
-	}
-	return needEnterprise(ctx, c, attribute, instead)
 }

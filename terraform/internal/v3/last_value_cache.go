@@ -2,6 +2,7 @@ package v3
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -20,9 +21,9 @@ type lastValueCacheModel struct {
 	TTL          types.String `tfsdk:"ttl"`
 }
 
-func (m *lastValueCacheModel) fromAPI(database string, cache influxv3.LastCache) {
+func (m *lastValueCacheModel) fromAPI(database string, cache influxv3.LastCache, why crud.Reason) {
 	// The server reports default keys like chosen ones. They stay null, so that leaving them out again is a change.
-	if importing := m.Name.IsNull(); importing || !m.KeyColumns.IsNull() {
+	if why != crud.Refresh || !m.KeyColumns.IsNull() {
 		m.KeyColumns = attrs.StringList(cache.KeyColumns)
 	}
 	m.ValueColumns = types.ListNull(types.StringType)
@@ -52,22 +53,29 @@ func lastValueCache() crud.Kind {
 		return attrs.Strings(columns)
 	}
 	return define(crud.Spec[client, lastValueCacheModel]{
-		Name:    "v3_last_value_cache",
-		Schema:  lastValueCacheSchema,
-		Replace: []string{"database", "table", "name", "key_columns", "value_columns", "value_count", "ttl"},
+		Name:        "v3_last_value_cache",
+		Schema:      lastValueCacheSchema,
+		Key:         cacheKey,
+		Refers:      cacheRefs,
+		ZeroMatters: []string{"key_columns", "value_columns"},
+		Replace:     []string{"database", "table", "name", "key_columns", "value_columns", "value_count", "ttl"},
+		Precheck: func(ctx context.Context, c client, m lastValueCacheModel) error {
+			return errors.Join(m.checkColumns(ctx, c, "key_columns", m.KeyColumns, "utf8", "int64", "uint64", "bool"), m.checkColumns(ctx, c, "value_columns", m.ValueColumns))
+		},
 		Create: func(ctx context.Context, c client, m *lastValueCacheModel) error {
-			return m.created(c.CreateLastCache(ctx, m.Database.ValueString(), influxv3.LastCache{
+			m.identify()
+			return c.CreateLastCache(ctx, m.Database.ValueString(), influxv3.LastCache{
 				Table: m.Table.ValueString(), Name: m.Name.ValueString(), KeyColumns: orDefault(m.KeyColumns), ValueColumns: orDefault(m.ValueColumns),
 				Count: m.ValueCount.ValueInt64(), TTLSeconds: int64(attrs.DurationOf(m.TTL) / time.Second),
-			}))
+			})
 		},
-		Read: func(ctx context.Context, c client, m *lastValueCacheModel) error {
+		Read: func(ctx context.Context, c client, m *lastValueCacheModel, why crud.Reason) error {
 			id, err := crud.SplitID(m.ID.ValueString(), cacheIDForm)
 			if err != nil {
 				return err
 			}
 			cache, err := c.LastCache(ctx, id[0], id[1], id[2])
-			m.fromAPI(id[0], cache)
+			m.fromAPI(id[0], cache, why)
 			return err
 		},
 		Delete: func(ctx context.Context, c client, m lastValueCacheModel) error {
@@ -77,7 +85,7 @@ func lastValueCache() crud.Kind {
 			return inDatabases(ctx, c, l.Filter("database"), func(database string) error {
 				caches, err := c.LastCaches(ctx, database, l.Filter("table"), l.Filter("name"))
 				for _, cache := range caches {
-					l.Add(cache.Name).Model.fromAPI(database, cache)
+					l.Add(cache.Name).Model.fromAPI(database, cache, l.Why)
 				}
 				return err
 			})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
@@ -41,6 +42,7 @@ func operatorToken() crud.Kind {
 	return crud.Define(unstarted, crud.Spec[client, operatorTokenModel]{
 		Name:   "v3_operator_token",
 		Schema: operatorTokenSchema,
+		Founds: true,
 		Plan: func(ctx context.Context, c client, change *crud.Change[operatorTokenModel]) error {
 			if !change.Creating || !change.Connected {
 				return nil
@@ -51,7 +53,7 @@ func operatorToken() crud.Kind {
 		Create: createOperatorToken,
 		Read:   readOperatorToken,
 		Delete: func(ctx context.Context, _ client, _ operatorTokenModel) error {
-			crud.Warn(ctx, "Operator token left in place", "The server cannot delete it, so it was only removed from state, and still works.")
+			report.Warn(ctx, "Operator token left in place", "The server cannot delete it, so it was only removed from state, and still works.")
 			return nil
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) {
@@ -69,7 +71,7 @@ func canBootstrap(server influx.Server) error {
 }
 
 func createOperatorToken(ctx context.Context, c client, m *operatorTokenModel) error {
-	server, err := c.AwaitServer(ctx)
+	server, err := c.AwaitServer(crud.Interruptible(ctx))
 	if err = errors.Join(err, canBootstrap(server)); err != nil {
 		return err
 	}
@@ -86,13 +88,13 @@ func createOperatorToken(ctx context.Context, c client, m *operatorTokenModel) e
 }
 
 // readOperatorToken asks with the token itself, as its provider usually has none.
-func readOperatorToken(ctx context.Context, c client, m *operatorTokenModel) error {
+func readOperatorToken(ctx context.Context, c client, m *operatorTokenModel, _ crud.Reason) error {
 	if !m.Token.IsNull() {
 		c = c.WithToken(m.Token.ValueString())
 	}
 	t, err := c.Token(ctx, influxv3.OperatorName)
 	if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused && !m.Token.IsNull() {
-		crud.Warn(ctx, "The operator token no longer works", "It was regenerated, or the server was set up anew. State keeps the old value. If the server is fresh, replace this resource.")
+		report.Warn(ctx, "The operator token no longer works", "It was regenerated, or the server was set up anew. State keeps the old value. If the server is fresh, replace this resource.")
 		return nil
 	}
 	m.CreatedAt = attrs.Time(t.CreatedAt.Time)

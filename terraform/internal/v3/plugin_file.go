@@ -9,6 +9,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
@@ -43,11 +45,12 @@ func pluginFile() crud.Kind {
 	return define(crud.Spec[client, pluginFileModel]{
 		Name:    "v3_plugin_file",
 		Schema:  pluginFileSchema,
+		Key:     []string{"path"},
 		Replace: []string{"path"},
 		Needs:   atLeast(6),
 		Plan: func(_ context.Context, _ client, change *crud.Change[pluginFileModel]) error {
 			if (change.Creating || change.Replacing()) && change.Config.Content.IsNull() {
-				return crud.Invalid("content", "is missing: give the file's text, or import a file that is on the server already")
+				return report.Invalid("content", "is missing: give the file's text, or import a file that is on the server already")
 			}
 			return nil
 		},
@@ -56,16 +59,18 @@ func pluginFile() crud.Kind {
 			if inUse, err := c.PluginFiles(ctx, m.Path.ValueString()); err != nil {
 				return err
 			} else if len(inUse) > 0 {
-				return &influx.ExistsError{ID: m.ID.ValueString()}
+				return influx.ErrTaken
 			}
 			return c.UploadPlugin(ctx, m.Path.ValueString(), m.Content.ValueString())
 		},
-		Read: func(ctx context.Context, c client, m *pluginFileModel) error {
+		Read: func(ctx context.Context, c client, m *pluginFileModel, why crud.Reason) error {
 			inUse, err := c.PluginFiles(ctx, m.ID.ValueString())
 			if len(inUse) > 0 && inUse[0].Size != int64(len(m.Content.ValueString())) {
 				m.Content = types.StringNull()
-			} else if len(inUse) == 0 && m.Path.IsNull() && err == nil {
-				crud.Warn(ctx, "The plugin file may not exist", "No trigger uses %s, so the server does not tell whether it is there.", m.ID)
+			} else if len(inUse) == 0 && why == crud.Probe && err == nil {
+				return influx.ErrNotFound
+			} else if len(inUse) == 0 && why == crud.Import && err == nil {
+				report.Warn(ctx, "The plugin file may not exist", "No trigger uses %s, so the server does not tell whether it is there.", m.ID)
 			}
 			m.Path = m.ID
 			return err
@@ -77,7 +82,7 @@ func pluginFile() crud.Kind {
 			return c.UploadPlugin(ctx, m.Path.ValueString(), m.Content.ValueString())
 		},
 		Delete: func(ctx context.Context, _ client, m pluginFileModel) error {
-			crud.Warn(ctx, "Plugin file left in place", "The server cannot delete files, so %s was only removed from state.", m.Path)
+			report.Warn(ctx, "Plugin file left in place", "The server cannot delete files, so %s was only removed from state.", m.Path)
 			return nil
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) { return text, isPluginPath(text) },
@@ -89,7 +94,7 @@ func pluginFile() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "v3_plugin_files", Required: []string{"path"}, Omit: []string{"content"},
 			One: "Finds a plugin file of InfluxDB 3 Core or Enterprise. The server knows only of those that a trigger uses.",
 			All: "Lists the plugin files that the triggers of InfluxDB 3 Core or Enterprise use. The server lists no others.",

@@ -13,23 +13,25 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
 
 type tableModel struct {
-	ID           types.String `tfsdk:"id"`
-	Database     types.String `tfsdk:"database"`
-	Name         types.String `tfsdk:"name"`
-	Tags         types.List   `tfsdk:"tags"`
-	Fields       types.Map    `tfsdk:"fields"`
-	Retention    types.String `tfsdk:"retention"`
-	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
+	ID        types.String `tfsdk:"id"`
+	Database  types.String `tfsdk:"database"`
+	Name      types.String `tfsdk:"name"`
+	Tags      types.List   `tfsdk:"tags"`
+	Fields    types.Map    `tfsdk:"fields"`
+	Retention types.String `tfsdk:"retention"`
 }
 
 // fromAPI leaves out the columns that writes added, except on import, where nothing is declared yet.
-func (m *tableModel) fromAPI(database string, t influxv3.Table) {
-	if !m.Name.IsNull() {
+func (m *tableModel) fromAPI(database string, t influxv3.Table, why crud.Reason) {
+	if why == crud.Refresh {
 		t = m.declaredPartOf(t)
 	}
 	m.ID, m.Database, m.Name = types.StringValue(crud.JoinID(database, t.Name)), types.StringValue(database), types.StringValue(t.Name)
@@ -66,15 +68,21 @@ func tableSchema() schema.Schema {
 			},
 			"retention": attrs.Retention(attrs.Optional("How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. "+
 				"`forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.", withoutOverflow), time.Second),
-			"force_destroy": attrs.ForceDestroy("the table"),
 		},
 	}
 }
 
 func table() crud.Kind {
 	return define(crud.Spec[client, tableModel]{
-		Name:     "v3_table",
-		Schema:   tableSchema,
+		Name:      "v3_table",
+		Schema:    tableSchema,
+		Key:       []string{"database", "name"},
+		Refers:    []crud.Ref{inDatabase},
+		Retention: "retention",
+		Holds: crud.Holds[client, tableModel]{What: "the table", Stores: func(_ context.Context, c client, m tableModel) ([]promise.Store, error) {
+			return []promise.Store{tableStore(c, "the table", m.Database.ValueString(), m.Name.ValueString())}, nil
+		}},
+		NeedsFor: map[string]func(influx.Server) error{"retention": enterpriseOnly("remove it, and set the database's retention")},
 		Replace:  []string{"database", "name"},
 		Validate: validateTable,
 		Plan:     planTable,
@@ -83,25 +91,18 @@ func table() crud.Kind {
 				return err
 			}
 			m.ID = types.StringValue(crud.JoinID(m.Database.ValueString(), m.Name.ValueString()))
-			return influx.ExistsAs(m.ID.ValueString(), c.CreateTable(ctx, m.Database.ValueString(), m.toAPI(), attrs.DurationOf(m.Retention)))
+			return c.CreateTable(ctx, m.Database.ValueString(), m.toAPI(), attrs.DurationOf(m.Retention))
 		},
-		Read: func(ctx context.Context, c client, m *tableModel) error {
+		Read: func(ctx context.Context, c client, m *tableModel, why crud.Reason) error {
 			id, err := crud.SplitID(m.ID.ValueString(), "database/name")
 			if err != nil {
 				return err
 			}
 			t, err := c.Table(ctx, id[0], id[1])
-			m.fromAPI(id[0], t)
+			m.fromAPI(id[0], t, why)
 			return err
 		},
 		Update: updateTable,
-		Guard: func(ctx context.Context, c client, m tableModel) error {
-			if m.ForceDestroy.ValueBool() {
-				return nil
-			}
-			holds, err := c.TableHoldsPoints(ctx, m.Database.ValueString(), m.Name.ValueString())
-			return crud.RefuseDataLoss("the table", holds, err)
-		},
 		Delete: func(ctx context.Context, c client, m tableModel) error {
 			return c.DeleteTable(ctx, m.Database.ValueString(), m.Name.ValueString())
 		},
@@ -109,17 +110,24 @@ func table() crud.Kind {
 			return inDatabases(ctx, c, l.Filter("database"), func(database string) error {
 				tables, err := c.Tables(ctx, database, l.Filter("name"))
 				for _, t := range tables {
-					l.Add(t.Name).Model.fromAPI(database, t)
+					l.Add(t.Name).Model.fromAPI(database, t, l.Why)
 				}
 				return err
 			})
 		},
-		Lookup: crud.Lookup{
-			Plural: "v3_tables", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"force_destroy", "retention"},
+		Lookup: lookup.Spec{
+			Plural: "v3_tables", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"retention"},
 			One: "Finds a table of InfluxDB 3 Core or Enterprise, with all its columns, including those that writes added.",
 			All: "Lists the tables of InfluxDB 3 Core or Enterprise, with all their columns.",
 		},
 	})
+}
+
+func tableStore(c client, what, database, name string) promise.Store {
+	return promise.Store{
+		Object: promise.Object{Kind: "v3_table", ID: crud.JoinID(database, name)}, What: what,
+		HoldsPoints: func(ctx context.Context) (bool, error) { return c.TableHoldsPoints(ctx, database, name) },
+	}
 }
 
 func updateTable(ctx context.Context, c client, prior tableModel, m *tableModel) error {
@@ -127,7 +135,7 @@ func updateTable(ctx context.Context, c client, prior tableModel, m *tableModel)
 	if lacking, live, err := unmetColumns(ctx, c, prior, *m); err != nil {
 		return err
 	} else if len(lacking) > 0 {
-		return crud.Invalid(lacking[0], "cannot change in place, as %s. Run again to replace the table", describeColumns(live))
+		return report.Invalid(lacking[0], "cannot change in place, as %s. Run again to replace the table", describeColumns(live))
 	}
 	if m.Retention.Equal(prior.Retention) {
 		return nil

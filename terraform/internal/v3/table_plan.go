@@ -6,16 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
-
-const insteadOfTableRetention = "remove it, and set the database's retention"
 
 var notReserved = attrs.Check(func(text string) error {
 	if text == "time" || text == "__chunk_order" {
@@ -28,7 +26,7 @@ func validateTable(_ context.Context, config tableModel) error {
 	fields := attrs.Entries(config.Fields)
 	for _, tag := range attrs.Strings(config.Tags) {
 		if _, both := fields[tag]; both {
-			return crud.Invalid("fields", "has %q, which is in `tags` too: a column is one or the other", tag)
+			return report.Invalid("fields", "has %q, which is in `tags` too: a column is one or the other", tag)
 		}
 	}
 	return nil
@@ -36,41 +34,18 @@ func validateTable(_ context.Context, config tableModel) error {
 
 func planTable(ctx context.Context, c client, change *crud.Change[tableModel]) error {
 	prior, plan := change.Prior, change.Plan
-	retentionChanges := !plan.Retention.Equal(prior.Retention)
-	if retentionChanges && attrs.Given(plan.Retention) {
-		if err := planEnterprise(ctx, c, change.Connected, "retention", insteadOfTableRetention); err != nil {
-			return err
-		}
-	}
-	if change.Creating || change.Replacing() || !change.Connected {
+	if change.Creating || change.Replacing() || !change.Connected || !attrs.Known(plan.Tags, plan.Fields) {
 		return nil
 	}
-	if attrs.Known(plan.Tags, plan.Fields) {
-		lacking, live, err := unmetColumns(ctx, c, prior, plan)
-		if err != nil {
-			return err
-		}
-		for _, attribute := range lacking {
-			change.Replace(attribute)
-		}
-		if change.Replacing() {
-			crud.Warn(ctx, "Changing columns replaces the table", "The server cannot alter %s, and %s. To add a column and keep the points, write a point that has it, and then declare it.",
-				prior.Name, describeColumns(live))
-			return nil
-		}
+	lacking, live, err := unmetColumns(ctx, c, prior, plan)
+	for _, attribute := range lacking {
+		change.Replace(attribute)
 	}
-	if !retentionChanges || plan.Retention.IsUnknown() {
-		return nil
+	if change.Replacing() {
+		report.Warn(ctx, "Changing columns replaces the table", "The server cannot alter %s, and %s. To add a column and keep the points, write a point that has it, and then declare it.",
+			prior.Name, describeColumns(live))
 	}
-	d, err := c.Database(ctx, prior.Database.ValueString())
-	effective := func(m tableModel) time.Duration {
-		if m.Retention.IsNull() {
-			return d.Retention()
-		}
-		return attrs.DurationOf(m.Retention)
-	}
-	crud.WarnIfShortened(ctx, prior.Name.ValueString(), effective(prior), effective(plan))
-	return missingDatabase(prior.Database, err)
+	return err
 }
 
 // unmetColumns names the changed attributes that the table on the server does not meet. It asks only if state cannot tell.
@@ -104,18 +79,15 @@ func describeColumns(t influxv3.Table) string {
 	return fmt.Sprintf("it has the tags %q, in that order, and the fields %q", t.Tags, fields)
 }
 
-// checkTableHome refuses what the server would get wrong in silence: it makes a missing database, Core drops a
-// retention, and a table without one of its own follows its database's.
+// checkTableHome refuses what the server would get wrong in silence: it makes a missing database, and a table
+// without a retention of its own follows its database's.
 func checkTableHome(ctx context.Context, c client, m tableModel) error {
 	d, err := c.Database(ctx, m.Database.ValueString())
 	if err != nil || m.Retention.IsNull() {
-		return missingDatabase(m.Database, err)
-	}
-	if err := needEnterprise(ctx, c, "retention", insteadOfTableRetention); err != nil {
 		return err
 	}
 	if attrs.DurationOf(m.Retention) == duration.Forever && d.Retention() != duration.Forever {
-		return crud.Invalid("retention", "cannot be forever while the database keeps points for %s: give a long duration, or keep the database forever", duration.Format(d.Retention()))
+		return report.Invalid("retention", "cannot be forever while the database keeps points for %s: give a long duration, or keep the database forever", duration.Format(d.Retention()))
 	}
 	return nil
 }

@@ -13,12 +13,12 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
-
-const insteadOfPermissions = "remove it, which makes an admin token, the only kind that Core has"
 
 type tokenModel struct {
 	ID          types.String `tfsdk:"id"`
@@ -95,35 +95,36 @@ func refuseOperatorName(text string) error {
 
 func token() crud.Kind {
 	return define(crud.Spec[client, tokenModel]{
-		Name:    "v3_token",
-		Schema:  tokenSchema,
-		Replace: []string{"name", "expiry"},
-		Plan: func(ctx context.Context, c client, change *crud.Change[tokenModel]) error {
-			wanted := change.Plan.Permissions
-			if attrs.Known(wanted) && influxv3.SamePermissions(attrs.Strings(wanted), attrs.Strings(change.Prior.Permissions)) {
+		Name:       "v3_token",
+		Schema:     tokenSchema,
+		Key:        []string{"name"},
+		Credential: "token",
+		// Looking also keeps a delete from taking another token that has the name by now.
+		Access: crud.Access[client, tokenModel]{Role: func(ctx context.Context, c client, m tokenModel) (string, error) {
+			t, err := currentToken(ctx, c, m)
+			if err == nil && c.RunsWith(t) {
+				return "the token that the provider runs with", nil
+			}
+			return "", err
+		}},
+		NeedsFor: map[string]func(influx.Server) error{"permissions": enterpriseOnly("remove it, which makes an admin token, the only kind that Core has")},
+		Replace:  []string{"name", "expiry"},
+		Plan: func(_ context.Context, _ client, change *crud.Change[tokenModel]) error {
+			if wanted := change.Plan.Permissions; attrs.Known(wanted) && influxv3.SamePermissions(attrs.Strings(wanted), attrs.Strings(change.Prior.Permissions)) {
 				change.Plan.Permissions = change.Prior.Permissions
-				return nil
+			} else {
+				change.Replace("permissions")
 			}
-			if change.Replace("permissions"); !attrs.Given(wanted) {
-				return nil
-			}
-			return planEnterprise(ctx, c, change.Connected, "permissions", insteadOfPermissions)
+			return nil
 		},
 		Create: createToken,
 		Read:   readToken,
-		Guard: func(ctx context.Context, c client, m tokenModel) error {
-			t, err := currentToken(ctx, c, m)
-			if err == nil && c.RunsWith(t) {
-				return errors.New("the provider runs with this token, and would lock itself out: give the provider another `token` first")
-			}
-			return err
-		},
 		Delete: func(ctx context.Context, c client, m tokenModel) error { return c.DeleteToken(ctx, m.ID.ValueString()) },
 		Import: func(_ context.Context, _ client, text string) (string, error) {
 			return text, errors.Join(attrs.NotBlank(text), refuseOperatorName(text))
 		},
 		List: listTokens,
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "v3_tokens", Required: []string{"name"},
 			One: "Finds a token of InfluxDB 3 Core or Enterprise by its name, without its value.",
 			All: "Lists the tokens of InfluxDB 3 Core or Enterprise, with the operator token and expired ones, and without their values.",
@@ -136,20 +137,16 @@ func createToken(ctx context.Context, c client, m *tokenModel) error {
 	for _, text := range attrs.Strings(m.Permissions) {
 		permission, err := influxv3.ParsePermission(text)
 		if err != nil {
-			return crud.Invalid("permissions", "is malformed: %w", err)
+			return report.Invalid("permissions", "is malformed: %w", err)
 		}
 		permissions = append(permissions, permission)
 	}
-	if !m.Permissions.IsNull() {
-		if err := needEnterprise(ctx, c, "permissions", insteadOfPermissions); err != nil {
-			return err
-		}
-	}
+	m.ID = m.Name
 	t, err := c.CreateToken(ctx, m.Name.ValueString(), attrs.DurationOf(m.Expiry), permissions)
 	if errors.Is(err, influx.ErrNotFound) {
-		return crud.Invalid("permissions", "names something that the server lacks: create each database first (%v)", err)
+		return report.Invalid("permissions", "names something that the server lacks: create each database first (%v)", err)
 	} else if err != nil {
-		return influx.ExistsAs(m.Name.ValueString(), err)
+		return err
 	}
 	m.fromAPI(t)
 	m.Token = types.StringValue(t.Secret)
@@ -167,19 +164,19 @@ func currentToken(ctx context.Context, c client, m tokenModel) (influxv3.Token, 
 	return t, err
 }
 
-func readToken(ctx context.Context, c client, m *tokenModel) error {
+func readToken(ctx context.Context, c client, m *tokenModel, why crud.Reason) error {
 	t, err := currentToken(ctx, c, *m)
 	if err != nil {
 		return err
 	}
 	if t.Expired() {
-		crud.Warn(ctx, "A token has expired", "%q stopped working at %s. Replace the resource to get a new one.", t.Name, attrs.Time(t.ExpiresAt.Time).ValueString())
+		report.Warn(ctx, "A token has expired", "%q stopped working at %s. Replace the resource to get a new one.", t.Name, attrs.Time(t.ExpiresAt.Time).ValueString())
 	}
-	if m.Name.IsNull() {
+	if why != crud.Refresh {
 		return m.adopt(t)
 	}
 	if listed, readable := t.ListedPermissions(); readable && !influxv3.SamePermissions(listed, attrs.Strings(m.Permissions)) {
-		crud.Warn(ctx, "A token's permissions differ", "The server lists those of %q as %q. If one of its databases was made again, replace the token to cover that.", t.Name, listed)
+		report.Warn(ctx, "A token's permissions differ", "The server lists those of %q as %q. If one of its databases was made again, replace the token to cover that.", t.Name, listed)
 	}
 	m.fromAPI(t)
 	return nil

@@ -13,7 +13,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
 
@@ -84,10 +85,12 @@ func trigger() crud.Kind {
 	return define(crud.Spec[client, triggerModel]{
 		Name:    "v3_trigger",
 		Schema:  triggerSchema,
+		Key:     []string{"database", "name"},
+		Refers:  []crud.Ref{inDatabase, {Attribute: "plugin_file", Kind: "v3_plugin_file", Unchecked: true}},
 		Replace: []string{"database", "name", "plugin_file", "specification", "run_async", "error_behavior"},
 		Plan:    planTrigger,
 		Create:  createTrigger,
-		Read: func(ctx context.Context, c client, m *triggerModel) error {
+		Read: func(ctx context.Context, c client, m *triggerModel, _ crud.Reason) error {
 			id, err := crud.SplitID(m.ID.ValueString(), "database/name")
 			if err != nil {
 				return err
@@ -109,7 +112,7 @@ func trigger() crud.Kind {
 				return err
 			})
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			// Arguments often hold secrets, and a lookup's results cannot be marked as such.
 			Plural: "v3_triggers", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"arguments", "run_async", "error_behavior"},
 			One: "Finds a trigger of InfluxDB 3 Core or Enterprise, without its arguments.",
@@ -139,7 +142,7 @@ func planTrigger(_ context.Context, _ client, change *crud.Change[triggerModel])
 func createTrigger(ctx context.Context, c client, m *triggerModel) error {
 	specification, err := influxv3.ParseSpecification(m.Specification.ValueString())
 	if err != nil {
-		return crud.Invalid("specification", "is malformed: %w", err)
+		return report.Invalid("specification", "is malformed: %w", err)
 	}
 	m.ID = types.StringValue(crud.JoinID(m.Database.ValueString(), m.Name.ValueString()))
 	err = c.CreateTrigger(ctx, m.Database.ValueString(), influxv3.Trigger{
@@ -148,9 +151,9 @@ func createTrigger(ctx context.Context, c client, m *triggerModel) error {
 	})
 	// Before 3.6 the server passes on the system's own error for a missing file.
 	if err != nil && (strings.Contains(err.Error(), "Plugin not found") || strings.Contains(err.Error(), "(os error 2)")) {
-		return crud.Invalid("plugin_file", "names %s, which is not in the server's plugin folder: upload it first, as an `influxdb_v3_plugin_file`", m.PluginFile)
+		return report.Invalid("plugin_file", "names %s, which is not in the server's plugin folder: upload it first, as an `influxdb_v3_plugin_file`", m.PluginFile)
 	}
-	return influx.ExistsAs(m.ID.ValueString(), missingDatabase(m.Database, err))
+	return err
 }
 
 func deleteTrigger(ctx context.Context, c client, m triggerModel) error {
@@ -159,7 +162,7 @@ func deleteTrigger(ctx context.Context, c client, m triggerModel) error {
 	}
 	if path, serves := strings.CutPrefix(m.Specification.ValueString(), "request:"); serves && path != m.Name.ValueString() {
 		if server, err := c.Server(ctx); err == nil && atLeast(10)(server) != nil {
-			crud.Warn(ctx, "A deleted trigger may still answer", "%s goes on serving the path %q until it restarts, as the trigger's name differs from that path.", server, path)
+			report.Warn(ctx, "A deleted trigger may still answer", "%s goes on serving the path %q until it restarts, as the trigger's name differs from that path.", server, path)
 		}
 	}
 	return nil

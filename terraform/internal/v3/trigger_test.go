@@ -3,6 +3,7 @@ package v3_test
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -79,7 +80,7 @@ func TestTriggerSettingsThatTheServerHides(t *testing.T) {
 	p := acctest.Connect(t, proxy.Front)
 	hidden := acctest.With(goodTrigger, values{"run_async": true, "error_behavior": "retry"})
 	made := p.Create("v3_trigger", hidden).OK(t)
-	sent := proxy.Seen()[len(proxy.Seen())-1].Content
+	sent := proxy.Seen()[slices.Index(proxy.Requests(), "POST /api/v3/configure/processing_engine_trigger")].Content
 	assert.JSONEq(t, `{"run_async":true,"error_behavior":"retry"}`, gjson.GetBytes(sent, "trigger_settings").Raw)
 	settled(t, p, "v3_trigger", made.State, hidden)
 	assert.True(t, p.Plan("v3_trigger", made.State, goodTrigger).OK(t).Replaces)

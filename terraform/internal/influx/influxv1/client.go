@@ -16,15 +16,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
-// ErrExists refuses a create. The server would report success, and so hand over an object that is someone else's.
-var ErrExists = errors.New("the object already exists")
-
 // Client talks to one server. It is safe for concurrent use.
 type Client struct {
 	transport *influx.Transport
 	login     *login
 	listings  listings
-	creating  sync.Map
 }
 
 // New makes no request.
@@ -92,15 +88,12 @@ func (c *Client) execute(ctx context.Context, format string, arguments ...any) e
 	return c.send(ctx, queryRequest(fmt.Sprintf(format, arguments...)))
 }
 
-// createNew runs create only if find says that the object is absent. Two creates of one object take turns, so that
-// the second finds the first.
-func createNew[T any](c *Client, key string, find func() (T, error), create func() error) error {
-	turn := entry[sync.Mutex](&c.creating, key)
-	turn.Lock()
-	defer turn.Unlock()
+// createNew runs create only if find says that the object is absent. The server would report success, and so hand over
+// an object that is someone else's.
+func createNew[T any](find func() (T, error), create func() error) error {
 	switch _, err := find(); {
 	case err == nil:
-		return ErrExists
+		return influx.ErrTaken
 	case !errors.Is(err, influx.ErrNotFound):
 		return err
 	}

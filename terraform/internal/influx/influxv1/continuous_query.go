@@ -71,7 +71,7 @@ func (c *Client) CreateContinuousQuery(ctx context.Context, q ContinuousQuery) e
 	statement := &influxql.CreateContinuousQueryStatement{
 		Name: q.Name, Database: q.Database, Source: source.statement, ResampleEvery: q.ResampleEvery, ResampleFor: q.ResampleFor,
 	}
-	return createNew(c, "continuous query "+ident(q.Database, q.Name),
+	return createNew(
 		func() (ContinuousQuery, error) { return c.ContinuousQuery(ctx, q.Database, q.Name, Current) },
 		func() error { return c.execute(ctx, "%s", statement) })
 }

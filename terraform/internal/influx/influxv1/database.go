@@ -2,7 +2,6 @@ package influxv1
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -36,7 +35,7 @@ func (c *Client) CheckDatabase(ctx context.Context, name string) error {
 
 // CreateDatabase also makes the policy "autogen", unless the server is configured not to.
 func (c *Client) CreateDatabase(ctx context.Context, name string) error {
-	return createNew(c, "database "+name,
+	return createNew(
 		func() ([]Policy, error) { return c.Policies(ctx, name) },
 		func() error { return c.execute(ctx, "CREATE DATABASE %s", ident(name)) })
 }
@@ -44,22 +43,6 @@ func (c *Client) CreateDatabase(ctx context.Context, name string) error {
 // DropDatabase takes the database's policies, grants, continuous queries and subscriptions with it.
 func (c *Client) DropDatabase(ctx context.Context, name string) error {
 	return c.execute(ctx, "DROP DATABASE %s", ident(name))
-}
-
-// DatabaseHoldsPoints looks in every policy.
-func (c *Client) DatabaseHoldsPoints(ctx context.Context, name string) (bool, error) {
-	policies, err := c.Policies(ctx, name)
-	if err != nil {
-		return false, err
-	}
-	for _, policy := range policies {
-		holds, err := c.PolicyHoldsPoints(ctx, name, policy.Name)
-		// A policy that was dropped meanwhile says nothing of the others.
-		if holds || err != nil && !errors.Is(err, influx.ErrNotFound) {
-			return holds, err
-		}
-	}
-	return false, nil
 }
 
 // PolicyHoldsPoints looks for a point of any time. The index cannot tell, as it outlives expired points and spans

@@ -52,7 +52,7 @@ func (c *Client) Grant(ctx context.Context, user, database string, freshness Fre
 
 // CreateGrant is SetGrant that never overwrites.
 func (c *Client) CreateGrant(ctx context.Context, user string, grant Grant) error {
-	return createNew(c, "grant "+ident(user, grant.Database),
+	return createNew(
 		func() (Grant, error) { return c.Grant(ctx, user, grant.Database, Current) },
 		func() error { return c.SetGrant(ctx, user, grant) })
 }

@@ -61,6 +61,9 @@ func show[T any](ctx context.Context, c *Client, statement string) ([]T, error) 
 // find returns influx.ErrNotFound if no row matches. The statement must be one that the server refuses, rather than
 // filters, for a user who may not see everything.
 func find[T any](ctx context.Context, c *Client, statement string, freshness Freshness, matches func(T) bool) (found T, err error) {
+	if influx.NeedsFresh(ctx) {
+		freshness = Current
+	}
 	now := time.Now()
 	oldest := now.Add(-time.Duration(freshness))
 	if wrote := c.listings.lastWrite.Load(); wrote != nil && wrote.After(oldest) {

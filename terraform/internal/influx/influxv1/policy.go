@@ -2,11 +2,15 @@ package influxv1
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/influxdata/influxql"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
 // Policy is a retention policy. A Retention of zero keeps points forever.
@@ -67,7 +71,7 @@ func (c *Client) Policy(ctx context.Context, database, name string, freshness Fr
 
 // CreatePolicy needs a Retention and a Replication.
 func (c *Client) CreatePolicy(ctx context.Context, database, name string, settings PolicySettings) error {
-	return createNew(c, "policy "+ident(database, name),
+	return createNew(
 		func() (Policy, error) { return c.Policy(ctx, database, name, Current) },
 		func() error {
 			return c.execute(ctx, "CREATE RETENTION POLICY %s ON %s%s", ident(name), ident(database), settings.clauses())
@@ -82,7 +86,32 @@ func (c *Client) AlterPolicy(ctx context.Context, database, name string, setting
 	return c.execute(ctx, "ALTER RETENTION POLICY %s ON %s%s", ident(name), ident(database), settings.clauses())
 }
 
-// DropPolicy takes the policy's points and subscriptions with it.
-func (c *Client) DropPolicy(ctx context.Context, database, name string) error {
-	return c.execute(ctx, "DROP RETENTION POLICY %s ON %s", ident(name), ident(database))
+// FallbackPolicy is the one that the server makes with a database.
+const FallbackPolicy = "autogen"
+
+// DropPolicy takes the policy's points and subscriptions with it. The server would go on sending plain writes to a
+// default that is gone, and fail them, so FallbackPolicy takes that role, and is made if need be.
+func (c *Client) DropPolicy(ctx context.Context, database, name string) (wasDefault bool, err error) {
+	policy, err := c.Policy(ctx, database, name, Current)
+	if err != nil {
+		return false, err
+	}
+	if policy.Default && name != FallbackPolicy {
+		if err := c.fallBack(ctx, database); err != nil {
+			return false, fmt.Errorf("moving the database's default to %s first: %w", FallbackPolicy, err)
+		}
+	}
+	err = c.execute(ctx, "DROP RETENTION POLICY %s ON %s", ident(name), ident(database))
+	if err == nil && policy.Default && name == FallbackPolicy {
+		err = c.fallBack(context.WithoutCancel(ctx), database)
+	}
+	return policy.Default, err
+}
+
+func (c *Client) fallBack(ctx context.Context, database string) error {
+	err := c.CreatePolicy(ctx, database, FallbackPolicy, PolicySettings{Retention: new(duration.Forever), Replication: 1, MakeDefault: true})
+	if errors.Is(err, influx.ErrTaken) {
+		return c.AlterPolicy(ctx, database, FallbackPolicy, PolicySettings{MakeDefault: true})
+	}
+	return err
 }

@@ -53,6 +53,16 @@ func (s Select) FineNumber() (number string, found bool) {
 	return number, found
 }
 
+// Measurements lists those that the query reads and writes.
+func (s Select) Measurements() (measurements []*influxql.Measurement) {
+	influxql.WalkFunc(s.statement, func(node influxql.Node) {
+		if m, ok := node.(*influxql.Measurement); ok {
+			measurements = append(measurements, m)
+		}
+	})
+	return measurements
+}
+
 // SameSelect tells whether two texts differ only in spelling: letter case of keywords, spaces, quotes and comments.
 func SameSelect(a, b string) bool {
 	first, errA := ParseSelect(a)
@@ -67,13 +77,7 @@ func (c *Client) WouldStore(ctx context.Context, database, query, stored string)
 	if err != nil {
 		return false, err
 	}
-	var measurements []*influxql.Measurement
-	influxql.WalkFunc(source.statement, func(node influxql.Node) {
-		if m, ok := node.(*influxql.Measurement); ok {
-			measurements = append(measurements, m)
-		}
-	})
-	for _, m := range measurements {
+	for _, m := range source.Measurements() {
 		if m.Database = cmp.Or(m.Database, database); m.RetentionPolicy != "" {
 			continue
 		}

@@ -55,7 +55,7 @@ func (c *Client) CreateSubscription(ctx context.Context, s Subscription) error {
 	request := confidentialRequest(fmt.Sprintf("CREATE SUBSCRIPTION %s DESTINATIONS %s %s", subject, mode, strings.Join(quoted, ", ")))
 	request.Repeatable = false
 	look := func() (Subscription, error) { return c.Subscription(ctx, s.Database, s.Policy, s.Name, Current) }
-	return createNew(c, "subscription "+subject, look, func() error {
+	return createNew(look, func() error {
 		return c.transport.CreateOnce(ctx, func(ctx context.Context) error { return c.send(ctx, request) }, func(time.Time) (bool, error) {
 			_, err := look()
 			if errors.Is(err, influx.ErrNotFound) {

@@ -32,7 +32,7 @@ func (c *Client) CreateUser(ctx context.Context, user User, password string) err
 	if user.Admin {
 		statement += " WITH ALL PRIVILEGES"
 	}
-	return createNew(c, "user "+user.Name,
+	return createNew(
 		func() ([]Grant, error) {
 			// Unlike SHOW USERS, this costs the same however many users there are.
 			grants, err := c.Grants(ctx, user.Name)

@@ -13,6 +13,8 @@ import (
 type Access struct {
 	// Operator credentials may do everything.
 	Operator bool
+	// UserID is empty if the credentials may not read their user. They see no token then either.
+	UserID string
 	// Own holds the client's token. No route names the token of a request, so where the server hides values it holds
 	// every token that could be the one.
 	Own []Authorization
@@ -26,16 +28,10 @@ func (c *Client) OwnAccess(ctx context.Context) (Access, error) {
 		return Access{}, err
 	}
 	access := Access{Operator: err == nil}
-	var me Meta
-	err = c.call(ctx, influx.Request{Method: http.MethodGet, Path: "/api/v2/me"}, &me)
-	// A valid token that may not read its user is refused in other words, and sees no token either.
-	if _, refused := influx.HasStatus(err, http.StatusUnauthorized, http.StatusNotFound); refused && !sessionEnded(err) && c.transport.Settings.Token != "" {
-		return access, nil
-	}
-	if err != nil || c.transport.Settings.Token == "" {
+	if access.UserID, err = c.OwnUserID(ctx); err != nil || access.UserID == "" || c.transport.Settings.Token == "" {
 		return access, err
 	}
-	tokens, err := c.Authorizations().List(ctx, map[string][]string{"userID": {me.ID}})
+	tokens, err := c.Authorizations().List(ctx, map[string][]string{"userID": {access.UserID}})
 	if own := slices.IndexFunc(tokens, func(a Authorization) bool { return a.Token == c.transport.Settings.Token }); own >= 0 {
 		access.Own = []Authorization{tokens[own]}
 		return access, nil

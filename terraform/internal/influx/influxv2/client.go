@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"sync"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
@@ -15,7 +14,8 @@ type Client struct {
 	transport *influx.Transport
 	session   session
 	creations creations
-	locks     sync.Map
+	turns     influx.Turns
+	self      self
 }
 
 // New makes no request.
@@ -31,10 +31,7 @@ func (c *Client) ServerIfUp(ctx context.Context) (influx.Server, bool) {
 
 // lock serialises steps that the server does not make atomic, such as looking before writing.
 func (c *Client) lock(name ...string) (unlock func()) {
-	stored, _ := c.locks.LoadOrStore(strings.Join(name, "/"), &sync.Mutex{})
-	mutex := stored.(*sync.Mutex)
-	mutex.Lock()
-	return mutex.Unlock
+	return c.turns.Take(strings.Join(name, "/"))
 }
 
 // call sends a request with credentials and decodes the reply into out, unless out is nil.

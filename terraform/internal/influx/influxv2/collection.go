@@ -81,7 +81,11 @@ func (c Collection[T]) callOn(ctx context.Context, method, id string, body any) 
 		var none T
 		return none, err
 	}
-	return c.callForObject(ctx, request)
+	object, err := c.callForObject(ctx, request)
+	if isConflict(err) {
+		err = fmt.Errorf("%w: %w", influx.ErrTaken, err)
+	}
+	return object, err
 }
 
 func (c Collection[T]) callForObject(ctx context.Context, request influx.Request) (T, error) {

@@ -38,11 +38,11 @@ type Labeller struct {
 // Labeller works for every collection but organizations, users and authorizations.
 func (c Collection[T]) Labeller() Labeller { return Labeller{c.client, c.path} }
 
-// Of lists an object's labels, for the kinds whose replies leave them out.
-func (l Labeller) Of(ctx context.Context, id string) (Labels, error) {
+// Attached lists the IDs of an object's labels.
+func (l Labeller) Attached(ctx context.Context, id string) ([]string, error) {
 	var reply struct{ Labels Labels }
 	err := l.client.call(ctx, influx.Request{Method: http.MethodGet, Path: influx.Path(l.path, id, "labels")}, &reply)
-	return reply.Labels, err
+	return reply.Labels.IDs(), err
 }
 
 // Change attaches the labels that are only in to, then detaches those only in from. It is safe to repeat.

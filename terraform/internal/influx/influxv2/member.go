@@ -91,16 +91,16 @@ func (m Members) Role(ctx context.Context, userID, likely string) (string, error
 	return "", cmp.Or(m.readParent(ctx), influx.ErrNotFound)
 }
 
-// Add returns ErrTaken if the user has a role already. It looks first, because a membership has no age by which an
+// Add returns influx.ErrTaken if the user has a role already. It looks first, because a membership has no age by which an
 // older one could be told from ours after a lost reply.
 func (m Members) Add(ctx context.Context, userID, role string) error {
 	defer m.client.lock(m.path, userID)()
 	if has, err := m.has(ctx, userID, role); has || err != nil {
-		return cmp.Or(err, ErrTaken)
+		return cmp.Or(err, influx.ErrTaken)
 	}
 	err := m.grant(ctx, userID, role)
 	if isConflict(err) {
-		return ErrTaken
+		return influx.ErrTaken
 	}
 	return err
 }
@@ -146,12 +146,8 @@ func (m Members) Set(ctx context.Context, userID, role string) error {
 
 // refuseOwnSession exists because a session's permissions follow its user's roles at once, unlike a token's.
 func (c *Client) refuseOwnSession(ctx context.Context, userID string) error {
-	if c.transport.Settings.Username == "" {
-		return nil
-	}
-	var me User
-	err := c.call(ctx, influx.Request{Method: http.MethodGet, Path: "/api/v2/me"}, &me)
-	if err == nil && me.ID == userID {
+	own, err := c.SignsInAs(ctx, userID)
+	if own {
 		return errors.New("the provider is signed in as this user, and giving up the old role could cost it the right to grant the new one: " +
 			"configure `token`, or sign in as another owner")
 	}

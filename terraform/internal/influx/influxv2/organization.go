@@ -92,6 +92,9 @@ var orphanedByDelete = []Collection[ownedObject]{
 	{path: "/api/v2/labels", listKey: "labels"},
 	{path: "/api/v2/replications", listKey: "replications"},
 	{path: "/api/v2/remotes", listKey: "remotes"},
+	// A token would go on working outside the organization, and a 1.x login would keep its username taken.
+	{path: "/private/legacy/authorizations", listKey: "authorizations"},
+	{path: "/api/v2/authorizations", listKey: "authorizations"},
 }
 
 // DeleteOrganization deletes the organization with its buckets, their points and its other objects.

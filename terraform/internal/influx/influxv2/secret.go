@@ -11,9 +11,6 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
-// ErrTaken refuses to create over an existing object that has no ID of its own.
-var ErrTaken = errors.New("it already exists")
-
 var endpointSecretKey = regexp.MustCompile(`^[0-9a-f]{16}-(token|username|password|routing-key)$`)
 
 // IsEndpointSecret recognises the keys under which the server keeps a notification endpoint's credentials.
@@ -29,15 +26,15 @@ func (c *Client) SecretKeys(ctx context.Context, orgID string) ([]string, error)
 	return reply.Secrets, c.Organizations().explainSubpath(ctx, orgID, err)
 }
 
-// CreateSecret returns ErrTaken where the server would silently overwrite.
+// CreateSecret returns influx.ErrTaken where the server would silently overwrite.
 func (c *Client) CreateSecret(ctx context.Context, orgID, key, value string) error {
-	defer c.lock("secret", orgID, key)()
+
 	keys, err := c.SecretKeys(ctx, orgID)
 	if err != nil {
 		return err
 	}
 	if slices.Contains(keys, key) {
-		return ErrTaken
+		return influx.ErrTaken
 	}
 	if err = c.SetSecret(ctx, orgID, key, value); errors.Is(err, influx.ErrOutcomeUnknown) {
 		return fmt.Errorf("%w; the key %q may be stored now, so import or delete it if the next run finds it taken", err, key)

@@ -99,7 +99,7 @@ func (c *Client) SetUp(ctx context.Context, body SetupBody) (made Setup, err err
 		return err == nil, err
 	}
 	if err = c.transport.CreateOnce(ctx, send, landed); isConflict(err) {
-		err = ErrTaken
+		err = influx.ErrTaken
 	}
 	return made, err
 }

@@ -35,7 +35,7 @@ func (c *Client) CreateLastCache(ctx context.Context, database string, cache Las
 		body["value_columns"] = cache.ValueColumns
 	}
 	find := func() error { return errorOnly(c.LastCache(ctx, database, cache.Table, cache.Name)) }
-	return c.create(ctx, "last_cache", body, find, database, cache.Table, cache.Name)
+	return c.create(ctx, "last_cache", body, find)
 }
 
 // DeleteLastCache leaves the table's points.
@@ -69,7 +69,7 @@ func (c *Client) CreateDistinctCache(ctx context.Context, database string, cache
 		"columns": cache.Columns, "max_cardinality": cache.MaxCardinality, "max_age": cache.MaxAgeSeconds,
 	}
 	find := func() error { return errorOnly(c.DistinctCache(ctx, database, cache.Table, cache.Name)) }
-	return c.create(ctx, "distinct_cache", body, find, database, cache.Table, cache.Name)
+	return c.create(ctx, "distinct_cache", body, find)
 }
 
 // DeleteDistinctCache leaves the table's points.

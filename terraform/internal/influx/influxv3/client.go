@@ -23,8 +23,8 @@ const (
 type Client struct {
 	transport *influx.Transport
 	// token is the provider's, except where a token asks about itself.
-	token     string
-	turns     influx.Turns
+	token string
+
 	pluginDir atomic.Pointer[string]
 }
 
@@ -89,10 +89,10 @@ func (c *Client) remove(ctx context.Context, route string, query url.Values) err
 	return c.send(ctx, influx.Request{Method: http.MethodDelete, Path: configure + route, Query: query})
 }
 
-// create posts a new object, which find looks up by the given names. It returns influx.ErrTaken if they are in use.
-func (c *Client) create(ctx context.Context, route string, body any, find func() error, names ...string) error {
-	return c.transport.CreateNamed(ctx, &c.turns, influx.Named{
-		Key: fmt.Sprintf("%s %q", route, names), Find: find,
+// create posts a new object, which find looks up. It returns influx.ErrTaken if its name is in use.
+func (c *Client) create(ctx context.Context, route string, body any, find func() error) error {
+	return c.transport.CreateNamed(ctx, influx.Named{
+		Find: find,
 		Send: func(ctx context.Context) error {
 			return c.send(ctx, influx.Request{Method: http.MethodPost, Path: configure + route, JSON: body})
 		},

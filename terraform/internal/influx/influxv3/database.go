@@ -60,7 +60,7 @@ func (c *Client) Database(ctx context.Context, name string) (Database, error) {
 
 // CreateDatabase makes an empty database.
 func (c *Client) CreateDatabase(ctx context.Context, name string, retention time.Duration) error {
-	return c.create(ctx, "database", databaseBody(name, retention), func() error { return errorOnly(c.Database(ctx, name)) }, name)
+	return c.create(ctx, "database", databaseBody(name, retention), func() error { return errorOnly(c.Database(ctx, name)) })
 }
 
 // SetDatabaseRetention changes the retention in place.

@@ -105,7 +105,7 @@ func (c *Client) CreateTable(ctx context.Context, database string, table Table, 
 	if text := retentionText(retention); text != nil {
 		body["retention_period"] = text
 	}
-	return c.create(ctx, "table", body, func() error { return errorOnly(first(c.tableRows(ctx, database, table.Name))) }, database, table.Name)
+	return c.create(ctx, "table", body, func() error { return errorOnly(first(c.tableRows(ctx, database, table.Name))) })
 }
 
 // SetTableRetention needs Enterprise. Forever clears the table's own retention, which leaves the database's.
@@ -140,13 +140,11 @@ func (c *Client) TableHoldsPoints(ctx context.Context, database, name string) (b
 	return len(rows) > 0, err
 }
 
-// DatabaseHoldsPoints asks each table in turn.
-func (c *Client) DatabaseHoldsPoints(ctx context.Context, database string) (bool, error) {
-	tables, err := c.tableRows(ctx, database, "")
-	for _, table := range tables {
-		if holds, err := c.TableHoldsPoints(ctx, database, table.Name); holds || err != nil {
-			return holds, err
-		}
+// TableNames lists a database's tables without their columns.
+func (c *Client) TableNames(ctx context.Context, database string) (names []string, err error) {
+	rows, err := c.tableRows(ctx, database, "")
+	for _, row := range rows {
+		names = append(names, row.Name)
 	}
-	return false, err
+	return names, err
 }

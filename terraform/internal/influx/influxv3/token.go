@@ -77,9 +77,9 @@ func (c *Client) CreateToken(ctx context.Context, name string, lifetime time.Dur
 	}
 	var token Token
 	discard := func() error { return c.DeleteToken(context.WithoutCancel(ctx), name) }
-	err := c.transport.CreateNamed(ctx, &c.turns, influx.Named{
-		Key: "token " + name, Discard: discard,
-		Find: func() error { return errorOnly(c.Token(ctx, name)) },
+	err := c.transport.CreateNamed(ctx, influx.Named{
+		Discard: discard,
+		Find:    func() error { return errorOnly(c.Token(ctx, name)) },
 		Send: func(ctx context.Context) error {
 			reply, err := c.do(ctx, influx.Request{Method: http.MethodPost, Path: path, JSON: body})
 			if err != nil {

@@ -66,7 +66,7 @@ func (c *Client) CreateTrigger(ctx context.Context, database string, t Trigger) 
 	if len(t.Arguments) > 0 {
 		body["trigger_arguments"] = t.Arguments
 	}
-	return c.create(ctx, triggerRoute, body, func() error { return errorOnly(first(c.triggerRows(ctx, database, t.Name))) }, database, t.Name)
+	return c.create(ctx, triggerRoute, body, func() error { return errorOnly(first(c.triggerRows(ctx, database, t.Name))) })
 }
 
 // SetTriggerDisabled stops or starts a trigger.

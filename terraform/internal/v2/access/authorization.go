@@ -10,8 +10,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type authorizationModel struct {
@@ -49,29 +51,51 @@ func authorizationSchema() schema.Schema {
 			"of user, or of what it permits.\n\n" +
 			"Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.",
 		Attributes: map[string]schema.Attribute{
-			"id":     common.ID(),
-			"org_id": common.OrgID(),
+			"id":     v2kind.ID(),
+			"org_id": v2kind.OrgID(),
 			"org":    attrs.Computed("The name of the organization that owns the token."),
 			"user_id": attrs.Reported("The ID of the user who owns the token. Defaults to the provider's own user; "+
-				"the token stops working if its user is deactivated or deleted.", common.IsID),
+				"the token stops working if its user is deactivated or deleted.", v2kind.IsID),
 			"user":             attrs.Reported("The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.", attrs.NotBlank),
-			"description":      common.Description(),
-			"status":           common.Status("The server refuses an inactive token but keeps its value."),
+			"description":      v2kind.Description(),
+			"status":           v2kind.Status("The server refuses an inactive token but keeps its value."),
 			"permissions":      permissionsAttribute(),
-			"read_bucket_ids":  common.IDs("The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it."),
-			"write_bucket_ids": common.IDs("The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it."),
+			"read_bucket_ids":  v2kind.IDs("The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it."),
+			"write_bucket_ids": v2kind.IDs("The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it."),
 			"token":            attrs.Secret(attrs.Computed("The token's value, or empty if the server hashes tokens and it was not saved at creation.")),
-			"created_at":       common.CreatedAt(),
-			"updated_at":       common.UpdatedAt(),
+			"created_at":       v2kind.CreatedAt(),
+			"updated_at":       v2kind.UpdatedAt(),
 		},
 	}
 }
 
 func authorization() crud.Kind {
 	const unmarked = " Pulumi does not mark a function's result as secret, so wrap `token` in a secret before passing it on."
-	return common.Define(crud.Spec[*influxv2.Client, authorizationModel]{
-		Name:     "authorization",
-		Schema:   authorizationSchema,
+	return v2kind.Define(crud.Spec[*influxv2.Client, authorizationModel]{
+		Name:   "authorization",
+		Schema: authorizationSchema,
+		Refers: []crud.Ref{
+			v2kind.InOrg,
+			{Attribute: "user_id", Kind: "user", Within: true},
+			{Attribute: "read_bucket_ids", Kind: "bucket"},
+			{Attribute: "write_bucket_ids", Kind: "bucket"},
+		},
+		ListingReads: []string{"authorizations", "users"},
+		Alternatives: []string{"permissions", "read_bucket_ids", "write_bucket_ids"},
+		Credential:   "token",
+		Access: crud.Access[*influxv2.Client, authorizationModel]{
+			Role: func(ctx context.Context, c *influxv2.Client, m authorizationModel) (string, error) {
+				own, err := c.RunsWith(ctx, m.ID.ValueString(), m.Token.ValueString())
+				switch {
+				case own && m.Token.ValueString() == "":
+					return "perhaps the token that the provider runs with, as the server does not show its value", nil
+				case own:
+					return "the token that the provider runs with", nil
+				}
+				return "", err
+			},
+			Works: func(m authorizationModel) bool { return m.Status.ValueString() != "inactive" },
+		},
 		Replace:  []string{"org_id", "user_id"},
 		Volatile: []string{"org", "user", "updated_at"},
 		Validate: validatePermissions,
@@ -83,7 +107,7 @@ func authorization() crud.Kind {
 			return planOwner(ctx, c, change)
 		},
 		Create: createAuthorization,
-		Read: func(ctx context.Context, c *influxv2.Client, m *authorizationModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *authorizationModel, _ crud.Reason) error {
 			a, err := c.Authorizations().Get(ctx, m.ID.ValueString())
 			m.fromAPI(a)
 			m.refreshPermissions(a.Permissions)
@@ -93,7 +117,7 @@ func authorization() crud.Kind {
 			named := m.User
 			a, err := c.Authorizations().Patch(ctx, m.ID.ValueString(), influxv2.AuthorizationBody{Description: m.Description.ValueString(), Status: m.Status.ValueString()})
 			if err == nil && attrs.Given(named) && named.ValueString() != a.User {
-				return crud.Invalid("user", "is %s, but the token belongs to %q: name that user, or give another one's `user_id` to replace the token", named, a.User)
+				return report.Invalid("user", "is %s, but the token belongs to %q: name that user, or give another one's `user_id` to replace the token", named, a.User)
 			}
 			m.fromAPI(a)
 			if m.Token = prior.Token; !attrs.Known(m.Permissions) {
@@ -113,7 +137,7 @@ func authorization() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "authorizations", Required: []string{"id"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"read_bucket_ids", "write_bucket_ids"}, Secrets: []string{"token"},
 			One: "Reads an API token of InfluxDB 2 by its ID." + unmarked,
@@ -127,10 +151,10 @@ func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizati
 	if attrs.Given(m.User) {
 		named, err := c.UserID(ctx, m.User.ValueString())
 		if err != nil {
-			return crud.Invalid("user", "names nobody: %w; correct it, or give `user_id`", err)
+			return report.Invalid("user", "names nobody: %w; correct it, or give `user_id`", err)
 		}
 		if userID != "" && userID != named {
-			return crud.Invalid("user", "and `user_id` name different users: keep one of the two")
+			return report.Invalid("user", "and `user_id` name different users: keep one of the two")
 		}
 		userID = named
 	}
@@ -148,7 +172,10 @@ func planOwner(ctx context.Context, c *influxv2.Client, change *crud.Change[auth
 	name := change.Config.User
 	// The archived provider stored no owner unless the program named one, so naming the true owner would look like a change.
 	if change.Prior.UserID.IsNull() && (!change.Config.UserID.IsNull() || !name.IsNull() && !name.Equal(change.Prior.User)) {
-		return crud.Invalid("user_id", "is not in this token's state, so naming an owner could replace the token needlessly: refresh first")
+		return report.Invalid("user_id", "is not in this token's state, so naming an owner could replace the token needlessly: refresh first")
+	}
+	if name.IsUnknown() && change.Config.UserID.IsNull() {
+		change.MayReplace("user")
 	}
 	if !attrs.Given(name) || name.Equal(change.Prior.User) || !change.Config.UserID.IsNull() || !change.Connected {
 		return nil

@@ -11,9 +11,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type ephemeralModel struct {
@@ -62,16 +63,16 @@ func (*ephemeralAuthorization) Metadata(_ context.Context, _ ephemeral.MetadataR
 
 func (*ephemeralAuthorization) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	bucketIDs := func(description string) schema.SetAttribute {
-		return schema.SetAttribute{Optional: true, ElementType: types.StringType, Validators: common.IDs("").Validators, MarkdownDescription: description}
+		return schema.SetAttribute{Optional: true, ElementType: types.StringType, Validators: v2kind.IDs("").Validators, MarkdownDescription: description}
 	}
 	permissions := permissionsAttribute()
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "An API token of InfluxDB 2 that is created for one plan or apply, revoked when that ends, and never stored. " +
 			"InfluxDB 2 tokens cannot expire, so one that a killed run leaves behind must be deleted by hand.",
-		Attributes: inputsOf(map[string]managed.Attribute{"org_id": common.OrgID(), "user_id": authorizationSchema().Attributes["user_id"]}),
+		Attributes: inputsOf(map[string]managed.Attribute{"org_id": v2kind.OrgID(), "user_id": authorizationSchema().Attributes["user_id"]}),
 	}
 	attributes := resp.Schema.Attributes
-	attributes["id"] = schema.StringAttribute{Computed: true, MarkdownDescription: common.ID().MarkdownDescription}
+	attributes["id"] = schema.StringAttribute{Computed: true, MarkdownDescription: v2kind.ID().MarkdownDescription}
 	attributes["token"] = schema.StringAttribute{Computed: true, Sensitive: true, MarkdownDescription: "The token's value."}
 	attributes["description"] = schema.StringAttribute{Optional: true, MarkdownDescription: "Free text that the server shows beside the token. Defaults to `" + ephemeralDescription + "`."}
 	attributes["read_bucket_ids"] = bucketIDs("The IDs of buckets that the token may read, in addition to `permissions`.")
@@ -103,8 +104,8 @@ func (e *ephemeralAuthorization) Configure(_ context.Context, req ephemeral.Conf
 func (e *ephemeralAuthorization) ValidateConfig(ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse) {
 	var m ephemeralModel
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); !resp.Diagnostics.HasError() {
-		ctx, failed := crud.Reporting(ctx, e.engine, &resp.Diagnostics)
-		failed("Invalid ephemeral `influxdb_authorization`", validatePermissions(ctx, m.asManaged()))
+		ctx, outcome := report.New(ctx, e.engine, &resp.Diagnostics)
+		outcome.Failed("Invalid ephemeral `influxdb_authorization`", validatePermissions(ctx, m.asManaged()))
 	}
 }
 
@@ -113,13 +114,13 @@ func (e *ephemeralAuthorization) Open(ctx context.Context, req ephemeral.OpenReq
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
 		return
 	}
-	ctx, failed := crud.Reporting(ctx, e.engine, &resp.Diagnostics)
+	ctx, outcome := report.New(ctx, e.engine, &resp.Diagnostics)
 	made := m.asManaged()
-	client, err := common.Generation.Client(e.connection)
+	client, err := v2kind.Generation.Client(e.connection)
 	if err == nil {
-		err = createAuthorization(ctx, client, &made)
+		err = createAuthorization(context.WithoutCancel(ctx), client, &made)
 	}
-	if failed("Cannot create the ephemeral `influxdb_authorization`", err) {
+	if outcome.Failed("Cannot create the ephemeral `influxdb_authorization`", err) {
 		return
 	}
 	m.ID, m.Token = made.ID, made.Token
@@ -134,12 +135,12 @@ func (e *ephemeralAuthorization) Close(ctx context.Context, req ephemeral.CloseR
 	resp.Diagnostics.Append(diagnostics...)
 	var id string
 	_ = json.Unmarshal(stored, &id) // Delete refuses an empty ID.
-	ctx, failed := crud.Reporting(context.WithoutCancel(ctx), e.engine, &resp.Diagnostics)
-	client, err := common.Generation.Client(e.connection)
+	ctx, outcome := report.New(context.WithoutCancel(ctx), e.engine, &resp.Diagnostics)
+	client, err := v2kind.Generation.Client(e.connection)
 	if err == nil {
 		err = client.Authorizations().Delete(ctx, id)
 	}
 	if !errors.Is(err, influx.ErrNotFound) {
-		failed("Cannot revoke the ephemeral token "+id+", so delete it by hand", err)
+		outcome.Failed("Cannot revoke the ephemeral token "+id+", so delete it by hand", err)
 	}
 }

@@ -9,8 +9,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type bucketMemberModel struct {
@@ -26,7 +27,7 @@ func (m *bucketMemberModel) findOrganization(ctx context.Context, c *influxv2.Cl
 
 func bucketMemberSchema() schema.Schema {
 	attributes := membershipAttributes("bucket", "A member may read the bucket. The server records an owner, but grants nothing for it.")
-	attributes["bucket_id"] = attrs.Required("The ID of the bucket.", common.IsID)
+	attributes["bucket_id"] = attrs.Required("The ID of the bucket.", v2kind.IsID)
 	attributes["org_id"] = attrs.Computed("The ID of the organization that owns the bucket.")
 	return schema.Schema{
 		MarkdownDescription: "A user's role in one bucket of the open-source InfluxDB 2.\n\nImport by `bucketID/userID`.",
@@ -35,20 +36,23 @@ func bucketMemberSchema() schema.Schema {
 }
 
 func bucketMember() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, bucketMemberModel]{
-		Name:    "bucket_member",
-		Schema:  bucketMemberSchema,
-		Replace: []string{"bucket_id", "user_id"},
+	return v2kind.Define(crud.Spec[*influxv2.Client, bucketMemberModel]{
+		Name:         "bucket_member",
+		Schema:       bucketMemberSchema,
+		Key:          []string{"bucket_id", "user_id"},
+		Refers:       []crud.Ref{{Attribute: "bucket_id", Kind: "bucket", Within: true}, {Attribute: "user_id", Kind: "user", Within: true}},
+		ListingReads: []string{"buckets", "users"},
+		Replace:      []string{"bucket_id", "user_id"},
 		Create: func(ctx context.Context, c *influxv2.Client, m *bucketMemberModel) error {
 			if err := m.findOrganization(ctx, c); err != nil {
 				return fmt.Errorf("reading the bucket of `bucket_id`: %w", err)
 			}
 			return m.add(ctx, c.BucketMembers, m.BucketID.ValueString())
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *bucketMemberModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *bucketMemberModel, why crud.Reason) error {
 			bucketID, err := m.read(ctx, c.BucketMembers, "bucketID/userID")
 			m.BucketID = types.StringValue(bucketID)
-			if err == nil && m.OrgID.IsNull() {
+			if err == nil && why != crud.Refresh {
 				return m.findOrganization(ctx, c)
 			}
 			return err
@@ -60,7 +64,7 @@ func bucketMember() crud.Kind {
 			return c.BucketMembers(m.BucketID.ValueString()).Remove(ctx, m.UserID.ValueString())
 		},
 		List: listBucketMembers,
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "bucket_members", Required: []string{"bucket_id", "user_id"}, Filters: []string{"org_id", "bucket_id", "user_id"},
 			One: "Reads a user's role in a bucket of InfluxDB 2.",
 			All: "Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucket_id` is given.",

@@ -9,8 +9,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type legacyModel struct {
@@ -61,26 +63,33 @@ func legacySchema() schema.Schema {
 			"`influxdb_dbrp` tells the server which bucket their database names mean.\n\n" +
 			"Import by ID. The stored password stays as it is until the program gives one.",
 		Attributes: map[string]schema.Attribute{
-			"id":               common.ID(),
-			"org_id":           common.OrgID(),
+			"id":               v2kind.ID(),
+			"org_id":           v2kind.OrgID(),
 			"username":         attrs.Required("The name that clients log in with, unique among the server's legacy logins.", attrs.NotBlank),
 			"password":         passwordAttribute("The password that clients log in with, which is needed to create the login."),
-			"read_bucket_ids":  common.IDs("The IDs of the buckets that the login may query." + replaces),
-			"write_bucket_ids": common.IDs("The IDs of the buckets that the login may write to." + replaces),
-			"description":      common.Description(),
-			"status":           common.Status("The server refuses an inactive login."),
+			"read_bucket_ids":  v2kind.IDs("The IDs of the buckets that the login may query." + replaces),
+			"write_bucket_ids": v2kind.IDs("The IDs of the buckets that the login may write to." + replaces),
+			"description":      v2kind.Description(),
+			"status":           v2kind.Status("The server refuses an inactive login."),
 			"user_id":          attrs.Computed("The ID of the user who created the login, and owns it."),
 		},
 	}
 }
 
 func legacyAuthorization() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, legacyModel]{
-		Name:      "legacy_authorization",
-		Schema:    legacySchema,
-		Replace:   []string{"org_id", "username"},
-		WriteOnly: []string{"password"},
-		Plan:      planLegacy,
+	return v2kind.Define(crud.Spec[*influxv2.Client, legacyModel]{
+		Name:   "legacy_authorization",
+		Schema: legacySchema,
+		Key:    []string{"username"},
+		Refers: []crud.Ref{
+			v2kind.InOrg,
+			{Attribute: "read_bucket_ids", Kind: "bucket"},
+			{Attribute: "write_bucket_ids", Kind: "bucket"},
+		},
+		ListingReads: []string{"authorizations", "users"},
+		Replace:      []string{"org_id", "username"},
+		WriteOnly:    []string{"password"},
+		Plan:         planLegacy,
 		Create: func(ctx context.Context, c *influxv2.Client, m *legacyModel) error {
 			body := m.body()
 			body.OrgID, body.Permissions = m.OrgID.ValueString(), m.permitted()
@@ -91,11 +100,11 @@ func legacyAuthorization() crud.Kind {
 			m.fromAPI(a)
 			return crud.HalfMade(c.LegacyAuthorizations().SetPassword(ctx, a.ID, m.Password.ValueString()))
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *legacyModel) error {
-			importing := m.OrgID.IsNull()
+		Read: func(ctx context.Context, c *influxv2.Client, m *legacyModel, why crud.Reason) error {
+
 			a, err := c.LegacyAuthorizations().Get(ctx, m.ID.ValueString())
-			if !m.fromAPI(a) && importing {
-				crud.Warn(ctx, "Permissions not shown", "The login %q permits more than single buckets. `read_bucket_ids` and `write_bucket_ids` cannot say so, and a replacement would drop the rest.", a.Token)
+			if !m.fromAPI(a) && why != crud.Refresh {
+				report.Warn(ctx, "Permissions not shown", "The login %q permits more than single buckets. `read_bucket_ids` and `write_bucket_ids` cannot say so, and a replacement would drop the rest.", a.Token)
 			}
 			return err
 		},
@@ -119,7 +128,7 @@ func legacyAuthorization() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "legacy_authorizations", Optional: []string{"id", "username"}, Filters: []string{"org_id"},
 			One: "Finds a login for the 1.x API of InfluxDB 2 by its ID or username.",
 			All: "Lists the logins for the 1.x API of InfluxDB 2.",
@@ -136,7 +145,7 @@ func planLegacy(_ context.Context, _ *influxv2.Client, change *crud.Change[legac
 		change.Replace("write_bucket_ids")
 	}
 	if (change.Creating || change.Replacing()) && known && len(plan.permitted()) == 0 {
-		return crud.Invalid("read_bucket_ids", "and `write_bucket_ids` are both empty, and the server refuses a login that may do nothing: give at least one bucket")
+		return report.Invalid("read_bucket_ids", "and `write_bucket_ids` are both empty, and the server refuses a login that may do nothing: give at least one bucket")
 	}
 	return change.NeedsToCreate("password")
 }

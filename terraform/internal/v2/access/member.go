@@ -16,7 +16,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 // membership is what the members of organizations and of buckets share. Its ID joins the parent's and the user's.
@@ -32,7 +32,7 @@ var isRole = attrs.OneOf(influxv2.RoleMember, influxv2.RoleOwner)
 func membershipAttributes(parent, roles string) map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"id":      attrs.Computed("The IDs of the " + parent + " and of the user, joined by a slash."),
-		"user_id": attrs.Required("The ID of the user.", common.IsID),
+		"user_id": attrs.Required("The ID of the user.", v2kind.IsID),
 		"role": attrs.Defaulted(influxv2.RoleMember, "Either `member` or `owner`. "+roles+" Defaults to `member`. "+
 			"It changes in place, and a failed change restores the former role.", isRole),
 	}
@@ -44,11 +44,7 @@ func (m *membership) set(parentID, userID, role string) {
 
 func (m *membership) add(ctx context.Context, members func(string) influxv2.Members, parentID string) error {
 	m.set(parentID, m.UserID.ValueString(), m.Role.ValueString())
-	err := members(parentID).Add(ctx, m.UserID.ValueString(), m.Role.ValueString())
-	if errors.Is(err, influxv2.ErrTaken) {
-		return &influx.ExistsError{ID: m.ID.ValueString()}
-	}
-	return err
+	return members(parentID).Add(ctx, m.UserID.ValueString(), m.Role.ValueString())
 }
 
 func (m *membership) read(ctx context.Context, members func(string) influxv2.Members, form string) (parentID string, err error) {

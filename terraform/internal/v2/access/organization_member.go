@@ -8,13 +8,14 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 func organizationMemberSchema() schema.Schema {
 	attributes := membershipAttributes("organization", "A member may read the organization's objects, and an owner may also change them.")
-	attributes["org_id"] = attrs.Required("The ID of the organization.", common.IsID)
+	attributes["org_id"] = attrs.Required("The ID of the organization.", v2kind.IsID)
 	return schema.Schema{
 		MarkdownDescription: "A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. " +
 			"Do not also name the same membership in `org_id` of an `influxdb_user`.\n\nImport by `orgID/userID`.",
@@ -23,14 +24,24 @@ func organizationMemberSchema() schema.Schema {
 }
 
 func organizationMember() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, membership]{
-		Name:    "organization_member",
-		Schema:  organizationMemberSchema,
+	return v2kind.Define(crud.Spec[*influxv2.Client, membership]{
+		Name:         "organization_member",
+		Schema:       organizationMemberSchema,
+		Key:          []string{"org_id", "user_id"},
+		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "user_id", Kind: "user", Within: true}},
+		ListingReads: []string{"users"},
+		Access: crud.Access[*influxv2.Client, membership]{Role: func(ctx context.Context, c *influxv2.Client, m membership) (string, error) {
+			own, err := c.SignsInAs(ctx, m.UserID.ValueString())
+			if own {
+				return "a role of the user that the provider signs in as", nil
+			}
+			return "", err
+		}},
 		Replace: []string{"org_id", "user_id"},
 		Create: func(ctx context.Context, c *influxv2.Client, m *membership) error {
 			return m.add(ctx, c.OrganizationMembers, m.OrgID.ValueString())
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *membership) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *membership, _ crud.Reason) error {
 			orgID, err := m.read(ctx, c.OrganizationMembers, "orgID/userID")
 			m.OrgID = types.StringValue(orgID)
 			return err
@@ -42,7 +53,7 @@ func organizationMember() crud.Kind {
 			return c.OrganizationMembers(m.OrgID.ValueString()).Remove(ctx, m.UserID.ValueString())
 		},
 		List: listOrganizationMembers,
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "organization_members", Required: []string{"org_id", "user_id"}, Filters: []string{"org_id", "user_id"},
 			One: "Reads a user's role in an organization of InfluxDB 2.",
 			All: "Lists the members and owners of the organizations of InfluxDB 2.",

@@ -13,8 +13,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type permissionModel struct {
@@ -55,8 +56,8 @@ func permissionsAttribute() schema.ListNestedAttribute {
 				Attributes: map[string]schema.Attribute{
 					"type": attrs.Required("The kind of object, such as `buckets`. One of `"+strings.Join(influxv2.ResourceTypes, "`, `")+"`.",
 						attrs.OneOf(influxv2.ResourceTypes...)),
-					"id":     attrs.Optional("The ID of the one object covered. Without it, every object of the kind is.", common.IsID),
-					"org_id": attrs.Optional("The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.", common.IsID),
+					"id":     attrs.Optional("The ID of the one object covered. Without it, every object of the kind is.", v2kind.IsID),
+					"org_id": attrs.Optional("The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.", v2kind.IsID),
 					"name":   attrs.Reported("The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`."),
 					"org":    attrs.Reported("The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`."),
 				},
@@ -137,24 +138,24 @@ func (m *authorizationModel) nameResources(actual influxv2.Permissions, outdated
 
 func validatePermissions(ctx context.Context, config authorizationModel) error {
 	if attrs.Known(config.Permissions, config.ReadBucketIDs, config.WriteBucketIDs) && len(config.permitted()) == 0 {
-		return crud.Invalid("permissions", "is empty, and the server refuses a token that may do nothing: set it, `read_bucket_ids` or `write_bucket_ids`")
+		return report.Invalid("permissions", "is empty, and the server refuses a token that may do nothing: set it, `read_bucket_ids` or `write_bucket_ids`")
 	}
 	var everywhere []string
 	for i, p := range config.listed() {
 		r := p.Resource
 		switch {
 		case !r.Name.IsNull() && r.ID.IsNull():
-			return crud.Invalid("permissions", "entry %d gives a `name` but no `id`. The server ignores names, so the token would cover every object of that type: give the `id`", i+1)
+			return report.Invalid("permissions", "entry %d gives a `name` but no `id`. The server ignores names, so the token would cover every object of that type: give the `id`", i+1)
 		case !r.Org.IsNull() && r.OrgID.IsNull() && r.ID.IsNull():
-			return crud.Invalid("permissions", "entry %d gives an `org` but no `org_id`. The server ignores names, so the token would cover every organization: give the `org_id`", i+1)
+			return report.Invalid("permissions", "entry %d gives an `org` but no `org_id`. The server ignores names, so the token would cover every organization: give the `org_id`", i+1)
 		case attrs.Given(r.OrgID) && attrs.Given(config.OrgID) && !r.OrgID.Equal(config.OrgID):
-			return crud.Invalid("permissions", "entry %d has another `org_id` than the token, which the server rejects: make a token in that organization", i+1)
+			return report.Invalid("permissions", "entry %d has another `org_id` than the token, which the server rejects: make a token in that organization", i+1)
 		case attrs.Given(r.Type) && r.ID.IsNull() && r.OrgID.IsNull() && !slices.Contains(everywhere, r.Type.ValueString()):
 			everywhere = append(everywhere, r.Type.ValueString())
 		}
 	}
 	if len(everywhere) > 0 {
-		crud.Warn(ctx, "Permission spans all organizations", "`permissions` covers the %s of all organizations. To narrow it, give the resource an `org_id` or an `id`.",
+		report.Warn(ctx, "Permission spans all organizations", "`permissions` covers the %s of all organizations. To narrow it, give the resource an `org_id` or an `id`.",
 			strings.Join(everywhere, ", "))
 	}
 	return nil

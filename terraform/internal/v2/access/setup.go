@@ -14,10 +14,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type setupModel struct {
@@ -76,9 +77,10 @@ func setupSchema() schema.Schema {
 }
 
 func setup() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, setupModel]{
+	return v2kind.Define(crud.Spec[*influxv2.Client, setupModel]{
 		Name:      "setup",
 		Schema:    setupSchema,
+		Founds:    true,
 		WriteOnly: []string{"password"},
 		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[setupModel]) error {
 			if change.Creating {
@@ -87,7 +89,7 @@ func setup() crud.Kind {
 			return refuseSecondSetup(change.Prior, change.Plan)
 		},
 		Create: createSetup,
-		Read: func(ctx context.Context, c *influxv2.Client, _ *setupModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, _ *setupModel, _ crud.Reason) error {
 			allowed, err := c.SetupAllowed(ctx)
 			if allowed {
 				return influx.ErrNotFound
@@ -100,7 +102,7 @@ func setup() crud.Kind {
 			}
 			err := c.SetPasswordWith(ctx, prior.Token.ValueString(), prior.UserID.ValueString(), m.Password.ValueString())
 			if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused {
-				return crud.Invalid("password", "cannot change, because the server no longer accepts this resource's `token`: import the user as an `influxdb_user`, and set it there")
+				return report.Invalid("password", "cannot change, because the server no longer accepts this resource's `token`: import the user as an `influxdb_user`, and set it there")
 			}
 			return err
 		},
@@ -115,7 +117,7 @@ var errAlreadySetUp = errors.New("the server is already set up, and that happens
 
 func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 	patience := cmp.Or(attrs.DurationOf(m.StartupTimeout), time.Minute)
-	allowed, err := c.AwaitSetupAllowed(ctx, patience)
+	allowed, err := c.AwaitSetupAllowed(crud.Interruptible(ctx), patience)
 	switch {
 	case errors.Is(err, influxv2.ErrNotStarted):
 		return fmt.Errorf("after %s, %w; if it needs longer, raise `startup_timeout`", duration.Format(patience), err)
@@ -130,7 +132,7 @@ func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 		RetentionSeconds: int64(attrs.DurationOf(m.Retention) / time.Second), Token: m.Token.ValueString(),
 	})
 	switch {
-	case errors.Is(err, influxv2.ErrTaken):
+	case errors.Is(err, influx.ErrTaken):
 		return errAlreadySetUp
 	case errors.Is(err, influx.ErrOutcomeUnknown):
 		return fmt.Errorf("%w; if the server is set up now, remove this resource and give the provider its `username` and `password`", err)
@@ -153,7 +155,7 @@ func refuseSecondSetup(prior, wanted setupModel) error {
 		{"token", "make an `influxdb_authorization`", prior.Token, wanted.Token},
 	} {
 		if !input.wanted.IsUnknown() && !input.wanted.Equal(input.prior) {
-			return crud.Invalid(input.name, "cannot change once the server is set up: restore its value, and %s instead. If the server is a new one, refresh first", input.instead)
+			return report.Invalid(input.name, "cannot change once the server is set up: restore its value, and %s instead. If the server is a new one, refresh first", input.instead)
 		}
 	}
 	return nil

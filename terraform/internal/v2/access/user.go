@@ -11,9 +11,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type userModel struct {
@@ -40,12 +42,12 @@ func userSchema() schema.Schema {
 		MarkdownDescription: "A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working.\n\n" +
 			"Import by ID or by name. That leaves the password and the memberships alone until the program gives them.",
 		Attributes: map[string]schema.Attribute{
-			"id":       common.ID(),
+			"id":       v2kind.ID(),
 			"name":     attrs.Required("The name that the user signs in with, unique on the server.", attrs.NotBlank),
 			"password": passwordAttribute("The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens."),
-			"status":   common.Status("The server refuses an inactive user's sign-ins and tokens."),
+			"status":   v2kind.Status("The server refuses an inactive user's sign-ins and tokens."),
 			"org_id": attrs.Optional("The ID of an organization that the user belongs to. Removing it ends that membership. "+
-				"For further organizations, use `influxdb_organization_member`.", common.IsID),
+				"For further organizations, use `influxdb_organization_member`.", v2kind.IsID),
 			"org_role": attrs.Optional("The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.", isRole),
 		},
 	}
@@ -53,13 +55,27 @@ func userSchema() schema.Schema {
 
 func user() crud.Kind {
 	const membership = " `org_id` and `org_role` report the organization with the lowest ID among the user's, and are empty if there is none."
-	return common.Define(crud.Spec[*influxv2.Client, userModel]{
-		Name:      "user",
-		Schema:    userSchema,
+	return v2kind.Define(crud.Spec[*influxv2.Client, userModel]{
+		Name:         "user",
+		Schema:       userSchema,
+		Key:          []string{"name"},
+		Refers:       []crud.Ref{{Attribute: "org_id", Kind: "organization"}},
+		ListingReads: []string{"users"},
+		AutoNamed:    true,
+		Access: crud.Access[*influxv2.Client, userModel]{
+			Role: func(ctx context.Context, c *influxv2.Client, m userModel) (string, error) {
+				own, err := c.OwnUserID(ctx)
+				if own == m.ID.ValueString() {
+					return "the user that the provider runs as", nil
+				}
+				return "", err
+			},
+			Works: func(m userModel) bool { return m.Status.ValueString() != "inactive" },
+		},
 		WriteOnly: []string{"password"},
 		Validate: func(_ context.Context, config userModel) error {
 			if attrs.Given(config.OrgRole) && config.OrgID.IsNull() {
-				return crud.Invalid("org_role", "needs an organization: set `org_id` too")
+				return report.Invalid("org_role", "needs an organization: set `org_id` too")
 			}
 			return nil
 		},
@@ -73,7 +89,7 @@ func user() crud.Kind {
 		},
 		Read: readUser,
 		Update: func(ctx context.Context, c *influxv2.Client, prior userModel, m *userModel) error {
-			// The password and the role go first, as renaming or deactivating the provider's own user locks it out.
+			// The password and the role go first, as renaming the provider's own user stops it from signing in.
 			if err := applyUserAccess(ctx, c, prior, *m); err != nil || m.body() == prior.body() {
 				return err
 			}
@@ -91,7 +107,7 @@ func user() crud.Kind {
 			return c.UserID(ctx, text)
 		},
 		List: listUsers,
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "users", Required: []string{"id"}, Secrets: []string{"password"},
 			One: "Reads a user of InfluxDB 2 by ID." + membership,
 			All: "Lists the users of InfluxDB 2." + membership,
@@ -106,6 +122,7 @@ func applyUserAccess(ctx context.Context, c *influxv2.Client, prior, wanted user
 		if err := c.Users().SetPassword(ctx, id, wanted.Password.ValueString()); err != nil {
 			return err
 		}
+		crud.Applied(ctx, "password")
 	}
 	if to != "" && (to != from || wanted.role() != prior.role()) {
 		if err := c.OrganizationMembers(to).Set(ctx, id, wanted.role()); err != nil {
@@ -114,21 +131,26 @@ func applyUserAccess(ctx context.Context, c *influxv2.Client, prior, wanted user
 	}
 	if from != "" && from != to {
 		if err := c.OrganizationMembers(from).Remove(ctx, id); err != nil && !errors.Is(err, influx.ErrNotFound) {
+			if to != "" {
+				// State names one membership, so a second one would outlive a reverted program.
+				err = errors.Join(err, c.OrganizationMembers(to).Remove(context.WithoutCancel(ctx), id))
+			}
 			return fmt.Errorf("removing the user from the organization %s: %w", from, err)
 		}
 	}
+	crud.Applied(ctx, "org_id", "org_role")
 	return nil
 }
 
 // readUser reads only the membership that state names. An import takes on none, or the next update would end it unless
 // the program repeated it.
-func readUser(ctx context.Context, c *influxv2.Client, m *userModel) error {
+func readUser(ctx context.Context, c *influxv2.Client, m *userModel, why crud.Reason) error {
 	u, err := c.Users().Get(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
 	m.fromAPI(u)
-	if crud.LookingUp(ctx) {
+	if why == crud.Lookup {
 		return lookUpMembership(ctx, c, m)
 	}
 	if m.OrgID.IsNull() {

@@ -39,7 +39,7 @@ func listUsers(ctx context.Context, c *influxv2.Client, l *crud.Listing[userMode
 		byID[u.ID].fromAPI(u)
 		byID[u.ID].report("", "")
 	}
-	if !crud.LookingUp(ctx) && l.Filter("org_id") == "" {
+	if l.Why != crud.Lookup && l.Filter("org_id") == "" {
 		return nil
 	}
 	orgIDs, err := c.OrgIDs(ctx, l.Filter("org_id"))

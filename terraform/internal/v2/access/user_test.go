@@ -74,7 +74,7 @@ func TestUserOnTheServer(t *testing.T) {
 			"use 8 to 72 bytes":                {"password": "abc"},
 			"`org_role` needs an organization": {"org_id": nil, "org_role": "owner"},
 			"setting `password`":               {"password": "onlylowercase"},
-			"a role in `org_id`":               {"org_id": "0123456789abcdef"},
+			"`org_id` names":                   {"org_id": "0123456789abcdef"},
 		} {
 			require.ErrorContains(t, p.Create("user", acctest.With(good, bad)).Err, want)
 			assert.Equal(t, http.StatusNotFound, s.Status("/api/v2/users?name=half"))

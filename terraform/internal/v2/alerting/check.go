@@ -11,9 +11,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 const defaultStatusMessage = "Check ${r._check_name} is ${r._level}"
@@ -36,7 +38,7 @@ func (m *checkModel) body() influxv2.CheckBody {
 }
 
 func (m *checkModel) fromAPI(c influxv2.Check) {
-	m.fromMonitor(c.ID, c.TaskID, c.Monitor, c.Tags)
+	m.fromMonitor(c.ID, c.TaskID, c.Monitor, c.Tags, c.Labels)
 	m.Query, m.StatusMessageTemplate = sameQuery.Value(m.Query, c.Query.Text), types.StringValue(c.StatusMessageTemplate)
 	m.readCondition(c.CheckBody)
 }
@@ -62,10 +64,16 @@ func checkSchema() schema.Schema {
 }
 
 func check() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, checkModel]{
-		Name:    "check",
-		Schema:  checkSchema,
-		Replace: []string{"org_id"},
+	return v2kind.Define(crud.Spec[*influxv2.Client, checkModel]{
+		Name:         "check",
+		Schema:       checkSchema,
+		Key:          []string{"org_id", "name"},
+		Refers:       []crud.Ref{v2kind.InOrg},
+		Labels:       v2kind.Labelled((*influxv2.Client).Checks),
+		ListingReads: []string{"checks"},
+		Alternatives: []string{"thresholds", "deadman"},
+		ZeroMatters:  []string{"status_message_template", "thresholds.value", "thresholds.min", "thresholds.max", "thresholds.within"},
+		Replace:      []string{"org_id"},
 		Validate: func(ctx context.Context, config checkModel) error {
 			if err := config.validateSchedule(); err != nil {
 				return err
@@ -75,7 +83,7 @@ func check() crud.Kind {
 		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[checkModel]) error {
 			// A check that was made by hand without a condition may stay so.
 			if !change.Config.hasCondition() && (change.Creating || change.Replacing() || change.Prior.hasCondition()) {
-				return crud.Invalid("thresholds", "or `deadman` is needed: set one of the two")
+				return report.Invalid("thresholds", "or `deadman` is needed: set one of the two")
 			}
 			return nil
 		},
@@ -88,9 +96,8 @@ func check() crud.Kind {
 			m.fromAPI(made)
 			return finishMonitor(ctx, c.Checks(), &m.monitorModel, status)
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *checkModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *checkModel, _ crud.Reason) error {
 			found, err := c.Checks().Get(ctx, m.ID.ValueString())
-			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, found.Labels, m.OrgID.IsNull())
 			m.fromAPI(found)
 			return influxv2.ExplainLostTask(err)
 		},
@@ -109,14 +116,13 @@ func check() crud.Kind {
 			for _, found := range all {
 				item := l.Add(found.Name)
 				item.Model.fromAPI(found)
-				item.Model.LabelIDs = attrs.StringSet(found.Labels.IDs())
 				if item.Skip = item.Model.inexpressible(found.Tags); found.Type == "custom" {
 					item.Skip = "custom check"
 				}
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "checks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.",
 			All: "Lists the checks of InfluxDB 2.",
@@ -138,5 +144,5 @@ func updateCheck(ctx context.Context, c *influxv2.Client, prior checkModel, m *c
 		return influxv2.ExplainLostTask(err)
 	}
 	m.fromAPI(updated)
-	return common.ApplyLabels(ctx, c.Checks().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
@@ -63,24 +63,24 @@ func (m *checkModel) hasCondition() bool {
 func (m *checkModel) validateCondition(ctx context.Context) error {
 	thresholds := attrs.Structs[thresholdModel](m.Thresholds)
 	if len(thresholds) > 0 && attrs.Given(m.Deadman) {
-		return crud.Invalid("deadman", "conflicts with `thresholds`: keep one, and make a second check for the other")
+		return report.Invalid("deadman", "conflicts with `thresholds`: keep one, and make a second check for the other")
 	}
 	deadman := attrs.Struct[deadmanModel](m.Deadman)
 	if stale := attrs.DurationOf(deadman.StaleTime); stale > 0 && stale <= attrs.DurationOf(deadman.TimeSince) {
-		crud.Warn(ctx, "The check can never fire", "%s forgets a series before it counts as silent. Make `stale_time` longer than `time_since`.", m.Name)
+		report.Warn(ctx, "The check can never fire", "%s forgets a series before it counts as silent. Make `stale_time` longer than `time_since`.", m.Name)
 	}
 	if fields := countFields(m.Query.ValueString()); len(thresholds) > 0 && attrs.Given(m.Query) && fields != 1 {
-		return crud.Invalid("query", `names %d fields, but `+"`thresholds`"+` apply to exactly one: use a single filter such as r._field == "temperature"`, fields)
+		return report.Invalid("query", `names %d fields, but `+"`thresholds`"+` apply to exactly one: use a single filter such as r._field == "temperature"`, fields)
 	}
 	seen := map[string]bool{}
 	for i, threshold := range thresholds {
 		name := levelOf(threshold.Level)
 		if name != "" && seen[name] {
-			return crud.Invalid("thresholds", "has the level %s twice, which the server cannot run: merge the two into one range, or use a second check", name)
+			return report.Invalid("thresholds", "has the level %s twice, which the server cannot run: merge the two into one range, or use a second check", name)
 		}
 		seen[name] = true
 		if problem := threshold.problem(); problem != "" {
-			return crud.Invalid("thresholds", "has an entry, number %d, of the type %s, which %s", i+1, threshold.Type, problem)
+			return report.Invalid("thresholds", "has an entry, number %d, of the type %s, which %s", i+1, threshold.Type, problem)
 		}
 	}
 	return nil

@@ -126,7 +126,7 @@ func TestCheckOnTheServer(t *testing.T) {
 		assert.Contains(t, script(s, made.Get("task_id").Str), `r["heat"] > 90.0`)
 	})
 	t.Run("a missing label leaves nothing", func(t *testing.T) {
-		require.ErrorContains(t, p.Create("check", with(checkConfig(s.OrgID, "unlabelled"), values{"label_ids": []string{someID}})).Err, "nothing was left behind")
+		require.ErrorContains(t, p.Create("check", with(checkConfig(s.OrgID, "unlabelled"), values{"label_ids": []string{someID}})).Err, "`label_ids` names")
 		require.ErrorContains(t, p.Lookup("check", values{"name": "unlabelled"}).Err, "nothing")
 	})
 	t.Run("a deadman that cannot fire warns", func(t *testing.T) {

@@ -13,9 +13,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type endpointModel struct {
@@ -33,26 +35,25 @@ type endpointModel struct {
 	LabelIDs    types.Set    `tfsdk:"label_ids"`
 }
 
-// fromAPI leaves the labels to the caller, since a write's reply predates their change.
 func (m *endpointModel) fromAPI(e influxv2.NotificationEndpoint) {
 	m.ID, m.OrgID, m.Type = types.StringValue(e.ID), types.StringValue(e.OrgID), types.StringValue(e.Type)
 	m.Name, m.Description, m.Status = types.StringValue(e.Name), types.StringValue(e.Description), types.StringValue(e.Status)
+	m.LabelIDs = attrs.StringSet(e.Labels.IDs())
 	m.readService(e)
 }
 
 func endpointSchema() schema.Schema {
 	attributes := map[string]schema.Attribute{
-		"id":          common.ID(),
-		"org_id":      common.OrgID(),
+		"id":          v2kind.ID(),
+		"org_id":      v2kind.OrgID(),
 		"name":        attrs.Required("The endpoint's name, unique in its organization. It may not hold `${`.", attrs.NotBlank, staysText),
-		"description": common.Description(),
-		"status":      common.Status("The open-source server only shows it: to stop the alerts, make the rules inactive."),
+		"description": v2kind.Description(),
+		"status":      v2kind.Status("The open-source server only shows it: to stop the alerts, make the rules inactive."),
 		"type":        attrs.Computed("Which of `http`, `slack`, `pagerduty` and `telegram` is set."),
 		"secret_keys": schema.MapAttribute{
 			Computed: true, ElementType: types.StringType,
 			MarkdownDescription: "For each credential in use, the key of the organization's secret in which the server keeps it.",
 		},
-		"label_ids": common.LabelIDs(),
 	}
 	maps.Copy(attributes, serviceAttributes())
 	return schema.Schema{
@@ -67,29 +68,31 @@ func endpointSchema() schema.Schema {
 }
 
 func notificationEndpoint() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, endpointModel]{
-		Name:     "notification_endpoint",
-		Schema:   endpointSchema,
-		Replace:  []string{"org_id"},
-		Volatile: []string{"secret_keys"},
-		Validate: validateService,
+	return v2kind.Define(crud.Spec[*influxv2.Client, endpointModel]{
+		Name:         "notification_endpoint",
+		Schema:       endpointSchema,
+		Key:          []string{"org_id", "name"},
+		Refers:       []crud.Ref{v2kind.InOrg},
+		Labels:       v2kind.Labelled((*influxv2.Client).NotificationEndpoints),
+		ListingReads: []string{"notificationEndpoints"},
+		Alternatives: []string{typeHTTP, typeSlack, typePagerDuty, typeTelegram},
+		ZeroMatters:  []string{typePagerDuty, typeSlack},
+		Replace:      []string{"org_id"},
+		Volatile:     []string{"secret_keys"},
+		Validate:     validateService,
 		Plan: func(ctx context.Context, _ *influxv2.Client, change *crud.Change[endpointModel]) error {
 			if status := change.Plan.Status; status.ValueString() == "inactive" && !status.Equal(change.Prior.Status) {
-				crud.Warn(ctx, "An inactive endpoint still gets alerts", "The open-source server ignores the `status` of %s. To stop the alerts, make its rules inactive.", change.Plan.Name)
+				report.Warn(ctx, "An inactive endpoint still gets alerts", "The open-source server ignores the `status` of %s. To stop the alerts, make its rules inactive.", change.Plan.Name)
 			}
 			return planService(change)
 		},
 		Create: func(ctx context.Context, c *influxv2.Client, m *endpointModel) error {
 			made, err := c.CreateNotificationEndpoint(ctx, m.body(nil))
-			if err != nil {
-				return err
-			}
 			m.fromAPI(made)
-			return crud.HalfMade(c.NotificationEndpoints().Labeller().Change(ctx, made.ID, nil, attrs.Strings(m.LabelIDs)))
+			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *endpointModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *endpointModel, _ crud.Reason) error {
 			found, err := c.NotificationEndpoints().Get(ctx, m.ID.ValueString())
-			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, found.Labels, m.OrgID.IsNull())
 			m.fromAPI(found)
 			return err
 		},
@@ -104,13 +107,11 @@ func notificationEndpoint() crud.Kind {
 		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[endpointModel]) error {
 			all, err := c.NotificationEndpoints().ListByOrg(ctx, l.Filter("org_id"))
 			for _, found := range all {
-				m := &l.Add(found.Name).Model
-				m.fromAPI(found)
-				m.LabelIDs = attrs.StringSet(found.Labels.IDs())
+				l.Add(found.Name).Model.fromAPI(found)
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "notification_endpoints", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"}, Omit: []string{"slack"},
 			One: "Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.",
 			All: "Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.",
@@ -140,14 +141,14 @@ func updateEndpoint(ctx context.Context, c *influxv2.Client, prior endpointModel
 		if err := c.RegenerateRules(ctx, updated); err != nil {
 			// Otherwise a refresh would find the endpoint up to date, and the remaining rules would never follow.
 			if _, undoErr := c.NotificationEndpoints().Put(context.WithoutCancel(ctx), id, before); undoErr != nil {
-				return fmt.Errorf("%w; some rules still use the endpoint as it was, so run this update again without a refresh", err)
+				return crud.Unfinished(fmt.Errorf("%w; some rules still use the endpoint as it was, so run this update again without a refresh", err))
 			}
 			return fmt.Errorf("%w; the endpoint was put back as it was, so that the next run tries again", err)
 		}
 	}
 	m.fromAPI(updated)
 	prior.deleteSecrets(ctx, c, attrs.Entries(m.SecretKeys))
-	return common.ApplyLabels(ctx, c.NotificationEndpoints().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+	return nil
 }
 
 // deleteSecrets removes the secrets that the server made for the endpoint, except those still in use. It only warns,
@@ -158,7 +159,7 @@ func (m *endpointModel) deleteSecrets(ctx context.Context, c *influxv2.Client, i
 			continue
 		}
 		if err := c.DeleteSecret(ctx, m.OrgID.ValueString(), key); err != nil && !errors.Is(err, influx.ErrNotFound) {
-			crud.Warn(ctx, "An unused secret is left behind", "Delete the organization's secret %q by hand: %s.", key, err)
+			report.Warn(ctx, "An unused secret is left behind", "Delete the organization's secret %q by hand: %s.", key, err)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 )
 
 // chosen names the services that are set, and those that may turn out to be.
@@ -32,11 +33,11 @@ func validateService(_ context.Context, config endpointModel) error {
 	case len(given)+len(unknown) == 0:
 		return errors.New("set one of `http`, `slack`, `pagerduty` and `telegram`")
 	case len(given) > 1:
-		return crud.Invalid(given[0], "conflicts with `%s`: keep one, and make a second endpoint for the other", given[1])
+		return report.Invalid(given[0], "conflicts with `%s`: keep one, and make a second endpoint for the other", given[1])
 	case attrs.Given(web.Token) && (attrs.Given(web.Username) || attrs.Given(web.Password)):
-		return crud.Invalid(typeHTTP, "has both a `token` and basic authentication: keep the `token`, or `username` and `password`")
+		return report.Invalid(typeHTTP, "has both a `token` and basic authentication: keep the `token`, or `username` and `password`")
 	case attrs.Known(web.Username, web.Password) && web.Username.IsNull() != web.Password.IsNull():
-		return crud.Invalid(typeHTTP, "has only one of `username` and `password`: set both, or neither")
+		return report.Invalid(typeHTTP, "has only one of `username` and `password`: set both, or neither")
 	}
 	return nil
 }
@@ -58,11 +59,11 @@ func planService(change *crud.Change[endpointModel]) error {
 	const needed = "needs `%s` to create the endpoint: set it"
 	switch isNew := change.Creating || change.Replacing(); {
 	case isNew && attrs.Given(change.Config.Slack) && slack.URL.IsNull():
-		return crud.Invalid(typeSlack, needed, "url")
+		return report.Invalid(typeSlack, needed, "url")
 	case isNew && attrs.Given(change.Config.PagerDuty) && pagerDuty.RoutingKey.IsNull():
-		return crud.Invalid(typePagerDuty, needed, "routing_key")
+		return report.Invalid(typePagerDuty, needed, "routing_key")
 	case isNew && attrs.Given(change.Config.Telegram) && telegram.Token.IsNull():
-		return crud.Invalid(typeTelegram, needed, "token")
+		return report.Invalid(typeTelegram, needed, "token")
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 // The server's names for the types are also those of the attributes.
@@ -58,18 +58,18 @@ func serviceAttributes() map[string]schema.Attribute {
 	}
 	return map[string]schema.Attribute{
 		typeHTTP: service("A webhook that gets each status as JSON, in a POST.", map[string]schema.Attribute{
-			"url":      attrs.Required("The webhook's address. It is not a secret, so keep credentials out of it.", common.IsURL, staysText),
+			"url":      attrs.Required("The webhook's address. It is not a secret, so keep credentials out of it.", v2kind.IsURL, staysText),
 			"token":    credential("A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`."),
 			"username": credential("The user name for basic authentication, together with `password`."),
 			"password": credential("The password for basic authentication, together with `username`."),
 		}),
 		typeSlack: service("A Slack webhook, or anything that accepts Slack's messages.", map[string]schema.Attribute{
-			"url":   attrs.Secret(attrs.Optional("The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.", common.IsURL, staysText)),
+			"url":   attrs.Secret(attrs.Optional("The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.", v2kind.IsURL, staysText)),
 			"token": credential("A bot's token, for an address of Slack's API rather than a webhook."),
 		}),
 		typePagerDuty: service("A PagerDuty service, reached through its Events API.", map[string]schema.Attribute{
 			"routing_key": credential("The service's integration key. It is needed to create the endpoint."),
-			"client_url":  attrs.Optional("The address that an incident links back to, such as a dashboard's.", common.IsURL, staysText),
+			"client_url":  attrs.Optional("The address that an incident links back to, such as a dashboard's.", v2kind.IsURL, staysText),
 		}),
 		typeTelegram: service("A Telegram chat, reached through a bot.", map[string]schema.Attribute{
 			"token":   credential("The bot's token. It is needed to create the endpoint."),

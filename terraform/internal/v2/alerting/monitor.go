@@ -15,9 +15,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 // monitorModel is what checks and rules share.
@@ -37,13 +38,12 @@ type monitorModel struct {
 // monitorAttributes adds the shared attributes to those of a check or a rule.
 func monitorAttributes(what string, own map[string]schema.Attribute) map[string]schema.Attribute {
 	maps.Copy(own, map[string]schema.Attribute{
-		"id":          common.ID(),
-		"org_id":      common.OrgID(),
-		"description": common.Description(),
-		"status":      common.Status("An inactive " + what + " does not run."),
+		"id":          v2kind.ID(),
+		"org_id":      v2kind.OrgID(),
+		"description": v2kind.Description(),
+		"status":      v2kind.Status("An inactive " + what + " does not run."),
 		"every":       attrs.Duration(attrs.Required("How often the "+what+" runs, such as `1m`."), time.Second),
 		"offset":      attrs.Duration(attrs.Defaulted("0s", "How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`."), 0),
-		"label_ids":   common.LabelIDs(),
 		"task_id":     attrs.Computed("The ID of the hidden task that runs the " + what + ", whose logs show any failure. Never manage that task separately."),
 	})
 	return own
@@ -58,7 +58,7 @@ func tagsAttribute(description string, keys ...validator.String) schema.MapAttri
 
 func (m *monitorModel) validateSchedule() error {
 	if every := attrs.DurationOf(m.Every); every > 0 && attrs.DurationOf(m.Offset) >= every {
-		return crud.Invalid("offset", "is %s, but must be shorter than `every`, which is %s", m.Offset, m.Every)
+		return report.Invalid("offset", "is %s, but must be shorter than `every`, which is %s", m.Offset, m.Every)
 	}
 	return nil
 }
@@ -96,8 +96,8 @@ func (m *monitorModel) tags(operator string) []influxv2.Tag {
 	return tags
 }
 
-// fromMonitor leaves the labels to the caller, since a write's reply predates their change.
-func (m *monitorModel) fromMonitor(id, taskID string, monitor influxv2.Monitor, tags []influxv2.Tag) {
+func (m *monitorModel) fromMonitor(id, taskID string, monitor influxv2.Monitor, tags []influxv2.Tag, labels influxv2.Labels) {
+	m.LabelIDs = attrs.StringSet(labels.IDs())
 	m.ID, m.TaskID, m.OrgID = types.StringValue(id), types.StringValue(taskID), types.StringValue(monitor.OrgID)
 	m.Name, m.Description, m.Status = types.StringValue(monitor.Name), types.StringValue(monitor.Description), types.StringValue(monitor.Status)
 	if monitor.Offset == "" {
@@ -113,7 +113,7 @@ func (m *monitorModel) fromMonitor(id, taskID string, monitor influxv2.Monitor, 
 	}
 }
 
-// finishMonitor gives a new check or rule, which starts active and unlabelled, the planned status and labels.
+// finishMonitor gives a new check or rule, which starts active, the planned status.
 func finishMonitor[T influxv2.Object](ctx context.Context, all influxv2.Collection[T], m *monitorModel, status types.String) error {
 	if !status.Equal(m.Status) {
 		if _, err := all.Deactivate(ctx, m.ID.ValueString()); err != nil {
@@ -121,7 +121,7 @@ func finishMonitor[T influxv2.Object](ctx context.Context, all influxv2.Collecti
 		}
 		m.Status = status
 	}
-	return crud.HalfMade(all.Labeller().Change(ctx, m.ID.ValueString(), nil, attrs.Strings(m.LabelIDs)))
+	return nil
 }
 
 // inexpressible says why no program can describe the object as it is, or is empty.

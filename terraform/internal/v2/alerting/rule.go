@@ -12,8 +12,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 const defaultMessage = "${r._message}"
@@ -50,7 +52,7 @@ func (m *ruleModel) body(kind string) influxv2.NotificationRuleBody {
 }
 
 func (m *ruleModel) fromAPI(r influxv2.NotificationRule) {
-	m.fromMonitor(r.ID, r.TaskID, r.Monitor, r.TagRules)
+	m.fromMonitor(r.ID, r.TaskID, r.Monitor, r.TagRules, r.Labels)
 	m.EndpointID, m.Type, m.Channel = types.StringValue(r.EndpointID), types.StringValue(r.Type), attrs.OrNull(r.Channel)
 	if r.Type == typePagerDuty || m.MessageTemplate.IsNull() && r.MessageTemplate == defaultMessage {
 		r.MessageTemplate = ""
@@ -76,7 +78,7 @@ func ruleSchema() schema.Schema {
 			"Import by ID.",
 		Attributes: monitorAttributes("rule", map[string]schema.Attribute{
 			"name":        attrs.Required("The rule's name. It need not be unique, and may not hold `${`.", attrs.NotBlank, staysText),
-			"endpoint_id": attrs.Required("The ID of the endpoint that receives the alerts, in the same organization.", common.IsID),
+			"endpoint_id": attrs.Required("The ID of the endpoint that receives the alerts, in the same organization.", v2kind.IsID),
 			"type":        attrs.Computed("The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`."),
 			"status_rules": schema.ListNestedAttribute{
 				Required: true, Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
@@ -95,12 +97,15 @@ func ruleSchema() schema.Schema {
 }
 
 func notificationRule() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, ruleModel]{
-		Name:     "notification_rule",
-		Schema:   ruleSchema,
-		Replace:  []string{"org_id"},
-		Validate: validateRule,
-		Plan:     planRule,
+	return v2kind.Define(crud.Spec[*influxv2.Client, ruleModel]{
+		Name:         "notification_rule",
+		Schema:       ruleSchema,
+		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "endpoint_id", Kind: "notification_endpoint"}},
+		Labels:       v2kind.Labelled((*influxv2.Client).NotificationRules),
+		ListingReads: []string{"notificationRules"},
+		Replace:      []string{"org_id"},
+		Validate:     validateRule,
+		Plan:         planRule,
 		Create: func(ctx context.Context, c *influxv2.Client, m *ruleModel) error {
 			kind, err := m.endpointType(ctx, c)
 			if err != nil {
@@ -114,13 +119,12 @@ func notificationRule() crud.Kind {
 			m.fromAPI(made)
 			return finishMonitor(ctx, c.NotificationRules(), &m.monitorModel, status)
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *ruleModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *ruleModel, _ crud.Reason) error {
 			found, err := c.NotificationRules().Get(ctx, m.ID.ValueString())
-			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, found.Labels, m.OrgID.IsNull())
 			m.fromAPI(found)
 			for _, tag := range found.TagRules {
 				if tag.Operator != "equal" {
-					crud.Warn(ctx, "A tag operator has no effect", "The rule %s compares %q by %s, but the server runs every comparison as equality, and `tags` shows it so.", m.Name, tag.Key, tag.Operator)
+					report.Warn(ctx, "A tag operator has no effect", "The rule %s compares %q by %s, but the server runs every comparison as equality, and `tags` shows it so.", m.Name, tag.Key, tag.Operator)
 				}
 			}
 			return influxv2.ExplainLostTask(err)
@@ -134,14 +138,13 @@ func notificationRule() crud.Kind {
 			for _, found := range all {
 				item := l.Add(found.Name)
 				item.Model.fromAPI(found)
-				item.Model.LabelIDs = attrs.StringSet(found.Labels.IDs())
 				if item.Skip = item.Model.inexpressible(found.TagRules); len(found.StatusRules) == 0 {
 					item.Skip = "it has no status rule, so it cannot run"
 				}
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "notification_rules", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id", "endpoint_id"},
 			One: "Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.",
 			All: "Lists the notification rules of InfluxDB 2.",
@@ -156,7 +159,7 @@ func validateRule(_ context.Context, config ruleModel) error {
 			continue
 		}
 		if seen[status.body()] {
-			return crud.Invalid("status_rules", "has an entry, number %d, that repeats an earlier one, which the server cannot run: remove it", i+1)
+			return report.Invalid("status_rules", "has an entry, number %d, that repeats an earlier one, which the server cannot run: remove it", i+1)
 		}
 		seen[status.body()] = true
 	}
@@ -183,5 +186,5 @@ func updateRule(ctx context.Context, c *influxv2.Client, prior ruleModel, m *rul
 		return influxv2.ExplainLostTask(m.explainLostEndpoint(err))
 	}
 	m.fromAPI(updated)
-	return common.ApplyLabels(ctx, c.NotificationRules().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
@@ -33,10 +34,10 @@ func planRule(ctx context.Context, c *influxv2.Client, change *crud.Change[ruleM
 func (m *ruleModel) suitsType(kind string) error {
 	switch {
 	case attrs.Given(m.MessageTemplate) && (kind == typeHTTP || kind == typePagerDuty):
-		return crud.Invalid("message_template", "has no effect on an endpoint of the type %s, which gets the check's message: "+
+		return report.Invalid("message_template", "has no effect on an endpoint of the type %s, which gets the check's message: "+
 			"remove it, and set the check's `status_message_template`", kind)
 	case attrs.Given(m.Channel) && kind != typeSlack:
-		return crud.Invalid("channel", "has no effect on an endpoint of the type %s: remove it. A Telegram channel is set on the endpoint", kind)
+		return report.Invalid("channel", "has no effect on an endpoint of the type %s: remove it. A Telegram channel is set on the endpoint", kind)
 	}
 	return nil
 }
@@ -48,7 +49,7 @@ func (m *ruleModel) endpointType(ctx context.Context, c *influxv2.Client) (strin
 		return "", m.explainLostEndpoint(err)
 	}
 	if endpoint.OrgID != m.OrgID.ValueString() {
-		return "", crud.Invalid("endpoint_id", "names an endpoint of the organization %s, whose secrets the rule could not read: use one of the rule's own", endpoint.OrgID)
+		return "", report.Invalid("endpoint_id", "names an endpoint of the organization %s, whose secrets the rule could not read: use one of the rule's own", endpoint.OrgID)
 	}
 	return endpoint.Type, m.suitsType(endpoint.Type)
 }
@@ -56,7 +57,7 @@ func (m *ruleModel) endpointType(ctx context.Context, c *influxv2.Client) (strin
 // explainLostEndpoint drops the cause, so that nothing takes this 404 to be about the rule.
 func (m *ruleModel) explainLostEndpoint(err error) error {
 	if failure, ok := influx.HasStatus(err, http.StatusNotFound); ok && strings.Contains(failure.Message, "endpoint") {
-		return crud.Invalid("endpoint_id", "is %s, but no such endpoint exists: name another, or refresh to have a deleted one made again", m.EndpointID)
+		return report.Invalid("endpoint_id", "is %s, but no such endpoint exists: name another, or refresh to have a deleted one made again", m.EndpointID)
 	}
 	return err
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
@@ -67,16 +67,16 @@ func validateColumns(set types.Set) error {
 	for _, column := range columnsOf(set) {
 		switch {
 		case named[column.Name]:
-			return crud.Invalid("columns", "names %q twice: keep one", column.Name)
+			return report.Invalid("columns", "names %q twice: keep one", column.Name)
 		case (column.Type == fieldColumn) != (column.DataType != ""):
-			return crud.Invalid("columns", "has the %s %q: give a `data_type` for each field, and for nothing else", column.Type, column.Name)
+			return report.Invalid("columns", "has the %s %q: give a `data_type` for each field, and for nothing else", column.Type, column.Name)
 		case (column.Type == timestampColumn) != (column.Name == "time"):
-			return crud.Invalid("columns", "has the %s %q: the timestamp, and nothing else, must be named time", column.Type, column.Name)
+			return report.Invalid("columns", "has the %s %q: the timestamp, and nothing else, must be named time", column.Type, column.Name)
 		}
 		named[column.Name], typed[column.Type] = true, true
 	}
 	if !typed[timestampColumn] || !typed[fieldColumn] {
-		return crud.Invalid("columns", "needs the timestamp time and at least one field: add what is missing")
+		return report.Invalid("columns", "needs the timestamp time and at least one field: add what is missing")
 	}
 	return nil
 }
@@ -87,7 +87,7 @@ func extendColumns(held, wanted []influxv2.SchemaColumn) ([]influxv2.SchemaColum
 	for _, column := range held {
 		at := slices.Index(added, essence(column))
 		if at < 0 {
-			return nil, crud.Invalid("columns", "drops or changes the %s %q, but the server can only add columns: list it as the server has it", column.Type, column.Name)
+			return nil, report.Invalid("columns", "drops or changes the %s %q, but the server can only add columns: list it as the server has it", column.Type, column.Name)
 		}
 		added = slices.Delete(added, at, at+1)
 	}

@@ -48,7 +48,7 @@ func TestBucketOnCloud(t *testing.T) {
 		assert.Equal(t, "explicit", s.Get("/api/v2/buckets/"+strict.ID()).Get("schemaType").Str)
 		assert.Equal(t, "explicit", p.Import("bucket", strict.ID()).OK(t).State["schema_type"])
 		s.StorePoint(strict.ID())
-		require.ErrorContains(t, p.Plan("bucket", strict.State, config).Err, "holds stored points")
+		require.ErrorContains(t, p.Plan("bucket", strict.Held(), config).Err, "holds stored points")
 	})
 	t.Run("a listing is complete without going backwards", func(t *testing.T) {
 		s, p, _, _ := start(t)

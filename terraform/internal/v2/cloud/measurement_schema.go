@@ -9,9 +9,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type measurementModel struct {
@@ -34,8 +36,8 @@ func measurementSchemaSchema() schema.Schema {
 			"Import by `bucket/schema`, with the ID of each.",
 		Attributes: map[string]schema.Attribute{
 			"id":        attrs.Computed("The bucket's ID and the schema's, joined by a slash."),
-			"org_id":    common.OrgID(),
-			"bucket_id": attrs.Required("The ID of the bucket.", common.IsID),
+			"org_id":    v2kind.OrgID(),
+			"bucket_id": attrs.Required("The ID of the bucket.", v2kind.IsID),
 			"name":      attrs.Required("The measurement's name, unique in its bucket.", attrs.NotBlank),
 			"columns":   columnsAttribute(),
 		},
@@ -43,12 +45,15 @@ func measurementSchemaSchema() schema.Schema {
 }
 
 func measurementSchema() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, measurementModel]{
-		Name:     "measurement_schema",
-		Schema:   measurementSchemaSchema,
-		Needs:    common.CloudOnly,
-		Replace:  []string{"org_id", "bucket_id", "name"},
-		Validate: func(_ context.Context, config measurementModel) error { return validateColumns(config.Columns) },
+	return v2kind.Define(crud.Spec[*influxv2.Client, measurementModel]{
+		Name:         "measurement_schema",
+		Schema:       measurementSchemaSchema,
+		Key:          []string{"bucket_id", "name"},
+		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "bucket_id", Kind: "bucket", Within: true}},
+		ListingReads: []string{"buckets"},
+		Needs:        v2kind.CloudOnly,
+		Replace:      []string{"org_id", "bucket_id", "name"},
+		Validate:     func(_ context.Context, config measurementModel) error { return validateColumns(config.Columns) },
 		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[measurementModel]) error {
 			if change.Creating || change.Replacing() || !attrs.Known(change.Plan.Columns) {
 				return nil
@@ -65,17 +70,17 @@ func measurementSchema() crud.Kind {
 			m.fromAPI(orgID, bucketID, s)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *measurementModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *measurementModel, _ crud.Reason) error {
 			_, err := readMeasurement(ctx, c, m)
 			return err
 		},
 		Update: updateMeasurement,
 		Delete: func(ctx context.Context, _ *influxv2.Client, m measurementModel) error {
-			crud.Warn(ctx, "Measurement schema left in place", "The server cannot delete the schema of %s, so it applies for as long as its bucket exists.", m.Name)
+			report.Warn(ctx, "Measurement schema left in place", "The server cannot delete the schema of %s, so it applies for as long as its bucket exists.", m.Name)
 			return nil
 		},
 		List: listMeasurements,
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "measurement_schemas", Required: []string{"bucket_id", "name"}, Filters: []string{"org_id", "bucket_id"},
 			One: "Finds the schema of a measurement in a bucket. " + untried,
 			All: "Lists the measurement schemas of one bucket, or of all. " + untried,

@@ -8,8 +8,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type scriptModel struct {
@@ -38,10 +40,10 @@ func scriptSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A stored query that runs when its URL is called. " + untried + "\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":          common.ID(),
-			"org_id":      attrs.Reported("The ID of the organization that owns the script. It is always that of the provider's token, so it may be left out.", common.IsID),
+			"id":          v2kind.ID(),
+			"org_id":      attrs.Reported("The ID of the organization that owns the script. It is always that of the provider's token, so it may be left out.", v2kind.IsID),
 			"name":        attrs.Required("The script's name, unique in its organization.", attrs.NotBlank),
-			"description": common.Description(),
+			"description": v2kind.Description(),
 			"script":      sameScript.On(attrs.Required("The query's text. In Flux, `params.NAME` stands for a value that the caller passes.", attrs.NotHuge, attrs.NotBlank)),
 			"language":    attrs.Defaulted("flux", "The query's language, `flux` or `sql`. Defaults to `flux`.", attrs.OneOf("flux", "sql")),
 			"url":         attrs.Computed("The address that runs the script."),
@@ -50,13 +52,16 @@ func scriptSchema() schema.Schema {
 }
 
 func script() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, scriptModel]{
-		Name:    "script",
-		Schema:  scriptSchema,
-		Needs:   common.CloudOnly,
-		Replace: []string{"org_id", "name", "language"},
-		Create:  createScript,
-		Read: func(ctx context.Context, c *influxv2.Client, m *scriptModel) error {
+	return v2kind.Define(crud.Spec[*influxv2.Client, scriptModel]{
+		Name:         "script",
+		Schema:       scriptSchema,
+		Key:          []string{"name"},
+		Refers:       []crud.Ref{v2kind.InOrg},
+		ListingReads: []string{"functions"},
+		Needs:        v2kind.CloudOnly,
+		Replace:      []string{"org_id", "name", "language"},
+		Create:       createScript,
+		Read: func(ctx context.Context, c *influxv2.Client, m *scriptModel, _ crud.Reason) error {
 			s, err := c.Scripts().Get(ctx, m.ID.ValueString())
 			m.fromAPI(s)
 			return err
@@ -76,7 +81,7 @@ func script() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "scripts", Optional: []string{"id", "name"}, Filters: []string{"org_id"},
 			One: "Finds a script by its ID or name. " + untried,
 			All: "Lists the scripts of the token's organization. " + untried,
@@ -93,7 +98,7 @@ func createScript(ctx context.Context, c *influxv2.Client, m *scriptModel) error
 	}
 	m.fromAPI(s)
 	if attrs.Given(wantedOrg) && !wantedOrg.Equal(m.OrgID) {
-		return crud.HalfMade(crud.Invalid("org_id", "is not the token's organization, %s, where every script goes: leave it out, or use another token", s.OrgID))
+		return crud.HalfMade(report.Invalid("org_id", "is not the token's organization, %s, where every script goes: leave it out, or use another token", s.OrgID))
 	}
 	return nil
 }

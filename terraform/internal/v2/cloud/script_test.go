@@ -56,7 +56,7 @@ func TestScriptCreationAndLookups(t *testing.T) {
 	proxy := testserver.NewProxy(t, s.Server)
 	p := acctest.Connect(t, proxy.Front)
 	config := values{"name": "latest", "script": "buckets()"}
-	require.ErrorContains(t, p.Create("script", acctest.With(config, values{"org_id": "0123456789abcdef"})).Err, "nothing was left behind")
+	require.ErrorContains(t, p.Create("script", acctest.With(config, values{"org_id": "0123456789abcdef"})).Err, "`org_id` names")
 
 	proxy.Inject(testserver.On("POST /api/v2/scripts", testserver.Nth(1, testserver.DropReply)))
 	made := p.Create("script", config).OK(t)

@@ -15,7 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
@@ -165,7 +165,7 @@ func writeView(ctx context.Context, c *influxv2.Client, dashboardID, cellID stri
 		return fmt.Errorf("the server did not store %s of its `view`: use values that this version of InfluxDB knows", strings.Join(changed, ", "))
 	}
 	if len(dropped) > 0 {
-		crud.Warn(ctx, "Part of a view has no effect", "In the `view` of the cell %s, the server does not keep %s. Check the spelling, or remove it.",
+		report.Warn(ctx, "Part of a view has no effect", "In the `view` of the cell %s, the server does not keep %s. Check the spelling, or remove it.",
 			cell.Name, strings.Join(dropped, ", "))
 	}
 	return nil
@@ -182,5 +182,5 @@ func withdrawCells(ctx context.Context, c *influxv2.Client, dashboardID string, 
 }
 
 func cellError(index int, cell cellModel, err error) error {
-	return crud.Invalid("cells", "fails at index %d (%s): %w", index, cell.Name, err)
+	return report.Invalid("cells", "fails at index %d (%s): %w", index, cell.Name, err)
 }

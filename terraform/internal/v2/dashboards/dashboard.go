@@ -9,9 +9,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type dashboardModel struct {
@@ -23,12 +24,11 @@ type dashboardModel struct {
 	LabelIDs    types.Set    `tfsdk:"label_ids"`
 }
 
-func (m *dashboardModel) fromAPI(d influxv2.Dashboard) {
-	fresh := m.OrgID.IsNull()
+func (m *dashboardModel) fromAPI(d influxv2.Dashboard, why crud.Reason) {
 	m.ID, m.OrgID = types.StringValue(d.ID), types.StringValue(d.OrgID)
 	m.Name, m.Description = types.StringValue(d.Name), types.StringValue(d.Description)
-	m.LabelIDs = common.LabelIDsValue(m.LabelIDs, d.Labels, fresh)
-	if !m.Cells.IsNull() || fresh && len(d.Cells) > 0 {
+	m.LabelIDs = attrs.StringSet(d.Labels.IDs())
+	if !m.Cells.IsNull() || why != crud.Refresh && len(d.Cells) > 0 {
 		m.Cells = attrs.ObjectList(m.Cells, cellsFromAPI(m.cells(), d.Cells))
 	}
 }
@@ -39,25 +39,27 @@ func dashboardSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A dashboard of InfluxDB 2 with its cells. Changing one cell leaves the others as they are, with their IDs.\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":          common.ID(),
-			"org_id":      common.OrgID(),
+			"id":          v2kind.ID(),
+			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The dashboard's title, which need not be unique."),
-			"description": common.Description(),
+			"description": v2kind.Description(),
 			"cells":       cellsAttribute(),
-			"label_ids":   common.LabelIDs(),
 		},
 	}
 }
 
 func dashboard() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, dashboardModel]{
-		Name:    "dashboard",
-		Schema:  dashboardSchema,
-		Replace: []string{"org_id"},
-		Create:  createDashboard,
-		Read: func(ctx context.Context, c *influxv2.Client, m *dashboardModel) error {
+	return v2kind.Define(crud.Spec[*influxv2.Client, dashboardModel]{
+		Name:         "dashboard",
+		Schema:       dashboardSchema,
+		Refers:       []crud.Ref{v2kind.InOrg},
+		Labels:       v2kind.Labelled((*influxv2.Client).Dashboards),
+		ListingReads: []string{"dashboards"},
+		Replace:      []string{"org_id"},
+		Create:       createDashboard,
+		Read: func(ctx context.Context, c *influxv2.Client, m *dashboardModel, why crud.Reason) error {
 			d, err := c.Dashboard(ctx, m.ID.ValueString())
-			m.fromAPI(d)
+			m.fromAPI(d, why)
 			return err
 		},
 		Update: updateDashboard,
@@ -65,7 +67,7 @@ func dashboard() crud.Kind {
 			return c.Dashboards().Delete(ctx, m.ID.ValueString())
 		},
 		List: listDashboards,
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "dashboards", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a dashboard of InfluxDB 2 by its ID or name. A name that several dashboards have is an error.",
 			All: "Lists the dashboards of InfluxDB 2 with their cells.",
@@ -74,19 +76,12 @@ func dashboard() crud.Kind {
 }
 
 func createDashboard(ctx context.Context, c *influxv2.Client, m *dashboardModel) error {
-	// The server would accept an organization that does not exist, and nobody could open the dashboard.
-	if _, err := c.Organizations().Get(ctx, m.OrgID.ValueString()); errors.Is(err, influx.ErrNotFound) {
-		return crud.Invalid("org_id", "names no organization of this server: give the ID of one that exists")
-	}
 	d, err := c.CreateDashboard(ctx, influxv2.DashboardBody{OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString()})
 	if err != nil {
 		return err
 	}
 	m.ID = types.StringValue(d.ID)
-	if err := writeCells(ctx, c, d, nil, m.cells()); err != nil {
-		return crud.HalfMade(err)
-	}
-	return crud.HalfMade(c.Dashboards().Labeller().Change(ctx, d.ID, nil, attrs.Strings(m.LabelIDs)))
+	return crud.HalfMade(writeCells(ctx, c, d, nil, m.cells()))
 }
 
 func updateDashboard(ctx context.Context, c *influxv2.Client, prior dashboardModel, m *dashboardModel) error {
@@ -105,7 +100,7 @@ func updateDashboard(ctx context.Context, c *influxv2.Client, prior dashboardMod
 			return err
 		}
 	}
-	return common.ApplyLabels(ctx, c.Dashboards().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+	return nil
 }
 
 func listDashboards(ctx context.Context, c *influxv2.Client, l *crud.Listing[dashboardModel]) error {
@@ -123,7 +118,7 @@ func listDashboards(ctx context.Context, c *influxv2.Client, l *crud.Listing[das
 				return err
 			}
 		}
-		l.Add(d.Name).Model.fromAPI(d)
+		l.Add(d.Name).Model.fromAPI(d, l.Why)
 	}
 	return err
 }

@@ -187,7 +187,7 @@ func TestDashboardCells(t *testing.T) {
 			require.ErrorContains(t, err, "nothing was left behind")
 			require.Error(t, p.Apply("dashboard", made.State, config).Err)
 		}
-		require.ErrorContains(t, p.Create("dashboard", values{"org_id": "0123456789abcdef", "name": "d"}).Err, "`org_id` names no organization")
+		require.ErrorContains(t, p.Create("dashboard", values{"org_id": "0123456789abcdef", "name": "d"}).Err, "does not exist on this server")
 		assert.JSONEq(t, before, s.Get("/api/v2/dashboards?orgID="+s.OrgID).Get("dashboards.#.cells.#.id").Raw)
 	})
 	t.Run("lost replies double nothing", func(t *testing.T) {

@@ -13,10 +13,12 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type bucketModel struct {
@@ -30,12 +32,10 @@ type bucketModel struct {
 	SchemaType      types.String `tfsdk:"schema_type"`
 	Type            types.String `tfsdk:"type"`
 	LabelIDs        types.Set    `tfsdk:"label_ids"`
-	ForceDestroy    types.Bool   `tfsdk:"force_destroy"`
 	CreatedAt       types.String `tfsdk:"created_at"`
 	UpdatedAt       types.String `tfsdk:"updated_at"`
 }
 
-// fromAPI leaves the labels to the caller, since a write's reply predates their change.
 func (m *bucketModel) fromAPI(b influxv2.Bucket) {
 	m.ID, m.OrgID = types.StringValue(b.ID), types.StringValue(b.OrgID)
 	m.Name, m.Description, m.Type = types.StringValue(b.Name), types.StringValue(b.Description), types.StringValue(b.Type)
@@ -50,6 +50,7 @@ func (m *bucketModel) fromAPI(b influxv2.Bucket) {
 	if b.SchemaType == influxv2.ExplicitSchema || !m.SchemaType.IsNull() && b.SchemaType != "" {
 		m.SchemaType = types.StringValue(b.SchemaType)
 	}
+	m.LabelIDs = attrs.StringSet(b.Labels.IDs())
 	m.CreatedAt, m.UpdatedAt = attrs.Time(b.CreatedAt), attrs.Time(b.UpdatedAt)
 }
 
@@ -63,11 +64,11 @@ func bucketSchema() schema.Schema {
 			"A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.\n\n" +
 			"Import by ID, or by `org/name` with the organization's name or ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":     common.ID(),
-			"org_id": common.OrgID(),
+			"id":     v2kind.ID(),
+			"org_id": v2kind.OrgID(),
 			"name": attrs.Required("The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. "+
 				"Renaming keeps the points, but writers and queries must follow.", attrs.NotBlank),
-			"description": common.Description(),
+			"description": v2kind.Description(),
 			"retention": attrs.Retention(attrs.Optional("How long points are kept, such as `7d` or `forever`; at least `1h`. "+
 				"Conflicts with `retention_period`. With neither, points are kept for 30 days."), time.Hour),
 			"retention_period": schema.Int64Attribute{
@@ -79,57 +80,58 @@ func bucketSchema() schema.Schema {
 			"schema_type": attrs.Optional("On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb_measurement_schema`. "+
 				"Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. "+
 				"The open-source server has none. It has been tested against a fake, and not run on Cloud.", attrs.OneOf("implicit", influxv2.ExplicitSchema)),
-			"type":          attrs.Reported("Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.", attrs.OneOf("user", "system")),
-			"label_ids":     common.LabelIDs(),
-			"force_destroy": attrs.ForceDestroy("the bucket"),
-			"created_at":    common.CreatedAt(),
-			"updated_at":    common.UpdatedAt(),
+			"type":       attrs.Reported("Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.", attrs.OneOf("user", "system")),
+			"created_at": v2kind.CreatedAt(),
+			"updated_at": v2kind.UpdatedAt(),
 		},
 	}
 }
 
 func bucket() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, bucketModel]{
-		Name:     "bucket",
-		Schema:   bucketSchema,
-		Replace:  []string{"org_id"},
-		Volatile: []string{"updated_at"},
-		Validate: validateBucket,
-		Plan:     planBucket,
+	return v2kind.Define(crud.Spec[*influxv2.Client, bucketModel]{
+		Name:         "bucket",
+		Schema:       bucketSchema,
+		Key:          []string{"org_id", "name"},
+		Refers:       []crud.Ref{v2kind.InOrg},
+		ListingReads: []string{"buckets"},
+		Alternatives: []string{"retention", "retention_period"},
+		ZeroMatters:  []string{"retention_period"},
+		AutoNamed:    true,
+		Retention:    "retention_period",
+		Holds:        crud.Holds[*influxv2.Client, bucketModel]{What: "the bucket", Stores: bucketStores},
+		Labels:       crud.Labels[*influxv2.Client]{Labeller: func(c *influxv2.Client) crud.Labeller { return c.BucketLabels() }},
+		NeedsFor:     bucketNeeds,
+		Replace:      []string{"org_id"},
+		Volatile:     []string{"updated_at"},
+		Validate:     validateBucket,
+		Plan:         planBucket,
 		Create: func(ctx context.Context, c *influxv2.Client, m *bucketModel) error {
-			if err := checkEdition(ctx, c.Server, bucketModel{}, *m); err != nil {
-				return err
-			}
+
 			b, err := c.CreateBucket(ctx, influxv2.BucketBody{
 				OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueStringPointer(),
 				RetentionRules: influxv2.Expire(m.retention(), attrs.DurationOf(m.ShardDuration)), SchemaType: m.SchemaType.ValueString(),
 			})
-			if err != nil {
-				return err
-			}
 			m.fromAPI(b)
-			return crud.HalfMade(c.BucketLabels().Change(ctx, b.ID, nil, attrs.Strings(m.LabelIDs)))
+			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *bucketModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *bucketModel, _ crud.Reason) error {
 			b, err := c.Bucket(ctx, m.ID.ValueString())
-			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, b.Labels, m.OrgID.IsNull())
 			m.fromAPI(b)
 			return err
 		},
 		Update: updateBucket,
-		Guard:  guardBucket,
 		Delete: func(ctx context.Context, c *influxv2.Client, m bucketModel) error {
 			err := c.DeleteBucket(ctx, m.ID.ValueString())
 			if errors.Is(err, influxv2.ErrSystemBucket) {
-				crud.Warn(ctx, "System bucket left in place", "The server needs %s, so it was only removed from state.", m.Name)
+				report.Warn(ctx, "System bucket left in place", "The server needs %s, so it was only removed from state.", m.Name)
 				return nil
 			}
 			return err
 		},
 		Import: findBucket,
 		List:   listBuckets,
-		Lookup: crud.Lookup{
-			Plural: "buckets", Required: []string{"name"}, Optional: []string{"org_id"}, Filters: []string{"org_id"}, Omit: []string{"force_destroy"},
+		Lookup: lookup.Spec{
+			Plural: "buckets", Required: []string{"name"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
 			One: "Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `org_id` is given.",
 			All: "Lists the buckets of InfluxDB 2, system buckets included.",
 		},
@@ -151,25 +153,16 @@ func updateBucket(ctx context.Context, c *influxv2.Client, prior bucketModel, m 
 		body.RetentionRules = influxv2.Reshard(shard)
 	}
 	b, err := c.UpdateBucket(ctx, m.ID.ValueString(), body)
-	if err != nil {
-		return err
-	}
 	m.fromAPI(b)
-	return common.ApplyLabels(ctx, c.BucketLabels(), b.ID, prior.LabelIDs, m.LabelIDs)
+	return err
 }
 
-func guardBucket(ctx context.Context, c *influxv2.Client, m bucketModel) error {
-	if m.ForceDestroy.ValueBool() || m.Type.ValueString() == "system" {
-		return nil
+// bucketStores has none for a system bucket, which a delete leaves in place.
+func bucketStores(_ context.Context, c *influxv2.Client, m bucketModel) ([]promise.Store, error) {
+	if m.Type.ValueString() == "system" {
+		return nil, nil
 	}
-	holds, err := c.HoldsPoints(ctx, m.OrgID.ValueString(), m.ID.ValueString())
-	if err != nil {
-		// A query cannot tell a missing bucket from a forbidden one.
-		if _, readErr := c.Bucket(ctx, m.ID.ValueString()); errors.Is(readErr, influx.ErrNotFound) {
-			return readErr
-		}
-	}
-	return crud.RefuseDataLoss("the bucket", holds, err)
+	return []promise.Store{v2kind.BucketStore(c, "the bucket", m.OrgID.ValueString(), m.ID.ValueString())}, nil
 }
 
 // findBucket tries each slash in turn, because both names may hold slashes.
@@ -221,7 +214,6 @@ func listBuckets(ctx context.Context, c *influxv2.Client, l *crud.Listing[bucket
 		item := l.Add(b.Name)
 		item.Model.fromAPI(b)
 		item.Model.Retention = attrs.RetentionValue(item.Model.Retention, b.Retention())
-		item.Model.LabelIDs = attrs.StringSet(b.Labels.IDs())
 		if b.IsSystem() {
 			item.Skip = "system bucket"
 		}

@@ -11,8 +11,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 // defaultRetention is the archived provider's.
@@ -23,17 +25,17 @@ func validateBucket(_ context.Context, config bucketModel) error {
 	seconds := config.RetentionPeriod.ValueInt64()
 	switch {
 	case attrs.Given(config.Retention) && attrs.Given(config.RetentionPeriod):
-		return crud.Invalid("retention", "conflicts with `retention_period`: keep one of the two")
+		return report.Invalid("retention", "conflicts with `retention_period`: keep one of the two")
 	case seconds != 0 && (seconds < 3600 || seconds > longest):
-		return crud.Invalid("retention_period", "is %d, which the server rejects: use 0 to keep points forever, or 3600 to %d seconds", seconds, longest)
+		return report.Invalid("retention_period", "is %d, which the server rejects: use 0 to keep points forever, or 3600 to %d seconds", seconds, longest)
 	case strings.Contains(config.Name.ValueString(), `"`):
-		return crud.Invalid("name", "holds a double quote, which the server rejects: remove it")
+		return report.Invalid("name", "holds a double quote, which the server rejects: remove it")
 	}
 	return nil
 }
 
 func planBucket(ctx context.Context, c *influxv2.Client, change *crud.Change[bucketModel]) error {
-	if err := planForEdition(ctx, c, change); err != nil {
+	if err := planSchemaType(change); err != nil {
 		return err
 	}
 	if err := checkSystemBucket(change); err != nil {
@@ -53,17 +55,11 @@ func planBucket(ctx context.Context, c *influxv2.Client, change *crud.Change[buc
 		return err
 	}
 	if attrs.Given(plan.Name) && !plan.Name.Equal(prior.Name) {
-		crud.Warn(ctx, "Renaming a bucket", "Writers, queries and tasks that name %s will fail until they use %s. The points stay.", prior.Name, plan.Name)
+		v2kind.WarnOfBucketRename(ctx, prior.Name.ValueString(), plan.Name.ValueString())
 	}
-	if plan.RetentionPeriod.IsUnknown() || plan.retention() == prior.retention() {
-		return nil
+	if unnamed && change.Connected && plan.retention() != prior.retention() {
+		return refuseExpiryByDefault(ctx, c, prior)
 	}
-	if unnamed && change.Connected {
-		if err := refuseExpiryByDefault(ctx, c, prior); err != nil {
-			return err
-		}
-	}
-	crud.WarnIfShortened(ctx, prior.Name.ValueString(), prior.retention(), plan.retention())
 	return nil
 }
 
@@ -73,11 +69,11 @@ func checkSystemBucket(change *crud.Change[bucketModel]) error {
 	isSystem := change.Prior.Type.ValueString() == "system" && !change.Replacing()
 	switch {
 	case isSystem && !name.Equal(change.Prior.Name):
-		return crud.Invalid("name", "cannot change, as %s is a system bucket: set it back", change.Prior.Name)
+		return report.Invalid("name", "cannot change, as %s is a system bucket: set it back", change.Prior.Name)
 	case !isSystem && strings.HasPrefix(name.ValueString(), "_"):
-		return crud.Invalid("name", "starts with _, which the server keeps for its own buckets: choose another name, or import the system bucket")
+		return report.Invalid("name", "starts with _, which the server keeps for its own buckets: choose another name, or import the system bucket")
 	case attrs.Given(kind) && isSystem != (kind.ValueString() == "system"):
-		return crud.Invalid("type", "cannot be %s, as the server decides it: leave it out", kind)
+		return report.Invalid("type", "cannot be %s, as the server decides it: leave it out", kind)
 	}
 	return nil
 }
@@ -89,7 +85,7 @@ func planShardDuration(change *crud.Change[bucketModel]) error {
 	switch shard := attrs.DurationOf(change.Config.ShardDuration); {
 	case !change.Config.ShardDuration.IsNull():
 		if plan.retention() != duration.Forever && shard > plan.retention() {
-			return crud.Invalid("shard_duration", "is longer than the retention of %s: shorten it, or leave it out", duration.Format(plan.retention()))
+			return report.Invalid("shard_duration", "is longer than the retention of %s: shorten it, or leave it out", duration.Format(plan.retention()))
 		}
 	case plan.RetentionPeriod.IsUnknown():
 		plan.ShardDuration = types.StringUnknown()
@@ -114,6 +110,6 @@ func refuseExpiryByDefault(ctx context.Context, c *influxv2.Client, prior bucket
 	} else if !holdsOlder {
 		return nil
 	}
-	return crud.Invalid("retention", "and `retention_period` are both left out, which means 30 days. %s. Set `retention` to %q to keep them, or to \"30d\" to let them go",
+	return report.Invalid("retention", "and `retention_period` are both left out, which means 30 days. %s. Set `retention` to %q to keep them, or to \"30d\" to let them go",
 		finding, duration.FormatRetention(b.Retention()))
 }

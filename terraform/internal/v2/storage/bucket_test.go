@@ -136,7 +136,7 @@ func TestBucketKeepsStoredPoints(t *testing.T) {
 	t.Run("a rename warns, and a refused one changes no retention", func(t *testing.T) {
 		config, made := withPoint("before", time.Now())
 		result := p.Apply("bucket", made.State, acctest.With(config, values{"name": "first", "retention": "1h"}))
-		require.ErrorContains(t, result.Err, "422")
+		require.ErrorContains(t, result.Err, "`name` is \"first\", but that is taken")
 		assert.Contains(t, result.Warnings, "Renaming a bucket")
 		// The storage engine's own retention shows in what it accepts.
 		s.WritePoint(s.OrgID, made.ID(), time.Now().AddDate(-1, 0, 0))
@@ -183,6 +183,6 @@ func TestBucketWithMissingLabelLeavesNothing(t *testing.T) {
 	t.Parallel()
 	s := testserver.InfluxDB2(t)
 	result := acctest.Connect(t, s).Create("bucket", values{"org_id": s.OrgID, "name": "b", "label_ids": []string{"0123456789abcdef"}})
-	require.ErrorContains(t, result.Err, "nothing was left behind")
+	require.ErrorContains(t, result.Err, "`label_ids` names")
 	assert.Equal(t, http.StatusNotFound, s.Status("/api/v2/buckets?name=b&orgID="+s.OrgID))
 }

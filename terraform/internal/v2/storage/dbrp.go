@@ -12,8 +12,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type dbrpModel struct {
@@ -44,7 +46,7 @@ func (m *dbrpModel) written(ctx context.Context, d influxv2.DBRP) {
 func (m *dbrpModel) declinesDefault() bool { return m.Default.Equal(types.BoolValue(false)) }
 
 func warnOnlyMapping(ctx context.Context, database string) {
-	crud.Warn(ctx, "The only mapping is the default", "`default` is false, but the server keeps this mapping the default of %q until that database has another.", database)
+	report.Warn(ctx, "The only mapping is the default", "`default` is false, but the server keeps this mapping the default of %q until that database has another.", database)
 }
 
 func (m *dbrpModel) body() influxv2.DBRPBody {
@@ -71,9 +73,9 @@ func dbrpSchema() schema.Schema {
 			"Deleting the mapping leaves the bucket and its points.\n\n" +
 			"Import by ID. The virtual mapping that the server derives from each bucket's name is refused.",
 		Attributes: map[string]schema.Attribute{
-			"id":        common.ID(),
-			"org_id":    common.OrgID(),
-			"bucket_id": attrs.Required("The ID of the bucket that holds the points.", common.IsID),
+			"id":        v2kind.ID(),
+			"org_id":    v2kind.OrgID(),
+			"bucket_id": attrs.Required("The ID of the bucket that holds the points.", v2kind.IsID),
 			"database":  attrs.Required("The database name that 1.x clients send.", legacyName),
 			"retention_policy": attrs.Defaulted("autogen", "The retention policy name that 1.x clients send, unique in its database. "+
 				"It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.", legacyName),
@@ -88,20 +90,23 @@ func dbrpSchema() schema.Schema {
 }
 
 func dbrp() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, dbrpModel]{
-		Name:     "dbrp",
-		Schema:   dbrpSchema,
-		Replace:  []string{"org_id", "bucket_id", "database"},
-		Volatile: []string{"default"},
-		Plan:     planDBRP,
+	return v2kind.Define(crud.Spec[*influxv2.Client, dbrpModel]{
+		Name:         "dbrp",
+		Schema:       dbrpSchema,
+		Key:          []string{"org_id", "database", "retention_policy"},
+		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "bucket_id", Kind: "bucket", Within: true}},
+		ListingReads: []string{"buckets"},
+		Replace:      []string{"org_id", "bucket_id", "database"},
+		Volatile:     []string{"default"},
+		Plan:         planDBRP,
 		Create: func(ctx context.Context, c *influxv2.Client, m *dbrpModel) error {
 			d, err := c.CreateDBRP(ctx, m.body())
 			m.written(ctx, d)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *dbrpModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *dbrpModel, why crud.Reason) error {
 			d, err := c.FindDBRP(ctx, m.OrgID.ValueString(), m.ID.ValueString())
-			if m.fromAPI(d); d.Virtual && !crud.LookingUp(ctx) {
+			if m.fromAPI(d); d.Virtual && why != crud.Lookup {
 				return errors.New("the mapping is virtual: the server derives it from the bucket's name, and can neither change nor delete it. Create a mapping instead")
 			}
 			return err
@@ -128,7 +133,7 @@ func dbrp() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "dbrps", Optional: []string{"id", "org_id", "database", "retention_policy"}, Filters: []string{"org_id", "bucket_id", "database"},
 			One: "Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.",
 			All: "Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.",

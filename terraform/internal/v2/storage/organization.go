@@ -10,18 +10,19 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type organizationModel struct {
-	ID           types.String `tfsdk:"id"`
-	Name         types.String `tfsdk:"name"`
-	Description  types.String `tfsdk:"description"`
-	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
-	CreatedAt    types.String `tfsdk:"created_at"`
-	UpdatedAt    types.String `tfsdk:"updated_at"`
+	ID          types.String `tfsdk:"id"`
+	Name        types.String `tfsdk:"name"`
+	Description types.String `tfsdk:"description"`
+	CreatedAt   types.String `tfsdk:"created_at"`
+	UpdatedAt   types.String `tfsdk:"updated_at"`
 }
 
 func (m *organizationModel) fromAPI(o influxv2.Organization) {
@@ -41,27 +42,37 @@ func organizationSchema() schema.Schema {
 			"Deleting it deletes those too, managed here or not, and is refused while any of its buckets holds a point.\n\n" +
 			"Import by ID or by name.",
 		Attributes: map[string]schema.Attribute{
-			"id":            common.ID(),
-			"name":          attrs.Required("The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.", attrs.NotBlank),
-			"description":   common.Description(),
-			"force_destroy": attrs.ForceDestroy("the organization"),
-			"created_at":    common.CreatedAt(),
-			"updated_at":    common.UpdatedAt(),
+			"id":          v2kind.ID(),
+			"name":        attrs.Required("The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.", attrs.NotBlank),
+			"description": v2kind.Description(),
+			"created_at":  v2kind.CreatedAt(),
+			"updated_at":  v2kind.UpdatedAt(),
 		},
 	}
 }
 
 func organization() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, organizationModel]{
-		Name:     "organization",
-		Schema:   organizationSchema,
+	return v2kind.Define(crud.Spec[*influxv2.Client, organizationModel]{
+		Name:         "organization",
+		Schema:       organizationSchema,
+		Key:          []string{"name"},
+		ListingReads: []string{"orgs"},
+		AutoNamed:    true,
+		Holds:        crud.Holds[*influxv2.Client, organizationModel]{What: "the organization", Stores: organizationStores},
+		Access: crud.Access[*influxv2.Client, organizationModel]{Role: func(ctx context.Context, c *influxv2.Client, m organizationModel) (string, error) {
+			own, err := c.RunsIn(ctx, m.ID.ValueString())
+			if own {
+				return "the organization of the token that the provider runs with", nil
+			}
+			return "", err
+		}},
 		Volatile: []string{"updated_at"},
 		Create: func(ctx context.Context, c *influxv2.Client, m *organizationModel) error {
 			o, err := c.CreateOrganization(ctx, m.body())
 			m.fromAPI(o)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *organizationModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *organizationModel, _ crud.Reason) error {
 			o, err := c.Organizations().Get(ctx, m.ID.ValueString())
 			m.fromAPI(o)
 			return err
@@ -71,7 +82,6 @@ func organization() crud.Kind {
 			m.fromAPI(o)
 			return err
 		},
-		Guard: guardOrganization,
 		Delete: func(ctx context.Context, c *influxv2.Client, m organizationModel) error {
 			return c.DeleteOrganization(ctx, m.ID.ValueString())
 		},
@@ -83,38 +93,23 @@ func organization() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
-			Plural: "organizations", Required: []string{"name"}, Omit: []string{"force_destroy"},
+		Lookup: lookup.Spec{
+			Plural: "organizations", Required: []string{"name"},
 			One: "Finds an organization of InfluxDB 2 by its name.",
 			All: "Lists the organizations of InfluxDB 2.",
 		},
 	})
 }
 
-func guardOrganization(ctx context.Context, c *influxv2.Client, m organizationModel) error {
-	if m.ForceDestroy.ValueBool() {
-		return nil
-	}
+func organizationStores(ctx context.Context, c *influxv2.Client, m organizationModel) ([]promise.Store, error) {
 	if _, err := c.Organizations().Get(ctx, m.ID.ValueString()); err != nil {
-		return crud.RefuseDataLoss("the organization", false, err)
+		return nil, err
 	}
 	buckets, complete, err := c.ListBuckets(ctx, m.ID.ValueString())
 	if err == nil && !complete {
 		err = errors.New("the provider's credentials may not read all of its buckets")
 	}
-	if err != nil {
-		return crud.RefuseDataLoss("the organization", false, err)
-	}
-	for _, b := range buckets {
-		if b.IsSystem() {
-			continue
-		}
-		holds, err := c.HoldsPoints(ctx, b.OrgID, b.ID)
-		if err := crud.RefuseDataLoss(fmt.Sprintf("the organization's bucket %q", b.Name), holds, err); err != nil {
-			return err
-		}
-	}
-	return nil
+	return v2kind.BucketStores(c, "the organization", buckets), err
 }
 
 // findOrganization takes an ID or a name. A name may look like an ID, so an unknown ID is tried as a name.

@@ -58,13 +58,15 @@ func checksum(fields map[string]json.RawMessage, owned []string) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(attrs.FormatJSON(content))))
 }
 
+const wasChanged = " was changed"
+
 func drifts(applied, now map[string]string) []string {
 	var found []string
 	for key, sum := range applied {
 		if now[key] == "" {
 			found = append(found, key+" was deleted")
 		} else if now[key] != sum {
-			found = append(found, key+" was changed")
+			found = append(found, key+wasChanged)
 		}
 	}
 	for key := range now {

@@ -13,8 +13,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stackModel]) error {
@@ -26,7 +27,7 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 	}
 	switch {
 	case plan.Template.IsNull() && fresh:
-		return crud.Invalid("template", "is needed to make a stack: give the template's text")
+		return report.Invalid("template", "is needed to make a stack: give the template's text")
 	case plan.Template.IsNull():
 		plan.Checksums = attrs.StringMap(nil)
 		return nil
@@ -49,7 +50,10 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 	if err != nil {
 		return fmt.Errorf("%w; if it was deleted by hand, refresh to have it made again", err)
 	}
-	r, err := rehearse(ctx, c, c.DryRun, stack, *plan, mayLosePoints(prior, *plan))
+	r, err := rehearse(ctx, c, c.DryRun, stack, *plan)
+	if err == nil {
+		err = r.checkRetentions(ctx, c, prior)
+	}
 	if err != nil {
 		return err
 	}
@@ -69,7 +73,7 @@ func planNewStack(ctx context.Context, c *influxv2.Client, change *crud.Change[s
 		if attrs.Given(plan.OrgID) {
 			stack.OrgID = plan.OrgID.ValueString()
 		}
-		r, err := rehearse(ctx, c, c.DryRunIfUp, stack, plan, false)
+		r, err := rehearse(ctx, c, c.DryRunIfUp, stack, plan)
 		if err == nil {
 			r.announce(ctx, plan, nil)
 			warnOfOverwrites(ctx, c, change.Prior, plan)
@@ -111,8 +115,8 @@ func (r rehearsal) announce(ctx context.Context, plan stackModel, drifts []strin
 			removed = append(removed, fmt.Sprintf("%s %q", change.Key(), change.Old.Name))
 		case change.Old == nil:
 			added = append(added, fmt.Sprintf("%s %q", change.Key(), change.New.Name))
-		case change.Kind == influxv2.BucketKind:
-			warnOfBucket(ctx, *change.Old, *change.New)
+		case change.Kind == influxv2.BucketKind && change.Old.Name != change.New.Name:
+			v2kind.WarnOfBucketRename(ctx, change.Old.Name, change.New.Name)
 		}
 	}
 	remark := ""
@@ -120,16 +124,6 @@ func (r rehearsal) announce(ctx context.Context, plan stackModel, drifts []strin
 		remark = "Applying its template undoes what was done by hand: " + strings.Join(drifts, ", ") + "."
 	}
 	announce(ctx, plan, remark, added, removed)
-}
-
-func warnOfBucket(ctx context.Context, old, wanted influxv2.TemplateValues) {
-	if old.Name != wanted.Name {
-		crud.Warn(ctx, "Renaming a bucket", "Writers, queries and tasks that name %q will fail until they use %q. The points stay.", old.Name, wanted.Name)
-	}
-	if duration.Shortens(old.Retention(), wanted.Retention()) {
-		crud.Warn(ctx, "Shortening retention", "The retention of %q goes from %s to %s. Older points will be deleted for good.",
-			old.Name, duration.FormatRetention(old.Retention()), duration.FormatRetention(wanted.Retention()))
-	}
 }
 
 // announce is a warning, because that is the one way in which both engines show a provider's words in a preview.
@@ -145,6 +139,6 @@ func announce(ctx context.Context, plan stackModel, remark string, added, remove
 		lines = append(lines, "- remove "+object)
 	}
 	if len(lines) > 0 {
-		crud.Warn(ctx, "Changes to the stack "+plan.Name.String(), "%s", strings.Join(lines, "\n"))
+		report.Warn(ctx, "Changes to the stack "+plan.Name.String(), "%s", strings.Join(lines, "\n"))
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
@@ -19,6 +20,7 @@ type rehearsal struct {
 	influxv2.Impact
 	stack    influxv2.Stack
 	template influxv2.Template
+	entries  []entry
 }
 
 type dryRun func(context.Context, influxv2.Stack, influxv2.Template) (influxv2.Impact, error)
@@ -28,11 +30,11 @@ type unansweredError struct{ error }
 
 func (e unansweredError) Unwrap() error { return e.error }
 
-func rehearse(ctx context.Context, c *influxv2.Client, run dryRun, stack influxv2.Stack, m stackModel, forced bool) (rehearsal, error) {
+func dryRunOf(ctx context.Context, run dryRun, stack influxv2.Stack, m stackModel) (rehearsal, error) {
 	r := rehearsal{stack: stack, template: influxv2.Template{Parameters: map[string]any{}}}
 	entries, err := parseTemplate(m.Template.ValueString())
 	if err != nil {
-		return r, crud.Invalid("template", "cannot be read: %w", err)
+		return r, report.Invalid("template", "cannot be read: %w", err)
 	}
 	for _, e := range entries {
 		r.template.Objects = append(r.template.Objects, e.value)
@@ -42,11 +44,20 @@ func rehearse(ctx context.Context, c *influxv2.Client, run dryRun, stack influxv
 	}
 	r.Impact, err = run(ctx, stack, r.template)
 	if invalid, ok := errors.AsType[*influxv2.InvalidTemplateError](err); ok {
-		return r, crud.Invalid("template", "is refused by the server: %s", describeFaults(invalid.Faults, entries))
+		return r, report.Invalid("template", "is refused by the server: %s", describeFaults(invalid.Faults, entries))
 	} else if err != nil {
 		return r, unansweredError{err}
 	}
-	if err := errors.Join(r.typeParameters(entries), r.refuseTakeovers(), refuseIgnoredSchemas(ctx, c, entries)); err != nil {
+	r.entries = entries
+	return r, nil
+}
+
+func rehearse(ctx context.Context, c *influxv2.Client, run dryRun, stack influxv2.Stack, m stackModel) (rehearsal, error) {
+	r, err := dryRunOf(ctx, run, stack, m)
+	if err != nil {
+		return r, err
+	}
+	if err := errors.Join(r.typeParameters(r.entries), r.refuseTakeovers(), refuseIgnoredSchemas(ctx, c, r.entries)); err != nil {
 		return r, err
 	}
 	var removed []influxv2.StackObject
@@ -55,7 +66,11 @@ func rehearse(ctx context.Context, c *influxv2.Client, run dryRun, stack influxv
 			removed = append(removed, change.StackObject)
 		}
 	}
-	return r, guardBuckets(ctx, c, removed, forced)
+	stores, err := storesAmong(ctx, c, removed)
+	if err != nil {
+		return r, err
+	}
+	return r, crud.Guard(ctx, stores)
 }
 
 // perform applies the template, and records the objects as it leaves them.
@@ -110,7 +125,7 @@ func (r rehearsal) typeParameters(entries []entry) error {
 		case !inQuery && !inField:
 			known := slices.Concat(slices.Collect(maps.Keys(named)), slices.Collect(maps.Keys(r.ParameterTypes)))
 			slices.Sort(known)
-			return crud.Invalid("parameters", "has %q, which the template does not use: remove it, or use one of %q", key, slices.Compact(known))
+			return report.Invalid("parameters", "has %q, which the template does not use: remove it, or use one of %q", key, slices.Compact(known))
 		case strings.HasPrefix(kind, "int"):
 			r.template.Parameters[key], err = strconv.ParseInt(text, 10, 54) // The server reads it as a 64-bit float.
 		case strings.HasPrefix(kind, "float"):
@@ -119,7 +134,7 @@ func (r rehearsal) typeParameters(entries []entry) error {
 			r.template.Parameters[key], err = strconv.ParseBool(text)
 		}
 		if err != nil {
-			return crud.Invalid("parameters", "has %q for %q: give a value of the type %s", text, key, strings.TrimSuffix(kind, "literal"))
+			return report.Invalid("parameters", "has %q for %q: give a value of the type %s", text, key, strings.TrimSuffix(kind, "literal"))
 		}
 	}
 	return nil
@@ -136,10 +151,10 @@ func (r rehearsal) refuseTakeovers() error {
 		switch {
 		case change.Old == nil || owned[change.Key()] == change.ID:
 		case keyOf[change.ID] != "":
-			refusals = append(refusals, crud.Invalid("template", "has %s with the name %q, which the stack holds as %s. The server would take them for one object, "+
+			refusals = append(refusals, report.Invalid("template", "has %s with the name %q, which the stack holds as %s. The server would take them for one object, "+
 				"and could delete it: keep the earlier metadata.name, or remove or rename %[3]s in a run of its own first", change.Key(), change.Old.Name, keyOf[change.ID]))
 		default:
-			refusals = append(refusals, crud.Invalid("template", "has %s with the name %q, which exists outside this stack, with the ID %s. The stack would take it over, "+
+			refusals = append(refusals, report.Invalid("template", "has %s with the name %q, which exists outside this stack, with the ID %s. The stack would take it over, "+
 				"and delete it with itself: choose another name, leave it out of the template, or import the stack that owns it", change.Key(), change.Old.Name, change.ID))
 		}
 	}
@@ -153,7 +168,7 @@ func refuseIgnoredSchemas(ctx context.Context, c *influxv2.Client, entries []ent
 		}
 		server, err := c.Server(ctx)
 		if err == nil && !server.IsCloud() {
-			err = crud.Invalid("template", "gives %s an explicit schema, which only InfluxDB Cloud enforces: remove its schemaType", e)
+			err = report.Invalid("template", "gives %s an explicit schema, which only InfluxDB Cloud enforces: remove its schemaType", e)
 		}
 		return err
 	}

@@ -8,20 +8,26 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
 // writeSecrets stores the values that are new or changed.
-func writeSecrets(ctx context.Context, c *influxv2.Client, prior, m stackModel) error {
+func writeSecrets(ctx context.Context, c *influxv2.Client, prior stackModel, m *stackModel) error {
 	before, wanted := attrs.Entries(prior.Secrets), attrs.Entries(m.Secrets)
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {
 		if value, had := before[key]; had && value == wanted[key] {
 			continue
 		}
 		if err := c.SetSecret(ctx, m.OrgID.ValueString(), key, wanted[key]); err != nil {
-			return crud.Invalid("secrets", "could not store %q: %w", key, err)
+			if len(before) > 0 {
+				m.Secrets = attrs.StringMap(before)
+				crud.Applied(ctx, "secrets")
+			}
+			return report.Invalid("secrets", "could not store %q: %w", key, err)
 		}
+		before[key] = wanted[key]
 	}
 	return nil
 }
@@ -35,7 +41,7 @@ func warnOfOverwrites(ctx context.Context, c *influxv2.Client, prior, plan stack
 	}
 	held, _ := c.SecretKeys(ctx, plan.OrgID.ValueString()) // Writing them reports what is wrong.
 	if taken := slices.DeleteFunc(fresh, func(key string) bool { return !slices.Contains(held, key) }); len(taken) > 0 {
-		crud.Warn(ctx, "Overwriting secrets", "The organization already has %q. Whatever else uses them will get the values of `secrets`.", taken)
+		report.Warn(ctx, "Overwriting secrets", "The organization already has %q. Whatever else uses them will get the values of `secrets`.", taken)
 	}
 }
 
@@ -58,7 +64,7 @@ func forgetDeletedSecrets(ctx context.Context, c *influxv2.Client, m *stackModel
 func (r rehearsal) refuseMissingSecrets(m stackModel) error {
 	for _, key := range slices.Sorted(slices.Values(r.MissingSecrets)) {
 		if m.Secrets.Elements()[key] == nil {
-			return crud.Invalid("secrets", "lacks %q, which the template refers to and the organization does not have: add it", key)
+			return report.Invalid("secrets", "lacks %q, which the template refers to and the organization does not have: add it", key)
 		}
 	}
 	return nil

@@ -2,9 +2,9 @@ package templates
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -13,22 +13,24 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type stackModel struct {
-	ID           types.String `tfsdk:"id"`
-	OrgID        types.String `tfsdk:"org_id"`
-	Name         types.String `tfsdk:"name"`
-	Description  types.String `tfsdk:"description"`
-	Template     types.String `tfsdk:"template"`
-	Parameters   types.Map    `tfsdk:"parameters"`
-	Secrets      types.Map    `tfsdk:"secrets"`
-	ForceDestroy types.Bool   `tfsdk:"force_destroy"`
-	ObjectIDs    types.Map    `tfsdk:"object_ids"`
-	Checksums    types.Map    `tfsdk:"checksums"`
-	Drifts       types.List   `tfsdk:"drifts"`
+	ID          types.String `tfsdk:"id"`
+	OrgID       types.String `tfsdk:"org_id"`
+	Name        types.String `tfsdk:"name"`
+	Description types.String `tfsdk:"description"`
+	Template    types.String `tfsdk:"template"`
+	Parameters  types.Map    `tfsdk:"parameters"`
+	Secrets     types.Map    `tfsdk:"secrets"`
+	ObjectIDs   types.Map    `tfsdk:"object_ids"`
+	Checksums   types.Map    `tfsdk:"checksums"`
+	Drifts      types.List   `tfsdk:"drifts"`
 }
 
 func (m *stackModel) fromAPI(s influxv2.Stack) {
@@ -57,10 +59,10 @@ func stackSchema() schema.Schema {
 			"Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.\n\n" +
 			"Import by ID. The server keeps no template, so the objects stay as they are until the program gives one.",
 		Attributes: map[string]schema.Attribute{
-			"id":          common.ID(),
-			"org_id":      common.OrgID(),
+			"id":          v2kind.ID(),
+			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The stack's name, which need not be unique."),
-			"description": common.Description(),
+			"description": v2kind.Description(),
 			"template": sameTemplate.On(attrs.Optional("The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. "+
 				"It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. "+
 				"A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.", isTemplate)),
@@ -73,7 +75,6 @@ func stackSchema() schema.Schema {
 				MarkdownDescription: "The values of the template's `secretRef` entries, by key. They become secrets of the organization, " +
 					"and stay there when they are left out or the stack is deleted, since other objects may use them. A value changed by hand cannot be seen.",
 			},
-			"force_destroy": attrs.ForceDestroy("the stack's buckets"),
 			"object_ids": schema.MapAttribute{
 				Computed: true, ElementType: types.StringType,
 				MarkdownDescription: "The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. " +
@@ -92,22 +93,25 @@ func stackSchema() schema.Schema {
 }
 
 func templateStack() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, stackModel]{
-		Name:     "template_stack",
-		Schema:   stackSchema,
+	return v2kind.Define(crud.Spec[*influxv2.Client, stackModel]{
+		Name:         "template_stack",
+		Schema:       stackSchema,
+		Refers:       []crud.Ref{v2kind.InOrg},
+		ListingReads: []string{"orgs"},
+		Owns:         ownedByStack,
+		Holds: crud.Holds[*influxv2.Client, stackModel]{What: "the stack's buckets", Stores: func(ctx context.Context, c *influxv2.Client, m stackModel) ([]promise.Store, error) {
+			stack, err := c.Stack(ctx, m.ID.ValueString())
+			if err != nil {
+				return nil, err
+			}
+			return storesAmong(ctx, c, stack.Current().Objects)
+		}},
 		Replace:  []string{"org_id"},
 		Validate: validateStack,
 		Plan:     planStack,
 		Create:   createStack,
 		Read:     readStack,
 		Update:   updateStack,
-		Guard: func(ctx context.Context, c *influxv2.Client, m stackModel) error {
-			stack, err := c.Stack(ctx, m.ID.ValueString())
-			if err != nil {
-				return err
-			}
-			return guardBuckets(ctx, c, stack.Current().Objects, m.ForceDestroy.ValueBool())
-		},
 		Delete: func(ctx context.Context, c *influxv2.Client, m stackModel) error {
 			return c.DeleteStack(ctx, m.ID.ValueString())
 		},
@@ -118,9 +122,9 @@ func templateStack() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "template_stacks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
-			Omit: []string{"template", "parameters", "force_destroy", "checksums", "drifts"},
+			Omit: []string{"template", "parameters", "checksums", "drifts"},
 			One:  "Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.",
 			All:  "Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.",
 		},
@@ -129,7 +133,7 @@ func templateStack() crud.Kind {
 
 func validateStack(_ context.Context, config stackModel) error {
 	if config.Template.IsNull() && len(config.Parameters.Elements()) > 0 {
-		return crud.Invalid("parameters", "have no effect without `template`: give that too")
+		return report.Invalid("parameters", "have no effect without `template`: give that too")
 	}
 	if config.Parameters.IsUnknown() {
 		return nil
@@ -138,7 +142,7 @@ func validateStack(_ context.Context, config stackModel) error {
 	required, given := parametersOf(entries), config.Parameters.Elements()
 	for _, key := range slices.Sorted(maps.Keys(required)) {
 		if required[key] && given[key] == nil {
-			return crud.Invalid("parameters", "lacks %q, for which the template has no default: add it", key)
+			return report.Invalid("parameters", "lacks %q, for which the template has no default: add it", key)
 		}
 	}
 	return nil
@@ -147,7 +151,7 @@ func validateStack(_ context.Context, config stackModel) error {
 func createStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
 	body := m.body()
 	body.OrgID = m.OrgID.ValueString()
-	r, err := rehearse(ctx, c, c.DryRun, influxv2.Stack{OrgID: body.OrgID}, *m, false)
+	r, err := rehearse(ctx, c, c.DryRun, influxv2.Stack{OrgID: body.OrgID}, *m)
 	if err != nil {
 		return err
 	}
@@ -161,10 +165,10 @@ func createStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
 	if err := r.perform(ctx, c, m); err != nil {
 		return crud.HalfMade(err)
 	}
-	return crud.HalfMade(writeSecrets(ctx, c, stackModel{}, *m))
+	return crud.HalfMade(writeSecrets(ctx, c, stackModel{}, m))
 }
 
-func readStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
+func readStack(ctx context.Context, c *influxv2.Client, m *stackModel, _ crud.Reason) error {
 	stack, err := c.Stack(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
@@ -187,7 +191,10 @@ func updateStack(ctx context.Context, c *influxv2.Client, prior stackModel, m *s
 		return err
 	}
 	if m.needsApplying(prior) {
-		r, err := rehearse(ctx, c, c.DryRun, stack, *m, mayLosePoints(prior, *m))
+		r, err := rehearse(ctx, c, c.DryRun, stack, *m)
+		if err == nil {
+			err = r.checkRetentions(report.Muted(ctx), c, prior)
+		}
 		if err == nil {
 			err = r.refuseMissingSecrets(*m)
 		}
@@ -197,6 +204,7 @@ func updateStack(ctx context.Context, c *influxv2.Client, prior stackModel, m *s
 		if err != nil {
 			return err
 		}
+		crud.Applied(ctx, "template", "parameters", "checksums")
 	} else {
 		m.fromAPI(stack)
 	}
@@ -206,23 +214,19 @@ func updateStack(ctx context.Context, c *influxv2.Client, prior stackModel, m *s
 		}
 		m.fromAPI(stack)
 	}
-	return writeSecrets(ctx, c, prior, *m)
+	return writeSecrets(ctx, c, prior, m)
 }
 
-// mayLosePoints counts the flag only once it has been applied, as a deletion does.
-func mayLosePoints(prior, plan stackModel) bool {
-	return prior.ForceDestroy.ValueBool() && plan.ForceDestroy.ValueBool()
+// resourceOf names the resource that can hold each kind of a template's objects.
+var resourceOf = map[string]string{
+	influxv2.BucketKind: "bucket", "Check": "check", "Dashboard": "dashboard", "Label": "label", "NotificationEndpoint": "notification_endpoint",
+	"NotificationRule": "notification_rule", "Task": "task", "Telegraf": "telegraf_config", influxv2.VariableKind: "variable",
 }
 
-func guardBuckets(ctx context.Context, c *influxv2.Client, removed []influxv2.StackObject, forced bool) error {
-	buckets, err := c.BucketsLostWith(ctx, removed)
-	if err != nil || forced {
-		return err
+func ownedByStack(m stackModel) (owned []promise.Object) {
+	for key, id := range attrs.Entries(m.ObjectIDs) {
+		kind, _, _ := strings.Cut(key, "/")
+		owned = append(owned, promise.Object{Kind: resourceOf[kind], ID: id})
 	}
-	var refusals []error
-	for _, bucket := range buckets {
-		holds, err := c.HoldsPoints(ctx, bucket.OrgID, bucket.ID)
-		refusals = append(refusals, crud.RefuseDataLoss("the stack's bucket "+types.StringValue(bucket.Name).String(), holds, err))
-	}
-	return errors.Join(refusals...)
+	return owned
 }

@@ -13,9 +13,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type remoteModel struct {
@@ -55,34 +57,37 @@ func remoteSchema() schema.Schema {
 			"Creating it does not contact that server, which may be offline. The server attaches no labels to a connection.\n\n" +
 			"Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `token`.",
 		Attributes: map[string]schema.Attribute{
-			"id":          common.ID(),
-			"org_id":      common.OrgID(),
+			"id":          v2kind.ID(),
+			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The connection's name, unique in its organization.", attrs.NotBlank),
-			"description": common.Description(),
-			"url":         attrs.Required("The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.", common.IsURL, isServerRoot),
+			"description": v2kind.Description(),
+			"url":         attrs.Required("The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.", v2kind.IsURL, isServerRoot),
 			"token": attrs.Secret(attrs.Optional("A token of the other server that may write to the replicated buckets. It is needed to create the connection; "+
 				"after that, leaving it out keeps the one that the server has.", attrs.NotBlank)),
 			"remote_org_id": attrs.Optional("The ID of the organization on the other server. InfluxDB 2 needs it; InfluxDB 1 and 3 do not. "+
-				"Removing it replaces the connection, which is refused while a replication uses it.", common.IsID),
+				"Removing it replaces the connection, which is refused while a replication uses it.", v2kind.IsID),
 			"allow_insecure": allowInsecure(),
 		},
 	}
 }
 
 func remoteConnection() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, remoteModel]{
-		Name:      "remote_connection",
-		Schema:    remoteSchema,
-		Replace:   []string{"org_id"},
-		WriteOnly: []string{"token"},
-		Needs:     common.OpenSourceOnly,
-		Plan:      planRemote,
+	return v2kind.Define(crud.Spec[*influxv2.Client, remoteModel]{
+		Name:         "remote_connection",
+		Schema:       remoteSchema,
+		Key:          []string{"org_id", "name"},
+		Refers:       []crud.Ref{v2kind.InOrg},
+		ListingReads: []string{"remotes"},
+		Replace:      []string{"org_id"},
+		WriteOnly:    []string{"token"},
+		Needs:        v2kind.OpenSourceOnly,
+		Plan:         planRemote,
 		Create: func(ctx context.Context, c *influxv2.Client, m *remoteModel) error {
 			made, err := c.CreateRemote(ctx, m.body())
 			m.fromAPI(made)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *remoteModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *remoteModel, _ crud.Reason) error {
 			found, err := c.Remotes().Get(ctx, m.ID.ValueString())
 			m.fromAPI(found)
 			return err
@@ -108,7 +113,7 @@ func remoteConnection() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "remote_connections", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a remote connection of InfluxDB 2 by its ID or name, without its token.",
 			All: "Lists the remote connections of InfluxDB 2, without their tokens.",
@@ -121,15 +126,12 @@ func planRemote(ctx context.Context, c *influxv2.Client, change *crud.Change[rem
 		change.Replace("remote_org_id")
 		if change.Connected {
 			if users := change.Prior.users(ctx, c); users != "" {
-				return crud.Invalid("remote_org_id", "can be removed only by replacing the connection, which the replications %s use: "+
+				return report.Invalid("remote_org_id", "can be removed only by replacing the connection, which the replications %s use: "+
 					"keep it, or move them to a new connection first", users)
 			}
 		}
 	}
-	if change.Config.Token.IsNull() && (change.Creating || change.Replacing()) {
-		return crud.Invalid("token", "is needed to create the connection: set it to a token of the other server")
-	}
-	return nil
+	return change.NeedsToCreate("token")
 }
 
 // users names the replications that use the connection, as far as they can be listed.

@@ -12,9 +12,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 const (
@@ -68,13 +70,13 @@ func replicationSchema() schema.Schema {
 			"but never reach the other server. The server attaches no labels to a replication.\n\n" +
 			"Import by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":                 common.ID(),
-			"org_id":             common.OrgID(),
+			"id":                 v2kind.ID(),
+			"org_id":             v2kind.OrgID(),
 			"name":               attrs.Required("The replication's name, unique in its organization.", attrs.NotBlank),
-			"description":        common.Description(),
-			"remote_id":          attrs.Required("The ID of the `influxdb_remote_connection` to the other server.", common.IsID),
-			"local_bucket_id":    attrs.Required("The ID of the bucket whose writes are forwarded.", common.IsID),
-			"remote_bucket_id":   attrs.Optional("The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.", common.IsID),
+			"description":        v2kind.Description(),
+			"remote_id":          attrs.Required("The ID of the `influxdb_remote_connection` to the other server.", v2kind.IsID),
+			"local_bucket_id":    attrs.Required("The ID of the bucket whose writes are forwarded.", v2kind.IsID),
+			"remote_bucket_id":   attrs.Optional("The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.", v2kind.IsID),
 			"remote_bucket_name": attrs.Optional("The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.", attrs.NotBlank),
 			"max_queue_size_bytes": schema.Float64Attribute{
 				Optional: true, Computed: true, Default: float64default.StaticFloat64(defaultQueue),
@@ -88,19 +90,27 @@ func replicationSchema() schema.Schema {
 }
 
 func replication() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, replicationModel]{
-		Name:     "replication",
-		Schema:   replicationSchema,
-		Replace:  []string{"org_id", "local_bucket_id"},
-		Needs:    common.OpenSourceOnly,
-		Validate: validateReplication,
-		Plan:     planReplication,
+	return v2kind.Define(crud.Spec[*influxv2.Client, replicationModel]{
+		Name:   "replication",
+		Schema: replicationSchema,
+		Key:    []string{"org_id", "name"},
+		Refers: []crud.Ref{
+			v2kind.InOrg,
+			{Attribute: "remote_id", Kind: "remote_connection"},
+			{Attribute: "local_bucket_id", Kind: "bucket", Within: true},
+		},
+		ListingReads: []string{"replications"},
+		Alternatives: []string{"remote_bucket_id", "remote_bucket_name"},
+		Replace:      []string{"org_id", "local_bucket_id"},
+		Needs:        v2kind.OpenSourceOnly,
+		Validate:     validateReplication,
+		Plan:         planReplication,
 		Create: func(ctx context.Context, c *influxv2.Client, m *replicationModel) error {
 			made, err := c.CreateReplication(ctx, m.body())
 			m.fromAPI(made)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *replicationModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *replicationModel, _ crud.Reason) error {
 			found, err := c.Replications().Get(ctx, m.ID.ValueString())
 			m.fromAPI(found)
 			return err
@@ -120,7 +130,7 @@ func replication() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "replications", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id", "remote_id", "local_bucket_id"},
 			One: "Finds a replication of InfluxDB 2 by its ID or name.",
 			All: "Lists the replications of InfluxDB 2.",
@@ -131,11 +141,11 @@ func replication() crud.Kind {
 func validateReplication(_ context.Context, config replicationModel) error {
 	switch size := config.MaxQueueSizeBytes.ValueFloat64(); {
 	case config.RemoteBucketID.IsNull() && config.RemoteBucketName.IsNull():
-		return crud.Invalid("remote_bucket_id", "or `remote_bucket_name` is needed: set one of the two")
+		return report.Invalid("remote_bucket_id", "or `remote_bucket_name` is needed: set one of the two")
 	case attrs.Given(config.RemoteBucketID) && attrs.Given(config.RemoteBucketName):
-		return crud.Invalid("remote_bucket_id", "conflicts with `remote_bucket_name`: keep one of the two")
+		return report.Invalid("remote_bucket_id", "conflicts with `remote_bucket_name`: keep one of the two")
 	case attrs.Given(config.MaxQueueSizeBytes) && (size != math.Trunc(size) || size < smallestQueue || size > largestQueue):
-		return crud.Invalid("max_queue_size_bytes", "is %s: use a whole number of bytes from %d, about 32 MiB, to 2^53", strconv.FormatFloat(size, 'f', -1, 64), smallestQueue)
+		return report.Invalid("max_queue_size_bytes", "is %s: use a whole number of bytes from %d, about 32 MiB, to 2^53", strconv.FormatFloat(size, 'f', -1, 64), smallestQueue)
 	}
 	return nil
 }
@@ -143,9 +153,9 @@ func validateReplication(_ context.Context, config replicationModel) error {
 func planReplication(ctx context.Context, c *influxv2.Client, change *crud.Change[replicationModel]) error {
 	age := change.Plan.MaxAge
 	if change.Replacing() {
-		crud.Warn(ctx, "Replacing a replication", "Points that still wait in the queue of %s will not reach the other server. They stay in the local bucket.", change.Prior.Name)
+		report.Warn(ctx, "Replacing a replication", "Points that still wait in the queue of %s will not reach the other server. They stay in the local bucket.", change.Prior.Name)
 	} else if !change.Creating && !age.IsUnknown() && attrs.DurationOf(age) != attrs.DurationOf(change.Prior.MaxAge) {
-		crud.Warn(ctx, "A restart is needed", "The queue of %s keeps its old `max_age` until the server restarts.", change.Plan.Name)
+		report.Warn(ctx, "A restart is needed", "The queue of %s keeps its old `max_age` until the server restarts.", change.Plan.Name)
 	}
 	if !change.Connected || !attrs.Given(age) || age.Equal(change.Prior.MaxAge) {
 		return nil
@@ -153,7 +163,7 @@ func planReplication(ctx context.Context, c *influxv2.Client, change *crud.Chang
 	// From 2.9 on, the zero that stands for forever would silently mean a week.
 	if value := attrs.DurationOf(age); value < time.Minute || value > 60*duration.Day {
 		if server, up := c.ServerIfUp(ctx); up && server.Major == 2 && server.Minor >= 9 {
-			return crud.Invalid("max_age", `is %s, which %s does not allow: use "1m" to "60d"`, age, server)
+			return report.Invalid("max_age", `is %s, which %s does not allow: use "1m" to "60d"`, age, server)
 		}
 	}
 	return nil

@@ -97,7 +97,7 @@ func TestAPointArrivesOnTheOtherServer(t *testing.T) {
 	require.ErrorContains(t, p.Delete(remote, connection.State).Err, `still used by the replications "up"`)
 	require.ErrorContains(t, p.Plan(remote, connection.State, with(withToken, values{"remote_org_id": nil})).Err, `which the replications "up" use`)
 	assert.Contains(t, p.Plan("replication", made.State, with(byName, values{"max_age": "1d"})).OK(t).Warnings, "until the server restarts")
-	assert.Contains(t, p.Plan("replication", made.State, with(byName, values{"local_bucket_id": someID})).OK(t).Warnings, "will not reach the other server")
+	assert.Contains(t, p.Plan("replication", made.State, with(byName, values{"local_bucket_id": acctest.Unknown})).OK(t).Warnings, "will not reach the other server")
 
 	edge.Call(http.MethodDelete, "/api/v2/buckets/"+edge.BucketID, nil)
 	assert.Nil(t, p.Read("replication", made.State).OK(t).State, "a bucket takes its replications along")

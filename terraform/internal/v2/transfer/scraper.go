@@ -2,16 +2,16 @@ package transfer
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type scraperModel struct {
@@ -48,49 +48,35 @@ func scraperSchema() schema.Schema {
 			"The server keeps no description for a scraper.\n\n" +
 			"Import by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":             common.ID(),
-			"org_id":         common.OrgID(),
+			"id":             v2kind.ID(),
+			"org_id":         v2kind.OrgID(),
 			"name":           attrs.Required("The scraper's name. It need not be unique.", attrs.NotBlank),
-			"url":            attrs.Required("The address of the metrics page, as the server reaches it.", common.IsURL),
-			"bucket_id":      attrs.Required("The ID of the bucket that receives the metrics.", common.IsID),
+			"url":            attrs.Required("The address of the metrics page, as the server reaches it.", v2kind.IsURL),
+			"bucket_id":      attrs.Required("The ID of the bucket that receives the metrics.", v2kind.IsID),
 			"allow_insecure": allowInsecure(),
-			"label_ids":      common.LabelIDs(),
 		},
 	}
 }
 
 func scraper() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, scraperModel]{
-		Name:    "scraper",
-		Schema:  scraperSchema,
-		Replace: []string{"org_id"},
-		Needs:   common.OpenSourceOnly,
+	return v2kind.Define(crud.Spec[*influxv2.Client, scraperModel]{
+		Name:         "scraper",
+		Schema:       scraperSchema,
+		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "bucket_id", Kind: "bucket"}},
+		Labels:       v2kind.Labelled((*influxv2.Client).Scrapers),
+		ListingReads: []string{"scrapers"},
+		Replace:      []string{"org_id"},
+		Needs:        v2kind.OpenSourceOnly,
 		Create: func(ctx context.Context, c *influxv2.Client, m *scraperModel) error {
 			made, err := c.CreateScraper(ctx, m.body())
-			if err != nil {
-				return err
-			}
 			m.fromAPI(made)
-			if made.BucketID == "" {
-				if err := m.requireBucket(ctx, c); err != nil {
-					return crud.HalfMade(err)
-				}
-			}
-			return crud.HalfMade(c.Scrapers().Labeller().Change(ctx, made.ID, nil, attrs.Strings(m.LabelIDs)))
+			return err
 		},
 		Read: readScraper,
-		Update: func(ctx context.Context, c *influxv2.Client, prior scraperModel, m *scraperModel) error {
-			if !m.BucketID.Equal(prior.BucketID) {
-				if err := m.requireBucket(ctx, c); err != nil {
-					return err
-				}
-			}
+		Update: func(ctx context.Context, c *influxv2.Client, _ scraperModel, m *scraperModel) error {
 			updated, err := c.Scrapers().Patch(ctx, m.ID.ValueString(), m.body())
-			if err != nil {
-				return err
-			}
 			m.fromAPI(updated)
-			return common.ApplyLabels(ctx, c.Scrapers().Labeller(), updated.ID, prior.LabelIDs, m.LabelIDs)
+			return err
 		},
 		Delete: func(ctx context.Context, c *influxv2.Client, m scraperModel) error {
 			return c.Scrapers().Delete(ctx, m.ID.ValueString())
@@ -105,7 +91,7 @@ func scraper() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			// Labels would cost a request for each scraper.
 			Plural: "scrapers", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"}, Omit: []string{"label_ids"},
 			One: "Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.",
@@ -114,27 +100,18 @@ func scraper() crud.Kind {
 	})
 }
 
-func readScraper(ctx context.Context, c *influxv2.Client, m *scraperModel) error {
-	fresh := m.Name.IsNull()
+func readScraper(ctx context.Context, c *influxv2.Client, m *scraperModel, why crud.Reason) error {
 	found, err := c.Scrapers().Get(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
 	if m.fromAPI(found); found.BucketID == "" {
-		crud.Warn(ctx, "A scraper may have lost its bucket", "The bucket of %s is deleted or may not be read. If it is deleted, the scraper stores nothing until `bucket_id` names another.", m.Name)
+		report.Warn(ctx, "A scraper may have lost its bucket", "The bucket of %s is deleted or may not be read. If it is deleted, the scraper stores nothing until `bucket_id` names another.", m.Name)
 	}
-	if fresh || !m.LabelIDs.IsNull() {
-		attached, err := c.Scrapers().Labeller().Of(ctx, found.ID)
-		m.LabelIDs = common.LabelIDsValue(m.LabelIDs, attached, fresh)
+	if why != crud.Refresh || !m.LabelIDs.IsNull() {
+		attached, err := c.Scrapers().Labeller().Attached(ctx, found.ID)
+		m.LabelIDs = attrs.StringSet(attached)
 		return err
-	}
-	return nil
-}
-
-// requireBucket makes the check that the server leaves out. A bucket that may not be read passes.
-func (m *scraperModel) requireBucket(ctx context.Context, c *influxv2.Client) error {
-	if _, err := c.Bucket(ctx, m.BucketID.ValueString()); errors.Is(err, influx.ErrNotFound) {
-		return crud.Invalid("bucket_id", "is %s, but no such bucket exists: give the ID of one that does", m.BucketID)
 	}
 	return nil
 }

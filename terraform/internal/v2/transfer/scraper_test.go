@@ -40,12 +40,12 @@ func TestScraperOnTheServer(t *testing.T) {
 	p := acctest.Connect(t, s)
 	config := values{"org_id": s.OrgID, "name": "oven", "url": page.URL + "/metrics", "bucket_id": s.BucketID, "allow_insecure": true}
 	require.ErrorContains(t, p.Plan("scraper", nil, with(config, values{"url": "localhost:9100"})).Err, "not a complete URL")
-	require.ErrorContains(t, p.Create("scraper", with(config, values{"bucket_id": someID})).Err, "no such bucket exists")
+	require.ErrorContains(t, p.Create("scraper", with(config, values{"bucket_id": someID})).Err, "does not exist on this server")
 	assert.Empty(t, s.Get("/api/v2/scrapers").Get("configurations").Array())
 
 	brief := with(config, values{"bucket_id": s.CreateBucket(s.OrgID, "brief")})
 	made := p.Create("scraper", brief).OK(t)
-	require.ErrorContains(t, p.Apply("scraper", made.State, with(config, values{"bucket_id": someID})).Err, "no such bucket exists")
+	require.ErrorContains(t, p.Apply("scraper", made.State, with(config, values{"bucket_id": someID})).Err, "does not exist on this server")
 	narrow := acctest.Connect(t, s.As(s.CreateToken(s.OrgID, "read:scrapers")))
 	assert.False(t, narrow.Plan("scraper", narrow.Read("scraper", made.State).OK(t).State, brief).OK(t).Changes, "hidden IDs are no drift")
 

@@ -8,8 +8,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type telegrafModel struct {
@@ -30,10 +32,10 @@ func (m *telegrafModel) body() influxv2.TelegrafBody {
 	return body
 }
 
-// fromAPI leaves the labels to the caller, since a write's reply predates their change.
 func (m *telegrafModel) fromAPI(c *influxv2.Client, t influxv2.Telegraf) {
 	m.ID, m.OrgID, m.URL = types.StringValue(t.ID), types.StringValue(t.OrgID), types.StringValue(c.TelegrafURL(t.ID))
 	m.Name, m.Description = types.StringValue(t.Name), types.StringValue(t.Description)
+	m.LabelIDs = attrs.StringSet(t.Labels.IDs())
 	if !m.Config.IsNull() { // Otherwise an import would write the secret into the generated program.
 		m.Config = sameTelegrafConfig.Value(m.Config, t.Config)
 	}
@@ -45,36 +47,34 @@ func telegrafSchema() schema.Schema {
 			"given a token in `INFLUX_TOKEN` that may read `telegrafs`.\n\n" +
 			"Import by ID. The text may hold credentials, so it is not imported: the server keeps it until the program sets `config`.",
 		Attributes: map[string]schema.Attribute{
-			"id":          common.ID(),
-			"org_id":      common.OrgID(),
+			"id":          v2kind.ID(),
+			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The configuration's name. It need not be unique.", attrs.NotBlank),
-			"description": common.Description(),
+			"description": v2kind.Description(),
 			"config": sameTelegrafConfig.On(attrs.Secret(attrs.Optional("The agent's TOML, of at most 16 MiB. It is needed to create the resource; "+
 				"after that, leaving it out keeps what the server has. It is stored as written, with comments, line ends and `${VARIABLES}`, but without "+
 				"a byte-order mark. A change of line ends alone is no change.", attrs.NotHuge))),
-			"url":       attrs.Computed("The address from which an agent loads the configuration, based on the provider's own `url`."),
-			"label_ids": common.LabelIDs(),
+			"url": attrs.Computed("The address from which an agent loads the configuration, based on the provider's own `url`."),
 		},
 	}
 }
 
 func telegrafConfig() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, telegrafModel]{
-		Name:    "telegraf_config",
-		Schema:  telegrafSchema,
-		Replace: []string{"org_id"},
-		Plan:    planTelegraf,
+	return v2kind.Define(crud.Spec[*influxv2.Client, telegrafModel]{
+		Name:         "telegraf_config",
+		Schema:       telegrafSchema,
+		Refers:       []crud.Ref{v2kind.InOrg},
+		Labels:       v2kind.Labelled((*influxv2.Client).Telegrafs),
+		ListingReads: []string{"telegrafs"},
+		Replace:      []string{"org_id"},
+		Plan:         planTelegraf,
 		Create: func(ctx context.Context, c *influxv2.Client, m *telegrafModel) error {
 			made, err := c.CreateTelegraf(ctx, m.body())
-			if err != nil {
-				return err
-			}
 			m.fromAPI(c, made)
-			return crud.HalfMade(c.Telegrafs().Labeller().Change(ctx, made.ID, nil, attrs.Strings(m.LabelIDs)))
+			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *telegrafModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *telegrafModel, _ crud.Reason) error {
 			found, err := c.Telegrafs().Get(ctx, m.ID.ValueString())
-			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, found.Labels, m.OrgID.IsNull())
 			m.fromAPI(c, found)
 			return err
 		},
@@ -85,13 +85,11 @@ func telegrafConfig() crud.Kind {
 		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[telegrafModel]) error {
 			all, err := c.Telegrafs().ListByOrg(ctx, l.Filter("org_id"))
 			for _, found := range all {
-				m := &l.Add(found.Name).Model
-				m.fromAPI(c, found)
-				m.LabelIDs = attrs.StringSet(found.Labels.IDs())
+				l.Add(found.Name).Model.fromAPI(c, found)
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "telegraf_configs", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.",
 			All: "Lists the Telegraf configurations of InfluxDB 2, without their text.",
@@ -114,7 +112,7 @@ func updateTelegraf(ctx context.Context, c *influxv2.Client, prior telegrafModel
 	}
 	m.fromAPI(c, updated)
 	m.URL = prior.URL // As planned. If the provider's address changed, the next refresh shows it.
-	return common.ApplyLabels(ctx, c.Telegrafs().Labeller(), id, prior.LabelIDs, m.LabelIDs)
+	return nil
 }
 
 // planTelegraf parses only new text.
@@ -122,14 +120,14 @@ func planTelegraf(_ context.Context, _ *influxv2.Client, change *crud.Change[tel
 	config := change.Plan.Config
 	switch {
 	case config.IsNull() && (change.Creating || change.Replacing()):
-		return crud.Invalid("config", "is needed to create the resource: set it to the agent's TOML")
+		return report.Invalid("config", "is needed to create the resource: set it to the agent's TOML")
 	case !attrs.Given(config) || config.Equal(change.Prior.Config):
 		return nil
 	case attrs.NotBlank(attrs.TrimBOM(config.ValueString())) != nil:
-		return crud.Invalid("config", "is empty: set it to the agent's TOML")
+		return report.Invalid("config", "is empty: set it to the agent's TOML")
 	}
 	if _, err := parseTelegrafConfig(config.ValueString()); err != nil {
-		return crud.Invalid("config", "%w", err)
+		return report.Invalid("config", "%w", err)
 	}
 	return nil
 }

@@ -13,8 +13,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type labelModel struct {
@@ -46,8 +47,8 @@ func labelSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A label of InfluxDB 2, which tags the objects that name it in `label_ids`.\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":     common.ID(),
-			"org_id": common.OrgID(),
+			"id":     v2kind.ID(),
+			"org_id": v2kind.OrgID(),
 			"name":   sameTrimmed.On(attrs.Required("The label's name, unique in its organization whatever its case.", attrs.NotBlank)),
 			"properties": schema.MapAttribute{
 				Optional: true, Computed: true, ElementType: types.StringType, Default: mapdefault.StaticValue(attrs.StringMap(nil)),
@@ -59,16 +60,20 @@ func labelSchema() schema.Schema {
 }
 
 func label() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, labelModel]{
-		Name:    "label",
-		Schema:  labelSchema,
-		Replace: []string{"org_id"},
+	return v2kind.Define(crud.Spec[*influxv2.Client, labelModel]{
+		Name:         "label",
+		Schema:       labelSchema,
+		Key:          []string{"org_id", "name"},
+		Refers:       []crud.Ref{v2kind.InOrg},
+		ListingReads: []string{"labels"},
+		AutoNamed:    true,
+		Replace:      []string{"org_id"},
 		Create: func(ctx context.Context, c *influxv2.Client, m *labelModel) error {
 			l, err := c.CreateLabel(ctx, m.body())
 			m.fromAPI(l)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *labelModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *labelModel, _ crud.Reason) error {
 			l, err := c.Labels().Get(ctx, m.ID.ValueString())
 			m.fromAPI(l)
 			return err
@@ -88,7 +93,7 @@ func label() crud.Kind {
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "labels", Required: []string{"id"},
 			One: "Reads a label of InfluxDB 2 by its ID.",
 			All: "Lists the labels of InfluxDB 2, in all organizations.",

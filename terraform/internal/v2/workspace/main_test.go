@@ -89,7 +89,7 @@ func TestFaultsNeitherDuplicateNorForget(t *testing.T) {
 		p.Delete(c.kind, made.State).OK(t)
 		assert.Nil(t, p.Read(c.kind, made.State).OK(t).State, c.kind)
 		if c.kind == "task" || c.kind == "variable" {
-			assert.ErrorContains(t, p.Create(c.kind, acctest.With(config, values{"label_ids": []string{"0123456789abcdef"}})).Err, "nothing was left behind")
+			assert.ErrorContains(t, p.Create(c.kind, acctest.With(config, values{"label_ids": []string{"0123456789abcdef"}})).Err, "`label_ids` names")
 		}
 		assert.Empty(t, s.Get(c.path+"?orgID="+s.OrgID).Get(c.kind+"s").Array(), c.kind)
 	}

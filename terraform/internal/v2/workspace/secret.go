@@ -13,9 +13,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type secretModel struct {
@@ -36,7 +37,7 @@ func secretSchema() schema.Schema {
 			"Import by `orgID/key`. The stored value stays as it is until the program gives one.",
 		Attributes: map[string]schema.Attribute{
 			"id":     attrs.Computed("The organization's ID and the key, joined by a slash. Within the key, a slash is `%2F` and a percent sign `%25`."),
-			"org_id": common.OrgID(),
+			"org_id": v2kind.OrgID(),
 			"key":    attrs.Required("The name that scripts ask for, unique in its organization.", attrs.NotBlank),
 			"value": attrs.Secret(attrs.Optional("The text to store. It is needed to create the secret; left out later, the stored one stays. " +
 				"The server never returns it, so a change made by hand goes unnoticed.")),
@@ -45,23 +46,22 @@ func secretSchema() schema.Schema {
 }
 
 func secret() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, secretModel]{
-		Name:      "secret",
-		Schema:    secretSchema,
-		Replace:   []string{"org_id", "key"},
-		WriteOnly: []string{"value"},
+	return v2kind.Define(crud.Spec[*influxv2.Client, secretModel]{
+		Name:         "secret",
+		Schema:       secretSchema,
+		Key:          []string{"org_id", "key"},
+		Refers:       []crud.Ref{v2kind.InOrg},
+		ListingReads: []string{"secrets"},
+		Replace:      []string{"org_id", "key"},
+		WriteOnly:    []string{"value"},
 		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[secretModel]) error {
 			return change.NeedsToCreate("value")
 		},
 		Create: func(ctx context.Context, c *influxv2.Client, m *secretModel) error {
 			m.identify(m.OrgID.ValueString(), m.Key.ValueString())
-			err := c.CreateSecret(ctx, m.OrgID.ValueString(), m.Key.ValueString(), m.Value.ValueString())
-			if errors.Is(err, influxv2.ErrTaken) {
-				return &influx.ExistsError{ID: m.ID.ValueString()}
-			}
-			return err
+			return c.CreateSecret(ctx, m.OrgID.ValueString(), m.Key.ValueString(), m.Value.ValueString())
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *secretModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *secretModel, _ crud.Reason) error {
 			parts, err := crud.SplitID(m.ID.ValueString(), "orgID/key")
 			if err != nil {
 				return err
@@ -94,7 +94,7 @@ func secret() crud.Kind {
 			return crud.JoinID(orgID, key), nil
 		},
 		List: listSecrets,
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "secrets", Required: []string{"org_id", "key"}, Filters: []string{"org_id"},
 			One: "Confirms that a secret of InfluxDB 2 exists. The server never returns its value.",
 			All: "Lists the keys of the secrets of InfluxDB 2. The server never returns their values.",

@@ -8,31 +8,34 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 func task() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, taskModel]{
-		Name:     "task",
-		Schema:   taskSchema,
-		Replace:  []string{"org_id"},
-		Volatile: []string{"org", "labels", "latest_completed", "last_run_status", "last_run_error", "updated_at"},
-		Plan:     planTask,
-		Create:   createTask,
-		Read: func(ctx context.Context, c *influxv2.Client, m *taskModel) error {
-			t, err := c.Tasks().Get(ctx, m.ID.ValueString())
-			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, t.Labels, m.OrgID.IsNull())
+	return v2kind.Define(crud.Spec[*influxv2.Client, taskModel]{
+		Name:         "task",
+		Schema:       taskSchema,
+		Refers:       []crud.Ref{v2kind.InOrg},
+		ListingReads: []string{"tasks"},
+		Labels:       crud.Labels[*influxv2.Client]{Labeller: v2kind.Labelled((*influxv2.Client).Tasks).Labeller, Echoed: true},
+		Replace:      []string{"org_id"},
+		Volatile:     []string{"org", "labels", "latest_completed", "last_run_status", "last_run_error", "updated_at"},
+		Plan:         planTask,
+		Create: func(ctx context.Context, c *influxv2.Client, m *taskModel) error {
+			t, err := c.CreateTask(ctx, m.body())
 			m.fromAPI(t)
 			return err
 		},
-		Update: func(ctx context.Context, c *influxv2.Client, prior taskModel, m *taskModel) error {
-			// The labels go first, so that the reply shows them.
-			if err := common.ApplyLabels(ctx, c.Tasks().Labeller(), m.ID.ValueString(), prior.LabelIDs, m.LabelIDs); err != nil {
-				return err
-			}
+		Read: func(ctx context.Context, c *influxv2.Client, m *taskModel, _ crud.Reason) error {
+			t, err := c.Tasks().Get(ctx, m.ID.ValueString())
+			m.fromAPI(t)
+			return err
+		},
+		Update: func(ctx context.Context, c *influxv2.Client, _ taskModel, m *taskModel) error {
 			t, err := c.Tasks().Patch(ctx, m.ID.ValueString(), m.body())
 			m.fromAPI(t)
 			return err
@@ -44,13 +47,11 @@ func task() crud.Kind {
 		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[taskModel]) error {
 			tasks, err := c.ListTasks(ctx, l.Filter("org_id"))
 			for _, t := range tasks {
-				m := &l.Add(t.Name).Model
-				m.fromAPI(t)
-				m.LabelIDs = attrs.StringSet(t.Labels.IDs())
+				l.Add(t.Name).Model.fromAPI(t)
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "tasks", Required: []string{"id"},
 			One: "Reads a task of InfluxDB 2 by its ID.",
 			All: "Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.",
@@ -73,28 +74,13 @@ func planTask(ctx context.Context, c *influxv2.Client, change *crud.Change[taskM
 	if change.Connected {
 		const mostShown = 5
 		if faults := c.FluxSyntaxErrors(ctx, plan.Flux.ValueString()); len(faults) > 0 {
-			return crud.Invalid("flux", "does not parse, so correct it at %s", strings.Join(faults[:min(len(faults), mostShown)], "; "))
+			return report.Invalid("flux", "does not parse, so correct it at %s", strings.Join(faults[:min(len(faults), mostShown)], "; "))
 		}
 	}
 	if !taskOption.MatchString(plan.Flux.ValueString()) {
-		return crud.Invalid("flux", `gives the task no name or schedule: after any imports, add a line such as option task = {name: "hourly", every: 1h}`)
+		return report.Invalid("flux", `gives the task no name or schedule: after any imports, add a line such as option task = {name: "hourly", every: 1h}`)
 	}
 	return nil
-}
-
-func createTask(ctx context.Context, c *influxv2.Client, m *taskModel) error {
-	t, err := c.CreateTask(ctx, m.body())
-	m.fromAPI(t)
-	labelIDs := attrs.Strings(m.LabelIDs)
-	if err != nil || len(labelIDs) == 0 {
-		return err
-	}
-	labeller := c.Tasks().Labeller()
-	if err = labeller.Change(ctx, t.ID, nil, labelIDs); err == nil {
-		t.Labels, err = labeller.Of(ctx, t.ID)
-	}
-	m.fromAPI(t)
-	return crud.HalfMade(err)
 }
 
 // refuseAlertingTask protects checks and rules, which can be neither read nor deleted once their task is gone.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type taskModel struct {
@@ -37,7 +37,6 @@ type taskModel struct {
 
 var taskLinks = []string{"labels", "logs", "members", "owners", "runs", "self"}
 
-// fromAPI leaves `label_ids` to the caller, since only a read may revise it.
 func (m *taskModel) fromAPI(t influxv2.Task) {
 	text := types.StringValue
 	m.ID, m.OrgID, m.Org, m.OwnerID, m.AuthorizationID = text(t.ID), text(t.OrgID), text(t.Org), text(t.OwnerID), text(t.AuthorizationID)
@@ -50,7 +49,7 @@ func (m *taskModel) fromAPI(t influxv2.Task) {
 	for i, attached := range t.Labels {
 		labels[i].fromAPI(attached)
 	}
-	m.Labels = attrs.ObjectList(m.Labels, labels)
+	m.Labels, m.LabelIDs = attrs.ObjectList(m.Labels, labels), attrs.StringSet(t.Labels.IDs())
 
 	links := map[string]attr.Value{}
 	for _, name := range taskLinks {
@@ -72,13 +71,12 @@ func taskSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A Flux script that InfluxDB 2 runs on a schedule, with the permissions of the user who created it.\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":     common.ID(),
-			"org_id": common.OrgID(),
+			"id":     v2kind.ID(),
+			"org_id": v2kind.OrgID(),
 			"flux": attrs.Required("The script, stored byte for byte. Its `option task` statement, which follows any imports, "+
 				"is the only source of the task's name and schedule.", attrs.NotBlank),
-			"description":      common.Description(),
-			"status":           common.Status("An inactive task does not run."),
-			"label_ids":        common.LabelIDs(),
+			"description":      v2kind.Description(),
+			"status":           v2kind.Status("An inactive task does not run."),
 			"name":             attrs.Computed("The name that the script gives the task."),
 			"every":            attrs.Computed("The interval between runs, or empty if the script gives `cron`."),
 			"cron":             attrs.Computed("The schedule as a cron expression, or empty if the script gives `every`."),
@@ -99,7 +97,7 @@ func taskSchema() schema.Schema {
 			"latest_completed": attrs.Computed("The scheduled time of the latest finished run, in RFC 3339 form."),
 			"last_run_status":  attrs.Computed("How the latest run ended: `success`, `failed` or `canceled`, or empty before the first."),
 			"last_run_error":   attrs.Computed("The error of the latest run, or empty."),
-			"created_at":       common.CreatedAt(),
+			"created_at":       v2kind.CreatedAt(),
 			"updated_at":       attrs.Computed("When the task was last changed, in RFC 3339 form, or empty if it never was."),
 		},
 	}

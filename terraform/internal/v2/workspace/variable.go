@@ -15,8 +15,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/common"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type variableModel struct {
@@ -34,14 +35,14 @@ type variableModel struct {
 	UpdatedAt   types.String `tfsdk:"updated_at"`
 }
 
-// fromAPI leaves the labels to the caller, since a write's reply predates their change.
-func (m *variableModel) fromAPI(ctx context.Context, v influxv2.Variable) {
+func (m *variableModel) fromAPI(v influxv2.Variable, why crud.Reason) {
 	m.ID, m.OrgID = types.StringValue(v.ID), types.StringValue(v.OrgID)
 	m.Name, m.Description = sameTrimmed.Value(m.Name, v.Name), types.StringValue(v.Description)
 	if len(v.Selected) > 0 || !m.Selected.IsNull() {
 		m.Selected = attrs.StringList(v.Selected)
 	}
-	m.setChoices(v.Arguments, crud.LookingUp(ctx))
+	m.setChoices(v.Arguments, why == crud.Lookup)
+	m.LabelIDs = attrs.StringSet(v.Labels.IDs())
 	m.CreatedAt, m.UpdatedAt = attrs.Time(v.CreatedAt), attrs.Time(v.UpdatedAt)
 }
 
@@ -73,11 +74,11 @@ func variableSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A choice that the dashboards of InfluxDB 2 offer, and that their queries read as `v.NAME`.\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":     common.ID(),
-			"org_id": common.OrgID(),
+			"id":     v2kind.ID(),
+			"org_id": v2kind.OrgID(),
 			"name": attrs.Required("The variable's name, unique in its organization whatever its case. "+
 				"It starts with a letter or an underscore, and is no keyword of Flux.", variableName),
-			"description": common.Description(),
+			"description": v2kind.Description(),
 			"selected":    texts("The choices that are selected at first. The server does not check that they are on offer."),
 			"constants":   texts("Fixed choices, in the order shown." + exclusive),
 			"map": schema.MapAttribute{
@@ -87,32 +88,32 @@ func variableSchema() schema.Schema {
 			"query": attrs.Optional("A Flux query whose `_value` column gives the choices."+exclusive, attrs.NotBlank),
 			"arguments": attrs.JSON(attrs.Optional("The choices in the API's own JSON, an object with `type` and `values`. "+
 				"It compares by meaning, and is the way to give an InfluxQL query."+exclusive), checkArguments),
-			"label_ids":  common.LabelIDs(),
-			"created_at": common.CreatedAt(),
-			"updated_at": common.UpdatedAt(),
+			"created_at": v2kind.CreatedAt(),
+			"updated_at": v2kind.UpdatedAt(),
 		},
 	}
 }
 
 func variable() crud.Kind {
-	return common.Define(crud.Spec[*influxv2.Client, variableModel]{
-		Name:     "variable",
-		Schema:   variableSchema,
-		Replace:  []string{"org_id"},
-		Volatile: []string{"updated_at"},
-		Validate: validateChoices,
+	return v2kind.Define(crud.Spec[*influxv2.Client, variableModel]{
+		Name:         "variable",
+		Schema:       variableSchema,
+		Key:          []string{"org_id", "name"},
+		Refers:       []crud.Ref{v2kind.InOrg},
+		Labels:       v2kind.Labelled((*influxv2.Client).Variables),
+		ListingReads: []string{"variables"},
+		Alternatives: []string{"constants", "map", "query", "arguments"},
+		Replace:      []string{"org_id"},
+		Volatile:     []string{"updated_at"},
+		Validate:     validateChoices,
 		Create: func(ctx context.Context, c *influxv2.Client, m *variableModel) error {
 			v, err := c.CreateVariable(ctx, m.body())
-			if err != nil {
-				return err
-			}
-			m.fromAPI(ctx, v)
-			return crud.HalfMade(c.Variables().Labeller().Change(ctx, v.ID, nil, attrs.Strings(m.LabelIDs)))
+			m.fromAPI(v, crud.Refresh)
+			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *variableModel) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *variableModel, why crud.Reason) error {
 			v, err := c.Variables().Get(ctx, m.ID.ValueString())
-			m.LabelIDs = common.LabelIDsValue(m.LabelIDs, v.Labels, m.OrgID.IsNull())
-			m.fromAPI(ctx, v)
+			m.fromAPI(v, why)
 			return err
 		},
 		Update: func(ctx context.Context, c *influxv2.Client, prior variableModel, m *variableModel) error {
@@ -120,11 +121,8 @@ func variable() crud.Kind {
 			body.CreatedAt, _ = time.Parse(time.RFC3339Nano, prior.CreatedAt.ValueString()) // Empty if another client zeroed it.
 			body.UpdatedAt = time.Now().UTC()
 			v, err := c.Variables().Put(ctx, m.ID.ValueString(), body)
-			if err != nil {
-				return err
-			}
-			m.fromAPI(ctx, v)
-			return common.ApplyLabels(ctx, c.Variables().Labeller(), v.ID, prior.LabelIDs, m.LabelIDs)
+			m.fromAPI(v, crud.Refresh)
+			return err
 		},
 		Delete: func(ctx context.Context, c *influxv2.Client, m variableModel) error {
 			return c.Variables().Delete(ctx, m.ID.ValueString())
@@ -132,13 +130,11 @@ func variable() crud.Kind {
 		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[variableModel]) error {
 			variables, err := c.Variables().ListByOrg(ctx, l.Filter("org_id"))
 			for _, v := range variables {
-				m := &l.Add(v.Name).Model
-				m.fromAPI(ctx, v)
-				m.LabelIDs = attrs.StringSet(v.Labels.IDs())
+				l.Add(v.Name).Model.fromAPI(v, l.Why)
 			}
 			return err
 		},
-		Lookup: crud.Lookup{
+		Lookup: lookup.Spec{
 			Plural: "variables", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.",
 			All: "Lists the variables of InfluxDB 2.",

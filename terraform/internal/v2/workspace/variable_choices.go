@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
@@ -73,7 +73,7 @@ func validateChoices(_ context.Context, config variableModel) error {
 	case !possible:
 		return errors.New("the variable has no choices: give one of `constants`, `map`, `query` and `arguments`")
 	case len(given) > 1:
-		return crud.Invalid(given[0], "conflicts with `%s`: keep one of the two", given[1])
+		return report.Invalid(given[0], "conflicts with `%s`: keep one of the two", given[1])
 	}
 	return nil
 }

@@ -1,0 +1,60 @@
+package acctest
+
+import (
+	"context"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+)
+
+// Private is the key under which a state may carry its own private state, for a test with two resources of one object.
+const Private = "(private)"
+
+// Run is the same provider, whose calls all belong to one new run. Otherwise each call is a run of its own.
+func (d *Direct) Run() *Direct {
+	run := *d
+	run.ledger = &promise.Ledger{}
+	return &run
+}
+
+// Continuing is the same provider with the private state that another one has stored, as after a change of settings.
+func (d *Direct) Continuing(earlier *Direct) *Direct {
+	later := *d
+	later.private = earlier.private
+	return &later
+}
+
+// Until is the same provider, whose calls are interrupted when the context ends.
+func (d *Direct) Until(ctx context.Context) *Direct {
+	interruptible := *d
+	interruptible.ctx = ctx
+	return &interruptible
+}
+
+func (d *Direct) inRun() *Direct {
+	if d.ledger == nil {
+		return d.Run()
+	}
+	return d
+}
+
+func (d *Direct) begin() (context.Context, *caller.Call) {
+	call := &caller.Call{Ledger: d.inRun().ledger}
+	return caller.With(d.ctx, call), call
+}
+
+func (d *Direct) privateOf(kind string, state Values) []byte {
+	stored, own := state[Private]
+	if !own {
+		stored, _ = d.private.Load([2]any{kind, state["id"]})
+	}
+	private, _ := stored.([]byte)
+	return private
+}
+
+func (d *Direct) keep(kind string, result *Result, state Values, private []byte) {
+	result.private = private
+	if state != nil {
+		d.private.Store([2]any{kind, state["id"]}, private)
+	}
+}

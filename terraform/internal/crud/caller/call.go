@@ -1,0 +1,42 @@
+// Package caller carries what an engine knows of a call beyond the plugin protocol.
+package caller
+
+import (
+	"context"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+)
+
+// Call is one step of an engine. The zero value is Terraform's, whose protocol says all that it knows.
+type Call struct {
+	// Resource is the engine's own name for the resource. It tells apart resources whose state predates their memory.
+	Resource string
+	// Comparing marks a plan that only shows what a refresh found, and that nothing will apply.
+	Comparing bool
+	// Declared, if set, tells whether the program's last run gave an attribute.
+	Declared func(attribute string) bool
+	// ConsentWithdrawn tells a delete that the program now gives the resource no `force_destroy`.
+	ConsentWithdrawn bool
+	// Ledger, if set, is the run's, for a caller that makes several runs with one configured provider.
+	Ledger *promise.Ledger
+
+	// DeleteFirst is set by a plan whose replacement cannot exist beside the object.
+	DeleteFirst bool
+	// StateChanged is set by an apply that fails, and returns a state which must be stored all the same.
+	StateChanged bool
+}
+
+type callKey struct{}
+
+// With attaches the call to a context.
+func With(ctx context.Context, call *Call) context.Context {
+	return context.WithValue(ctx, callKey{}, call)
+}
+
+// Of is never nil.
+func Of(ctx context.Context) *Call {
+	if call, given := ctx.Value(callKey{}).(*Call); given {
+		return call
+	}
+	return &Call{}
+}

@@ -1,0 +1,71 @@
+package crud
+
+import (
+	"context"
+	"errors"
+	"maps"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+)
+
+// Change is a create or an update being planned.
+type Change[M any] struct {
+	// Config is what the program says, with what an import brought where the program has never said anything. Prior is
+	// the state, all null when Creating.
+	Config, Prior M
+	// Plan starts as Config with defaults, and with Prior's value for each computed attribute that Config leaves out.
+	// An attribute that Config sets may be planned only as that value or, if they mean the same, as Prior's.
+	Plan     M
+	Creating bool
+	// Connected is false while the provider's settings are unknown. The client must not be used then.
+	Connected bool
+
+	replaced, undecided []string
+	deleteFirst         bool
+	config              object.Fields
+}
+
+// Replace makes the change a replacement. The attribute's planned value must differ from its prior one.
+func (c *Change[M]) Replace(attribute string) { c.replaced = append(c.replaced, attribute) }
+
+// MayReplace notes an unknown attribute that is planned as an update, but replaces if it turns out to differ.
+func (c *Change[M]) MayReplace(attribute string) { c.undecided = append(c.undecided, attribute) }
+
+// DeleteFirst is for a replacement that cannot exist beside the object, although their keys differ.
+func (c *Change[M]) DeleteFirst() { c.deleteFirst = true }
+
+// Replacing tells whether the change is a replacement so far.
+func (c *Change[M]) Replacing() bool { return len(c.replaced) > 0 }
+
+// NeedsToCreate refuses to create or replace without a secret, in either its plain or its write-only form. Such an
+// attribute is optional in the schema, because the server never returns it and an imported object lacks it.
+func (c *Change[M]) NeedsToCreate(secret string) error {
+	if c.config[secret].IsNull() && c.config[twinOf(secret)].IsNull() && (c.Creating || c.Replacing()) {
+		return report.Invalid(secret, "is needed to create or replace the object: set it")
+	}
+	return nil
+}
+
+// adjust runs the Spec's Plan on the draft.
+func (r *managed[C, M]) adjust(ctx context.Context, d draft, change *Change[M]) error {
+	if r.Plan == nil {
+		return nil
+	}
+	change.config = d.config
+	var errs [3]error
+	change.Config, errs[0] = r.decode(ctx, r.revealing(d.config, d.config, d.prior))
+	change.Prior, errs[1] = r.decode(ctx, d.prior)
+	change.Plan, errs[2] = r.decode(ctx, r.revealing(d.plan, d.config, d.prior))
+	if err := errors.Join(errs[:]...); err != nil {
+		return err
+	}
+	client, err := r.generation.Client(r.connection)
+	change.Connected = err == nil
+	if err := r.Plan(ctx, client, change); err != nil {
+		return err
+	}
+	adjusted, err := r.encode(ctx, change.Plan)
+	maps.Copy(d.plan, r.concealing(adjusted, d.plan))
+	return err
+}

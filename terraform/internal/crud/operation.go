@@ -1,0 +1,114 @@
+package crud
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+)
+
+// memory is what the adapter keeps in a resource's private state. Pulumi stores that unencrypted.
+type memory struct {
+	// Mark tells the resource from another one that holds the same object.
+	Mark string       `json:"k,omitempty"`
+	Home promise.Home `json:"s,omitzero"`
+	// Undeclared are the attributes that an import brought, and that the program has not given since.
+	Undeclared []string `json:"u,omitempty"`
+	// Importing is set between an import and the read that completes it.
+	Importing bool `json:"i,omitempty"`
+	// Unsettled is set if an update failed and the object could not be read afterwards.
+	Unsettled bool `json:"x,omitempty"`
+	// Planned is never stored: Terraform hands it from a plan to the second plan and the delete of a replacement.
+	Planned *planned `json:"p,omitempty"`
+}
+
+type planned struct {
+	ID                string
+	Forced, Replacing bool
+	// Successor is the replacement's key.
+	Successor string
+}
+
+const memoryKey = "memory"
+
+// private is the framework's private state, whose type is internal.
+type private interface {
+	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
+	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
+}
+
+// operation is one call of the engine about one resource.
+type operation[C, M any] struct {
+	*managed[C, M]
+	*report.Report
+	call   *caller.Call
+	memory memory
+}
+
+// begin starts an operation, whose messages hide the secrets of the given objects.
+func (r *managed[C, M]) begin(ctx context.Context, diagnostics *diag.Diagnostics, stored private, objects ...object.Fields) (context.Context, *operation[C, M]) {
+	o := &operation[C, M]{managed: r, call: caller.Of(ctx)}
+	ctx, o.Report = report.New(ctx, r.engine, diagnostics)
+	o.Secrets = func() (secrets []string) {
+		for _, given := range objects {
+			secrets = append(secrets, r.secretsIn(ctx, given)...)
+		}
+		return secrets
+	}
+	if stored != nil {
+		text, _ := stored.GetKey(ctx, memoryKey)
+		_ = json.Unmarshal(text, &o.memory) // State from before there was a memory has none.
+	}
+	return ctx, o
+}
+
+func (o *operation[C, M]) remember(ctx context.Context, in private) diag.Diagnostics {
+	text, _ := json.Marshal(o.memory) // Plain data always encodes.
+	return in.SetKey(ctx, memoryKey, text)
+}
+
+// settle notes that the resource holds the object on this server, before its state is stored.
+func (o *operation[C, M]) settle(ctx context.Context, held object.Fields) {
+	const markLength = 12
+	o.memory.Mark = cmp.Or(o.memory.Mark, rand.Text()[:markLength])
+	o.memory.Importing, o.memory.Unsettled, o.memory.Planned = false, false, nil
+	o.connection.seen.Store(o.objectOf(held), true)
+	o.noteHome(ctx)
+}
+
+func (o *operation[C, M]) ledger() *promise.Ledger {
+	return cmp.Or(o.call.Ledger, &o.connection.ledger)
+}
+
+func (k *kind[C, M]) objectOf(held object.Fields) promise.Object {
+	return promise.Object{Kind: k.Name, ID: held.Text("id")}
+}
+
+// scope is what a Spec's functions can reach of their operation, through their context.
+type scope struct {
+	engine  dialect.Engine
+	consent promise.Consent
+	// interrupt ends when the user stops the run.
+	interrupt context.Context
+	applied   []string
+	// undo, if set, takes back a step that state could not show.
+	undo func(context.Context) error
+}
+
+type scopeKey struct{}
+
+func (o *operation[C, M]) scoped(ctx context.Context, consent promise.Consent) (context.Context, *scope) {
+	s := &scope{engine: o.engine, consent: consent, interrupt: ctx}
+	return context.WithValue(ctx, scopeKey{}, s), s
+}
+
+// scopeOf panics outside a Spec's Plan, Create and Update.
+func scopeOf(ctx context.Context) *scope { return ctx.Value(scopeKey{}).(*scope) }

@@ -1,0 +1,68 @@
+package crud
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/big"
+	"time"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+)
+
+// CheckRetention is for a Plan or an Update that changes the retention of stores other than the object itself.
+func CheckRetention(ctx context.Context, change promise.Retention) error {
+	if err := change.Check(scopeOf(ctx).engine); err != nil {
+		return err
+	}
+	change.Announce(ctx)
+	return nil
+}
+
+// checkRetention asks the server, because Pulumi plans from state that may be stale.
+func (o *operation[C, M]) checkRetention(ctx context.Context, prior, plan object.Fields) error {
+	if o.Retention == "" || !plan[o.Retention].IsKnown() || plan[o.Retention].Equal(prior[o.Retention]) {
+		return nil
+	}
+	live, err := o.read(deciding(ctx), o.connection, prior, Refresh)
+	if err != nil {
+		return fmt.Errorf("reading its present retention: %w", err)
+	}
+	change := promise.Retention{Name: prior.Text("name")}
+	var errs [3]error
+	change.Stored, errs[0] = o.connection.retentionOf(ctx, o.Facts(), prior)
+	change.Live, errs[1] = o.connection.retentionOf(ctx, o.Facts(), live)
+	change.Wanted, errs[2] = o.connection.retentionOf(ctx, o.Facts(), plan)
+	if err := cmp.Or(errs[:]...); err != nil || change.Wanted == change.Stored {
+		return err
+	}
+	ctx, _ = o.scoped(ctx, promise.Consent{})
+	return CheckRetention(ctx, change)
+}
+
+func (c *Connection) retentionOf(ctx context.Context, facts Facts, f object.Fields) (time.Duration, error) {
+	var seconds big.Float
+	switch value := f[facts.Retention]; {
+	case value.IsNull():
+		return c.inheritedRetention(ctx, facts, f)
+	case value.As(&seconds) == nil:
+		whole, _ := seconds.Int64()
+		return time.Duration(whole) * time.Second, nil
+	}
+	return duration.ParseRetention(f.Text(facts.Retention))
+}
+
+func (c *Connection) inheritedRetention(ctx context.Context, facts Facts, f object.Fields) (time.Duration, error) {
+	for _, ref := range facts.Refers {
+		if outer := c.kind(ref.Kind).Facts(); ref.Within && outer.Retention != "" {
+			parent, err := c.fetch(ctx, ref.in(f)[0].Object)
+			if err != nil {
+				return 0, err
+			}
+			return c.retentionOf(ctx, outer, parent)
+		}
+	}
+	return duration.Forever, nil
+}

@@ -1,0 +1,73 @@
+package crud
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+)
+
+// An import fills state with what the server holds. Leaving such a value out of the program does not ask for its
+// removal, so it stays until the program has declared the attribute once.
+
+// keepable tells the inputs that an import can bring. It never brings a secret.
+func keepable(name string, attribute schema.Attribute) bool {
+	return attribute.IsOptional() && !attribute.IsSensitive() && name != forceDestroy
+}
+
+func (k *kind[C, M]) keepableInputs() (names []string) {
+	for name, attribute := range k.schema().Attributes {
+		if keepable(name, attribute) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// withKeepableInputs is for Terraform, which lets a plan keep a value that the configuration lacks only if the attribute
+// is computed. Pulumi has no such rule, and would change the types of the SDKs' outputs.
+func (r *managed[C, M]) withKeepableInputs(s schema.Schema) schema.Schema {
+	if _, strict := r.engine.(dialect.Terraform); !strict {
+		return s
+	}
+	s.Attributes = maps.Clone(s.Attributes)
+	for _, name := range r.keepableInputs() {
+		s.Attributes[name] = edited(s.Attributes[name], func(attribute reflect.Value) { attribute.FieldByName("Computed").SetBool(true) })
+	}
+	return s
+}
+
+// clearOmittedInputs undoes what withKeepableInputs does to a proposed plan.
+func (k *kind[C, M]) clearOmittedInputs(d draft) {
+	for name, attribute := range k.schema().Attributes {
+		if !attribute.IsComputed() && d.config[name].IsNull() {
+			d.plan.Clear(name)
+		}
+	}
+}
+
+// undeclared is what remains of the memory's list, given the program.
+func (o *operation[C, M]) undeclared(config object.Fields) []string {
+	declared := func(name string) bool {
+		return !config[name].IsNull() || o.call.Declared != nil && o.call.Declared(name)
+	}
+	return slices.DeleteFunc(slices.Clone(o.memory.Undeclared), func(name string) bool {
+		return declared(name) || slices.Contains(o.Alternatives, name) && slices.ContainsFunc(o.Alternatives, declared)
+	})
+}
+
+// keepUndeclared plans as if the program gave the stored values. A computed attribute without a default keeps its value anyway.
+func (o *operation[C, M]) keepUndeclared(d draft) {
+	for _, name := range o.undeclared(d.config) {
+		attribute, known := o.schema().Attributes[name]
+		resets := d.plan[name].IsKnown() && !d.plan[name].Equal(d.prior[name])
+		if known && d.prior.Given(name) && (resets || !attribute.IsComputed() || slices.Contains(o.Alternatives, name)) {
+			d.config[name], d.plan[name] = d.prior[name], d.prior[name]
+		}
+	}
+}

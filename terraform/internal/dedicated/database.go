@@ -1,0 +1,134 @@
+package dedicated
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/management"
+)
+
+type databaseModel struct {
+	ID         types.String `tfsdk:"id"`
+	Name       types.String `tfsdk:"name"`
+	Retention  types.String `tfsdk:"retention"`
+	MaxTables  types.Int64  `tfsdk:"max_tables"`
+	MaxColumns types.Int64  `tfsdk:"max_columns_per_table"`
+	Template   types.List   `tfsdk:"partition_template"`
+}
+
+func (m *databaseModel) fromAPI(d management.Database) {
+	m.ID, m.Name, m.Template = types.StringValue(d.Name), types.StringValue(d.Name), templateFromAPI(m.Template, d.Template)
+	m.setLimits(d.Limits)
+}
+
+func (m *databaseModel) setLimits(limits management.Limits) {
+	var retention time.Duration
+	if limits.Retention != nil {
+		retention = *limits.Retention
+	}
+	m.Retention = attrs.RetentionValue(m.Retention, retention)
+	m.MaxTables, m.MaxColumns = types.Int64PointerValue(limits.MaxTables), types.Int64PointerValue(limits.MaxColumns)
+}
+
+// limitsChangedFrom leaves out the rest, so that an update never undoes a longer retention that state has not seen.
+func (m *databaseModel) limitsChangedFrom(prior databaseModel) (limits management.Limits) {
+	if !m.Retention.Equal(prior.Retention) {
+		limits.Retention = new(attrs.DurationOf(m.Retention))
+	}
+	if attrs.Given(m.MaxTables) && !m.MaxTables.Equal(prior.MaxTables) {
+		limits.MaxTables = m.MaxTables.ValueInt64Pointer()
+	}
+	if attrs.Given(m.MaxColumns) && !m.MaxColumns.Equal(prior.MaxColumns) {
+		limits.MaxColumns = m.MaxColumns.ValueInt64Pointer()
+	}
+	return limits
+}
+
+func databaseSchema() schema.Schema {
+	limit := func(description string) schema.Int64Attribute {
+		return schema.Int64Attribute{
+			Optional: true, Computed: true, Validators: []validator.Int64{int64validator.Between(1, math.MaxInt32)},
+			MarkdownDescription: description + " Left out, it starts as the cluster's default and then stays as it is.",
+		}
+	}
+	return schema.Schema{
+		MarkdownDescription: "A database of InfluxDB Cloud Dedicated." + needsCluster +
+			" That token cannot look for points, so deleting or replacing the database always takes `force_destroy`.\n\nImport by name.",
+		Attributes: map[string]schema.Attribute{
+			"id":                    attrs.Computed("The same as the name."),
+			"name":                  attrs.Required("The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`.", isDatabaseName),
+			"retention":             attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. Defaults to `forever`."), time.Second),
+			"max_tables":            limit("The most tables that the database may have."),
+			"max_columns_per_table": limit("The most columns that each table may have."),
+		},
+		Blocks: partitionTemplate("they are split by day"),
+	}
+}
+
+func database() crud.Kind {
+	return define(crud.Spec[client, databaseModel]{
+		Name:      "v3_dedicated_database",
+		Schema:    databaseSchema,
+		Key:       []string{"name"},
+		Retention: "retention",
+		Holds: crud.Holds[client, databaseModel]{What: "the database", Stores: func(ctx context.Context, c client, m databaseModel) ([]promise.Store, error) {
+			return nil, cannotSeePoints(ctx, c, m.Name)
+		}},
+		Replace:  []string{"name", templateBlock},
+		Validate: func(_ context.Context, config databaseModel) error { return validateTemplate(config.Template) },
+		Create: func(ctx context.Context, c client, m *databaseModel) error {
+			name := m.Name.ValueString()
+			d, err := c.CreateDatabase(ctx, management.Database{Name: name, Limits: m.limitsChangedFrom(databaseModel{}), Template: templateToAPI(m.Template)})
+			m.ID = m.Name
+			m.setLimits(d.Limits)
+			return err
+		},
+		Read: func(ctx context.Context, c client, m *databaseModel, _ crud.Reason) error {
+			d, err := c.Database(ctx, m.ID.ValueString())
+			m.fromAPI(d)
+			return err
+		},
+		Update: func(ctx context.Context, c client, prior databaseModel, m *databaseModel) error {
+			changed := m.limitsChangedFrom(prior)
+			if changed == (management.Limits{}) {
+				return nil
+			}
+			limits, err := c.UpdateDatabase(ctx, m.ID.ValueString(), changed)
+			m.setLimits(limits)
+			return err
+		},
+		Delete: func(ctx context.Context, c client, m databaseModel) error {
+			return c.DeleteDatabase(ctx, m.ID.ValueString())
+		},
+		List: func(ctx context.Context, c client, l *crud.Listing[databaseModel]) error {
+			databases, err := c.Databases(ctx)
+			for _, d := range databases {
+				l.Add(d.Name).Model.fromAPI(d)
+			}
+			return err
+		},
+		Lookup: lookup.Spec{
+			Plural: "v3_dedicated_databases", Required: []string{"name"},
+			One: "Finds a database of InfluxDB Cloud Dedicated by its name.",
+			All: "Lists the databases of an InfluxDB Cloud Dedicated cluster.",
+		},
+	})
+}
+
+// cannotSeePoints is the doubt that remains whenever the database exists.
+func cannotSeePoints(ctx context.Context, c client, database types.String) error {
+	_, err := c.Database(ctx, database.ValueString())
+	return cmp.Or(err, errors.New("the management API cannot query points"))
+}

@@ -1,0 +1,67 @@
+package dedicated
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+)
+
+type tableModel struct {
+	ID       types.String `tfsdk:"id"`
+	Database types.String `tfsdk:"database"`
+	Name     types.String `tfsdk:"name"`
+	Template types.List   `tfsdk:"partition_template"`
+}
+
+func tableSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template." + needsCluster +
+			" The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always takes `force_destroy`.\n\n" +
+			"Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partition_template` out of an imported table, as adding it is a replacement.",
+		Attributes: map[string]schema.Attribute{
+			"id":       attrs.Computed("The database and the name, as `database/name`."),
+			"database": attrs.Required("The name of the database that holds the table.", isDatabaseName),
+			"name":     attrs.Required("The table's name, which line protocol calls the measurement.", attrs.NotBlank),
+		},
+		Blocks: partitionTemplate("the database's template applies"),
+	}
+}
+
+func table() crud.Kind {
+	return define(crud.Spec[client, tableModel]{
+		Name:   "v3_dedicated_table",
+		Schema: tableSchema,
+		Key:    []string{"database", "name"},
+		Refers: []crud.Ref{{Attribute: "database", Kind: "v3_dedicated_database", Within: true}},
+		Holds: crud.Holds[client, tableModel]{What: "the table", Stores: func(ctx context.Context, c client, m tableModel) ([]promise.Store, error) {
+			return nil, cannotSeePoints(ctx, c, m.Database)
+		}},
+		Replace:  []string{"database", "name", templateBlock},
+		Validate: func(_ context.Context, config tableModel) error { return validateTemplate(config.Template) },
+		Create: func(ctx context.Context, c client, m *tableModel) error {
+			m.ID = types.StringValue(crud.JoinID(m.Database.ValueString(), m.Name.ValueString()))
+			return c.CreateTable(ctx, m.Database.ValueString(), m.Name.ValueString(), templateToAPI(m.Template))
+		},
+		Read: func(ctx context.Context, c client, m *tableModel, why crud.Reason) error {
+			id, err := crud.SplitID(m.ID.ValueString(), "database/name")
+			if err != nil {
+				return err
+			}
+			if why != crud.Refresh {
+				m.Database, m.Name, m.Template = types.StringValue(id[0]), types.StringValue(id[1]), templateFromAPI(m.Template, nil)
+				report.Warn(ctx, "The table may not exist", "The management API cannot read tables, so only the database of %s was checked.", m.Name)
+			}
+			_, err = c.Database(ctx, id[0])
+			return err
+		},
+		Delete: func(ctx context.Context, c client, m tableModel) error {
+			return c.DeleteTable(ctx, m.Database.ValueString(), m.Name.ValueString())
+		},
+	})
+}

@@ -1,0 +1,41 @@
+package v2kind
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+)
+
+// BucketStore is a bucket as a place that holds points.
+func BucketStore(c *influxv2.Client, what, orgID, id string) promise.Store {
+	return promise.Store{Object: promise.Object{Kind: "bucket", ID: id}, What: what, HoldsPoints: func(ctx context.Context) (bool, error) {
+		holds, err := c.HoldsPoints(ctx, orgID, id)
+		if err != nil {
+			// A query cannot tell a missing bucket from a forbidden one.
+			if _, readErr := c.Bucket(ctx, id); errors.Is(readErr, influx.ErrNotFound) {
+				return false, readErr
+			}
+		}
+		return holds, err
+	}}
+}
+
+// BucketStores is BucketStore for each of an owner's buckets that is not the server's own.
+func BucketStores(c *influxv2.Client, owner string, buckets []influxv2.Bucket) (stores []promise.Store) {
+	for _, b := range buckets {
+		if !b.IsSystem() {
+			stores = append(stores, BucketStore(c, fmt.Sprintf("%s's bucket %q", owner, b.Name), b.OrgID, b.ID))
+		}
+	}
+	return stores
+}
+
+// WarnOfBucketRename is for a plan.
+func WarnOfBucketRename(ctx context.Context, from, to string) {
+	report.Warn(ctx, "Renaming a bucket", "Writers, queries and tasks that name %q will fail until they use %q. The points stay.", from, to)
+}

@@ -1,0 +1,33 @@
+// Package v2kind defines a kind of InfluxDB 2: its generation, and the attributes and facts that most such kinds have.
+package v2kind
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+)
+
+// Generation is the API of InfluxDB 2 and InfluxDB Cloud.
+var Generation = &crud.Generation[*influxv2.Client]{Major: 2, Connect: influxv2.New, GivesIDs: true, Explain: (*influxv2.Client).ExplainNoSetup}
+
+// InOrg is the reference of an object that an organization owns.
+var InOrg = crud.Ref{Attribute: "org_id", Kind: "organization", Within: true}
+
+// Define makes a Kind of this generation. One with Labels gets the attribute `label_ids`.
+func Define[M any](spec crud.Spec[*influxv2.Client, M]) crud.Kind {
+	if own := spec.Schema; spec.Labels.Labeller != nil {
+		spec.Refers = append(spec.Refers, crud.Ref{Attribute: "label_ids", Kind: "label"})
+		spec.Schema = func() schema.Schema {
+			s := own()
+			s.Attributes["label_ids"] = IDs("The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.")
+			return s
+		}
+	}
+	return crud.Define(Generation, spec)
+}
+
+// Labelled is the Labels of the objects in a collection.
+func Labelled[T influxv2.Object](collection func(*influxv2.Client) influxv2.Collection[T]) crud.Labels[*influxv2.Client] {
+	return crud.Labels[*influxv2.Client]{Labeller: func(c *influxv2.Client) crud.Labeller { return collection(c).Labeller() }}
+}

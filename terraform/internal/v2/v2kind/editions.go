@@ -1,0 +1,25 @@
+package v2kind
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// OpenSourceOnly is the Needs of a kind that InfluxDB Cloud lacks.
+func OpenSourceOnly(server influx.Server) error {
+	if server.IsCloud() {
+		return errors.New("only the open-source InfluxDB 2 has this kind of object, but `url` names InfluxDB Cloud: " +
+			"remove it, or give it a provider for an open-source server")
+	}
+	return nil
+}
+
+// CloudOnly is the Needs of a kind that the open-source server lacks.
+func CloudOnly(server influx.Server) error {
+	if !server.IsCloud() {
+		return fmt.Errorf("only InfluxDB Cloud has this kind of object, but `url` names %s: remove it, or give it a provider for InfluxDB Cloud", server)
+	}
+	return nil
+}
