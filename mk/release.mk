@@ -1,10 +1,13 @@
 # Preparing a release. docs/releasing.md gives the steps.
 
-.PHONY: prepare snapshot lint_release
+.PHONY: prepare freeze snapshot lint_release
 
 prepare: ## Rename the owner everywhere and regenerate: make prepare OWNER=name
 	@tools/rename-owner.sh "$$OWNER"
 	$(MAKE) generate
+
+freeze: tools ## Record the state and the interface of this version, for later ones to keep
+	cd tests && $(GO_TEST) ./release -run '^TestFreeze$$' -freeze
 
 snapshot: ## Build every platform's release archives into dist/, publishing nothing
 	VERSION=$(VERSION) "$$($(LOCATE) goreleaser)" release --snapshot --clean --skip=sign
