@@ -78,7 +78,8 @@ func (r Result) OK(t testing.TB) Result {
 
 // With is a copy of the values with some changed. A nil removes one.
 func With(values, changes Values) Values {
-	merged := maps.Clone(values)
+	merged := Values{}
+	maps.Copy(merged, values)
 	maps.Copy(merged, changes)
 	return merged
 }
@@ -98,11 +99,19 @@ func Connect(t testing.TB, s *testserver.Server, settings ...Values) *Direct {
 	return d
 }
 
+func newServer() tfprotov6.ProviderServer {
+	return providerserver.NewProtocol6(provider.New("test", nil))()
+}
+
+// Schemas are the provider's, as Terraform gets them. Building them costs more than most tests do.
+var Schemas = sync.OnceValue(func() *tfprotov6.GetProviderSchemaResponse {
+	return answer(newServer().GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{}))
+})
+
 // Configure validates the settings and configures a provider with them.
 func Configure(t testing.TB, settings Values) (*Direct, error) {
 	t.Helper()
-	d := &Direct{t: t, ctx: t.Context(), private: &sync.Map{}, server: providerserver.NewProtocol6(provider.New("test", nil))()}
-	d.schemas = answer(d.server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
+	d := &Direct{t: t, ctx: t.Context(), private: &sync.Map{}, server: newServer(), schemas: Schemas()}
 	var result Result
 	require.True(t, result.note(d.schemas.Diagnostics), "%v", result.Err)
 	config := encode(d.schemas.Provider, settings)

@@ -1,3 +1,3 @@
-// Package conformance holds only tests: those of the whole provider under faults, made by a loopback proxy in front of
-// each generation's test server.
+// Package conformance holds only tests. TestEveryKind derives each kind's tests from its facts and from the sample beside
+// its file, whose format sample_test.go defines. The others put the whole provider under faults.
 package conformance

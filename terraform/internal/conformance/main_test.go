@@ -24,6 +24,8 @@ type rig struct {
 	*testserver.Server
 	proxy    *testserver.Proxy
 	provider *acctest.Direct
+	// connect starts another provider behind the proxy.
+	connect func(settings ...values) *acctest.Direct
 }
 
 // newRig also fails the test if the provider logs a credential, at any level.
@@ -32,7 +34,10 @@ func newRig(t *testing.T, s *testserver.Server, settings ...values) rig {
 	log := &traceLog{}
 	t.Cleanup(func() { assertNoSecret(t, log.text.String(), s.Token, s.Password, secretValue) })
 	proxy := testserver.NewProxy(t, s)
-	return rig{s.For(t), proxy, acctest.Connect(traced{t, tflogtest.RootLogger(t.Context(), log)}, proxy.Front, settings...)}
+	connect := func(settings ...values) *acctest.Direct {
+		return acctest.Connect(traced{t, tflogtest.RootLogger(t.Context(), log)}, proxy.Front, settings...)
+	}
+	return rig{s.For(t), proxy, connect(settings...), connect}
 }
 
 // secretValue is in every secret that the tests give to a resource or a header.

@@ -1,184 +1,190 @@
 package conformance
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver/fakededicated"
 )
 
-// trial is one object of a sweep, with a name of its own and whatever it needs.
+// trial is one object of a kind, with a name of its own and whatever it needs.
 type trial struct {
 	rig
-	t         *testing.T
-	sweep     *sweep
+	*subject
+	t        *testing.T
+	settings values
+	// unfaulted is a provider that goes round the proxy, and shares no private state with the rig's.
 	unfaulted *acctest.Direct
 	name      string
-	config    values
-	needed    map[string]acctest.Result
+	// needed holds the objects that the sample's texts have referred to, and the trial's own as "self".
+	needed map[string]acctest.Result
 }
 
-func (s *sweep) newTrial(t *testing.T) *trial {
-	server := s.servers(t)
-	c := &trial{
-		rig: newRig(t, server, s.settings), unfaulted: acctest.Connect(t, server.For(t), s.settings),
-		t: t, sweep: s, name: unique(), needed: map[string]acctest.Result{},
+func (s *subject) newTrial(t *testing.T, edition string) *trial {
+	server, settings := editions[edition](t, s.fleet)
+	return &trial{
+		rig: newRig(t, server, settings), unfaulted: acctest.Connect(t, server, settings),
+		subject: s, t: t, settings: settings, name: unique(), needed: map[string]acctest.Result{},
 	}
-	c.config = acctest.With(c.parse(s.config), c.parse(s.more))
-	return c
 }
 
-// restart is a new run of the provider, which remembers nothing.
+// restart is a new process of the provider, which has only what the state file holds.
 func (c *trial) restart(fault testserver.Fault) {
-	c.rig = newRig(c.t, c.Server, c.sweep.settings)
+	c.provider = c.connect(c.settings).Continuing(c.provider)
 	c.proxy.Inject(fault)
 }
 
 func (c *trial) expand(template, name string) string {
 	return os.Expand(template, func(variable string) string {
-		kind, attribute, isReference := strings.Cut(variable, ".")
+		if variable == "id" {
+			variable = "self.id"
+		}
+		object, attribute, isReference := strings.Cut(variable, ".")
 		if !isReference {
-			return map[string]string{"name": name, "org": c.OrgID, "secret": secretValue}[variable]
+			value, known := map[string]string{"name": name, "org": c.OrgID, "secret": secretValue, "cluster": fakededicated.Cluster}[variable]
+			require.True(c.t, known, "the sample holds the unknown variable %s", variable)
+			return value
 		}
-		if _, made := c.needed[kind]; !made {
-			c.needed[kind] = c.unfaulted.Create(cmp.Or(samples[kind].kind, kind), c.parseAs(samples[kind].config, unique())).OK(c.t)
+		if _, made := c.needed[object]; !made {
+			kind, _, _ := strings.Cut(object, "#")
+			require.Contains(c.t, c.samples, kind)
+			config := c.fill(acctest.With(c.samples[kind].Config, c.Needs[object]), unique())
+			c.needed[object] = c.unfaulted.Create(kind, config.(values)).OK(c.t)
 		}
-		return c.needed[kind].Get(attribute).String()
+		return c.needed[object].Get(attribute).String()
 	})
 }
 
-func (c *trial) parse(template string) values { return c.parseAs(template, c.name) }
-
-func (c *trial) parseAs(template, name string) (config values) {
-	require.NoError(c.t, json.Unmarshal([]byte("{"+c.expand(template, name)+"}"), &config))
-	return config
-}
-
-func (c *trial) create() acctest.Result {
-	made := c.provider.Create(c.sweep.kind, c.config)
-	if made.Err != nil {
-		assertNoSecret(c.t, made.Err.Error(), c.Token, c.Password, secretValue)
+func (c *trial) fill(template any, name string) any {
+	switch template := template.(type) {
+	case string:
+		return c.expand(template, name)
+	case []any:
+		list := []any{}
+		for _, element := range template {
+			list = append(list, c.fill(element, name))
+		}
+		return list
+	case values:
+		entries := values{}
+		for key, entry := range template {
+			entries[c.expand(key, name)] = c.fill(entry, name)
+		}
+		return entries
 	}
-	assertNoSecret(c.t, made.Warnings+made.ID(), c.Token, c.Password, secretValue)
-	return made
+	return template
 }
 
-// forced takes the data guard out of the way, so that the deletion itself meets the fault.
+// config is the sample's, with changes.
+func (c *trial) config(changes ...values) values {
+	config := c.Config
+	for _, change := range changes {
+		config = acctest.With(config, change)
+	}
+	return c.fill(config, c.name).(values)
+}
+
+// apply also checks that no message gives a secret away.
+func (c *trial) apply(prior, config values) acctest.Result {
+	result := c.provider.Apply(c.Kind, prior, config)
+	assertNoSecret(c.t, fmt.Sprint(result.Err, result.Warnings, result.ID()), c.Token, c.Password, secretValue)
+	if result.State != nil {
+		c.needed["self"] = result
+	}
+	return result
+}
+
+func (c *trial) create(changes ...values) acctest.Result { return c.apply(nil, c.config(changes...)) }
+
+// forced takes the data guard out of the way.
 func (c *trial) forced(state values) values {
-	if _, guarded := state["force_destroy"]; guarded {
+	if c.facts.Holds {
 		return acctest.With(state, values{"force_destroy": true})
 	}
 	return state
 }
 
-func (c *trial) marks() int {
-	return strings.Count(c.sweep.listed(c), c.expand(cmp.Or(c.sweep.mark, "${name}"), c.name))
-}
+func (c *trial) marks() int { return strings.Count(c.ask(c.Listed), c.expand(c.Mark, c.name)) }
 
 // objects asks the server how many there are. A part of one counts as -1.
 func (c *trial) objects() int {
 	marks := c.marks()
-	if marks%c.sweep.marksEach != 0 {
+	if marks%c.marksEach != 0 {
 		return -1
 	}
-	return marks / c.sweep.marksEach
+	return marks / c.marksEach
 }
 
 // assertWhole checks that the server holds one object, that state names it, and that it lacks nothing.
-func (c *trial) assertWhole(made acctest.Result) {
+func (c *trial) assertWhole(made acctest.Result, config values) {
 	c.t.Helper()
 	require.NoError(c.t, made.Err, "after %s", c.proxy.Requests())
 	assert.Equal(c.t, 1, c.objects(), "after %s", c.proxy.Requests())
-	read := c.unfaulted.Read(c.sweep.kind, made.State).OK(c.t)
-	require.NotNil(c.t, read.State)
-	assert.False(c.t, c.unfaulted.Plan(c.sweep.kind, read.State, c.config).OK(c.t).Changes)
-	if token, isToken := made.State["token"]; isToken && c.config["token"] == nil {
-		assert.NotEmpty(c.t, token)
+	c.assertSettled(made, config)
+	if c.facts.Credential != "" {
+		assert.NotEmpty(c.t, made.State[c.facts.Credential])
 	}
 }
 
-func (c *trial) assertLeftOnlyWhatIsNamed(err error, mayLeave bool) {
+// assertSettled checks that a refresh finds the object as the configuration has it.
+func (c *trial) assertSettled(made acctest.Result, config values) {
 	c.t.Helper()
-	if c.objects() == 0 {
-		return
-	}
-	assert.True(c.t, mayLeave, "something is left after %s: %v", c.proxy.Requests(), err)
-	assert.Regexp(c.t, `is left behind|may exist|is set up`, err.Error())
+	fresh := acctest.Connect(c.t, c.Server, c.settings)
+	read := fresh.Read(c.Kind, made.State).OK(c.t)
+	require.NotNil(c.t, read.State, "the object is gone")
+	planned := fresh.Plan(c.Kind, read.State, config).OK(c.t)
+	assert.False(c.t, planned.Changes, "the server holds\n%v\nand the plan is\n%v", read.State, planned.State)
 }
 
-// get lists by paths. One that answers 404 holds nothing.
-func get(paths ...string) func(*trial) string {
-	return func(c *trial) (text string) {
-		for _, path := range paths {
-			status, body := c.Send(http.MethodGet, c.expand(path, c.name), nil)
-			if status != http.StatusNotFound {
-				require.Equal(c.t, http.StatusOK, status, body)
-				text += body
-			}
+// ask joins the server's answers.
+func (c *trial) ask(list questions) (answers string) {
+	for _, question := range list {
+		verb, rest, _ := strings.Cut(c.expand(question, c.name), " ")
+		answer := c.answer(verb, rest)
+		if gjson.Valid(answer) {
+			answer = gjson.Get(answer, "@ugly").Raw
 		}
-		return text
+		answers += answer
 	}
+	return answers
 }
 
-func influxQL(statement string) func(*trial) string {
-	return func(c *trial) string { return get("/query?q=" + url.QueryEscape(c.expand(statement, c.name)))(c) }
-}
-
-func sql(database, query string) func(*trial) string {
-	return func(c *trial) string { return c.SQL(c.expand(database, c.name), query).Raw }
-}
-
-func pluginFiles(c *trial) string {
-	files, err := os.ReadDir(c.PluginDir)
-	require.NoError(c.t, err)
-	return fmt.Sprint(files)
-}
-
-// operatorToken finds out by trying to make it, as nothing else answers without one.
-func operatorToken(c *trial) string {
-	status, _ := c.Send(http.MethodPost, "/api/v3/configure/token/admin", nil)
-	return fmt.Sprint(status)
-}
-
-// An edition is called once for a sweep, and returns what gives each trial its server.
-type edition func(t *testing.T, shared sharedServers) func(*testing.T) *testserver.Server
-
-// sharedServers are too slow to start for each trial.
-type sharedServers struct{ v1, v2 func() *testserver.Server }
-
-func newSharedServers(t *testing.T) sharedServers {
-	testserver.Tool(t, "influxd1")
-	testserver.Tool(t, "influxd2")
-	return sharedServers{
-		v1: sync.OnceValue(func() *testserver.Server { return testserver.InfluxDB1(t) }),
-		v2: sync.OnceValue(func() *testserver.Server { return testserver.InfluxDB2(t, testserver.HashedTokens) }),
+func (c *trial) answer(verb, rest string) string {
+	first, second, _ := strings.Cut(rest, " ")
+	switch verb {
+	case http.MethodGet:
+		status, body := c.Send(verb, rest, nil)
+		if status == http.StatusNotFound {
+			return ""
+		}
+		require.Equal(c.t, http.StatusOK, status, body)
+		return body
+	case http.MethodPost:
+		status, _ := c.Send(verb, first, second)
+		return fmt.Sprint(status)
+	case "INFLUXQL":
+		return c.answer(http.MethodGet, "/query?q="+url.QueryEscape(rest))
+	case "SQL":
+		return c.SQL(first, second).Raw
 	}
-}
-
-func influxDB1(_ *testing.T, shared sharedServers) func(*testing.T) *testserver.Server {
-	return func(*testing.T) *testserver.Server { return shared.v1() }
-}
-
-// influxDB2 gives each sweep an organization, which keeps its listings within one page.
-func influxDB2(t *testing.T, shared sharedServers) func(*testing.T) *testserver.Server {
-	s := shared.v2().For(t)
-	s.OrgID = s.CreateOrg(unique())
-	return func(*testing.T) *testserver.Server { return s }
-}
-
-func fresh(start func(testing.TB, ...testserver.Option) *testserver.Server, options ...testserver.Option) edition {
-	return func(*testing.T, sharedServers) func(*testing.T) *testserver.Server {
-		return func(t *testing.T) *testserver.Server { return start(t, options...) }
+	require.Equal(c.t, "PLUGINS", verb, "the sample asks in an unknown way")
+	var listing strings.Builder
+	files, _ := filepath.Glob(filepath.Join(c.PluginDir, "*.py")) // The pattern is well formed.
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		require.NoError(c.t, err)
+		fmt.Fprintln(&listing, file, string(content))
 	}
+	return listing.String()
 }

@@ -1,0 +1,16 @@
+kind: v3_dedicated_database
+server: dedicated
+config:
+  name: ${name}
+  retention: 7d
+edit: {retention: 14d}
+requests: 2 1 3
+listed: GET ${cluster}/databases
+inputs:
+  - set: {retention: 10d}
+    shows: "864000000000000"
+  - set: {max_tables: 321, max_columns_per_table: 123}
+    stays: true
+  - set:
+      partition_template: [{type: time, value: "%Y-%m"}, {type: bucket, value: site, buckets: 77}]
+    shows: ['"%Y-%m"', site, "77"]

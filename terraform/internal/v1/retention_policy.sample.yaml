@@ -1,0 +1,22 @@
+kind: v1_retention_policy
+server: v1
+config:
+  database: ${v1_database.name}
+  name: ${name}
+  retention: 7d
+more: {default: true}
+edit: {retention: 14d}
+requests: 4 2 5
+listed: INFLUXQL SHOW RETENTION POLICIES ON ${v1_database.name}
+inputs:
+  - set: {retention: 10d}
+    shows: 240h0m0s
+  - set: {shard_duration: 2d}
+    shows: 48h0m0s
+    stays: true
+  - set: {replication: 3}
+    shows: '"24h0m0s",3'
+  - set: {default: true}
+    shows: '"24h0m0s",1,true'
+    stays: true
+point: POST /write?db=${v1_database.name}&rp=${name} probe value=1

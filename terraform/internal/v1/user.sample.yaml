@@ -1,0 +1,17 @@
+kind: v1_user
+server: v1
+config:
+  name: ${name}
+  password: ${secret}
+more: {admin: true}
+edit: {password: other}
+requests: 3 2 2
+listed: INFLUXQL SHOW USERS
+inputs:
+  - set: {admin: true}
+    shows: '"${name}",true'
+  - set: {password: "${secret}-2"}
+    hidden: true
+own:
+  set: {admin: true}
+  settings: {username: "${name}", password: "${secret}"}

@@ -1,0 +1,17 @@
+kind: setup
+server: v2 not set up
+config:
+  username: admin
+  password: ${secret}
+  org: ${name}
+  bucket: first
+requests: 2 1
+listed: GET /api/v2/setup
+mark: "false"
+permanent: true
+inputs:
+  - set: {username: founder, password: "${secret}-2", org: works, bucket: raw, retention: 7d, token: "${secret}-3"}
+    shows: [founder, "${secret}-2", works, raw, "604800", "${secret}-3"]
+    hidden: true
+unsent:
+  startup_timeout: It only says how long the provider waits.

@@ -1,0 +1,28 @@
+kind: user
+server: v2
+config:
+  name: ${name}
+more:
+  org_id: ${org}
+  password: ${secret}
+edit: {name: "${name}x"}
+requests: 1 1 1
+listed: GET /api/v2/users?name=${name}
+shown:
+  - GET /api/v2/users/${id}
+  - GET /api/v2/orgs/${org}/owners
+inputs:
+  - set: {status: inactive}
+  - set: {name: "${name}x"}
+  - set: {org_id: "${org}", org_role: owner}
+    shows: '"role":"owner","links":{"self":"/api/v2/users/${id}"'
+  - set: {password: "${secret}-2"}
+    hidden: true
+own:
+  settings: {token: "${authorization.token}"}
+needs:
+  authorization:
+    user_id: ${id}
+    permissions:
+      - {action: read, resource: {type: users}}
+      - {action: write, resource: {type: users}}

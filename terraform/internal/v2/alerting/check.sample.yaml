@@ -1,0 +1,32 @@
+kind: check
+server: v2
+config:
+  org_id: ${org}
+  name: ${name}
+  every: 24h
+  query: 'from(bucket: "first") |> range(start: -1h) |> filter(fn: (r) => r._field == "load")'
+  deadman: {level: WARN, time_since: 5m, stale_time: 1h}
+more:
+  label_ids: ["${label.id}"]
+  status: inactive
+edit: {description: edited}
+requests: 2 1 1
+listed: GET /api/v2/checks?limit=100&orgID=${org}
+shown: GET /api/v2/checks/${id}
+inputs:
+  - set: {description: Described}
+  - set: {name: "${name}x"}
+  - set: {status: inactive}
+  - set: {every: 36h, offset: 17s, status_message_template: Silent, tags: {team: night}}
+  - set:
+      query: 'from(bucket: "second") |> range(start: -1h)'
+    shows: second
+  - set:
+      deadman: {level: INFO, time_since: 7m, stale_time: 3h}
+    shows: [INFO, '"timeSince":"7m', '"staleTime":"3h']
+  - set:
+      deadman: null
+      thresholds:
+        - {level: CRIT, type: greater, value: 90.5}
+        - {level: INFO, type: range, min: 10.5, max: 20.5, within: true}
+    shows: [CRIT, greater, '"value":90.5', '"min":10.5', '"max":20.5', '"within":true']

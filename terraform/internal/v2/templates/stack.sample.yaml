@@ -1,0 +1,39 @@
+kind: template_stack
+server: v2
+config:
+  org_id: ${org}
+  name: ${name}
+  template: |-
+    apiVersion: influxdata.com/v2alpha1
+    kind: Bucket
+    metadata: {name: store}
+    spec: {name: ${name}}
+edit: {description: edited}
+requests: 7 2 2
+listed:
+  - GET /api/v2/stacks?orgID=${org}
+  - GET /api/v2/buckets?limit=100&orgID=${org}
+shown:
+  - GET /api/v2/stacks/${id}
+  - GET /api/v2/buckets?orgID=${org}&name=${name}
+inputs:
+  - set: {description: Described}
+  - set: {name: "${name}x"}
+  - set:
+      template: |-
+        apiVersion: influxdata.com/v2alpha1
+        kind: Bucket
+        metadata: {name: store}
+        spec: {name: ${name}, description: Templated}
+    shows: Templated
+  - set:
+      template: |-
+        apiVersion: influxdata.com/v2alpha1
+        kind: NotificationEndpointHTTP
+        metadata: {name: hook}
+        spec: {name: {envRef: {key: hook}}, type: bearer, method: POST, url: "http://127.0.0.1:1/", token: {secretRef: {key: ${name}}}}
+      parameters: {hook: "${name}-hook"}
+      secrets: {"${name}": "${secret}"}
+    shows: ["${name}-hook", "${secret}"]
+    hidden: true
+point: POST /api/v2/write?orgID=${org}&bucket=${name} probe value=1

@@ -1,0 +1,12 @@
+kind: v3_plugin_file
+server: v3 with uploads
+config:
+  path: ${name}.py
+  content: "def process_scheduled_call(local, time, args=None): pass"
+edit: {content: pass}
+requests: 3 2 2
+listed: PLUGINS
+permanent: true
+overwrites: true
+inputs:
+  - set: {content: "# Edited for ${name}"}
