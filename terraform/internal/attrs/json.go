@@ -23,9 +23,6 @@ var NotHuge = Check(func(text string) error {
 	return nil
 })
 
-// TrimBOM drops the byte-order mark that Windows editors put before a file's text.
-func TrimBOM(text string) string { return strings.TrimPrefix(text, "\ufeff") }
-
 // SameJSON compares JSON texts by meaning.
 var SameJSON = SameWhen(func(stored, configured string) bool {
 	if stored == configured {
@@ -36,7 +33,7 @@ var SameJSON = SameWhen(func(stored, configured string) bool {
 	return errA == nil && errB == nil && EqualJSON(a, b)
 })
 
-// JSON makes an attribute a JSON text that compares by meaning. The checks see its parsed value.
+// JSON makes an attribute a File of JSON that compares by meaning. The checks see its parsed value.
 func JSON(attribute schema.StringAttribute, checks ...func(value any) error) schema.StringAttribute {
 	attribute.Validators = append(attribute.Validators, Check(func(text string) error {
 		value, err := ParseJSON(text)
@@ -47,15 +44,14 @@ func JSON(attribute schema.StringAttribute, checks ...func(value any) error) sch
 		}
 		return err
 	}))
-	return SameJSON.On(attribute)
+	return File(SameJSON.On(attribute))
 }
 
-// ParseJSON reads one JSON value as people save it. Numbers are json.Number, so that none is rounded.
+// ParseJSON reads one JSON value. Numbers are json.Number, so that none is rounded.
 func ParseJSON(text string) (any, error) {
 	if err := NotHuge(text); err != nil {
 		return nil, err
 	}
-	text = TrimBOM(text)
 	// Unlike a Decoder, Unmarshal also gives the position of trailing text and of an early end.
 	if syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); broken {
 		before := text[:max(syntax.Offset-1, 0)]

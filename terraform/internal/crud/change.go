@@ -66,6 +66,6 @@ func (r *managed[C, M]) adjust(ctx context.Context, d draft, change *Change[M]) 
 		return err
 	}
 	adjusted, err := r.encode(ctx, change.Plan)
-	maps.Copy(d.plan, r.concealing(adjusted, d.plan))
+	maps.Copy(d.plan, r.concealing(r.savedAs(d.prior, r.savedAs(d.plan, adjusted)), d.plan))
 	return err
 }

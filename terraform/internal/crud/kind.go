@@ -44,6 +44,8 @@ type Facts struct {
 	Name, Retention, Credential                                      string
 	Key, Replace, WriteOnly, Alternatives, ZeroMatters, ListingReads []string
 	Refers                                                           []Ref
+	Derived                                                          map[string][]string
+	Combined                                                         bool
 	Holds, Access, Labels, AutoNamed, Founds                         bool
 }
 
@@ -77,8 +79,8 @@ func (k *kind[C, M]) Facts() Facts {
 	return Facts{
 		Name: k.Name, Retention: k.Retention, Credential: k.Credential,
 		Key: k.Key, Replace: k.Replace, WriteOnly: k.WriteOnly, Alternatives: k.Alternatives, ZeroMatters: k.ZeroMatters, ListingReads: k.ListingReads,
-		Refers: k.Refers,
-		Holds:  k.Holds.Stores != nil, Access: k.Access.Role != nil, Labels: k.Labels.Labeller != nil, AutoNamed: k.AutoNamed, Founds: k.Founds,
+		Refers: k.Refers, Derived: k.derived(), Combined: k.Combined,
+		Holds: k.Holds.Stores != nil, Access: k.Access.Role != nil, Labels: k.Labels.Labeller != nil, AutoNamed: k.AutoNamed, Founds: k.Founds,
 	}
 }
 
@@ -116,7 +118,7 @@ func (k *kind[C, M]) apply(ctx context.Context, connection *Connection, given ob
 	err = k.withClient(ctx, connection, func(client C) error { return operation(client, &m) })
 	changed, encodingErr := k.settled(ctx, m)
 	result := maps.Clone(given)
-	maps.Copy(result, changed)
+	maps.Copy(result, k.savedAs(given, changed))
 	return result, cmp.Or(err, encodingErr)
 }
 

@@ -22,6 +22,8 @@ type memory struct {
 	Home promise.Home `json:"s,omitzero"`
 	// Undeclared are the attributes that an import brought, and that the program has not given since.
 	Undeclared []string `json:"u,omitempty"`
+	// Spellings are the texts that the server holds with decomposed Unicode. Only Terraform needs them, which encrypts nothing.
+	Spellings []string `json:"n,omitempty"`
 	// Importing is set between an import and the read that completes it.
 	Importing bool `json:"i,omitempty"`
 	// Unsettled is set if an update failed and the object could not be read afterwards.
@@ -53,7 +55,7 @@ type operation[C, M any] struct {
 	memory memory
 }
 
-// begin starts an operation, whose messages hide the secrets of the given objects.
+// begin starts an operation, whose messages hide the secrets of the given objects. It restores their spellings.
 func (r *managed[C, M]) begin(ctx context.Context, diagnostics *diag.Diagnostics, stored private, objects ...object.Fields) (context.Context, *operation[C, M]) {
 	o := &operation[C, M]{managed: r, call: caller.Of(ctx)}
 	ctx, o.Report = report.New(ctx, r.engine, diagnostics)
@@ -67,6 +69,7 @@ func (r *managed[C, M]) begin(ctx context.Context, diagnostics *diag.Diagnostics
 		text, _ := stored.GetKey(ctx, memoryKey)
 		_ = json.Unmarshal(text, &o.memory) // State from before there was a memory has none.
 	}
+	o.restoreSpellings(objects...)
 	return ctx, o
 }
 
@@ -82,6 +85,7 @@ func (o *operation[C, M]) settle(ctx context.Context, held object.Fields) {
 	o.memory.Importing, o.memory.Unsettled, o.memory.Planned = false, false, nil
 	o.connection.seen.Store(o.objectOf(held), true)
 	o.noteHome(ctx)
+	o.noteSpellings(held)
 }
 
 func (o *operation[C, M]) ledger() *promise.Ledger {

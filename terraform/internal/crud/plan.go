@@ -1,6 +1,7 @@
 package crud
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -42,6 +43,7 @@ func (r *managed[C, M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		return
 	}
 	r.clearOmittedInputs(d)
+	o.restoreSpellings(d.config, d.plan)
 	ctx, _ = o.scoped(ctx, o.consent(d.prior, d.plan))
 	var err error
 	var replaced []string
@@ -78,12 +80,14 @@ func (o *operation[C, M]) planUpdate(ctx context.Context, d draft) (replaced []s
 	if err := o.planHome(ctx, d.prior); err != nil {
 		return nil, err
 	}
+	checkIgnored := o.keepIgnoredForms(d)
+	o.keepComposed(ctx, d)
 	o.keepUndeclared(d)
 	if err := o.planNeeds(ctx, d, false); err != nil {
 		return nil, err
 	}
 	change, err := o.draftUpdate(ctx, d)
-	if err != nil || o.call.Comparing {
+	if err = cmp.Or(err, checkIgnored()); err != nil || o.call.Comparing {
 		return change.replaced, err
 	}
 	o.memory.Planned = &planned{ID: d.prior.Text("id"), Forced: o.consent(d.prior, d.plan).Forced}

@@ -68,6 +68,8 @@ func (r *managed[C, M]) ImportState(ctx context.Context, req resource.ImportStat
 		}
 	}
 	o.memory.Importing = true
-	resp.Diagnostics.Append(store(ctx, object.OfTexts(map[string]string{"id": id}), &resp.State, resp.Identity)...)
+	imported := object.OfTexts(map[string]string{"id": id})
+	o.noteSpellings(imported)
+	resp.Diagnostics.Append(store(ctx, imported, &resp.State, resp.Identity)...)
 	resp.Diagnostics.Append(o.remember(ctx, resp.Private)...)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
@@ -59,7 +60,8 @@ func store(ctx context.Context, held object.Fields, state *tfsdk.State, identity
 	if identity == nil {
 		return nil
 	}
-	return identity.SetAttribute(ctx, path.Root("id"), held.Text("id"))
+	// The framework compares it with the stored one, which Terraform has composed.
+	return identity.SetAttribute(ctx, path.Root("id"), norm.NFC.String(held.Text("id")))
 }
 
 func (r *managed[C, M]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {

@@ -33,7 +33,9 @@ type Spec[C, M any] struct {
 	// value arrives in the model as NAME's: on create, and on an update that changes NAME_wo_version.
 	WriteOnly []string
 	// Alternatives are the attributes that say one thing in several forms. Declaring one declares them all.
+	// They exclude each other, so that ignoring changes to one ignores them all, unless they are Combined and add up.
 	Alternatives []string
+	Combined     bool
 	// ZeroMatters names the attributes, or "list.attribute", whose zero value differs from leaving them out.
 	ZeroMatters []string
 	// AutoNamed gives `name` a default under Pulumi, as the archived provider did.
@@ -44,6 +46,10 @@ type Spec[C, M any] struct {
 	Mentions func(m M) []Reference
 	// Owns, if set, lists the objects of other kinds that are deleted with this one although they do not refer to it.
 	Owns func(m M) []promise.Object
+	// Derived names, for each output that repeats some text, where the text comes from: an input, or "input.attribute" for
+	// an attribute of the objects whose IDs the input holds. Under Pulumi the output is secret if one of these is.
+	// Alternatives need no entry, nor does an "id" of InfluxDB 1 or 3 that is made of the Key.
+	Derived map[string][]string
 	// Holds is set if deleting the object can lose points. The adapter adds `force_destroy`.
 	Holds Holds[C, M]
 	// Retention names the attribute that says how long points are kept, as a duration or in seconds. Where it is null,

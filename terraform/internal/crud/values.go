@@ -14,6 +14,7 @@ import (
 
 // decode reads a model. Missing fields are null, with their types.
 func (k *kind[C, M]) decode(ctx context.Context, f object.Fields) (M, error) {
+	f = k.withoutByteOrderMarks(f)
 	attributes := make(map[string]attr.Value, len(k.attributeTypes()))
 	for name, attributeType := range k.attributeTypes() {
 		if name == forceDestroy {

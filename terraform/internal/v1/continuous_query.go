@@ -53,8 +53,8 @@ func continuousQuerySchema() schema.Schema {
 			"id":       compositeID(continuousQueryIDForm),
 			"database": attrs.Required("The name of the database that the query runs in.", isStorageName),
 			"name":     attrs.Required("The query's name, unique in its database.", isName),
-			"query": attrs.SameWhen(influxv1.SameSelect).On(attrs.Required("One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. " +
-				"A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change.")),
+			"query": attrs.File(attrs.SameWhen(influxv1.SameSelect).On(attrs.Required("One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. " +
+				"A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change."))),
 			"stored_query": attrs.Computed("The query as the server rewrote it, with the database and retention policy of every measurement."),
 			"resample_every": attrs.Duration(attrs.Optional("How often the query runs, such as `30m`. "+
 				"When left out, once for each `GROUP BY time()` interval."), time.Second),
@@ -72,6 +72,7 @@ func continuousQuery() crud.Kind {
 		Refers:   []crud.Ref{inDatabase},
 		Mentions: policiesOfQuery,
 		Replace:  []string{"database", "name", "query", "resample_every", "resample_for"},
+		Derived:  map[string][]string{"stored_query": {"database", "query"}},
 		Plan:     planContinuousQuery,
 		Create:   createContinuousQuery,
 		Read: func(ctx context.Context, c *influxv1.Client, m *continuousQueryModel, _ crud.Reason) error {

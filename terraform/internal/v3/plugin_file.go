@@ -36,7 +36,7 @@ func pluginFileSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"id":      attrs.Computed("The same as the path."),
 			"path":    attrs.Required("The file's path within the plugin folder, such as `alerts/high_load.py`. Missing folders are made.", isPluginPath),
-			"content": attrs.Optional("The file's text, which the server does not check. Required, except for an imported file."),
+			"content": attrs.File(attrs.Optional("The file's text, which the server does not check. Required, except for an imported file.")),
 		},
 	}
 }

@@ -15,6 +15,8 @@ type Call struct {
 	Comparing bool
 	// Declared, if set, tells whether the program's last run gave an attribute.
 	Declared func(attribute string) bool
+	// Ignored, if set, tells whether the program ignores changes to an attribute.
+	Ignored func(attribute string) bool
 	// ConsentWithdrawn tells a delete that the program now gives the resource no `force_destroy`.
 	ConsentWithdrawn bool
 	// Ledger, if set, is the run's, for a caller that makes several runs with one configured provider.

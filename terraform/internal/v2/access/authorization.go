@@ -69,6 +69,14 @@ func authorizationSchema() schema.Schema {
 	}
 }
 
+var authorizationDerived = map[string][]string{
+	"org":  {"org_id.name"},
+	"user": {"user_id.name"},
+	"permissions": {
+		"org_id", "org_id.name", "read_bucket_ids", "read_bucket_ids.name", "write_bucket_ids", "write_bucket_ids.name",
+	},
+}
+
 func authorization() crud.Kind {
 	const unmarked = " Pulumi does not mark a function's result as secret, so wrap `token` in a secret before passing it on."
 	return v2kind.Define(crud.Spec[*influxv2.Client, authorizationModel]{
@@ -82,6 +90,8 @@ func authorization() crud.Kind {
 		},
 		ListingReads: []string{"authorizations", "users"},
 		Alternatives: []string{"permissions", "read_bucket_ids", "write_bucket_ids"},
+		Combined:     true,
+		Derived:      authorizationDerived,
 		Credential:   "token",
 		Access: crud.Access[*influxv2.Client, authorizationModel]{
 			Role: func(ctx context.Context, c *influxv2.Client, m authorizationModel) (string, error) {

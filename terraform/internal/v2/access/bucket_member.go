@@ -42,6 +42,7 @@ func bucketMember() crud.Kind {
 		Key:          []string{"bucket_id", "user_id"},
 		Refers:       []crud.Ref{{Attribute: "bucket_id", Kind: "bucket", Within: true}, {Attribute: "user_id", Kind: "user", Within: true}},
 		ListingReads: []string{"buckets", "users"},
+		Derived:      map[string][]string{"id": {"bucket_id", "user_id"}},
 		Replace:      []string{"bucket_id", "user_id"},
 		Create: func(ctx context.Context, c *influxv2.Client, m *bucketMemberModel) error {
 			if err := m.findOrganization(ctx, c); err != nil {

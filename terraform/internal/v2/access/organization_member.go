@@ -37,6 +37,7 @@ func organizationMember() crud.Kind {
 			}
 			return "", err
 		}},
+		Derived: map[string][]string{"id": {"org_id", "user_id"}},
 		Replace: []string{"org_id", "user_id"},
 		Create: func(ctx context.Context, c *influxv2.Client, m *membership) error {
 			return m.add(ctx, c.OrganizationMembers, m.OrgID.ValueString())

@@ -28,18 +28,16 @@ type checkModel struct {
 	Deadman               types.Object `tfsdk:"deadman"`
 }
 
-var sameQuery = attrs.SameWhen(func(stored, configured string) bool { return attrs.TrimBOM(stored) == attrs.TrimBOM(configured) })
-
 func (m *checkModel) body() influxv2.CheckBody {
 	body := influxv2.CheckBody{Monitor: m.monitor("threshold"), StatusMessageTemplate: m.StatusMessageTemplate.ValueString(), Tags: m.tags("")}
-	body.Query.Text = attrs.TrimBOM(m.Query.ValueString())
+	body.Query.Text = m.Query.ValueString()
 	m.writeCondition(&body)
 	return body
 }
 
 func (m *checkModel) fromAPI(c influxv2.Check) {
 	m.fromMonitor(c.ID, c.TaskID, c.Monitor, c.Tags, c.Labels)
-	m.Query, m.StatusMessageTemplate = sameQuery.Value(m.Query, c.Query.Text), types.StringValue(c.StatusMessageTemplate)
+	m.Query, m.StatusMessageTemplate = types.StringValue(c.Query.Text), types.StringValue(c.StatusMessageTemplate)
 	m.readCondition(c.CheckBody)
 }
 
@@ -52,7 +50,7 @@ func checkSchema() schema.Schema {
 			"Import by ID.",
 		Attributes: monitorAttributes("check", map[string]schema.Attribute{
 			"name": attrs.Required("The check's name, unique in its organization. It may not hold `${`.", attrs.NotBlank, staysText),
-			"query": sameQuery.On(attrs.Required("The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. "+
+			"query": attrs.File(attrs.Required("The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. "+
 				"When it runs, the server replaces its time range and the period of any window with the check's own.", attrs.NotBlank, isCheckQuery)),
 			"status_message_template": attrs.Defaulted(defaultStatusMessage, "The message of each status, where `${r.name}` stands for a tag, the field, "+
 				"or a column such as `_level`. Defaults to `"+defaultStatusMessage+"`.", isTemplate),

@@ -27,14 +27,12 @@ type scriptModel struct {
 func (m *scriptModel) fromAPI(s influxv2.Script) {
 	m.ID, m.OrgID, m.URL = types.StringValue(s.ID), types.StringValue(s.OrgID), types.StringValue(s.URL)
 	m.Name, m.Description = types.StringValue(s.Name), types.StringValue(s.Description)
-	m.Script, m.Language = sameScript.Value(m.Script, s.Text), types.StringValue(s.Language)
+	m.Script, m.Language = types.StringValue(s.Text), types.StringValue(s.Language)
 }
 
 func (m *scriptModel) body() influxv2.ScriptBody {
-	return influxv2.ScriptBody{Description: m.Description.ValueString(), Text: attrs.TrimBOM(m.Script.ValueString())}
+	return influxv2.ScriptBody{Description: m.Description.ValueString(), Text: m.Script.ValueString()}
 }
-
-var sameScript = attrs.SameWhen(func(stored, configured string) bool { return attrs.TrimBOM(stored) == attrs.TrimBOM(configured) })
 
 func scriptSchema() schema.Schema {
 	return schema.Schema{
@@ -44,7 +42,7 @@ func scriptSchema() schema.Schema {
 			"org_id":      attrs.Reported("The ID of the organization that owns the script. It is always that of the provider's token, so it may be left out.", v2kind.IsID),
 			"name":        attrs.Required("The script's name, unique in its organization.", attrs.NotBlank),
 			"description": v2kind.Description(),
-			"script":      sameScript.On(attrs.Required("The query's text. In Flux, `params.NAME` stands for a value that the caller passes.", attrs.NotHuge, attrs.NotBlank)),
+			"script":      attrs.File(attrs.Required("The query's text. In Flux, `params.NAME` stands for a value that the caller passes.", attrs.NotHuge, attrs.NotBlank)),
 			"language":    attrs.Defaulted("flux", "The query's language, `flux` or `sql`. Defaults to `flux`.", attrs.OneOf("flux", "sql")),
 			"url":         attrs.Computed("The address that runs the script."),
 		},

@@ -27,7 +27,6 @@ func parseTemplate(text string) ([]entry, error) {
 	if err := attrs.NotHuge(text); err != nil {
 		return nil, err
 	}
-	text = attrs.TrimBOM(text)
 	parse := parseYAML
 	if start := strings.TrimSpace(text); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") {
 		parse = parseJSON

@@ -31,13 +31,13 @@ func TestTemplatesAsPeopleSaveThem(t *testing.T) {
 	}
 	slices.Reverse(documents)
 	for name, text := range map[string]string{
-		"byte-order mark and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"no last line end":         strings.TrimSpace(clean),
-		"empty documents":          "# Plant\n---\n" + clean + "---\n---\n# End\n",
-		"another order":            strings.Join(documents, "---\n"),
-		"another indentation":      strings.ReplaceAll(clean, "\n  ", "\n      "),
-		"a YAML list":              list,
-		"a JSON array":             "\ufeff\r\n" + attrs.FormatJSON(objects),
+		"CRLF":                strings.ReplaceAll(clean, "\n", "\r\n"),
+		"no last line end":    strings.TrimSpace(clean),
+		"empty documents":     "# Plant\n---\n" + clean + "---\n---\n# End\n",
+		"another order":       strings.Join(documents, "---\n"),
+		"another indentation": strings.ReplaceAll(clean, "\n  ", "\n      "),
+		"a YAML list":         list,
+		"a JSON array":        "\r\n" + attrs.FormatJSON(objects),
 	} {
 		assert.True(t, sameTemplate(clean, text), name)
 	}

@@ -63,9 +63,9 @@ func stackSchema() schema.Schema {
 			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The stack's name, which need not be unique."),
 			"description": v2kind.Description(),
-			"template": sameTemplate.On(attrs.Optional("The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. "+
+			"template": attrs.File(sameTemplate.On(attrs.Optional("The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. "+
 				"It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. "+
-				"A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.", isTemplate)),
+				"A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.", isTemplate))),
 			"parameters": schema.MapAttribute{
 				Optional: true, ElementType: types.StringType, Validators: noNulls,
 				MarkdownDescription: "The values of the template's `envRef` entries, by key. One that the template does not use is an error, as is a missing one without a default.",
@@ -98,6 +98,7 @@ func templateStack() crud.Kind {
 		Schema:       stackSchema,
 		Refers:       []crud.Ref{v2kind.InOrg},
 		ListingReads: []string{"orgs"},
+		Derived:      map[string][]string{"object_ids": {"template", "parameters"}, "drifts": {"template", "parameters"}, "checksums": {"template", "parameters"}},
 		Owns:         ownedByStack,
 		Holds: crud.Holds[*influxv2.Client, stackModel]{What: "the stack's buckets", Stores: func(ctx context.Context, c *influxv2.Client, m stackModel) ([]promise.Store, error) {
 			stack, err := c.Stack(ctx, m.ID.ValueString())

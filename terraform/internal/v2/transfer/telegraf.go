@@ -26,7 +26,7 @@ type telegrafModel struct {
 
 func (m *telegrafModel) body() influxv2.TelegrafBody {
 	body := influxv2.TelegrafBody{
-		OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(), Config: attrs.TrimBOM(m.Config.ValueString()),
+		OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(), Config: m.Config.ValueString(),
 	}
 	body.Metadata.Buckets = outputBuckets(body.Config)
 	return body
@@ -51,9 +51,9 @@ func telegrafSchema() schema.Schema {
 			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The configuration's name. It need not be unique.", attrs.NotBlank),
 			"description": v2kind.Description(),
-			"config": sameTelegrafConfig.On(attrs.Secret(attrs.Optional("The agent's TOML, of at most 16 MiB. It is needed to create the resource; "+
+			"config": attrs.File(sameTelegrafConfig.On(attrs.Secret(attrs.Optional("The agent's TOML, of at most 16 MiB. It is needed to create the resource; "+
 				"after that, leaving it out keeps what the server has. It is stored as written, with comments, line ends and `${VARIABLES}`, but without "+
-				"a byte-order mark. A change of line ends alone is no change.", attrs.NotHuge))),
+				"a byte-order mark. A change of line ends alone is no change.", attrs.NotHuge)))),
 			"url": attrs.Computed("The address from which an agent loads the configuration, based on the provider's own `url`."),
 		},
 	}
@@ -123,7 +123,7 @@ func planTelegraf(_ context.Context, _ *influxv2.Client, change *crud.Change[tel
 		return report.Invalid("config", "is needed to create the resource: set it to the agent's TOML")
 	case !attrs.Given(config) || config.Equal(change.Prior.Config):
 		return nil
-	case attrs.NotBlank(attrs.TrimBOM(config.ValueString())) != nil:
+	case attrs.NotBlank(config.ValueString()) != nil:
 		return report.Invalid("config", "is empty: set it to the agent's TOML")
 	}
 	if _, err := parseTelegrafConfig(config.ValueString()); err != nil {

@@ -19,9 +19,9 @@ var (
 	variableRun  = regexp.MustCompile(`(?:` + variable + `[\w.-]*)+`)
 )
 
-// sameTelegrafConfig overlooks what an editor or a checkout on Windows does to a file.
+// sameTelegrafConfig overlooks the line ends of an editor or a checkout on Windows.
 var sameTelegrafConfig = attrs.SameWhen(func(stored, configured string) bool {
-	clean := func(text string) string { return strings.ReplaceAll(attrs.TrimBOM(text), "\r\n", "\n") }
+	clean := func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 	return stored == configured || clean(stored) == clean(configured)
 })
 
@@ -40,7 +40,7 @@ func maskVariables(config string) string {
 
 // parseTelegrafConfig gives only the position of a mistake, because the parser's messages quote the secret text.
 func parseTelegrafConfig(config string) (map[string]any, error) {
-	masked := maskVariables(attrs.TrimBOM(config))
+	masked := maskVariables(config)
 	var tables map[string]any
 	_, err := toml.Decode(masked, &tables)
 	if err == nil {

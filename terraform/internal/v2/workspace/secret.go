@@ -52,6 +52,7 @@ func secret() crud.Kind {
 		Key:          []string{"org_id", "key"},
 		Refers:       []crud.Ref{v2kind.InOrg},
 		ListingReads: []string{"secrets"},
+		Derived:      map[string][]string{"id": {"org_id", "key"}},
 		Replace:      []string{"org_id", "key"},
 		WriteOnly:    []string{"value"},
 		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[secretModel]) error {

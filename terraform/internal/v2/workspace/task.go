@@ -25,6 +25,10 @@ func task() crud.Kind {
 		Replace:      []string{"org_id"},
 		Volatile:     []string{"org", "labels", "latest_completed", "last_run_status", "last_run_error", "updated_at"},
 		Plan:         planTask,
+		Derived: map[string][]string{
+			"name": {"flux"}, "every": {"flux"}, "cron": {"flux"}, "offset": {"flux"}, "last_run_error": {"flux"},
+			"org": {"org_id.name"}, "labels": {"label_ids", "label_ids.name", "label_ids.properties"},
+		},
 		Create: func(ctx context.Context, c *influxv2.Client, m *taskModel) error {
 			t, err := c.CreateTask(ctx, m.body())
 			m.fromAPI(t)

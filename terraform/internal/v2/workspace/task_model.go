@@ -73,8 +73,8 @@ func taskSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
-			"flux": attrs.Required("The script, stored byte for byte. Its `option task` statement, which follows any imports, "+
-				"is the only source of the task's name and schedule.", attrs.NotBlank),
+			"flux": attrs.File(attrs.Required("The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, "+
+				"is the only source of the task's name and schedule.", attrs.NotBlank)),
 			"description":      v2kind.Description(),
 			"status":           v2kind.Status("An inactive task does not run."),
 			"name":             attrs.Computed("The name that the script gives the task."),

@@ -85,7 +85,7 @@ func variableSchema() schema.Schema {
 				Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.NoNullValues()},
 				MarkdownDescription: "Fixed choices, each shown as its key and standing for its value." + exclusive,
 			},
-			"query": attrs.Optional("A Flux query whose `_value` column gives the choices."+exclusive, attrs.NotBlank),
+			"query": attrs.File(attrs.Optional("A Flux query whose `_value` column gives the choices."+exclusive, attrs.NotBlank)),
 			"arguments": attrs.JSON(attrs.Optional("The choices in the API's own JSON, an object with `type` and `values`. "+
 				"It compares by meaning, and is the way to give an InfluxQL query."+exclusive), checkArguments),
 			"created_at": v2kind.CreatedAt(),

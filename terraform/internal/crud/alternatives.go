@@ -1,0 +1,51 @@
+package crud
+
+import (
+	"slices"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+)
+
+// The engines ignore changes to an attribute by copying its stored value into the configuration, after they have
+// validated that. So several Alternatives in a plan mean that one of them is ignored, and with it what they all say.
+
+// keepIgnoredForms plans the stored value of each form. The returned check is for the finished plan.
+func (o *operation[C, M]) keepIgnoredForms(d draft) (check func() error) {
+	var stored, added []string
+	for _, name := range o.ignoredForms(d) {
+		if d.prior.Given(name) {
+			stored = append(stored, name)
+		} else if d.config.Given(name) {
+			added = append(added, name)
+		}
+	}
+	for _, name := range stored {
+		d.config[name], d.plan[name] = d.prior[name], d.prior[name]
+		// Terraform insists on the program's value where state has none, which is fine if that says the same.
+		if len(added) > 0 {
+			d.config.Clear(name)
+			d.plan.Clear(name)
+		}
+	}
+	return func() error {
+		for _, name := range stored {
+			if len(added) > 0 && !d.plan[name].Equal(d.prior[name]) {
+				return report.Invalid(added[0], "would change `%s`, whose changes are ignored: list both in `ignore_changes`, or neither", name)
+			}
+		}
+		return nil
+	}
+}
+
+func (o *operation[C, M]) ignoredForms(d draft) []string {
+	given := slices.DeleteFunc(slices.Clone(o.Alternatives), func(name string) bool { return !d.config.Given(name) })
+	switch {
+	case o.Combined:
+		return nil
+	case o.call.Ignored != nil && slices.ContainsFunc(o.Alternatives, o.call.Ignored):
+		return o.Alternatives
+	case len(given) > 1:
+		return given
+	}
+	return nil
+}
