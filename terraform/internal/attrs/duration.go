@@ -1,10 +1,14 @@
 package attrs
 
 import (
+	"context"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
@@ -37,8 +41,20 @@ func Retention(attribute schema.StringAttribute, shortest time.Duration) schema.
 			return err
 		}
 		return checkLength(text, value, shortest)
-	}))
+	}), minutesNotMonths{})
 	return SameDuration.On(attribute)
+}
+
+// minutesNotMonths warns of a retention that reads like up to ten years in months.
+type minutesNotMonths struct{ Check }
+
+func (minutesNotMonths) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+	const mostMonths, daysEach = 120, 30
+	digits, inMinutes := strings.CutSuffix(strings.TrimSpace(req.ConfigValue.ValueString()), "m")
+	if count, err := strconv.Atoi(digits); inMinutes && err == nil && count > 0 && count <= mostMonths {
+		resp.Diagnostics.AddAttributeWarning(req.Path, "The unit m means minutes", fmt.Sprintf(
+			`"%dm" is %[1]d minutes, not months. For months write days, such as "%dd". If you mean minutes, "%ds" gives no warning.`, count, count*daysEach, count*60))
+	}
 }
 
 func checkLength(text string, value, shortest time.Duration) error {

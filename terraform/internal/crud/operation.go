@@ -100,6 +100,7 @@ func (k *kind[C, M]) objectOf(held object.Fields) promise.Object {
 type scope struct {
 	engine  dialect.Engine
 	consent promise.Consent
+	ledger  *promise.Ledger
 	// interrupt ends when the user stops the run.
 	interrupt context.Context
 	applied   []string
@@ -110,7 +111,7 @@ type scope struct {
 type scopeKey struct{}
 
 func (o *operation[C, M]) scoped(ctx context.Context, consent promise.Consent) (context.Context, *scope) {
-	s := &scope{engine: o.engine, consent: consent, interrupt: ctx}
+	s := &scope{engine: o.engine, consent: consent, ledger: o.ledger(), interrupt: ctx}
 	return context.WithValue(ctx, scopeKey{}, s), s
 }
 

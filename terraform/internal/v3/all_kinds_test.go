@@ -90,7 +90,7 @@ func TestListedObjectsImportWithoutChange(t *testing.T) {
 		assert.False(t, p.Plan(kind, made.State, config).OK(t).Changes)
 		assert.Empty(t, proxy.Requests(), "planning an unchanged object")
 		p.Read(kind, made.State).OK(t)
-		assert.LessOrEqual(t, len(proxy.Seen()), 2)
+		assert.LessOrEqual(t, len(proxy.Seen()), 3)
 		for _, request := range proxy.Seen() {
 			assert.Contains(t, string(request.Content), `"t"`, "a read must name its object")
 		}

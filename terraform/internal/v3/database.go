@@ -78,6 +78,9 @@ func database() crud.Kind {
 			return c.SetDatabaseRetention(ctx, m.ID.ValueString(), attrs.DurationOf(m.Retention))
 		},
 		Delete: func(ctx context.Context, c client, m databaseModel) error {
+			if err := stopTriggersOf(ctx, c, m.ID.ValueString()); err != nil {
+				return err
+			}
 			return c.DeleteDatabase(ctx, m.ID.ValueString(), m.HardDelete.ValueBool())
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) {

@@ -83,6 +83,7 @@ func TestDatabaseKeepsStoredPoints(t *testing.T) {
 
 	probe := func(r *testserver.Request) bool { return strings.Contains(string(r.Content), "LIMIT 1") }
 	for want, answer := range map[string]testserver.Fault{
+		"holds stored points, which": testserver.Answer(http.StatusBadRequest, "Query would scan 432 Parquet files, exceeding the file limit."),
 		"holds stored points":        testserver.Answer(http.StatusInternalServerError, "Query would exceed file limit of 432 parquet files"),
 		"checking failed (POST":      testserver.Answer(http.StatusInternalServerError, "out of memory"),
 		"checking failed (the reply": testserver.Answer(http.StatusOK, "["),

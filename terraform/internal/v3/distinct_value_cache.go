@@ -42,6 +42,10 @@ func distinctValueCache() crud.Kind {
 		Key:     cacheKey,
 		Refers:  cacheRefs,
 		Replace: []string{"database", "table", "name", "columns", "max_cardinality", "max_age"},
+		Plan: func(ctx context.Context, c client, change *crud.Change[distinctValueCacheModel]) error {
+			warnOfPlacement(ctx, c, change)
+			return nil
+		},
 		Precheck: func(ctx context.Context, c client, m distinctValueCacheModel) error {
 			return m.checkColumns(ctx, c, "columns", m.Columns, "utf8")
 		},

@@ -1,10 +1,12 @@
 package v3
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
@@ -27,6 +29,17 @@ func atLeast(minor int) func(influx.Server) error {
 			return fmt.Errorf("this needs InfluxDB 3.%d or later, but `url` names %s: upgrade the server", minor, server)
 		}
 		return nil
+	}
+}
+
+// warnOfPlacement is for the replacement of a trigger or a cache. Enterprise does not report which nodes run one, and
+// its specification and its source disagree on how to name them.
+func warnOfPlacement[M any](ctx context.Context, c client, change *crud.Change[M]) {
+	if !change.Replacing() || !change.Connected {
+		return
+	}
+	if server, _ := c.ServerIfUp(ctx); server.Build == "Enterprise" {
+		report.Warn(ctx, "The replacement is not pinned to nodes", "If the object was made by hand with a node specification, its replacement lacks that, and gets the server's default placement.")
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
 
@@ -40,7 +41,7 @@ func lastValueCacheSchema() schema.Schema {
 			"Left out, they are the tags that the table has when the cache is made; an empty list means no key."),
 		"value_columns": columnList("The columns whose values are cached. Left out, they are all other columns, including future ones."),
 		// The API's name, "count", is reserved in Terraform.
-		"value_count": cacheLimit(1, "How many values are kept for each key, which the server calls the count. Defaults to 1."),
+		"value_count": cacheLimit(1, "How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1."),
 		"ttl":         attrs.Duration(attrs.Defaulted("4h", "How long a value stays in the cache, such as `30m`. Defaults to `4h`."), time.Second),
 	})
 }
@@ -59,6 +60,7 @@ func lastValueCache() crud.Kind {
 		Refers:      cacheRefs,
 		ZeroMatters: []string{"key_columns", "value_columns"},
 		Replace:     []string{"database", "table", "name", "key_columns", "value_columns", "value_count", "ttl"},
+		Plan:        planLastValueCache,
 		Precheck: func(ctx context.Context, c client, m lastValueCacheModel) error {
 			return errors.Join(m.checkColumns(ctx, c, "key_columns", m.KeyColumns, "utf8", "int64", "uint64", "bool"), m.checkColumns(ctx, c, "value_columns", m.ValueColumns))
 		},
@@ -92,4 +94,13 @@ func lastValueCache() crud.Kind {
 		},
 		Lookup: cacheLookup("v3_last_value_caches", "last value cache"),
 	})
+}
+
+func planLastValueCache(ctx context.Context, c client, change *crud.Change[lastValueCacheModel]) error {
+	const mostValues = 1_000_000
+	if (change.Creating || change.Replacing()) && change.Plan.ValueCount.ValueInt64() > mostValues {
+		return report.Invalid("value_count", "is over %d. The server reserves memory for that many values of each column and key at the first write, and exits if it gets none: lower it", mostValues)
+	}
+	warnOfPlacement(ctx, c, change)
+	return nil
 }

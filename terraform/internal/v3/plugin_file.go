@@ -3,6 +3,7 @@ package v3
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -10,6 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
@@ -32,7 +34,8 @@ func pluginFileSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.\n\n" +
 			"The server cannot show or delete files, and reports only the size of those that a trigger uses. So creating refuses to overwrite a file in use but cannot see any other, " +
-			"drift shows only as a changed size, and deleting this resource leaves the file.\n\nImport by path. The file stays as it is until `content` is set.",
+			"drift shows only as a changed size, and deleting this resource leaves the file. " +
+			"An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the server restarts.\n\nImport by path. The file stays as it is until `content` is set.",
 		Attributes: map[string]schema.Attribute{
 			"id":      attrs.Computed("The same as the path."),
 			"path":    attrs.Required("The file's path within the plugin folder, such as `alerts/high_load.py`. Missing folders are made.", isPluginPath),
@@ -48,17 +51,12 @@ func pluginFile() crud.Kind {
 		Key:     []string{"path"},
 		Replace: []string{"path"},
 		Needs:   atLeast(6),
-		Plan: func(_ context.Context, _ client, change *crud.Change[pluginFileModel]) error {
-			if (change.Creating || change.Replacing()) && change.Config.Content.IsNull() {
-				return report.Invalid("content", "is missing: give the file's text, or import a file that is on the server already")
-			}
-			return nil
-		},
+		Plan:    planPluginFile,
 		Create: func(ctx context.Context, c client, m *pluginFileModel) error {
 			m.ID = m.Path
 			if inUse, err := c.PluginFiles(ctx, m.Path.ValueString()); err != nil {
 				return err
-			} else if len(inUse) > 0 {
+			} else if len(inUse) > 0 || crud.Claimed(ctx, "v3_plugin_file", m.ID.ValueString(), promise.Keeps) {
 				return influx.ErrTaken
 			}
 			return c.UploadPlugin(ctx, m.Path.ValueString(), m.Content.ValueString())
@@ -100,4 +98,17 @@ func pluginFile() crud.Kind {
 			All: "Lists the plugin files that the triggers of InfluxDB 3 Core or Enterprise use. The server lists no others.",
 		},
 	})
+}
+
+func planPluginFile(ctx context.Context, c client, change *crud.Change[pluginFileModel]) error {
+	isNew, plan := change.Creating || change.Replacing(), change.Plan
+	switch {
+	case isNew && change.Config.Content.IsNull():
+		return report.Invalid("content", "is missing: give the file's text, or import a file that is on the server already")
+	case isNew && strings.HasPrefix(plan.Path.ValueString()+"/", ".venv/"):
+		return report.Invalid("path", "lies in .venv, the server's Python environment, without which it cannot start: choose another folder")
+	case isNew || !plan.Content.IsNull() && !plan.Content.Equal(change.Prior.Content):
+		warnOfLoadedFolder(ctx, c, change)
+	}
+	return nil
 }

@@ -47,7 +47,7 @@ func TestPluginFileLifecycle(t *testing.T) {
 
 func TestPluginFileRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
-	changes := map[string]values{"`content` is missing": {"content": nil}}
+	changes := map[string]values{"`content` is missing": {"content": nil}, "`path` lies in .venv": {"path": ".venv/bin/activate"}}
 	for _, path := range []string{"", "/a.py", "../a.py", "a/../../b.py", "a//b.py", `a\b.py`, "C:a.py", "a/"} {
 		changes[fmt.Sprintf("%q is not a plain path", path)] = values{"path": path}
 	}

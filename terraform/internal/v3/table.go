@@ -67,7 +67,7 @@ func tableSchema() schema.Schema {
 				},
 			},
 			"retention": attrs.Retention(attrs.Optional("How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. "+
-				"`forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.", withoutOverflow), time.Second),
+				"`forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.", withoutOverflow), time.Second),
 		},
 	}
 }
@@ -91,7 +91,11 @@ func table() crud.Kind {
 				return err
 			}
 			m.ID = types.StringValue(crud.JoinID(m.Database.ValueString(), m.Name.ValueString()))
-			return c.CreateTable(ctx, m.Database.ValueString(), m.toAPI(), attrs.DurationOf(m.Retention))
+			err := c.CreateTable(ctx, m.Database.ValueString(), m.toAPI(), attrs.DurationOf(m.Retention))
+			if err == nil {
+				restartWatchers(ctx, c, m.Database.ValueString(), m.Name.ValueString())
+			}
+			return err
 		},
 		Read: func(ctx context.Context, c client, m *tableModel, why crud.Reason) error {
 			id, err := crud.SplitID(m.ID.ValueString(), "database/name")
@@ -104,7 +108,11 @@ func table() crud.Kind {
 		},
 		Update: updateTable,
 		Delete: func(ctx context.Context, c client, m tableModel) error {
-			return c.DeleteTable(ctx, m.Database.ValueString(), m.Name.ValueString())
+			err := c.DeleteTable(ctx, m.Database.ValueString(), m.Name.ValueString())
+			if err == nil {
+				warnOfWatchers(ctx, c, m.Database.ValueString(), m.Name.ValueString())
+			}
+			return err
 		},
 		List: func(ctx context.Context, c client, l *crud.Listing[tableModel]) error {
 			return inDatabases(ctx, c, l.Filter("database"), func(database string) error {

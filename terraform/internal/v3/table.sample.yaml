@@ -5,7 +5,7 @@ config:
   name: ${name}
   tags: [site]
   fields: {value: float64}
-requests: 4 3
+requests: 5 3
 listed: SQL _internal SELECT table_name FROM system.tables WHERE deleted = false
 shown: SQL ${v3_database.name} SELECT column_name, data_type FROM information_schema.columns WHERE table_name = '${name}'
 inputs:

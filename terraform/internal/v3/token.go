@@ -75,6 +75,7 @@ func tokenSchema() schema.Schema {
 			"permissions": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType,
 				MarkdownDescription: "What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. " +
+					"A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. " +
 					"A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.",
 				// An empty set would quietly make an admin token.
 				Validators: []validator.Set{setvalidator.SizeAtLeast(1), setvalidator.NoNullValues(), setvalidator.ValueStringsAre(isPermission)},

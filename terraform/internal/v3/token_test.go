@@ -46,12 +46,14 @@ func TestTokenLifecycle(t *testing.T) {
 func TestTokenRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, "v3_token", values{"name": "t", "permissions": []string{"db:a/b,c:read,write", "system:*:read", acctest.Unknown}}, map[string]values{
-		"_admin is the operator token": {"name": "_admin"},
-		`"0s" is too short`:            {"expiry": "0s"},
-		"over 100 years":               {"expiry": "40000d"},
-		"at least 1":                   {"permissions": []string{}},
-		`"db:a" is not a permission`:   {"permissions": []string{"db:a"}},
-		"can only be read":             {"permissions": []string{"system:health:write"}},
+		"_admin is the operator token":             {"name": "_admin"},
+		`"0s" is too short`:                        {"expiry": "0s"},
+		"over 100 years":                           {"expiry": "40000d"},
+		"at least 1":                               {"permissions": []string{}},
+		`"db:a" is not a permission`:               {"permissions": []string{"db:a"}},
+		"a part of the system that does not exist": {"permissions": []string{"system:helth:read"}},
+		"has * beside other names":                 {"permissions": []string{"db:*,a:read"}},
+		"can only be read":                         {"permissions": []string{"system:health:write"}},
 	})
 }
 
@@ -92,9 +94,9 @@ func TestTokenPermissionsOnEnterprise(t *testing.T) {
 	}
 	require.ErrorContains(t, p.Create("v3_token", with("db:typo:read")).Err, "create each database first")
 
-	made := p.Create("v3_token", with("db:plant:read,write", "system:health:read")).OK(t)
+	made := p.Create("v3_token", with("db:plant:read,write", "db:*:create,describe,delete", "system:health:read")).OK(t)
 	assert.Equal(t, http.StatusNoContent, write(made))
-	settled(t, p, "v3_token", made.State, with("system:health:read", "db:plant:write", "db:plant:read"))
+	settled(t, p, "v3_token", made.State, with("system:health:read", "db:*:delete,describe,create", "db:plant:write", "db:plant:read"))
 	assert.ElementsMatch(t, made.State["permissions"], p.Import("v3_token", "t").OK(t).State["permissions"])
 
 	narrowed := p.Apply("v3_token", made.State, with("db:plant:read")).OK(t)

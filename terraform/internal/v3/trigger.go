@@ -2,7 +2,9 @@ package v3
 
 import (
 	"context"
+	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
@@ -15,8 +17,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
+
+const triggerKind = "v3_trigger"
 
 type triggerModel struct {
 	ID            types.String `tfsdk:"id"`
@@ -39,10 +44,24 @@ var (
 	})
 )
 
-func (m *triggerModel) fromAPI(database string, t influxv3.Trigger) {
-	m.ID, m.Database, m.Name = types.StringValue(crud.JoinID(database, t.Name)), types.StringValue(database), types.StringValue(t.Name)
+// lacksArguments recognises an imported trigger, which alone has no run_async, whose program has not given arguments.
+func (m *triggerModel) lacksArguments() bool { return m.RunAsync.IsNull() && m.Arguments.IsNull() }
+
+func (m *triggerModel) toAPI() influxv3.Trigger {
+	return influxv3.Trigger{
+		Database: m.Database.ValueString(), Name: m.Name.ValueString(), PluginFile: m.PluginFile.ValueString(), Specification: m.Specification.ValueString(),
+		Arguments: attrs.Entries(m.Arguments), Disabled: m.Disabled.ValueBool(), RunAsync: m.RunAsync.ValueBool(), ErrorBehavior: m.ErrorBehavior.ValueString(),
+	}
+}
+
+func (m *triggerModel) fromAPI(t influxv3.Trigger) {
+	m.ID, m.Database, m.Name = types.StringValue(crud.JoinID(t.Database, t.Name)), types.StringValue(t.Database), types.StringValue(t.Name)
 	m.PluginFile, m.Specification = types.StringValue(t.PluginFile), sameSpecification.Value(m.Specification, t.Specification)
-	m.Arguments, m.Disabled = mapLike(m.Arguments, t.Arguments), types.BoolValue(t.Disabled)
+	m.Disabled = types.BoolValue(t.Disabled)
+	// Arguments often hold credentials, which an import would put into state and into the program that it generates.
+	if !m.lacksArguments() {
+		m.Arguments = mapLike(m.Arguments, t.Arguments)
+	}
 	if isErrorBehavior(t.ErrorBehavior) == nil {
 		m.ErrorBehavior = types.StringValue(t.ErrorBehavior)
 	}
@@ -60,15 +79,17 @@ func triggerSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A trigger of the processing engine in InfluxDB 3 Core or Enterprise, which runs a Python plugin on writes, on a schedule or for HTTP requests.\n\n" +
 			"Import by `database/name`." + escapes + " The server does not report `run_async`, nor `error_behavior` before 3.10. " +
-			"They stay unset until the program sets them, and a replacement gives them their defaults.",
+			"They stay unset until the program sets them, and a replacement gives them their defaults. " +
+			"`arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.",
 		Attributes: map[string]schema.Attribute{
 			"id":       attrs.Computed("The database and the name, as `database/name`."),
 			"database": ownerDatabase("trigger"),
 			"name":     attrs.Required("The trigger's name, unique in its database.", attrs.NotBlank),
 			"plugin_file": attrs.Required("The plugin to run. It is the path of a file or package that is in the server's plugin folder already, "+
-				"or `gh:` and a path in InfluxData's plugin repository, which the server downloads.", isPlugin),
+				"or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without.", isPlugin),
 			"specification": sameSpecification.On(attrs.Required("When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` "+
-				"(seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`.", isSpecification)),
+				"(seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. "+
+				"An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger.", isSpecification)),
 			"arguments": schema.MapAttribute{
 				Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.NoNullValues()},
 				MarkdownDescription: "Values that the plugin is given on each run. Whoever may query the database can read them. Changing them replaces the resource.",
@@ -76,38 +97,32 @@ func triggerSchema() schema.Schema {
 			"disabled":  offByDefault("Whether the trigger is stopped."),
 			"run_async": offByDefault("Whether runs of the plugin may overlap."),
 			"error_behavior": attrs.Defaulted("log", "What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. "+
-				"A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it.", isErrorBehavior),
+				"Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. "+
+				"Since then a refresh finds it disabled, and the next update starts it.", isErrorBehavior),
 		},
 	}
 }
 
 func trigger() crud.Kind {
 	return define(crud.Spec[client, triggerModel]{
-		Name:    "v3_trigger",
+		Name:    triggerKind,
 		Schema:  triggerSchema,
 		Key:     []string{"database", "name"},
 		Refers:  []crud.Ref{inDatabase, {Attribute: "plugin_file", Kind: "v3_plugin_file", Unchecked: true}},
 		Replace: []string{"database", "name", "plugin_file", "specification", "run_async", "error_behavior"},
 		Plan:    planTrigger,
 		Create:  createTrigger,
-		Read: func(ctx context.Context, c client, m *triggerModel, _ crud.Reason) error {
-			id, err := crud.SplitID(m.ID.ValueString(), "database/name")
-			if err != nil {
-				return err
-			}
-			t, err := c.Trigger(ctx, id[0], id[1])
-			m.fromAPI(id[0], t)
-			return err
+		Read:    readTrigger,
+		Update:  updateTrigger,
+		Delete: func(ctx context.Context, c client, m triggerModel) error {
+			t := m.toAPI()
+			return stopTrigger(ctx, c, t, func() error { return c.DeleteTrigger(ctx, t.Database, t.Name) })
 		},
-		Update: func(ctx context.Context, c client, _ triggerModel, m *triggerModel) error {
-			return c.SetTriggerDisabled(ctx, m.Database.ValueString(), m.Name.ValueString(), m.Disabled.ValueBool())
-		},
-		Delete: deleteTrigger,
 		List: func(ctx context.Context, c client, l *crud.Listing[triggerModel]) error {
 			return inDatabases(ctx, c, l.Filter("database"), func(database string) error {
 				triggers, err := c.Triggers(ctx, database, l.Filter("name"))
 				for _, t := range triggers {
-					l.Add(t.Name).Model.fromAPI(database, t)
+					l.Add(t.Name).Model.fromAPI(t)
 				}
 				return err
 			})
@@ -121,13 +136,29 @@ func trigger() crud.Kind {
 	})
 }
 
-func planTrigger(_ context.Context, _ client, change *crud.Change[triggerModel]) error {
-	config, prior, plan := change.Config, change.Prior, &change.Plan
-	if !attrs.Known(plan.Arguments) || !maps.Equal(attrs.Entries(plan.Arguments), attrs.Entries(prior.Arguments)) {
-		change.Replace("arguments")
+func readTrigger(ctx context.Context, c client, m *triggerModel, why crud.Reason) error {
+	id, err := crud.SplitID(m.ID.ValueString(), "database/name")
+	if err != nil {
+		return err
 	}
-	if change.Creating || change.Replacing() {
-		return nil
+	t, err := c.Trigger(ctx, id[0], id[1])
+	if m.fromAPI(t); err != nil || why != crud.Refresh {
+		return err
+	}
+	return warnOfTrouble(ctx, c, *m, t)
+}
+
+func planTrigger(ctx context.Context, c client, change *crud.Change[triggerModel]) error {
+	config, prior, plan := change.Config, change.Prior, &change.Plan
+	if change.Creating {
+		return planNewTrigger(ctx, c, change)
+	}
+	if err := planArguments(ctx, c, change); err != nil {
+		return err
+	}
+	if change.Replacing() {
+		warnOfPlacement(ctx, c, change)
+		return planNewTrigger(ctx, c, change)
 	}
 	// An update sends neither, so state must not claim their defaults for an imported trigger.
 	if config.RunAsync.IsNull() {
@@ -139,31 +170,47 @@ func planTrigger(_ context.Context, _ client, change *crud.Change[triggerModel])
 	return nil
 }
 
-func createTrigger(ctx context.Context, c client, m *triggerModel) error {
-	specification, err := influxv3.ParseSpecification(m.Specification.ValueString())
-	if err != nil {
+// planArguments asks the server for those that an import left out, so that giving them is no replacement, and no
+// replacement drops them unasked.
+func planArguments(ctx context.Context, c client, change *crud.Change[triggerModel]) error {
+	wanted, held := change.Plan.Arguments, attrs.Entries(change.Prior.Arguments)
+	if change.Prior.lacksArguments() && change.Connected && (!wanted.IsNull() || change.Replacing()) {
+		live, err := c.Trigger(ctx, change.Prior.Database.ValueString(), change.Prior.Name.ValueString())
+		if err != nil && !errors.Is(err, influx.ErrNotFound) {
+			return err
+		}
+		if held = live.Arguments; wanted.IsNull() && len(held) > 0 {
+			return report.Invalid("arguments", "is not set, so the replacement would lose the imported trigger's %q: give them, or an empty map to drop them", slices.Sorted(maps.Keys(held)))
+		}
+	}
+	if !attrs.Known(wanted) || !maps.Equal(attrs.Entries(wanted), held) {
+		change.Replace("arguments")
+	}
+	return nil
+}
+
+func createTrigger(ctx context.Context, c client, m *triggerModel) (err error) {
+	t := m.toAPI()
+	if t.Specification, err = influxv3.ParseSpecification(t.Specification); err != nil {
 		return report.Invalid("specification", "is malformed: %w", err)
 	}
-	m.ID = types.StringValue(crud.JoinID(m.Database.ValueString(), m.Name.ValueString()))
-	err = c.CreateTrigger(ctx, m.Database.ValueString(), influxv3.Trigger{
-		Name: m.Name.ValueString(), PluginFile: m.PluginFile.ValueString(), Specification: specification, Arguments: attrs.Entries(m.Arguments),
-		Disabled: m.Disabled.ValueBool(), RunAsync: m.RunAsync.ValueBool(), ErrorBehavior: m.ErrorBehavior.ValueString(),
-	})
+	m.ID = types.StringValue(crud.JoinID(t.Database, t.Name))
+	err = startTrigger(ctx, c, *m, true, func() error { return c.CreateTrigger(ctx, t.Database, t) })
 	// Before 3.6 the server passes on the system's own error for a missing file.
-	if err != nil && (strings.Contains(err.Error(), "Plugin not found") || strings.Contains(err.Error(), "(os error 2)")) {
+	if err != nil && (strings.Contains(err.Error(), "Plugin not found") || strings.Contains(err.Error(), "(os error 2)") || strings.Contains(err.Error(), "canonicalize plugin path")) {
 		return report.Invalid("plugin_file", "names %s, which is not in the server's plugin folder: upload it first, as an `influxdb_v3_plugin_file`", m.PluginFile)
 	}
 	return err
 }
 
-func deleteTrigger(ctx context.Context, c client, m triggerModel) error {
-	if err := c.DeleteTrigger(ctx, m.Database.ValueString(), m.Name.ValueString()); err != nil {
-		return err
+func updateTrigger(ctx context.Context, c client, prior triggerModel, m *triggerModel) error {
+	t := m.toAPI()
+	send := func() error { return c.SetTriggerDisabled(ctx, t.Database, t.Name, t.Disabled) }
+	switch {
+	case m.Disabled.Equal(prior.Disabled):
+		return nil
+	case t.Disabled:
+		return stopTrigger(ctx, c, t, send)
 	}
-	if path, serves := strings.CutPrefix(m.Specification.ValueString(), "request:"); serves && path != m.Name.ValueString() {
-		if server, err := c.Server(ctx); err == nil && atLeast(10)(server) != nil {
-			report.Warn(ctx, "A deleted trigger may still answer", "%s goes on serving the path %q until it restarts, as the trigger's name differs from that path.", server, path)
-		}
-	}
-	return nil
+	return startTrigger(ctx, c, *m, false, send)
 }

@@ -29,7 +29,7 @@ func TestTriggerLifecycle(t *testing.T) {
 	acctest.Lifecycle{
 		Address:    "influxdb_v3_trigger.it",
 		Stages:     []acctest.Stage{{Config: block("v3_trigger", body+"disabled = true"), Check: disabled(true)}, {Config: block("v3_trigger", body), Check: disabled(false)}},
-		Unreadable: []string{"run_async", "error_behavior"},
+		Unreadable: []string{"run_async", "error_behavior", "arguments"},
 		DeleteByHand: func(state) {
 			s.remove("processing_engine_trigger", url.Values{"db": {"plant"}, "trigger_name": {"a/b"}, "force": {"true"}})
 		},
@@ -43,6 +43,14 @@ func TestTriggerRefusesBadInput(t *testing.T) {
 		`"sometimes" is not a specification`: {"specification": "sometimes"},
 		`"table:" is not a specification`:    {"specification": "table:"},
 		"needs six fields":                   {"specification": "cron:0 * * * *"},
+		`"every:500us" would crash`:          {"specification": "every:500us"},
+		`"every:0s" would crash`:             {"specification": "every:0s", "disabled": true},
+		"where Sunday is 1":                  {"specification": "cron:0 0 0 * * 0"},
+		`has "60" as its second`:             {"specification": "cron:60 0 0 * * *"},
+		"one of @yearly":                     {"specification": "cron:@midnight"},
+		"no day that is still to come":       {"specification": "cron:0 0 0 30 Feb *"},
+		"the trigger would never run":        {"specification": "cron:0 0 0 * * * 2020"},
+		`"my hook", which no request can`:    {"specification": "request:my hook"},
 		"at most a year":                     {"specification": "every:400d"},
 		`"soon" is not a duration`:           {"specification": "every:soon"},
 		`"Log" is not allowed`:               {"error_behavior": "Log"},
@@ -64,7 +72,8 @@ func TestTriggerSpecificationsReadBack(t *testing.T) {
 	p := acctest.Connect(t, furnished(t).Server)
 	for written, read := range map[string]string{
 		"all_tables": "all_tables", "table:a:b c": "table:a:b c", "request:t": "request:t",
-		"cron: 0  0 * * * *": "cron:0 0 * * * *", "every:60s": "every:1m", "every:1s500ms": "every:1500ms",
+		"cron: 0  0 * * * *": "cron:0 0 * * * *", "cron:@daily": "cron:@daily", "cron:*/15 5/10 1-5,22 ? Jan-march Mon,tues 2020-2100/2": "cron:*/15 5/10 1-5,22 ? Jan-march Mon,tues 2020-2100/2",
+		"every:1ms": "every:1ms", "every:60s": "every:1m", "every:1s500ms": "every:1500ms",
 	} {
 		config := acctest.With(goodTrigger, values{"specification": written, "disabled": true})
 		made := p.Create("v3_trigger", config).OK(t)

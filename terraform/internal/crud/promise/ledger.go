@@ -43,6 +43,8 @@ type Ledger struct {
 	forfeited, coming sync.Map
 	// Deleted holds, by key, the objects that may have to be put back.
 	Deleted sync.Map
+	// Roles holds the first holder that asked for each role which only one object can have.
+	Roles sync.Map
 }
 
 type claimed struct {

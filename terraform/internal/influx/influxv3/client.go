@@ -26,6 +26,7 @@ type Client struct {
 	token string
 
 	pluginDir atomic.Pointer[string]
+	turns     influx.Turns
 }
 
 // New makes no request.
@@ -76,6 +77,10 @@ func (c *Client) do(ctx context.Context, request influx.Request) (*influx.Reply,
 	reply, err := c.transport.Do(ctx, request)
 	if failure, ok := influx.HasStatus(err, http.StatusNotFound); ok && absence.MatchString(failure.Message) {
 		return nil, fmt.Errorf("%w (%s)", influx.ErrNotFound, failure.Message)
+	}
+	if failure, ok := errors.AsType[*influx.StatusError](err); ok && stalled(err) {
+		failure.Advice = "the server has recorded the change, but a part of it has crashed. If a trigger has an interval under 1ms, delete that first, " +
+			"or the server cannot start again. Then restart the server"
 	}
 	return reply, err
 }

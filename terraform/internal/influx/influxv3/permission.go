@@ -17,7 +17,9 @@ type Permission struct {
 	Actions []string `json:"actions"`
 }
 
-const permissionForm = `(db|system):((?:[\w/-]+|\*)(?:,(?:[\w/-]+|\*))*):((?:read|write)(?:,(?:read|write))*)`
+const action = `(?:read|write|create|describe|delete)`
+
+const permissionForm = `(db|system):((?:[\w/-]+|\*)(?:,(?:[\w/-]+|\*))*):(` + action + `(?:,` + action + `)*)`
 
 var (
 	onePermission = regexp.MustCompile(`^` + permissionForm + `$`)
@@ -28,13 +30,23 @@ var (
 func ParsePermission(text string) (Permission, error) {
 	parts := onePermission.FindStringSubmatch(text)
 	if parts == nil {
-		return Permission{}, fmt.Errorf(`%q is not a permission: write type:names:actions, such as "db:signals,archive:read,write" or "system:health:read"`, text)
+		return Permission{}, fmt.Errorf(`%q is not a permission: write type:names:actions, such as "db:signals,archive:read,write" or "system:health:read". `+
+			"The actions are read, write, create, describe and delete", text)
 	}
 	p := Permission{parts[1], strings.Split(parts[2], ","), strings.Split(parts[3], ",")}
-	if p.Type == "system" && slices.Contains(p.Actions, "write") {
-		return p, fmt.Errorf("%q asks to write to the system, which can only be read: remove write", text)
+	switch system := p.Type == "system"; {
+	case len(p.Names) > 1 && slices.Contains(p.Names, "*"):
+		return p, fmt.Errorf("%q has * beside other names, which the server refuses: keep one or the other", text)
+	case system && !allAmong(p.Actions, "read"):
+		return p, fmt.Errorf("%q asks for more of the system, which can only be read: keep only read", text)
+	case system && !allAmong(p.Names, "*", "health", "metrics", "ping", "ready"):
+		return p, fmt.Errorf("%q names a part of the system that does not exist: use health, metrics, ping, ready or *", text)
 	}
 	return p, nil
+}
+
+func allAmong(words []string, allowed ...string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(allowed, word) })
 }
 
 // ListedPermissions splits a token's permissions. How the server joins them is not documented, so any punctuation may

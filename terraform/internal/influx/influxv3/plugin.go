@@ -50,18 +50,12 @@ func (c *Client) pluginFolder(ctx context.Context, rows []pluginRow) (string, er
 	if known := c.pluginDir.Load(); known != nil {
 		return *known, nil
 	}
-	databases, err := c.Databases(ctx, "")
+	triggers, err := c.AllTriggers(ctx)
 	shortest := ""
-	for _, database := range databases {
-		triggers, err := c.triggerRows(ctx, database.Name, "")
-		if err != nil {
-			return "", err
-		}
-		for _, trigger := range triggers {
-			// Databases can share a trigger's name, so a.py may be held against sub/a.py. That only ever gives a longer folder.
-			if folder := folderOf(trigger, rows); folder != "" && (shortest == "" || len(folder) < len(shortest)) {
-				shortest = folder
-			}
+	for _, trigger := range triggers {
+		// Databases can share a trigger's name, so a.py may be held against sub/a.py. That only ever gives a longer folder.
+		if folder := folderOf(trigger, rows); folder != "" && (shortest == "" || len(folder) < len(shortest)) {
+			shortest = folder
 		}
 	}
 	if shortest != "" {

@@ -15,29 +15,60 @@ const allTables = "all_tables"
 // ParseSpecification checks what makes a trigger run, and returns the one spelling that stands for it.
 func ParseSpecification(text string) (string, error) {
 	const longestInterval = 365*duration.Day + 6*time.Hour
-	kind, value, _ := strings.Cut(strings.TrimSpace(text), ":")
-	value = strings.TrimSpace(value)
+	kind, value := splitSpecification(text)
 	switch {
 	case kind == allTables && value == "":
 		return allTables, nil
 	case value == "" || !slices.Contains([]string{"table", "cron", "every", "request"}, kind):
 		return "", fmt.Errorf("%q is not a specification: write all_tables, table:NAME, every:DURATION, cron:SCHEDULE or request:PATH", text)
 	case kind == "cron":
-		parts := strings.Fields(value)
-		if value[0] != '@' && len(parts) != 6 && len(parts) != 7 {
-			return "", fmt.Errorf(`%q needs six fields, seconds first, and may add a year: "cron:0 0 * * * *" runs every hour`, text)
+		if _, err := parseCron(value); err != nil {
+			return "", fmt.Errorf("%q %w", text, err)
 		}
-		value = strings.Join(parts, " ")
+		value = strings.Join(strings.Fields(value), " ")
 	case kind == "every":
 		interval, err := duration.Parse(value)
 		if err != nil {
 			return "", err
-		} else if interval == 0 || interval > longestInterval {
-			return "", fmt.Errorf("%q is out of range: use an interval above zero and of at most a year", text)
+		} else if CrashesServer(text) {
+			return "", fmt.Errorf("%q would crash the server, now and at every start: use an interval of at least 1ms", text)
+		} else if interval > longestInterval {
+			return "", fmt.Errorf("%q is out of range: use an interval of at most a year", text)
 		}
 		value = duration.Format(interval)
 	}
 	return kind + ":" + value, nil
+}
+
+func splitSpecification(text string) (kind, value string) {
+	kind, value, _ = strings.Cut(strings.TrimSpace(text), ":")
+	return kind, strings.TrimSpace(value)
+}
+
+// WatchedTable is the table of a specification that names one.
+func WatchedTable(specification string) (table string, watches bool) {
+	kind, table := splitSpecification(specification)
+	return table, kind == "table"
+}
+
+// RequestPath is the path of a specification that serves requests.
+func RequestPath(specification string) (path string, serves bool) {
+	kind, path := splitSpecification(specification)
+	return path, kind == "request"
+}
+
+// CrashesServer recognises an interval under a millisecond, by whose whole milliseconds the server divides.
+func CrashesServer(specification string) bool {
+	kind, value := splitSpecification(specification)
+	interval, err := duration.Parse(value)
+	return kind == "every" && err == nil && interval < time.Millisecond
+}
+
+// NeverComes recognises a schedule with no day left, such as the 30th of February.
+func NeverComes(specification string, now time.Time) bool {
+	kind, value := splitSpecification(specification)
+	schedule, err := parseCron(value)
+	return kind == "cron" && err == nil && !schedule.hasDayFrom(now)
 }
 
 // specificationOf undoes the JSON in which the server keeps a specification. A kind that we don't know stays JSON.

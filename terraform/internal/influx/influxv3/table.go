@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -95,6 +96,11 @@ func (c *Client) Table(ctx context.Context, database, name string) (Table, error
 	return first(c.Tables(ctx, database, name))
 }
 
+// CheckTable returns nil if the table exists.
+func (c *Client) CheckTable(ctx context.Context, database, name string) error {
+	return errorOnly(first(c.tableRows(ctx, database, name)))
+}
+
 // CreateTable makes the database too if that is missing. Core ignores the retention.
 func (c *Client) CreateTable(ctx context.Context, database string, table Table, retention time.Duration) error {
 	fields := []map[string]string{}
@@ -105,7 +111,7 @@ func (c *Client) CreateTable(ctx context.Context, database string, table Table, 
 	if text := retentionText(retention); text != nil {
 		body["retention_period"] = text
 	}
-	return c.create(ctx, "table", body, func() error { return errorOnly(first(c.tableRows(ctx, database, table.Name))) })
+	return c.create(ctx, "table", body, func() error { return c.CheckTable(ctx, database, table.Name) })
 }
 
 // SetTableRetention needs Enterprise. Forever clears the table's own retention, which leaves the database's.
@@ -125,12 +131,15 @@ func (c *Client) DeleteTable(ctx context.Context, database, name string) error {
 	return c.remove(ctx, "table", url.Values{"db": {database}, "table": {name}})
 }
 
+// overFileLimit matches the wordings from before and since 3.8.
+var overFileLimit = regexp.MustCompile(`exceed(ing the)? file limit`)
+
 // TableHoldsPoints finds points of any age that have not expired, persisted or not.
 func (c *Client) TableHoldsPoints(ctx context.Context, database, name string) (bool, error) {
 	rows, err := query[struct{}](ctx, c, database, fmt.Sprintf("SELECT 1 AS found FROM %s LIMIT 1", quote(name)), nil)
 	if failure, ok := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError); ok {
 		// A table with very many files cannot be queried at all, whatever the limit.
-		if strings.Contains(failure.Message, "exceed file limit") {
+		if overFileLimit.MatchString(failure.Message) {
 			return true, nil
 		}
 		if listed, listErr := c.tableRows(ctx, database, name); listErr == nil && len(listed) == 0 {

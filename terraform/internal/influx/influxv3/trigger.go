@@ -1,9 +1,13 @@
 package influxv3
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
 	"net/http"
-	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -13,6 +17,7 @@ const triggerRoute = "processing_engine_trigger"
 
 // Trigger runs a plugin. The server never reports RunAsync, and ErrorBehavior only from 3.10.
 type Trigger struct {
+	Database      string            `json:"-"`
 	Name          string            `json:"trigger_name"`
 	PluginFile    string            `json:"plugin_filename"`
 	Specification string            `json:"trigger_specification"`
@@ -22,8 +27,29 @@ type Trigger struct {
 	Arguments     map[string]string `json:"-"`
 }
 
+func (t Trigger) String() string { return fmt.Sprintf("%q of the database %q", t.Name, t.Database) }
+
+// triggerRows leaves out the arguments.
 func (c *Client) triggerRows(ctx context.Context, database, name string) ([]Trigger, error) {
-	return systemRows[Trigger](ctx, c, database, "processing_engine_triggers", condition{"trigger_name", name})
+	triggers, err := systemRows[Trigger](ctx, c, database, "processing_engine_triggers", condition{"trigger_name", name})
+	for i := range triggers {
+		t := &triggers[i]
+		t.Database, t.Specification, t.ErrorBehavior = database, specificationOf(t.Specification), strings.ToLower(strings.Trim(t.ErrorBehavior, `"`))
+	}
+	return triggers, err
+}
+
+// AllTriggers lists those of every database, without their arguments.
+func (c *Client) AllTriggers(ctx context.Context) (all []Trigger, err error) {
+	databases, err := c.Databases(ctx, "")
+	for _, d := range databases {
+		triggers, err := c.triggerRows(ctx, d.Name, "")
+		if err != nil && !errors.Is(err, influx.ErrNotFound) {
+			return nil, err
+		}
+		all = append(all, triggers...)
+	}
+	return all, err
 }
 
 // Triggers lists a database's trigger of that name, or all of them if it is empty.
@@ -44,10 +70,8 @@ func (c *Client) Triggers(ctx context.Context, database, name string) ([]Trigger
 		}
 		arguments[row.Trigger][row.Key] = row.Value
 	}
-	for i := range triggers {
-		t := &triggers[i]
-		t.Specification, t.Arguments = specificationOf(t.Specification), arguments[t.Name]
-		t.ErrorBehavior = strings.ToLower(strings.Trim(t.ErrorBehavior, `"`))
+	for i, t := range triggers {
+		triggers[i].Arguments = arguments[t.Name]
 	}
 	return triggers, err
 }
@@ -61,7 +85,7 @@ func (c *Client) Trigger(ctx context.Context, database, name string) (Trigger, e
 func (c *Client) CreateTrigger(ctx context.Context, database string, t Trigger) error {
 	body := map[string]any{
 		"db": database, "trigger_name": t.Name, "plugin_filename": t.PluginFile, "trigger_specification": t.Specification, "disabled": t.Disabled,
-		"trigger_settings": map[string]any{"run_async": t.RunAsync, "error_behavior": t.ErrorBehavior},
+		"trigger_settings": map[string]any{"run_async": t.RunAsync, "error_behavior": cmp.Or(t.ErrorBehavior, "log")},
 	}
 	if len(t.Arguments) > 0 {
 		body["trigger_arguments"] = t.Arguments
@@ -69,19 +93,17 @@ func (c *Client) CreateTrigger(ctx context.Context, database string, t Trigger) 
 	return c.create(ctx, triggerRoute, body, func() error { return errorOnly(first(c.triggerRows(ctx, database, t.Name))) })
 }
 
-// SetTriggerDisabled stops or starts a trigger.
-func (c *Client) SetTriggerDisabled(ctx context.Context, database, name string, disabled bool) error {
-	path := configure + triggerRoute + "/enable"
-	if disabled {
-		path = configure + triggerRoute + "/disable"
+// LastFailure is the error that ended the trigger's last run, or empty. The server keeps its recent log in memory, and
+// by trigger name alone, whatever the database.
+func (c *Client) LastFailure(ctx context.Context, t Trigger) (string, error) {
+	rows, err := query[struct {
+		Level string `json:"log_level"`
+		Text  string `json:"log_text"`
+	}](ctx, c, t.Database, "SELECT * FROM system.processing_engine_logs WHERE trigger_name = $a ORDER BY event_time DESC LIMIT 1", map[string]string{"a": t.Name})
+	if _, noSuchLog := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError); noSuchLog {
+		return "", nil
+	} else if len(rows) == 0 || rows[0].Level != "ERROR" {
+		return "", err
 	}
-	return c.send(ctx, influx.Request{Method: http.MethodPost, Path: path, Query: url.Values{"db": {database}, "trigger_name": {name}}, Repeatable: true})
-}
-
-// DeleteTrigger disables first, because a forced deletion leaves the trigger running before 3.10.
-func (c *Client) DeleteTrigger(ctx context.Context, database, name string) error {
-	if err := c.SetTriggerDisabled(ctx, database, name, true); err != nil {
-		return err
-	}
-	return c.remove(ctx, triggerRoute, url.Values{"db": {database}, "trigger_name": {name}})
+	return influx.Redact(rows[0].Text, slices.Collect(maps.Values(t.Arguments))), nil
 }

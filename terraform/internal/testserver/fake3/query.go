@@ -14,7 +14,7 @@ import (
 
 // The fake knows one shape of SQL, and refuses any other rather than guess.
 var (
-	selectPattern = regexp.MustCompile(`^SELECT (DISTINCT )?(.+?) FROM (system\.\w+|"(?:[^"]|"")*")(?: WHERE (.+?))?(?: ORDER BY "?(\w+)"?)?( LIMIT 1)?$`)
+	selectPattern = regexp.MustCompile(`^SELECT (DISTINCT )?(.+?) FROM (system\.\w+|"(?:[^"]|"")*")(?: WHERE (.+?))?(?: ORDER BY "?(\w+)"?( DESC)?)?( LIMIT 1)?$`)
 	equality      = regexp.MustCompile(`^"?(\w+)"? = (?:\$(\w+)|(true|false))$`)
 	affix         = regexp.MustCompile(`^(starts|ends)_with\((\w+), \$(\w+)\)$`)
 )
@@ -34,7 +34,7 @@ func (s *Server) query(r request) reply {
 		firstWord, _, _ := strings.Cut(body.text("q"), " ")
 		cannotPlan(`SQL error: ParserError("Expected: an SQL statement, found: %s at Line: 1, Column: 1")`, firstWord)
 	}
-	distinct, columns, source, conditions, order, limited := parts[1] != "", parts[2], parts[3], parts[4], parts[5], parts[6] != ""
+	distinct, columns, source, conditions, order, limited := parts[1] != "", parts[2], parts[3], parts[4], parts[5], parts[7] != ""
 	rows := s.rowsOf(d, source)
 	if conditions != "" {
 		for condition := range strings.SplitSeq(conditions, " AND ") {
@@ -43,6 +43,9 @@ func (s *Server) query(r request) reply {
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b object) int { return cmp.Compare(fmt.Sprint(a[order]), fmt.Sprint(b[order])) })
+	if parts[6] != "" {
+		slices.Reverse(rows)
+	}
 	rows = project(rows, columns)
 	if distinct {
 		rows = slices.CompactFunc(rows, maps.Equal)
@@ -62,7 +65,7 @@ func (s *Server) rowsOf(d *database, source string) []object {
 		}
 		return d.pointRows(d.table(name))
 	}
-	tables := map[string][]object{"influxdb_schema": d.columnRows(), "parquet_files": nil}
+	tables := map[string][]object{"influxdb_schema": d.columnRows(), "parquet_files": nil, "processing_engine_logs": slices.Clone(s.engine.log)}
 	tables["last_caches"], tables["distinct_caches"] = d.cacheRows()
 	tables["processing_engine_triggers"], tables["processing_engine_trigger_arguments"] = d.triggerRows()
 	if d.name == internalDatabase {

@@ -22,11 +22,13 @@ type Server struct {
 	databases  []*database
 	tokens     []*token
 	tokensMade int
+	engine     engine
 }
 
 // New keeps plugin files in pluginDir. The version only changes what the ping says.
 func New(version string, enterprise bool, pluginDir string) *Server {
 	s := &Server{version: version, enterprise: enterprise, pluginDir: pluginDir, databases: []*database{{name: internalDatabase}}}
+	s.engine = engine{paths: map[string]*trigger{}, modules: map[string]string{}}
 	s.routes = map[string]func(request) reply{
 		"GET /ping":              s.ping,
 		"GET /health":            func(request) reply { return reply{http.StatusOK, "OK"} },
@@ -121,8 +123,15 @@ func (s *Server) answer(r request) (answer reply) {
 		_, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		s.authorize(secret, r)
 	}
+	if strings.HasPrefix(r.URL.Path, enginePath) {
+		return s.serveRequest(r)
+	}
 	if route := s.routes[r.Method+" "+r.URL.Path]; route != nil {
-		return route(r)
+		stalled := s.engine.crashed && r.Method != http.MethodGet && strings.Contains(r.URL.Path, "/configure/")
+		if answer = route(r); stalled && answer.status < http.StatusMultipleChoices {
+			return reply{http.StatusInternalServerError, "channel closed"}
+		}
+		return answer
 	}
 	return reply{http.StatusNotFound, "not found"}
 }

@@ -15,7 +15,7 @@ import (
 
 type trigger struct {
 	name, plugin, specification string
-	disabled                    bool
+	disabled, async, running    bool
 	arguments                   map[string]gjson.Result
 }
 
@@ -43,11 +43,11 @@ func (s *Server) createTrigger(r request) reply {
 	}
 	body := r.json()
 	settings := document{body.required("trigger_settings")}
-	settings.required("run_async")
+	async := settings.required("run_async").Bool()
 	settings.variant("error_behavior", "log", "retry", "disable")
 	t := &trigger{
 		name: body.text("trigger_name"), plugin: body.text("plugin_filename"), disabled: body.required("disabled").Bool(),
-		specification: storedSpecification(body.text("trigger_specification")), arguments: body.Get("trigger_arguments").Map(),
+		specification: storedSpecification(body.text("trigger_specification")), arguments: body.Get("trigger_arguments").Map(), async: async,
 	}
 	path := filepath.Join(s.pluginDir, t.plugin)
 	if _, err := os.Stat(path); err != nil || !filepath.IsLocal(t.plugin) {
@@ -57,7 +57,9 @@ func (s *Server) createTrigger(r request) reply {
 	if d.trigger(t.name) != nil {
 		return duplicate
 	}
-	d.triggers = append(d.triggers, t)
+	if d.triggers = append(d.triggers, t); !t.disabled {
+		s.engine.start(t)
+	}
 	return done
 }
 
@@ -74,7 +76,7 @@ func storedSpecification(text string) string {
 	case "request":
 		stored = object{"request_path": object{"path": value}}
 	case "cron":
-		if len(strings.Fields(value)) < 6 {
+		if len(strings.Fields(value)) < 6 && !strings.HasPrefix(value, "@") {
 			fail("")
 		}
 		stored = object{"schedule": object{"schedule": value}}
@@ -97,7 +99,13 @@ func storedSpecification(text string) string {
 }
 
 func (s *Server) switchTrigger(r request) reply {
-	present(present(s.database(r.parameter("db"))).trigger(r.parameter("trigger_name"))).disabled = strings.HasSuffix(r.URL.Path, "/disable")
+	t, disabled := present(present(s.database(r.parameter("db"))).trigger(r.parameter("trigger_name"))), strings.HasSuffix(r.URL.Path, "/disable")
+	if disabled && !t.disabled {
+		s.engine.stop(t)
+	} else if !disabled && t.disabled {
+		s.engine.start(t)
+	}
+	t.disabled = disabled
 	return done
 }
 

@@ -28,6 +28,7 @@ func (s *Server) write(r request) reply {
 			}}
 		}
 	}
+	s.wrote(d)
 	return noContent
 }
 
