@@ -53,6 +53,10 @@ func (s *subject) faults(t *testing.T) {
 			c.proxy.Inject(testserver.From(i+1, quoteRequest))
 			c.assertWholeOrReported(c.create(s.More), true)
 		})
+		s.try(t, "an interrupt comes during "+at, func(_ *testing.T, c *trial) { c.interruptAt(i + 1) })
+		if i > 0 && s.Point != nil && !strings.Contains(fmt.Sprint(s.Point), "${id}") {
+			s.try(t, "a point arrives before "+at+" fails", func(_ *testing.T, c *trial) { c.writeAndFailAt(i + 1) })
+		}
 	}
 	if !s.Overwrites {
 		s.try(t, "the same object was there before", claimsNoOlderObject)
@@ -125,6 +129,7 @@ func claimsNoOlderObject(t *testing.T, c *trial) {
 		second := c.create(c.More)
 		requests := len(c.proxy.Requests())
 		if second.Err == nil {
+			require.Empty(t, c.facts.Key, "two objects share a key")
 			require.NotEqual(t, first.ID(), second.ID(), "the older object was claimed after %s", c.proxy.Requests())
 			assert.Equal(t, 2, c.objects())
 			c.unfaulted.Delete(c.Kind, second.State).OK(t)

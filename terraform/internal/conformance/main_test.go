@@ -32,7 +32,7 @@ type rig struct {
 func newRig(t *testing.T, s *testserver.Server, settings ...values) rig {
 	t.Helper()
 	log := &traceLog{}
-	t.Cleanup(func() { assertNoSecret(t, log.text.String(), s.Token, s.Password, secretValue) })
+	t.Cleanup(func() { assertNoSecret(t, log.String(), s.Token, s.Password, secretValue) })
 	proxy := testserver.NewProxy(t, s)
 	connect := func(settings ...values) *acctest.Direct {
 		return acctest.Connect(traced{t, tflogtest.RootLogger(t.Context(), log)}, proxy.Front, settings...)
@@ -68,6 +68,12 @@ func (l *traceLog) Write(line []byte) (int, error) {
 	l.Lock()
 	defer l.Unlock()
 	return l.text.Write(line)
+}
+
+func (l *traceLog) String() string {
+	l.Lock()
+	defer l.Unlock()
+	return l.text.String()
 }
 
 // on runs a parallel subtest with a rig of its own.

@@ -13,9 +13,9 @@ import (
 
 // A sample is the file NAME.sample.yaml beside a kind's NAME.go. Its texts may hold:
 //
-//	${name}         a name that is unique to the object
+//	${name}         a name that is unique to the object, and ${other} a second one
 //	${id}           the object's ID once it exists, and ${self.token} any other attribute
-//	${org}          an organization of InfluxDB 2, and ${cluster} the path of Cloud Dedicated's cluster
+//	${org}          the ID of an organization of InfluxDB 2, ${org_name} its name, and ${cluster} the path of Cloud Dedicated's cluster
 //	${secret}       a text that no message or log may show
 //	${bucket.id}    an attribute of another kind's sample, which is made first; ${bucket#2.id} is of a second one
 type sample struct {
@@ -35,20 +35,28 @@ type sample struct {
 	// Shown asks for all that the server holds of the one object. It is Listed by default.
 	Shown questions
 
-	// Inputs give a value to each input whose value in Config is not seen in Shown. Unsent says why one has none.
+	// Imports are the texts besides its ID that import the object.
+	Imports texts
+
+	// Inputs give each input, nested ones too, a value other than Config's. Unsent says why one has none. Exempt are
+	// `force_destroy`, `label_ids`, write-only twins, and what Config gives to an attribute that replaces the object.
 	Inputs []input
 	Unsent map[string]string
 	// Foreign says why an input named like an ID has no Ref.
 	Foreign map[string]string
 	// Rejected is a replacement that only the server can tell from a good one.
 	Rejected values
-	// Point stores a point in an object that Holds them. It is left out where the API cannot look, and always assumes some.
-	Point questions
-	// Own, for a kind with Access, changes Config and gives the Settings of a provider that rests on the object.
-	Own struct{ Set, Settings values }
+	// Point stores a point in an object that Holds them, and Points asks for those stored, with their "time". Both are
+	// left out where the API cannot look, and always assumes some.
+	Point, Points questions
+	// Own, for a kind with Access, changes Config and gives the Settings of a provider that rests on the object. Revoke is
+	// an update that would end its access.
+	Own struct{ Set, Settings, Revoke values }
 
 	// Permanent is set where the server cannot delete the object, and Overwrites where it cannot tell that it exists already.
 	Permanent, Overwrites bool
+	// Unreadable is set where the API cannot read the object, so that neither a refresh nor an import learns what it is.
+	Unreadable bool
 	// Unrecoverable is the error's phrase where the server offers no way to find the object after a lost reply.
 	Unrecoverable string
 }
@@ -58,17 +66,20 @@ type input struct {
 	Set values
 	// Shows is what Shown holds with the change and lacks without, in compact JSON. By default it is the new values.
 	Shows texts
-	// Hidden is set where the server never shows the value, which is then looked for in the requests that it accepted.
+	// Hidden is set where the server never shows a value. Secrets, and a Shows that is written out, are then looked for
+	// in the requests that it accepted.
 	Hidden bool
 	// Stays is set where taking the change back is not meant to undo it.
 	Stays bool
+	// Refused is the error's phrase where only a new object takes the change.
+	Refused string
 	// Server is set if the change needs another edition.
 	Server string
 }
 
 // questions are put to the server by a client that shares no code with the provider. Each is one of:
 //
-//	GET path    POST path body    INFLUXQL statement    SQL database query    PLUGINS
+//	GET path    POST path body    INFLUXQL statement    FLUX organization query    SQL database query    PLUGINS
 type questions = texts
 
 // texts are a list, or one text alone.

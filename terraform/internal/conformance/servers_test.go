@@ -1,8 +1,10 @@
 package conformance
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"testing"
 
@@ -18,7 +20,8 @@ var editions = map[string]edition{
 	"v1": func(t *testing.T, f *fleet) (*testserver.Server, values) { return f.v1().For(t), nil },
 	"v2": func(t *testing.T, f *fleet) (*testserver.Server, values) {
 		s := f.v2().For(t)
-		s.OrgID = s.CreateOrg(unique())
+		s.OrgName = unique()
+		s.OrgID = s.CreateOrg(s.OrgName)
 		return s, nil
 	},
 	"v2 not set up": func(t *testing.T, _ *fleet) (*testserver.Server, values) {
@@ -38,10 +41,18 @@ var editions = map[string]edition{
 	"enterprise": func(t *testing.T, _ *fleet) (*testserver.Server, values) {
 		return testserver.InfluxDB3(t, testserver.Enterprise), nil
 	},
-	"cloud": func(t *testing.T, _ *fleet) (*testserver.Server, values) { return fakecloud.New(t).Server, nil },
-	"dedicated": func(t *testing.T, _ *fleet) (*testserver.Server, values) {
-		return testserver.Dedicated(t), values{"account_id": fakededicated.AccountID, "cluster_id": fakededicated.ClusterID}
-	},
+	"cloud":     func(t *testing.T, _ *fleet) (*testserver.Server, values) { return fakecloud.New(t).Server, nil },
+	"dedicated": dedicatedCluster,
+}
+
+// dedicatedCluster gives each fake a cluster ID of its own, since that is what tells two clusters apart.
+func dedicatedCluster(t *testing.T, _ *fleet) (*testserver.Server, values) {
+	id, front := fmt.Sprintf("44444444-4444-4444-8444-%012d", names.Add(1)), testserver.NewProxy(t, testserver.Dedicated(t))
+	front.Inject(func(w http.ResponseWriter, r *testserver.Request) {
+		r.URL.Path, r.URL.RawPath = strings.Replace(r.URL.Path, id, fakededicated.ClusterID, 1), ""
+		testserver.Pass(w, r)
+	})
+	return front.Front, values{"account_id": fakededicated.AccountID, "cluster_id": id}
 }
 
 // A fleet is the servers that are too slow to start for each trial. Each starts on first use.

@@ -10,3 +10,4 @@ inputs:
   - set:
       partition_template: [{type: time, value: "%Y-%m"}, {type: bucket, value: site, buckets: 77}]
     shows: ['"%Y-%m"', site, "77"]
+unreadable: true

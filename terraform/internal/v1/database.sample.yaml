@@ -5,3 +5,4 @@ config:
 requests: 3 2
 listed: INFLUXQL SHOW DATABASES
 point: POST /write?db=${name} probe value=1
+points: INFLUXQL SELECT * FROM ${name}..probe

@@ -20,3 +20,4 @@ inputs:
     shows: '"24h0m0s",1,true'
     stays: true
 point: POST /write?db=${v1_database.name}&rp=${name} probe value=1
+points: INFLUXQL SELECT * FROM ${v1_database.name}.${name}.probe

@@ -13,5 +13,6 @@ inputs:
   - set: {password: "${secret}-2"}
     hidden: true
 own:
+  revoke: {admin: false}
   set: {admin: true}
   settings: {username: "${name}", password: "${secret}"}

@@ -13,3 +13,4 @@ inputs:
 unsent:
   hard_delete: Only a deletion sends it, which database_test.go shows.
 point: POST /api/v3/write_lp?db=${name} probe value=1
+points: SQL ${name} SELECT time FROM "probe"

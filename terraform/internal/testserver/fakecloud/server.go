@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -28,9 +29,9 @@ type Cloud struct {
 	// objects holds each collection by its path.
 	objects map[string][]object
 	// lingering counts, for each bucket whose deletion is queued, the reads that still find it.
-	lingering   map[string]int
-	withPoints  map[string]bool
-	made, quota int
+	lingering  map[string]int
+	withPoints map[string]bool
+	quota      int
 }
 
 type request struct {
@@ -112,10 +113,12 @@ func respond(w http.ResponseWriter, status int, body any) {
 
 func failure(code, message string) object { return object{"code": code, "message": message} }
 
+// made counts across all fakes, since no two real servers give the same ID.
+var made atomic.Int64
+
 func (c *Cloud) add(collection string, o object) object {
-	c.made++
 	now := time.Now().UTC().Format(time.RFC3339Nano)
-	o["id"], o["createdAt"], o["updatedAt"] = fmt.Sprintf("c10d%012x", c.made), now, now
+	o["id"], o["createdAt"], o["updatedAt"] = fmt.Sprintf("c10d%012x", made.Add(1)), now, now
 	c.objects[collection] = append(c.objects[collection], o)
 	return o
 }

@@ -23,6 +23,7 @@ unsent:
   permissions.resource.name: The server ignores it.
   permissions.resource.org: The server ignores it.
 own:
+  revoke: {status: inactive}
   set:
     permissions:
       - {action: read, resource: {type: authorizations}}

@@ -13,5 +13,6 @@ inputs:
   - set: {username: founder, password: "${secret}-2", org: works, bucket: raw, retention: 7d, token: "${secret}-3"}
     shows: [founder, "${secret}-2", works, raw, "604800", "${secret}-3"]
     hidden: true
+    refused: cannot change once the server is set up
 unsent:
   startup_timeout: It only says how long the provider waits.

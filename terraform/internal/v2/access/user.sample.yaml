@@ -8,7 +8,9 @@ more:
 edit: {name: "${name}x"}
 requests: 1 1 1
 listed: GET /api/v2/users?name=${name}
-shown:
+shimports: ${name}
+own:
+  revoke: {status: inactive}
   - GET /api/v2/users/${id}
   - GET /api/v2/orgs/${org}/owners
 inputs:

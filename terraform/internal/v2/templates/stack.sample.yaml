@@ -37,3 +37,4 @@ inputs:
     shows: ["${name}-hook", "${secret}"]
     hidden: true
 point: POST /api/v2/write?orgID=${org}&bucket=${name} probe value=1
+points: 'FLUX ${org} from(bucket: "${name}") |> range(start: -1h)'
