@@ -123,13 +123,8 @@ func (s *Stack) TryRun(args ...string) *Result {
 	defer cancel()
 
 	var stdout, stderr bytes.Buffer
-	command := exec.CommandContext(ctx, s.pulumi, append([]string{"--non-interactive", "--color=never"}, args...)...)
-	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = s.Dir, &stdout, &stderr, time.Minute
-	for name, value := range s.env {
-		if value != "" {
-			command.Env = append(command.Env, name+"="+value)
-		}
-	}
+	command := s.Command(ctx, args...)
+	command.Stdout, command.Stderr = &stdout, &stderr
 	err := command.Run()
 	return &Result{
 		Err:     err,
@@ -138,6 +133,18 @@ func (s *Stack) TryRun(args ...string) *Result {
 		command: "pulumi " + strings.Join(args, " "),
 		stdout:  stdout.String(),
 	}
+}
+
+// Command is a pulumi command that has not started, for a test that must reach its process.
+func (s *Stack) Command(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, s.pulumi, append([]string{"--non-interactive", "--color=never"}, args...)...)
+	command.Dir, command.WaitDelay = s.Dir, time.Minute
+	for name, value := range s.env {
+		if value != "" {
+			command.Env = append(command.Env, name+"="+value)
+		}
+	}
+	return command
 }
 
 // operate runs a command of the engine and reads the events that it logs.

@@ -18,17 +18,23 @@ import (
 // Try runs a command line as a user would type it, which terraform-exec cannot, and returns its standard output. The
 // error holds both outputs, on one line.
 func (w *Workspace) Try(arguments ...string) (string, error) {
-	command := exec.Command(w.CLI, arguments...)
-	command.Dir, command.Env = w.Dir, []string{"TF_CLI_ARGS=-no-color", "TF_IN_AUTOMATION=1", "TF_INPUT=0"}
-	for name, value := range w.Env {
-		command.Env = append(command.Env, name+"="+value)
-	}
+	command := w.Command(arguments...)
 	var stdout, stderr bytes.Buffer
 	command.Stdout, command.Stderr = &stdout, &stderr
 	if err := command.Run(); err != nil {
 		return stdout.String(), errors.Join(err, errors.New(strings.Join(strings.Fields(stderr.String()+stdout.String()), " ")))
 	}
 	return stdout.String(), nil
+}
+
+// Command is a command line that has not started, for a test that must reach its process.
+func (w *Workspace) Command(arguments ...string) *exec.Cmd {
+	command := exec.Command(w.CLI, arguments...)
+	command.Dir, command.Env = w.Dir, []string{"TF_CLI_ARGS=-no-color", "TF_IN_AUTOMATION=1", "TF_INPUT=0"}
+	for name, value := range w.Env {
+		command.Env = append(command.Env, name+"="+value)
+	}
+	return command
 }
 
 // Run is Try for a command that must succeed.

@@ -1,1 +1,1 @@
-# A setup cannot be imported. Give the provider a token, and import the organization, the bucket and the user.
+terraform import influxdb_setup.first 0123456789abcdef

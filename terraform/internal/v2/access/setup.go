@@ -52,13 +52,28 @@ var (
 	})
 )
 
+func (m *setupModel) body() influxv2.SetupBody {
+	return influxv2.SetupBody{
+		Username: m.Username.ValueString(), Password: m.Password.ValueString(), Org: m.Org.ValueString(), Bucket: m.Bucket.ValueString(),
+		RetentionSeconds: int64(attrs.DurationOf(m.Retention) / time.Second), Token: m.Token.ValueString(),
+	}
+}
+
+func (m *setupModel) fromAPI(made influxv2.Setup) {
+	m.ID, m.OrgID = types.StringValue(made.Org.ID), types.StringValue(made.Org.ID)
+	m.BucketID, m.UserID = types.StringValue(made.Bucket.ID), types.StringValue(made.User.ID)
+}
+
 func setupSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. " +
 			"It needs no credentials, and a second provider configured with its `token` works in the same run. " +
 			"A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. " +
 			"To change the organization or the bucket, import them as resources of their own.\n\n" +
-			"It cannot be imported: for a server that is set up, give the provider a token instead.",
+			"A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. " +
+			"Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `token`.\n\n" +
+			"Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; " +
+			"`token` stays empty if neither the program nor the server gives it.",
 		Attributes: map[string]schema.Attribute{
 			"id":        attrs.Computed("The same as `org_id`."),
 			"username":  attrs.Required("The name of the first user.", attrs.NotBlank),
@@ -89,31 +104,27 @@ func setup() crud.Kind {
 			return refuseSecondSetup(change.Prior, change.Plan)
 		},
 		Create: createSetup,
-		Read: func(ctx context.Context, c *influxv2.Client, _ *setupModel, _ crud.Reason) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *setupModel, _ crud.Reason) error {
+			m.OrgID = m.ID
 			allowed, err := c.SetupAllowed(ctx)
 			if allowed {
 				return influx.ErrNotFound
 			}
 			return err
 		},
-		Update: func(ctx context.Context, c *influxv2.Client, prior setupModel, m *setupModel) error {
-			if err := refuseSecondSetup(prior, *m); err != nil || !isNewPassword(prior.Password, m.Password) {
-				return err
-			}
-			err := c.SetPasswordWith(ctx, prior.Token.ValueString(), prior.UserID.ValueString(), m.Password.ValueString())
-			if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused {
-				return report.Invalid("password", "cannot change, because the server no longer accepts this resource's `token`: import the user as an `influxdb_user`, and set it there")
-			}
-			return err
-		},
+		Update: updateSetup,
 		Delete: func(context.Context, *influxv2.Client, setupModel) error { return nil },
-		Import: func(context.Context, *influxv2.Client, string) (string, error) {
-			return "", errors.New("the server keeps no record of its setup: give the provider a `token`, and import the organization, the bucket and the user")
+		Import: func(_ context.Context, _ *influxv2.Client, text string) (string, error) {
+			if !influxv2.IsID(text) {
+				return "", errors.New("give the ID of the first organization, which has 16 hexadecimal digits")
+			}
+			return text, nil
 		},
 	})
 }
 
-var errAlreadySetUp = errors.New("the server is already set up, and that happens only once: remove this resource and give the provider a `token`, or point `url` at a new server")
+const setUpOnce = "That happens only once: give this resource the values that it was set up with, " +
+	"or remove it and give the provider a `token`, or point `url` at a new server"
 
 func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 	patience := cmp.Or(attrs.DurationOf(m.StartupTimeout), time.Minute)
@@ -124,25 +135,71 @@ func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 	case err != nil:
 		return err
 	case !allowed:
-		return errAlreadySetUp
+		return recoverSetup(ctx, c, m)
 	}
 	m.Token = types.StringValue(cmp.Or(m.Token.ValueString(), influxv2.NewToken()))
-	made, err := c.SetUp(ctx, influxv2.SetupBody{
-		Username: m.Username.ValueString(), Password: m.Password.ValueString(), Org: m.Org.ValueString(), Bucket: m.Bucket.ValueString(),
-		RetentionSeconds: int64(attrs.DurationOf(m.Retention) / time.Second), Token: m.Token.ValueString(),
-	})
+	made, err := c.SetUp(ctx, m.body())
 	switch {
 	case errors.Is(err, influx.ErrTaken):
-		return errAlreadySetUp
+		return fmt.Errorf("%w. %s", influxv2.ErrOtherSetup, setUpOnce)
 	case errors.Is(err, influx.ErrOutcomeUnknown):
-		return fmt.Errorf("%w; if the server is set up now, remove this resource and give the provider its `username` and `password`", err)
+		return fmt.Errorf("%w; run again, which recognises the setup if it was made", err)
 	}
-	m.ID, m.OrgID = types.StringValue(made.Org.ID), types.StringValue(made.Org.ID)
-	m.BucketID, m.UserID = types.StringValue(made.Bucket.ID), types.StringValue(made.User.ID)
+	m.fromAPI(made)
 	return err
 }
 
-// refuseSecondSetup stands in for a replacement, which would forget the operator token and then fail.
+// recoverSetup is the create of a resource that a refresh against another, empty server has dropped from state.
+func recoverSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
+	if err := recogniseSetup(ctx, c, m); err != nil {
+		return err
+	}
+	if m.Token.ValueString() == "" {
+		return report.Invalid("token", "is needed, because the server is already set up with these values and does not show its operator token: "+
+			"set it to that token's value, or to a new one from `influxd recovery auth create-operator`")
+	}
+	report.Warn(ctx, "Already set up", "The server has this user, organization and bucket already, so nothing on it was changed.")
+	return nil
+}
+
+func recogniseSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
+	made, token, err := c.FindSetup(ctx, m.body())
+	if errors.Is(err, influxv2.ErrOtherSetup) {
+		return fmt.Errorf("%w. %s", err, setUpOnce)
+	}
+	m.fromAPI(made)
+	m.Token = types.StringValue(token)
+	return err
+}
+
+func updateSetup(ctx context.Context, c *influxv2.Client, prior setupModel, m *setupModel) error {
+	if err := refuseSecondSetup(prior, *m); err != nil {
+		return err
+	}
+	// An import brings only the ID.
+	imported := prior.UserID.IsNull()
+	if imported || !m.Token.Equal(prior.Token) {
+		switch err := recogniseSetup(ctx, c, m); {
+		case err != nil:
+			return err
+		case !m.ID.Equal(prior.ID):
+			return report.Invalid("org", "has the ID %s, but %s was imported: take this resource out of state, and import the right one", m.ID, prior.ID)
+		case m.Token.ValueString() == "":
+			report.Warn(ctx, "No operator token", "The server does not show its operator token, so `token` is empty. If anything needs it, set it to that token's value.")
+		}
+	}
+	if imported || !isNewPassword(prior.Password, m.Password) {
+		return nil
+	}
+	err := c.SetPasswordWith(ctx, m.Token.ValueString(), m.UserID.ValueString(), m.Password.ValueString())
+	if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused {
+		return report.Invalid("password", "cannot change, because the server no longer accepts this resource's `token`: import the user as an `influxdb_user`, and set it there")
+	}
+	return err
+}
+
+// refuseSecondSetup stands in for a replacement, which would forget the operator token and then fail. A value that an
+// import did not bring may be anything.
 func refuseSecondSetup(prior, wanted setupModel) error {
 	for _, input := range []struct {
 		name, instead string
@@ -154,7 +211,7 @@ func refuseSecondSetup(prior, wanted setupModel) error {
 		{"retention", "import the bucket as an `influxdb_bucket`", prior.Retention, wanted.Retention},
 		{"token", "make an `influxdb_authorization`", prior.Token, wanted.Token},
 	} {
-		if !input.wanted.IsUnknown() && !input.wanted.Equal(input.prior) {
+		if input.prior.ValueString() != "" && !input.wanted.IsUnknown() && !input.wanted.Equal(input.prior) {
 			return report.Invalid(input.name, "cannot change once the server is set up: restore its value, and %s instead. If the server is a new one, refresh first", input.instead)
 		}
 	}

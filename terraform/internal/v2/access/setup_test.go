@@ -93,7 +93,20 @@ func TestSetupSurvivesASlowStartAndALostReply(t *testing.T) {
 	assert.Equal(t, []any{made.Get("org_id").Str, "raw signals"}, operator.Get("/api/v2/buckets/"+made.Get("bucket_id").Str).Get("[orgID,name]").Value())
 	assert.Equal(t, []any{made.Get("user_id").Str}, operator.Get("/api/v2/authorizations").Get("authorizations.#.userID").Value())
 
-	require.ErrorContains(t, p.Create("setup", acctest.With(firstSetup, acctest.Values{"token": operator.Token})).Err, "already set up")
+	require.Equal(t, made.State, p.Create("setup", acctest.With(firstSetup, acctest.Values{"token": operator.Token})).OK(t).State)
+	ada := operator.Call(http.MethodPost, "/api/v2/users", testserver.Object{"name": "ada"}).Get("id").Str
+	operator.Call(http.MethodPost, "/api/v2/users/"+ada+"/password", testserver.Object{"password": firstSetup["password"]})
+	for want, other := range map[string]acctest.Values{
+		"`token` is needed":           {},
+		"refuses this resource's":     {"password": "another password"},
+		"already set up, and refuses": {"token": "another"},
+		`belongs to the user "admin"`: {"token": operator.Token, "username": "ada"},
+		"this resource's credentials": {"token": operator.Token, "password": "another password"},
+		`has no bucket "x"`:           {"token": operator.Token, "bucket": "x"},
+		`in an organization "x"`:      {"org": "x"},
+	} {
+		assert.ErrorContains(t, p.Create("setup", acctest.With(firstSetup, other)).Err, want)
+	}
 	for attribute, value := range map[string]string{"username": "x", "org": "x", "bucket": "x", "retention": "1d", "token": "another"} {
 		assert.ErrorContains(t, p.Plan("setup", made.State, acctest.With(firstSetup, acctest.Values{attribute: value})).Err, "`"+attribute+"` cannot change")
 	}
