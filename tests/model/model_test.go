@@ -1,173 +1,114 @@
-// Package model tests that one `pulumi up --refresh` mends whatever a random history of program edits, hand edits and
-// faults has left. MODEL_SEEDS and MODEL_ROUNDS make it longer, and -run 'TestModel/seed_7$' then repeats one history.
-// The edits follow from the seed alone; which request a fault hits also depends on the engine's timing.
+// Package model plays random histories of program edits, hand edits, writes, commands and faults against real servers.
+// After each command an oracle asks the server whether anything was lost unasked, and each history must end in a run that
+// changes nothing. A history follows from its seed alone; under a real CLI, which request a fault hits also depends on timing.
 package model
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
-	"math/rand/v2"
-	"net/http"
 	"os"
 	"slices"
 	"strconv"
-	"sync"
+	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
-	"github.com/seriesops/pulumi-influxdb/terraform/tests/pulumitest"
 )
 
-func TestModel(t *testing.T) {
-	for seed := range setting(t, "MODEL_SEEDS", 2) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			w := newWorld(t, uint64(seed))
-			for range setting(t, "MODEL_ROUNDS", 5) {
-				w.edit(4)
-				w.upUnderFaults()
-				w.editByHand(4)
+func TestMain(m *testing.M) { acctest.Main(m) }
+
+// servers are picked by the seed, and so is the engine, so that a seed means the same in both tests.
+var servers = []struct {
+	name  string
+	start func(testing.TB) server
+}{
+	{"InfluxDB 1", func(t testing.TB) server { return influxDB1{testserver.InfluxDB1(t)} }},
+	{"InfluxDB 2", func(t testing.TB) server { return influxDB2{testserver.InfluxDB2(t)} }},
+	{"InfluxDB 2 with hashed tokens", func(t testing.TB) server { return influxDB2{testserver.InfluxDB2(t, testserver.HashedTokens)} }},
+	{"InfluxDB 3", func(t testing.TB) server { return influxDB3{testserver.InfluxDB3(t)} }},
+}
+
+func underPulumi(seed int) bool { return seed/len(servers)%2 == 0 }
+
+func TestInProcess(t *testing.T) {
+	playAll(t, seeds(t, "0-31"), func(batch testing.TB) engineMaker {
+		pulumi, terraform := acctest.Start(batch, pulumiDialect{}), acctest.Start(batch, dialect.Terraform{})
+		return func(t testing.TB, seed int, s *testserver.Server) engine {
+			if underPulumi(seed) {
+				return &simulatedPulumi{simulation{t: t, provider: pulumi, server: s}}
 			}
-			w.edit(2)
-			w.keepFullBuckets()
-			w.proxy.Reset()
-			w.stack.SetProgram(w.program())
-			w.stack.Up("--refresh")
-			w.check()
-			w.stack.ExpectNoChanges("--refresh")
-		})
-	}
+			return &simulatedTerraform{simulation{t: t, provider: terraform, server: s}}
+		}
+	})
 }
 
-func setting(t *testing.T, name string, usual int) int {
-	if os.Getenv(name) == "" {
-		return usual
-	}
-	value, err := strconv.Atoi(os.Getenv(name))
-	require.NoError(t, err, name)
-	return value
+func TestRealEngines(t *testing.T) {
+	playAll(t, seeds(t, "2,4,7"), func(testing.TB) engineMaker {
+		return func(t testing.TB, seed int, s *testserver.Server) engine {
+			if underPulumi(seed) {
+				return newPulumiCLI(t, s)
+			}
+			return newTofuCLI(t, s)
+		}
+	})
 }
 
-// world is a program, its stack and its server.
-type world struct {
-	t      *testing.T
-	random *rand.Rand
-	server *testserver.Server
-	proxy  *testserver.Proxy
-	stack  *pulumitest.Stack
-	// slots are the buckets that the program may hold, each with a token that it may hold.
-	slots  []*slot
-	labels []string
-	// points counts what was written to each bucket ID, the unmanaged first one included.
-	points map[string]int
-}
+type engineMaker func(t testing.TB, seed int, s *testserver.Server) engine
 
-func newWorld(t *testing.T, seed uint64) *world {
-	var options []testserver.Option
-	if seed%2 == 1 {
-		options = append(options, testserver.HashedTokens)
-	}
-	server := testserver.InfluxDB2(t, options...)
-	w := &world{t: t, random: rand.New(rand.NewPCG(seed, 0)), server: server, proxy: testserver.NewProxy(t, server), points: map[string]int{}}
-	w.stack = pulumitest.New(t, "", pulumitest.On(w.proxy.Front), pulumitest.Env("TF_LOG", "TRACE"))
-	w.labels = []string{server.CreateLabel(server.OrgID, "red"), server.CreateLabel(server.OrgID, "blue")}
-	w.writePoint(server.BucketID)
-	for i := range 5 {
-		w.slots = append(w.slots, &slot{
-			bucket: fmt.Sprint("bucket", i), token: fmt.Sprint("token", i), hasBucket: i < 4, hasToken: i < 3,
-			name: w.word(), retention: "forever", labels: w.labels[:i%3], status: "active", action: "read",
-		})
-	}
-	return w
-}
-
-func (w *world) word() string { return fmt.Sprintf("w%x", w.random.Uint64()) }
-
-func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
-
-func (w *world) writePoint(bucketID string) {
-	w.server.WritePoint(w.server.OrgID, bucketID, time.Now())
-	w.points[bucketID]++
-}
-
-// upUnderFaults has either many passing faults or one that ends the run. Both at once could defeat a create's clean-up,
-// whose error then names what is left.
-func (w *world) upUnderFaults() {
-	passing, refresh := w.random.IntN(3) > 0, pick(w.random, true, false)
-	if passing {
-		w.proxy.Inject(passingFaults(w.random.Uint64()))
-	} else {
-		w.proxy.Inject(testserver.Nth(1+w.random.IntN(8), pick(w.random,
-			testserver.WebPage(http.StatusNotFound), testserver.WebPage(http.StatusOK), testserver.WebPage(http.StatusInternalServerError),
-			testserver.Answer(http.StatusUnauthorized, `{"code":"unauthorized","message":"unauthorized access"}`))))
-	}
-	w.stack.SetProgram(w.program())
-	result := w.stack.TryUp("--debug", fmt.Sprint("--refresh=", refresh))
-	w.t.Logf("up (refresh: %t, passing faults: %t) tried %v, and ended with %v", refresh, passing, result.Changes(), result.Err)
-	if passing && refresh && result.Err != nil {
-		require.Contains(w.t, result.Output, "holds stored points", "only the data guard may stop this run")
-	}
-	require.NotContains(w.t, result.Output, w.server.Token)
-	for _, s := range w.slots {
-		if result.Err == nil && refresh && s.hasBucket && s.hasToken && s.tokenID == "" {
-			s.tokenID = w.stack.ID(s.token)
+// playAll lets a batch of histories take turns on one server. The batches are short because InfluxDB 3 keeps deleted
+// databases in its catalogue, and slows down.
+func playAll(t *testing.T, seeds []int, prepare func(batch testing.TB) engineMaker) {
+	const batchSize = 50
+	counts := &tally{}
+	t.Cleanup(func() { t.Logf("%d histories: %s", len(seeds), counts) })
+	for i, flavour := range servers {
+		own := slices.DeleteFunc(slices.Clone(seeds), func(seed int) bool { return seed%len(servers) != i })
+		for batch := range slices.Chunk(own, batchSize) {
+			t.Run(flavour.name, func(t *testing.T) {
+				t.Parallel()
+				s, newEngine := flavour.start(t), prepare(t)
+				for _, seed := range batch {
+					t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { newHistory(t, seed, s.reportingTo(t), newEngine, counts).play() })
+				}
+			})
 		}
 	}
 }
 
-func passingFaults(seed uint64) testserver.Fault {
-	var mutex sync.Mutex
-	random := rand.New(rand.NewPCG(seed, 0))
-	return func(w http.ResponseWriter, r *testserver.Request) {
-		mutex.Lock()
-		fault := pick(random, testserver.Pass, testserver.Pass, testserver.Pass, pick(random,
-			testserver.DropReply, testserver.DropReply, testserver.DropRequest, testserver.Landed(testserver.WebPage(http.StatusBadGateway)),
-			testserver.WebPage(http.StatusServiceUnavailable), testserver.Answer(http.StatusTooManyRequests, "", "Retry-After", "0")))
-		mutex.Unlock()
-		fault(w, r)
+// tally shows how much the histories put at stake.
+type tally struct{ commands, refused, struck, emptied, revoked, shortened atomic.Int64 }
+
+func (t *tally) add(r result) {
+	t.commands.Add(1)
+	if r.refused() {
+		t.refused.Add(1)
+	} else if r.struck {
+		t.struck.Add(1)
 	}
+	t.emptied.Add(int64(len(r.emptied)))
+	t.revoked.Add(int64(len(r.revoked)))
+	t.shortened.Add(int64(len(r.shortened)))
 }
 
-// keepFullBuckets puts back what the data guard would refuse to delete.
-func (w *world) keepFullBuckets() {
-	for _, s := range w.slots {
-		s.hasBucket = s.hasBucket || w.points[w.existing(s.bucket, buckets)] > 0
-	}
+func (t *tally) String() string {
+	return fmt.Sprintf("%d commands, of which %d were refused and %d met a fault, took the points of %d stores and %d tokens, and shortened %d retentions",
+		t.commands.Load(), t.refused.Load(), t.struck.Load(), t.emptied.Load(), t.revoked.Load(), t.shortened.Load())
 }
 
-func (w *world) check() {
-	t, state := w.t, w.stack.State()
-	bucketIDs, tokenIDs := []string{w.server.BucketID}, []string{}
-	for _, s := range w.slots {
-		if !s.hasBucket {
-			continue
+func seeds(t *testing.T, usual string) (all []int) {
+	for span := range strings.SplitSeq(cmp.Or(os.Getenv("MODEL_SEEDS"), usual), ",") {
+		from, to, _ := strings.Cut(span, "-")
+		first, firstErr := strconv.Atoi(from)
+		last, lastErr := strconv.Atoi(cmp.Or(to, from))
+		require.True(t, firstErr == nil && lastErr == nil && first <= last, "the seeds hold %q: give numbers and ranges, as in 7,20-29", span)
+		for seed := first; seed <= last; seed++ {
+			all = append(all, seed)
 		}
-		id := w.stack.ID(s.bucket)
-		bucketIDs = append(bucketIDs, id)
-		bucket := w.server.Get(buckets + id)
-		assert.Equal(t, []any{s.name, s.description, retentions[s.retention]},
-			[]any{bucket.Get("name").Str, bucket.Get("description").Str, bucket.Get("retentionRules.0.everySeconds").Int()})
-		assert.ElementsMatch(t, s.labels, bucket.Get("labels.#.id").Value())
-		if !s.hasToken {
-			continue
-		}
-		tokenIDs = append(tokenIDs, w.stack.ID(s.token))
-		token := w.server.Get(tokens + w.stack.ID(s.token))
-		assert.Equal(t, fmt.Sprintf(`[%q,%q,1,%q,%q]`, s.note, s.status, s.action, id),
-			token.Get("[description,status,permissions.#,permissions.0.action,permissions.0.resource.id]").Raw)
-		if s.tokenID != "" {
-			assert.Equal(t, s.tokenID, w.stack.ID(s.token), "%s was replaced unasked", s.token)
-		}
-		works := w.server.As(state.Output(s.token, "token").Str).Status("/api/v2/buckets") == http.StatusOK
-		assert.Equal(t, s.status == "active", works, "the saved value of %s", s.token)
 	}
-	assert.ElementsMatch(t, bucketIDs, w.server.Get("/api/v2/buckets?limit=100").Get(`buckets.#(type=="user")#.id`).Value())
-	assert.ElementsMatch(t, tokenIDs, w.server.Get("/api/v2/authorizations").Get(`authorizations.#(description!="admin's Token")#.id`).Value())
-	for _, id := range slices.Sorted(maps.Keys(w.points)) {
-		assert.Equal(t, w.points[id], w.server.CountPoints(w.server.OrgID, id), "the points of %s", id)
-	}
+	return all
 }

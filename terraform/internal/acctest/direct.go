@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
@@ -35,6 +36,8 @@ type Direct struct {
 	// ledger is nil unless the calls make up one run.
 	ledger *promise.Ledger
 	ctx    context.Context
+	// withdrawn is caller.Call's ConsentWithdrawn.
+	withdrawn bool
 }
 
 // Result is the outcome of a call.
@@ -50,6 +53,7 @@ type Result struct {
 	// Salvaged is the state that a failed apply has left, if it differs from the prior one.
 	Salvaged Values
 	private  []byte
+	planned  *tfprotov6.PlanResourceChangeResponse
 }
 
 // Held is the state, or the salvaged one, with its own private state.
@@ -114,11 +118,24 @@ func Configure(t testing.TB, settings Values) (*Direct, error) {
 	d := &Direct{t: t, ctx: t.Context(), private: &sync.Map{}, server: newServer(), schemas: Schemas()}
 	var result Result
 	require.True(t, result.note(d.schemas.Diagnostics), "%v", result.Err)
+	return d, d.Configure(settings)
+}
+
+// Start makes a provider with an engine's own schemas and wording. It has no settings yet.
+func Start(t testing.TB, engine dialect.Engine) *Direct {
+	server := providerserver.NewProtocol6(provider.New("test", engine))()
+	schemas := answer(server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
+	return &Direct{t: t, ctx: t.Context(), private: &sync.Map{}, server: server, schemas: schemas}
+}
+
+// Configure gives the provider a new connection, which like that of a new process knows nothing of earlier calls.
+func (d *Direct) Configure(settings Values) error {
+	var result Result
 	config := encode(d.schemas.Provider, settings)
-	if result.note(answer(d.server.ValidateProviderConfig(t.Context(), &tfprotov6.ValidateProviderConfigRequest{Config: config})).Diagnostics) {
-		result.note(answer(d.server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: config})).Diagnostics)
+	if result.note(answer(d.server.ValidateProviderConfig(d.t.Context(), &tfprotov6.ValidateProviderConfigRequest{Config: config})).Diagnostics) {
+		result.note(answer(d.server.ConfigureProvider(d.t.Context(), &tfprotov6.ConfigureProviderRequest{Config: config})).Diagnostics)
 	}
-	return d, result.Err
+	return result.Err
 }
 
 // Plan validates a configuration and plans it against a prior state, which is nil for a create. The kind is a type
@@ -143,7 +160,7 @@ func (d *Direct) plan(kind string, prior, config Values) (result Result, planned
 		TypeName:     name, Config: encode(schema, config), PriorState: encode(schema, prior), ProposedNewState: encode(schema, propose(schema, prior, config)),
 	}))
 	if result.note(planned.Diagnostics) {
-		result.State = decode(schema, planned.PlannedState)
+		result.State, result.private, result.planned = decode(schema, planned.PlannedState), planned.PlannedPrivate, planned
 		result.Changes = !valueOf(schema, planned.PlannedState).Equal(valueOf(schema, encode(schema, prior)))
 		result.Replaces, result.DeletesFirst = len(planned.RequiresReplace) > 0, call.DeleteFirst
 	}
@@ -168,6 +185,12 @@ func (d *Direct) Apply(kind string, prior, config Values) Result {
 		made.Replaces, made.Warnings = true, result.Warnings+made.Warnings
 		return made
 	}
+	return d.Execute(kind, prior, config, result)
+}
+
+// Execute carries out the plan of a create or an update, which another run may have made.
+func (d *Direct) Execute(kind string, prior, config Values, plan Result) Result {
+	result, planned := plan, plan.planned
 	name, schema := d.resource(kind)
 	ctx, call := d.begin()
 	applied := answer(d.server.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{

@@ -8,6 +8,7 @@ import (
 )
 
 // Private is the key under which a state may carry its own private state, for a test with two resources of one object.
+// Alone, it stands for no state, as in Terraform's second plan of a replacement.
 const Private = "(private)"
 
 // Run is the same provider, whose calls all belong to one new run. Otherwise each call is a run of its own.
@@ -31,6 +32,13 @@ func (d *Direct) Until(ctx context.Context) *Direct {
 	return &interruptible
 }
 
+// Withdrawing is the same provider, whose deletes know, as Pulumi's do, whether the program has dropped `force_destroy`.
+func (d *Direct) Withdrawing(withdrawn bool) *Direct {
+	told := *d
+	told.withdrawn = withdrawn
+	return &told
+}
+
 func (d *Direct) inRun() *Direct {
 	if d.ledger == nil {
 		return d.Run()
@@ -39,7 +47,7 @@ func (d *Direct) inRun() *Direct {
 }
 
 func (d *Direct) begin() (context.Context, *caller.Call) {
-	call := &caller.Call{Ledger: d.inRun().ledger}
+	call := &caller.Call{Ledger: d.inRun().ledger, ConsentWithdrawn: d.withdrawn}
 	return caller.With(d.ctx, call), call
 }
 

@@ -30,6 +30,9 @@ func encode(schema *tfprotov6.Schema, values Values) *tfprotov6.DynamicValue {
 	decoder.UseNumber()
 	_ = decoder.Decode(&plain)
 	if object, ok := plain.(Values); ok {
+		if _, own := object[Private]; own && len(object) == 1 {
+			plain = nil
+		}
 		delete(object, Private)
 		// The engines send an absent list or set of blocks as an empty one.
 		for _, block := range schema.Block.BlockTypes {

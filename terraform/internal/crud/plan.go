@@ -51,6 +51,7 @@ func (r *managed[C, M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		err = o.planCreate(ctx, d)
 	} else {
 		replaced, err = o.planUpdate(ctx, d)
+		err = explainMissing(err)
 	}
 	summary := "Cannot plan "
 	if len(replaced) > 0 {

@@ -69,8 +69,8 @@ func (o *operation[C, M]) checkReferences(ctx context.Context, prior, plan objec
 			continue
 		}
 		if o.connection.lacks(ctx, target, trust) {
-			return report.Invalid(reference.Attribute, "names %q, which does not exist on this server: correct it, or create that `%s` first and make this resource depend on it",
-				target.ID, typePrefix+target.Kind)
+			return report.Invalid(reference.Attribute, "names %q, which does not exist on this server: correct it, or create that `%s` first and make this resource depend on it; %s",
+				target.ID, typePrefix+target.Kind, refreshIfDeleted)
 		}
 	}
 	return nil

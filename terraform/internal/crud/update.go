@@ -35,10 +35,7 @@ func (r *managed[C, M]) Update(ctx context.Context, req resource.UpdateRequest, 
 	ctx, o := r.begin(caller.WithModule(ctx, req.ProviderMeta), &resp.Diagnostics, req.Private, prior, plan)
 	o.memory.Planned = nil
 	updated, err := o.update(ctx, prior, plan)
-	if _, missing := influx.HasStatus(err, http.StatusNotFound); missing || errors.Is(err, influx.ErrNotFound) {
-		err = fmt.Errorf("%w; if it was deleted by hand, refresh to have it made again", err)
-	}
-	if !o.Failed("Cannot update "+r.subject(prior), err) {
+	if !o.Failed("Cannot update "+r.subject(prior), explainMissing(err)) {
 		o.settle(ctx, updated)
 		o.memory.Undeclared = o.undeclared(config)
 	} else if o.call.StateChanged = updated != nil; updated == nil {
@@ -46,6 +43,15 @@ func (r *managed[C, M]) Update(ctx context.Context, req resource.UpdateRequest, 
 	}
 	resp.Diagnostics.Append(store(ctx, updated, &resp.State, resp.Identity)...)
 	resp.Diagnostics.Append(o.remember(ctx, resp.Private)...)
+}
+
+const refreshIfDeleted = "if it was deleted by hand, refresh to have it made again"
+
+func explainMissing(err error) error {
+	if _, missing := influx.HasStatus(err, http.StatusNotFound); missing || errors.Is(err, influx.ErrNotFound) {
+		return fmt.Errorf("%w; %s", err, refreshIfDeleted)
+	}
+	return err
 }
 
 // update returns the state to store. After a failure that is nil if the prior one still holds.
