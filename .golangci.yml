@@ -33,7 +33,7 @@ linters:
             - {pkg: github.com/hashicorp/terraform-plugin-framework, desc: clients and test servers are plain Go}
             - {pkg: github.com/hashicorp/terraform-plugin-go, desc: clients and test servers are plain Go}
         shared-code-knows-no-generation:
-          files: ["**/internal/crud/**", "**/internal/attrs/**", "**/internal/influx/**", "!$test"]
+          files: ["**/internal/crud/**", "**/internal/attrs/**", "**/internal/rotation/**", "**/internal/influx/**", "!$test"]
           deny:
             - &v1 {pkg: github.com/seriesops/pulumi-influxdb/terraform/internal/v1, desc: only internal/provider joins the generations}
             - &v2 {pkg: github.com/seriesops/pulumi-influxdb/terraform/internal/v2, desc: only internal/provider joins the generations}

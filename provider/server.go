@@ -41,7 +41,7 @@ func (a adapted) Server(ctx context.Context) (tfprotov6.ProviderServer, error) {
 	return server{inner.(protocolServer), a.vocabulary}, nil
 }
 
-// server mends what the bridge would get wrong in the framework's replies: see diagnostics.go and package steps.
+// server mends what the bridge would get wrong in the framework's replies: see diagnostics.go, redact.go, spelling.go and package steps.
 type server struct {
 	protocolServer
 	vocabulary *Vocabulary
@@ -59,6 +59,7 @@ func (s server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Valid
 	resp, err := s.protocolServer.ValidateResourceConfig(ctx, req)
 	if err == nil {
 		resp.Diagnostics = slices.DeleteFunc(resp.Diagnostics, func(d *tfprotov6.Diagnostic) bool { return s.missesWhatIsUnknown(ctx, req, d) })
+		resp.Diagnostics = append(redact(ctx, resp.Diagnostics), s.warnOfID(ctx)...)
 		rewordValidation(resp.Diagnostics, s.vocabulary)
 	}
 	return resp, err
@@ -70,14 +71,23 @@ func (s server) missesWhatIsUnknown(ctx context.Context, req *tfprotov6.Validate
 	if d.Summary != "Missing Configuration for Required Attribute" {
 		return false
 	}
-	schemas, err := s.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
+	config, err := s.decode(ctx, req.TypeName, req.Config)
 	if err != nil {
 		return false
 	}
-	config, _ := req.Config.Unmarshal(schemas.ResourceSchemas[req.TypeName].ValueType()) // The framework has just read it.
-	reached, _, _ := tftypes.WalkAttributePath(config, d.Attribute)
+	reached, _, _ := tftypes.WalkAttributePath(config[0], d.Attribute)
 	value, isValue := reached.(tftypes.Value)
 	return isValue && !value.IsKnown()
+}
+
+// decode reads values of a resource's type. Finding that type takes a while, so it is for rare cases.
+func (s server) decode(ctx context.Context, typeName string, encoded ...*tfprotov6.DynamicValue) ([]tftypes.Value, error) {
+	schemas, err := s.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
+	values := make([]tftypes.Value, len(encoded))
+	for i := 0; i < len(encoded) && err == nil; i++ {
+		values[i], err = encoded[i].Unmarshal(schemas.ResourceSchemas[typeName].ValueType())
+	}
+	return values, err
 }
 
 func (s server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
@@ -89,6 +99,9 @@ func (s server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureP
 }
 
 func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	if err := s.restoreSpellings(ctx, req); err != nil {
+		return nil, err
+	}
 	resp, err := s.protocolServer.PlanResourceChange(ctx, req)
 	if err != nil {
 		return nil, err
@@ -97,7 +110,7 @@ func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResou
 		// Nothing is planned, so nothing is to be warned of.
 		resp.Diagnostics = slices.DeleteFunc(resp.Diagnostics, isWarning)
 	}
-	return resp, rewordOutcome(resp.Diagnostics)
+	return resp, rewordOutcome(s.redactWith(ctx, resp.Diagnostics, req.TypeName, resp.PlannedState))
 }
 
 func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
@@ -109,7 +122,7 @@ func (s server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRes
 	if err != nil {
 		return nil, err
 	}
-	if err = rewordOutcome(resp.Diagnostics); err != nil && step.StateChanged {
+	if err = rewordOutcome(s.redactWith(ctx, resp.Diagnostics, req.TypeName, resp.NewState)); err != nil && step.StateChanged {
 		step.Failure, resp.Diagnostics = err, nil
 		return resp, nil
 	}
@@ -129,7 +142,7 @@ func (s server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourc
 	if err != nil {
 		return nil, err
 	}
-	return resp, rewordOutcome(resp.Diagnostics)
+	return resp, rewordOutcome(redact(ctx, resp.Diagnostics))
 }
 
 // importMark is the key of private state by which the framework knows the read that ends an import.
@@ -140,7 +153,7 @@ var importMark = []byte(`".import_before_read"`)
 func (s server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	resp, err := s.protocolServer.ReadResource(ctx, req)
 	if err == nil {
-		err = rewordOutcome(resp.Diagnostics)
+		err = rewordOutcome(s.redactWith(ctx, resp.Diagnostics, req.TypeName, resp.NewState))
 	}
 	if err != nil || !bytes.Contains(req.Private, importMark) {
 		return resp, err

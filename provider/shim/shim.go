@@ -10,6 +10,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
 )
 
@@ -29,6 +30,9 @@ func Catalog() map[string]Facts {
 	}
 	return facts
 }
+
+// Redact hides each secret in a message, in all its spellings.
+func Redact(message string, secrets []string) string { return influx.Redact(message, secrets) }
 
 // Call is what an engine knows of a step beyond the plugin protocol.
 type Call = caller.Call

@@ -12,6 +12,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/secrets"
 )
 
 const deltaKey = "__pulumi_raw_state_delta"
@@ -52,23 +54,16 @@ func lean[R interface{ GetProperties() *structpb.Struct }](response R, err error
 func dropNulls(delta, value *structpb.Value) {
 	entries := member(delta, "obj", "ps").GetStructValue().GetFields()
 	for name, entry := range entries {
-		_, setsNull := member(revealed(entry), "replace", "raw").GetKind().(*structpb.Value_NullValue)
-		if property := member(revealed(value), name); property != nil {
+		_, setsNull := member(secrets.Revealed(entry), "replace", "raw").GetKind().(*structpb.Value_NullValue)
+		if property := member(secrets.Revealed(value), name); property != nil {
 			dropNulls(entry, property)
 		} else if setsNull {
 			delete(entries, name)
 		}
 	}
-	for i, element := range revealed(value).GetListValue().GetValues() {
+	for i, element := range secrets.Revealed(value).GetListValue().GetValues() {
 		dropNulls(member(delta, "arr", "el", strconv.Itoa(i)), element)
 	}
-}
-
-func revealed(value *structpb.Value) *structpb.Value {
-	if member(value, resource.SigKey).GetStringValue() == resource.SecretSig {
-		return member(value, "value")
-	}
-	return value
 }
 
 // member is nil if any step of the path is missing.

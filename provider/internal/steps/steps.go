@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"sync"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil/rpcerror"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/codes"
@@ -16,6 +16,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/secrets"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
@@ -41,11 +42,13 @@ func Of(ctx context.Context) *Step {
 // importedKey marks inputs that an import made up. The engine replaces them by the program's on the next update.
 const importedKey = "__imported"
 
-func begin(ctx context.Context, urn string, lastInputs *structpb.Struct) (context.Context, *Step) {
+func begin(ctx context.Context, urn string, lastInputs *structpb.Struct, ignored ...string) (context.Context, *Step) {
 	step, last := &Step{Call: shim.Call{Resource: urn}}, lastInputs.GetFields()
+	step.PlanTime, _ = planTime() // Configure has refused a bad one.
 	if last[importedKey] == nil {
 		step.Declared = func(attribute string) bool { return last[names.Property(attribute)] != nil }
 	}
+	step.Ignored = func(attribute string) bool { return slices.Contains(ignored, names.Property(attribute)) }
 	return shim.WithCall(context.WithValue(ctx, stepKey{}, step), &step.Call), step
 }
 
@@ -57,22 +60,19 @@ type server struct {
 
 // Wrap returns the server for the engine.
 func Wrap(bridge rpc.ResourceProviderServer) rpc.ResourceProviderServer {
-	return &server{ResourceProviderServer: bridge}
+	return &server{ResourceProviderServer: secrets.Wrap(bridge)}
 }
 
 // Check is all that the provider sees of the program when the user forces a replacement.
 func (s *server) Check(ctx context.Context, request *rpc.CheckRequest) (*rpc.CheckResponse, error) {
 	s.refreshed.Delete(request.GetUrn())
-	force := request.GetNews().GetFields()["forceDestroy"]
-	if secret := force.GetStructValue().GetFields(); secret[resource.SigKey] != nil {
-		force = secret["value"]
-	}
+	force := secrets.Revealed(request.GetNews().GetFields()["forceDestroy"])
 	s.unforced.Store(request.GetUrn(), !force.GetBoolValue())
 	return s.ResourceProviderServer.Check(ctx, request)
 }
 
 func (s *server) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffResponse, error) {
-	ctx, step := begin(ctx, request.GetUrn(), request.GetOldInputs())
+	ctx, step := begin(ctx, request.GetUrn(), request.GetOldInputs(), request.GetIgnoreChanges()...)
 	_, step.Comparing = s.refreshed.LoadAndDelete(request.GetUrn())
 	response, err := s.ResourceProviderServer.Diff(ctx, request)
 	switch {
@@ -113,7 +113,7 @@ func (s *server) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc.C
 }
 
 func (s *server) Update(ctx context.Context, request *rpc.UpdateRequest) (*rpc.UpdateResponse, error) {
-	ctx, step := begin(ctx, request.GetUrn(), request.GetOldInputs())
+	ctx, step := begin(ctx, request.GetUrn(), request.GetOldInputs(), request.GetIgnoreChanges()...)
 	response, err := s.ResourceProviderServer.Update(ctx, request)
 	if err != nil {
 		return nil, err

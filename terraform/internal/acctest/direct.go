@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -38,6 +39,7 @@ type Direct struct {
 	ctx    context.Context
 	// withdrawn is caller.Call's ConsentWithdrawn.
 	withdrawn bool
+	clock  func() time.Time
 }
 
 // Result is the outcome of a call.
@@ -50,6 +52,8 @@ type Result struct {
 	Changes, Replaces bool
 	// DeletesFirst tells that the replacement cannot exist beside the object.
 	DeletesFirst bool
+	// Retires are the tokens that a planned update deletes.
+	Retires []string
 	// Salvaged is the state that a failed apply has left, if it differs from the prior one.
 	Salvaged Values
 	private  []byte
@@ -162,7 +166,7 @@ func (d *Direct) plan(kind string, prior, config Values) (result Result, planned
 	if result.note(planned.Diagnostics) {
 		result.State, result.private, result.planned = decode(schema, planned.PlannedState), planned.PlannedPrivate, planned
 		result.Changes = !valueOf(schema, planned.PlannedState).Equal(valueOf(schema, encode(schema, prior)))
-		result.Replaces, result.DeletesFirst = len(planned.RequiresReplace) > 0, call.DeleteFirst
+		result.Replaces, result.DeletesFirst, result.Retires = len(planned.RequiresReplace) > 0, call.DeleteFirst, call.Retires
 	}
 	return result, planned
 }

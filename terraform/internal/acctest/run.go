@@ -2,6 +2,7 @@ package acctest
 
 import (
 	"context"
+	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
@@ -39,6 +40,13 @@ func (d *Direct) Withdrawing(withdrawn bool) *Direct {
 	return &told
 }
 
+// WithClock is the same provider, which takes the time from the function.
+func (d *Direct) WithClock(clock func() time.Time) *Direct {
+	timed := *d
+	timed.clock = clock
+	return &timed
+}
+
 func (d *Direct) inRun() *Direct {
 	if d.ledger == nil {
 		return d.Run()
@@ -47,7 +55,7 @@ func (d *Direct) inRun() *Direct {
 }
 
 func (d *Direct) begin() (context.Context, *caller.Call) {
-	call := &caller.Call{Ledger: d.inRun().ledger, ConsentWithdrawn: d.withdrawn}
+	call := &caller.Call{Ledger: d.inRun().ledger, ConsentWithdrawn: d.withdrawn, Clock: d.clock}
 	return caller.With(d.ctx, call), call
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
@@ -20,10 +21,12 @@ type Change[M any] struct {
 	Creating bool
 	// Connected is false while the provider's settings are unknown. The client must not be used then.
 	Connected bool
+	// Now is the moment by which a Timed kind decides. It is zero in a plan that only shows what a refresh found.
+	Now time.Time
 
-	replaced, undecided []string
-	deleteFirst         bool
-	config              object.Fields
+	replaced, undecided, retired []string
+	deleteFirst                  bool
+	config                       object.Fields
 }
 
 // Replace makes the change a replacement. The attribute's planned value must differ from its prior one.
@@ -34,6 +37,19 @@ func (c *Change[M]) MayReplace(attribute string) { c.undecided = append(c.undeci
 
 // DeleteFirst is for a replacement that cannot exist beside the object, although their keys differ.
 func (c *Change[M]) DeleteFirst() { c.deleteFirst = true }
+
+// Retire notes that the update ends, or may end, one of the kind's Tokens.
+func (c *Change[M]) Retire(id string) { c.retired = append(c.retired, id) }
+
+// Known tells whether the program's values are all known.
+func (c *Change[M]) Known() bool {
+	for _, value := range c.config {
+		if !value.IsFullyKnown() {
+			return false
+		}
+	}
+	return true
+}
 
 // Replacing tells whether the change is a replacement so far.
 func (c *Change[M]) Replacing() bool { return len(c.replaced) > 0 }

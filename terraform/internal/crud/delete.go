@@ -95,5 +95,11 @@ func (o *operation[C, M]) claim(ctx context.Context, held object.Fields, claim p
 			claims[owned] = claim
 		}
 	}
+	if o.Tokens != nil {
+		m, _ := o.decode(ctx, held) // The operation itself reports a failure.
+		for _, token := range o.Tokens(m) {
+			claims[token] = claim
+		}
+	}
 	return o.ledger().Record(o.holder(held), o.objectOf(held), claims)
 }

@@ -45,7 +45,7 @@ type Facts struct {
 	Key, Replace, WriteOnly, Alternatives, ZeroMatters, ListingReads []string
 	Refers                                                           []Ref
 	Derived                                                          map[string][]string
-	Combined                                                         bool
+	Combined, Tokens, Timed                                          bool
 	Holds, Access, Labels, AutoNamed, Founds                         bool
 }
 
@@ -80,6 +80,7 @@ func (k *kind[C, M]) Facts() Facts {
 		Name: k.Name, Retention: k.Retention, Credential: k.Credential,
 		Key: k.Key, Replace: k.Replace, WriteOnly: k.WriteOnly, Alternatives: k.Alternatives, ZeroMatters: k.ZeroMatters, ListingReads: k.ListingReads,
 		Refers: k.Refers, Derived: k.derived(), Combined: k.Combined,
+		Tokens: k.Tokens != nil, Timed: k.Timed,
 		Holds: k.Holds.Stores != nil, Access: k.Access.Role != nil, Labels: k.Labels.Labeller != nil, AutoNamed: k.AutoNamed, Founds: k.Founds,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -24,6 +25,8 @@ type memory struct {
 	Undeclared []string `json:"u,omitempty"`
 	// Spellings are the texts that the server holds with decomposed Unicode. Only Terraform needs them, which encrypts nothing.
 	Spellings []string `json:"n,omitempty"`
+	// Seen is when Terraform last read or changed the object of a Timed kind.
+	Seen time.Time `json:"t,omitzero"`
 	// Importing is set between an import and the read that completes it.
 	Importing bool `json:"i,omitempty"`
 	// Unsettled is set if an update failed and the object could not be read afterwards.
@@ -86,6 +89,7 @@ func (o *operation[C, M]) settle(ctx context.Context, held object.Fields) {
 	o.connection.seen.Store(o.objectOf(held), true)
 	o.noteHome(ctx)
 	o.noteSpellings(held)
+	o.noteTime(ctx)
 }
 
 func (o *operation[C, M]) ledger() *promise.Ledger {

@@ -91,6 +91,7 @@ func (o *operation[C, M]) planUpdate(ctx context.Context, d draft) (replaced []s
 	if err = cmp.Or(err, checkIgnored()); err != nil || o.call.Comparing {
 		return change.replaced, err
 	}
+	o.call.Retires = change.retired
 	o.memory.Planned = &planned{ID: d.prior.Text("id"), Forced: o.consent(d.prior, d.plan).Forced}
 	if change.Replacing() {
 		o.call.DeleteFirst = change.deleteFirst || o.mayKeepKey(d.prior, d.plan)
@@ -123,7 +124,7 @@ func (o *operation[C, M]) draftUpdate(ctx context.Context, d draft) (*Change[M],
 		}
 	}
 	unchanged := func(name string) bool { return !d.changes(name) }
-	change := &Change[M]{replaced: slices.DeleteFunc(o.replacers(), unchanged)}
+	change := &Change[M]{Now: o.planTime(ctx), replaced: slices.DeleteFunc(o.replacers(), unchanged)}
 	if err := o.adjust(ctx, d, change); err != nil {
 		return &Change[M]{}, err
 	}

@@ -57,6 +57,11 @@ type Spec[C, M any] struct {
 	Retention string
 	// Credential names the attribute whose value the server makes and clients hold.
 	Credential string
+	// Tokens is set for a kind that holds several credentials at once, and lists them as objects of the kind that holds
+	// one. Its updates may change the Credential without harm, and its Plan calls Retire for each that stops working.
+	Tokens func(m M) []promise.Object
+	// Timed tells that the Plan depends on the clock, so that it may find a change although program and state are the same.
+	Timed bool
 	// Access is set if the provider's own credentials can rest on the object.
 	Access Access[C, M]
 	// Labels is set if the object carries labels. Read puts those attached into `label_ids`; the adapter does the rest.

@@ -8,6 +8,7 @@ func Catalog() []crud.Kind {
 	return []crud.Kind{
 		operatorToken(),
 		token(),
+		rotatingToken(),
 		database(),
 		table(),
 		lastValueCache(),

@@ -94,8 +94,10 @@ func refuseOperatorName(text string) error {
 	return nil
 }
 
-func token() crud.Kind {
-	return define(crud.Spec[client, tokenModel]{
+func token() crud.Kind { return define(tokenSpec()) }
+
+func tokenSpec() crud.Spec[client, tokenModel] {
+	return crud.Spec[client, tokenModel]{
 		Name:       "v3_token",
 		Schema:     tokenSchema,
 		Key:        []string{"name"},
@@ -130,7 +132,7 @@ func token() crud.Kind {
 			One: "Finds a token of InfluxDB 3 Core or Enterprise by its name, without its value.",
 			All: "Lists the tokens of InfluxDB 3 Core or Enterprise, with the operator token and expired ones, and without their values.",
 		},
-	})
+	}
 }
 
 func createToken(ctx context.Context, c client, m *tokenModel) error {

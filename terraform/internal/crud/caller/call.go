@@ -3,6 +3,7 @@ package caller
 
 import (
 	"context"
+	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 )
@@ -21,9 +22,14 @@ type Call struct {
 	ConsentWithdrawn bool
 	// Ledger, if set, is the run's, for a caller that makes several runs with one configured provider.
 	Ledger *promise.Ledger
+	// Clock, if set, stands in for the system's. PlanTime, if set, is the moment by which a plan decides what is due.
+	Clock    func() time.Time
+	PlanTime time.Time
 
 	// DeleteFirst is set by a plan whose replacement cannot exist beside the object.
 	DeleteFirst bool
+	// Retires is set by the plan of an update, to the IDs of the tokens that it deletes or may delete.
+	Retires []string
 	// StateChanged is set by an apply that fails, and returns a state which must be stored all the same.
 	StateChanged bool
 }

@@ -43,6 +43,14 @@ func (c *Client) SignsInAs(ctx context.Context, userID string) (bool, error) {
 	return own == userID, err
 }
 
+// OwnToken is empty for a client that signs in.
+func (c *Client) OwnToken() string {
+	if c.hasSession() {
+		return ""
+	}
+	return c.transport.Settings.Token
+}
+
 // RunsWith tells whether the client's token is, or could be, the given one. Its value is empty if it is not known.
 func (c *Client) RunsWith(ctx context.Context, id, value string) (bool, error) {
 	if value != "" || c.hasSession() {

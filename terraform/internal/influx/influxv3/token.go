@@ -53,6 +53,9 @@ func (t Token) Has(secret string) bool {
 // Expired tells whether the token no longer works. The server goes on listing it.
 func (t Token) Expired() bool { return !t.ExpiresAt.IsZero() && t.ExpiresAt.Before(time.Now()) }
 
+// OwnToken is the value that the client's requests carry.
+func (c *Client) OwnToken() string { return c.token }
+
 // RunsWith tells whether the client's own requests carry the token.
 func (c *Client) RunsWith(t Token) bool { return t.Has(c.token) }
 

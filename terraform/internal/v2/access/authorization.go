@@ -77,9 +77,11 @@ var authorizationDerived = map[string][]string{
 	},
 }
 
-func authorization() crud.Kind {
+func authorization() crud.Kind { return v2kind.Define(authorizationSpec()) }
+
+func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 	const unmarked = " Pulumi does not mark a function's result as secret, so wrap `token` in a secret before passing it on."
-	return v2kind.Define(crud.Spec[*influxv2.Client, authorizationModel]{
+	return crud.Spec[*influxv2.Client, authorizationModel]{
 		Name:   "authorization",
 		Schema: authorizationSchema,
 		Refers: []crud.Ref{
@@ -153,7 +155,7 @@ func authorization() crud.Kind {
 			One: "Reads an API token of InfluxDB 2 by its ID." + unmarked,
 			All: "Lists the API tokens of InfluxDB 2." + unmarked,
 		},
-	})
+	}
 }
 
 func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizationModel) error {

@@ -10,6 +10,7 @@ func Catalog() []crud.Kind {
 		bucketMember(),
 		legacyAuthorization(),
 		organizationMember(),
+		rotatingAuthorization(),
 		setup(),
 		user(),
 	}

@@ -1,0 +1,81 @@
+package secrets
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
+)
+
+// Known is what is secret in one call of the engine.
+type Known struct {
+	// Derived are the attributes that repeat a secret. InID are the secret ones of a new resource that its ID will repeat.
+	Derived, InID []string
+
+	given []*structpb.Struct
+}
+
+type knownKey struct{}
+
+// Of is never nil.
+func Of(ctx context.Context) *Known {
+	if known, given := ctx.Value(knownKey{}).(*Known); given {
+		return known
+	}
+	return &Known{}
+}
+
+// exposed lists the derived properties that should be secret and are not.
+func (k *Known) exposed(outputs *structpb.Struct) (exposed []string) {
+	for _, attribute := range k.Derived {
+		name := names.Property(attribute)
+		if value := outputs.GetFields()[name]; !isAbsent(value) && !isSecret(value) {
+			exposed = append(exposed, name)
+		}
+	}
+	return exposed
+}
+
+func (k *Known) seal(outputs *structpb.Struct, like ...*structpb.Struct) {
+	for _, model := range like {
+		sealLike(outputs.GetFields(), model.GetFields())
+	}
+	for _, name := range k.exposed(outputs) {
+		outputs.Fields[name] = sealed(outputs.Fields[name])
+	}
+}
+
+var quotation = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+
+// Redact hides in a message the call's secrets, the further ones given, and whatever it quotes from a secret document
+// such as a script. Single words do not count as documents: hiding what is quoted from a password would tell of it.
+func (k *Known) Redact(message string, further ...string) string {
+	secrets, public := slices.Clone(further), map[string]bool{}
+	for _, given := range k.given {
+		for name, value := range given.GetFields() {
+			eachText(value, false, func(text string, secret bool) {
+				switch {
+				case isBookkeeping(name):
+				case secret:
+					secrets = append(secrets, text)
+				default:
+					public[text] = true
+				}
+			})
+		}
+	}
+	documents := slices.DeleteFunc(slices.Clone(secrets), func(text string) bool { return !strings.ContainsAny(text, " \n") })
+	for _, quoted := range quotation.FindAllString(message, -1) {
+		text, _ := strconv.Unquote(quoted) // What cannot be read is empty, and too short to hide.
+		if !public[text] && slices.ContainsFunc(documents, func(document string) bool { return strings.Contains(document, text) }) {
+			secrets = append(secrets, text)
+		}
+	}
+	return shim.Redact(message, secrets)
+}

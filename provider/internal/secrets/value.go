@@ -1,0 +1,95 @@
+package secrets
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"google.golang.org/protobuf/types/known/structpb"
+)
+
+// properties are a resource's inputs or outputs as they travel, where a secret is an object that wraps its value.
+type properties = map[string]*structpb.Value
+
+func isSecret(value *structpb.Value) bool {
+	return value.GetStructValue().GetFields()[resource.SigKey].GetStringValue() == resource.SecretSig
+}
+
+// Revealed is a secret's value, or any other value itself.
+func Revealed(value *structpb.Value) *structpb.Value {
+	if isSecret(value) {
+		return value.GetStructValue().GetFields()["value"]
+	}
+	return value
+}
+
+func sealed(value *structpb.Value) *structpb.Value {
+	if isSecret(value) {
+		return value
+	}
+	return structpb.NewStructValue(&structpb.Struct{Fields: properties{resource.SigKey: structpb.NewStringValue(resource.SecretSig), "value": value}})
+}
+
+func partsOf(value *structpb.Value) []*structpb.Value {
+	if object := value.GetStructValue(); object != nil {
+		return slices.Collect(maps.Values(object.GetFields()))
+	}
+	return value.GetListValue().GetValues()
+}
+
+func holdsSecret(value *structpb.Value) bool {
+	return isSecret(value) || slices.ContainsFunc(partsOf(value), holdsSecret)
+}
+
+func isAbsent(value *structpb.Value) bool {
+	_, null := value.GetKind().(*structpb.Value_NullValue)
+	return value == nil || null
+}
+
+// eachText visits the strings within a value, and tells whether each lies within a secret.
+func eachText(value *structpb.Value, secret bool, visit func(text string, secret bool)) {
+	secret, value = secret || isSecret(value), Revealed(value)
+	if isSecret(value) {
+		eachText(value, true, visit)
+		return
+	}
+	if text := value.GetStringValue(); text != "" {
+		visit(text, secret)
+	}
+	for _, part := range partsOf(value) {
+		eachText(part, secret, visit)
+	}
+}
+
+// isBookkeeping tells the bridge's own entries, which it marks itself.
+func isBookkeeping(name string) bool { return strings.HasPrefix(name, "__") }
+
+// sealLike marks each property whose namesake holds a secret, as the engine does for a provider that is shown none.
+func sealLike(target, like properties) {
+	for name, model := range like {
+		switch value := target[name]; {
+		case value == nil || isSecret(value) || isBookkeeping(name):
+		case value.GetStructValue() != nil && model.GetStructValue() != nil && !isSecret(model):
+			sealLike(value.GetStructValue().GetFields(), model.GetStructValue().GetFields())
+		case holdsSecret(model):
+			target[name] = sealed(value)
+		}
+	}
+}
+
+// lacksMarks tells whether a value is in clear where its namesake holds a secret.
+func lacksMarks(value, model *structpb.Value) bool {
+	if isAbsent(value) || isSecret(value) {
+		return false
+	}
+	if value.GetStructValue() == nil || model.GetStructValue() == nil || isSecret(model) {
+		return holdsSecret(model) && !holdsSecret(value)
+	}
+	for name, part := range model.GetStructValue().GetFields() {
+		if lacksMarks(value.GetStructValue().GetFields()[name], part) {
+			return true
+		}
+	}
+	return false
+}

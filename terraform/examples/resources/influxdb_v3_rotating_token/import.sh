@@ -1,0 +1,1 @@
+terraform import influxdb_v3_rotating_token.telegraf telegraf
