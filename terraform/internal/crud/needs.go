@@ -64,6 +64,15 @@ func (o *operation[C, M]) planNeeds(ctx context.Context, d draft, ofKind bool) e
 	return o.suitsAttributes(server, names)
 }
 
+// planNeedsNew also guards the apply, before which both engines plan again.
+func (o *operation[C, M]) planNeedsNew(ctx context.Context) error {
+	if o.NeedsNew == nil || !o.connected() {
+		return nil
+	}
+	server, _ := o.connection.Transport.IdentifyIfUp(ctx)
+	return o.NeedsNew(server)
+}
+
 func (o *operation[C, M]) checkNeeds(ctx context.Context, prior, plan object.Fields) error {
 	names := o.demanding(prior, plan)
 	if len(names) == 0 || !o.connected() {

@@ -70,6 +70,9 @@ func (o *operation[C, M]) planCreate(ctx context.Context, d draft) error {
 	if err := o.planNeeds(ctx, d, o.asksFirst()); err != nil {
 		return err
 	}
+	if err := o.planNeedsNew(ctx); err != nil {
+		return err
+	}
 	if err := o.adjust(ctx, d, &Change[M]{Creating: true}); err != nil {
 		return err
 	}

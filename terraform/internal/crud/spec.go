@@ -70,6 +70,8 @@ type Spec[C, M any] struct {
 	// attribute, with a message that continues a sentence about it.
 	Needs    func(influx.Server) error
 	NeedsFor map[string]func(influx.Server) error
+	// NeedsNew, if set, refuses a server that has objects of the kind, but lets nobody create one.
+	NeedsNew func(influx.Server) error
 	// Founds marks a kind that gives a new server its first credentials, and so belongs to whichever server it meets.
 	Founds bool
 	// ListingReads names the permissions that a whole listing takes, on a server that thins listings out in silence.

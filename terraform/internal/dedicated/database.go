@@ -16,6 +16,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/management"
 )
 
@@ -69,7 +70,7 @@ func databaseSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"id":                    attrs.Computed("The same as the name."),
 			"name":                  attrs.Required("The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`.", isDatabaseName),
-			"retention":             attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. Defaults to `forever`."), time.Second),
+			"retention":             attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`."), time.Second),
 			"max_tables":            limit("The most tables that the database may have."),
 			"max_columns_per_table": limit("The most columns that each table may have."),
 		},
@@ -88,6 +89,7 @@ func database() crud.Kind {
 		}},
 		Replace:  []string{"name", templateBlock},
 		Validate: func(_ context.Context, config databaseModel) error { return validateTemplate(config.Template) },
+		Plan:     planDatabase,
 		Create: func(ctx context.Context, c client, m *databaseModel) error {
 			name := m.Name.ValueString()
 			d, err := c.CreateDatabase(ctx, management.Database{Name: name, Limits: m.limitsChangedFrom(databaseModel{}), Template: templateToAPI(m.Template)})
@@ -125,6 +127,19 @@ func database() crud.Kind {
 			All: "Lists the databases of an InfluxDB Cloud Dedicated cluster.",
 		},
 	})
+}
+
+func planDatabase(ctx context.Context, _ client, change *crud.Change[databaseModel]) error {
+	const mostColumns = 1000
+	changed := change.Plan.limitsChangedFrom(change.Prior)
+	if changed.Retention != nil && duration.Shortens(time.Hour, *changed.Retention) {
+		warnOfManualLimit(ctx, "retention", "at least 1h")
+	}
+	if changed.MaxColumns != nil && *changed.MaxColumns > mostColumns {
+		warnOfManualLimit(ctx, "max_columns_per_table", "at most 1000")
+	}
+	planStore(ctx, change, change.Plan.Template, change.Plan.Name.Equal(change.Prior.Name))
+	return nil
 }
 
 // cannotSeePoints is the doubt that remains whenever the database exists.

@@ -4,7 +4,7 @@ config:
   name: ${name}
   retention: 7d
 edit: {retention: 14d}
-requests: 2 1 3
+requests: 2 1 4
 listed: GET ${cluster}/databases
 inputs:
   - set: {retention: 10d}

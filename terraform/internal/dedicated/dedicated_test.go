@@ -134,6 +134,8 @@ func TestDedicatedRefusesBadInputAtPlan(t *testing.T) {
 			"bad time format":        parts(values{"type": "time", "value": "%H"}),
 			"needs `buckets`":        parts(values{"type": "bucket", "value": "a"}, byDay),
 			"in no other":            parts(values{"type": "tag", "value": "a", "buckets": 2}, byDay),
+			`part for "a" twice`:     parts(values{"type": "tag", "value": "a"}, values{"type": "bucket", "value": "a", "buckets": 2}, byDay),
+			"which is no tag":        parts(values{"type": "tag", "value": "time"}, byDay),
 			`part for "%Y-%m-%d" tw`: parts(byDay, byDay),
 		},
 		table: {"2 of them": parts(byDay, values{"type": "time", "value": "%Y"})},
@@ -173,6 +175,28 @@ func TestDedicatedKeepsStoredPoints(t *testing.T) {
 	s.Call(http.MethodDelete, databases+"/plant", nil)
 	assert.Nil(t, p.Read(table, orphan.State).OK(t).State)
 	p.Delete(table, orphan.State).OK(t)
+}
+
+func TestDedicatedUpdateKeepsTheOtherLimits(t *testing.T) {
+	t.Parallel()
+	s, _, p := connect(t)
+	config := values{"name": "d", "retention": "1d", "max_tables": 7}
+	made := p.Create(database, config).OK(t)
+	s.Call(http.MethodPatch, databases+"/d", values{"retentionPeriod": 172800000000000, "maxTables": 7, "maxColumnsPerTable": 9})
+	p.Apply(database, made.State, acctest.With(config, values{"max_tables": 8})).OK(t)
+	assert.Equal(t, "[172800000000000,8,9]", s.Get(databases).Get(`#(name=="d").[retentionPeriod,maxTables,maxColumnsPerTable]`).Raw)
+}
+
+func TestDedicatedWarnsOfTheManualsLimits(t *testing.T) {
+	t.Parallel()
+	_, _, p := connect(t)
+	assert.Empty(t, p.Plan(database, nil, values{"name": "d", "retention": "1h", "max_columns_per_table": 1000}).OK(t).Warnings)
+	assert.Regexp(t, "(?s)at least 1h.*at most 1000", p.Plan(database, nil, values{"name": "d", "retention": "600s", "max_columns_per_table": 1001}).OK(t).Warnings)
+	for _, kind := range []string{database, table} {
+		config := acctest.With(configs[kind], values{"force_destroy": true})
+		spread := acctest.With(config, values{"partition_template": []values{byDay, {"type": "bucket", "value": "id", "buckets": 1001}}})
+		assert.Regexp(t, "(?s)at most 1000 buckets.*two to three minutes", p.Plan(kind, p.Create(kind, config).OK(t).State, spread).OK(t).Warnings)
+	}
 }
 
 func TestDedicatedLostReplies(t *testing.T) {

@@ -1,6 +1,7 @@
 package dedicated
 
 import (
+	"context"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/management"
 )
@@ -29,7 +31,7 @@ func partitionTemplate(otherwise string) map[string]schema.Block {
 			"value": attrs.Required("The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.", attrs.NotBlank),
 			"buckets": schema.Int64Attribute{
 				Optional: true, Validators: []validator.Int64{int64validator.Between(1, 100_000)},
-				MarkdownDescription: "How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.",
+				MarkdownDescription: "How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.",
 			},
 		}},
 	}}
@@ -45,8 +47,10 @@ func validateTemplate(template types.List) error {
 		switch {
 		case (part.Type == "bucket") != (part.Buckets != 0):
 			return report.Invalid(templateBlock, "needs `buckets` in each bucket part and in no other: mend the part for %q", part.Value)
-		case slices.Contains(parts[:i], part):
+		case slices.ContainsFunc(parts[:i], func(earlier management.Part) bool { return earlier.Value == part.Value }):
 			return report.Invalid(templateBlock, "has the part for %q twice: remove one", part.Value)
+		case part.Type != "time" && part.Value == "time":
+			return report.Invalid(templateBlock, "has a %s part for time, which is no tag: give that part the type time", part.Type)
 		case part.Type == "time":
 			if err := attrs.OneOf("%Y-%m-%d", "%Y-%m", "%Y")(part.Value); err != nil {
 				return report.Invalid(templateBlock, "has a bad time format: %w", err)
@@ -58,6 +62,22 @@ func validateTemplate(template types.List) error {
 		return report.Invalid(templateBlock, "has %d parts, %d of them of the type time: use at most %d, with exactly one time part", len(parts), timeParts, mostParts)
 	}
 	return nil
+}
+
+// warnOfManualLimit warns rather than refuses, as the API's specification allows more than InfluxData's manual.
+func warnOfManualLimit(ctx context.Context, attribute, limit string) {
+	report.Warn(ctx, "Beyond the documented limit", "InfluxData's manual gives `%s` %s, so the cluster may refuse this value or adjust it.", attribute, limit)
+}
+
+// planStore is for a database or a table, whose name and template only a replacement changes.
+func planStore[M any](ctx context.Context, change *crud.Change[M], template types.List, keepsName bool) {
+	const mostBuckets = 1000
+	if (change.Creating || change.Replacing()) && slices.ContainsFunc(templateToAPI(template), func(part management.Part) bool { return part.Buckets > mostBuckets }) {
+		warnOfManualLimit(ctx, templateBlock, "at most 1000 buckets")
+	}
+	if change.Replacing() && keepsName {
+		report.Warn(ctx, "Pause the writers", "The replacement has the old name, and the cluster needs two to three minutes before it takes writes under a reused name.")
+	}
 }
 
 func templateToAPI(template types.List) (parts []management.Part) {

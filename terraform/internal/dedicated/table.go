@@ -44,6 +44,10 @@ func table() crud.Kind {
 		}},
 		Replace:  []string{"database", "name", templateBlock},
 		Validate: func(_ context.Context, config tableModel) error { return validateTemplate(config.Template) },
+		Plan: func(ctx context.Context, _ client, change *crud.Change[tableModel]) error {
+			planStore(ctx, change, change.Plan.Template, change.Plan.Database.Equal(change.Prior.Database) && change.Plan.Name.Equal(change.Prior.Name))
+			return nil
+		},
 		Create: func(ctx context.Context, c client, m *tableModel) error {
 			m.ID = types.StringValue(crud.JoinID(m.Database.ValueString(), m.Name.ValueString()))
 			return c.CreateTable(ctx, m.Database.ValueString(), m.Name.ValueString(), templateToAPI(m.Template))

@@ -81,6 +81,8 @@ func (t *Transport) newStatusError(ctx context.Context, r Request, reply *Reply)
 		failure.Advice = "this port expects TLS: start `url` with https://"
 	case reply.Status/100 == 3:
 		text, failure.Advice = "", redirectAdvice(Redact(reply.Header.Get("Location"), t.secretsOf(r)))
+	case reply.Status == http.StatusForbidden && r.Method == http.MethodPost && (ServerOf(reply.Header).IsCloud() || strings.Contains(text, "quota")):
+		failure.Advice = "the plan's quota is probably used up: delete such an object that you no longer need, or upgrade the plan"
 	case reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden:
 		failure.Advice = t.credentialAdvice()
 	case reply.Status == http.StatusProxyAuthRequired:

@@ -112,6 +112,10 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	if err != nil {
 		return report.Invalid("query", "%w", err)
 	}
+	if source.ReadsItsOutput(plan.Database.ValueString()) {
+		report.Warn(ctx, "A continuous query makes a loop", "`query` of %s writes to a measurement that it reads, so each run may count the results of earlier ones. "+
+			"Give INTO another measurement or retention policy.", plan.Name)
+	}
 	shortest := max(source.Interval, attrs.DurationOf(plan.ResampleEvery))
 	if attrs.Given(plan.ResampleFor) && attrs.DurationOf(plan.ResampleFor) < shortest {
 		return report.Invalid("resample_for", "must cover the GROUP BY time() interval and `resample_every`: use at least %q", duration.Format(shortest))

@@ -2,6 +2,7 @@ package v1
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -9,6 +10,9 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 )
 
@@ -51,10 +55,8 @@ func grant() crud.Kind {
 		Key:     []string{"user", "database"},
 		Refers:  []crud.Ref{{Attribute: "user", Kind: "v1_user", Within: true}, inDatabase},
 		Replace: []string{"user", "database"},
-		Create: func(ctx context.Context, c *influxv1.Client, m *grantModel) error {
-			m.ID = types.StringValue(crud.JoinID(m.User.ValueString(), m.Database.ValueString()))
-			return c.CreateGrant(ctx, m.User.ValueString(), m.toAPI())
-		},
+		Plan:    planGrant,
+		Create:  createGrant,
 		Read: func(ctx context.Context, c *influxv1.Client, m *grantModel, _ crud.Reason) error {
 			names, err := crud.SplitID(m.ID.ValueString(), grantIDForm)
 			if err != nil {
@@ -77,6 +79,36 @@ func grant() crud.Kind {
 			All: "Lists the grants of InfluxDB 1. An administrator's rights are not grants, and are not listed.",
 		},
 	})
+}
+
+func secondGrant(m grantModel, other string) error {
+	return report.Invalid("privilege", "is %s, but %s gets %s on %s from another grant, and a user has only one for each database. "+
+		"Use a single grant, with ALL for both reading and writing; one that was made by hand can be imported", m.Privilege.ValueString(), m.User, other, m.Database)
+}
+
+func planGrant(ctx context.Context, _ *influxv1.Client, change *crud.Change[grantModel]) error {
+	plan := change.Plan
+	privilege, err := influxv1.ParsePrivilege(plan.Privilege.ValueString())
+	if err == nil && attrs.Known(plan.User, plan.Database) {
+		role := promise.Object{Kind: "privilege", ID: crud.JoinID(plan.User.ValueString(), plan.Database.ValueString())}
+		if rival := crud.Reserve(ctx, role, string(privilege)); rival != "" {
+			return secondGrant(plan, rival)
+		}
+	}
+	return nil
+}
+
+func createGrant(ctx context.Context, c *influxv1.Client, m *grantModel) error {
+	user, wanted := m.User.ValueString(), m.toAPI()
+	m.ID = types.StringValue(crud.JoinID(user, wanted.Database))
+	err := c.CreateGrant(ctx, user, wanted)
+	if errors.Is(err, influx.ErrTaken) {
+		held, readErr := c.Grant(ctx, user, wanted.Database, influxv1.Recent)
+		if readErr == nil && !sameKeyword(influxv1.ParsePrivilege)(string(held.Privilege), string(wanted.Privilege)) {
+			return secondGrant(*m, string(held.Privilege))
+		}
+	}
+	return err
 }
 
 func listGrants(ctx context.Context, c *influxv1.Client, l *crud.Listing[grantModel]) error {

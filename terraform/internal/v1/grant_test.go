@@ -63,6 +63,11 @@ func TestGrantDrift(t *testing.T) {
 		assert.Equal(t, "all", made.Get("privilege").Str)
 		assert.False(t, p.Plan("v1_grant", made.State, acctest.With(config, values{"privilege": "ALL PRIVILEGES"})).OK(t).Changes)
 
+		reading, run := acctest.With(config, values{"privilege": "READ"}), p.Run()
+		require.ErrorContains(t, p.Create("v1_grant", reading).Err, "with ALL for both")
+		run.Plan("v1_grant", nil, reading).OK(t)
+		require.ErrorContains(t, run.Plan("v1_grant", nil, acctest.With(config, values{"privilege": "write"})).Err, "gets READ on \"plant\" from another grant")
+
 		s.InfluxQL(`REVOKE READ ON plant FROM "team/a"`)
 		drifted := refresh(t, s, "v1_grant", made)
 		assert.Equal(t, "WRITE", drifted.Get("privilege").Str)

@@ -2,6 +2,7 @@ package v1
 
 import (
 	"context"
+	"errors"
 	"math"
 	"time"
 
@@ -45,7 +46,8 @@ func policySchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. " +
 			"Its subscriptions are deleted with it. If it is the default, `autogen` takes that role, and is made if it is missing. " +
-			"To manage the policy `autogen`, which the server makes with each database, import it." + importBy(policyIDForm),
+			"The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made the database, " +
+			"or if it is empty and unchanged; otherwise import it." + importBy(policyIDForm),
 		Attributes: map[string]schema.Attribute{
 			"id":       compositeID(policyIDForm),
 			"database": attrs.Required("The name of the database that holds the policy.", isStorageName),
@@ -85,14 +87,8 @@ func retentionPolicy() crud.Kind {
 		Create:   createPolicy,
 		Read:     readPolicy,
 		Update:   updatePolicy,
-		Delete: func(ctx context.Context, c *influxv1.Client, m policyModel) error {
-			wasDefault, err := c.DropPolicy(ctx, m.Database.ValueString(), m.Name.ValueString())
-			if wasDefault && err == nil {
-				report.Warn(ctx, "The default policy is gone", "Writes and queries in %s that name no policy now use %s.", m.Database, influxv1.FallbackPolicy)
-			}
-			return err
-		},
-		List: listPolicies,
+		Delete:   deletePolicy,
+		List:     listPolicies,
 		Lookup: lookup.Spec{
 			Plural: "v1_retention_policies", Required: []string{"database", "name"}, Filters: []string{"database"},
 			One: "Finds a retention policy of InfluxDB 1 by its database and name.",
@@ -108,7 +104,7 @@ func policyStore(c *influxv1.Client, what, database, name string) promise.Store 
 	}
 }
 
-func planPolicy(_ context.Context, _ *influxv1.Client, change *crud.Change[policyModel]) error {
+func planPolicy(ctx context.Context, c *influxv1.Client, change *crud.Change[policyModel]) error {
 	prior, plan := change.Prior, &change.Plan
 	retention, before := attrs.DurationOf(plan.Retention), attrs.DurationOf(prior.Retention)
 	// The server would keep the old shard duration, and refuse a retention below it.
@@ -122,16 +118,20 @@ func planPolicy(_ context.Context, _ *influxv1.Client, change *crud.Change[polic
 	case change.Creating || retention != before:
 		plan.ShardDuration = attrs.DurationValue(plan.ShardDuration, duration.DefaultShard(retention))
 	}
-	return nil
+	return planDefault(ctx, c, change)
 }
 
 func createPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error {
 	database, name, declined := m.Database.ValueString(), m.Name.ValueString(), m.Default.Equal(types.BoolValue(false))
 	m.ID = types.StringValue(crud.JoinID(database, name))
-	err := c.CreatePolicy(ctx, database, name, influxv1.PolicySettings{
+	settings := influxv1.PolicySettings{
 		Retention: new(attrs.DurationOf(m.Retention)), ShardDuration: attrs.DurationOf(m.ShardDuration),
 		Replication: m.Replication.ValueInt64(), MakeDefault: m.Default.ValueBool(),
-	})
+	}
+	err := c.CreatePolicy(ctx, database, name, settings)
+	if errors.Is(err, influx.ErrTaken) && name == influxv1.FallbackPolicy && !crud.Claimed(ctx, "v1_retention_policy", m.ID.ValueString(), promise.Keeps) {
+		return takeOverFallback(ctx, c, m, settings)
+	}
 	if err != nil {
 		return err
 	}
@@ -140,6 +140,39 @@ func createPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error
 		err = errStillDefault
 	}
 	return crud.HalfMade(err)
+}
+
+// takeOverFallback manages the policy that came with the database. The change is its last request, since no later
+// failure could be undone by a deletion: that would take along subscriptions which were there before.
+func takeOverFallback(ctx context.Context, c *influxv1.Client, m *policyModel, settings influxv1.PolicySettings) error {
+	database := m.Database.ValueString()
+	p, err := c.ClaimFallback(ctx, database)
+	if err == nil && p.Default && m.Default.Equal(types.BoolValue(false)) {
+		p.Default, err = false, awaitOtherDefault(crud.Interruptible(ctx), c, database, p.Name)
+	}
+	if err != nil {
+		return err
+	}
+	m.Default = types.BoolValue(p.Default || settings.MakeDefault)
+	return c.AlterPolicy(ctx, database, p.Name, settings)
+}
+
+func deletePolicy(ctx context.Context, c *influxv1.Client, m policyModel) error {
+	database, name := m.Database.ValueString(), m.Name.ValueString()
+	wasDefault, err := c.DropPolicy(ctx, database, name)
+	if err != nil {
+		return err
+	}
+	if wasDefault && name == influxv1.FallbackPolicy {
+		report.Warn(ctx, "The default policy is reset", "%q needs a default, so it has a new, empty %s, which keeps points forever.", database, name)
+		return nil
+	} else if wasDefault {
+		report.Warn(ctx, "The default policy is gone", "Writes and queries in %q that name no policy now use %s.", database, influxv1.FallbackPolicy)
+	}
+	if queries := queriesUsing(ctx, c, database, name); queries != "" {
+		report.Warn(ctx, "Continuous queries lose their policy", "%s read or write the policy %q, and fail on every run while it is missing.", queries, name)
+	}
+	return nil
 }
 
 func readPolicy(ctx context.Context, c *influxv1.Client, m *policyModel, _ crud.Reason) error {
@@ -176,24 +209,6 @@ func updatePolicy(ctx context.Context, c *influxv1.Client, prior policyModel, m 
 		return err
 	}
 	return readPolicy(ctx, c, m, crud.Refresh)
-}
-
-var errStillDefault = report.Invalid("default", "is false, but the database's default stays with this name until another policy takes it: "+
-	"set `default` to true on another policy, and leave it out here")
-
-// awaitOtherDefault gives the policy that takes over in the same run time to do so, as the engine knows no order for the two.
-func awaitOtherDefault(ctx context.Context, c *influxv1.Client, database, name string) error {
-	const patience, pause = 10 * time.Second, 250 * time.Millisecond
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
-		p, err := c.Policy(ctx, database, name, influxv1.Current)
-		if err != nil || !p.Default {
-			return err
-		}
-		if err := influx.Sleep(ctx, pause); err != nil {
-			return err
-		}
-	}
-	return errStillDefault
 }
 
 func listPolicies(ctx context.Context, c *influxv1.Client, l *crud.Listing[policyModel]) (err error) {

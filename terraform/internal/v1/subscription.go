@@ -84,13 +84,20 @@ func subscription() crud.Kind {
 			m.fromAPI(s)
 			return c.CreateSubscription(ctx, s)
 		},
-		Read: func(ctx context.Context, c *influxv1.Client, m *subscriptionModel, _ crud.Reason) error {
+		Read: func(ctx context.Context, c *influxv1.Client, m *subscriptionModel, why crud.Reason) error {
 			names, err := crud.SplitID(m.ID.ValueString(), subscriptionIDForm)
 			if err != nil {
 				return err
 			}
 			s, err := c.Subscription(ctx, names[0], names[1], names[2], influxv1.Recent)
-			m.fromAPI(s)
+			if m.fromAPI(s); err != nil || why != crud.Refresh {
+				return err
+			}
+			failures, err := c.Undelivered(ctx, s)
+			if failures > 0 {
+				report.Warn(ctx, "A subscription is failing", "%d copies of writes have failed for %q, at destinations that have accepted none since the server started. "+
+					"Check `destinations`, and the server's log for the cause.", failures, s.Name)
+			}
 			return err
 		},
 		Delete: func(ctx context.Context, c *influxv1.Client, m subscriptionModel) error {
@@ -133,6 +140,9 @@ func validateDestinations(_ context.Context, config subscriptionModel) error {
 
 func planDestinations(ctx context.Context, c *influxv1.Client, change *crud.Change[subscriptionModel]) error {
 	prior, wanted := change.Prior, change.Config.Destinations
+	if change.Connected && slices.ContainsFunc(attrs.Strings(wanted), c.IsOwnAddress) {
+		report.Warn(ctx, "A subscription makes a loop", "`destinations` of %s holds the address of the server itself, which would copy each write to itself without end. Remove it.", change.Plan.Name)
+	}
 	switch {
 	case wanted.IsNull() || change.Creating:
 		return change.NeedsToCreate("destinations")

@@ -6,7 +6,7 @@ config:
   name: ${name}
   mode: ALL
   destinations: ["http://ann:${secret}@127.0.0.1:1"]
-requests: 3 2
+requests: 3 3
 listed: INFLUXQL SHOW SUBSCRIPTIONS
 inputs:
   - set: {mode: ANY}

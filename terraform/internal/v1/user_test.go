@@ -89,6 +89,16 @@ func TestFirstAdministrator(t *testing.T) {
 	}, testserver.NotSetUp)
 }
 
+func TestFirstAdministratorWithAWordOfTheServersRefusal(t *testing.T) {
+	t.Parallel()
+	s := testserver.InfluxDB1(t, testserver.NotSetUp)
+	for _, password := range []string{"admin", "user", "create admin user first"} {
+		acctest.Connect(t, s.AsUser("admin", password)).Create("v1_user", values{"name": "admin", "password": password, "admin": true}).OK(t)
+		assert.Equal(t, []string{"admin true"}, users(s.AsUser("admin", password)))
+		s.AsUser("admin", password).InfluxQL("DROP USER admin")
+	}
+}
+
 const sharedSecret = "throwaway-shared-secret"
 
 func webToken(username string) string {

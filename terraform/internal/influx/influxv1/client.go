@@ -21,6 +21,9 @@ type Client struct {
 	transport *influx.Transport
 	login     *login
 	listings  listings
+	turns     influx.Turns
+	// fresh holds the databases that this client made, until their FallbackPolicy is spoken for.
+	fresh sync.Map
 }
 
 // New makes no request.
@@ -107,6 +110,7 @@ func entry[T any](entries *sync.Map, key string) *T {
 
 type series struct {
 	Name    string
+	Tags    map[string]string
 	Columns []string
 	Values  [][]json.RawMessage
 }
@@ -136,4 +140,10 @@ func decodeChunks(reply *influx.Reply) ([]series, error) {
 			return all, nil
 		}
 	}
+}
+
+// IsUp is for previews, which must not wait for a server that the same run creates.
+func (c *Client) IsUp(ctx context.Context) bool {
+	_, up := c.transport.IdentifyIfUp(ctx)
+	return up
 }

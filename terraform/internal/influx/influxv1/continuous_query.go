@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/influxdata/influxql"
@@ -87,4 +88,15 @@ func (c *Client) RoundsNumbers(ctx context.Context) bool {
 	const firstExact = 11
 	server, up := c.transport.IdentifyIfUp(ctx)
 	return up && server.Major == 1 && server.Minor < firstExact
+}
+
+// QueriesUsing lists the continuous queries, of any database, that read or write a policy.
+func (c *Client) QueriesUsing(ctx context.Context, database, policy string) ([]ContinuousQuery, error) {
+	queries, err := c.ContinuousQueries(ctx)
+	return slices.DeleteFunc(queries, func(q ContinuousQuery) bool {
+		source, err := ParseSelect(q.Query)
+		return err != nil || !slices.ContainsFunc(source.Measurements(), func(m *influxql.Measurement) bool {
+			return m.Database == database && m.RetentionPolicy == policy
+		})
+	}), err
 }

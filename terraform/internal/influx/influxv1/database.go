@@ -35,9 +35,13 @@ func (c *Client) CheckDatabase(ctx context.Context, name string) error {
 
 // CreateDatabase also makes the policy "autogen", unless the server is configured not to.
 func (c *Client) CreateDatabase(ctx context.Context, name string) error {
-	return createNew(
+	err := createNew(
 		func() ([]Policy, error) { return c.Policies(ctx, name) },
 		func() error { return c.execute(ctx, "CREATE DATABASE %s", ident(name)) })
+	if err == nil {
+		c.fresh.Store(name, true)
+	}
+	return err
 }
 
 // DropDatabase takes the database's policies, grants, continuous queries and subscriptions with it.

@@ -82,12 +82,12 @@ func find[T any](ctx context.Context, c *Client, statement string, freshness Fre
 	return found, err
 }
 
-// decodeRows goes by column names, since 1.12 inserts columns. The name of a row's series becomes the column "series".
+// decodeRows goes by column names, since 1.12 inserts columns. The name and tags of a row's series become the columns "series" and "tags".
 func decodeRows[T any](all []series) ([]T, error) {
 	var objects []map[string]any
 	for _, s := range all {
 		for _, values := range s.Values {
-			object := map[string]any{"series": s.Name}
+			object := map[string]any{"series": s.Name, "tags": s.Tags}
 			for i, value := range values[:min(len(values), len(s.Columns))] {
 				object[s.Columns[i]] = value
 			}

@@ -89,9 +89,28 @@ func (c *Client) AlterPolicy(ctx context.Context, database, name string, setting
 // FallbackPolicy is the one that the server makes with a database.
 const FallbackPolicy = "autogen"
 
+// ClaimFallback returns a database's FallbackPolicy if nobody can miss it: this client has just made the database, or
+// the policy is empty and as the server made it. Otherwise it returns influx.ErrTaken.
+func (c *Client) ClaimFallback(ctx context.Context, database string) (Policy, error) {
+	p, err := c.Policy(ctx, database, FallbackPolicy, Current)
+	if _, fresh := c.fresh.LoadAndDelete(database); err != nil || fresh {
+		return p, err
+	}
+	if p.Retention.Duration != duration.Forever || p.ShardDuration.Duration != duration.DefaultShard(duration.Forever) {
+		return p, influx.ErrTaken
+	}
+	holds, err := c.PolicyHoldsPoints(ctx, database, FallbackPolicy)
+	if holds {
+		err = influx.ErrTaken
+	}
+	return p, err
+}
+
 // DropPolicy takes the policy's points and subscriptions with it. The server would go on sending plain writes to a
 // default that is gone, and fail them, so FallbackPolicy takes that role, and is made if need be.
 func (c *Client) DropPolicy(ctx context.Context, database, name string) (wasDefault bool, err error) {
+	// The fallback may be dropped in the same run.
+	defer c.turns.Take(database)()
 	policy, err := c.Policy(ctx, database, name, Current)
 	if err != nil {
 		return false, err

@@ -63,6 +63,16 @@ func (s Select) Measurements() (measurements []*influxql.Measurement) {
 	return measurements
 }
 
+// ReadsItsOutput tells whether the query, run in that database, writes to a measurement that it also reads.
+func (s Select) ReadsItsOutput(database string) bool {
+	target := s.statement.Target.Measurement
+	return slices.ContainsFunc(s.statement.Sources.Measurements(), func(source *influxql.Measurement) bool {
+		// A target without a name is :MEASUREMENT.
+		return cmp.Or(source.Database, database) == cmp.Or(target.Database, database) && source.RetentionPolicy == target.RetentionPolicy &&
+			(target.Name == "" || target.Name == source.Name || source.Regex != nil && source.Regex.Val.MatchString(target.Name))
+	})
+}
+
 // SameSelect tells whether two texts differ only in spelling: letter case of keywords, spaces, quotes and comments.
 func SameSelect(a, b string) bool {
 	first, errA := ParseSelect(a)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
@@ -69,4 +70,29 @@ func (c *Client) CreateSubscription(ctx context.Context, s Subscription) error {
 // DropSubscription stops the copying.
 func (c *Client) DropSubscription(ctx context.Context, database, policy, name string) error {
 	return c.execute(ctx, "DROP SUBSCRIPTION %s ON %s", ident(name), ident(database, policy))
+}
+
+// Undelivered counts the failed copies to those of a subscription's destinations that have accepted none since the
+// server started. An edition without these statistics reports none.
+func (c *Client) Undelivered(ctx context.Context, s Subscription) (failures int64, err error) {
+	rows, err := showSince[struct {
+		Tags                         map[string]string
+		PointsWritten, WriteFailures int64
+	}](ctx, c, "SHOW STATS FOR 'subscriber'", time.Now().Add(-time.Duration(Recent)))
+	for _, row := range rows {
+		if row.Tags["database"] == s.Database && row.Tags["retention_policy"] == s.Policy && row.Tags["name"] == s.Name && row.PointsWritten == 0 {
+			failures += row.WriteFailures
+		}
+	}
+	if _, unsupported := errors.AsType[*StatementError](err); unsupported {
+		err = nil
+	}
+	return failures, err
+}
+
+// IsOwnAddress tells whether a destination is the server that the client talks to.
+func (c *Client) IsOwnAddress(destination string) bool {
+	address, err := url.Parse(destination)
+	own, ownErr := url.Parse(c.transport.Settings.URL)
+	return err == nil && ownErr == nil && address.Scheme == own.Scheme && strings.EqualFold(address.Host, own.Host) && strings.Trim(address.Path, "/") == strings.Trim(own.Path, "/")
 }

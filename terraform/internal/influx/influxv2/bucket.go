@@ -132,7 +132,7 @@ func (c *Client) DeleteBucket(ctx context.Context, id string) error {
 	if err := c.buckets().Delete(ctx, id); err != nil || !bucket.onCloud() {
 		return err
 	}
-	return c.awaitBucketDeletion(ctx, id)
+	return c.buckets().awaitDeletion(ctx, id)
 }
 
 // BucketLabels attaches and detaches the labels of buckets.

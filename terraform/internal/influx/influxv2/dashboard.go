@@ -53,7 +53,7 @@ type DashboardBody struct {
 // Dashboards is the collection of all dashboards, without their views.
 func (c *Client) Dashboards() Collection[Dashboard] {
 	return Collection[Dashboard]{
-		client: c, path: "/api/v2/dashboards", listKey: "dashboards",
+		client: c, path: "/api/v2/dashboards", listKey: "dashboards", paging: byOffsetOnCloud,
 		gone: func(message string) bool { return !strings.Contains(message, "view not found") },
 	}
 }
@@ -65,17 +65,9 @@ func (c *Client) Dashboard(ctx context.Context, id string) (Dashboard, error) {
 	return withViews.Get(ctx, id)
 }
 
-// ListDashboards pages only on Cloud: the open-source server answers every page with all of an organization's dashboards.
+// ListDashboards returns those of one organization, or of all if the ID is empty.
 func (c *Client) ListDashboards(ctx context.Context, orgID string) ([]Dashboard, error) {
-	server, err := c.Server(ctx)
-	if err != nil {
-		return nil, err
-	}
-	dashboards := c.Dashboards()
-	if server.IsCloud() {
-		dashboards.paging = byOffset
-	}
-	return dashboards.ListByOrg(ctx, orgID)
+	return c.Dashboards().ListByOrg(ctx, orgID)
 }
 
 // CreateDashboard makes a dashboard without cells.

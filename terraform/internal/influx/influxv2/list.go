@@ -22,6 +22,8 @@ const (
 	byAfter
 	// byOffsetWithGaps is for listings that drop objects after paging, so that a short page need not be the last.
 	byOffsetWithGaps
+	// byOffsetOnCloud is for listings whose every page the open-source server answers in full.
+	byOffsetOnCloud
 )
 
 const (
@@ -41,6 +43,15 @@ func InOrg(orgID string) url.Values {
 // List returns every object that the credentials may read, each once. Objects that they may not read are silently
 // missing, so absence from a listing never proves that an object is gone.
 func (c Collection[T]) List(ctx context.Context, filter url.Values) ([]T, error) {
+	if c.paging == byOffsetOnCloud {
+		server, err := c.client.Server(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if c.paging = unpaged; server.IsCloud() {
+			c.paging = byOffset
+		}
+	}
 	walk := c.walk(filter)
 	for {
 		size, err := walk.next(ctx)

@@ -15,6 +15,8 @@ type Organization struct {
 	Meta
 	Name        string `json:"name"`
 	Description string `json:"description"`
+	// StorageType is "iox" on Cloud Serverless.
+	StorageType string `json:"defaultStorageType"`
 }
 
 // OrganizationBody creates or changes an organization.
@@ -103,6 +105,12 @@ func (c *Client) DeleteOrganization(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
+	// Cloud removes all that the organization holds.
+	if server, err := c.Server(ctx); err != nil {
+		return err
+	} else if server.IsCloud() {
+		return c.Organizations().deleteAndAwait(ctx, id)
+	}
 	// A write that changes nothing, so that credentials which may not delete the organization do not empty it first.
 	if _, err := c.Organizations().Patch(ctx, id, map[string]string{"description": org.Description}); err != nil {
 		return err
@@ -110,7 +118,7 @@ func (c *Client) DeleteOrganization(ctx context.Context, id string) error {
 	for _, children := range orphanedByDelete {
 		children.client = c
 		objects, err := children.List(ctx, InOrg(id))
-		// Cloud lacks some of the routes, and credentials that may not see a kind cannot clear it either.
+		// Older versions lack some of the routes, and credentials that may not see a kind cannot clear it either.
 		if _, unlisted := influx.HasStatus(err, 401, 404); err != nil && !unlisted {
 			return err
 		}

@@ -33,3 +33,8 @@ func (c *Client) CreateScript(ctx context.Context, body ScriptBody) (Script, err
 		Same: func(s Script) bool { return s.Name == body.Name },
 	})
 }
+
+// DeleteScript returns once the name is free.
+func (c *Client) DeleteScript(ctx context.Context, id string) error {
+	return c.Scripts().deleteAndAwait(ctx, id)
+}

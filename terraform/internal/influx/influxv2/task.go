@@ -22,6 +22,7 @@ type Task struct {
 	Description     string            `json:"description"`
 	Status          string            `json:"status"`
 	Flux            string            `json:"flux"`
+	ScriptID        string            `json:"scriptID"`
 	Every           string            `json:"every"`
 	Cron            string            `json:"cron"`
 	Offset          string            `json:"offset"`

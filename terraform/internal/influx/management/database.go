@@ -1,6 +1,7 @@
 package management
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,7 +18,7 @@ type Database struct {
 	Template []Part `json:"partitionTemplate,omitempty"`
 }
 
-// Limits are what can change in place. Nil leaves a limit as it is.
+// Limits are what can change in place. Nil leaves a limit as it is, or to its default.
 type Limits struct {
 	MaxTables  *int64 `json:"maxTables,omitempty"`
 	MaxColumns *int64 `json:"maxColumnsPerTable,omitempty"`
@@ -103,8 +104,15 @@ func (c *Client) CreateDatabase(ctx context.Context, database Database) (made Da
 	return made, err
 }
 
-// UpdateDatabase returns the limits as they now are.
+// UpdateDatabase returns the limits as they now are. It repeats those that stay, freshly read, since the API states a
+// default for each that a request omits.
 func (c *Client) UpdateDatabase(ctx context.Context, name string, limits Limits) (updated Limits, err error) {
+	databases, err := c.Databases(ctx)
+	held, err := named(name, databases, err)
+	if err != nil {
+		return updated, err
+	}
+	limits = Limits{cmp.Or(limits.MaxTables, held.MaxTables), cmp.Or(limits.MaxColumns, held.MaxColumns), cmp.Or(limits.Retention, held.Retention)}
 	err = c.callObject(ctx, http.MethodPatch, limits, &updated, "databases", name)
 	return updated, err
 }

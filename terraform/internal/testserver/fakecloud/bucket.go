@@ -19,7 +19,7 @@ func (c *Cloud) bucketRoutes() map[string]handler {
 	return map[string]handler{
 		"GET " + bucketsPath:   c.list("buckets", 20),
 		"POST " + bucketsPath:  c.createBucket,
-		"GET " + bucketPath:    c.readBucket,
+		"GET " + bucketPath:    c.read,
 		"PATCH " + bucketPath:  c.patchBucket,
 		"DELETE " + bucketPath: c.queueDeletion,
 		"GET " + schemasPath:   c.list("measurementSchemas", math.MaxInt32),
@@ -48,12 +48,7 @@ func (c *Cloud) StorePoint(bucketID string) {
 func (c *Cloud) DropBucket(id string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.dropBucket(id)
-}
-
-func (c *Cloud) dropBucket(id string) {
 	c.remove(bucketsPath + "/" + id)
-	delete(c.objects, strings.Replace(schemasPath, "{bucketID}", id, 1))
 }
 
 func expireAfter(seconds any) []object { return []object{{"type": "expire", "everySeconds": seconds}} }
@@ -79,30 +74,12 @@ func (c *Cloud) createBucket(r request) (int, any) {
 	return http.StatusCreated, c.add(bucketsPath, r.body)
 }
 
-func (c *Cloud) readBucket(r request) (int, any) {
-	id := r.PathValue("bucketID")
-	if reads, queued := c.lingering[id]; queued && reads == 0 {
-		c.dropBucket(id)
-	} else if queued {
-		c.lingering[id]--
-	}
-	return c.read(r)
-}
-
 func (c *Cloud) patchBucket(r request) (int, any) {
 	if r.body["retentionRules"] == nil {
 		return http.StatusForbidden, failure("forbidden", "the request has no retention rules")
 	}
 	r.body["retentionRules"] = retentionOf(r.body)
 	return c.patch("name", "description", "retentionRules")(r)
-}
-
-func (c *Cloud) queueDeletion(r request) (int, any) {
-	if status, body := c.read(r); status != http.StatusOK {
-		return status, body
-	}
-	c.lingering[r.PathValue("bucketID")] = 2
-	return http.StatusNoContent, nil
 }
 
 func (c *Cloud) findPoint(r request) (int, any) {

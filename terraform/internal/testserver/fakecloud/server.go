@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -28,10 +29,10 @@ type Cloud struct {
 	mutex sync.Mutex
 	// objects holds each collection by its path.
 	objects map[string][]object
-	// lingering counts, for each bucket whose deletion is queued, the reads that still find it.
-	lingering  map[string]int
+	// lingering counts, by the path of each object whose deletion is queued, the reads that still find it.
+	lingering   map[string]int
 	withPoints map[string]bool
-	quota      int
+	quota int
 }
 
 type request struct {
@@ -51,15 +52,19 @@ func New(t testing.TB) *Cloud {
 	c.add(bucketsPath, object{"orgID": c.OrgID, "name": "_monitoring", "type": "system", "schemaType": "implicit", "retentionRules": expireAfter(604800)})
 
 	routes := map[string]handler{
-		"GET /ping":                func(request) (int, any) { return http.StatusNoContent, nil },
-		"GET /api/v2/orgs":         c.list("orgs", 20),
-		"GET /api/v2/orgs/{orgID}": c.read,
-		"GET /api/v2/dashboards":   c.list("dashboards", 20),
-		"GET /api/v2/scripts":      c.list("scripts", 100),
-		"POST /api/v2/scripts":     c.createScript,
-		"GET " + scriptPath:        c.read,
-		"PATCH " + scriptPath:      c.patch("description", "script"),
-		"DELETE " + scriptPath:     func(r request) (int, any) { c.remove(r.URL.Path); return http.StatusNoContent, nil },
+		"GET /ping":                   func(request) (int, any) { return http.StatusNoContent, nil },
+		"GET /api/v2/orgs":            c.list("orgs", 20),
+		"GET /api/v2/orgs/{orgID}":    c.read,
+		"GET /api/v2/dashboards":      c.list("dashboards", 20),
+		"GET /api/v2/scripts":         c.list("scripts", 100),
+		"POST /api/v2/scripts":        c.createScript,
+		"GET " + scriptPath:           c.read,
+		"GET /api/v2/users":           c.list("users", 20),
+		"GET /api/v2/tasks":           c.list("tasks", 100),
+		"GET /api/v2/tasks/{taskID}":  c.read,
+		"DELETE /api/v2/orgs/{orgID}": c.queueDeletion,
+		"PATCH " + scriptPath:         c.patch("description", "script"),
+		"DELETE " + scriptPath:        func(r request) (int, any) { c.queueDeletion(r); return http.StatusNoContent, nil },
 	}
 	maps.Copy(routes, c.bucketRoutes())
 	mux := http.NewServeMux()
@@ -138,13 +143,27 @@ func (c *Cloud) remove(path string) {
 	for collection, objects := range c.objects {
 		c.objects[collection] = slices.DeleteFunc(objects, func(o object) bool { return fmt.Sprint(collection, "/", o["id"]) == path })
 	}
+	maps.DeleteFunc(c.objects, func(collection string, _ []object) bool { return strings.HasPrefix(collection, path+"/") })
 }
 
 func (c *Cloud) nameTaken(r request) bool {
 	return slices.ContainsFunc(c.objects[r.URL.Path], func(o object) bool { return o["name"] == r.body["name"] })
 }
 
+func (c *Cloud) queueDeletion(r request) (int, any) {
+	if status, body := c.read(r); status != http.StatusOK {
+		return status, body
+	}
+	c.lingering[r.URL.Path] = 2
+	return http.StatusNoContent, nil
+}
+
 func (c *Cloud) read(r request) (int, any) {
+	if reads, queued := c.lingering[r.URL.Path]; queued && reads == 0 {
+		c.remove(r.URL.Path)
+	} else if queued {
+		c.lingering[r.URL.Path]--
+	}
 	if o := c.find(r.URL.Path); o != nil {
 		return http.StatusOK, o
 	}
@@ -187,10 +206,10 @@ func (c *Cloud) createScript(r request) (int, any) {
 	return http.StatusCreated, script
 }
 
-// AddDashboard stores a dashboard without cells. There is no route for that, because no reply could fit the specification:
-// it wants exactly one of two schemas that both always match.
-func (c *Cloud) AddDashboard(name string) {
+// Add stores an object for which the fake has no route, and returns its ID. Dashboards have none because no reply could
+// fit the specification: it wants exactly one of two schemas that both always match.
+func (c *Cloud) Add(collection string, o testserver.Object) string {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.add("/api/v2/dashboards", object{"orgID": c.OrgID, "name": name})
+	return c.add("/api/v2/"+collection, o)["id"].(string)
 }

@@ -124,19 +124,25 @@ func remove(objects map[string]object, key string) (int, any) {
 	return http.StatusNoContent, nil
 }
 
-var databaseLimits = []string{"maxTables", "maxColumnsPerTable", "retentionPeriod"}
+var (
+	defaultLimits  = object{"maxTables": 500, "maxColumnsPerTable": 200, "retentionPeriod": 0}
+	databaseLimits = slices.Collect(maps.Keys(defaultLimits))
+)
 
 func (s *Server) createDatabase(_ *http.Request, body object) (int, any) {
 	name := fmt.Sprint(body["name"])
 	if s.databases[name] != nil {
 		return failure(http.StatusConflict)
 	}
-	s.databases[name] = object{"accountId": AccountID, "clusterId": ClusterID, "name": name, "maxTables": 500, "maxColumnsPerTable": 200, "retentionPeriod": 0}
+	s.databases[name] = object{"accountId": AccountID, "clusterId": ClusterID, "name": name}
+	maps.Copy(s.databases[name], defaultLimits)
 	s.tables[name] = map[string]object{}
 	return update(s.databases[name], body, append([]string{"partitionTemplate"}, databaseLimits...)...)
 }
 
+// updateDatabase takes the harshest reading of the specification: a limit that is left out returns to its default.
 func (s *Server) updateDatabase(r *http.Request, body object) (int, any) {
+	update(s.databases[r.PathValue("database")], defaultLimits, databaseLimits...)
 	status, database := update(s.databases[r.PathValue("database")], body, databaseLimits...)
 	shown := maps.Clone(database.(object))
 	delete(shown, "partitionTemplate")

@@ -41,6 +41,7 @@ func bucketMember() crud.Kind {
 		Schema:       bucketMemberSchema,
 		Key:          []string{"bucket_id", "user_id"},
 		Refers:       []crud.Ref{{Attribute: "bucket_id", Kind: "bucket", Within: true}, {Attribute: "user_id", Kind: "user", Within: true}},
+		Needs:        v2kind.OpenSourceOnly,
 		ListingReads: []string{"buckets", "users"},
 		Derived:      map[string][]string{"id": {"bucket_id", "user_id"}},
 		Replace:      []string{"bucket_id", "user_id"},

@@ -86,6 +86,7 @@ func legacyAuthorization() crud.Kind {
 			{Attribute: "read_bucket_ids", Kind: "bucket"},
 			{Attribute: "write_bucket_ids", Kind: "bucket"},
 		},
+		Needs:        v2kind.OpenSourceOnly,
 		ListingReads: []string{"authorizations", "users"},
 		Replace:      []string{"org_id", "username"},
 		WriteOnly:    []string{"password"},

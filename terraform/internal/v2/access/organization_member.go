@@ -29,6 +29,7 @@ func organizationMember() crud.Kind {
 		Schema:       organizationMemberSchema,
 		Key:          []string{"org_id", "user_id"},
 		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "user_id", Kind: "user", Within: true}},
+		Needs:        v2kind.OpenSourceOnly,
 		ListingReads: []string{"users"},
 		Access: crud.Access[*influxv2.Client, membership]{Role: func(ctx context.Context, c *influxv2.Client, m membership) (string, error) {
 			own, err := c.SignsInAs(ctx, m.UserID.ValueString())

@@ -53,6 +53,12 @@ func userSchema() schema.Schema {
 	}
 }
 
+// userNeeds leaves Cloud's users readable, and refuses every create and change.
+var (
+	fixedOnCloud = v2kind.NotOnCloud("cannot be set on InfluxDB Cloud, whose API does not manage users: use its web interface for people, and an `influxdb_authorization` for programs")
+	userNeeds    = map[string]func(influx.Server) error{"name": fixedOnCloud, "password": fixedOnCloud, "status": fixedOnCloud, "org_id": fixedOnCloud, "org_role": fixedOnCloud}
+)
+
 func user() crud.Kind {
 	const membership = " `org_id` and `org_role` report the organization with the lowest ID among the user's, and are empty if there is none."
 	return v2kind.Define(crud.Spec[*influxv2.Client, userModel]{
@@ -61,6 +67,7 @@ func user() crud.Kind {
 		Key:          []string{"name"},
 		Refers:       []crud.Ref{{Attribute: "org_id", Kind: "organization"}},
 		ListingReads: []string{"users"},
+		NeedsFor:     userNeeds,
 		AutoNamed:    true,
 		Access: crud.Access[*influxv2.Client, userModel]{
 			Role: func(ctx context.Context, c *influxv2.Client, m userModel) (string, error) {

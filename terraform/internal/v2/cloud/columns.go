@@ -1,6 +1,8 @@
 package cloud
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -22,12 +24,24 @@ const (
 	fieldColumn     = "field"
 )
 
+const nameRules = " It has at most 128 characters and no quotes, and starts with neither a digit nor `_`."
+
+var (
+	schemaNamePattern = regexp.MustCompile(`^[^0-9_'"][^'"]{0,127}$`)
+	isSchemaName      = attrs.Check(func(text string) error {
+		if !schemaNamePattern.MatchString(text) {
+			return fmt.Errorf("%q is not a name that Cloud takes in a schema: use at most 128 characters, no quotes, and no digit or _ at the start", text)
+		}
+		return nil
+	})
+)
+
 func columnsAttribute() schema.SetNestedAttribute {
 	return schema.SetNestedAttribute{
 		Required:            true,
 		MarkdownDescription: "The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.",
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-			"name": attrs.Required("The column's name.", attrs.NotBlank),
+			"name": attrs.Required("The column's name."+nameRules, attrs.NotBlank, isSchemaName),
 			"type": attrs.Required("One of `timestamp`, `tag` and `field`.", attrs.OneOf(timestampColumn, "tag", fieldColumn)),
 			"data_type": attrs.Optional("For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.",
 				attrs.OneOf("float", "integer", "unsigned", "boolean", "string")),

@@ -3,12 +3,14 @@ package cloud_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver/fakecloud"
 )
 
@@ -62,7 +64,9 @@ func TestBucketOnCloud(t *testing.T) {
 	t.Run("a plan's limit is reported in the server's words", func(t *testing.T) {
 		s, p, config, _ := start(t)
 		s.LimitBuckets(1)
-		require.ErrorContains(t, p.Create("bucket", acctest.With(config, values{"name": "second"})).Err, "would exceed the quota")
+		err := p.Create("bucket", acctest.With(config, values{"name": "second"})).Err
+		require.ErrorContains(t, err, "would exceed the quota; the plan's quota")
+		assert.NotContains(t, err.Error(), "token")
 	})
 }
 
@@ -70,7 +74,59 @@ func TestDashboardsOnCloudComeInPages(t *testing.T) {
 	t.Parallel()
 	s := fakecloud.New(t)
 	for i := range 110 {
-		s.AddDashboard(fmt.Sprint(i))
+		s.Add("dashboards", values{"orgID": s.OrgID, "name": fmt.Sprint(i)})
 	}
 	assert.EqualValues(t, 110, acctest.Connect(t, s.Server).Lookup("dashboards", nil).OK(t).Get("dashboards.#").Int())
+
+	proxy, id := testserver.NewProxy(t, s.Server), make(chan string, 1)
+	proxy.Inject(testserver.On("POST /api/v2/dashboards", func(w http.ResponseWriter, r *testserver.Request) {
+		id <- s.Add("dashboards", values{"orgID": s.OrgID, "name": "last"})
+		testserver.DropRequest(w, r)
+	}))
+	made := acctest.Connect(t, proxy.Front, values{"max_retries": 0}).Create("dashboard", values{"org_id": s.OrgID, "name": "last"}).OK(t)
+	assert.Equal(t, <-id, made.ID(), "the dashboard whose reply was lost is on the second page")
+}
+
+func TestWhatCloudLacksIsRefusedAtPlan(t *testing.T) {
+	t.Parallel()
+	s := fakecloud.New(t)
+	p := acctest.Connect(t, s.Server)
+	for kind, config := range map[string]values{
+		"organization":         {"name": "second"},
+		"user":                 {"name": "ann", "password": "Long-password-1"},
+		"organization_member":  {"org_id": s.OrgID, "user_id": s.OrgID},
+		"bucket_member":        {"bucket_id": s.OrgID, "user_id": s.OrgID},
+		"legacy_authorization": {"org_id": s.OrgID, "username": "ann", "password": "Long-password-1", "read_bucket_ids": []string{s.OrgID}},
+	} {
+		assert.ErrorContains(t, p.Plan(kind, nil, config).Err, "InfluxDB Cloud", kind)
+	}
+	p.Plan("organization", p.Import("organization", s.OrgName).OK(t).State, values{"name": "renamed"}).OK(t)
+	assert.Contains(t, p.Lookup("users", values{}).Warnings, "does not list its users")
+
+	for _, name := range []string{"1st", "_hidden", `a"b`, "it's", strings.Repeat("é", 129)} {
+		config := measurement(s.Server, s.OrgID, timestamp, temperature)
+		assert.ErrorContains(t, p.Plan("measurement_schema", nil, acctest.With(config, values{"name": name})).Err, "not a name that Cloud takes")
+		config = measurement(s.Server, s.OrgID, timestamp, acctest.With(temperature, values{"name": name}))
+		assert.ErrorContains(t, p.Plan("measurement_schema", nil, config).Err, "not a name that Cloud takes")
+	}
+
+	scripted := s.Add("tasks", values{"orgID": s.OrgID, "name": "scripted", "scriptID": s.OrgID})
+	assert.ErrorContains(t, p.Import("task", scripted).Err, "runs a stored script")
+}
+
+func TestServerlessIsNamedWhereItLacksARoute(t *testing.T) {
+	t.Parallel()
+	s := fakecloud.New(t)
+	p, config := acctest.Connect(t, s.Server), values{"org_id": s.OrgID, "name": "hot"}
+	require.ErrorContains(t, p.Create("label", config).Err, "check `url`")
+	s.Add("orgs", values{"name": "new", "defaultStorageType": "iox"})
+	assert.ErrorContains(t, p.Create("label", config).Err, "names InfluxDB Cloud Serverless")
+}
+
+func TestOrganizationDeletionOnCloudIsAwaited(t *testing.T) {
+	t.Parallel()
+	s := fakecloud.New(t)
+	id := s.Add("orgs", values{"name": "other"})
+	acctest.Connect(t, s.Server).Delete("organization", values{"id": id, "name": "other", "force_destroy": true}).OK(t)
+	assert.Equal(t, http.StatusNotFound, s.Status("/api/v2/orgs/"+id))
 }

@@ -38,7 +38,7 @@ func measurementSchemaSchema() schema.Schema {
 			"id":        attrs.Computed("The bucket's ID and the schema's, joined by a slash."),
 			"org_id":    v2kind.OrgID(),
 			"bucket_id": attrs.Required("The ID of the bucket.", v2kind.IsID),
-			"name":      attrs.Required("The measurement's name, unique in its bucket.", attrs.NotBlank),
+			"name":      attrs.Required("The measurement's name, unique in its bucket."+nameRules, attrs.NotBlank, isSchemaName),
 			"columns":   columnsAttribute(),
 		},
 	}

@@ -70,7 +70,7 @@ func script() crud.Kind {
 			return err
 		},
 		Delete: func(ctx context.Context, c *influxv2.Client, m scriptModel) error {
-			return c.Scripts().Delete(ctx, m.ID.ValueString())
+			return c.DeleteScript(ctx, m.ID.ValueString())
 		},
 		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[scriptModel]) error {
 			scripts, err := c.Scripts().List(ctx, nil)

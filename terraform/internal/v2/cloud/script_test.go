@@ -45,8 +45,12 @@ func TestScriptLifecycle(t *testing.T) {
 			Action: plancheck.ResourceActionReplace,
 			Check:  holds(`["latest","","SELECT 1","sql"]`),
 		}},
-		DeleteByHand: func(state acctest.Attributes) { s.Call(http.MethodDelete, "/api/v2/scripts/"+state["id"], nil) },
-		Exists:       func(state acctest.Attributes) bool { return s.Status("/api/v2/scripts/"+state["id"]) == http.StatusOK },
+		DeleteByHand: func(state acctest.Attributes) {
+			for s.Call(http.MethodDelete, "/api/v2/scripts/"+state["id"], nil); s.Status("/api/v2/scripts/"+state["id"]) == http.StatusOK; {
+				t.Log("the deletion is still queued")
+			}
+		},
+		Exists: func(state acctest.Attributes) bool { return s.Status("/api/v2/scripts/"+state["id"]) == http.StatusOK },
 	}.Run(t, s.Server)
 }
 

@@ -57,6 +57,7 @@ func organization() crud.Kind {
 		Schema:       organizationSchema,
 		Key:          []string{"name"},
 		ListingReads: []string{"orgs"},
+		NeedsNew:     v2kind.NotOnCloud("`url` names InfluxDB Cloud, whose API cannot create organizations: look up or import the one that the token belongs to"),
 		AutoNamed:    true,
 		Holds:        crud.Holds[*influxv2.Client, organizationModel]{What: "the organization", Stores: organizationStores},
 		Access: crud.Access[*influxv2.Client, organizationModel]{Role: func(ctx context.Context, c *influxv2.Client, m organizationModel) (string, error) {

@@ -23,3 +23,13 @@ func CloudOnly(server influx.Server) error {
 	}
 	return nil
 }
+
+// NotOnCloud is the NeedsNew or NeedsFor of what Cloud lets programs read, but not make or change.
+func NotOnCloud(refusal string) func(influx.Server) error {
+	return func(server influx.Server) error {
+		if server.IsCloud() {
+			return errors.New(refusal)
+		}
+		return nil
+	}
+}

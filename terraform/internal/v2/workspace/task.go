@@ -51,7 +51,10 @@ func task() crud.Kind {
 		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[taskModel]) error {
 			tasks, err := c.ListTasks(ctx, l.Filter("org_id"))
 			for _, t := range tasks {
-				l.Add(t.Name).Model.fromAPI(t)
+				item := l.Add(t.Name)
+				if item.Model.fromAPI(t); t.ScriptID != "" {
+					item.Skip = "task that runs a stored script"
+				}
 			}
 			return err
 		},
@@ -92,6 +95,9 @@ func refuseAlertingTask(ctx context.Context, c *influxv2.Client, id string) (str
 	t, err := c.Tasks().Get(ctx, id)
 	if err != nil {
 		return "", err
+	}
+	if t.ScriptID != "" {
+		return "", errors.New("the task runs a stored script of InfluxDB Cloud, which `flux` cannot express: leave it unmanaged, or make a new task of the script's text")
 	}
 	owned, err := c.IsAlertingTask(ctx, t)
 	if err == nil && owned {
