@@ -49,6 +49,7 @@ func Provider(version string) (info.Provider, *Vocabulary) {
 	catalog := shim.Catalog()
 	for name, resource := range bridged.ResourcesMap().Range {
 		mapping := &info.Resource{Tok: tokens.Type(names.ResourceToken(name)), Fields: unpluralised(resource.Schema())}
+		mapping.PreCheckCallback = dropRepeats(resource.Schema())
 		renameForCSharp(mapping, name, resource.Schema())
 		applyFacts(mapping, catalog[name])
 		provider.Resources[name] = mapping

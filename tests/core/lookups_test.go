@@ -43,6 +43,21 @@ outputs:
 	stack.TryPreview().ExpectFailure("`orgId`", server.OrgID, other)
 }
 
+func TestABucketReadWithGetAndRepeatedInAList(t *testing.T) {
+	server, stack := start(t)
+	stack.SetProgram(program(
+		fmt.Sprintf("  seen: {type: influxdb:Bucket, get: {id: %q}}\n", server.BucketID),
+		resource("made", "Bucket", "orgId: %q", server.OrgID),
+		// At preview the second ID is unknown, and the first and third differ only in being secret.
+		resource("token", "Authorization", "orgId: %q, readBucketIds: ['${seen.id}', '${made.id}', {fn::secret: %q}, '${made.id}']", server.OrgID, server.BucketID),
+	) + "outputs:\n  retention: ${seen.retention}\n")
+	stack.Preview()
+	stack.Up()
+	expect(t, stack.Outputs(), map[string]string{"retention": "forever"})
+	expect(t, server.Get(tokens+stack.ID("token")), map[string]string{"permissions.#": "2"})
+	stack.ExpectNoChanges("--refresh")
+}
+
 func expectEachOnce(t *testing.T, objects gjson.Result, want int) {
 	t.Helper()
 	distinct := map[string]bool{}

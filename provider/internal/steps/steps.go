@@ -12,6 +12,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil/rpcerror"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -86,7 +87,9 @@ func (s *server) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffR
 }
 
 func (s *server) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadResponse, error) {
-	ctx, _ = begin(ctx, request.GetUrn(), nil)
+	ctx, step := begin(ctx, request.GetUrn(), nil)
+	// An import sends no state, and a refresh sends outputs. A `get` sends its arguments as both state and inputs.
+	step.Viewing = request.GetProperties() != nil && proto.Equal(request.GetProperties(), request.GetInputs())
 	response, err := s.ResourceProviderServer.Read(ctx, request)
 	refreshing := len(request.GetProperties().GetFields()) > 0
 	if refreshing {

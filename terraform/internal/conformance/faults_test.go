@@ -104,7 +104,9 @@ func countRequests(t *testing.T, c *trial) {
 		// A provider pings at most once in its life.
 		made := slices.DeleteFunc(c.proxy.Requests(), func(request string) bool { return request == "GET /ping" })
 		for _, request := range made {
-			assert.NotRegexp(t, `^GET /api/v2/\w+s$`, request, "a whole collection is listed for one object")
+			if request != "GET /api/v2/dbrps" { // That listing is of one database.
+				assert.NotRegexp(t, `^GET /api/v2/\w+s$`, request, "a whole collection is listed for one object")
+			}
 		}
 		counts, requests = append(counts, fmt.Sprint(len(made))), append(requests, fmt.Sprint(made))
 		c.restart(testserver.Pass)

@@ -20,7 +20,7 @@ type Connection struct {
 	clients sync.Map
 	ledger  promise.Ledger
 	turns   influx.Turns
-	// seen holds the objects that this run made or read, and homes what it has learnt of the server's identity.
+	// seen holds the tenant of each object that this run made or read, and homes what it has learnt of the server's identity.
 	seen, homes sync.Map
 }
 
@@ -43,6 +43,8 @@ type Generation[C any] struct {
 	// this server from another that has the same names.
 	GivesIDs bool
 	Traits   func(client C, ctx context.Context) (influx.Traits, error)
+	// Tenant, if set, names the attribute that says whose an object is. It never changes.
+	Tenant string
 	// Explain, if set, may find a better cause for a failure than the server gave.
 	Explain func(client C, ctx context.Context, err error) error
 }

@@ -37,6 +37,9 @@ type Kind interface {
 	Suits(server influx.Server) error
 	// Has tells whether the kind has a top-level attribute.
 	Has(attribute string) bool
+
+	tenant(f object.Fields) string
+	checkNew(ctx context.Context, connection *Connection, config object.Fields) error
 }
 
 // Facts are the Spec's fields of the same names, for the code that walks the catalogue.

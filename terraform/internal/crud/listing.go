@@ -70,6 +70,7 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 			return nil, err
 		}
 		if listing.items[i] = nil; listed.Matches(filter) {
+			r.noteLookedUp(listed)
 			visit(lookup.Found{Fields: listed, Name: item.Name, Skip: item.Skip})
 		}
 	}
@@ -77,5 +78,16 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 }
 
 func (r reader[C, M]) Fetch(ctx context.Context, id string) (object.Fields, error) {
-	return r.read(ctx, r.connection, object.OfTexts(map[string]string{"id": id}), r.why)
+	found, err := r.read(ctx, r.connection, object.OfTexts(map[string]string{"id": id}), r.why)
+	if err == nil {
+		r.noteLookedUp(found)
+	}
+	return found, err
+}
+
+// noteLookedUp leaves out surveys, whose objects nothing will refer to.
+func (r reader[C, M]) noteLookedUp(found object.Fields) {
+	if r.why == Lookup {
+		r.noteSeen(r.connection, found)
+	}
 }

@@ -86,7 +86,7 @@ func (o *operation[C, M]) settle(ctx context.Context, held object.Fields) {
 	const markLength = 12
 	o.memory.Mark = cmp.Or(o.memory.Mark, rand.Text()[:markLength])
 	o.memory.Importing, o.memory.Unsettled, o.memory.Planned = false, false, nil
-	o.connection.seen.Store(o.objectOf(held), true)
+	o.noteSeen(o.connection, held)
 	o.noteHome(ctx)
 	o.noteSpellings(held)
 	o.noteTime(ctx)

@@ -37,15 +37,18 @@ func (o *operation[C, M]) refresh(ctx context.Context, prior object.Fields) (obj
 	if o.memory.Importing {
 		why = Import
 	}
+	if o.call.Viewing {
+		why = Lookup
+	}
 	if err := o.confirmHome(ctx, prior, promise.Unproven); err != nil {
 		return nil, err
 	}
-	current, err := o.read(ctx, o.connection, prior, why)
+	current, err := o.read(influx.InRun(ctx, o.ledger()), o.connection, prior, why)
 	if err != nil {
 		return nil, err
 	}
 	o.settle(ctx, current)
-	if why == Import {
+	if why != Refresh {
 		o.memory.Undeclared = o.keepableInputs()
 		// Pulumi plans nothing for an import, and may go on to delete the same object for the resource that had it.
 		o.claim(ctx, current, promise.Keeps)

@@ -3,8 +3,10 @@ package crud
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
@@ -68,25 +70,70 @@ func (o *operation[C, M]) checkReferences(ctx context.Context, prior, plan objec
 		if reference.Unchecked || o.ledger().Coming(target) || slices.ContainsFunc(before, func(r Reference) bool { return r.Object == target }) {
 			continue
 		}
-		if o.connection.lacks(ctx, target, trust) {
+		tenant, exists := o.find(ctx, target, trust)
+		if !exists {
 			return report.Invalid(reference.Attribute, "names %q, which does not exist on this server: correct it, or create that `%s` first and make this resource depend on it; %s",
 				target.ID, typePrefix+target.Kind, refreshIfDeleted)
 		}
+		if err := o.checkTenant(ctx, reference, o.tenant(plan), tenant); err != nil {
+			return err
+		}
+		before = append(before, reference)
 	}
 	return nil
 }
 
-// lacks asks once for each object, however many resources name it at the same time.
-func (c *Connection) lacks(ctx context.Context, target promise.Object, trust bool) bool {
+// CheckReferences is the check of a create, for an object that is made outside the life cycle.
+func (c *Connection) CheckReferences(ctx context.Context, kind string, config object.Fields) error {
+	return c.kind(kind).checkNew(ctx, c, config)
+}
+
+func (k *kind[C, M]) checkNew(ctx context.Context, connection *Connection, config object.Fields) error {
+	o := &operation[C, M]{managed: &managed[C, M]{kind: k, connection: connection}, call: caller.Of(ctx)}
+	return o.checkReferences(ctx, nil, config, trustSeen)
+}
+
+// tenant is empty for an object that no tenant contains, such as a user who is only a member of one.
+func (k *kind[C, M]) tenant(f object.Fields) string {
+	if slices.ContainsFunc(k.Refers, func(ref Ref) bool { return ref.Attribute == k.generation.Tenant && ref.Within }) {
+		return f.Text(k.generation.Tenant)
+	}
+	return ""
+}
+
+// noteSeen spares a later reference to the object its request.
+func (k *kind[C, M]) noteSeen(connection *Connection, f object.Fields) {
+	connection.seen.Store(k.objectOf(f), k.tenant(f))
+}
+
+// checkTenant exists because the server takes any ID, whoever owns the object. A tenant that is not known is empty.
+func (o *operation[C, M]) checkTenant(ctx context.Context, reference Reference, own, other string) error {
+	if own == "" || other == "" || own == other {
+		return nil
+	}
+	finding := fmt.Sprintf("names the `%s` %s, whose `%s` is %s and not this resource's %s", typePrefix+reference.Object.Kind, reference.ID, o.generation.Tenant, other, own)
+	if reference.Local {
+		return report.Invalid(reference.Attribute, "%s, so it cannot work: correct one of the two", finding)
+	}
+	report.Warn(ctx, "An object of another owner", "`%s` %s. Unless that is meant, correct one of the two.", reference.Attribute, finding)
+	return nil
+}
+
+// find asks once for each object, however many resources name it at the same time.
+func (o *operation[C, M]) find(ctx context.Context, target promise.Object, trust bool) (tenant string, exists bool) {
+	c := o.connection
 	defer c.turns.Take(target.Kind + " " + target.ID)()
-	if _, seen := c.seen.Load(target); seen && trust {
-		return false
+	if known, seen := c.seen.Load(target); seen && trust {
+		tenant, _ = known.(string)
+		return tenant, true
 	}
-	if _, err := c.fetch(ctx, target); errors.Is(err, influx.ErrNotFound) {
-		return true
+	found, err := c.fetch(ctx, target)
+	if errors.Is(err, influx.ErrNotFound) {
+		return "", false
 	}
-	c.seen.Store(target, true)
-	return false
+	tenant = c.kind(target.Kind).tenant(found)
+	c.seen.Store(target, tenant)
+	return tenant, true
 }
 
 func (c *Connection) fetch(ctx context.Context, target promise.Object) (object.Fields, error) {

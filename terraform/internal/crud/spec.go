@@ -104,14 +104,14 @@ type Spec[C, M any] struct {
 	Lookup lookup.Spec
 }
 
-// Reason is why an object is read. For all but Refresh, the model holds only the ID.
+// Reason is why an object is read. For all but Refresh, the model may hold only the ID.
 type Reason int
 
 const (
 	Refresh Reason = iota
 	// Import leaves out what generated code must not go on to manage.
 	Import
-	// Lookup serves a data source.
+	// Lookup serves a data source, or Pulumi's `get`.
 	Lookup
 	// Probe only asks whether the object is there.
 	Probe
@@ -128,6 +128,8 @@ type Ref struct {
 	Within bool
 	// Unchecked tells that the server cannot say whether the other object exists.
 	Unchecked bool
+	// Local tells that the object cannot work with one of another tenant. Any other such reference only draws a warning.
+	Local bool
 }
 
 // Reference is one object that an attribute names.

@@ -1,4 +1,4 @@
-// Package flux writes users' text into Flux scripts so that it stays text.
+// Package flux writes users' text into Flux scripts so that it stays text, and reads the option of a task.
 package flux
 
 import (

@@ -49,7 +49,7 @@ func resolveCredentials(in Input, server *url.URL, getenv func(string) string) (
 		return newCredentials("", username, password)
 	}
 	// The influx CLI's token belongs to the CLI's host, and goes to no other.
-	if host := firstGiven(getenv("INFLUX_HOST")); host != "" && !sameServer(host, server) {
+	if host := firstGiven(getenv("INFLUX_HOST")); host != "" && !SameServer(host, server) {
 		return Credentials{}, nil
 	}
 	return newCredentials(getenv("INFLUX_TOKEN"), "", "")

@@ -32,7 +32,7 @@ func resolveProfile(name string, in Input, getenv func(string) string) (*url.URL
 	if err != nil {
 		return nil, Credentials{}, fmt.Errorf("`profile` %q: %w", name, err)
 	}
-	if firstGiven(in.URL) != "" && !sameServer(in.URL, server) {
+	if firstGiven(in.URL) != "" && !SameServer(in.URL, server) {
 		return nil, Credentials{}, fmt.Errorf("`profile` %q is for %s, but `url` names another server: remove one of the two", name, server)
 	}
 	if firstGiven(in.Token, in.Username, in.Password) == "" {

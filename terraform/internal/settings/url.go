@@ -43,7 +43,8 @@ func validPort(port string) bool {
 	return port == "" || err == nil && number > 0
 }
 
-func sameServer(text string, server *url.URL) bool {
+// SameServer tells whether a text is another spelling of the address.
+func SameServer(text string, server *url.URL) bool {
 	usualPorts := map[string]string{"http": "80", "https": "443"}
 	parts := func(u *url.URL) [4]string {
 		return [4]string{u.Scheme, u.Hostname(), cmp.Or(u.Port(), usualPorts[u.Scheme]), u.Path}

@@ -14,6 +14,8 @@ type Call struct {
 	Resource string
 	// Comparing marks a plan that only shows what a refresh found, and that nothing will apply.
 	Comparing bool
+	// Viewing marks the read of an object that the program only looks at, and for which no code is generated.
+	Viewing bool
 	// Declared, if set, tells whether the program's last run gave an attribute.
 	Declared func(attribute string) bool
 	// Ignored, if set, tells whether the program ignores changes to an attribute.

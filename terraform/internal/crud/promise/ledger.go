@@ -39,6 +39,7 @@ type Ledger struct {
 	mutex  sync.Mutex
 	claims map[Object]map[string]claimed
 	byMark map[string][]Object
+	notes  map[any][]any
 	// forfeited are the stores that go with consent, and coming the objects that are planned but not yet made.
 	forfeited, coming sync.Map
 	// Deleted holds, by key, the objects that may have to be put back.
@@ -132,6 +133,23 @@ func (l *Ledger) Expect(target Object, coming bool) { l.coming.Store(target, com
 func (l *Ledger) Coming(target Object) bool {
 	coming, _ := l.coming.Load(target)
 	return coming == true
+}
+
+// Note files a value under a topic.
+func (l *Ledger) Note(topic, value any) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.notes == nil {
+		l.notes = map[any][]any{}
+	}
+	l.notes[topic] = append(l.notes[topic], value)
+}
+
+// Notes returns what is filed under a topic, which the caller must not change.
+func (l *Ledger) Notes(topic any) []any {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.notes[topic]
 }
 
 // Refusal words the clash.

@@ -2,6 +2,7 @@
 package influxv1
 
 import (
+	"sync"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -11,7 +12,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
@@ -20,7 +20,7 @@ import (
 type Client struct {
 	transport *influx.Transport
 	login     *login
-	listings  listings
+	listings  influx.Listings
 	turns     influx.Turns
 	// fresh holds the databases that this client made, until their FallbackPolicy is spoken for.
 	fresh sync.Map
@@ -81,7 +81,7 @@ func (c *Client) query(ctx context.Context, request influx.Request) ([]series, e
 }
 
 func (c *Client) send(ctx context.Context, request influx.Request) error {
-	defer c.listings.invalidate()
+	defer c.listings.Invalidate()
 	_, err := c.query(ctx, request)
 	return err
 }
@@ -101,11 +101,6 @@ func createNew[T any](find func() (T, error), create func() error) error {
 		return err
 	}
 	return create()
-}
-
-func entry[T any](entries *sync.Map, key string) *T {
-	value, _ := entries.LoadOrStore(key, new(T))
-	return value.(*T) // Each key always holds the same type.
 }
 
 type series struct {

@@ -4,82 +4,34 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
-// Freshness is how old an answer may be. The server can only list whole collections, so without some allowance a
-// refresh would list a collection once for each of its members.
-type Freshness time.Duration
+// Freshness matters to every read, since the server can only list whole collections.
+type Freshness = influx.Freshness
 
-const (
-	// Current is for decisions: the server is asked after the call begins.
-	Current Freshness = 0
-	// Recent is for refreshes. It never predates a write of this client, and never declares an object gone.
-	Recent = Freshness(5 * time.Second)
-)
+const Current, Recent = influx.Current, influx.Recent
 
-type listings struct {
-	byStatement sync.Map
-	lastWrite   atomic.Pointer[time.Time]
-}
-
-func (l *listings) invalidate() { l.lastWrite.Store(new(time.Now())) }
-
-// listing is the latest answer to one SHOW statement, whose rows decode into T by their column names.
-type listing[T any] struct {
-	mutex sync.Mutex
-	asked time.Time
-	rows  []T
-	err   error
-}
-
-// showSince returns an answer that was asked for after the given time. Callers that wait together share one request,
-// and its rows, which they must not change.
-func showSince[T any](ctx context.Context, c *Client, statement string, since time.Time) ([]T, error) {
-	l := entry[listing[T]](&c.listings.byStatement, statement)
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if !l.asked.After(since) {
-		l.asked, l.rows = time.Now(), nil
-		var all []series
-		if all, l.err = c.query(ctx, queryRequest(statement)); l.err == nil {
-			l.rows, l.err = decodeRows[T](all)
+// listing is the answer to one SHOW statement, whose rows decode into T by their column names.
+func listing[T any](c *Client, statement string) influx.Listing[T] {
+	return influx.Listing[T]{Among: &c.listings, Name: statement, Ask: func(ctx context.Context) ([]T, error) {
+		all, err := c.query(ctx, queryRequest(statement))
+		if err != nil {
+			return nil, err
 		}
-	}
-	return l.rows, l.err
+		return decodeRows[T](all)
+	}}
 }
 
 func show[T any](ctx context.Context, c *Client, statement string) ([]T, error) {
-	return showSince[T](ctx, c, statement, time.Now())
+	return listing[T](c, statement).Rows(ctx)
 }
 
 // find returns influx.ErrNotFound if no row matches. The statement must be one that the server refuses, rather than
 // filters, for a user who may not see everything.
-func find[T any](ctx context.Context, c *Client, statement string, freshness Freshness, matches func(T) bool) (found T, err error) {
-	if influx.NeedsFresh(ctx) {
-		freshness = Current
-	}
-	now := time.Now()
-	oldest := now.Add(-time.Duration(freshness))
-	if wrote := c.listings.lastWrite.Load(); wrote != nil && wrote.After(oldest) {
-		oldest = *wrote
-	}
-	for _, since := range []time.Time{oldest, now} {
-		var rows []T
-		rows, err = showSince[T](ctx, c, statement, since)
-		if at := slices.IndexFunc(rows, matches); at >= 0 {
-			return rows[at], nil
-		}
-	}
-	if err == nil {
-		err = influx.ErrNotFound
-	}
-	return found, err
+func find[T any](ctx context.Context, c *Client, statement string, freshness Freshness, matches func(T) bool) (T, error) {
+	return listing[T](c, statement).Find(ctx, freshness, matches)
 }
 
 // decodeRows goes by column names, since 1.12 inserts columns. The name and tags of a row's series become the columns "series" and "tags".

@@ -3,6 +3,8 @@ package influxv2
 import (
 	"context"
 	"maps"
+	"slices"
+	"strings"
 )
 
 // ResourceTypes are the kinds of object that a permission can name. The last three exist only on Cloud.
@@ -28,6 +30,25 @@ type Authorization struct {
 
 // HasToken is false where the server withholds the value, as it does after creation when it hashes tokens.
 func (a Authorization) HasToken() bool { return a.Token != "" && a.Token != "redacted" }
+
+// HiddenSystemBuckets names the system buckets that the token may read but cannot find, which takes reading the organization.
+func (a Authorization) HiddenSystemBuckets() (names []string) {
+	for _, p := range a.Permissions {
+		// Only the server's own buckets start so.
+		if p.Action == "read" && p.Resource.Type == "buckets" && strings.HasPrefix(p.Resource.Name, "_") && !a.readsOwnOrganization() {
+			names = append(names, p.Resource.Name)
+		}
+	}
+	return names
+}
+
+// A permission on the organizations "within" one covers none, since they belong to none.
+func (a Authorization) readsOwnOrganization() bool {
+	return slices.ContainsFunc(a.Permissions, func(p Permission) bool {
+		r := p.Resource
+		return p.Action == "read" && r.Type == "orgs" && (r.ID == a.OrgID || r.ID == "" && r.OrgID == "")
+	})
+}
 
 // Permission allows one action on some objects.
 type Permission struct {

@@ -16,6 +16,7 @@ type Client struct {
 	creations creations
 	turns     influx.Turns
 	self      self
+	listings  influx.Listings
 }
 
 // New makes no request.
@@ -44,6 +45,9 @@ func (c *Client) call(ctx context.Context, request influx.Request, out any) erro
 }
 
 func (c *Client) do(ctx context.Context, request influx.Request) (*influx.Reply, error) {
+	if request.Method != http.MethodGet {
+		defer c.listings.Invalidate()
+	}
 	request.Header = request.Header.Clone()
 	if request.Header == nil {
 		request.Header = http.Header{}

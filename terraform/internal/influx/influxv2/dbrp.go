@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
@@ -59,6 +58,9 @@ func (c *Client) FindDBRP(ctx context.Context, orgID, id string) (DBRP, error) {
 	if err != nil {
 		return DBRP{}, err
 	}
+	if len(orgIDs) == 0 {
+		return DBRP{}, errors.New("finding a mapping by its ID takes credentials that may read its organization")
+	}
 	for _, candidate := range orgIDs {
 		if mapping, err := c.DBRPs(candidate).Get(ctx, id); !errors.Is(err, influx.ErrNotFound) {
 			return mapping, err
@@ -67,8 +69,7 @@ func (c *Client) FindDBRP(ctx context.Context, orgID, id string) (DBRP, error) {
 	return DBRP{}, influx.ErrNotFound
 }
 
-// IsOnlyDBRP tells whether no other stored mapping could become the default of this one's database.
-func (c *Client) IsOnlyDBRP(ctx context.Context, orgID, database, id string) (bool, error) {
-	mappings, err := c.DBRPs(orgID).List(ctx, url.Values{"orgID": {orgID}, "db": {database}})
-	return !slices.ContainsFunc(mappings, func(d DBRP) bool { return !d.Virtual && d.ID != id }), err
+// DBRPsOf lists the mappings of one database, virtual ones included.
+func (c *Client) DBRPsOf(ctx context.Context, orgID, database string) ([]DBRP, error) {
+	return c.DBRPs(orgID).List(ctx, url.Values{"orgID": {orgID}, "db": {database}})
 }

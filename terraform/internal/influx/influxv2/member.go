@@ -61,9 +61,11 @@ func (m Members) withRole(ctx context.Context, role string) ([]Member, error) {
 	return reply.Users, m.explain(ctx, err)
 }
 
-func (m Members) has(ctx context.Context, userID, role string) (bool, error) {
-	members, err := m.withRole(ctx, role)
-	return slices.ContainsFunc(members, func(member Member) bool { return member.UserID == userID }), err
+func (m Members) has(ctx context.Context, userID, role string, freshness influx.Freshness) (bool, error) {
+	listing := influx.Listing[Member]{Among: &m.client.listings, Name: m.pathOf(role), Ask: func(ctx context.Context) ([]Member, error) {
+		return m.withRole(ctx, role)
+	}}
+	return listing.Has(ctx, freshness, func(member Member) bool { return member.UserID == userID })
 }
 
 // List returns the owners, then the plain members.
@@ -76,14 +78,14 @@ func (m Members) List(ctx context.Context) ([]Member, error) {
 	return append(owners, members...), err
 }
 
-// Role takes one request if the user has the likely role. It returns influx.ErrNotFound if the user has none.
+// Role shares one listing among all users who have the likely role. It returns influx.ErrNotFound if the user has none.
 func (m Members) Role(ctx context.Context, userID, likely string) (string, error) {
 	roles := []string{RoleMember, RoleOwner}
 	if likely == RoleOwner {
 		slices.Reverse(roles)
 	}
 	for _, role := range roles {
-		if has, err := m.has(ctx, userID, role); has || err != nil {
+		if has, err := m.has(ctx, userID, role, influx.Recent); has || err != nil {
 			return role, err
 		}
 	}
@@ -95,7 +97,7 @@ func (m Members) Role(ctx context.Context, userID, likely string) (string, error
 // older one could be told from ours after a lost reply.
 func (m Members) Add(ctx context.Context, userID, role string) error {
 	defer m.client.lock(m.path, userID)()
-	if has, err := m.has(ctx, userID, role); has || err != nil {
+	if has, err := m.has(ctx, userID, role, influx.Current); has || err != nil {
 		return cmp.Or(err, influx.ErrTaken)
 	}
 	err := m.grant(ctx, userID, role)
@@ -109,7 +111,7 @@ func (m Members) grant(ctx context.Context, userID, role string) error {
 	request := influx.Request{Method: http.MethodPost, Path: m.pathOf(role), JSON: map[string]string{"id": userID}}
 	return m.client.transport.CreateOnce(ctx,
 		func(ctx context.Context) error { return m.client.call(ctx, request, nil) },
-		func(time.Time) (bool, error) { return m.has(ctx, userID, role) })
+		func(time.Time) (bool, error) { return m.has(ctx, userID, role, influx.Current) })
 }
 
 // Remove ends either role, since the server ignores the one in the path.
@@ -121,7 +123,7 @@ func (m Members) Remove(ctx context.Context, userID string) error {
 // so the first is put back if the change fails.
 func (m Members) Set(ctx context.Context, userID, role string) error {
 	defer m.client.lock(m.path, userID)()
-	former, err := m.Role(ctx, userID, role)
+	former, err := m.Role(influx.Fresh(ctx), userID, role)
 	switch {
 	case errors.Is(err, influx.ErrNotFound):
 		return m.grant(ctx, userID, role)

@@ -1,8 +1,8 @@
 package influxv2
 
 import (
-	"context"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -24,10 +24,29 @@ type Tag struct {
 	Operator string `json:"operator,omitempty"`
 }
 
-// Deactivate stops a check or a rule. One that is created inactive runs all the same until the server restarts, because
-// only a change from active takes its task off the schedule. So create it active, and then call this.
-func (c Collection[T]) Deactivate(ctx context.Context, id string) (T, error) {
-	return c.Patch(ctx, id, map[string]string{"status": "inactive"})
+// starting is what to create: for an inactive check or rule, a Dormant one.
+func (m Monitor) starting() Monitor {
+	if m.Status == "inactive" {
+		m.Status, m.Every = "active", Dormant
+	}
+	return m
+}
+
+// keepTags keeps the order and operators of the current tags, as far as the wanted ones still hold them.
+func keepTags(wanted, current []Tag) []Tag {
+	same := func(a Tag) func(Tag) bool { return func(b Tag) bool { return a.Key == b.Key && a.Value == b.Value } }
+	var kept []Tag
+	for _, tag := range current {
+		if slices.ContainsFunc(wanted, same(tag)) {
+			kept = append(kept, tag)
+		}
+	}
+	for _, tag := range wanted {
+		if !slices.ContainsFunc(kept, same(tag)) {
+			kept = append(kept, tag)
+		}
+	}
+	return kept
 }
 
 // notAboutTask vets a 404 of a check or rule, which is also the answer when only its task is missing or unreadable.

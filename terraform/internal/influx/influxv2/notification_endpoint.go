@@ -1,7 +1,9 @@
 package influxv2
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -35,6 +37,16 @@ type NotificationEndpointBody struct {
 	Username    string `json:"username,omitempty"`
 	Password    string `json:"password,omitempty"`
 	RoutingKey  string `json:"routingKey,omitempty"`
+	// Headers is a pointer so that bodies stay comparable.
+	Headers         *json.RawMessage `json:"headers,omitempty"`
+	ContentTemplate string           `json:"contentTemplate,omitempty"`
+}
+
+// Keeping adds what the current endpoint holds and no program can say, which a Put would wipe.
+func (b NotificationEndpointBody) Keeping(current NotificationEndpointBody) NotificationEndpointBody {
+	b.Method, b.Headers, b.ContentTemplate = cmp.Or(current.Method, b.Method), current.Headers, current.ContentTemplate
+	b.URL = cmp.Or(b.URL, current.URL) // Slack's is a secret, which an import leaves out.
+	return b
 }
 
 // NotificationEndpoints is the collection of all endpoints. It lists only within an organization.

@@ -9,14 +9,16 @@ import (
 type NotificationRule struct {
 	Meta
 	NotificationRuleBody
-	TaskID string `json:"taskID"`
-	Labels Labels `json:"labels"`
+	LastRun
+	TaskID  string `json:"taskID"`
+	OwnerID string `json:"ownerID"`
+	Labels  Labels `json:"labels"`
 }
 
 // NotificationRuleBody creates or replaces a rule. Its Type must be its endpoint's.
 type NotificationRuleBody struct {
 	Monitor
-	TelegramOptions
+	RuleExtras
 	EndpointID      string       `json:"endpointID"`
 	StatusRules     []StatusRule `json:"statusRules"`
 	TagRules        []Tag        `json:"tagRules"`
@@ -24,10 +26,23 @@ type NotificationRuleBody struct {
 	Channel         string       `json:"channel,omitempty"`
 }
 
-// TelegramOptions say how Telegram renders a message.
-type TelegramOptions struct {
+// RuleExtras are what no program can say. The server acts only on the last two, which are Telegram's.
+type RuleExtras struct {
+	RunbookLink           string `json:"runbookLink,omitempty"`
+	SleepUntil            string `json:"sleepUntil,omitempty"`
+	Limit                 int    `json:"limit,omitempty"`
+	LimitEvery            int    `json:"limitEvery,omitempty"`
 	ParseMode             string `json:"parseMode,omitempty"`
 	DisableWebPagePreview bool   `json:"disableWebPagePreview,omitempty"`
+}
+
+// Keeping adds what the current rule holds and no program can say, which a Put would wipe.
+func (b NotificationRuleBody) Keeping(current NotificationRuleBody) NotificationRuleBody {
+	b.RuleExtras, b.TagRules = current.RuleExtras, keepTags(b.TagRules, current.TagRules)
+	if b.Type == "pagerduty" && current.Type == b.Type {
+		b.MessageTemplate = current.MessageTemplate
+	}
+	return b
 }
 
 // StatusRule matches a level or, with a PreviousLevel, a change of level.
@@ -41,9 +56,9 @@ func (c *Client) NotificationRules() Collection[NotificationRule] {
 	return Collection[NotificationRule]{client: c, path: "/api/v2/notificationRules", listKey: "notificationRules", paging: byOffsetWithGaps, gone: notAboutTask}
 }
 
-// CreateNotificationRule always makes an active rule; see Deactivate.
+// CreateNotificationRule makes an inactive rule active and Dormant, for a Put to finish.
 func (c *Client) CreateNotificationRule(ctx context.Context, body NotificationRuleBody) (NotificationRule, error) {
-	body.Status = "active"
+	body.Monitor = body.starting()
 	return c.NotificationRules().Create(ctx, Creation[NotificationRule]{
 		Body: body, Among: InOrg(body.OrgID),
 		Same: func(r NotificationRule) bool {

@@ -40,6 +40,9 @@ func (c *Client) CreateRemote(ctx context.Context, body RemoteBody) (Remote, err
 type Replication struct {
 	Meta
 	ReplicationBody
+	// LatestResponseCode is the other server's answer to the latest write. It is zero before the first, and if none came.
+	LatestResponseCode int    `json:"latestResponseCode"`
+	LatestErrorMessage string `json:"latestErrorMessage"`
 }
 
 // ReplicationBody creates or changes a replication. A PATCH cannot clear RemoteBucketID, so an object may have both that

@@ -1,12 +1,12 @@
 package influxv2
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
@@ -26,15 +26,19 @@ func (c *Client) SecretKeys(ctx context.Context, orgID string) ([]string, error)
 	return reply.Secrets, c.Organizations().explainSubpath(ctx, orgID, err)
 }
 
+// HasSecret shares one listing among the keys of an organization. It returns influx.ErrNotFound if that is gone.
+func (c *Client) HasSecret(ctx context.Context, orgID, key string) (bool, error) {
+	listing := influx.Listing[string]{Among: &c.listings, Name: secretsPath(orgID), Ask: func(ctx context.Context) ([]string, error) {
+		return c.SecretKeys(ctx, orgID)
+	}}
+	return listing.Has(ctx, influx.Recent, func(listed string) bool { return listed == key })
+}
+
 // CreateSecret returns influx.ErrTaken where the server would silently overwrite.
 func (c *Client) CreateSecret(ctx context.Context, orgID, key, value string) error {
-
-	keys, err := c.SecretKeys(ctx, orgID)
-	if err != nil {
-		return err
-	}
-	if slices.Contains(keys, key) {
-		return influx.ErrTaken
+	taken, err := c.HasSecret(influx.Fresh(ctx), orgID, key)
+	if taken || err != nil {
+		return cmp.Or(err, influx.ErrTaken)
 	}
 	if err = c.SetSecret(ctx, orgID, key, value); errors.Is(err, influx.ErrOutcomeUnknown) {
 		return fmt.Errorf("%w; the key %q may be stored now, so import or delete it if the next run finds it taken", err, key)

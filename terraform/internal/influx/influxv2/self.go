@@ -14,6 +14,8 @@ import (
 type self struct {
 	sync.Mutex
 	userID *string
+	// writers holds each user and organization for which RunsCannotWrite has found nothing amiss.
+	writers sync.Map
 }
 
 // OwnUserID is empty if the credentials may not read their user.

@@ -14,6 +14,7 @@ import (
 // Task runs a Flux script on the schedule that the script states.
 type Task struct {
 	Meta
+	LastRun
 	OrgID           string            `json:"orgID"`
 	Org             string            `json:"org"`
 	OwnerID         string            `json:"ownerID"`
@@ -27,8 +28,6 @@ type Task struct {
 	Cron            string            `json:"cron"`
 	Offset          string            `json:"offset"`
 	LatestCompleted string            `json:"latestCompleted"`
-	LastRunStatus   string            `json:"lastRunStatus"`
-	LastRunError    string            `json:"lastRunError"`
 	Labels          Labels            `json:"labels"`
 	Links           map[string]string `json:"links"`
 }
@@ -58,6 +57,12 @@ func (c *Client) CreateTask(ctx context.Context, body TaskBody) (Task, error) {
 			return t.Flux == body.Flux && t.Description == body.Description && t.Status == body.Status
 		},
 	})
+}
+
+// CreateDormantTask makes a task that does nothing, to be patched into an inactive one. The name is a Flux string literal.
+func (c *Client) CreateDormantTask(ctx context.Context, body TaskBody, name string) (Task, error) {
+	body.Flux, body.Status = fmt.Sprintf("option task = {name: %s, every: %s}\n", name, Dormant), "active"
+	return c.CreateTask(ctx, body)
 }
 
 // ListTasks returns the tasks of one organization, or of all if the ID is empty.

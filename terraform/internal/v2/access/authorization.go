@@ -90,6 +90,7 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 			{Attribute: "read_bucket_ids", Kind: "bucket"},
 			{Attribute: "write_bucket_ids", Kind: "bucket"},
 		},
+		Mentions:     permittedObjects,
 		ListingReads: []string{"authorizations", "users"},
 		Alternatives: []string{"permissions", "read_bucket_ids", "write_bucket_ids"},
 		Combined:     true,
@@ -175,6 +176,7 @@ func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizati
 	})
 	m.fromAPI(a)
 	m.completePermissions(a.Permissions)
+	warnOfSystemBuckets(ctx, a)
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -117,6 +118,9 @@ func (e *ephemeralAuthorization) Open(ctx context.Context, req ephemeral.OpenReq
 	ctx, outcome := report.New(ctx, e.engine, &resp.Diagnostics)
 	made := m.asManaged()
 	client, err := v2kind.Generation.Client(e.connection)
+	if err == nil {
+		err = e.connection.CheckReferences(ctx, "authorization", object.Of(req.Config.Raw))
+	}
 	if err == nil {
 		err = createAuthorization(context.WithoutCancel(ctx), client, &made)
 	}

@@ -37,6 +37,7 @@ func (m *checkModel) body() influxv2.CheckBody {
 
 func (m *checkModel) fromAPI(c influxv2.Check) {
 	m.fromMonitor(c.ID, c.TaskID, c.Monitor, c.Tags, c.Labels)
+	m.LastRun = v2kind.LastRunOf(c.LastRun)
 	m.Query, m.StatusMessageTemplate = types.StringValue(c.Query.Text), types.StringValue(c.StatusMessageTemplate)
 	m.readCondition(c.CheckBody)
 }
@@ -45,7 +46,7 @@ func checkSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. " +
 			"It writes these statuses to the `_monitoring` bucket, where an `influxdb_notification_rule` finds them.\n\n" +
-			"The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. " +
+			"The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. " +
 			"Nor are custom checks, whose script the server rewrites: use an `influxdb_task` for those.\n\n" +
 			"Import by ID.",
 		Attributes: monitorAttributes("check", map[string]schema.Attribute{
@@ -72,17 +73,20 @@ func check() crud.Kind {
 		Alternatives: []string{"thresholds", "deadman"},
 		ZeroMatters:  []string{"status_message_template", "thresholds.value", "thresholds.min", "thresholds.max", "thresholds.within"},
 		Replace:      []string{"org_id"},
+		Volatile:     []string{"last_run_status", "last_run_error"},
+		Derived:      map[string][]string{"last_run_error": {"query", "status_message_template"}},
 		Validate: func(ctx context.Context, config checkModel) error {
 			if err := config.validateSchedule(); err != nil {
 				return err
 			}
 			return config.validateCondition(ctx)
 		},
-		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[checkModel]) error {
+		Plan: func(ctx context.Context, _ *influxv2.Client, change *crud.Change[checkModel]) error {
 			// A check that was made by hand without a condition may stay so.
 			if !change.Config.hasCondition() && (change.Creating || change.Replacing() || change.Prior.hasCondition()) {
 				return report.Invalid("thresholds", "or `deadman` is needed: set one of the two")
 			}
+			planCheckRhythm(ctx, change)
 			return nil
 		},
 		Create: func(ctx context.Context, c *influxv2.Client, m *checkModel) error {
@@ -90,13 +94,18 @@ func check() crud.Kind {
 			if err != nil {
 				return err
 			}
-			status := m.Status
+			if made, err = finishMonitor(ctx, c.Checks(), &m.monitorModel, made.ID, made, m.body()); err != nil {
+				return err
+			}
 			m.fromAPI(made)
-			return finishMonitor(ctx, c.Checks(), &m.monitorModel, status)
+			v2kind.WarnIfRunsCannotWrite(ctx, c, "check", made.OwnerID, made.OrgID)
+			return nil
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *checkModel, _ crud.Reason) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *checkModel, why crud.Reason) error {
 			found, err := c.Checks().Get(ctx, m.ID.ValueString())
+			found.LastRun = c.ExplainRun(ctx, found.TaskID, found.LastRun)
 			m.fromAPI(found)
+			m.WarnIfFailing(ctx, why, "check", m.ID, m.Status)
 			return influxv2.ExplainLostTask(err)
 		},
 		Update: updateCheck,
@@ -128,12 +137,16 @@ func check() crud.Kind {
 	})
 }
 
-func updateCheck(ctx context.Context, c *influxv2.Client, prior checkModel, m *checkModel) error {
+func updateCheck(ctx context.Context, c *influxv2.Client, _ checkModel, m *checkModel) error {
 	id := m.ID.ValueString()
-	updated, err := c.Checks().Put(ctx, id, m.body())
+	current, err := c.Checks().Get(ctx, id)
+	if err != nil {
+		return influxv2.ExplainLostTask(err)
+	}
+	updated, err := c.Checks().Put(ctx, id, m.body().Keeping(current.CheckBody))
 	if _, refused := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError); refused {
 		// The server stores a check before it compiles it. A refresh would then show the new one while the old one runs.
-		if _, undoErr := c.Checks().Put(context.WithoutCancel(ctx), id, prior.body()); undoErr != nil {
+		if _, undoErr := c.Checks().Put(context.WithoutCancel(ctx), id, current.CheckBody); undoErr != nil {
 			return fmt.Errorf("%w; the server may now show the new check but run the old one, and restoring that failed: %s", err, undoErr.Error())
 		}
 		return fmt.Errorf("%w; the check stays as it was, so correct `query` or `status_message_template` and try again", err)

@@ -96,13 +96,13 @@ func TestCheckOnTheServer(t *testing.T) {
 			settles(t, p, "check", made.State, with(config, values{"query": text, "every": "14d"}))
 		}
 	})
-	t.Run("one request each, and none to plan", func(t *testing.T) {
+	t.Run("one request each, one more to update, and none to plan", func(t *testing.T) {
 		proxy.Reset()
 		config := checkConfig(s.OrgID, "plain")
 		made := p.Create("check", config).OK(t)
 		settles(t, p, "check", made.State, config)
 		p.Apply("check", made.State, with(config, values{"every": "2d"})).OK(t)
-		assert.Equal(t, []string{"POST /api/v2/checks", "GET " + checks + made.ID(), "PUT " + checks + made.ID()}, proxy.Requests())
+		assert.Equal(t, []string{"POST /api/v2/checks", "GET " + checks + made.ID(), "GET " + checks + made.ID(), "PUT " + checks + made.ID()}, proxy.Requests())
 		assert.Equal(t, "2d", s.Get(tasks+made.Get("task_id").Str).Get("every").Str)
 		require.ErrorContains(t, p.Create("check", config).Err, "terraform import influxdb_check.NAME "+made.ID())
 	})

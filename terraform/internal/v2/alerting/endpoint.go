@@ -1,11 +1,11 @@
 package alerting
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -61,7 +61,7 @@ func endpointSchema() schema.Schema {
 			"switching to another replaces the endpoint.\n\n" +
 			"Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, managed here or not. " +
 			"The provider's credentials must therefore be able to read and write those rules. Deleting the endpoint deletes the secrets that the server made for it.\n\n" +
-			"The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON.\n\n" +
+			"The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON. An update keeps them.\n\n" +
 			"Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.",
 		Attributes: attributes,
 	}
@@ -91,9 +91,11 @@ func notificationEndpoint() crud.Kind {
 			m.fromAPI(made)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *endpointModel, _ crud.Reason) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *endpointModel, why crud.Reason) error {
 			found, err := c.NotificationEndpoints().Get(ctx, m.ID.ValueString())
-			m.fromAPI(found)
+			if m.fromAPI(found); err == nil && why == crud.Refresh {
+				m.forgetLostSecrets(ctx, c, found)
+			}
 			return err
 		},
 		Update: updateEndpoint,
@@ -125,13 +127,11 @@ func updateEndpoint(ctx context.Context, c *influxv2.Client, prior endpointModel
 	if prior.managesOptionalCredentials() {
 		after = m.body(nil)
 	}
-	if after.Type == typeSlack && (before.URL == "" || after.URL == "") {
-		current, err := c.NotificationEndpoints().Get(ctx, id)
-		if err != nil {
-			return err
-		}
-		before.URL, after.URL = current.URL, cmp.Or(after.URL, current.URL)
+	current, err := c.NotificationEndpoints().Get(ctx, id)
+	if err != nil {
+		return err
 	}
+	before, after = before.Keeping(current.NotificationEndpointBody), after.Keeping(current.NotificationEndpointBody)
 	updated, err := c.NotificationEndpoints().Put(ctx, id, after)
 	if err != nil {
 		return err
@@ -149,6 +149,21 @@ func updateEndpoint(ctx context.Context, c *influxv2.Client, prior endpointModel
 	m.fromAPI(updated)
 	prior.deleteSecrets(ctx, c, attrs.Entries(m.SecretKeys))
 	return nil
+}
+
+// forgetLostSecrets drops the saved value of each credential whose secret was deleted, so that the next update sends it again.
+func (m *endpointModel) forgetLostSecrets(ctx context.Context, c *influxv2.Client, e influxv2.NotificationEndpoint) {
+	var lost []string
+	keys := attrs.Entries(m.SecretKeys)
+	for _, credential := range slices.Sorted(maps.Keys(keys)) {
+		// Credentials that may not list secrets can still manage the endpoint.
+		if exists, err := c.HasSecret(ctx, e.OrgID, keys[credential]); err == nil && !exists {
+			lost = append(lost, credential)
+			report.Warn(ctx, "An endpoint has lost a secret", "The secret %q, which held the `%s` of %s, was deleted. Its rules fail until an update sends the value, so the program must give it.",
+				keys[credential], credential, m.Name)
+		}
+	}
+	m.readService(e, lost...)
 }
 
 // deleteSecrets removes the secrets that the server made for the endpoint, except those still in use. It only warns,

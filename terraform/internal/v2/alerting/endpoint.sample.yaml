@@ -7,7 +7,7 @@ config:
 more:
   label_ids: ["${label.id}"]
 edit: {description: edited}
-requests: 2 1 1
+requests: 2 2 2
 listed: GET /api/v2/notificationEndpoints?limit=100&orgID=${org}
 shown: GET /api/v2/notificationEndpoints/${id}
 inputs:

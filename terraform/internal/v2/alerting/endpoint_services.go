@@ -3,6 +3,7 @@ package alerting
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -147,10 +148,10 @@ func secretKeysOf(body influxv2.NotificationEndpointBody) map[string]string {
 }
 
 // readService keeps a credential's saved value for as long as the endpoint uses the secret that it went into.
-func (m *endpointModel) readService(e influxv2.NotificationEndpoint) {
+func (m *endpointModel) readService(e influxv2.NotificationEndpoint, lost ...string) {
 	keys := secretKeysOf(e.NotificationEndpointBody)
 	saved := func(name string, value types.String) types.String {
-		if isOwnSecret(e.ID, keys[name]) {
+		if isOwnSecret(e.ID, keys[name]) && !slices.Contains(lost, name) {
 			return value
 		}
 		return types.StringNull()

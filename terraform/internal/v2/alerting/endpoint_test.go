@@ -147,7 +147,7 @@ func TestEndpointUpdateReachesItsRules(t *testing.T) {
 
 	proxy.Reset()
 	quiet := p.Apply(endpoint, made.State, with(config, values{"description": "d", "status": "inactive"})).OK(t)
-	assert.Equal(t, []string{"PUT " + endpoints + made.ID()}, proxy.Requests())
+	assert.Equal(t, []string{"GET " + endpoints + made.ID(), "PUT " + endpoints + made.ID()}, proxy.Requests())
 	assert.Contains(t, quiet.Warnings, "still gets alerts")
 
 	proxy.Inject(testserver.On("PATCH "+rules+paused.ID(), testserver.Answer(http.StatusInternalServerError, "")))

@@ -23,6 +23,7 @@ import (
 
 // monitorModel is what checks and rules share.
 type monitorModel struct {
+	v2kind.LastRun
 	ID          types.String `tfsdk:"id"`
 	OrgID       types.String `tfsdk:"org_id"`
 	Name        types.String `tfsdk:"name"`
@@ -38,13 +39,15 @@ type monitorModel struct {
 // monitorAttributes adds the shared attributes to those of a check or a rule.
 func monitorAttributes(what string, own map[string]schema.Attribute) map[string]schema.Attribute {
 	maps.Copy(own, map[string]schema.Attribute{
-		"id":          v2kind.ID(),
-		"org_id":      v2kind.OrgID(),
-		"description": v2kind.Description(),
-		"status":      v2kind.Status("An inactive " + what + " does not run."),
-		"every":       attrs.Duration(attrs.Required("How often the "+what+" runs, such as `1m`."), time.Second),
-		"offset":      attrs.Duration(attrs.Defaulted("0s", "How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`."), 0),
-		"task_id":     attrs.Computed("The ID of the hidden task that runs the " + what + ", whose logs show any failure. Never manage that task separately."),
+		"id":              v2kind.ID(),
+		"org_id":          v2kind.OrgID(),
+		"description":     v2kind.Description(),
+		"status":          v2kind.Status("An inactive " + what + " does not run."),
+		"every":           attrs.Duration(attrs.Required("How often the "+what+" runs, such as `1m`."), time.Second),
+		"offset":          attrs.Duration(attrs.Defaulted("0s", "How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`."), 0),
+		"task_id":         attrs.Computed("The ID of the hidden task that runs the " + what + ", whose logs show any failure. Never manage that task separately."),
+		"last_run_status": v2kind.LastRunStatus(),
+		"last_run_error":  v2kind.LastRunError(),
 	})
 	return own
 }
@@ -105,23 +108,25 @@ func (m *monitorModel) fromMonitor(id, taskID string, monitor influxv2.Monitor, 
 	}
 	m.Every, m.Offset = attrs.SameDuration.Value(m.Every, monitor.Every), attrs.SameDuration.Value(m.Offset, monitor.Offset)
 	if len(tags) > 0 || !m.Tags.IsNull() {
-		entries := map[string]string{}
-		for _, tag := range tags {
-			entries[tag.Key] = tag.Value
-		}
-		m.Tags = attrs.StringMap(entries)
+		m.Tags = attrs.StringMap(tagMap(tags))
 	}
 }
 
-// finishMonitor gives a new check or rule, which starts active, the planned status.
-func finishMonitor[T influxv2.Object](ctx context.Context, all influxv2.Collection[T], m *monitorModel, status types.String) error {
-	if !status.Equal(m.Status) {
-		if _, err := all.Deactivate(ctx, m.ID.ValueString()); err != nil {
-			return crud.HalfMade(err)
-		}
-		m.Status = status
+func tagMap(tags []influxv2.Tag) map[string]string {
+	entries := map[string]string{}
+	for _, tag := range tags {
+		entries[tag.Key] = tag.Value
 	}
-	return nil
+	return entries
+}
+
+// finishMonitor gives a new check or rule, which starts dormant if it is to be inactive, its own status and schedule.
+func finishMonitor[T influxv2.Object](ctx context.Context, all influxv2.Collection[T], m *monitorModel, id string, made T, body any) (T, error) {
+	if m.ID = types.StringValue(id); m.Status.ValueString() == "active" {
+		return made, nil
+	}
+	finished, err := all.Put(ctx, id, body)
+	return finished, crud.HalfMade(err)
 }
 
 // inexpressible says why no program can describe the object as it is, or is empty.

@@ -3,6 +3,7 @@ package alerting
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
@@ -51,8 +52,15 @@ func (m *ruleModel) body(kind string) influxv2.NotificationRuleBody {
 	return body
 }
 
+// address finds what a failed run quotes of a Slack webhook or of Telegram's API, whose paths are credentials.
+var address = regexp.MustCompile(`(https?://)(?:[^\s/"@]*@)?([^\s/?"]*)[^\s"]*`)
+
 func (m *ruleModel) fromAPI(r influxv2.NotificationRule) {
 	m.fromMonitor(r.ID, r.TaskID, r.Monitor, r.TagRules, r.Labels)
+	if r.Type != typeHTTP {
+		r.LastRunError = address.ReplaceAllString(r.LastRunError, "$1$2/…")
+	}
+	m.LastRun = v2kind.LastRunOf(r.LastRun)
 	m.EndpointID, m.Type, m.Channel = types.StringValue(r.EndpointID), types.StringValue(r.Type), attrs.OrNull(r.Channel)
 	if r.Type == typePagerDuty || m.MessageTemplate.IsNull() && r.MessageTemplate == defaultMessage {
 		r.MessageTemplate = ""
@@ -74,7 +82,7 @@ func ruleSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization's checks to an endpoint.\n\n" +
 			"Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, " +
-			"`runbookLink`, a status rule's `count` and `period`, and tag operators other than equality.\n\n" +
+			"`runbookLink`, a status rule's `count` and `period`, and tag operators other than equality. An update keeps those that the server has.\n\n" +
 			"Import by ID.",
 		Attributes: monitorAttributes("rule", map[string]schema.Attribute{
 			"name":        attrs.Required("The rule's name. It need not be unique, and may not hold `${`.", attrs.NotBlank, staysText),
@@ -84,8 +92,9 @@ func ruleSchema() schema.Schema {
 				Required: true, Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
 				MarkdownDescription: "The levels, or changes of level, that are sent. A status needs to match only one entry.",
 				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-					"current_level":  level(attrs.Required("The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`."), levels...),
-					"previous_level": level(attrs.Optional("The level that the series must have had before. With it only the change is sent; without it, every status is."), levels...),
+					"current_level": level(attrs.Required("The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`."), levels...),
+					"previous_level": level(attrs.Optional("The level that the series must have had before. With it only the change is sent; without it, every status is. "+
+						"To see every change, the rule needs an `every` that is written in seconds and is at least the check's."), levels...),
 				}},
 			},
 			"tags": tagsAttribute("The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.", attrs.NotBlank, staysText),
@@ -100,10 +109,12 @@ func notificationRule() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, ruleModel]{
 		Name:         "notification_rule",
 		Schema:       ruleSchema,
-		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "endpoint_id", Kind: "notification_endpoint"}},
+		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "endpoint_id", Kind: "notification_endpoint", Local: true}},
 		Labels:       v2kind.Labelled((*influxv2.Client).NotificationRules),
 		ListingReads: []string{"notificationRules"},
 		Replace:      []string{"org_id"},
+		Volatile:     []string{"last_run_status", "last_run_error"},
+		Derived:      map[string][]string{"last_run_error": {"message_template", "endpoint_id.http"}},
 		Validate:     validateRule,
 		Plan:         planRule,
 		Create: func(ctx context.Context, c *influxv2.Client, m *ruleModel) error {
@@ -115,13 +126,18 @@ func notificationRule() crud.Kind {
 			if err != nil {
 				return err
 			}
-			status := m.Status
+			if made, err = finishMonitor(ctx, c.NotificationRules(), &m.monitorModel, made.ID, made, m.body(kind)); err != nil {
+				return err
+			}
 			m.fromAPI(made)
-			return finishMonitor(ctx, c.NotificationRules(), &m.monitorModel, status)
+			v2kind.WarnIfRunsCannotWrite(ctx, c, "rule", made.OwnerID, made.OrgID)
+			return nil
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *ruleModel, _ crud.Reason) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *ruleModel, why crud.Reason) error {
 			found, err := c.NotificationRules().Get(ctx, m.ID.ValueString())
+			found.LastRun = c.ExplainRun(ctx, found.TaskID, found.LastRun)
 			m.fromAPI(found)
+			m.WarnIfFailing(ctx, why, "rule", m.ID, m.Status)
 			for _, tag := range found.TagRules {
 				if tag.Operator != "equal" {
 					report.Warn(ctx, "A tag operator has no effect", "The rule %s compares %q by %s, but the server runs every comparison as equality, and `tags` shows it so.", m.Name, tag.Key, tag.Operator)
@@ -173,15 +189,11 @@ func updateRule(ctx context.Context, c *influxv2.Client, prior ruleModel, m *rul
 			return err
 		}
 	}
-	body := m.body(kind)
-	if kind == typeTelegram { // Options that were set by hand would be lost otherwise.
-		current, err := c.NotificationRules().Get(ctx, id)
-		if err != nil {
-			return influxv2.ExplainLostTask(err)
-		}
-		body.TelegramOptions = current.TelegramOptions
+	current, err := c.NotificationRules().Get(ctx, id)
+	if err != nil {
+		return influxv2.ExplainLostTask(err)
 	}
-	updated, err := c.NotificationRules().Put(ctx, id, body)
+	updated, err := c.NotificationRules().Put(ctx, id, m.body(kind).Keeping(current.NotificationRuleBody))
 	if err != nil {
 		return influxv2.ExplainLostTask(m.explainLostEndpoint(err))
 	}

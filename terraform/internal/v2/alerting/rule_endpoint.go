@@ -16,6 +16,7 @@ import (
 
 // planRule refuses inputs that the endpoint would ignore, as soon as the endpoint is known.
 func planRule(ctx context.Context, c *influxv2.Client, change *crud.Change[ruleModel]) error {
+	planRuleRhythm(ctx, c, change)
 	plan := &change.Plan
 	if !change.Creating && plan.EndpointID.Equal(change.Prior.EndpointID) {
 		return plan.suitsType(change.Prior.Type.ValueString())
@@ -47,9 +48,6 @@ func (m *ruleModel) endpointType(ctx context.Context, c *influxv2.Client) (strin
 	endpoint, err := c.NotificationEndpoints().Get(ctx, m.EndpointID.ValueString())
 	if err != nil {
 		return "", m.explainLostEndpoint(err)
-	}
-	if endpoint.OrgID != m.OrgID.ValueString() {
-		return "", report.Invalid("endpoint_id", "names an endpoint of the organization %s, whose secrets the rule could not read: use one of the rule's own", endpoint.OrgID)
 	}
 	return endpoint.Type, m.suitsType(endpoint.Type)
 }

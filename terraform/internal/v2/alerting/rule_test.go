@@ -74,10 +74,10 @@ func TestRuleOnTheServer(t *testing.T) {
 		require.ErrorContains(t, p.Plan(rule, made.State, with(config("plain"), values{"message_template": "hi"})).Err, "`message_template` has no effect")
 		settles(t, p, rule, made.State, config("plain"))
 		p.Apply(rule, made.State, config("renamed")).OK(t)
-		assert.Equal(t, []string{"GET " + rules + made.ID(), "PUT " + rules + made.ID()}, proxy.Requests())
+		assert.Equal(t, []string{"GET " + rules + made.ID(), "GET " + rules + made.ID(), "PUT " + rules + made.ID()}, proxy.Requests())
 	})
 	t.Run("a missing or foreign endpoint is named", func(t *testing.T) {
-		require.ErrorContains(t, p.Create(rule, ruleConfig(s.CreateOrg("other"), "r", web.ID())).Err, "`endpoint_id` names an endpoint of the organization")
+		require.ErrorContains(t, p.Create(rule, ruleConfig(s.CreateOrg("other"), "r", web.ID())).Err, "`endpoint_id` names the `influxdb_notification_endpoint` "+web.ID())
 		brief := p.Create(endpoint, webhookConfig(s.OrgID, "brief", hook.URL)).OK(t)
 		made := p.Create(rule, ruleConfig(s.OrgID, "stranded", brief.ID())).OK(t)
 		p.Delete(endpoint, brief.State).OK(t)
@@ -97,6 +97,38 @@ func TestRuleOnTheServer(t *testing.T) {
 		s.Call(http.MethodDelete, tasks+made.Get("task_id").Str, nil)
 		require.ErrorContains(t, p.Read(rule, made.State).Err, "its hidden task was deleted")
 		require.ErrorContains(t, p.Delete(rule, made.State).Err, "its hidden task was deleted")
+	})
+	t.Run("an edit after an import changes only what it names", func(t *testing.T) {
+		common := values{"orgID": s.OrgID, "name": "handmade", "status": "active"}
+		hand := map[string]values{
+			"check": {
+				"type": "threshold", "every": "1d", "statusMessageTemplate": "Hot", "tags": []values{{"key": "z", "value": "1"}, {"key": "a", "value": "2"}},
+				"thresholds": []values{{"level": "CRIT", "type": "greater", "value": 90, "allValues": true}},
+				"query":      values{"text": query, "editMode": "builder", "name": "heat", "builderConfig": values{"buckets": []string{"first"}}},
+			},
+			endpoint: {"type": "http", "url": hook.URL, "authMethod": "none", "method": "PUT", "headers": values{"X-Team": "night"}, "contentTemplate": "text"},
+			rule: {
+				"type": "http", "endpointID": web.ID(), "every": "1d", "statusRules": []values{{"currentLevel": "CRIT"}},
+				"limit": 3, "limitEvery": 60, "sleepUntil": "2077-01-01T00:00:00Z", "runbookLink": "See the binder",
+				"tagRules": []values{{"key": "site", "value": "north", "operator": "notequal"}},
+			},
+		}
+		for kind, c := range map[string]struct {
+			path   string
+			config values
+		}{
+			"check": {checks, checkConfig(s.OrgID, "handmade")}, endpoint: {endpoints, webhookConfig(s.OrgID, "handmade", hook.URL)}, rule: {rules, config("handmade")},
+		} {
+			id := s.Call(http.MethodPost, strings.TrimSuffix(c.path, "/"), with(common, hand[kind])).Get("id").Str
+			before := s.Get(c.path + id).Value().(values)
+			edited := p.Apply(kind, p.Import(kind, id).OK(t).State, with(c.config, values{"description": "New"})).OK(t)
+			after := s.Get(c.path + id).Value().(values)
+			assert.Equal(t, with(before, values{"description": "New", "updatedAt": after["updatedAt"]}), after, kind)
+			if kind == "check" {
+				p.Apply(kind, edited.State, with(c.config, values{"query": query + " |> mean()"})).OK(t)
+				assert.JSONEq(t, `[[],true]`, s.Get(c.path+id).Get("[query.builderConfig.buckets,thresholds.0.allValues]").Raw, "the builder would restore the old query")
+			}
+		}
 	})
 	t.Run("fields that are not offered have no effect on the server", func(t *testing.T) {
 		byHand := s.Call(http.MethodPost, "/api/v2/notificationEndpoints", values{

@@ -106,7 +106,6 @@ func bucket() crud.Kind {
 		Validate:     validateBucket,
 		Plan:         planBucket,
 		Create: func(ctx context.Context, c *influxv2.Client, m *bucketModel) error {
-
 			b, err := c.CreateBucket(ctx, influxv2.BucketBody{
 				OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueStringPointer(),
 				RetentionRules: influxv2.Expire(m.retention(), attrs.DurationOf(m.ShardDuration)), SchemaType: m.SchemaType.ValueString(),
@@ -114,9 +113,11 @@ func bucket() crud.Kind {
 			m.fromAPI(b)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *bucketModel, _ crud.Reason) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *bucketModel, why crud.Reason) error {
 			b, err := c.Bucket(ctx, m.ID.ValueString())
-			m.fromAPI(b)
+			if m.fromAPI(b); why == crud.Lookup {
+				m.Retention = attrs.RetentionValue(m.Retention, b.Retention())
+			}
 			return err
 		},
 		Update: updateBucket,

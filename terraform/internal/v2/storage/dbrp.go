@@ -82,7 +82,8 @@ func dbrpSchema() schema.Schema {
 			"default": schema.BoolAttribute{
 				Optional: true, Computed: true,
 				MarkdownDescription: "Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; " +
-					"a database's only mapping is the default whatever this says. When left out, the server decides.",
+					"a database's only mapping is the default whatever this says. When left out, the server decides. " +
+					"The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.",
 			},
 			"virtual": schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether the server derives the mapping from a bucket's name, which only lookups can show."},
 		},
@@ -106,7 +107,8 @@ func dbrp() crud.Kind {
 		},
 		Read: func(ctx context.Context, c *influxv2.Client, m *dbrpModel, why crud.Reason) error {
 			d, err := c.FindDBRP(ctx, m.OrgID.ValueString(), m.ID.ValueString())
-			if m.fromAPI(d); d.Virtual && why != crud.Lookup {
+			viewed := why == crud.Lookup || m.Virtual.ValueBool()
+			if m.fromAPI(d); d.Virtual && !viewed {
 				return errors.New("the mapping is virtual: the server derives it from the bucket's name, and can neither change nor delete it. Create a mapping instead")
 			}
 			return err
@@ -117,7 +119,11 @@ func dbrp() crud.Kind {
 			return err
 		},
 		Delete: func(ctx context.Context, c *influxv2.Client, m dbrpModel) error {
-			return c.DBRPs(m.OrgID.ValueString()).Delete(ctx, m.ID.ValueString())
+			err := c.DBRPs(m.OrgID.ValueString()).Delete(ctx, m.ID.ValueString())
+			if err == nil && m.Default.ValueBool() {
+				warnOfSuccessor(ctx, c, m)
+			}
+			return err
 		},
 		Import: func(_ context.Context, _ *influxv2.Client, text string) (string, error) {
 			// Other tools write orgID/ID.
@@ -139,18 +145,4 @@ func dbrp() crud.Kind {
 			All: "Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.",
 		},
 	})
-}
-
-// planDBRP plans no change that the server would ignore, since it would come back in every preview.
-func planDBRP(ctx context.Context, c *influxv2.Client, change *crud.Change[dbrpModel]) error {
-	prior := change.Prior
-	if !change.Config.declinesDefault() || !prior.Default.ValueBool() || change.Replacing() || !change.Connected {
-		return nil
-	}
-	only, err := c.IsOnlyDBRP(ctx, prior.OrgID.ValueString(), prior.Database.ValueString(), prior.ID.ValueString())
-	if only && err == nil {
-		change.Plan.Default = prior.Default
-		warnOnlyMapping(ctx, prior.Database.ValueString())
-	}
-	return err
 }

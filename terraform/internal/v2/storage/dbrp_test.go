@@ -73,3 +73,39 @@ func TestDBRPOnTheServer(t *testing.T) {
 	assert.Equal(t, elsewhere.State, p.Import("dbrp", elsewhere.ID()).OK(t).State)
 	assert.Error(t, acctest.Connect(t, s.As(s.CreateToken(s.OrgID, "read:orgs"))).Read("dbrp", raw.State).Err)
 }
+
+func TestAMappingThatMovesPlainWritesWarns(t *testing.T) {
+	t.Parallel()
+	s := testserver.InfluxDB2(t)
+	p := acctest.Connect(t, s)
+	plant, archive := s.CreateBucket(s.OrgID, "plant"), s.CreateBucket(s.OrgID, "archive")
+	mapping := func(bucketID, policy string, isDefault any) values {
+		return values{"org_id": s.OrgID, "bucket_id": bucketID, "database": "plant", "retention_policy": policy, "default": isDefault}
+	}
+	receiver := plant
+	// step writes without a policy, and wants a warning that names the old bucket exactly if the point goes elsewhere.
+	step := func(result acctest.Result, want string) acctest.Result {
+		t.Helper()
+		require.NoError(t, result.Err)
+		before := s.CountPoints(s.OrgID, want)
+		s.Call(http.MethodPost, "/write?db=plant", "probe value=1")
+		require.Equal(t, before+1, s.CountPoints(s.OrgID, want))
+		if want == receiver {
+			assert.Empty(t, result.Warnings)
+		} else {
+			assert.Contains(t, result.Warnings, "the bucket "+receiver)
+		}
+		receiver = want
+		return result
+	}
+	assert.Contains(t, p.Plan("dbrp", nil, mapping(acctest.Unknown, "archive", nil)).OK(t).Warnings, "The default mapping moves")
+
+	old := step(p.Create("dbrp", mapping(archive, "archive", nil)), archive)
+	step(p.Delete("dbrp", old.State), plant)
+	step(p.Delete("dbrp", step(p.Create("dbrp", mapping(archive, "autogen", nil)), archive).State), plant)
+
+	step(p.Create("dbrp", mapping(plant, "autogen", true)), plant)
+	old = step(p.Create("dbrp", mapping(archive, "archive", nil)), plant)
+	old = step(p.Apply("dbrp", old.State, mapping(archive, "archive", true)), archive)
+	step(p.Apply("dbrp", old.State, mapping(archive, "archive", false)), plant)
+}

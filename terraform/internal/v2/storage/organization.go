@@ -12,6 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
@@ -43,7 +44,7 @@ func organizationSchema() schema.Schema {
 			"Import by ID or by name.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
-			"name":        attrs.Required("The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.", attrs.NotBlank),
+			"name":        attrs.Required("The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.", attrs.NotBlank),
 			"description": v2kind.Description(),
 			"created_at":  v2kind.CreatedAt(),
 			"updated_at":  v2kind.UpdatedAt(),
@@ -68,6 +69,12 @@ func organization() crud.Kind {
 			return "", err
 		}},
 		Volatile: []string{"updated_at"},
+		Plan: func(ctx context.Context, _ *influxv2.Client, change *crud.Change[organizationModel]) error {
+			if from, to := change.Prior.Name, change.Plan.Name; !change.Creating && attrs.Given(to) && !to.Equal(from) {
+				report.Warn(ctx, "Renaming an organization", "Clients and scripts that use the old name %s will fail until they use %s, or the ID, which stays.", from, to)
+			}
+			return nil
+		},
 		Create: func(ctx context.Context, c *influxv2.Client, m *organizationModel) error {
 			o, err := c.CreateOrganization(ctx, m.body())
 			m.fromAPI(o)

@@ -101,3 +101,14 @@ func TestImportedSystemBucketChangesOnlyItsRetention(t *testing.T) {
 	assert.EqualValues(t, 14*86400, s.Get("/api/v2/buckets/"+imported.ID()).Get("retentionRules.0.everySeconds").Int())
 	require.ErrorContains(t, p.Plan("bucket", imported.State, acctest.With(config, values{"name": "mine"})).Err, "is a system bucket")
 }
+
+func TestRenamingAnOrganizationWarns(t *testing.T) {
+	t.Parallel()
+	s := testserver.InfluxDB2(t)
+	p := acctest.Connect(t, s)
+	described := p.Apply("organization", p.Import("organization", s.OrgID).OK(t).State, values{"name": s.OrgName, "description": "Ours"}).OK(t)
+	assert.Empty(t, described.Warnings)
+	assert.Contains(t, p.Apply("organization", described.State, values{"name": "renamed"}).OK(t).Warnings, `the old name "home"`)
+	status, _ := s.Send(http.MethodPost, "/api/v2/write?org=home&bucket=first", "probe value=1")
+	assert.Equal(t, http.StatusNotFound, status)
+}

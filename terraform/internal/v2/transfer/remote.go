@@ -92,7 +92,13 @@ func remoteConnection() crud.Kind {
 			m.fromAPI(found)
 			return err
 		},
-		Update: func(ctx context.Context, c *influxv2.Client, _ remoteModel, m *remoteModel) error {
+		Update: func(ctx context.Context, c *influxv2.Client, prior remoteModel, m *remoteModel) error {
+			if !m.URL.Equal(prior.URL) || !m.RemoteOrgID.Equal(prior.RemoteOrgID) {
+				defer c.LockReplications()()
+				if err := m.refuseLoop(ctx, c); err != nil {
+					return err
+				}
+			}
 			updated, err := c.Remotes().Patch(ctx, m.ID.ValueString(), m.body())
 			m.fromAPI(updated)
 			return err

@@ -2,7 +2,9 @@ package transfer
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"net/http"
 	"strconv"
 	"time"
 
@@ -68,6 +70,7 @@ func replicationSchema() schema.Schema {
 		MarkdownDescription: "Makes the open-source InfluxDB 2 forward each new write to a bucket to another server, through a queue on disk. " +
 			"Earlier points and deletions are not forwarded. Deleting or replacing a replication discards its queue: those points stay in the local bucket, " +
 			"but never reach the other server. The server attaches no labels to a replication.\n\n" +
+			"A refresh warns if the latest write failed. A loop among the buckets of one server is refused or warned of; one that passes through another server cannot be seen.\n\n" +
 			"Import by ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 v2kind.ID(),
@@ -97,7 +100,7 @@ func replication() crud.Kind {
 		Refers: []crud.Ref{
 			v2kind.InOrg,
 			{Attribute: "remote_id", Kind: "remote_connection"},
-			{Attribute: "local_bucket_id", Kind: "bucket", Within: true},
+			{Attribute: "local_bucket_id", Kind: "bucket", Within: true, Local: true},
 		},
 		ListingReads: []string{"replications"},
 		Alternatives: []string{"remote_bucket_id", "remote_bucket_name"},
@@ -106,16 +109,28 @@ func replication() crud.Kind {
 		Validate:     validateReplication,
 		Plan:         planReplication,
 		Create: func(ctx context.Context, c *influxv2.Client, m *replicationModel) error {
+			defer c.LockReplications()()
+			if err := m.refuseLoop(ctx, c); err != nil {
+				return err
+			}
 			made, err := c.CreateReplication(ctx, m.body())
 			m.fromAPI(made)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *replicationModel, _ crud.Reason) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *replicationModel, why crud.Reason) error {
 			found, err := c.Replications().Get(ctx, m.ID.ValueString())
-			m.fromAPI(found)
+			if m.fromAPI(found); why != crud.Lookup {
+				warnIfFailing(ctx, found)
+			}
 			return err
 		},
-		Update: func(ctx context.Context, c *influxv2.Client, _ replicationModel, m *replicationModel) error {
+		Update: func(ctx context.Context, c *influxv2.Client, prior replicationModel, m *replicationModel) error {
+			if !m.RemoteID.Equal(prior.RemoteID) || !m.RemoteBucketID.Equal(prior.RemoteBucketID) || !m.RemoteBucketName.Equal(prior.RemoteBucketName) {
+				defer c.LockReplications()()
+				if err := m.refuseLoop(ctx, c); err != nil {
+					return err
+				}
+			}
 			updated, err := c.Replications().Patch(ctx, m.ID.ValueString(), m.body())
 			m.fromAPI(updated)
 			return err
@@ -136,6 +151,17 @@ func replication() crud.Kind {
 			All: "Lists the replications of InfluxDB 2.",
 		},
 	})
+}
+
+func warnIfFailing(ctx context.Context, r influxv2.Replication) {
+	outcome := "got no answer"
+	if r.LatestResponseCode != 0 {
+		outcome = fmt.Sprintf("was answered with the status %d", r.LatestResponseCode)
+	}
+	if r.LatestResponseCode >= http.StatusMultipleChoices || r.LatestErrorMessage != "" {
+		report.Warn(ctx, "A replication is failing", "The latest write of %q to the other server %s (%s). Check the remote bucket, and the connection's `url`, `token` and `remote_org_id`.",
+			r.Name, outcome, r.LatestErrorMessage)
+	}
 }
 
 func validateReplication(_ context.Context, config replicationModel) error {

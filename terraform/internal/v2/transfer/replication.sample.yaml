@@ -7,7 +7,7 @@ config:
   local_bucket_id: ${bucket.id}
   remote_bucket_name: far
 edit: {description: edited}
-requests: 4 1 1
+requests: 5 1 1
 listed: GET /api/v2/replications?orgID=${org}
 shown: GET /api/v2/replications/${id}
 inputs:

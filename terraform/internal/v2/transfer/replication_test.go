@@ -3,9 +3,11 @@ package transfer_test
 import (
 	"fmt"
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -132,4 +134,97 @@ func TestReplicationRefusesBadInputAtPlan(t *testing.T) {
 	} {
 		assert.ErrorContains(t, p.Plan(remote, nil, with(values{"org_id": someID, "name": "r", "url": url, "token": "far token"}, change)).Err, want)
 	}
+}
+
+func TestReplicationsWithinOneServer(t *testing.T) {
+	t.Parallel()
+	s := testserver.InfluxDB2(t)
+	p := acctest.Connect(t, s)
+	link := func(name, url, token string) values {
+		return values{"org_id": s.OrgID, "name": name, "url": url, "token": token, "remote_org_id": s.OrgID}
+	}
+	ids := map[string]string{}
+	for _, name := range []string{"a", "b", "c", "d"} {
+		ids[name] = s.CreateBucket(s.OrgID, name)
+	}
+	forward := func(from, to string, through acctest.Result) values {
+		return values{"org_id": s.OrgID, "name": from + " onward", "remote_id": through.ID(), "local_bucket_id": ids[from], "remote_bucket_name": to}
+	}
+
+	t.Run("a refresh warns with the status of a failed write", func(t *testing.T) {
+		connection := p.Create(remote, link("wrong", s.URL, "wrong token")).OK(t)
+		config := forward("d", "first", connection)
+		made := p.Create("replication", config).OK(t)
+		assert.Empty(t, p.Read("replication", made.State).OK(t).Warnings)
+		s.WritePoint(s.OrgID, ids["d"], time.Now())
+		testserver.Await(t, "the refusal", func() bool { return s.Get(replications+made.ID()).Get("latestResponseCode").Int() != 0 })
+		read := p.Read("replication", made.State).OK(t)
+		assert.Contains(t, read.Warnings, "the status 401")
+		assert.False(t, p.Plan("replication", read.State, config).OK(t).Changes)
+
+		p.Apply(remote, connection.State, link("wrong", s.URL, s.Token)).OK(t)
+		testserver.Await(t, "the end of the warning", func() bool { return p.Read("replication", made.State).OK(t).Warnings == "" })
+		assert.Equal(t, 1, s.CountPoints(s.OrgID, s.BucketID))
+	})
+	t.Run("a loop is refused, or warned of where the server may be a copy", func(t *testing.T) {
+		self := p.Create(remote, link("self", s.URL+"/", s.Token)).OK(t)
+		require.ErrorContains(t, p.Create("replication", forward("a", "a", self)).Err, "`remote_bucket_name` closes a loop")
+
+		var halves [2]acctest.Result
+		var both sync.WaitGroup
+		both.Go(func() { halves[0] = p.Create("replication", forward("a", "b", self)) })
+		both.Go(func() { halves[1] = p.Create("replication", forward("b", "a", self)) })
+		both.Wait()
+		require.NotEqual(t, halves[0].Err == nil, halves[1].Err == nil)
+		for _, half := range halves {
+			if half.Err == nil {
+				p.Delete("replication", half.State).OK(t)
+			}
+		}
+
+		p.Create("replication", forward("a", "b", self)).OK(t)
+		p.Create("replication", forward("b", "c", self)).OK(t)
+		last := p.Create("replication", forward("c", "first", self)).OK(t)
+		assert.Empty(t, last.Warnings)
+		byID := with(forward("c", "", self), values{"remote_bucket_name": nil, "remote_bucket_id": ids["a"]})
+		require.ErrorContains(t, p.Apply("replication", last.State, byID).Err, `["c onward" "a onward" "b onward"]`)
+		assert.Equal(t, "first", s.Get(replications+last.ID()).Get("RemoteBucketName").Str)
+
+		alias := p.Create(remote, link("alias", testserver.NewProxy(t, s).Front.URL, s.Token)).OK(t)
+		assert.Contains(t, p.Apply("replication", last.State, forward("c", "a", alias)).OK(t).Warnings, "may form a loop")
+		require.ErrorContains(t, p.Apply(remote, alias.State, link("alias", s.URL, s.Token)).Err, "`url` closes a loop")
+	})
+}
+
+func TestAWriteOnlyTokenSurvivesAReplacement(t *testing.T) {
+	t.Parallel()
+	far, s := testserver.Listen(t, ""), testserver.InfluxDB2(t)
+	step := func(orgID, more string, action plancheck.ResourceActionType) resource.TestStep {
+		return resource.TestStep{
+			Config: fmt.Sprintf(`variable "token" {
+					ephemeral = true
+					default   = "far token"
+				}
+				resource "influxdb_remote_connection" "it" {
+					org_id           = %q
+					name             = "hub"
+					url              = %q
+					token_wo         = var.token
+					token_wo_version = 1
+					%s
+				}`, orgID, far.URL, more),
+			ConfigPlanChecks: acctest.Plans("influxdb_remote_connection.it", action),
+		}
+	}
+	other := s.CreateOrg("other")
+	last := step(other, "", plancheck.ResourceActionDestroyBeforeCreate)
+	last.Check = acctest.Then("influxdb_remote_connection.it", func(state acctest.Attributes) {
+		assert.NotContains(t, fmt.Sprint(state), "far token")
+		p, bucketID := acctest.Connect(t, s), s.CreateBucket(other, "b")
+		made := p.Create("replication", values{"org_id": other, "name": "up", "remote_id": state["id"], "local_bucket_id": bucketID, "remote_bucket_name": "far"}).OK(t)
+		s.WritePoint(other, bucketID, time.Now())
+		assert.Equal(t, "Token far token", far.Await("/api/v2/write").Header.Get("Authorization"))
+		p.Delete("replication", made.State).OK(t)
+	})
+	acctest.Run(t, s, step(s.OrgID, `remote_org_id = "`+someID+`"`, plancheck.ResourceActionCreate), step(s.OrgID, "", plancheck.ResourceActionDestroyBeforeCreate), last)
 }

@@ -104,7 +104,7 @@ func updateTelegraf(ctx context.Context, c *influxv2.Client, prior telegrafModel
 		if err != nil {
 			return err
 		}
-		body.Config, body.Metadata.Buckets = current.Config, outputBuckets(current.Config)
+		body.Config, body.Metadata = current.Config, current.Metadata
 	}
 	updated, err := c.Telegrafs().Put(ctx, id, body)
 	if err != nil {

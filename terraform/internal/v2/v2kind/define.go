@@ -9,7 +9,9 @@ import (
 )
 
 // Generation is the API of InfluxDB 2 and InfluxDB Cloud.
-var Generation = &crud.Generation[*influxv2.Client]{Major: 2, Connect: influxv2.New, GivesIDs: true, Explain: (*influxv2.Client).Explain}
+var Generation = &crud.Generation[*influxv2.Client]{
+	Major: 2, Connect: influxv2.New, GivesIDs: true, Tenant: "org_id", Explain: (*influxv2.Client).Explain,
+}
 
 // InOrg is the reference of an object that an organization owns.
 var InOrg = crud.Ref{Attribute: "org_id", Kind: "organization", Within: true}

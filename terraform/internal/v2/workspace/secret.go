@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -68,8 +67,8 @@ func secret() crud.Kind {
 				return err
 			}
 			m.identify(parts[0], parts[1])
-			keys, err := c.SecretKeys(ctx, parts[0])
-			if err == nil && !slices.Contains(keys, parts[1]) {
+			exists, err := c.HasSecret(ctx, parts[0], parts[1])
+			if err == nil && !exists {
 				return influx.ErrNotFound
 			}
 			return err

@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -11,6 +10,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
@@ -29,14 +29,12 @@ func task() crud.Kind {
 			"name": {"flux"}, "every": {"flux"}, "cron": {"flux"}, "offset": {"flux"}, "last_run_error": {"flux"},
 			"org": {"org_id.name"}, "labels": {"label_ids", "label_ids.name", "label_ids.properties"},
 		},
-		Create: func(ctx context.Context, c *influxv2.Client, m *taskModel) error {
-			t, err := c.CreateTask(ctx, m.body())
-			m.fromAPI(t)
-			return err
-		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *taskModel, _ crud.Reason) error {
+		Create: createTask,
+		Read: func(ctx context.Context, c *influxv2.Client, m *taskModel, why crud.Reason) error {
 			t, err := c.Tasks().Get(ctx, m.ID.ValueString())
+			t.LastRun = c.ExplainRun(ctx, t.ID, t.LastRun)
 			m.fromAPI(t)
+			m.WarnIfFailing(ctx, why, "task", m.ID, m.Status)
 			return err
 		},
 		Update: func(ctx context.Context, c *influxv2.Client, _ taskModel, m *taskModel) error {
@@ -66,7 +64,41 @@ func task() crud.Kind {
 	})
 }
 
-var taskOption = regexp.MustCompile(`\boption(\s|//.*\n)+task\b`)
+func createTask(ctx context.Context, c *influxv2.Client, m *taskModel) error {
+	body := m.body()
+	option, err := readTaskOption(body.Flux)
+	if err != nil {
+		return err
+	}
+	var t influxv2.Task
+	if body.Status == "active" {
+		t, err = c.CreateTask(ctx, body)
+	} else {
+		t, err = c.CreateDormantTask(ctx, body, option["name"])
+	}
+	if m.fromAPI(t); err != nil {
+		return err
+	}
+	if t.Status != body.Status {
+		if t, err = c.Tasks().Patch(ctx, t.ID, body); err != nil {
+			return crud.HalfMade(err)
+		}
+		m.fromAPI(t)
+	}
+	v2kind.WarnIfRunsCannotWrite(ctx, c, "task", t.OwnerID, t.OrgID)
+	return nil
+}
+
+func readTaskOption(script string) (flux.TaskOption, error) {
+	option, err := flux.ReadTaskOption(script)
+	if err == nil {
+		err = option.Check()
+	}
+	if err != nil {
+		return nil, report.Invalid("flux", "%w", err)
+	}
+	return option, nil
+}
 
 func planTask(ctx context.Context, c *influxv2.Client, change *crud.Change[taskModel]) error {
 	plan := &change.Plan
@@ -84,10 +116,8 @@ func planTask(ctx context.Context, c *influxv2.Client, change *crud.Change[taskM
 			return report.Invalid("flux", "does not parse, so correct it at %s", strings.Join(faults[:min(len(faults), mostShown)], "; "))
 		}
 	}
-	if !taskOption.MatchString(plan.Flux.ValueString()) {
-		return report.Invalid("flux", `gives the task no name or schedule: after any imports, add a line such as option task = {name: "hourly", every: 1h}`)
-	}
-	return nil
+	_, err := readTaskOption(plan.Flux.ValueString())
+	return err
 }
 
 // refuseAlertingTask protects checks and rules, which can be neither read nor deleted once their task is gone.

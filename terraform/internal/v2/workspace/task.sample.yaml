@@ -9,7 +9,7 @@ more:
   label_ids: ["${label.id}"]
   status: inactive
 edit: {description: edited}
-requests: 3 1 1
+requests: 4 1 1
 listed: GET /api/v2/tasks?orgID=${org}
 shown: GET /api/v2/tasks/${id}
 inputs:

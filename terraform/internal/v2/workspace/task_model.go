@@ -13,6 +13,7 @@ import (
 )
 
 type taskModel struct {
+	v2kind.LastRun
 	ID              types.String `tfsdk:"id"`
 	OrgID           types.String `tfsdk:"org_id"`
 	Flux            types.String `tfsdk:"flux"`
@@ -29,8 +30,6 @@ type taskModel struct {
 	Labels          types.List   `tfsdk:"labels"`
 	Links           types.Object `tfsdk:"links"`
 	LatestCompleted types.String `tfsdk:"latest_completed"`
-	LastRunStatus   types.String `tfsdk:"last_run_status"`
-	LastRunError    types.String `tfsdk:"last_run_error"`
 	CreatedAt       types.String `tfsdk:"created_at"`
 	UpdatedAt       types.String `tfsdk:"updated_at"`
 }
@@ -42,7 +41,7 @@ func (m *taskModel) fromAPI(t influxv2.Task) {
 	m.ID, m.OrgID, m.Org, m.OwnerID, m.AuthorizationID = text(t.ID), text(t.OrgID), text(t.Org), text(t.OwnerID), text(t.AuthorizationID)
 	m.Flux, m.Description, m.Status = text(t.Flux), text(t.Description), text(t.Status)
 	m.Name, m.Every, m.Cron, m.Offset = text(t.Name), text(t.Every), text(t.Cron), text(t.Offset)
-	m.LatestCompleted, m.LastRunStatus, m.LastRunError = text(t.LatestCompleted), text(t.LastRunStatus), text(t.LastRunError)
+	m.LatestCompleted, m.LastRun = text(t.LatestCompleted), v2kind.LastRunOf(t.LastRun)
 	m.CreatedAt, m.UpdatedAt = attrs.Time(t.CreatedAt), attrs.Time(t.UpdatedAt)
 
 	labels := make([]labelModel, len(t.Labels))
@@ -69,7 +68,7 @@ func taskSchema() schema.Schema {
 	}
 	links["self"] = attrs.Computed("The API path of the task itself.")
 	return schema.Schema{
-		MarkdownDescription: "A Flux script that InfluxDB 2 runs on a schedule, with the permissions of the user who created it.\n\nImport by ID.",
+		MarkdownDescription: "A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
@@ -95,8 +94,8 @@ func taskSchema() schema.Schema {
 			},
 			"links":            schema.SingleNestedAttribute{Computed: true, Attributes: links, MarkdownDescription: "Where the API serves the task and what belongs to it."},
 			"latest_completed": attrs.Computed("The scheduled time of the latest finished run, in RFC 3339 form."),
-			"last_run_status":  attrs.Computed("How the latest run ended: `success`, `failed` or `canceled`, or empty before the first."),
-			"last_run_error":   attrs.Computed("The error of the latest run, or empty."),
+			"last_run_status":  v2kind.LastRunStatus(),
+			"last_run_error":   v2kind.LastRunError(),
 			"created_at":       v2kind.CreatedAt(),
 			"updated_at":       attrs.Computed("When the task was last changed, in RFC 3339 form, or empty if it never was."),
 		},

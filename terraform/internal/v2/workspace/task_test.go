@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
@@ -62,6 +63,48 @@ func TestTaskOnTheServer(t *testing.T) {
 		require.ErrorContains(t, p.Plan("task", nil, broken).Err, "`flux` does not parse, so correct it at line 3, column ")
 		broken["flux"] = "option task = {name: \"a\", every: 1h}\nbuckets() |> filter(fn: (r) => r.a r.b)"
 		require.ErrorContains(t, p.Plan("task", nil, broken).Err, "no operator or comma between them")
+	})
+	t.Run("a plan without a server refuses the options that the server refuses", func(t *testing.T) {
+		offline, err := acctest.Configure(t, values{"url": "http://" + testserver.FreeAddress(t)})
+		require.NoError(t, err)
+		for option, want := range map[string]string{
+			`{name: "a", every: 1h30m, offset: -90s, concurrency: 2, retry: 10, own: {every: 1ms}}`: "",
+			`{"name": "\${a} \"b\"", every: 1mo}`:                                                   "",
+			`{name: "a", every: 1y2mo3d, offset: 48h}`:                                              "",
+			`{name: "a", cron: "0 0 3 29 2 *"}`:                                                     "",
+			`{name: "a", cron: "@daily"}`:                                                           "",
+			`{name: "a", cron: "0 3 * JAN MON-FRI"}`:                                                "",
+			`{every: 1h}`:                                                                           "no name",
+			`{name: "", every: 1h}`:                                                                 "no name",
+			`{name: "a" + "b", every: 1h}`:                                                          "no name",
+			`{name: "${1}", every: 1h}`:                                                             "no name",
+			`{name: "a"}`:                                                                           "no schedule",
+			`{name: "a", every: 1h, cron: "0 3 * * *"}`:                                             "both every and cron",
+			`{name: "a", cron: "61 * * * *"}`:                                                       "not a cron expression",
+			`{name: "a", cron: "hourly"}`:                                                           "not a cron expression",
+			`{name: "a", cron: "* * *"}`:                                                            "not a cron expression",
+			`{name: "a", cron: ""}`:                                                                 "not a cron expression",
+			`{name: "a", cron: "0 0 0 1 1 * 2001"}`:                                                 "no time to come",
+			`{name: "a", every: 500ms}`:                                                             "under a second",
+			`{name: "a", every: 0s}`:                                                                "under a second",
+			`{name: "a", every: 1500ms}`:                                                            "fraction of a second",
+			`{name: "a", every: "1h"}`:                                                              "not a plain duration",
+			`{name: "a", every: -1h}`:                                                               "not a plain duration",
+			`{name: "a", every: 1w, offset: 1d}`:                                                    "hours, minutes or seconds",
+			`{name: "a", every: 1h, offset: 1ms}`:                                                   "fraction of a second",
+			`{name: "a", every: 1h, retry: 11}`:                                                     "from 1 to 10",
+			"{name: \"a\", every: 1h}\noption task = {name: \"b\", every: 1h}":                      "twice",
+		} {
+			flux := "option task = " + option + "\nbuckets()"
+			status, reply := s.Send(http.MethodPost, "/api/v2/tasks", object{"orgID": s.OrgID, "flux": flux})
+			planned := offline.Plan("task", nil, values{"org_id": s.OrgID, "flux": flux})
+			if assert.Equal(t, want == "", status == http.StatusCreated, "%s: %s", option, reply); status == http.StatusCreated {
+				assert.NoError(t, planned.Err, option)
+				s.Call(http.MethodDelete, "/api/v2/tasks/"+gjson.Get(reply, "id").Str, nil)
+			} else {
+				assert.Regexp(t, "`flux` .*"+want, planned.Err, option)
+			}
+		}
 	})
 	t.Run("the description changes alone", func(t *testing.T) {
 		config := values{"org_id": s.OrgID, "flux": script("described", "every: 1h")}

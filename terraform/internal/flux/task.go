@@ -1,0 +1,162 @@
+package flux
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/influxdata/cron"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+)
+
+// Flux's own parser needs cgo. These tokens are enough to find one statement: a comment, a string, a regular expression
+// with the sign that tells it from a division, a word, and any other sign.
+var token = regexp.MustCompile(`//[^\n]*|"(?:[^"\\]|\\(?s:.))*"|[~=:(,\[]\s*/(?:[^/\\\n]|\\.)+/|[\pL\pN_]+|\S`)
+
+// TaskOption holds the properties of a script's `option task` statement, each as its Flux source.
+type TaskOption map[string]string
+
+// ReadTaskOption fails with a message that continues a sentence about the script. Messages never quote the script.
+func ReadTaskOption(script string) (TaskOption, error) {
+	const example = `option task = {name: "hourly", every: 1h}`
+	tokens := slices.DeleteFunc(token.FindAllString(script, -1), func(t string) bool { return strings.HasPrefix(t, "//") })
+	var values [][]string
+	for i := range tokens {
+		if rest := tokens[i:]; len(rest) > 3 && slices.Equal(rest[:3], []string{"option", "task", "="}) {
+			values = append(values, rest[3:])
+		}
+	}
+	switch {
+	case len(values) == 0:
+		return nil, errors.New("gives the task no name or schedule: after any imports, add a line such as " + example)
+	case len(values) > 1:
+		return nil, errors.New("sets the option task twice: keep one")
+	case values[0][0] != "{":
+		return nil, errors.New("computes the option task, which the server reads without running the script: write it out, as in " + example)
+	}
+	return properties(values[0][1:]), nil
+}
+
+// properties reads a record from after its opening brace.
+func properties(tokens []string) TaskOption {
+	option, depth := TaskOption{}, 0
+	var key, previous string
+	for _, t := range tokens {
+		switch {
+		case depth == 0 && t == "}":
+			return option
+		case depth == 0 && t == ",":
+			key = ""
+		case key == "" && t == ":":
+			key = strings.Trim(previous, `"`)
+			option[key] = ""
+		case key != "":
+			option[key] += t
+		}
+		if previous = t; strings.Contains("{[(", t[:1]) {
+			depth++
+		} else if strings.Contains("}])", t) {
+			depth--
+		}
+	}
+	return option
+}
+
+// Check refuses what the server would, in the manner of ReadTaskOption.
+func (o TaskOption) Check() error {
+	_, hasEvery := o["every"]
+	_, hasCron := o["cron"]
+	switch name, _ := text(o["name"]); {
+	case name == "":
+		return errors.New(`gives the task no name: add one to the option task as plain text, such as name: "hourly"`)
+	case hasEvery && hasCron:
+		return errors.New("gives the task both every and cron: keep one of the two")
+	case !hasEvery && !hasCron:
+		return errors.New(`gives the task no schedule: add every: 1h or cron: "0 * * * *" to the option task`)
+	}
+	for _, property := range []struct {
+		key   string
+		check func(source string) error
+	}{{"every", checkEvery}, {"cron", checkCron}, {"offset", checkOffset}, {"concurrency", upTo(100)}, {"retry", upTo(10)}} {
+		if source, given := o[property.key]; given {
+			if err := property.check(source); err != nil {
+				return fmt.Errorf("gives the task's %s a value that %w", property.key, err)
+			}
+		}
+	}
+	return nil
+}
+
+var plainString = regexp.MustCompile(`^"((?:[^"\\]|\\(?s:.))*)"$`)
+
+// text reads a string literal that interpolates nothing. Escapes that Go does not share stay as they are.
+func text(source string) (value string, plain bool) {
+	match := plainString.FindStringSubmatch(source)
+	if match == nil || strings.Contains(strings.NewReplacer(`\\`, "_", `\$`, "_").Replace(source), "${") {
+		return "", false
+	}
+	if unquoted, err := strconv.Unquote(source); err == nil {
+		return unquoted, true
+	}
+	return match[1], true
+}
+
+var calendarUnit = regexp.MustCompile(`mo|y`)
+
+func checkEvery(source string) error {
+	// The exact length of a month or a year does not matter here.
+	switch every, err := duration.Parse(calendarUnit.ReplaceAllString(source, "d")); {
+	case err != nil:
+		return errors.New("is not a plain duration: write one such as 1h, without quotes")
+	case every < time.Second:
+		return errors.New("is under a second: use at least 1s")
+	case every%time.Second != 0:
+		return errors.New("has a fraction of a second: use whole seconds")
+	}
+	return nil
+}
+
+func checkOffset(source string) error {
+	switch offset, err := duration.Parse(strings.TrimLeft(source, "+-")); {
+	case err != nil || source == "0" || strings.ContainsAny(source, "dw"):
+		return errors.New("is not a plain duration in hours, minutes or seconds: write one such as 5m or 48h, without quotes")
+	case offset%time.Second != 0:
+		return errors.New("has a fraction of a second: use whole seconds")
+	}
+	return nil
+}
+
+// checkCron uses the server's own parser.
+func checkCron(source string) (err error) {
+	malformed := errors.New(`is not a cron expression: write five to seven fields as plain text, such as "0 3 * * *"`)
+	// The parser reads past the end of some truncated expressions.
+	defer func() {
+		if recover() != nil {
+			err = malformed
+		}
+	}()
+	expression, plain := text(source)
+	schedule, err := cron.ParseUTC(expression)
+	if !plain || expression == "" || err != nil {
+		return malformed
+	}
+	now := time.Now().UTC().Truncate(time.Second)
+	if next, err := schedule.Next(now); err != nil || next.Sub(now) < time.Second {
+		return errors.New("names no time to come, or an interval under a second: correct it")
+	}
+	return nil
+}
+
+func upTo(most int) func(string) error {
+	return func(source string) error {
+		if count, err := strconv.Atoi(source); err != nil || count < 1 || count > most {
+			return fmt.Errorf("is out of range: use a whole number from 1 to %d", most)
+		}
+		return nil
+	}
+}
