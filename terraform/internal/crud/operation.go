@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"time"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -64,7 +65,7 @@ func (r *managed[C, M]) begin(ctx context.Context, diagnostics *diag.Diagnostics
 	ctx, o.Report = report.New(ctx, r.engine, diagnostics)
 	o.Secrets = func() (secrets []string) {
 		for _, given := range objects {
-			secrets = append(secrets, r.secretsIn(ctx, given)...)
+			secrets = slices.Concat(secrets, r.secretsIn(ctx, given), r.maybeSecretIn(given))
 		}
 		return secrets
 	}

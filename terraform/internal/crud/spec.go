@@ -38,6 +38,9 @@ type Spec[C, M any] struct {
 	Combined     bool
 	// ZeroMatters names the attributes, or "list.attribute", whose zero value differs from leaving them out.
 	ZeroMatters []string
+	// MaybeSecret names the maps whose values programs often mark secret. Terraform keeps that mark to itself, so there
+	// messages hide them all.
+	MaybeSecret []string
 	// AutoNamed gives `name` a default under Pulumi, as the archived provider did.
 	AutoNamed bool
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 )
 
 // decode reads a model. Missing fields are null, with their types.
@@ -74,6 +75,21 @@ func (k *kind[C, M]) secretsIn(ctx context.Context, f object.Fields) []string {
 		return true, nil
 	})
 	return secrets
+}
+
+func (r *managed[C, M]) maybeSecretIn(f object.Fields) (texts []string) {
+	if _, unmarked := r.engine.(dialect.Terraform); !unmarked {
+		return nil
+	}
+	for _, name := range r.MaybeSecret {
+		if !f.Given(name) {
+			continue
+		}
+		for _, value := range object.Of(f[name]) {
+			texts = append(texts, object.TextOf(value))
+		}
+	}
+	return texts
 }
 
 // subject names an object in a message: `influxdb_bucket` "signals" (ID 0123456789abcdef).

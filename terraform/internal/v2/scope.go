@@ -8,6 +8,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/templates"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -26,7 +27,8 @@ type Scope struct {
 	// orgID is empty for all organizations.
 	orgID    string
 	orgNames map[string]string
-	stacked  map[string]bool
+	// stacked holds types with IDs, since a stack or another object often has the ID of one that was made with it.
+	stacked map[[2]string]bool
 	// stacksUnread is why stacked may be short.
 	stacksUnread error
 }
@@ -37,7 +39,7 @@ func NewScope(ctx context.Context, connection *crud.Connection, org string) (*Sc
 	if err != nil {
 		return nil, err
 	}
-	s := &Scope{connection: connection, client: client, orgNames: map[string]string{}, stacked: map[string]bool{}}
+	s := &Scope{connection: connection, client: client, orgNames: map[string]string{}, stacked: map[[2]string]bool{}}
 	if s.access, err = client.OwnAccess(ctx); err != nil {
 		return nil, err
 	}
@@ -61,8 +63,8 @@ func NewScope(ctx context.Context, connection *crud.Connection, org string) (*Sc
 func (s *Scope) findStacked(ctx context.Context) error {
 	stacks, err := s.client.ListStacks(ctx, s.orgID)
 	for _, stack := range stacks {
-		for _, id := range stack.ObjectIDs() {
-			s.stacked[id] = true
+		for _, object := range stack.Current().Objects {
+			s.stacked[[2]string{"influxdb_" + templates.ResourceOf(object), object.ID}] = true
 		}
 	}
 	return err
@@ -125,7 +127,7 @@ func (s *Scope) skipReason(kind crud.Kind, entry lookup.Entry) string {
 		return "could be the token in use, as the server hashes tokens"
 	case kind.TypeName() == userType && entry.ID == s.access.UserID:
 		return "the user in use"
-	case s.stacked[entry.ID]:
+	case s.stacked[[2]string{kind.TypeName(), entry.ID}]:
 		return "owned by a stack"
 	case entry.OrgID != "" && s.orgNames[entry.OrgID] == "" && s.access.Operator:
 		return "left over from a deleted organization"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
@@ -15,6 +16,7 @@ type Client struct {
 	session   session
 	creations creations
 	turns     influx.Turns
+	names     sync.RWMutex
 	self      self
 	listings  influx.Listings
 }

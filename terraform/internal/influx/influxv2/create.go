@@ -26,7 +26,7 @@ type Creation[T Object] struct {
 }
 
 // creations keeps one create from claiming another's object. Sending holds the lock shared; looking for a lost object
-// holds it alone, so every object that was answered for is in made by then.
+// holds it alone, so every object that was answered for is in made by then. Objects of two kinds can have one ID.
 type creations struct {
 	sync.RWMutex
 	made sync.Map
@@ -34,6 +34,10 @@ type creations struct {
 
 // Create makes the object with one request. It returns *influx.ExistsError if the name is taken.
 func (c Collection[T]) Create(ctx context.Context, creation Creation[T]) (T, error) {
+	if matchedByName(c.path) {
+		c.client.names.RLock()
+		defer c.client.names.RUnlock()
+	}
 	attempt := &creating[T]{Collection: c, Creation: creation}
 	err := c.client.transport.CreateOnce(ctx, attempt.send, func(sentAt time.Time) (bool, error) { return attempt.landed(ctx, sentAt) })
 	switch {
@@ -73,7 +77,7 @@ func (c *creating[T]) post(ctx context.Context) (err error) {
 	defer ledger.RUnlock()
 	c.object, err = c.callForObject(ctx, influx.Request{Method: http.MethodPost, Path: c.path, Query: c.query, JSON: c.Body})
 	if c.answered = err == nil; c.answered {
-		ledger.made.Store(c.object.meta().ID, true)
+		ledger.made.Store(c.path+c.object.meta().ID, true)
 	}
 	return err
 }
@@ -129,7 +133,7 @@ func (c *creating[T]) claim(ctx context.Context) (object T, found bool, err erro
 		if candidate.meta().born().Before(c.earliest) {
 			continue
 		}
-		if _, taken := ledger.made.LoadOrStore(candidate.meta().ID, true); !taken {
+		if _, taken := ledger.made.LoadOrStore(c.path+candidate.meta().ID, true); !taken {
 			return candidate, true, nil
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -22,6 +23,7 @@ type StackEvent struct {
 	Name        string        `json:"name"`
 	Description string        `json:"description"`
 	Objects     []StackObject `json:"resources"`
+	Sources     []string      `json:"sources"`
 	UpdatedAt   time.Time     `json:"updatedAt"`
 }
 
@@ -31,15 +33,6 @@ func (s Stack) Current() StackEvent {
 		return StackEvent{}
 	}
 	return s.Events[len(s.Events)-1]
-}
-
-// ObjectIDs gives the ID of each object that the stack owns, by its key.
-func (s Stack) ObjectIDs() map[string]string {
-	ids := map[string]string{}
-	for _, object := range s.Current().Objects {
-		ids[object.Key()] = object.ID
-	}
-	return ids
 }
 
 // StackBody creates or renames a stack.
@@ -54,10 +47,23 @@ func (c *Client) stacks() Collection[Stack] {
 	return Collection[Stack]{client: c, path: "/api/v2/stacks", listKey: "stacks"}
 }
 
-// Stack reads one stack, or returns influx.ErrNotFound.
-func (c *Client) Stack(ctx context.Context, id string) (Stack, error) { return c.stacks().Get(ctx, id) }
+// Stack reads one stack, or returns influx.ErrNotFound. One that is retired counts as gone.
+func (c *Client) Stack(ctx context.Context, id string) (Stack, error) {
+	stack, err := c.stacks().Get(ctx, id)
+	if stack.Notes().Retired {
+		return Stack{}, fmt.Errorf("%w: the stack %s was deleted", influx.ErrNotFound, id)
+	}
+	return stack, err
+}
 
-// ListStacks returns the stacks of one organization, or of all if the ID is empty.
+// MayNotWriteStacks recognises the refusal to create, rename or delete a stack. That takes the permission to write the
+// organization, which an All Access token lacks. Applying a template takes none beyond those for its objects.
+func MayNotWriteStacks(err error) bool {
+	failure, refused := influx.HasStatus(err, http.StatusUnauthorized)
+	return refused && strings.Contains(failure.Message, "not authorized to create stack")
+}
+
+// ListStacks returns the stacks of one organization, or of all if the ID is empty. Retired ones are among them.
 func (c *Client) ListStacks(ctx context.Context, orgID string) ([]Stack, error) {
 	return c.stacks().ListByOrg(ctx, orgID)
 }
@@ -77,18 +83,17 @@ func (c *Client) UpdateStack(ctx context.Context, id string, body StackBody) (St
 	return c.stacks().Patch(ctx, id, body)
 }
 
-// DeleteStack deletes a stack with all its objects and their points.
-func (c *Client) DeleteStack(ctx context.Context, id string) error {
-	stack, err := c.Stack(ctx, id)
-	if err != nil {
+// DeleteStack deletes a stack with all the objects that it holds, and their points.
+func (c *Client) DeleteStack(ctx context.Context, stack Stack) error {
+	if _, err := c.BucketsLostWith(ctx, stack.Current().Objects); err != nil {
 		return err
 	}
-	if _, err := c.BucketsLostWith(ctx, stack.Current().Objects); err != nil {
+	if _, err := c.VariablesForTemplates(ctx, stack.OrgID); err != nil {
 		return err
 	}
 	inOrg := c.stacks()
 	inOrg.query = InOrg(stack.OrgID)
-	return inOrg.Delete(ctx, id)
+	return inOrg.Delete(ctx, stack.ID)
 }
 
 // deleteStacksOf clears what deleting the organization would leave behind.
@@ -102,7 +107,7 @@ func (c *Client) deleteStacksOf(ctx context.Context, orgID string) error {
 		if stack.OrgID != orgID {
 			continue
 		}
-		if err := c.DeleteStack(ctx, stack.ID); err != nil && !errors.Is(err, influx.ErrNotFound) {
+		if err := c.DeleteStack(ctx, stack); err != nil && !errors.Is(err, influx.ErrNotFound) {
 			return err
 		}
 	}

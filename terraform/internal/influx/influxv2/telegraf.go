@@ -2,6 +2,7 @@ package influxv2
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
@@ -28,6 +29,14 @@ type TelegrafBody struct {
 // Telegrafs is the collection of all Telegraf configurations.
 func (c *Client) Telegrafs() Collection[Telegraf] {
 	return Collection[Telegraf]{client: c, path: "/api/v2/telegrafs", listKey: "configurations"}
+}
+
+// ParsesTelegraf asks whether the server's own parser takes a configuration. Nothing is stored: for want of an
+// organization the request fails either way, but with a 500 only if the parser does.
+func (c *Client) ParsesTelegraf(ctx context.Context, config string) bool {
+	err := c.call(ctx, influx.Request{Method: http.MethodPost, Path: c.Telegrafs().path, JSON: map[string]string{"config": config}, Repeatable: true}, nil)
+	_, broken := influx.HasStatus(err, http.StatusInternalServerError)
+	return !broken
 }
 
 // CreateTelegraf stores the configuration byte for byte.

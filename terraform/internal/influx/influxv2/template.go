@@ -20,12 +20,13 @@ import (
 type Template struct {
 	Objects    []any
 	Parameters map[string]any
+	Notes      StackNotes
 }
 
 // Impact is what applying a template does.
 type Impact struct {
 	Changes []TemplateChange
-	// ParameterTypes names every parameter that the server found, with its type where that is a Flux literal's.
+	// ParameterTypes names every parameter that the server found, with its type if it can write a Flux literal for it.
 	ParameterTypes map[string]string
 	// MissingSecrets are the keys that the template refers to and the organization lacks.
 	MissingSecrets []string
@@ -47,6 +48,10 @@ type TemplateValues struct {
 	Name           string
 	Description    string
 	RetentionRules []RetentionRule
+	// Color is a label's, Args a variable's, and EndpointName the metadata.name of the endpoint that a rule will use.
+	Color        string
+	Args         VariableArguments
+	EndpointName string
 }
 
 // Retention is that of a bucket.
@@ -85,7 +90,8 @@ func (d *diffID) UnmarshalJSON(text []byte) error {
 }
 
 type applyReply struct {
-	Diff map[string][]struct {
+	StackID string
+	Diff    map[string][]struct {
 		ID                            diffID
 		StateStatus, TemplateMetaName string
 		Old, New                      *TemplateValues
@@ -96,8 +102,8 @@ type applyReply struct {
 
 // kindsInDiff is needed because a removal does not name its kind.
 var kindsInDiff = map[string]string{
-	"buckets": BucketKind, "checks": "Check", "dashboards": "Dashboard", "labels": "Label", "notificationEndpoints": "NotificationEndpoint",
-	"notificationRules": "NotificationRule", "tasks": "Task", "telegrafConfigs": "Telegraf", "variables": VariableKind,
+	"buckets": BucketKind, "checks": CheckKind, "dashboards": DashboardKind, "labels": LabelKind, "notificationEndpoints": EndpointKind,
+	"notificationRules": RuleKind, "tasks": TaskKind, "telegrafConfigs": TelegrafKind, "variables": VariableKind,
 }
 
 func (r applyReply) impact() Impact {
@@ -111,11 +117,17 @@ func (r applyReply) impact() Impact {
 	_ = json.Unmarshal(r.Summary["missingSecrets"], &impact.MissingSecrets) // Absent means none.
 	for _, list := range r.Summary {
 		var objects []struct {
-			EnvReferences []struct{ EnvRefKey, ValueType string }
+			EnvReferences []struct {
+				EnvRefKey, ValueType string
+				Value, DefaultValue  any
+			}
 		}
 		_ = json.Unmarshal(list, &objects) // Some lists hold names instead.
 		for _, object := range objects {
 			for _, reference := range object.EnvReferences {
+				if reference.Value == nil && reference.DefaultValue == nil {
+					reference.ValueType = ""
+				}
 				impact.ParameterTypes[reference.EnvRefKey] = strings.ToLower(reference.ValueType)
 			}
 		}
@@ -123,17 +135,27 @@ func (r applyReply) impact() Impact {
 	return impact
 }
 
-func (c *Client) sendTemplate(ctx context.Context, stack Stack, t Template, request influx.Request, dryRun bool) (Impact, error) {
-	body := map[string]any{"dryRun": dryRun, "orgID": stack.OrgID, "template": map[string]any{"contentType": "json", "contents": t.Objects}}
+func (c *Client) sendTemplate(ctx context.Context, stack Stack, t Template, dryRun bool) (applyReply, error) {
+	body := map[string]any{"dryRun": dryRun, "orgID": stack.OrgID}
+	if len(t.Objects) == 0 {
+		// The server drops the sources of an empty template, so it gets an object that it is told to skip.
+		const unused = "pulumi-influxdb-placeholder"
+		t.Objects = []any{TemplateObject(LabelKind, unused, map[string]any{})}
+		body["actions"] = []any{map[string]any{"action": "skipResource", "properties": map[string]string{"kind": LabelKind, "resourceTemplateName": unused}}}
+	}
+	template := map[string]any{"contentType": "json", "contents": t.Objects}
+	if sources := t.Notes.sources(); sources != nil {
+		template["sources"] = sources
+	}
+	body["template"] = template
 	if stack.ID != "" {
 		body["stackID"] = stack.ID
 	}
 	if len(t.Parameters) > 0 {
 		body["envRefs"] = t.Parameters
 	}
-	request.Method, request.Path, request.JSON, request.Repeatable = http.MethodPost, "/api/v2/templates/apply", body, dryRun
 	var reply applyReply
-	err := c.call(ctx, request, &reply)
+	err := c.call(ctx, influx.Request{Method: http.MethodPost, Path: "/api/v2/templates/apply", JSON: body, Repeatable: dryRun}, &reply)
 	if failure, invalid := influx.HasStatus(err, http.StatusUnprocessableEntity); invalid && dryRun {
 		if _ = failure.Decode(&reply); len(reply.Errors) == 0 {
 			reply.Errors = []TemplateFault{{Reason: failure.Message}}
@@ -141,23 +163,49 @@ func (c *Client) sendTemplate(ctx context.Context, stack Stack, t Template, requ
 	}
 	// Outside a dry run, an invalid template answers 201.
 	if len(reply.Errors) > 0 {
-		return Impact{}, &InvalidTemplateError{reply.Errors}
+		return reply, &InvalidTemplateError{reply.Errors}
 	}
-	return reply.impact(), err
+	return reply, err
+}
+
+// TemplateObject is one object of a template.
+func TemplateObject(kind, name string, spec map[string]any) map[string]any {
+	return map[string]any{"apiVersion": "influxdata.com/v2alpha1", "kind": kind, "metadata": map[string]any{"name": name}, "spec": spec}
+}
+
+const mostVariables = 99
+
+// ErrTooManyVariables spares the open-source server, which would read the same page of variables without end.
+var ErrTooManyVariables = fmt.Errorf("with more than %d in one organization, InfluxDB 2 hangs and fills its memory when it checks, applies or deletes a stack", mostVariables)
+
+// VariablesForTemplates lists an organization's variables, and fails if they are too many. It must precede every dry run.
+func (c *Client) VariablesForTemplates(ctx context.Context, orgID string) ([]Variable, error) {
+	variables, err := c.Variables().named(ctx, InOrg(orgID))
+	if err != nil {
+		return nil, err
+	}
+	return variables, c.CheckVariableCount(ctx, len(variables))
+}
+
+// CheckVariableCount refuses a number of variables with ErrTooManyVariables.
+func (c *Client) CheckVariableCount(ctx context.Context, count int) error {
+	if count <= mostVariables {
+		return nil
+	}
+	if server, err := c.Server(ctx); err != nil || server.IsCloud() {
+		return err
+	}
+	return fmt.Errorf("%d variables are too many: %w. Delete some, or use another organization", count, ErrTooManyVariables)
 }
 
 // DryRun tells what applying the template would do. A stack without an ID is one that does not exist yet.
 func (c *Client) DryRun(ctx context.Context, stack Stack, t Template) (Impact, error) {
-	return c.sendTemplate(ctx, stack, t, influx.Request{}, true)
-}
-
-// DryRunIfUp is DryRun without retries, for previews: the server may be one that the same run creates.
-func (c *Client) DryRunIfUp(ctx context.Context, stack Stack, t Template) (Impact, error) {
-	return c.sendTemplate(ctx, stack, t, influx.Request{Once: true}, true)
+	reply, err := c.sendTemplate(ctx, stack, t, true)
+	return reply.impact(), err
 }
 
 // ApplyTemplate makes the stack's objects those of the template, and returns the stack afterwards. The changes are those
-// of its dry run.
+// of its dry run. For a stack without an ID, the server makes one without a name.
 func (c *Client) ApplyTemplate(ctx context.Context, stack Stack, t Template, changes []TemplateChange) (Stack, error) {
 	for _, change := range changes {
 		if err := c.prepareBucket(ctx, change); err != nil {
@@ -179,18 +227,41 @@ func (c *Client) ApplyTemplate(ctx context.Context, stack Stack, t Template, cha
 
 // applyOnce looks before it repeats, since two applications at the same time would each make their own dashboards and tasks.
 func (c *Client) applyOnce(ctx context.Context, before Stack, t Template) (Stack, error) {
+	after := before
 	send := func(ctx context.Context) error {
-		_, err := c.sendTemplate(ctx, before, t, influx.Request{}, false)
+		reply, err := c.sendTemplate(ctx, before, t, false)
+		if err == nil && before.ID == "" {
+			after.ID = reply.StackID
+		}
 		return err
 	}
 	landed := func(time.Time) (bool, error) {
-		now, err := c.Stack(ctx, before.ID)
+		now, err := c.stacks().Get(ctx, before.ID)
 		return now.Current().UpdatedAt.After(before.Current().UpdatedAt), err
+	}
+	if before.ID == "" {
+		older, err := c.ListStacks(ctx, before.OrgID)
+		if err != nil {
+			return before, err
+		}
+		landed = func(time.Time) (bool, error) {
+			stacks, err := c.ListStacks(ctx, before.OrgID)
+			for _, stack := range stacks {
+				if stack.Notes().Name == t.Notes.Name && !slices.ContainsFunc(older, func(s Stack) bool { return s.ID == stack.ID }) {
+					after = stack
+				}
+			}
+			return after.ID != "", err
+		}
 	}
 	if err := c.transport.CreateOnce(ctx, send, landed); err != nil {
 		return before, err
 	}
-	return c.Stack(ctx, before.ID)
+	applied, err := c.stacks().Get(ctx, after.ID)
+	if err != nil {
+		return after, err
+	}
+	return applied, nil
 }
 
 // prepareBucket does what a template's change of retention leaves undone. The rename goes first for the reason that
@@ -224,9 +295,7 @@ func (c *Client) finishVariable(ctx context.Context, change TemplateChange) erro
 	if err != nil {
 		return err
 	}
-	variables := stackCollections[VariableKind]
-	variables.client = c
-	_, err = variables.Put(ctx, change.ID, map[string]any{
+	_, err = c.Variables().Put(ctx, change.ID, map[string]any{
 		"name": change.New.Name, "description": change.New.Description,
 		"orgID": fields["orgID"], "arguments": fields["arguments"], "selected": fields["selected"],
 	})

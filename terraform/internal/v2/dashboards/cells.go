@@ -46,8 +46,8 @@ func cellsAttribute() schema.ListNestedAttribute {
 			"y":      position("The row of the cell's top edge. Defaults to 0."),
 			"width":  schema.Int64Attribute{Required: true, Validators: onGrid, MarkdownDescription: "The cell's width, in columns."},
 			"height": schema.Int64Attribute{Required: true, Validators: onGrid, MarkdownDescription: "The cell's height, in rows."},
-			"view": sameView.On(attrs.Optional("What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. "+
-				"Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.", isView)),
+			"view": attrs.File(sameView.On(attrs.Optional("What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. "+
+				"Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.", isView))),
 		}},
 	}
 }
@@ -158,7 +158,7 @@ func writeView(ctx context.Context, c *influxv2.Client, dashboardID, cellID stri
 	wanted := configuredView(cell.View)
 	stored, err := c.SetView(ctx, dashboardID, cellID, influxv2.View{Name: cell.Name.ValueString(), Properties: wanted.properties()})
 	if err != nil {
-		return err
+		return explainDecoding(err)
 	}
 	changed, dropped := wanted.compare(heldView(stored))
 	if len(changed) > 0 {

@@ -69,12 +69,15 @@ func TestDashboardRefusesBadViewsAtPlan(t *testing.T) {
 	p, err := acctest.Configure(t, values{"url": "http://" + testserver.FreeAddress(t)})
 	require.NoError(t, err)
 	for want, view := range map[string]string{
-		"line 2, column 14":           "{\n\"type\": \"xy\",}",
-		`the type "pie" is not`:       `{"type":"pie"}`,
-		`give only its "properties"`:  `{"name":"a","properties":{"type":"xy"}}`,
-		`a JSON object with a "type"`: `[]`,
-		`its "shape" must be`:         `{"type":"xy","shape":"round"}`,
-		"above the limit of 16 MiB":   note(strings.Repeat("x", 16<<20)),
+		"line 2, column 14":                    "{\n\"type\": \"xy\",}",
+		`the type "pie" is not`:                `{"type":"pie"}`,
+		`give only its "properties"`:           `{"name":"a","properties":{"type":"xy"}}`,
+		`a JSON object with a "type"`:          `[]`,
+		"older web UI":                         `{"meta":{"type":"dashboard"},"content":{"data":{},"included":[]}}`,
+		"decimalPlaces.digits must be a whole": `{"type":"gauge","decimalPlaces":{"digits":2.5}}`,
+		"colors.value must be a number":        `{"type":"gauge","colors":[{"value":"high"}]}`,
+		`its "shape" must be`:                  `{"type":"xy","shape":"round"}`,
+		"above the limit of 16 MiB":            note(strings.Repeat("x", 16<<20)),
 	} {
 		assert.ErrorContains(t, p.Plan("dashboard", nil, values{"org_id": "0123456789abcdef", "name": "d", "cells": []values{cell("a", 0, view)}}).Err, want)
 	}
@@ -176,6 +179,19 @@ func TestDashboardCells(t *testing.T) {
 		made := p.Create("dashboard", config).OK(t)
 		assert.Contains(t, made.Warnings, "the server does not keep notes")
 		assert.False(t, p.Plan("dashboard", p.Read("dashboard", made.State).OK(t).State, config).OK(t).Changes)
+	})
+	t.Run("a number arrives in whichever form it is given", func(t *testing.T) {
+		with := func(whole, rest string) values {
+			return with(cell("a", 0, `{"type":"line-plus-single-stat","decimalPlaces":{"digits":`+whole+`},"xTotalTicks":`+whole+`,`+rest+`}`))
+		}
+		const loose, strict = `"colors":[{"value":"0.5"}],"axes":{"y":{"base":10,"bounds":[0,100]}}`, `"colors":[{"value":0.5}],"axes":{"y":{"base":"10","bounds":["0","100"]}}`
+		for _, whole := range []string{`2.0`, `"2"`, `2e0`} {
+			made := p.Create("dashboard", with(whole, loose)).OK(t)
+			assert.JSONEq(t, `[2,2,0.5,"10",["0","100"]]`, held(s, made.ID()).Get("cells.0.properties.[decimalPlaces.digits,xTotalTicks,colors.0.value,axes.y.base,axes.y.bounds]").Raw)
+			assert.Equal(t, made.State, p.Read("dashboard", made.State).OK(t).State)
+			assert.False(t, p.Plan("dashboard", made.State, with(`2`, strict)).OK(t).Changes)
+		}
+		require.ErrorContains(t, p.Create("dashboard", with(`2`, `"shadeBelow":"yes"`)).Err, "has a JSON string as shadeBelow: give true or false")
 	})
 	t.Run("a view that the server ignores or refuses leaves nothing", func(t *testing.T) {
 		made, _ := create(t)

@@ -41,6 +41,10 @@ func parseView(text string) (view, error) {
 	}
 	v, _ := value.(map[string]any)
 	kind, typed := v["type"].(string)
+	if !typed && v["meta"] != nil && v["content"] != nil {
+		return nil, errors.New(`it is a whole dashboard as the older web UI exported it, with "meta" and "content": give a cell for each view in content.included, ` +
+			`with only that view's attributes.properties here`)
+	}
 	if !typed {
 		return nil, errors.New(`it must be a JSON object with a "type", such as {"type": "markdown", "note": "Hello"}; of a saved cell, give only its "properties"`)
 	}
@@ -51,7 +55,8 @@ func parseView(text string) (view, error) {
 		return nil, fmt.Errorf(`its "shape" must be %q, or left out`, viewShape)
 	}
 	delete(v, "shape")
-	return v, nil
+	_, err = retyped("", map[string]any(v))
+	return v, err
 }
 
 func configuredView(text types.String) view {

@@ -3,7 +3,6 @@ package templates
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
@@ -20,20 +19,19 @@ func storesAmong(ctx context.Context, c *influxv2.Client, objects []influxv2.Sta
 
 // checkRetentions holds each bucket of the stack to the rule for retention. State knows a bucket's retention only as what
 // the last template gave it, unless a refresh has found the bucket changed.
-func (r rehearsal) checkRetentions(ctx context.Context, c *influxv2.Client, prior stackModel) error {
-	stored := sync.OnceValues(func() (rehearsal, error) { return dryRunOf(ctx, c.DryRun, r.stack, prior) })
+func (r *rehearsal) checkRetentions(ctx context.Context, prior stackModel) error {
 	for _, change := range r.Changes {
 		if change.Kind != influxv2.BucketKind || change.Removes() || change.Old == nil || !duration.Shortens(change.Old.Retention(), change.New.Retention()) {
 			continue
 		}
 		retention := promise.Retention{Name: change.Old.Name, Stored: change.Old.Retention(), Live: change.Old.Retention(), Wanted: change.New.Retention()}
-		if !prior.Template.IsNull() && !slices.Contains(attrs.Strings(prior.Drifts), change.Key()+wasChanged) {
-			before, err := stored()
+		if !slices.Contains(attrs.Strings(prior.Drifts), change.Key()+wasChanged) {
+			before, err := r.before()
 			if err != nil {
 				return err
 			}
-			if at := slices.IndexFunc(before.Changes, func(t influxv2.TemplateChange) bool { return t.Key() == change.Key() && !t.Removes() }); at >= 0 {
-				retention.Stored = before.Changes[at].New.Retention()
+			if at := slices.IndexFunc(before, func(t influxv2.TemplateChange) bool { return t.Key() == change.Key() && !t.Removes() }); at >= 0 {
+				retention.Stored = before[at].New.Retention()
 			}
 		}
 		if err := crud.CheckRetention(ctx, retention); err != nil {

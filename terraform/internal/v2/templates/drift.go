@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -21,25 +22,52 @@ var templateFields = []string{
 	"statusMessageTemplate", "statusRules", "tagRules", "tags", "thresholds", "timeSince", "token", "type", "url", "username",
 }
 
-// checksums digests each object of the stack that still exists. It reads them one by one, because a dry run shows
-// neither views nor a rule's status, and cannot tell a deleted object from one that the credentials may not read.
-func checksums(ctx context.Context, c *influxv2.Client, stack influxv2.Stack) (map[string]string, error) {
-	sums, owned := map[string]string{}, slices.Collect(maps.Values(stack.ObjectIDs()))
-	for _, object := range stack.Current().Objects {
+// agreedFields are those in which a borrowed object must be as the template says.
+var agreedFields = []string{"arguments", "name"}
+
+// inspect digests each object of the stack that still exists, and lists those whose last run failed. It reads
+// them one by one, because a dry run shows neither views nor a rule's status, and cannot tell a deleted object from one
+// that the credentials may not read.
+func inspect(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, m stackModel) (sums map[string]string, failing []string, err error) {
+	sums = map[string]string{}
+	ids, parameters, borrowed := stack.ObjectIDs(), attrs.Entries(m.Parameters), stack.Notes().Borrowed
+	entries := sync.OnceValue(func() map[string]entry {
+		entries, _ := parseTemplate(m.Template.ValueString()) // It was applied.
+		return byKey(entries, parameters)
+	})
+	var ownLabels []string
+	for _, object := range stack.Used() {
+		if object.Kind == influxv2.LabelKind {
+			ownLabels = append(ownLabels, object.ID)
+		}
+	}
+	for _, object := range stack.Used() {
 		fields, err := c.StackObjectFields(ctx, object)
 		if errors.Is(err, influx.ErrNotFound) {
 			continue
 		} else if err != nil {
-			return nil, fmt.Errorf("reading %s: %w", object.Key(), err)
+			return nil, nil, fmt.Errorf("reading %s: %w", object.Key(), err)
 		}
-		sums[object.Key()] = checksum(fields, owned)
+		watched, labels := templateFields, ownLabels
+		if slices.Contains(borrowed, object) {
+			watched = agreedFields
+		}
+		// Another stack that shares both may attach a label to a variable.
+		if object.Kind == influxv2.VariableKind {
+			labels = entries()[object.Key()].labelIDs(parameters, ids)
+		}
+		sums[object.Key()] = checksum(fields, watched, labels)
+		if string(fields["lastRunStatus"]) == `"failed"` && string(fields["status"]) == `"active"` {
+			failing = append(failing, fmt.Sprintf("%s (%s)", object.Key(), object.ID))
+		}
 	}
-	return sums, nil
+	slices.Sort(failing)
+	return sums, failing, nil
 }
 
-func checksum(fields map[string]json.RawMessage, owned []string) string {
+func checksum(fields map[string]json.RawMessage, watched, owned []string) string {
 	content := map[string]any{}
-	for _, name := range templateFields {
+	for _, name := range watched {
 		if value, err := attrs.ParseJSON(string(fields[name])); err == nil && value != nil && value != "" {
 			content[name] = value
 		}

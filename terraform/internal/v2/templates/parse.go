@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
 // entry is one object of a template.
@@ -40,6 +41,11 @@ func parseTemplate(text string) ([]entry, error) {
 
 func parseJSON(text string) ([]entry, error) {
 	value, err := attrs.ParseJSON(text)
+	if err == nil {
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.UseNumber()
+		err = refuseRepeatedKeys(decoder, text)
+	}
 	values, isList := value.([]any)
 	if !isList {
 		values = []any{value}
@@ -49,6 +55,28 @@ func parseJSON(text string) ([]entry, error) {
 		entries[i] = entry{value, fmt.Sprintf("object %d", i+1)}
 	}
 	return entries, err
+}
+
+// refuseRepeatedKeys reads one value of a valid text. Of two equal keys, decoding would keep only the last.
+func refuseRepeatedKeys(decoder *json.Decoder, text string) error {
+	opening, _ := decoder.Token()
+	if _, nests := opening.(json.Delim); !nests {
+		return nil
+	}
+	for seen := map[json.Token]bool{}; decoder.More(); {
+		if opening == json.Delim('{') {
+			key, _ := decoder.Token()
+			if seen[key] {
+				return fmt.Errorf("line %d repeats the key %q, of which only the last would count: remove one", strings.Count(text[:decoder.InputOffset()], "\n")+1, key)
+			}
+			seen[key] = true
+		}
+		if err := refuseRepeatedKeys(decoder, text); err != nil {
+			return err
+		}
+	}
+	_, err := decoder.Token()
+	return err
 }
 
 func parseYAML(text string) ([]entry, error) {
@@ -120,6 +148,34 @@ func at(value any, keys ...string) any {
 	return value
 }
 
+func listAt(value any, keys ...string) []any {
+	list, _ := at(value, keys...).([]any)
+	return list
+}
+
+// walk visits a parsed value and all that it contains.
+func walk(value any, visit func(any)) {
+	visit(value)
+	inner := listAt(value)
+	if object, isObject := value.(map[string]any); isObject {
+		inner = slices.Collect(maps.Values(object))
+	}
+	for _, element := range inner {
+		walk(element, visit)
+	}
+}
+
+// withSpec is a copy of a template's object with some keys of its spec changed.
+func withSpec(object any, changes map[string]any) any {
+	original, _ := object.(map[string]any)
+	given, _ := original["spec"].(map[string]any)
+	changed, spec := maps.Clone(original), map[string]any{}
+	maps.Copy(spec, given)
+	maps.Copy(spec, changes)
+	changed["spec"] = spec
+	return changed
+}
+
 func (e entry) kind() string {
 	kind, _ := at(e.value, "kind").(string)
 	return kind
@@ -132,19 +188,33 @@ func (e entry) String() string {
 	return strings.TrimSpace(e.kind() + " (" + e.position + ")")
 }
 
-// requiredParameters lists the envRef keys of a value, and tells for each whether some use of it lacks a default.
-func requiredParameters(value any, into map[string]bool) {
-	switch value := value.(type) {
-	case map[string]any:
-		if key, refers := at(value, "envRef", "key").(string); refers {
-			into[key] = into[key] || at(value, "envRef", "default") == nil
-		}
-		requiredParameters(slices.Collect(maps.Values(value)), into)
-	case []any:
-		for _, element := range value {
-			requiredParameters(element, into)
+// object is the entry as a stack names it, without an ID.
+func (e entry) object(parameters map[string]string) influxv2.StackObject {
+	return influxv2.StackObject{Kind: e.kind(), TemplateName: resolve(at(e.value, "metadata", "name"), parameters)}
+}
+
+// labelKey is the key of the label that an element of spec.associations names.
+func labelKey(association any, parameters map[string]string) string {
+	kind, _ := at(association, "kind").(string)
+	return influxv2.StackObject{Kind: kind, TemplateName: resolve(at(association, "name"), parameters)}.Key()
+}
+
+// labelIDs are those of the entry's labels, given the IDs of its stack's objects.
+func (e entry) labelIDs(parameters, objectIDs map[string]string) (ids []string) {
+	for _, association := range listAt(e.value, "spec", "associations") {
+		if id := objectIDs[labelKey(association, parameters)]; id != "" && at(association, "kind") == influxv2.LabelKind {
+			ids = append(ids, id)
 		}
 	}
+	return ids
+}
+
+func byKey(entries []entry, parameters map[string]string) map[string]entry {
+	keyed := map[string]entry{}
+	for _, e := range entries {
+		keyed[e.object(parameters).Key()] = e
+	}
+	return keyed
 }
 
 // sameTemplate ignores the order of the objects too, as the server does.
@@ -159,48 +229,4 @@ var sameTemplate = attrs.SameWhen(func(stored, configured string) bool {
 		slices.SortFunc(entries, func(x, y entry) int { return strings.Compare(identity(x), identity(y)) })
 	}
 	return errA == nil && errB == nil && slices.EqualFunc(a, b, func(x, y entry) bool { return attrs.EqualJSON(x.value, y.value) })
-})
-
-var knownKind = attrs.OneOf("Bucket", "CheckDeadman", "CheckThreshold", "Dashboard", "Label", "NotificationEndpointHTTP",
-	"NotificationEndpointPagerDuty", "NotificationEndpointSlack", "NotificationRule", "Task", "Telegraf", "Variable")
-
-// checkNumbers covers the numbers that the server would silently read as zero if they came as text.
-func checkNumbers(e entry) error {
-	for list, keys := range map[string][]string{"thresholds": {"value", "min", "max"}, "charts": {"xPos", "yPos"}} {
-		elements, _ := at(e.value, "spec", list).([]any)
-		for i, element := range elements {
-			for _, key := range keys {
-				if text, isText := at(element, key).(string); isText {
-					return fmt.Errorf("%s has the text %q as spec.%s[%d].%s: give a number, without quotes", e, text, list, i, key)
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// isTemplate refuses what is no template, and what the server would accept but not do.
-var isTemplate = attrs.Check(func(text string) error {
-	entries, err := parseTemplate(text)
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		if e.kind() == "" || at(e.value, "metadata", "name") == nil {
-			return fmt.Errorf("%s needs a kind and a metadata.name: give the text that influx export writes, not a file's name", e.position)
-		}
-		if err := knownKind(e.kind()); err != nil {
-			return fmt.Errorf("%s: the kind %w", e.position, err)
-		}
-		if err := checkNumbers(e); err != nil {
-			return err
-		}
-		rules, _ := at(e.value, "spec", "tagRules").([]any)
-		for _, rule := range rules {
-			if operator, _ := at(rule, "operator").(string); !strings.EqualFold(strings.TrimSpace(operator), "equal") {
-				return fmt.Errorf("%s has the tag operator %q, which the server would run as equal: use only equal", e, operator)
-			}
-		}
-	}
-	return nil
 })

@@ -56,18 +56,19 @@ func TestBrokenTemplatesGetTheirPosition(t *testing.T) {
 	t.Parallel()
 	const label = "kind: Label\nmetadata: {name: a}\n"
 	for want, text := range map[string]string{
-		"not valid YAML: line 5":                  label + "---\nkind: Label\nspec: a: 1",
-		`line 3: mapping key "kind" already`:      label + "kind: Bucket",
-		"not valid JSON: line 2, column 18":       "[\n{\"kind\": \"Label\",}]",
-		"line 1 needs a kind":                     "templates/plant.yml",
-		"object 1 needs a kind":                   `[{"kind": "Label"}]`,
-		`line 4: the kind "Check" is not allowed`: label + "---\nkind: Check\nmetadata: {name: a}",
-		`the tag operator "notequal"`:             "kind: NotificationRule\nmetadata: {name: a}\nspec: {tagRules: [{operator: notequal}]}",
-		`text "90" as spec.thresholds[0].value`:   "kind: CheckThreshold\nmetadata: {name: a}\nspec: {thresholds: [{value: '90'}]}",
-		"not valid YAML: line 1":                  "```yaml\n" + label,
-		"holds no object":                         "# nothing\n",
-		"a value that the server cannot take":     label + "spec: {a: .inf}",
-		"above the limit of 16 MiB":               strings.Repeat("#", 16<<20+1),
+		"not valid YAML: line 5":                   label + "---\nkind: Label\nspec: a: 1",
+		`line 3: mapping key "kind" already`:       label + "kind: Bucket",
+		"not valid JSON: line 2, column 18":        "[\n{\"kind\": \"Label\",}]",
+		"line 1 needs a kind":                      "templates/plant.yml",
+		"object 1 needs a kind":                    `[{"kind": "Label"}]`,
+		`line 4: the kind "Check" is not allowed`:  label + "---\nkind: Check\nmetadata: {name: a}",
+		`spec.tagRules[0].operator is an operator`: "kind: NotificationRule\nmetadata: {name: a}\nspec: {tagRules: [{operator: notequal}]}",
+		`line 2 repeats the key "name"`:            "[{\"kind\": \"Label\", \"metadata\": {\"name\": \"a\",\n\"name\": \"b\"}}]",
+		"an export of the older web UI":            `{"meta": {"version": "1", "type": "dashboard"}, "content": {"data": {"type": "dashboard"}, "included": []}}`,
+		"not valid YAML: line 1":                   "```yaml\n" + label,
+		"holds no object":                          "# nothing\n",
+		"a value that the server cannot take":      label + "spec: {a: .inf}",
+		"above the limit of 16 MiB":                strings.Repeat("#", 16<<20+1),
 	} {
 		assert.ErrorContains(t, isTemplate(text), want)
 	}

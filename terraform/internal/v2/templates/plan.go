@@ -25,6 +25,9 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 	if !fresh && change.Connected {
 		warnOfOverwrites(ctx, c, prior, *plan)
 	}
+	if change.Creating || !plan.Secrets.Equal(prior.Secrets) || !plan.Template.Equal(prior.Template) {
+		warnOfUnusedSecrets(ctx, *plan)
+	}
 	switch {
 	case plan.Template.IsNull() && fresh:
 		return report.Invalid("template", "is needed to make a stack: give the template's text")
@@ -35,12 +38,16 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 		return nil
 	}
 	plan.ObjectIDs, plan.Checksums = types.MapUnknown(types.StringType), types.MapUnknown(types.StringType)
+	plan.BorrowedKeys = types.ListUnknown(types.StringType)
+	if change.Creating || !fresh {
+		warnOfIgnored(ctx, *plan)
+	}
 	switch {
 	case change.Creating:
 		return planNewStack(ctx, c, change)
 	case fresh:
 		// The engine plans the new stack next, as a create.
-		announce(ctx, *plan, "Replacing the stack deletes its objects.", nil, slices.Sorted(maps.Keys(prior.ObjectIDs.Elements())))
+		announce(ctx, *plan, "Replacing the stack deletes its objects, but for those that it shares.", nil, slices.Sorted(maps.Keys(prior.ObjectIDs.Elements())))
 		return nil
 	case !change.Connected || !attrs.Known(plan.Template, plan.Parameters):
 		announce(ctx, *plan, "Its template is not known yet, so what it adds and removes cannot be listed. The data guard still holds.", nil, nil)
@@ -50,14 +57,15 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 	if err != nil {
 		return fmt.Errorf("%w; if it was deleted by hand, refresh to have it made again", err)
 	}
-	r, err := rehearse(ctx, c, c.DryRun, stack, *plan)
+	r, err := rehearse(ctx, c, stack, prior, *plan)
 	if err == nil {
-		err = r.checkRetentions(ctx, c, prior)
+		err = r.checkRetentions(ctx, prior)
 	}
 	if err != nil {
 		return err
 	}
 	r.announce(ctx, *plan, attrs.Strings(prior.Drifts))
+	r.warnOfTwins(ctx, c)
 	plan.ObjectIDs = r.plannedIDs()
 	return nil
 }
@@ -68,14 +76,19 @@ const anyOrgID = "ffffffffffffffff"
 // planNewStack does without the server if it must: the same run may create it, or the credentials' permissions.
 func planNewStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stackModel]) error {
 	plan := change.Plan
-	if change.Connected && attrs.Known(plan.Template, plan.Parameters) {
+	up := change.Connected && attrs.Known(plan.Template, plan.Parameters)
+	if up {
+		_, up = c.ServerIfUp(ctx)
+	}
+	if up {
 		stack := influxv2.Stack{OrgID: anyOrgID}
 		if attrs.Given(plan.OrgID) {
 			stack.OrgID = plan.OrgID.ValueString()
 		}
-		r, err := rehearse(ctx, c, c.DryRunIfUp, stack, plan)
+		r, err := rehearse(ctx, c, stack, change.Prior, plan)
 		if err == nil {
 			r.announce(ctx, plan, nil)
+			r.warnOfTwins(ctx, c)
 			warnOfOverwrites(ctx, c, change.Prior, plan)
 		}
 		if _, unanswered := errors.AsType[unansweredError](err); !unanswered {
@@ -92,7 +105,7 @@ func planNewStack(ctx context.Context, c *influxv2.Client, change *crud.Change[s
 }
 
 // plannedIDs keeps the IDs of surviving objects known, so that what refers to them, such as a token, is not replaced.
-func (r rehearsal) plannedIDs() types.Map {
+func (r *rehearsal) plannedIDs() types.Map {
 	ids := map[string]attr.Value{}
 	for _, change := range r.Changes {
 		switch {
@@ -103,10 +116,16 @@ func (r rehearsal) plannedIDs() types.Map {
 			ids[change.Key()] = types.StringValue(change.ID)
 		}
 	}
+	// The same run may delete what the stack has yet to borrow, and the stack then makes its own.
+	for _, l := range r.loans {
+		if ids[l.Key()] = types.StringUnknown(); r.stack.Uses(l.StackObject) {
+			ids[l.Key()] = types.StringValue(l.ID)
+		}
+	}
 	return types.MapValueMust(types.StringType, ids)
 }
 
-func (r rehearsal) announce(ctx context.Context, plan stackModel, drifts []string) {
+func (r *rehearsal) announce(ctx context.Context, plan stackModel, drifts []string) {
 	var added, removed []string
 	for _, change := range r.Changes {
 		switch {
@@ -119,11 +138,24 @@ func (r rehearsal) announce(ctx context.Context, plan stackModel, drifts []strin
 			v2kind.WarnOfBucketRename(ctx, change.Old.Name, change.New.Name)
 		}
 	}
-	remark := ""
+	var remarks []string
 	if len(drifts) > 0 {
-		remark = "Applying its template undoes what was done by hand: " + strings.Join(drifts, ", ") + "."
+		remarks = append(remarks, "Applying its template undoes what was done by hand: "+strings.Join(drifts, ", ")+".")
 	}
-	announce(ctx, plan, remark, added, removed)
+	for _, l := range r.loans {
+		if len(l.unapplied) > 0 {
+			remarks = append(remarks, fmt.Sprintf("= share %s %q, which keeps its own %s", l.Key(), l.Name, strings.Join(l.unapplied, " and ")))
+		} else if !r.stack.Uses(l.StackObject) {
+			remarks = append(remarks, fmt.Sprintf("= share %s %q", l.Key(), l.Name))
+		}
+	}
+	for _, object := range r.stack.Used() {
+		_, stays := r.entries[object.Key()]
+		if !stays && !slices.ContainsFunc(r.Changes, func(t influxv2.TemplateChange) bool { return t.Is(object) }) {
+			remarks = append(remarks, fmt.Sprintf("- stop sharing %s, which lives until its last user goes", object.Key()))
+		}
+	}
+	announce(ctx, plan, strings.Join(remarks, "\n"), added, removed)
 }
 
 // announce is a warning, because that is the one way in which both engines show a provider's words in a preview.

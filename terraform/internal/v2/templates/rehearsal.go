@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
@@ -18,47 +20,72 @@ import (
 // rehearsal is a dry run that found nothing to refuse. Every application of a template follows one.
 type rehearsal struct {
 	influxv2.Impact
-	stack    influxv2.Stack
-	template influxv2.Template
-	entries  []entry
-}
+	stack influxv2.Stack
+	// title is the name and description of a stack that the credentials may not name.
+	title   influxv2.StackBody
+	entries map[string]entry
+	// parameters are the program's, and typed are the same as the server gets them.
+	parameters map[string]string
+	typed      map[string]any
+	// before is the dry run of the template that was applied last, if state has one.
+	before func() ([]influxv2.TemplateChange, error)
 
-type dryRun func(context.Context, influxv2.Stack, influxv2.Template) (influxv2.Impact, error)
+	commons commons
+	loans   []loan
+	kept    []common
+}
 
 // unansweredError is a dry run that failed for another reason than the template.
 type unansweredError struct{ error }
 
 func (e unansweredError) Unwrap() error { return e.error }
 
-func dryRunOf(ctx context.Context, run dryRun, stack influxv2.Stack, m stackModel) (rehearsal, error) {
-	r := rehearsal{stack: stack, template: influxv2.Template{Parameters: map[string]any{}}}
+func dryRun(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, m stackModel) (*rehearsal, error) {
+	r := &rehearsal{stack: stack, parameters: attrs.Entries(m.Parameters), typed: map[string]any{}}
 	entries, err := parseTemplate(m.Template.ValueString())
 	if err != nil {
 		return r, report.Invalid("template", "cannot be read: %w", err)
 	}
+	for key, text := range r.parameters {
+		r.typed[key] = text
+	}
+	template := influxv2.Template{Parameters: r.typed}
 	for _, e := range entries {
-		r.template.Objects = append(r.template.Objects, e.value)
+		template.Objects = append(template.Objects, e.value)
 	}
-	for key, text := range attrs.Entries(m.Parameters) {
-		r.template.Parameters[key] = text
-	}
-	r.Impact, err = run(ctx, stack, r.template)
+	r.entries = byKey(entries, r.parameters)
+	r.Impact, err = c.DryRun(ctx, stack, template)
 	if invalid, ok := errors.AsType[*influxv2.InvalidTemplateError](err); ok {
 		return r, report.Invalid("template", "is refused by the server: %s", describeFaults(invalid.Faults, entries))
 	} else if err != nil {
 		return r, unansweredError{err}
 	}
-	r.entries = entries
 	return r, nil
 }
 
-func rehearse(ctx context.Context, c *influxv2.Client, run dryRun, stack influxv2.Stack, m stackModel) (rehearsal, error) {
-	r, err := dryRunOf(ctx, run, stack, m)
-	if err != nil {
-		return r, err
+func rehearse(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, prior, m stackModel) (*rehearsal, error) {
+	variables, err := c.VariablesForTemplates(ctx, stack.OrgID)
+	if errors.Is(err, influxv2.ErrTooManyVariables) {
+		return nil, err
+	} else if err != nil {
+		return nil, unansweredError{err}
 	}
-	if err := errors.Join(r.typeParameters(r.entries), r.refuseTakeovers(), refuseIgnoredSchemas(ctx, c, r.entries)); err != nil {
-		return r, err
+	r, err := dryRun(ctx, c, stack, m)
+	if err != nil {
+		return nil, err
+	}
+	r.before = sync.OnceValues(func() ([]influxv2.TemplateChange, error) {
+		if prior.Template.IsNull() {
+			return nil, nil
+		}
+		before, err := dryRun(ctx, c, stack, prior)
+		return before.Changes, err
+	})
+	if err := errors.Join(r.typeParameters(), r.refuseTakeovers(), r.refuseMovedRules(), r.refuseIgnoredSchemas(ctx, c)); err != nil {
+		return nil, err
+	}
+	if err := r.share(ctx, c, variables); err != nil {
+		return nil, err
 	}
 	var removed []influxv2.StackObject
 	for _, change := range r.Changes {
@@ -68,19 +95,56 @@ func rehearse(ctx context.Context, c *influxv2.Client, run dryRun, stack influxv
 	}
 	stores, err := storesAmong(ctx, c, removed)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
 	return r, crud.Guard(ctx, stores)
 }
 
+// toSend is the template as the server gets it, with stand-ins for the objects under some keys.
+func (r *rehearsal) toSend(parkedKeys []string) influxv2.Template {
+	t := influxv2.Template{Parameters: r.typed, Notes: influxv2.StackNotes{Name: r.title.Name, Description: r.title.Description}}
+	for _, l := range r.loans {
+		t.Notes.Borrowed = append(t.Notes.Borrowed, l.StackObject)
+	}
+	var staying []influxv2.StackObject
+	for _, change := range r.Changes {
+		if change.Removes() {
+			continue
+		}
+		object := r.withoutLoans(r.entries[change.Key()])
+		// The server looks up no parameter for a variable's choice.
+		if change.Kind == influxv2.VariableKind {
+			object = withSpec(object, map[string]any{"selected": r.wanted(change).selected})
+		}
+		if slices.Contains(parkedKeys, change.Key()) {
+			object = parked(object)
+		}
+		t.Objects, staying = append(t.Objects, object), append(staying, change.StackObject)
+	}
+	keep(&t, r.kept, staying)
+	return t
+}
+
 // perform applies the template, and records the objects as it leaves them.
-func (r rehearsal) perform(ctx context.Context, c *influxv2.Client, m *stackModel) error {
-	stack, err := c.ApplyTemplate(ctx, r.stack, r.template, r.Changes)
+func (r *rehearsal) perform(ctx context.Context, c *influxv2.Client, m *stackModel) error {
+	if err := r.refuseUnreadableConfigs(ctx, c); err != nil {
+		return err
+	}
+	r.warnOfTwins(ctx, c)
+	stack, err := r.apply(ctx, c)
+	if stack.ID != "" {
+		m.ID = types.StringValue(stack.ID)
+	}
 	if err != nil {
 		return err
 	}
-	sums, err := checksums(ctx, c, stack)
+	err = r.finishLoans(ctx, c, stack)
+	sweep(ctx, c, stack.OrgID, slices.DeleteFunc(r.stack.Notes().Borrowed, stack.Uses))
+	if err != nil {
+		return err
+	}
 	m.fromAPI(stack)
+	sums, _, err := inspect(ctx, c, stack, *m)
 	m.Checksums, m.Drifts = attrs.StringMap(sums), attrs.StringList(nil)
 	return err
 }
@@ -105,54 +169,16 @@ func describeFaults(faults []influxv2.TemplateFault, entries []entry) string {
 	return strings.Join(descriptions, "; ")
 }
 
-func parametersOf(entries []entry) map[string]bool {
-	required := map[string]bool{}
-	for _, e := range entries {
-		requiredParameters(e.value, required)
-	}
-	return required
-}
-
-// typeParameters converts the values that stand for numbers and booleans in Flux, where the server would read text as zero.
-func (r rehearsal) typeParameters(entries []entry) error {
-	named := parametersOf(entries)
-	for _, key := range slices.Sorted(maps.Keys(r.template.Parameters)) {
-		text, _ := r.template.Parameters[key].(string)
-		kind, inQuery := r.ParameterTypes[key]
-		_, inField := named[key]
-		var err error
-		switch {
-		case !inQuery && !inField:
-			known := slices.Concat(slices.Collect(maps.Keys(named)), slices.Collect(maps.Keys(r.ParameterTypes)))
-			slices.Sort(known)
-			return report.Invalid("parameters", "has %q, which the template does not use: remove it, or use one of %q", key, slices.Compact(known))
-		case strings.HasPrefix(kind, "int"):
-			r.template.Parameters[key], err = strconv.ParseInt(text, 10, 54) // The server reads it as a 64-bit float.
-		case strings.HasPrefix(kind, "float"):
-			r.template.Parameters[key], err = strconv.ParseFloat(text, 64)
-		case strings.HasPrefix(kind, "bool"):
-			r.template.Parameters[key], err = strconv.ParseBool(text)
-		}
-		if err != nil {
-			return report.Invalid("parameters", "has %q for %q: give a value of the type %s", text, key, strings.TrimSuffix(kind, "literal"))
-		}
-	}
-	return nil
-}
-
 // refuseTakeovers catches each object that the server matched by its name rather than through the stack.
-func (r rehearsal) refuseTakeovers() error {
-	owned, keyOf := r.stack.ObjectIDs(), map[string]string{}
-	for key, id := range owned {
-		keyOf[id] = key
-	}
+func (r *rehearsal) refuseTakeovers() error {
 	var refusals []error
+	held := r.stack.Current().Objects
 	for _, change := range r.Changes {
-		switch {
-		case change.Old == nil || owned[change.Key()] == change.ID:
-		case keyOf[change.ID] != "":
+		switch at := slices.IndexFunc(held, change.Is); {
+		case change.Old == nil || shareable(change.StackObject) || at >= 0 && held[at].Key() == change.Key():
+		case at >= 0:
 			refusals = append(refusals, report.Invalid("template", "has %s with the name %q, which the stack holds as %s. The server would take them for one object, "+
-				"and could delete it: keep the earlier metadata.name, or remove or rename %[3]s in a run of its own first", change.Key(), change.Old.Name, keyOf[change.ID]))
+				"and could delete it: keep the earlier metadata.name, or remove or rename %[3]s in a run of its own first", change.Key(), change.Old.Name, held[at].Key()))
 		default:
 			refusals = append(refusals, report.Invalid("template", "has %s with the name %q, which exists outside this stack, with the ID %s. The stack would take it over, "+
 				"and delete it with itself: choose another name, leave it out of the template, or import the stack that owns it", change.Key(), change.Old.Name, change.ID))
@@ -161,14 +187,29 @@ func (r rehearsal) refuseTakeovers() error {
 	return errors.Join(refusals...)
 }
 
-func refuseIgnoredSchemas(ctx context.Context, c *influxv2.Client, entries []entry) error {
-	for _, e := range entries {
-		if at(e.value, "spec", "schemaType") != "explicit" {
+// refuseMovedRules catches a rule that names another endpoint than before.
+func (r *rehearsal) refuseMovedRules() error {
+	for _, change := range r.Changes {
+		if change.Kind != influxv2.RuleKind || change.Removes() || change.New.EndpointName == "" {
+			continue
+		}
+		if wanted := resolve(at(r.entries[change.Key()].value, "spec", "endpointName"), r.parameters); wanted != change.New.EndpointName {
+			return report.Invalid("template", "gives %s another spec.endpointName, but the server would leave it with the endpoint %s: "+
+				"give the rule a new metadata.name too, so that it is made again", change.Key(), change.New.EndpointName)
+		}
+	}
+	return nil
+}
+
+func (r *rehearsal) refuseIgnoredSchemas(ctx context.Context, c *influxv2.Client) error {
+	for _, key := range slices.Sorted(maps.Keys(r.entries)) {
+		e := r.entries[key]
+		if word(at(e.value, "spec", "schemaType")) != "explicit" && blank(at(e.value, "spec", "measurementSchemas")) {
 			continue
 		}
 		server, err := c.Server(ctx)
 		if err == nil && !server.IsCloud() {
-			err = report.Invalid("template", "gives %s an explicit schema, which only InfluxDB Cloud enforces: remove its schemaType", e)
+			err = report.Invalid("template", "gives %s an explicit schema, which only InfluxDB Cloud enforces: remove its schemaType and measurementSchemas", e)
 		}
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
@@ -45,6 +46,26 @@ func warnOfOverwrites(ctx context.Context, c *influxv2.Client, prior, plan stack
 	}
 }
 
+// warnOfUnusedSecrets names the keys that neither a secretRef nor a query mentions. They are stored
+// all the same, since other objects may use them.
+func warnOfUnusedSecrets(ctx context.Context, m stackModel) {
+	unused := slices.Sorted(maps.Keys(m.Secrets.Elements()))
+	if len(unused) == 0 || !attrs.Given(m.Template) {
+		return
+	}
+	entries, _ := parseTemplate(m.Template.ValueString()) // Validated.
+	for _, e := range entries {
+		walk(e.value, func(value any) {
+			text, _ := value.(string)
+			referred, _ := textOf(at(value, "secretRef", "key"))
+			unused = slices.DeleteFunc(unused, func(key string) bool { return key == referred || strings.Contains(text, `"`+key+`"`) })
+		})
+	}
+	if len(unused) > 0 {
+		report.Warn(ctx, "Secrets that the template does not use", "Nothing in `template` refers to %q of `secrets`. Check the spelling, or make each an `influxdb_secret`.", unused)
+	}
+}
+
 // forgetDeletedSecrets takes keys that are gone out of state, so that the next update stores them again.
 func forgetDeletedSecrets(ctx context.Context, c *influxv2.Client, m *stackModel) error {
 	secrets := attrs.Entries(m.Secrets)
@@ -61,7 +82,7 @@ func forgetDeletedSecrets(ctx context.Context, c *influxv2.Client, m *stackModel
 }
 
 // refuseMissingSecrets is not part of a preview, because the same run may create them.
-func (r rehearsal) refuseMissingSecrets(m stackModel) error {
+func (r *rehearsal) refuseMissingSecrets(m stackModel) error {
 	for _, key := range slices.Sorted(slices.Values(r.MissingSecrets)) {
 		if m.Secrets.Elements()[key] == nil {
 			return report.Invalid("secrets", "lacks %q, which the template refers to and the organization does not have: add it", key)

@@ -2,6 +2,8 @@ package templates
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,22 +23,28 @@ import (
 )
 
 type stackModel struct {
-	ID          types.String `tfsdk:"id"`
-	OrgID       types.String `tfsdk:"org_id"`
-	Name        types.String `tfsdk:"name"`
-	Description types.String `tfsdk:"description"`
-	Template    types.String `tfsdk:"template"`
-	Parameters  types.Map    `tfsdk:"parameters"`
-	Secrets     types.Map    `tfsdk:"secrets"`
-	ObjectIDs   types.Map    `tfsdk:"object_ids"`
-	Checksums   types.Map    `tfsdk:"checksums"`
-	Drifts      types.List   `tfsdk:"drifts"`
+	ID           types.String `tfsdk:"id"`
+	OrgID        types.String `tfsdk:"org_id"`
+	Name         types.String `tfsdk:"name"`
+	Description  types.String `tfsdk:"description"`
+	Template     types.String `tfsdk:"template"`
+	Parameters   types.Map    `tfsdk:"parameters"`
+	Secrets      types.Map    `tfsdk:"secrets"`
+	ObjectIDs    types.Map    `tfsdk:"object_ids"`
+	BorrowedKeys types.List   `tfsdk:"borrowed_keys"`
+	Checksums    types.Map    `tfsdk:"checksums"`
+	Drifts       types.List   `tfsdk:"drifts"`
 }
 
 func (m *stackModel) fromAPI(s influxv2.Stack) {
 	m.ID, m.OrgID = types.StringValue(s.ID), types.StringValue(s.OrgID)
-	m.Name, m.Description = types.StringValue(s.Current().Name), types.StringValue(s.Current().Description)
+	m.Name, m.Description = types.StringValue(s.Title().Name), types.StringValue(s.Title().Description)
 	m.ObjectIDs = attrs.StringMap(s.ObjectIDs())
+	var borrowed []string
+	for _, object := range s.Notes().Borrowed {
+		borrowed = append(borrowed, object.Key())
+	}
+	m.BorrowedKeys = attrs.StringList(slices.Sorted(slices.Values(borrowed)))
 	if m.Template.IsNull() {
 		m.Checksums, m.Drifts = attrs.StringMap(nil), attrs.StringList(nil)
 	}
@@ -55,8 +63,10 @@ func stackSchema() schema.Schema {
 	noNulls := []validator.Map{mapvalidator.NoNullValues()}
 	return schema.Schema{
 		MarkdownDescription: "An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. " +
-			"An object that exists already is never taken over: its name in the template is an error. " +
-			"Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.\n\n" +
+			"Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. " +
+			"A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. " +
+			"What the server would ignore or misread is named in a warning or an error. " +
+			"Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.\n\n" +
 			"Import by ID. The server keeps no template, so the objects stay as they are until the program gives one.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
@@ -77,8 +87,12 @@ func stackSchema() schema.Schema {
 			},
 			"object_ids": schema.MapAttribute{
 				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. " +
+				MarkdownDescription: "The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. " +
 					"Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.",
+			},
+			"borrowed_keys": schema.ListAttribute{
+				Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "The keys of `object_ids` whose label or variable existed already, made by another stack or by hand.",
 			},
 			"checksums": schema.MapAttribute{
 				Computed: true, ElementType: types.StringType,
@@ -99,6 +113,7 @@ func templateStack() crud.Kind {
 		Refers:       []crud.Ref{v2kind.InOrg},
 		ListingReads: []string{"orgs"},
 		Derived:      map[string][]string{"object_ids": {"template", "parameters"}, "drifts": {"template", "parameters"}, "checksums": {"template", "parameters"}},
+		MaybeSecret:  []string{"parameters"},
 		Owns:         ownedByStack,
 		Holds: crud.Holds[*influxv2.Client, stackModel]{What: "the stack's buckets", Stores: func(ctx context.Context, c *influxv2.Client, m stackModel) ([]promise.Store, error) {
 			stack, err := c.Stack(ctx, m.ID.ValueString())
@@ -113,16 +128,8 @@ func templateStack() crud.Kind {
 		Create:   createStack,
 		Read:     readStack,
 		Update:   updateStack,
-		Delete: func(ctx context.Context, c *influxv2.Client, m stackModel) error {
-			return c.DeleteStack(ctx, m.ID.ValueString())
-		},
-		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[stackModel]) error {
-			stacks, err := c.ListStacks(ctx, l.Filter("org_id"))
-			for _, stack := range stacks {
-				l.Add(stack.Current().Name).Model.fromAPI(stack)
-			}
-			return err
-		},
+		Delete:   deleteStack,
+		List:     listStacks,
 		Lookup: lookup.Spec{
 			Plural: "template_stacks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"template", "parameters", "checksums", "drifts"},
@@ -150,23 +157,31 @@ func validateStack(_ context.Context, config stackModel) error {
 }
 
 func createStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
+	defer c.HoldNames()()
 	body := m.body()
 	body.OrgID = m.OrgID.ValueString()
-	r, err := rehearse(ctx, c, c.DryRun, influxv2.Stack{OrgID: body.OrgID}, *m)
+	r, err := rehearse(ctx, c, influxv2.Stack{OrgID: body.OrgID}, stackModel{}, *m)
 	if err != nil {
 		return err
 	}
 	if err := r.refuseMissingSecrets(*m); err != nil {
 		return err
 	}
-	if r.stack, err = c.CreateStack(ctx, body); err != nil {
+	switch stack, err := c.CreateStack(ctx, body); {
+	case influxv2.MayNotWriteStacks(err):
+		r.title = body
+	case err != nil:
+		return err
+	default:
+		r.stack = stack
+	}
+	if err = r.perform(ctx, c, m); err == nil {
+		err = writeSecrets(ctx, c, stackModel{}, m)
+	}
+	if !attrs.Given(m.ID) {
 		return err
 	}
-	m.ID = types.StringValue(r.stack.ID)
-	if err := r.perform(ctx, c, m); err != nil {
-		return crud.HalfMade(err)
-	}
-	return crud.HalfMade(writeSecrets(ctx, c, stackModel{}, m))
+	return crud.HalfMade(err)
 }
 
 func readStack(ctx context.Context, c *influxv2.Client, m *stackModel, _ crud.Reason) error {
@@ -176,58 +191,95 @@ func readStack(ctx context.Context, c *influxv2.Client, m *stackModel, _ crud.Re
 	}
 	m.fromAPI(stack)
 	if !m.Template.IsNull() {
-		now, err := checksums(ctx, c, stack)
+		now, failing, err := inspect(ctx, c, stack, *m)
 		if err != nil {
 			return err
 		}
 		m.Drifts = attrs.StringList(drifts(attrs.Entries(m.Checksums), now))
+		if len(failing) > 0 {
+			report.Warn(ctx, "Failing objects in the stack "+m.Name.String(), "The last run of %s failed. The object's lastRunError on the server says why.", strings.Join(failing, ", "))
+		}
 	}
 	return forgetDeletedSecrets(ctx, c, m)
 }
 
 func updateStack(ctx context.Context, c *influxv2.Client, prior stackModel, m *stackModel) error {
-	wanted := m.body()
+	defer c.HoldNames()()
+	title := m.body()
 	stack, err := c.Stack(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
-	if m.needsApplying(prior) {
-		r, err := rehearse(ctx, c, c.DryRun, stack, *m)
-		if err == nil {
-			err = r.checkRetentions(report.Muted(ctx), c, prior)
-		}
-		if err == nil {
-			err = r.refuseMissingSecrets(*m)
-		}
-		if err == nil {
-			err = r.perform(ctx, c, m)
-		}
-		if err != nil {
+	applying := m.needsApplying(prior)
+	if title != stack.Title() {
+		switch renamed, err := c.UpdateStack(ctx, stack.ID, title); {
+		case influxv2.MayNotWriteStacks(err) && stack.Current().Name == "" && !m.Template.IsNull():
+			applying = true
+		case influxv2.MayNotWriteStacks(err):
+			return fmt.Errorf("changing the `name` or `description` of this stack takes the permission to write its organization, which an All Access token lacks: "+
+				"use a token that has it, or undo the change: %w", err)
+		case err != nil:
 			return err
+		default:
+			stack = renamed
 		}
-		crud.Applied(ctx, "template", "parameters", "checksums")
-	} else {
-		m.fromAPI(stack)
 	}
-	if wanted != m.body() {
-		if stack, err = c.UpdateStack(ctx, stack.ID, wanted); err != nil {
-			return err
-		}
+	if !applying {
 		m.fromAPI(stack)
+	} else if err := reapply(ctx, c, stack, prior, m); err != nil {
+		return err
 	}
 	return writeSecrets(ctx, c, prior, m)
 }
 
-// resourceOf names the resource that can hold each kind of a template's objects.
-var resourceOf = map[string]string{
-	influxv2.BucketKind: "bucket", "Check": "check", "Dashboard": "dashboard", "Label": "label", "NotificationEndpoint": "notification_endpoint",
-	"NotificationRule": "notification_rule", "Task": "task", "Telegraf": "telegraf_config", influxv2.VariableKind: "variable",
+func reapply(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, prior stackModel, m *stackModel) error {
+	r, err := rehearse(ctx, c, stack, prior, *m)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(r.checkRetentions(report.Muted(ctx), prior), r.refuseMissingSecrets(*m)); err != nil {
+		return err
+	}
+	if stack.Current().Name == "" {
+		r.title = m.body()
+	}
+	if err := r.perform(ctx, c, m); err != nil {
+		return err
+	}
+	crud.Applied(ctx, "template", "parameters", "checksums")
+	return nil
 }
 
+func listStacks(ctx context.Context, c *influxv2.Client, l *crud.Listing[stackModel]) error {
+	stacks, err := c.ListStacks(ctx, l.Filter("org_id"))
+	for _, stack := range stacks {
+		retired := stack.Notes().Retired
+		if retired && l.Why != crud.Import {
+			continue
+		}
+		item := l.Add(stack.Title().Name)
+		if item.Model.fromAPI(stack); retired {
+			item.Skip = "the record of a deleted stack"
+		}
+	}
+	return err
+}
+
+// resourceOf names the resource that can hold each kind of a template's objects.
+var resourceOf = map[string]string{
+	influxv2.BucketKind: "bucket", influxv2.CheckKind: "check", influxv2.DashboardKind: "dashboard", influxv2.LabelKind: "label", influxv2.EndpointKind: "notification_endpoint",
+	influxv2.RuleKind: "notification_rule", influxv2.TaskKind: "task", influxv2.TelegrafKind: "telegraf_config", influxv2.VariableKind: "variable",
+}
+
+// ResourceOf names the resource that can hold a stack's object.
+func ResourceOf(o influxv2.StackObject) string { return resourceOf[o.Family()] }
+
 func ownedByStack(m stackModel) (owned []promise.Object) {
+	borrowed := attrs.Strings(m.BorrowedKeys)
 	for key, id := range attrs.Entries(m.ObjectIDs) {
-		kind, _, _ := strings.Cut(key, "/")
-		owned = append(owned, promise.Object{Kind: resourceOf[kind], ID: id})
+		if kind, _, _ := strings.Cut(key, "/"); !slices.Contains(borrowed, key) {
+			owned = append(owned, promise.Object{Kind: resourceOf[kind], ID: id})
+		}
 	}
 	return owned
 }

@@ -177,6 +177,7 @@ func TestTemplateStackApplies(t *testing.T) {
 		made := s.Create(kind, s.config(template)).OK(t)
 		exported := s.Call(http.MethodPost, "/api/v2/templates/export", values{"stackID": made.ID()}).Raw
 		copied := s.Create(kind, acctest.With(s.config(exported), values{"org_id": s.CreateOrg("elsewhere")})).OK(t)
+		assert.NotContains(t, made.Warnings+copied.Warnings, "has no effect")
 		assert.Len(t, copied.Get("object_ids").Map(), len(collections))
 	})
 	t.Run("the preview lists additions and removals", func(t *testing.T) {
@@ -396,7 +397,7 @@ func TestTemplateStackKeepsStoredPoints(t *testing.T) {
 		s, made := withPoint(t)
 		theirs := s.CreateBucket(s.OrgID, "theirs")
 		require.ErrorContains(t, s.Plan(kind, nil, s.config(bucket("theirs", 3600))).Err, "exists outside this stack, with the ID "+theirs)
-		require.ErrorContains(t, s.Plan(kind, nil, s.config(label)).Err, idOf(made, "Label/plant"))
+		require.ErrorContains(t, s.Plan(kind, nil, s.config(bucket("signals", 0))).Err, idOf(made, "Bucket/raw"))
 		require.ErrorContains(t, s.Plan(kind, nil, s.config(bucket("_monitoring", 0))).Err, "exists outside this stack")
 		require.ErrorContains(t, s.Plan(kind, made.State, s.config(bucket("signals", 0)+object("Bucket", "theirs", ""))).Err, theirs)
 	})

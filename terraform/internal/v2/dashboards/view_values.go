@@ -1,0 +1,77 @@
+package dashboards
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The server decodes a view strictly, and refuses 2.0 and "2" alike where it wants a whole number. These match the paths
+// of the keys that programs tend to give in another form, without the indexes of lists.
+var (
+	wholeNumberKeys = regexp.MustCompile(`^(decimalPlaces\.digits|bin(Count|Size)|[xy]TotalTicks|legendOrientationThreshold|staticLegend\.orientationThreshold|` +
+		`layers\.(radius|blur|speed|trackWidth))$`)
+	numberKeys = regexp.MustCompile(`^((layers\.)?colors\.value|[xy]Tick(Start|Step)|[xy]Domain|legendOpacity|staticLegend\.(opacity|heightRatio|widthRatio)|zoom|center\.(lat|lon))$`)
+	textKeys   = regexp.MustCompile(`^(axes\.[^.]+|layers\.\w+Dimension)\.(base|bounds)$`)
+)
+
+// retyped gives each number of a view the form that the server wants. It edits maps and lists in place.
+func retyped(path string, value any) (_ any, err error) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if value[key], err = retyped(strings.TrimPrefix(path+"."+key, "."), value[key]); err != nil {
+				return nil, err
+			}
+		}
+	case []any:
+		for i := range value {
+			if value[i], err = retyped(path, value[i]); err != nil {
+				return nil, err
+			}
+		}
+	case json.Number, string:
+		return retypedScalar(path, value)
+	}
+	return value, nil
+}
+
+func retypedScalar(path string, value any) (any, error) {
+	text, whole := fmt.Sprint(value), wholeNumberKeys.MatchString(path)
+	if textKeys.MatchString(path) {
+		return text, nil
+	}
+	if !whole && !numberKeys.MatchString(path) {
+		return value, nil
+	}
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	switch {
+	case whole && (err != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32):
+		return nil, fmt.Errorf("its %s must be a whole number, such as 2", path)
+	case err != nil || math.IsNaN(number) || math.IsInf(number, 0):
+		return nil, fmt.Errorf("its %s must be a number, such as 0.5", path)
+	}
+	return json.Number(strconv.FormatFloat(number, 'f', -1, 64)), nil
+}
+
+var decodingFailure = regexp.MustCompile(`cannot unmarshal (\w+).* into Go (?:struct field \w*\.(\S+)|value) of type (\S+)`)
+
+// explainDecoding rewords the server's refusal of any other value of the wrong form, which it gives in the terms of Go.
+func explainDecoding(err error) error {
+	match := decodingFailure.FindStringSubmatch(err.Error())
+	if match == nil || match[2] == "" {
+		return err
+	}
+	wanted := "an object"
+	for prefix, form := range map[string]string{"[]": "a list", "bool": "true or false", "string": "text, in quotes", "int": "a whole number", "float": "a number"} {
+		if strings.HasPrefix(match[3], prefix) {
+			wanted = form
+		}
+	}
+	return fmt.Errorf("its `view` has a JSON %s as %s: give %s", match[1], match[2], wanted)
+}
