@@ -24,6 +24,14 @@ builds:
     goarch: *processors
     ldflags: -s -w -X main.version={{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
+  - id: check
+    dir: provider
+    main: ./cmd/influxdb-check
+    binary: influxdb-check
+    goos: *systems
+    goarch: *processors
+    ldflags: -s -w -X main.version={{ .Version }}
+    mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
   - id: plugin
@@ -35,6 +43,11 @@ archives:
   - id: adopt
     ids: [adopt]
     name_template: influxdb-adopt-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
+    formats: [tar.gz]
+    files: [LICENSE]
+  - id: check
+    ids: [check]
+    name_template: influxdb-check-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
     formats: [tar.gz]
     files: [LICENSE]
 

@@ -1,13 +1,13 @@
-# The provider for Terraform and OpenTofu, and the adoption command.
+# The provider for Terraform and OpenTofu, and the commands.
 
 TERRAFORM_PROVIDER := bin/terraform-provider-influxdb
-ADOPT := bin/influxdb-adopt
+COMMANDS := bin/influxdb-adopt bin/influxdb-check
 
 .PHONY: terraform_provider install_terraform terraform_docs
 
-provider: $(ADOPT)
+provider: $(COMMANDS)
 
-test_pulumi: $(TERRAFORM_PROVIDER) $(ADOPT)
+test_pulumi: $(TERRAFORM_PROVIDER) $(COMMANDS)
 
 terraform_provider: $(TERRAFORM_PROVIDER) ## Build the provider for Terraform and OpenTofu into bin/
 
@@ -25,7 +25,7 @@ $(TERRAFORM_PROVIDER): $(filter terraform/%,$(GO_SOURCES)) VERSION
 	go build -C terraform -ldflags '$(LDFLAGS)' -o ../$@ .
 	@touch $@
 
-$(ADOPT): $(GO_SOURCES) VERSION
+$(COMMANDS): $(GO_SOURCES) VERSION
 	$(NEED_GO)
 	go build -C provider -ldflags '$(LDFLAGS)' -o ../$@ ./cmd/$(@F)
 	@touch $@

@@ -12,7 +12,7 @@ func (engine) Name() string { return "Pulumi" }
 func (e engine) Word(name string) string { return e.vocabulary.Code(name) }
 
 func (engine) ImportCommand(resourceType, id string) string {
-	return "pulumi import " + names.ResourceToken(resourceType) + " NAME " + id
+	return names.ImportCommand(resourceType, id)
 }
 
 // KeepsSecretsOutOfState is false because Pulumi saves every input, write-only or not.

@@ -77,7 +77,7 @@ func Take(ctx context.Context, request Request) (Inventory, error) {
 		return Inventory{}, err
 	}
 	connection := &crud.Connection{Transport: influx.NewTransport(resolved, request.UserAgent), Kinds: provider.Catalog()}
-	server, err := identify(ctx, connection.Transport)
+	server, err := connection.Transport.IdentifyGeneration(ctx)
 	if err != nil {
 		return Inventory{}, err
 	}
@@ -103,18 +103,6 @@ func Take(ctx context.Context, request Request) (Inventory, error) {
 		inventory.Listings = append(inventory.Listings, list(ctx, connection, kind, scope))
 	}
 	return inventory, ctx.Err()
-}
-
-// identify gives the zero Server for Cloud Dedicated's management API, which has no ping.
-func identify(ctx context.Context, transport *influx.Transport) (influx.Server, error) {
-	if transport.Settings.AccountID != "" {
-		return influx.Server{}, nil
-	}
-	server, err := transport.Identify(ctx)
-	if err == nil && server.Major == 0 {
-		err = errors.New("the server does not say which InfluxDB it is: check `url`, and that no proxy removes the X-Influxdb-Version header")
-	}
-	return server, err
 }
 
 func choose(server influx.Server, types []string) ([]crud.Kind, error) {

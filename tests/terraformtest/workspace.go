@@ -30,7 +30,7 @@ const Requirement = `terraform {
 `
 
 var build = sync.OnceValue(func() error {
-	command := exec.Command("make", "-C", testserver.Root(), "bin/terraform-provider-influxdb", "bin/influxdb-adopt")
+	command := exec.Command("make", "-C", testserver.Root(), "bin/terraform-provider-influxdb", "bin/influxdb-adopt", "bin/influxdb-check")
 	command.Env = append(os.Environ(), "MAKEFLAGS=")
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
@@ -38,7 +38,7 @@ var build = sync.OnceValue(func() error {
 	return nil
 })
 
-// Program returns the path of terraform-provider-influxdb or influxdb-adopt, having built it if it was stale.
+// Program returns the path of terraform-provider-influxdb or a command, having built it if it was stale.
 func Program(t testing.TB, name string) string {
 	t.Helper()
 	require.NoError(t, build())

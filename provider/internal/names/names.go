@@ -22,6 +22,11 @@ func ResourceToken(typeName string) string {
 	return Package + ":" + module + "/" + Property(name) + ":" + pascalCase(name)
 }
 
+// ImportCommand takes an ID that is already quoted for the shell.
+func ImportCommand(typeName, id string) string {
+	return "pulumi import " + ResourceToken(typeName) + " NAME " + id
+}
+
 // FunctionToken turns influxdb_buckets into influxdb:index/getBuckets:getBuckets.
 func FunctionToken(typeName string) string {
 	module, name := SplitModule(typeName)

@@ -34,6 +34,10 @@ func (o *operation[C, M]) consent(prior, plan object.Fields) promise.Consent {
 
 // Guard is for a Plan or an Update that deletes some of the object's stores.
 func Guard(ctx context.Context, stores []promise.Store) error {
+	if f := forecastOf(ctx); f != nil {
+		f.Deleted = append(f.Deleted, stores...)
+		return nil
+	}
 	return promise.Guard(ctx, stores, scopeOf(ctx).consent)
 }
 

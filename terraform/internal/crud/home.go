@@ -11,11 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
-// address tells apart the clusters that share Cloud Dedicated's console.
-func (c *Connection) address() string {
-	s := c.Transport.Settings
-	return s.URL.String() + " " + s.AccountID + " " + s.ClusterID
-}
+func (c *Connection) address() string { return c.Transport.Settings.Address() }
 
 // here describes the configured server, and asks it once for the life of the connection. Credentials that may not see
 // its traits get only the address.

@@ -17,6 +17,9 @@ func JoinID(parts ...string) string {
 	return strings.Join(escaped, "/")
 }
 
+// IDOf is the ID of an object whose key identifies it.
+func IDOf(key []string) string { return idOf(key) }
+
 // SplitID undoes JoinID. The form, such as "database/name", gives the number of parts and words the error.
 func SplitID(id, form string) ([]string, error) {
 	parts := strings.Split(id, "/")

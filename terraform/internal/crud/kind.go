@@ -37,6 +37,13 @@ type Kind interface {
 	Suits(server influx.Server) error
 	// Has tells whether the kind has a top-level attribute.
 	Has(attribute string) bool
+	// Takes tells whether a program can set a top-level attribute or block.
+	Takes(attribute string) bool
+	Type() tftypes.Type
+	Profile(ctx context.Context, f object.Fields) Profile
+	// Enter notes in the ledger a Step that keeps its object. Foresee needs that of all of a plan's steps, and only reads.
+	Enter(ctx context.Context, connection *Connection, step Step)
+	Foresee(ctx context.Context, connection *Connection, step Step) (*Forecast, error)
 
 	tenant(f object.Fields) string
 	checkNew(ctx context.Context, connection *Connection, config object.Fields) error
@@ -50,6 +57,14 @@ type Facts struct {
 	Derived                                                          map[string][]string
 	Combined, Tokens, Timed                                          bool
 	Holds, Access, Labels, AutoNamed, Founds                         bool
+	// Uses are the kinds that the Spec's Uses can find. GivenID tells that the server gives the objects their IDs.
+	Uses                                  []string
+	Dependent, Permits, Mentions, GivenID bool
+}
+
+// Names tells whether an attribute is a reference.
+func (f Facts) Names(attribute string) bool {
+	return slices.ContainsFunc(f.Refers, func(ref Ref) bool { return ref.Attribute == attribute })
 }
 
 type kind[C, M any] struct {
@@ -76,6 +91,13 @@ func (k *kind[C, M]) TypeName() string { return typePrefix + k.Name }
 
 func (k *kind[C, M]) Has(attribute string) bool { return k.schema().Attributes[attribute] != nil }
 
+func (k *kind[C, M]) Takes(attribute string) bool {
+	a := k.schema().Attributes[attribute]
+	return a == nil || a.IsOptional() || a.IsRequired()
+}
+
+func (k *kind[C, M]) Type() tftypes.Type { return k.objectType() }
+
 func (k *kind[C, M]) Major() int { return k.generation.Major }
 
 func (k *kind[C, M]) Facts() Facts {
@@ -85,6 +107,7 @@ func (k *kind[C, M]) Facts() Facts {
 		Refers: k.Refers, Derived: k.derived(), Combined: k.Combined,
 		Tokens: k.Tokens != nil, Timed: k.Timed,
 		Holds: k.Holds.Stores != nil, Access: k.Access.Role != nil, Labels: k.Labels.Labeller != nil, AutoNamed: k.AutoNamed, Founds: k.Founds,
+		Uses: k.Uses.Kinds, Dependent: k.Dependent || k.Uses.Find != nil, Permits: k.Permits != nil, Mentions: k.Mentions != nil, GivenID: k.generation.GivesIDs,
 	}
 }
 

@@ -14,6 +14,10 @@ import (
 
 // CheckRetention is for a Plan or an Update that changes the retention of stores other than the object itself.
 func CheckRetention(ctx context.Context, change promise.Retention) error {
+	if f := forecastOf(ctx); f != nil {
+		f.Shortened = append(f.Shortened, change)
+		return nil
+	}
 	if err := change.Check(scopeOf(ctx).engine); err != nil {
 		return err
 	}

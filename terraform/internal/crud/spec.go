@@ -53,6 +53,11 @@ type Spec[C, M any] struct {
 	// an attribute of the objects whose IDs the input holds. Under Pulumi the output is secret if one of these is.
 	// Alternatives need no entry, nor does an "id" of InfluxDB 1 or 3 that is made of the Key.
 	Derived map[string][]string
+	// Dependent marks a kind whose objects stop working when what they refer to goes. Uses implies it.
+	Dependent bool
+	Uses      Uses[M]
+	// Permits is set for a token or a login, and lists what it may do, each to follow "could": write bucket ID.
+	Permits func(m M) []string
 	// Holds is set if deleting the object can lose points. The adapter adds `force_destroy`.
 	Holds Holds[C, M]
 	// Retention names the attribute that says how long points are kept, as a duration or in seconds. Where it is null,
@@ -133,6 +138,8 @@ type Ref struct {
 	Unchecked bool
 	// Local tells that the object cannot work with one of another tenant. Any other such reference only draws a warning.
 	Local bool
+	// Dispensable tells that the object works as well without the other.
+	Dispensable bool
 }
 
 // Reference is one object that an attribute names.

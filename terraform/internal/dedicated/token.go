@@ -98,8 +98,20 @@ func tokenSchema() schema.Schema {
 
 func token() crud.Kind {
 	return define(crud.Spec[client, tokenModel]{
-		Name:       "v3_dedicated_token",
-		Schema:     tokenSchema,
+		Name:   "v3_dedicated_token",
+		Schema: tokenSchema,
+		Permits: func(m tokenModel) (rights []string) {
+			for _, p := range attrs.Structs[permissionModel](m.Permissions) {
+				rights = append(rights, fmt.Sprintf("%s database %q", p.Action.ValueString(), p.Database.ValueString()))
+			}
+			return rights
+		},
+		Uses: crud.Uses[tokenModel]{Kinds: []string{"v3_dedicated_database"}, Find: func(m tokenModel) (uses []crud.Use) {
+			for _, p := range attrs.Structs[permissionModel](m.Permissions) {
+				uses = append(uses, crud.Use{Kind: "v3_dedicated_database", Name: p.Database.ValueString()})
+			}
+			return uses
+		}},
 		Credential: "token",
 		Replace:    []string{"expires_at"},
 		Plan: func(_ context.Context, _ client, change *crud.Change[tokenModel]) error {

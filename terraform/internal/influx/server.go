@@ -61,6 +61,18 @@ type identity struct {
 // Identify asks the server what it is, once for the life of the Transport.
 func (t *Transport) Identify(ctx context.Context) (Server, error) { return t.identify(ctx, false) }
 
+// IdentifyGeneration is Identify for a program that must choose an API. Cloud Dedicated's has no ping, and is the zero Server.
+func (t *Transport) IdentifyGeneration(ctx context.Context) (Server, error) {
+	if t.Settings.AccountID != "" {
+		return Server{}, nil
+	}
+	server, err := t.Identify(ctx)
+	if err == nil && server.Major == 0 {
+		err = errors.New("the server does not say which InfluxDB it is: check `url`, and that no proxy removes the X-Influxdb-Version header")
+	}
+	return server, err
+}
+
 // IdentifyIfUp is Identify without retries, for previews: the server may be one that the same run creates.
 func (t *Transport) IdentifyIfUp(ctx context.Context) (Server, bool) {
 	const patience = 10 * time.Second

@@ -1,8 +1,12 @@
 package provider
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
@@ -70,4 +74,19 @@ func configSchema() schema.Schema {
 			"cluster_id": text("The Cloud Dedicated cluster to manage. Needs `account_id`."),
 		},
 	}
+}
+
+// ConfigType is that of the provider's configuration.
+func ConfigType(ctx context.Context) tftypes.Type { return configSchema().Type().TerraformType(ctx) }
+
+// InputOf reads a configuration of ConfigType, without what is unknown.
+func InputOf(ctx context.Context, config tftypes.Value) settings.Input {
+	var m configModel
+	if !config.IsNull() {
+		_ = tfsdk.Config{Schema: configSchema(), Raw: config}.Get(ctx, &m) // The model holds any value of the type.
+	}
+	if !attrs.Known(m.MaxRetries) {
+		m.MaxRetries = types.Int64Null()
+	}
+	return m.input()
 }

@@ -73,6 +73,9 @@ func Resolve(in Input, getenv func(string) string) (Settings, error) {
 	return s, errors.Join(errs[:]...)
 }
 
+// Address tells apart the clusters that share Cloud Dedicated's console.
+func (s Settings) Address() string { return s.URL.String() + " " + s.AccountID + " " + s.ClusterID }
+
 // Secrets lists the values that no message may show.
 func (s Settings) Secrets() []string {
 	secrets := []string{s.Token, s.Password}

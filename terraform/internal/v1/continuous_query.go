@@ -66,15 +66,16 @@ func continuousQuerySchema() schema.Schema {
 
 func continuousQuery() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, continuousQueryModel]{
-		Name:     "v1_continuous_query",
-		Schema:   continuousQuerySchema,
-		Key:      []string{"database", "name"},
-		Refers:   []crud.Ref{inDatabase},
-		Mentions: policiesOfQuery,
-		Replace:  []string{"database", "name", "query", "resample_every", "resample_for"},
-		Derived:  map[string][]string{"stored_query": {"database", "query"}},
-		Plan:     planContinuousQuery,
-		Create:   createContinuousQuery,
+		Name:      "v1_continuous_query",
+		Schema:    continuousQuerySchema,
+		Dependent: true,
+		Key:       []string{"database", "name"},
+		Refers:    []crud.Ref{inDatabase},
+		Mentions:  policiesOfQuery,
+		Replace:   []string{"database", "name", "query", "resample_every", "resample_for"},
+		Derived:   map[string][]string{"stored_query": {"database", "query"}},
+		Plan:      planContinuousQuery,
+		Create:    createContinuousQuery,
 		Read: func(ctx context.Context, c *influxv1.Client, m *continuousQueryModel, _ crud.Reason) error {
 			names, err := crud.SplitID(m.ID.ValueString(), continuousQueryIDForm)
 			if err != nil {

@@ -3,6 +3,8 @@ package v1
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -50,8 +52,17 @@ func grantSchema() schema.Schema {
 
 func grant() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, grantModel]{
-		Name:    "v1_grant",
-		Schema:  grantSchema,
+		Name:   "v1_grant",
+		Schema: grantSchema,
+		Permits: func(m grantModel) (rights []string) {
+			privilege, _ := influxv1.ParsePrivilege(m.Privilege.ValueString())
+			for _, action := range []influxv1.Privilege{"READ", "WRITE"} {
+				if privilege == action || privilege == "ALL" {
+					rights = append(rights, fmt.Sprintf("%s database %q", strings.ToLower(string(action)), m.Database.ValueString()))
+				}
+			}
+			return rights
+		},
 		Key:     []string{"user", "database"},
 		Refers:  []crud.Ref{{Attribute: "user", Kind: "v1_user", Within: true}, inDatabase},
 		Replace: []string{"user", "database"},

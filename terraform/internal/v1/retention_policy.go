@@ -101,6 +101,9 @@ func policyStore(c *influxv1.Client, what, database, name string) promise.Store 
 	return promise.Store{
 		Object: promise.Object{Kind: "v1_retention_policy", ID: crud.JoinID(database, name)}, What: what,
 		HoldsPoints: func(ctx context.Context) (bool, error) { return c.PolicyHoldsPoints(ctx, database, name) },
+		Span: func(ctx context.Context, before time.Time) (influx.Span, error) {
+			return c.PolicySpan(ctx, database, name, before)
+		},
 	}
 }
 

@@ -69,13 +69,14 @@ func subscriptionSchema() schema.Schema {
 
 func subscription() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, subscriptionModel]{
-		Name:     "v1_subscription",
-		Schema:   subscriptionSchema,
-		Key:      []string{"database", "retention_policy", "name"},
-		Refers:   []crud.Ref{inDatabase, {Attribute: "retention_policy", Kind: "v1_retention_policy", Under: []string{"database"}, Within: true}},
-		Replace:  []string{"database", "retention_policy", "name", "mode"},
-		Validate: validateDestinations,
-		Plan:     planDestinations,
+		Name:      "v1_subscription",
+		Schema:    subscriptionSchema,
+		Dependent: true,
+		Key:       []string{"database", "retention_policy", "name"},
+		Refers:    []crud.Ref{inDatabase, {Attribute: "retention_policy", Kind: "v1_retention_policy", Under: []string{"database"}, Within: true}},
+		Replace:   []string{"database", "retention_policy", "name", "mode"},
+		Validate:  validateDestinations,
+		Plan:      planDestinations,
 		Create: func(ctx context.Context, c *influxv1.Client, m *subscriptionModel) error {
 			s := influxv1.Subscription{
 				Database: m.Database.ValueString(), Policy: m.RetentionPolicy.ValueString(), Name: m.Name.ValueString(),

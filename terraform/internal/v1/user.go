@@ -47,7 +47,13 @@ func user() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, userModel]{
 		Name:   "v1_user",
 		Schema: userSchema,
-		Key:    []string{"name"},
+		Permits: func(m userModel) []string {
+			if m.Admin.ValueBool() {
+				return []string{"sign in", "administer the server"}
+			}
+			return []string{"sign in"}
+		},
+		Key: []string{"name"},
 		Access: crud.Access[*influxv1.Client, userModel]{
 			Role: func(_ context.Context, c *influxv1.Client, m userModel) (string, error) {
 				if c.IsOwnAccount(m.Name.ValueString()) {

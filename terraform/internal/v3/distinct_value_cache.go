@@ -39,6 +39,7 @@ func distinctValueCache() crud.Kind {
 	return define(crud.Spec[client, distinctValueCacheModel]{
 		Name:    "v3_distinct_value_cache",
 		Schema:  distinctValueCacheSchema,
+		Dependent: true,
 		Key:     cacheKey,
 		Refers:  cacheRefs,
 		Replace: []string{"database", "table", "name", "columns", "max_cardinality", "max_age"},

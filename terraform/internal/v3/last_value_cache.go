@@ -56,6 +56,7 @@ func lastValueCache() crud.Kind {
 	return define(crud.Spec[client, lastValueCacheModel]{
 		Name:        "v3_last_value_cache",
 		Schema:      lastValueCacheSchema,
+		Dependent:   true,
 		Key:         cacheKey,
 		Refers:      cacheRefs,
 		ZeroMatters: []string{"key_columns", "value_columns"},

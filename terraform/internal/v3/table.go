@@ -135,6 +135,9 @@ func tableStore(c client, what, database, name string) promise.Store {
 	return promise.Store{
 		Object: promise.Object{Kind: "v3_table", ID: crud.JoinID(database, name)}, What: what,
 		HoldsPoints: func(ctx context.Context) (bool, error) { return c.TableHoldsPoints(ctx, database, name) },
+		Span: func(ctx context.Context, before time.Time) (influx.Span, error) {
+			return c.TableSpan(ctx, database, name, before)
+		},
 	}
 }
 

@@ -100,6 +100,8 @@ func tokenSpec() crud.Spec[client, tokenModel] {
 	return crud.Spec[client, tokenModel]{
 		Name:       "v3_token",
 		Schema:     tokenSchema,
+		Permits:    func(m tokenModel) []string { return influxv3.Rights(attrs.Strings(m.Permissions)) },
+		Uses:       crud.Uses[tokenModel]{Kinds: []string{"v3_database"}, Find: func(m tokenModel) []crud.Use { return databasesIn(m.Permissions) }},
 		Key:        []string{"name"},
 		Credential: "token",
 		// Looking also keeps a delete from taking another token that has the name by now.
@@ -201,4 +203,15 @@ func listTokens(ctx context.Context, c client, l *crud.Listing[tokenModel]) erro
 		}
 	}
 	return err
+}
+
+func databasesIn(permissions types.Set) (uses []crud.Use) {
+	for _, text := range attrs.Strings(permissions) {
+		if p, _ := influxv3.ParsePermission(text); p.Type == "db" {
+			for _, name := range p.Names {
+				uses = append(uses, crud.Use{Kind: "v3_database", Name: name})
+			}
+		}
+	}
+	return uses
 }

@@ -105,8 +105,14 @@ func triggerSchema() schema.Schema {
 
 func trigger() crud.Kind {
 	return define(crud.Spec[client, triggerModel]{
-		Name:    triggerKind,
-		Schema:  triggerSchema,
+		Name:   triggerKind,
+		Schema: triggerSchema,
+		Uses: crud.Uses[triggerModel]{Kinds: []string{"v3_table"}, Find: func(m triggerModel) []crud.Use {
+			if table, watches := strings.CutPrefix(m.Specification.ValueString(), "table:"); watches {
+				return []crud.Use{{Kind: "v3_table", Name: table, In: m.Database.ValueString()}}
+			}
+			return nil
+		}},
 		Key:     []string{"database", "name"},
 		Refers:  []crud.Ref{inDatabase, {Attribute: "plugin_file", Kind: "v3_plugin_file", Unchecked: true}},
 		Replace: []string{"database", "name", "plugin_file", "specification", "run_async", "error_behavior"},

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
@@ -19,6 +20,8 @@ type Store struct {
 	What string
 	// HoldsPoints reports any doubt as an error.
 	HoldsPoints func(context.Context) (bool, error)
+	// Span is that of the points before a time.
+	Span func(ctx context.Context, before time.Time) (influx.Span, error)
 }
 
 // Consent is what the user has allowed a deletion to lose.

@@ -15,6 +15,8 @@ type Retention struct {
 	Name string
 	// Stored is what state holds, and so what the plan shows. Live is what the server holds.
 	Stored, Live, Wanted time.Duration
+	// Stores hold the points that it applies to.
+	Stores []Store
 }
 
 // Check refuses a shortening that the plan does not show as one.

@@ -26,29 +26,35 @@ func (c *Client) HoldsPointsOlderThan(ctx context.Context, orgID, bucketID strin
 }
 
 func (c *Client) holdsPointsBefore(ctx context.Context, orgID, bucketID string, stop int64) (bool, error) {
+	// Storage answers first() itself, one series at a time, so the reply's opening bytes settle the question.
+	table, err := c.queryPoints(ctx, orgID, bucketID, stop, "first()")
+	return table != nil, err
+}
+
+// queryPoints returns the opening bytes of a table that has times, or nil if the pipeline yields no row.
+func (c *Client) queryPoints(ctx context.Context, orgID, bucketID string, stop int64, pipeline string) ([]byte, error) {
 	if !IsID(bucketID) {
-		return false, fmt.Errorf("%q is not a bucket's ID", bucketID)
+		return nil, fmt.Errorf("%q is not a bucket's ID", bucketID)
 	}
 	const earliestPoint = math.MinInt64 + 2
-	// Storage answers first() itself, one series at a time, so the reply's opening bytes settle the question.
-	query := fmt.Sprintf(`from(bucketID: "%s") |> range(start: time(v: %d), stop: time(v: %d)) |> first()`, bucketID, int64(earliestPoint), stop)
+	query := fmt.Sprintf(`from(bucketID: "%s") |> range(start: time(v: %d), stop: time(v: %d)) |> %s`, bucketID, int64(earliestPoint), stop, pipeline)
 	reply, err := c.do(ctx, influx.Request{
 		Method: http.MethodPost, Path: "/api/v2/query", Query: InOrg(orgID), Header: http.Header{"Accept": {"application/csv"}},
 		JSON: map[string]string{"type": "flux", "query": query}, Repeatable: true, FirstBytes: 1024,
 	})
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	if len(bytes.TrimSpace(reply.Body)) == 0 {
 		// An empty answer from anything but the query engine proves nothing.
 		if !strings.Contains(reply.Header.Get("Content-Type"), "csv") {
-			return false, errors.New("the answer to the query is not InfluxDB's CSV")
+			return nil, errors.New("the answer to the query is not InfluxDB's CSV")
 		}
-		return false, nil
+		return nil, nil
 	}
 	columns, _ := csv.NewReader(bytes.NewReader(reply.Body)).Read()
 	if !slices.Contains(columns, "_time") {
-		return false, fmt.Errorf("the query failed: %.200q", reply.Body)
+		return nil, fmt.Errorf("the query failed: %.200q", reply.Body)
 	}
-	return true, nil
+	return reply.Body, nil
 }

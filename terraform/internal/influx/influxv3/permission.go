@@ -60,6 +60,17 @@ func (t Token) ListedPermissions() (texts []string, readable bool) {
 // SamePermissions compares what two lists allow, however they group it.
 func SamePermissions(a, b []string) bool { return slices.Equal(grantsOf(a), grantsOf(b)) }
 
+// Rights words what a token may do. Without permissions it is an admin token.
+func Rights(permissions []string) (rights []string) {
+	for _, grant := range grantsOf(permissions) {
+		rights = append(rights, "use "+grant)
+	}
+	if len(rights) == 0 {
+		return []string{"do anything"}
+	}
+	return rights
+}
+
 func grantsOf(texts []string) (grants []string) {
 	for _, text := range texts {
 		p, err := ParsePermission(text)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,6 +17,7 @@ import (
 var (
 	selectPattern = regexp.MustCompile(`^SELECT (DISTINCT )?(.+?) FROM (system\.\w+|"(?:[^"]|"")*")(?: WHERE (.+?))?(?: ORDER BY "?(\w+)"?( DESC)?)?( LIMIT 1)?$`)
 	equality      = regexp.MustCompile(`^"?(\w+)"? = (?:\$(\w+)|(true|false))$`)
+	timeBound     = regexp.MustCompile(`^time ([<>]) to_timestamp_nanos\((-?\d+)\)$`)
 	affix         = regexp.MustCompile(`^(starts|ends)_with\((\w+), \$(\w+)\)$`)
 )
 
@@ -89,6 +91,11 @@ func predicate(condition string, parameters gjson.Result) func(object) bool {
 		has, wanted := map[string]func(string, string) bool{"starts": strings.HasPrefix, "ends": strings.HasSuffix}[parts[1]], bound(parts[3])
 		return func(row object) bool { return has(fmt.Sprint(row[parts[2]]), wanted) }
 	}
+	if parts := timeBound.FindStringSubmatch(condition); parts != nil {
+		nanoseconds, _ := strconv.ParseInt(parts[2], 10, 64)
+		order := map[string]int{"<": -1, ">": 1}[parts[1]]
+		return func(row object) bool { return cmp.Compare(nanosecondsOf(row), nanoseconds) == order }
+	}
 	parts := equality.FindStringSubmatch(condition)
 	if parts == nil {
 		cannotPlan("the fake does not know the condition %s", condition)
@@ -104,6 +111,13 @@ func project(rows []object, columns string) []object {
 	if alias, counts := strings.CutPrefix(columns, "count(*) AS "); counts {
 		return []object{{alias: len(rows)}}
 	}
+	if columns == "CAST(min(time) AS BIGINT) AS oldest, CAST(max(time) AS BIGINT) AS newest" {
+		if len(rows) == 0 {
+			return []object{{}}
+		}
+		byTime := func(a, b object) int { return cmp.Compare(nanosecondsOf(a), nanosecondsOf(b)) }
+		return []object{{"oldest": nanosecondsOf(slices.MinFunc(rows, byTime)), "newest": nanosecondsOf(slices.MaxFunc(rows, byTime))}}
+	}
 	projected := []object{}
 	for _, row := range rows {
 		if alias, constant := strings.CutPrefix(columns, "1 AS "); constant {
@@ -117,3 +131,5 @@ func project(rows []object, columns string) []object {
 	}
 	return projected
 }
+
+func nanosecondsOf(point object) int64 { return point["time"].(time.Time).UnixNano() }

@@ -84,6 +84,7 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 	return crud.Spec[*influxv2.Client, authorizationModel]{
 		Name:   "authorization",
 		Schema: authorizationSchema,
+		Permits: func(m authorizationModel) []string { return m.permitted().Rights() },
 		Refers: []crud.Ref{
 			v2kind.InOrg,
 			{Attribute: "user_id", Kind: "user", Within: true},

@@ -78,9 +78,11 @@ func legacySchema() schema.Schema {
 
 func legacyAuthorization() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, legacyModel]{
-		Name:   "legacy_authorization",
-		Schema: legacySchema,
-		Key:    []string{"username"},
+		Name:    "legacy_authorization",
+		Schema:  legacySchema,
+		Permits: func(m legacyModel) []string { return m.permitted().Rights() },
+		Access:  crud.Access[*influxv2.Client, legacyModel]{Works: func(m legacyModel) bool { return m.Status.ValueString() != "inactive" }},
+		Key:     []string{"username"},
 		Refers: []crud.Ref{
 			v2kind.InOrg,
 			{Attribute: "read_bucket_ids", Kind: "bucket"},

@@ -64,8 +64,9 @@ func user() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, userModel]{
 		Name:         "user",
 		Schema:       userSchema,
+		Permits:      func(userModel) []string { return []string{"sign in"} },
 		Key:          []string{"name"},
-		Refers:       []crud.Ref{{Attribute: "org_id", Kind: "organization"}},
+		Refers:       []crud.Ref{{Attribute: "org_id", Kind: "organization", Dispensable: true}},
 		ListingReads: []string{"users"},
 		NeedsFor:     userNeeds,
 		AutoNamed:    true,

@@ -66,6 +66,7 @@ func check() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, checkModel]{
 		Name:         "check",
 		Schema:       checkSchema,
+		Uses:         v2kind.RunsFlux(func(m checkModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Query.ValueString()} }),
 		Key:          []string{"org_id", "name"},
 		Refers:       []crud.Ref{v2kind.InOrg},
 		Labels:       v2kind.Labelled((*influxv2.Client).Checks),

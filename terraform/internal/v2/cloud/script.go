@@ -53,6 +53,7 @@ func script() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, scriptModel]{
 		Name:         "script",
 		Schema:       scriptSchema,
+		Uses:         v2kind.RunsFlux(func(m scriptModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Script.ValueString()} }),
 		Key:          []string{"name"},
 		Refers:       []crud.Ref{v2kind.InOrg},
 		ListingReads: []string{"functions"},

@@ -52,6 +52,7 @@ func dashboard() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, dashboardModel]{
 		Name:         "dashboard",
 		Schema:       dashboardSchema,
+		Uses:         v2kind.RunsFlux(queriesOf),
 		Refers:       []crud.Ref{v2kind.InOrg},
 		Labels:       v2kind.Labelled((*influxv2.Client).Dashboards),
 		ListingReads: []string{"dashboards"},

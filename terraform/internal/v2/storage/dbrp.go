@@ -94,6 +94,7 @@ func dbrp() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, dbrpModel]{
 		Name:         "dbrp",
 		Schema:       dbrpSchema,
+		Dependent:    true,
 		Key:          []string{"org_id", "database", "retention_policy"},
 		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "bucket_id", Kind: "bucket", Within: true}},
 		ListingReads: []string{"buckets"},

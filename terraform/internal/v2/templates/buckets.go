@@ -25,6 +25,7 @@ func (r *rehearsal) checkRetentions(ctx context.Context, prior stackModel) error
 			continue
 		}
 		retention := promise.Retention{Name: change.Old.Name, Stored: change.Old.Retention(), Live: change.Old.Retention(), Wanted: change.New.Retention()}
+		retention.Stores = []promise.Store{v2kind.BucketStore(c, "the bucket", r.stack.OrgID, change.ID)}
 		if !slices.Contains(attrs.Strings(prior.Drifts), change.Key()+wasChanged) {
 			before, err := r.before()
 			if err != nil {

@@ -94,9 +94,10 @@ func replicationSchema() schema.Schema {
 
 func replication() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, replicationModel]{
-		Name:   "replication",
-		Schema: replicationSchema,
-		Key:    []string{"org_id", "name"},
+		Name:      "replication",
+		Schema:    replicationSchema,
+		Dependent: true,
+		Key:       []string{"org_id", "name"},
 		Refers: []crud.Ref{
 			v2kind.InOrg,
 			{Attribute: "remote_id", Kind: "remote_connection"},

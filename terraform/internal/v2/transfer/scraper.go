@@ -62,6 +62,7 @@ func scraper() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, scraperModel]{
 		Name:         "scraper",
 		Schema:       scraperSchema,
+		Dependent:    true,
 		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "bucket_id", Kind: "bucket"}},
 		Labels:       v2kind.Labelled((*influxv2.Client).Scrapers),
 		ListingReads: []string{"scrapers"},

@@ -61,8 +61,14 @@ func telegrafSchema() schema.Schema {
 
 func telegrafConfig() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, telegrafModel]{
-		Name:         "telegraf_config",
-		Schema:       telegrafSchema,
+		Name:   "telegraf_config",
+		Schema: telegrafSchema,
+		Uses: crud.Uses[telegrafModel]{Kinds: []string{"bucket"}, Find: func(m telegrafModel) (uses []crud.Use) {
+			for _, name := range outputBuckets(m.Config.ValueString()) {
+				uses = append(uses, crud.Use{Kind: "bucket", Name: name, In: m.OrgID.ValueString()})
+			}
+			return uses
+		}},
 		Refers:       []crud.Ref{v2kind.InOrg},
 		Labels:       v2kind.Labelled((*influxv2.Client).Telegrafs),
 		ListingReads: []string{"telegrafs"},

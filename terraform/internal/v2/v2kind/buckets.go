@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
@@ -22,6 +23,8 @@ func BucketStore(c *influxv2.Client, what, orgID, id string) promise.Store {
 			}
 		}
 		return holds, err
+	}, Span: func(ctx context.Context, before time.Time) (influx.Span, error) {
+		return c.Span(ctx, orgID, id, before)
 	}}
 }
 

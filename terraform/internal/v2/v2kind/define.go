@@ -19,7 +19,7 @@ var InOrg = crud.Ref{Attribute: "org_id", Kind: "organization", Within: true}
 // Define makes a Kind of this generation. One with Labels gets the attribute `label_ids`.
 func Define[M any](spec crud.Spec[*influxv2.Client, M]) crud.Kind {
 	if own := spec.Schema; spec.Labels.Labeller != nil {
-		spec.Refers = append(spec.Refers, crud.Ref{Attribute: "label_ids", Kind: "label"})
+		spec.Refers = append(spec.Refers, crud.Ref{Attribute: "label_ids", Kind: "label", Dispensable: true})
 		spec.Schema = func() schema.Schema {
 			s := own()
 			s.Attributes["label_ids"] = IDs("The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.")

@@ -19,6 +19,7 @@ func task() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, taskModel]{
 		Name:         "task",
 		Schema:       taskSchema,
+		Uses:         v2kind.RunsFlux(func(m taskModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Flux.ValueString()} }),
 		Refers:       []crud.Ref{v2kind.InOrg},
 		ListingReads: []string{"tasks"},
 		Labels:       crud.Labels[*influxv2.Client]{Labeller: v2kind.Labelled((*influxv2.Client).Tasks).Labeller, Echoed: true},

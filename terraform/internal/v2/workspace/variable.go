@@ -96,8 +96,11 @@ func variableSchema() schema.Schema {
 
 func variable() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, variableModel]{
-		Name:         "variable",
-		Schema:       variableSchema,
+		Name:   "variable",
+		Schema: variableSchema,
+		Uses: v2kind.RunsFlux(func(m variableModel) (string, []string) {
+			return m.OrgID.ValueString(), []string{m.Query.ValueString()}
+		}),
 		Key:          []string{"org_id", "name"},
 		Refers:       []crud.Ref{v2kind.InOrg},
 		Labels:       v2kind.Labelled((*influxv2.Client).Variables),

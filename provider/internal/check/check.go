@@ -1,0 +1,115 @@
+// Package check is the command influxdb-check: it reads an engine's plan, has it reviewed, and prints the findings.
+package check
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
+)
+
+const (
+	exitClean = iota
+	exitFailed
+	exitUsage
+	exitWarned
+	exitHarm
+)
+
+// Run takes the command's arguments and returns its exit status.
+func Run(ctx context.Context, version string, arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	fail := func(status int, err error) int {
+		fmt.Fprintf(stderr, "error: %s\n", printable(err.Error()))
+		if status == exitUsage {
+			fmt.Fprintln(stderr, "Run influxdb-check --help for the options.")
+		}
+		return status
+	}
+	options, err := parseOptions(arguments, stderr)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return exitClean
+	case err != nil:
+		return fail(exitUsage, err)
+	case options.showVersion:
+		fmt.Fprintln(stdout, version)
+		return exitClean
+	}
+	p, err := readPlan(stdin)
+	if err != nil {
+		return fail(exitFailed, err)
+	}
+	allowed, err := p.resolve(options.allow, stderr)
+	if err != nil {
+		return fail(exitUsage, err)
+	}
+	options.request.UserAgent = "influxdb-check/" + version
+	findings, err := reviewShowingProgress(ctx, p.Plan, options.request, stderr)
+	if err != nil {
+		return fail(exitFailed, err)
+	}
+	verdicts := judge(slices.Concat(p.failures, findings), allowed)
+	if err := options.write(stdout, verdicts); err != nil {
+		return fail(exitFailed, err)
+	}
+	return statusOf(verdicts)
+}
+
+// verdict is a finding, and whether the user has accepted it.
+type verdict struct {
+	review.Finding
+	allowed bool
+}
+
+// judge never accepts what was not checked, since nobody can know what they would be accepting.
+func judge(findings []review.Finding, allowed map[string]bool) (verdicts []verdict) {
+	for _, finding := range findings {
+		verdicts = append(verdicts, verdict{finding, allowed[finding.Resource] && finding.Kind != review.NotChecked})
+	}
+	return verdicts
+}
+
+func statusOf(verdicts []verdict) int {
+	status := exitClean
+	for _, v := range verdicts {
+		if !v.allowed && v.Kind.Harms() {
+			return exitHarm
+		} else if !v.allowed {
+			status = exitWarned
+		}
+	}
+	return status
+}
+
+func isTerminal(stream any) bool {
+	file, isFile := stream.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
+}
+
+func reviewShowingProgress(ctx context.Context, p review.Plan, request review.Request, stderr io.Writer) ([]review.Finding, error) {
+	const clearLine = "\r\x1b[K"
+	if isTerminal(stderr) {
+		var mutex sync.Mutex
+		var shown time.Time
+		request.Progress = func(stage string, done, total int) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			if time.Since(shown) > 100*time.Millisecond {
+				shown = time.Now()
+				fmt.Fprintf(stderr, "%s%s: %d of %d resources", clearLine, stage, done, total)
+			}
+		}
+		fmt.Fprint(stderr, "Asking the server")
+		defer fmt.Fprint(stderr, clearLine)
+	}
+	return review.Review(ctx, p, request)
+}

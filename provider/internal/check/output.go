@@ -1,0 +1,152 @@
+package check
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
+)
+
+var formats = map[string]func(io.Writer, []verdict) error{"text": writeText, "markdown": writeMarkdown, "json": writeJSON}
+
+func (v verdict) label() string {
+	if v.allowed {
+		return string(v.Kind) + " (allowed)"
+	}
+	return string(v.Kind)
+}
+
+func summary(verdicts []verdict) string {
+	counts := map[string]int{}
+	for _, v := range verdicts {
+		switch {
+		case v.allowed:
+			counts["allowed"]++
+		case v.Kind == review.NotChecked:
+			counts["not checked"]++
+		case v.Kind.Harms():
+			counts["harmful"]++
+		default:
+			counts["to look at"]++
+		}
+	}
+	var parts []string
+	for _, class := range []string{"harmful", "to look at", "not checked", "allowed"} {
+		if counts[class] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[class], class))
+		}
+	}
+	if len(parts) == 0 {
+		return "No findings."
+	}
+	return "Findings: " + strings.Join(parts, ", ") + "."
+}
+
+func writeText(out io.Writer, verdicts []verdict) error {
+	var text strings.Builder
+	for _, v := range verdicts {
+		body := strings.TrimSpace(v.Message + "\n" + v.Paste)
+		fmt.Fprintf(&text, "%s: %s\n  %s\n\n", v.label(), oneLine(cmp.Or(v.Resource, "the plan")), strings.ReplaceAll(printable(body), "\n", "\n  "))
+	}
+	_, err := fmt.Fprintln(out, text.String()+summary(verdicts))
+	return err
+}
+
+// printable escapes what a terminal would obey or hide, apart from line breaks.
+func printable(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if r == '\n' || strconv.IsGraphic(r) {
+			shown.WriteRune(r)
+		} else {
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return shown.String()
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(printable(text), "\n", `\n`) }
+
+func writeMarkdown(out io.Writer, verdicts []verdict) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "### influxdb-check\n\n%s\n", summary(verdicts))
+	for _, v := range verdicts {
+		resource := "the plan"
+		if v.Resource != "" {
+			resource = codeSpan(oneLine(v.Resource))
+		}
+		fmt.Fprintf(&text, "\n- **%s** %s\n\n  %s\n", v.label(), resource, markdownText(strings.ReplaceAll(printable(v.Message), "\n", " ")))
+		if v.Paste != "" {
+			fence := "``" + fenceFor(v.Paste)
+			fmt.Fprintf(&text, "\n  %s\n  %s\n  %s\n", fence, strings.ReplaceAll(printable(v.Paste), "\n", "\n  "), fence)
+		}
+	}
+	_, err := io.WriteString(out, text.String())
+	return err
+}
+
+var (
+	quotedOrSpecial = regexp.MustCompile(`"(?:\\.|[^"\\])*"|` + "`[^`]+`|[\\\\`*_\\[\\]<>&~|$!#@]|://")
+	backticks       = regexp.MustCompile("`+")
+)
+
+// markdownText puts names into code spans, where GitHub makes no links or mentions either, and escapes the rest.
+func markdownText(message string) string {
+	var text string
+	end := 0
+	for _, at := range quotedOrSpecial.FindAllStringIndex(message, -1) {
+		match := message[at[0]:at[1]]
+		text, end = text+message[end:at[0]], at[1]
+		switch {
+		case len(match) == 1 || match == "://":
+			text += `\` + match
+			continue
+		case match[0] == '`':
+			match = match[1 : len(match)-1]
+		}
+		// Fences that touch would make one, which closes nothing.
+		if strings.HasSuffix(text, "`") {
+			text += " "
+		}
+		text += codeSpan(match)
+	}
+	return text + message[end:]
+}
+
+func codeSpan(code string) string {
+	fence := fenceFor(code)
+	if len(fence) > 1 {
+		code = " " + code + " "
+	}
+	return fence + code + fence
+}
+
+func fenceFor(code string) string {
+	longest := ""
+	for _, run := range backticks.FindAllString(code, -1) {
+		longest = max(longest, run)
+	}
+	return longest + "`"
+}
+
+func writeJSON(out io.Writer, verdicts []verdict) error {
+	type finding struct {
+		Kind     string `json:"kind"`
+		Resource string `json:"resource"`
+		Message  string `json:"message"`
+		Allowed  bool   `json:"allowed,omitempty"`
+	}
+	findings := make([]finding, len(verdicts))
+	for i, v := range verdicts {
+		findings[i] = finding{string(v.Kind), v.Resource, strings.TrimSpace(v.Message + "\n" + v.Paste), v.allowed}
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(map[string]any{"findings": findings})
+}

@@ -1,0 +1,241 @@
+package check
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
+)
+
+// pulumiPreview is the output of `pulumi preview --json`. It leaves out default providers, and unchanged resources
+// unless it is run with --show-sames.
+type pulumiPreview struct {
+	Config      map[string]string
+	Steps       []pulumiStep
+	Diagnostics []struct{ URN, Message, Severity string }
+}
+
+type pulumiStep struct {
+	Op, URN, Provider  string
+	OldState, NewState *pulumiState
+	DiffReasons        []string
+}
+
+type pulumiState struct {
+	Type, ID, Provider, DeletedWith string
+	Inputs, Outputs                 map[string]any
+	RetainOnDelete, Delete          bool
+}
+
+const (
+	pulumiProviderType = "pulumi:providers:" + names.Package
+	pulumiSecret       = "[secret]"
+	pulumiUnknown      = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+)
+
+// The other operations only change state, or are the halves of a "replace".
+var pulumiActions = map[string]review.Action{
+	"same": review.Keep, "import": review.Keep, "create": review.Create, "update": review.Update,
+	"replace": review.Replace, "delete": review.Delete,
+}
+
+func (preview pulumiPreview) convert() (plan, error) {
+	engine := newPulumiEngine()
+	p := plan{Plan: review.Plan{Engine: engine}, logicalNames: map[string]string{}}
+	providers, steps := preview.providers(), preview.effectiveSteps()
+	deleted := map[string]bool{}
+	for _, step := range steps {
+		deleted[step.URN] = deleted[step.URN] || step.Op == "delete" || step.Op == "replace"
+	}
+	for _, step := range steps {
+		old, next := step.states()
+		token, reference := next.Type, next.Provider
+		if step.OldState != nil {
+			token, reference = old.Type, old.Provider
+		}
+		if !strings.HasPrefix(token, names.Package+":") {
+			continue
+		}
+		change := review.Change{
+			Resource: step.URN, Type: engine.types[token], Action: pulumiActions[step.Op], Provider: providers(reference),
+			Before: withUnknowns(old.Outputs), After: withUnknowns(next.Inputs), Private: privateStateOf(old), Incidental: deleted[old.DeletedWith],
+			Unchanged: func(attribute string) bool { return !slices.Contains(step.DiffReasons, names.Property(attribute)) },
+		}
+		if old.Inputs["__imported"] == nil {
+			change.Declared = func(attribute string) bool { return old.Inputs[names.Property(attribute)] != nil }
+		}
+		if change.Before["id"] = old.ID; step.Op == "import" {
+			change.Before = withUnknowns(next.Inputs)
+			change.Before["id"] = next.ID
+		}
+		changes := []review.Change{change}
+		if change.Action == review.Replace && (old.RetainOnDelete || urnOf(next.Provider) != urnOf(old.Provider)) {
+			// The halves do not meet: the old object stays, or the new one may be on another server.
+			changes = append(changes, change)
+			changes[0].Action, changes[1].Action, changes[1].Provider = review.Delete, review.Create, providers(next.Provider)
+		}
+		for _, change := range changes {
+			if change.Action == review.Delete && old.RetainOnDelete {
+				continue
+			}
+			if p.Changes = append(p.Changes, change); !slices.Contains(p.Providers, change.Provider) {
+				p.Providers = append(p.Providers, change.Provider)
+			}
+		}
+		p.logicalNames[step.URN] = logicalName(step.URN)
+	}
+	p.failures = preview.failures()
+	return p, nil
+}
+
+func (step pulumiStep) states() (old, next pulumiState) {
+	if step.OldState != nil {
+		old = *step.OldState
+	}
+	if step.NewState != nil {
+		next = *step.NewState
+	}
+	return old, next
+}
+
+// effectiveSteps keeps a resource's last step. With --refresh, what the refresh found comes first, as an update or a delete.
+func (preview pulumiPreview) effectiveSteps() (steps []pulumiStep) {
+	at := map[string]int{}
+	for _, step := range preview.Steps {
+		_, effective := pulumiActions[step.Op]
+		earlier, repeated := at[step.URN]
+		switch {
+		case step.Op == "delete-replaced" && step.OldState != nil && step.OldState.Delete && !(repeated && steps[earlier].Op == "replace"):
+			// What an earlier run replaced, and could not delete.
+			step.Op = "delete"
+			steps = append(steps, step)
+		case effective && repeated:
+			steps[earlier] = step
+		case effective:
+			at[step.URN], steps = len(steps), append(steps, step)
+		}
+	}
+	return steps
+}
+
+// providers returns the function that finds a provider by a resource's reference to it.
+func (preview pulumiPreview) providers() func(reference string) *review.Provider {
+	byDefault := &review.Provider{Name: "default", Settings: review.Values{}}
+	for key, value := range preview.Config {
+		if setting, ours := strings.CutPrefix(key, names.Package+":"); ours {
+			byDefault.Settings[setting] = withUnknown(value)
+		}
+	}
+	explicit := map[string]*review.Provider{}
+	for _, step := range preview.Steps {
+		// A deletion is made with the settings in state.
+		for _, state := range []*pulumiState{step.OldState, step.NewState} {
+			if state != nil && state.Type == pulumiProviderType {
+				explicit[step.URN] = &review.Provider{Name: logicalName(step.URN), Settings: withUnknowns(state.Inputs)}
+			}
+		}
+	}
+	return func(reference string) *review.Provider {
+		urn := urnOf(reference)
+		if name := logicalName(urn); explicit[urn] == nil && (name == "default" || strings.HasPrefix(name, "default_")) {
+			return byDefault
+		} else if explicit[urn] == nil {
+			explicit[urn] = &review.Provider{Name: name}
+		}
+		return explicit[urn]
+	}
+}
+
+// failures repeats only the provider's own refusals, from which it has removed the secrets.
+func (preview pulumiPreview) failures() (findings []review.Finding) {
+	failed := false
+	for _, d := range preview.Diagnostics {
+		failed = failed || d.Severity == "error"
+		if at := strings.Index(d.Message, "Cannot "); d.Severity == "error" && at >= 0 && strings.Contains(d.URN, names.Package+":") {
+			findings = append(findings, review.Finding{Kind: review.WillBeRefused, Resource: d.URN, Message: strings.TrimSpace(d.Message[at:])})
+		}
+	}
+	if failed {
+		findings = append(findings, unfinished("pulumi preview"))
+	}
+	return findings
+}
+
+// urnOf takes the ID off a reference to a provider.
+func urnOf(reference string) string { return reference[:max(strings.LastIndex(reference, "::"), 0)] }
+
+// logicalName is what follows the stack, the project and the type.
+func logicalName(urn string) string {
+	parts := strings.SplitN(urn, "::", 4)
+	return parts[len(parts)-1]
+}
+
+func privateStateOf(state pulumiState) []byte {
+	var meta struct {
+		Private []byte `json:"private_state"`
+	}
+	text, _ := state.Outputs["__meta"].(string)
+	_ = json.Unmarshal([]byte(text), &meta) // Older state has none.
+	return meta.Private
+}
+
+func withUnknowns(properties map[string]any) review.Values {
+	values := review.Values{}
+	maps.Copy(values, properties)
+	for key, value := range values {
+		values[key] = withUnknown(value)
+	}
+	return values
+}
+
+func withUnknown(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return withUnknowns(value)
+	case []any:
+		elements := make([]any, len(value))
+		for i, element := range value {
+			elements[i] = withUnknown(element)
+		}
+		return elements
+	case string:
+		if value == pulumiSecret || value == pulumiUnknown {
+			return review.Unknown{}
+		}
+	}
+	return value
+}
+
+// pulumiEngine spells names as the plugin does, without the bridge, which would triple the command's size.
+type pulumiEngine struct {
+	// types are the framework's type names by token, and tokens the reverse.
+	types, tokens map[string]string
+}
+
+func newPulumiEngine() pulumiEngine {
+	e := pulumiEngine{map[string]string{}, map[string]string{}}
+	for typeName := range shim.Catalog() {
+		token := names.ResourceToken(typeName)
+		e.types[token], e.tokens[typeName] = typeName, token
+	}
+	return e
+}
+
+func (pulumiEngine) Name() string { return "Pulumi" }
+
+func (e pulumiEngine) Word(name string) string {
+	if token, isType := e.tokens[name]; isType {
+		return names.InCode(token)
+	}
+	return names.Property(name)
+}
+
+func (pulumiEngine) ImportCommand(resourceType, id string) string {
+	return names.ImportCommand(resourceType, id)
+}
+
+func (pulumiEngine) KeepsSecretsOutOfState() bool { return false }

@@ -1,0 +1,55 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+)
+
+// checkCredential is for a token or a login that is itself in the plan.
+func (r *review) checkCredential(ctx context.Context, it *item) {
+	if it.Live == nil || it.Spared || !it.kind.Facts().Permits {
+		return
+	}
+	could := r.rights(ctx, it.server, it.live, it.live.Permits)
+	switch {
+	case it.Action == crud.Delete:
+		it.find(BreaksCredential, "%s is deleted, so its clients are refused. It could %s.", it.live.Subject, could)
+	case it.Action == crud.Replace:
+		it.find(BreaksCredential, "%s is replaced, so clients that hold the old one may be refused. It could %s.", it.live.Subject, could)
+	case it.deactivates():
+		it.find(BreaksCredential, "%s is deactivated, so its clients are refused. It could %s.", it.live.Subject, could)
+	default:
+		kept := func(right string) bool { return slices.Contains(it.planned.Permits, right) }
+		if lost := slices.DeleteFunc(it.kind.Profile(ctx, it.Prior).Permits, kept); len(lost) > 0 {
+			it.find(BreaksCredential, "%s can no longer %s.", it.live.Subject, r.rights(ctx, it.server, it.live, lost))
+		}
+	}
+}
+
+func (it *item) deactivates() bool {
+	return it.Action == crud.Update && it.Live != nil && it.live.Works && !it.planned.Works
+}
+
+// rights words what a credential may do, with names in place of the IDs that the server gave.
+func (r *review) rights(ctx context.Context, s *server, credential crud.Profile, rights []string) string {
+	const shown = 12
+	text := strings.Join(rights[:min(len(rights), shown)], ", ")
+	if len(rights) > shown {
+		text += fmt.Sprintf(" and %d more things", len(rights)-shown)
+	}
+	for _, reference := range credential.References {
+		if kind := r.kinds[reference.Object.Kind]; kind != nil && kind.Facts().GivenID && strings.Contains(text, reference.ID) {
+			if name := r.nameOf(ctx, s, reference.Object); name != "" {
+				text = strings.ReplaceAll(text, reference.ID, fmt.Sprintf("%q", name))
+			}
+		}
+	}
+	if text == "" {
+		return "do nothing"
+	}
+	return text
+}

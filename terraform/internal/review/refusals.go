@@ -1,0 +1,40 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+)
+
+func (r *review) explainRefusal(it *item) {
+	verb := map[crud.Action]string{crud.Create: "Creating", crud.Update: "Updating", crud.Replace: "Replacing", crud.Delete: "Deleting"}[it.Action]
+	subject := it.live.Subject
+	if it.Live == nil {
+		subject = it.planned.Subject
+	}
+	it.find(WillBeRefused, "%s %s will be refused: %s.%s", verb, subject, strings.TrimSuffix(it.Refusal.Error(), "."), r.goneBefore(it))
+}
+
+// goneBefore names the deletions that an engine makes first, because their objects depend on the refused one.
+func (r *review) goneBefore(refused *item) string {
+	if !refused.deletes() {
+		return ""
+	}
+	reached, gone := []*item{refused}, []string{}
+	for i := 0; i < len(reached); i++ {
+		for _, dependent := range r.namers[reached[i].at(reached[i].live.Object)] {
+			if slices.Contains(reached, dependent) {
+				continue
+			}
+			if reached = append(reached, dependent); dependent.Refusal == nil {
+				gone = append(gone, fmt.Sprintf("%q", dependent.Resource))
+			}
+		}
+	}
+	if len(gone) == 0 {
+		return " Nothing that refers to it goes first, but any other deletion in the plan may."
+	}
+	return " Gone by then: " + strings.Join(gone, ", ") + ", and perhaps any other deletion in the plan."
+}
