@@ -39,7 +39,7 @@ type Direct struct {
 	ctx    context.Context
 	// withdrawn is caller.Call's ConsentWithdrawn.
 	withdrawn bool
-	clock  func() time.Time
+	clock     func() time.Time
 }
 
 // Result is the outcome of a call.

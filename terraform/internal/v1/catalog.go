@@ -17,6 +17,7 @@ func Catalog() []crud.Kind {
 		user(),
 		grant(),
 		continuousQuery(),
+		downsampling(),
 		subscription(),
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
 const continuousQueryIDForm = "database/name"
@@ -91,7 +92,11 @@ func continuousQuery() crud.Kind {
 		List: func(ctx context.Context, c *influxv1.Client, l *crud.Listing[continuousQueryModel]) error {
 			queries, err := c.ContinuousQueries(ctx)
 			for _, q := range queries {
-				l.Add(q.Name).Model.fromAPI(q)
+				item := l.Add(q.Name)
+				item.Model.fromAPI(q)
+				if _, made := rollup.ParseRecord(q.Note()); made {
+					item.Skip = rollup.PartOfOne
+				}
 			}
 			return err
 		},

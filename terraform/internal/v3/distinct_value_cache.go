@@ -37,12 +37,12 @@ func distinctValueCacheSchema() schema.Schema {
 
 func distinctValueCache() crud.Kind {
 	return define(crud.Spec[client, distinctValueCacheModel]{
-		Name:    "v3_distinct_value_cache",
-		Schema:  distinctValueCacheSchema,
+		Name:      "v3_distinct_value_cache",
+		Schema:    distinctValueCacheSchema,
 		Dependent: true,
-		Key:     cacheKey,
-		Refers:  cacheRefs,
-		Replace: []string{"database", "table", "name", "columns", "max_cardinality", "max_age"},
+		Key:       cacheKey,
+		Refers:    cacheRefs,
+		Replace:   []string{"database", "table", "name", "columns", "max_cardinality", "max_age"},
 		Plan: func(ctx context.Context, c client, change *crud.Change[distinctValueCacheModel]) error {
 			warnOfPlacement(ctx, c, change)
 			return nil

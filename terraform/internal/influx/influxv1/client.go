@@ -2,7 +2,6 @@
 package influxv1
 
 import (
-	"sync"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -12,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )

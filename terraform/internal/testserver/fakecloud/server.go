@@ -30,9 +30,9 @@ type Cloud struct {
 	// objects holds each collection by its path.
 	objects map[string][]object
 	// lingering counts, by the path of each object whose deletion is queued, the reads that still find it.
-	lingering   map[string]int
+	lingering  map[string]int
 	withPoints map[string]bool
-	quota int
+	quota      int
 }
 
 type request struct {

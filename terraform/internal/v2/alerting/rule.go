@@ -109,7 +109,7 @@ func notificationRule() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, ruleModel]{
 		Name:         "notification_rule",
 		Schema:       ruleSchema,
-		Dependent: true,
+		Dependent:    true,
 		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "endpoint_id", Kind: "notification_endpoint", Local: true}},
 		Labels:       v2kind.Labelled((*influxv2.Client).NotificationRules),
 		ListingReads: []string{"notificationRules"},

@@ -1,5 +1,5 @@
-// Package workspace defines what an organization's queries and dashboards work with: tasks, variables, secrets, and the
-// labels that sort them.
+// Package workspace defines what an organization's queries and dashboards work with: tasks, downsamplings, variables,
+// secrets, and the labels that sort them.
 package workspace
 
 import "github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
@@ -7,6 +7,7 @@ import "github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 // Catalog lists the package's kinds.
 func Catalog() []crud.Kind {
 	return []crud.Kind{
+		downsampling(),
 		label(),
 		secret(),
 		task(),

@@ -12,6 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -53,6 +54,8 @@ func task() crud.Kind {
 				item := l.Add(t.Name)
 				if item.Model.fromAPI(t); t.ScriptID != "" {
 					item.Skip = "task that runs a stored script"
+				} else if _, made := recordIn(t.Flux); made {
+					item.Skip = rollup.PartOfOne
 				}
 			}
 			return err

@@ -1,0 +1,28 @@
+name: downsampling
+runtime: yaml
+resources:
+  iot:
+    type: influxdb:Organization
+    properties:
+      name: IoT
+  raw:
+    type: influxdb:Bucket
+    properties:
+      orgId: ${iot.id}
+      name: raw
+      retention: 7d
+  history:
+    type: influxdb:Bucket
+    properties:
+      orgId: ${iot.id}
+      name: history
+      retention: forever
+  hourly:
+    type: influxdb:Downsampling
+    properties:
+      orgId: ${iot.id}
+      sourceBucketId: ${raw.id}
+      targetBucketId: ${history.id}
+      every: 1h
+      aggregates: [mean, max]
+      backfill: forever

@@ -1,0 +1,1 @@
+terraform import influxdb_v1_downsampling.hourly telegraf/hourly

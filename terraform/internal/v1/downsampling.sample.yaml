@@ -1,0 +1,23 @@
+kind: v1_downsampling
+server: v1
+config:
+  database: ${v1_retention_policy.database}
+  name: ${name}
+  source_policy: autogen
+  target_policy: ${v1_retention_policy.name}
+  every: 10m
+more:
+  backfill: forever
+edit: {lateness: 20m}
+requests: 5 3 6
+listed: INFLUXQL SHOW CONTINUOUS QUERIES
+inputs:
+  - set: {every: 7m}
+    shows: time(7m)
+  - set: {aggregates: [sum]}
+    shows: sum(*)
+  - set: {measurements: [boiler]}
+    shows: ${name}/boiler
+  - set: {lateness: 25m}
+    shows: RESAMPLE FOR 40m
+  - set: {backfill: 11d}
