@@ -51,12 +51,12 @@ type Kind interface {
 
 // Facts are the Spec's fields of the same names, for the code that walks the catalogue.
 type Facts struct {
-	Name, Retention, Credential                                      string
-	Key, Replace, WriteOnly, Alternatives, ZeroMatters, ListingReads []string
-	Refers                                                           []Ref
-	Derived                                                          map[string][]string
-	Combined, Tokens, Timed                                          bool
-	Holds, Access, Labels, AutoNamed, Founds                         bool
+	Name, Retention, Credential                                                string
+	Key, Replace, Volatile, WriteOnly, Alternatives, ZeroMatters, ListingReads []string
+	Refers                                                                     []Ref
+	Derived                                                                    map[string][]string
+	Combined, Tokens, Timed                                                    bool
+	Holds, Access, Labels, AutoNamed, Founds                                   bool
 	// Uses are the kinds that the Spec's Uses can find. GivenID tells that the server gives the objects their IDs.
 	Uses                                  []string
 	Dependent, Permits, Mentions, GivenID bool
@@ -103,7 +103,7 @@ func (k *kind[C, M]) Major() int { return k.generation.Major }
 func (k *kind[C, M]) Facts() Facts {
 	return Facts{
 		Name: k.Name, Retention: k.Retention, Credential: k.Credential,
-		Key: k.Key, Replace: k.Replace, WriteOnly: k.WriteOnly, Alternatives: k.Alternatives, ZeroMatters: k.ZeroMatters, ListingReads: k.ListingReads,
+		Key: k.Key, Replace: k.Replace, Volatile: k.Volatile, WriteOnly: k.WriteOnly, Alternatives: k.Alternatives, ZeroMatters: k.ZeroMatters, ListingReads: k.ListingReads,
 		Refers: k.Refers, Derived: k.derived(), Combined: k.Combined,
 		Tokens: k.Tokens != nil, Timed: k.Timed,
 		Holds: k.Holds.Stores != nil, Access: k.Access.Role != nil, Labels: k.Labels.Labeller != nil, AutoNamed: k.AutoNamed, Founds: k.Founds,

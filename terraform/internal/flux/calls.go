@@ -2,8 +2,6 @@ package flux
 
 import (
 	"cmp"
-	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -23,17 +21,9 @@ type Arguments map[string]*string
 // Text is empty for an argument that is missing or computed.
 func (a Arguments) Text(name string) string { return *cmp.Or(a[name], new("")) }
 
-// A regular expression can hold quotes and brackets, and is told from a division by what precedes it.
-var token = regexp.MustCompile(`//.*|"(?s:\\.|[^"\\])*"|(?:=~|!~|[:=])\s*/(?:\\.|[^/\\\n])+/|[\pL_][\pL\pN_]*(?:\.[\pL_][\pL\pN_]*)*|\S`)
-
 // OutlineOf accepts any text, since the server stores scripts that do not parse.
 func OutlineOf(script string) (outline Outline) {
-	var tokens []string
-	for _, t := range token.FindAllString(script, -1) {
-		if !strings.HasPrefix(t, "//") {
-			tokens = append(tokens, t)
-		}
-	}
+	tokens := tokenize(script)
 	at := func(i int) string {
 		if i < 0 || i >= len(tokens) {
 			return ""
@@ -62,22 +52,4 @@ func OutlineOf(script string) (outline Outline) {
 		}
 	}
 	return outline
-}
-
-var (
-	escape        = regexp.MustCompile(`\\(?:x[[:xdigit:]]{2}|.)`)
-	interpolation = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\$\{`)
-)
-
-// literal is nil for any other token, and for a string whose value is computed.
-func literal(token string) *string {
-	if len(token) < 2 || token[0] != '"' || interpolation.MatchString(token) {
-		return nil
-	}
-	return new(escape.ReplaceAllStringFunc(token[1:len(token)-1], func(sequence string) string {
-		if text, err := strconv.Unquote(`"` + sequence + `"`); err == nil {
-			return text
-		}
-		return sequence[1:]
-	}))
 }

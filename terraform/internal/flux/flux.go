@@ -1,4 +1,4 @@
-// Package flux writes users' text into Flux scripts so that it stays text, and reads the option of a task.
+// Package flux writes users' text into Flux scripts so that it stays text, and reads what a script shows without being run.
 package flux
 
 import (

@@ -14,17 +14,13 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 )
 
-// Flux's own parser needs cgo. These tokens are enough to find one statement: a comment, a string, a regular expression
-// with the sign that tells it from a division, a word, and any other sign.
-var token = regexp.MustCompile(`//[^\n]*|"(?:[^"\\]|\\(?s:.))*"|[~=:(,\[]\s*/(?:[^/\\\n]|\\.)+/|[\pL\pN_]+|\S`)
-
 // TaskOption holds the properties of a script's `option task` statement, each as its Flux source.
 type TaskOption map[string]string
 
 // ReadTaskOption fails with a message that continues a sentence about the script. Messages never quote the script.
 func ReadTaskOption(script string) (TaskOption, error) {
 	const example = `option task = {name: "hourly", every: 1h}`
-	tokens := slices.DeleteFunc(token.FindAllString(script, -1), func(t string) bool { return strings.HasPrefix(t, "//") })
+	tokens := tokenize(script)
 	var values [][]string
 	for i := range tokens {
 		if rest := tokens[i:]; len(rest) > 3 && slices.Equal(rest[:3], []string{"option", "task", "="}) {
@@ -90,20 +86,6 @@ func (o TaskOption) Check() error {
 		}
 	}
 	return nil
-}
-
-var plainString = regexp.MustCompile(`^"((?:[^"\\]|\\(?s:.))*)"$`)
-
-// text reads a string literal that interpolates nothing. Escapes that Go does not share stay as they are.
-func text(source string) (value string, plain bool) {
-	match := plainString.FindStringSubmatch(source)
-	if match == nil || strings.Contains(strings.NewReplacer(`\\`, "_", `\$`, "_").Replace(source), "${") {
-		return "", false
-	}
-	if unquoted, err := strconv.Unquote(source); err == nil {
-		return unquoted, true
-	}
-	return match[1], true
 }
 
 var calendarUnit = regexp.MustCompile(`mo|y`)

@@ -65,6 +65,11 @@ func (l Listing[T]) since(ctx context.Context, oldest time.Time) ([]T, error) {
 // Rows returns a current answer.
 func (l Listing[T]) Rows(ctx context.Context) ([]T, error) { return l.since(ctx, time.Now()) }
 
+// Lately returns a Recent answer, for rows that only inform.
+func (l Listing[T]) Lately(ctx context.Context) ([]T, error) {
+	return l.since(ctx, time.Now().Add(-time.Duration(Recent)))
+}
+
 // Find returns ErrNotFound if no row of a current answer matches.
 func (l Listing[T]) Find(ctx context.Context, freshness Freshness, matches func(T) bool) (T, error) {
 	row, found, err := l.search(ctx, freshness, matches)

@@ -1,10 +1,13 @@
 package rollup
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 )
 
 // LastRun is embedded in the model of a generation whose server tells of its runs.
@@ -17,6 +20,13 @@ type LastRun struct {
 // LastRunOf takes empty texts where there was no run.
 func LastRunOf(at, status, failure string) LastRun {
 	return LastRun{types.StringValue(at), types.StringValue(status), types.StringValue(failure)}
+}
+
+// WarnIfFailing is for a refresh.
+func (r LastRun) WarnIfFailing(ctx context.Context) {
+	if r.Status.ValueString() == "failed" {
+		report.Warn(ctx, "A downsampling is failing", "Its last run failed: %s", r.Error.ValueString())
+	}
 }
 
 // VolatileWithLastRun is the Spec's Volatile of such a generation.

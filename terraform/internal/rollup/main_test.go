@@ -56,7 +56,7 @@ type stores interface {
 	handEdits(made acctest.Result) map[string]func()
 }
 
-var generations = []generation{influxDB2, influxDB1("1.12"), influxDB1("1.6", testserver.Oldest)}
+var generations = []generation{influxDB3, influxDB2, influxDB1("1.12"), influxDB1("1.6", testserver.Oldest)}
 
 // A rig is one test's view of a generation's server.
 type rig struct {

@@ -23,13 +23,18 @@ const (
 	Enterprise Option = "enterprise"
 	// PluginUploads skips the test on a Core before 3.6, which takes none. Tests of triggers use PutPlugin instead.
 	PluginUploads Option = "plugin uploads"
+	// NoEngine starts InfluxDB3 without a plugin folder.
+	NoEngine Option = "no engine"
 )
 
 // InfluxDB3 starts InfluxDB 3 Core with its operator token, unless it is NotSetUp. It is the real server if influxdb3
 // is on PATH, and otherwise the fake, which has no Process. Core holds at most five databases.
 func InfluxDB3(t testing.TB, options ...Option) *Server {
 	t.Helper()
-	s := &Server{T: t, PluginDir: plainTempDir(t)}
+	s := &Server{T: t}
+	if !slices.Contains(options, NoEngine) {
+		s.PluginDir = plainTempDir(t)
+	}
 	if program, err := exec.LookPath("influxdb3"); err == nil && !slices.Contains(options, Enterprise) {
 		s.startInfluxDB3(program, options)
 	} else {
@@ -58,9 +63,12 @@ func plainTempDir(t testing.TB) string {
 
 func (s *Server) startInfluxDB3(program string, options []Option) {
 	address := FreeAddress(s.T)
-	arguments := []string{"serve", "--node-id", "test", "--http-bind", address, "--object-store", "file", "--data-dir", s.T.TempDir(), "--plugin-dir", s.PluginDir}
+	arguments := []string{"serve", "--node-id", "test", "--http-bind", address, "--object-store", "file", "--data-dir", s.T.TempDir()}
+	if s.PluginDir != "" {
+		arguments = append(arguments, "--plugin-dir", s.PluginDir)
+	}
 	for _, option := range options {
-		if option != NotSetUp && option != PluginUploads {
+		if strings.HasPrefix(string(option), "--") {
 			arguments = append(arguments, string(option))
 		}
 	}
@@ -98,6 +106,16 @@ func (s *Server) PutPlugin(path, content string) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
 		s.T.Fatal(err)
 	}
+}
+
+// AppendToPlugin edits a file in the plugin folder of InfluxDB 3.
+func (s *Server) AppendToPlugin(path, text string) {
+	s.T.Helper()
+	content, err := os.ReadFile(filepath.Join(s.PluginDir, path))
+	if err != nil {
+		s.T.Fatal(err)
+	}
+	s.PutPlugin(path, string(content)+text)
 }
 
 // Configure3 calls a route of InfluxDB 3 under /api/v3/configure/.

@@ -65,6 +65,7 @@ func downsampling() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, downsamplingModel]{
 		Name:      "v1_downsampling",
 		Schema:    downsamplingSchema,
+		Dependent: true,
 		AutoNamed: true,
 		Key:       []string{"database", "name"},
 		Refers:    []crud.Ref{inDatabase, policy("source_policy"), policy("target_policy")},

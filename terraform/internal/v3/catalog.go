@@ -14,6 +14,8 @@ func Catalog() []crud.Kind {
 		lastValueCache(),
 		distinctValueCache(),
 		pluginFile(),
+		pluginPackages(),
 		trigger(),
+		downsampling(),
 	}
 }

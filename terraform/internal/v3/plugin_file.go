@@ -15,6 +15,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
 type pluginFileModel struct {
@@ -87,8 +88,11 @@ func pluginFile() crud.Kind {
 		List: func(ctx context.Context, c client, l *crud.Listing[pluginFileModel]) error {
 			files, err := c.PluginFiles(ctx, l.Filter("path"))
 			for _, file := range files {
-				m := &l.Add(file.Path).Model
-				m.ID, m.Path = types.StringValue(file.Path), types.StringValue(file.Path)
+				item := l.Add(file.Path)
+				item.Model.ID, item.Model.Path = types.StringValue(file.Path), types.StringValue(file.Path)
+				if strings.HasPrefix(file.Path, ownFolder) {
+					item.Skip = rollup.PartOfOne
+				}
 			}
 			return err
 		},

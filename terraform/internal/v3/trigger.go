@@ -19,6 +19,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
 const triggerKind = "v3_trigger"
@@ -128,7 +129,11 @@ func trigger() crud.Kind {
 			return inDatabases(ctx, c, l.Filter("database"), func(database string) error {
 				triggers, err := c.Triggers(ctx, database, l.Filter("name"))
 				for _, t := range triggers {
-					l.Add(t.Name).Model.fromAPI(t)
+					item := l.Add(t.Name)
+					item.Model.fromAPI(t)
+					if _, made := definitionIn(t); made {
+						item.Skip = rollup.PartOfOne
+					}
 				}
 				return err
 			})
@@ -202,8 +207,7 @@ func createTrigger(ctx context.Context, c client, m *triggerModel) (err error) {
 	}
 	m.ID = types.StringValue(crud.JoinID(t.Database, t.Name))
 	err = startTrigger(ctx, c, *m, true, func() error { return c.CreateTrigger(ctx, t.Database, t) })
-	// Before 3.6 the server passes on the system's own error for a missing file.
-	if err != nil && (strings.Contains(err.Error(), "Plugin not found") || strings.Contains(err.Error(), "(os error 2)") || strings.Contains(err.Error(), "canonicalize plugin path")) {
+	if influxv3.IsMissingPlugin(err) {
 		return report.Invalid("plugin_file", "names %s, which is not in the server's plugin folder: upload it first, as an `influxdb_v3_plugin_file`", m.PluginFile)
 	}
 	return err

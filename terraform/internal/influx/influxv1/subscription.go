@@ -75,10 +75,10 @@ func (c *Client) DropSubscription(ctx context.Context, database, policy, name st
 // Undelivered counts the failed copies to those of a subscription's destinations that have accepted none since the
 // server started. An edition without these statistics reports none.
 func (c *Client) Undelivered(ctx context.Context, s Subscription) (failures int64, err error) {
-	rows, err := showSince[struct {
+	rows, err := listing[struct {
 		Tags                         map[string]string
 		PointsWritten, WriteFailures int64
-	}](ctx, c, "SHOW STATS FOR 'subscriber'", time.Now().Add(-time.Duration(Recent)))
+	}](c, "SHOW STATS FOR 'subscriber'").Lately(ctx)
 	for _, row := range rows {
 		if row.Tags["database"] == s.Database && row.Tags["retention_policy"] == s.Policy && row.Tags["name"] == s.Name && row.PointsWritten == 0 {
 			failures += row.WriteFailures
@@ -93,6 +93,6 @@ func (c *Client) Undelivered(ctx context.Context, s Subscription) (failures int6
 // IsOwnAddress tells whether a destination is the server that the client talks to.
 func (c *Client) IsOwnAddress(destination string) bool {
 	address, err := url.Parse(destination)
-	own, ownErr := url.Parse(c.transport.Settings.URL)
-	return err == nil && ownErr == nil && address.Scheme == own.Scheme && strings.EqualFold(address.Host, own.Host) && strings.Trim(address.Path, "/") == strings.Trim(own.Path, "/")
+	own := c.transport.Settings.URL
+	return err == nil && address.Scheme == own.Scheme && strings.EqualFold(address.Host, own.Host) && strings.Trim(address.Path, "/") == strings.Trim(own.Path, "/")
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -81,6 +82,8 @@ func (c *Client) do(ctx context.Context, request influx.Request) (*influx.Reply,
 	if failure, ok := errors.AsType[*influx.StatusError](err); ok && stalled(err) {
 		failure.Advice = "the server has recorded the change, but a part of it has crashed. If a trigger has an interval under 1ms, delete that first, " +
 			"or the server cannot start again. Then restart the server"
+	} else if ok && strings.Contains(strings.ToLower(failure.Message), "plugin dir") && !strings.Contains(failure.Message, "canonicalize") {
+		failure.Advice = "the server's processing engine is off: restart it with --plugin-dir and a folder that it can write to"
 	}
 	return reply, err
 }

@@ -93,17 +93,52 @@ func (c *Client) CreateTrigger(ctx context.Context, database string, t Trigger) 
 	return c.create(ctx, triggerRoute, body, func() error { return errorOnly(first(c.triggerRows(ctx, database, t.Name))) })
 }
 
-// LastFailure is the error that ended the trigger's last run, or empty. The server keeps its recent log in memory, and
-// by trigger name alone, whatever the database.
-func (c *Client) LastFailure(ctx context.Context, t Trigger) (string, error) {
-	rows, err := query[struct {
-		Level string `json:"log_level"`
-		Text  string `json:"log_text"`
-	}](ctx, c, t.Database, "SELECT * FROM system.processing_engine_logs WHERE trigger_name = $a ORDER BY event_time DESC LIMIT 1", map[string]string{"a": t.Name})
+// ReplaceTrigger stands in for an update, which the server lacks. It puts the old trigger back if the new one fails.
+func (c *Client) ReplaceTrigger(ctx context.Context, t Trigger) error {
+	old, err := c.Trigger(ctx, t.Database, t.Name)
+	if err != nil {
+		return err
+	}
+	if err = c.DeleteTrigger(ctx, t.Database, t.Name); err == nil {
+		err = c.CreateTrigger(ctx, t.Database, t)
+	}
+	if err != nil && errors.Is(c.CreateTrigger(ctx, t.Database, old), influx.ErrTaken) {
+		_ = c.SetTriggerDisabled(ctx, t.Database, t.Name, old.Disabled) // The failure that matters is the first.
+	}
+	return err
+}
+
+// LogLine is a row of system.processing_engine_logs.
+type LogLine struct {
+	At    string `json:"event_time"`
+	Level string `json:"log_level"`
+	Text  string `json:"log_text"`
+}
+
+// Time is in RFC 3339 form, in whole seconds. The server gives UTC without saying so.
+func (l LogLine) Time() string {
+	whole, _, _ := strings.Cut(strings.TrimSuffix(l.At, "Z"), ".")
+	return whole + "Z"
+}
+
+// LastLogged is the trigger's latest line that starts with the prefix, if any. The server keeps its recent log in
+// memory, and by trigger name alone, whatever the database.
+func (c *Client) LastLogged(ctx context.Context, t Trigger, prefix string) (LogLine, error) {
+	const sql = "SELECT * FROM system.processing_engine_logs WHERE trigger_name = $a AND starts_with(log_text, $b) ORDER BY event_time DESC LIMIT 1"
+	rows, err := query[LogLine](ctx, c, t.Database, sql, map[string]string{"a": t.Name, "b": prefix})
 	if _, noSuchLog := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError); noSuchLog {
-		return "", nil
-	} else if len(rows) == 0 || rows[0].Level != "ERROR" {
+		return LogLine{}, nil
+	} else if len(rows) == 0 {
+		return LogLine{}, err
+	}
+	return rows[0], nil
+}
+
+// LastFailure is the error that ended the trigger's last run, or empty.
+func (c *Client) LastFailure(ctx context.Context, t Trigger) (string, error) {
+	line, err := c.LastLogged(ctx, t, "")
+	if line.Level != "ERROR" {
 		return "", err
 	}
-	return influx.Redact(rows[0].Text, slices.Collect(maps.Values(t.Arguments))), nil
+	return influx.Redact(line.Text, slices.Collect(maps.Values(t.Arguments))), nil
 }

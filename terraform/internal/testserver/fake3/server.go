@@ -49,11 +49,13 @@ func New(version string, enterprise bool, pluginDir string) *Server {
 		"POST /api/v3/configure/distinct_cache":   s.createDistinctCache,
 		"DELETE /api/v3/configure/distinct_cache": s.deleteDistinctCache,
 
-		"POST /api/v3/plugins/files":                               s.uploadPlugin,
-		"POST /api/v3/configure/processing_engine_trigger":         s.createTrigger,
-		"DELETE /api/v3/configure/processing_engine_trigger":       s.deleteTrigger,
-		"POST /api/v3/configure/processing_engine_trigger/enable":  s.switchTrigger,
-		"POST /api/v3/configure/processing_engine_trigger/disable": s.switchTrigger,
+		"POST /api/v3/plugin_test/schedule":                          s.runPlugin,
+		"POST /api/v3/configure/plugin_environment/install_packages": s.installPackages,
+		"POST /api/v3/plugins/files":                                 s.uploadPlugin,
+		"POST /api/v3/configure/processing_engine_trigger":           s.createTrigger,
+		"DELETE /api/v3/configure/processing_engine_trigger":         s.deleteTrigger,
+		"POST /api/v3/configure/processing_engine_trigger/enable":    s.switchTrigger,
+		"POST /api/v3/configure/processing_engine_trigger/disable":   s.switchTrigger,
 
 		"POST " + bootstrapPath:                         s.bootstrap,
 		"POST /api/v3/configure/token/admin/regenerate": s.regenerate,

@@ -26,7 +26,9 @@ func (d *database) trigger(name string) *trigger {
 // uploadPlugin stays inside the plugin folder, which the real 3.6 does not.
 func (s *Server) uploadPlugin(r request) reply {
 	name, content := r.json().text("plugin_name"), r.json().text("content")
-	if !filepath.IsLocal(name) {
+	if s.pluginDir == "" {
+		refuse(http.StatusInternalServerError, "Plugin error: No plugin directory configured")
+	} else if !filepath.IsLocal(name) {
 		refuse(http.StatusInternalServerError, "the fake writes only inside its plugin folder")
 	}
 	path := filepath.Join(s.pluginDir, name)

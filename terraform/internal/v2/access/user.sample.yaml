@@ -8,8 +8,8 @@ more:
 edit: {name: "${name}x"}
 requests: 1 1 1
 listed: GET /api/v2/users?name=${name}
-shimports: ${name}
-own:
+imports: ${name}
+shown:
   revoke: {status: inactive}
   - GET /api/v2/users/${id}
   - GET /api/v2/orgs/${org}/owners

@@ -19,7 +19,7 @@ func storesAmong(ctx context.Context, c *influxv2.Client, objects []influxv2.Sta
 
 // checkRetentions holds each bucket of the stack to the rule for retention. State knows a bucket's retention only as what
 // the last template gave it, unless a refresh has found the bucket changed.
-func (r *rehearsal) checkRetentions(ctx context.Context, prior stackModel) error {
+func (r *rehearsal) checkRetentions(ctx context.Context, c *influxv2.Client, prior stackModel) error {
 	for _, change := range r.Changes {
 		if change.Kind != influxv2.BucketKind || change.Removes() || change.Old == nil || !duration.Shortens(change.Old.Retention(), change.New.Retention()) {
 			continue

@@ -59,7 +59,7 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 	}
 	r, err := rehearse(ctx, c, stack, prior, *plan)
 	if err == nil {
-		err = r.checkRetentions(ctx, prior)
+		err = r.checkRetentions(ctx, c, prior)
 	}
 	if err != nil {
 		return err

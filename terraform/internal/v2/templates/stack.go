@@ -237,7 +237,7 @@ func reapply(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, prio
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(r.checkRetentions(report.Muted(ctx), prior), r.refuseMissingSecrets(*m)); err != nil {
+	if err := errors.Join(r.checkRetentions(report.Muted(ctx), c, prior), r.refuseMissingSecrets(*m)); err != nil {
 		return err
 	}
 	if stack.Current().Name == "" {

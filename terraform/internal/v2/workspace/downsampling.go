@@ -78,6 +78,7 @@ func downsampling() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, downsamplingModel]{
 		Name:         "downsampling",
 		Schema:       downsamplingSchema,
+		Dependent:    true,
 		AutoNamed:    true,
 		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "source_bucket_id", Kind: "bucket"}, {Attribute: "target_bucket_id", Kind: "bucket"}},
 		ListingReads: []string{"tasks"},
@@ -139,5 +140,6 @@ func readDownsampling(ctx context.Context, c *influxv2.Client, m *downsamplingMo
 	if m.fromAPI(t, d); why != crud.Refresh {
 		return nil
 	}
+	m.WarnIfFailing(ctx)
 	return m.job(c).Refresh(ctx, d, &m.Model)
 }

@@ -1,0 +1,1 @@
+terraform import influxdb_v3_downsampling.hourly raw/hourly

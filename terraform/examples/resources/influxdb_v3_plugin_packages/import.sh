@@ -1,0 +1,1 @@
+terraform import influxdb_v3_plugin_packages.packages humanize

@@ -1,0 +1,27 @@
+package influxv3
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// Write stores lines whose times are in nanoseconds. It makes the database if that is missing.
+func (c *Client) Write(ctx context.Context, database string, lines []string) error {
+	// The server takes 10 MiB by default.
+	const batchBytes = 4 << 20
+	query := url.Values{"db": {database}, "precision": {"nanosecond"}, "accept_partial": {"false"}}
+	var batch []byte
+	for i, line := range lines {
+		if batch = append(append(batch, line...), '\n'); len(batch) < batchBytes && i < len(lines)-1 {
+			continue
+		}
+		if err := c.send(ctx, influx.Request{Method: http.MethodPost, Path: "/api/v3/write_lp", Query: query, Body: batch, Repeatable: true}); err != nil {
+			return err
+		}
+		batch = nil
+	}
+	return nil
+}

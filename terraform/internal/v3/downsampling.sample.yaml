@@ -1,0 +1,23 @@
+kind: v3_downsampling
+server: v3 with uploads
+config:
+  source_database: ${v3_database.name}
+  target_database: ${v3_database#2.name}
+  name: ${name}
+  every: 24h
+more:
+  backfill: forever
+edit: {lateness: 20m}
+requests: 7 3 5
+listed: SQL ${v3_database.name} SELECT trigger_name FROM system.processing_engine_triggers
+shown:
+  - SQL ${v3_database.name} SELECT * FROM system.processing_engine_triggers
+  - SQL ${v3_database.name} SELECT * FROM system.processing_engine_trigger_arguments
+inputs:
+  - set: {every: 36h}
+    shows: ":129600,"
+  - set: {aggregates: [max]}
+  - set: {measurements: [boiler]}
+  - set: {lateness: 25m}
+    shows: ":5100,"
+  - set: {backfill: 11d}
