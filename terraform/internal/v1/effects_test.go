@@ -95,7 +95,7 @@ func movedDefault(t *testing.T, s *testserver.Server, p *acctest.Direct) {
 func loopsAndFailures(t *testing.T, s *testserver.Server, p *acctest.Direct) {
 	s.InfluxQL("CREATE DATABASE plant")
 	for clauses, loops := range map[string]bool{
-		"INTO m FROM m": true, "INTO :MEASUREMENT FROM /./": true, "INTO plant..m_1h FROM /^m/": true, "INTO n FROM m": false, "INTO year.:MEASUREMENT FROM /./": false,
+		"INTO m FROM m": true, "INTO autogen.:MEASUREMENT FROM /./": true, "INTO plant..m_1h FROM /^m/": true, "INTO n FROM m": false, "INTO year.:MEASUREMENT FROM /./": false,
 	} {
 		config := values{"database": "plant", "name": "q", "query": "SELECT sum(*) " + clauses + " GROUP BY time(1h)"}
 		assert.Equal(t, loops, p.Plan("v1_continuous_query", nil, config).OK(t).Warnings != "", clauses)

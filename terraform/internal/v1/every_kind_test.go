@@ -148,14 +148,15 @@ func TestRequestCounts(t *testing.T) {
 	for i := range many {
 		s.InfluxQL(fmt.Sprintf("CREATE CONTINUOUS QUERY q%d ON plant BEGIN %s END", i, hourlyStored))
 	}
+	run := p.Run()
 	for i := range many {
-		assert.NotNil(t, p.Read(queryKind, values{"id": fmt.Sprint("plant/q", i)}).OK(t).State)
+		assert.NotNil(t, run.Read(queryKind, values{"id": fmt.Sprint("plant/q", i)}).OK(t).State)
 	}
 	// A listing serves for some seconds, so a starved machine may need a few.
 	assert.Less(t, proxy.Count("POST /query"), many/4)
 
 	s.InfluxQL("CREATE CONTINUOUS QUERY late ON plant BEGIN " + hourlyStored + " END")
-	assert.NotNil(t, p.Read(queryKind, values{"id": "plant/late"}).OK(t).State, "an earlier listing never declares an object gone")
+	assert.NotNil(t, run.Read(queryKind, values{"id": "plant/late"}).OK(t).State, "an earlier listing never declares an object gone")
 	s.InfluxQL("DROP CONTINUOUS QUERY late ON plant")
 	p.Create(queryKind, values{"database": "plant", "name": "late", "query": hourly}).OK(t)
 }

@@ -21,7 +21,7 @@ type requirement struct {
 type installed struct{ Version, URL string }
 
 // No name starts with a dash, which the server would hand to the installer as an option.
-var requirementForm = regexp.MustCompile(`^([[:alnum:]](?:[\w.-]*[[:alnum:]])?) *(?:\[[\w., -]+\])? *(?:@ *(\S+)|([<>=!~][\w<>=!~.*+, -]+))?$`)
+var requirementForm = regexp.MustCompile(`^([[:alnum:]](?:[\w.-]*[[:alnum:]])?) *(?:\[[\w., -]+\])? *(?:@ *(\S+)|((?:[<>]|[=!~]=)[\w<>=!~.*+, -]+))?$`)
 
 // parseRequirement never quotes the text, whose address may hold a password.
 func parseRequirement(text string) (requirement, error) {

@@ -142,10 +142,11 @@ func TestRequestTriggers(t *testing.T) {
 		assert.Equal(t, "ours", s.answer("kept"))
 	})
 	t.Run("a refresh tells of a failing one", func(t *testing.T) {
-		made := p.Create(triggerKind, triggerOf("failing", "noop.py", "request:failing")).OK(t)
+		s.PutPlugin("failing.py", "def process_request(*given):\n    raise ValueError('out of order')\n")
+		made := p.Create(triggerKind, triggerOf("failing", "failing.py", "request:failing")).OK(t)
 		s.answer("failing")
 		refreshed := p.Read(triggerKind, made.State).OK(t)
-		assert.Contains(t, refreshed.Warnings, "process_request function is not present")
+		assert.Contains(t, refreshed.Warnings, "out of order")
 		assert.Equal(t, made.State, refreshed.State)
 	})
 	t.Run("a deleted database's no longer answer for its namesake", func(t *testing.T) {

@@ -19,9 +19,22 @@ func (c *Client) Write(ctx context.Context, database string, lines []string) err
 			continue
 		}
 		if err := c.send(ctx, influx.Request{Method: http.MethodPost, Path: "/api/v3/write_lp", Query: query, Body: batch, Repeatable: true}); err != nil {
-			return err
+			return withCause(err)
 		}
 		batch = nil
 	}
 	return nil
+}
+
+// withCause adds the reason for a refused line, which the server gives beside its message.
+func withCause(err error) error {
+	var body struct {
+		Data struct {
+			Message string `json:"error_message"`
+		}
+	}
+	if failure, refused := influx.HasStatus(err, http.StatusBadRequest); refused && failure.Decode(&body) == nil {
+		failure.Advice = body.Data.Message
+	}
+	return err
 }

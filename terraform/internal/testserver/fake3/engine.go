@@ -14,7 +14,7 @@ import (
 const enginePath = "/api/v3/engine/"
 
 // engine starts and stops triggers with the faults of 3.6. It runs no Python: a run succeeds if the plugin defines the
-// function, a request is answered with the first text that it returns, and schedules never come.
+// function and raises nothing, a request is answered with the first text that it returns, and schedules never come.
 type engine struct {
 	paths map[string]*trigger
 	// modules holds the code of each folder that has run, by its last name.
@@ -58,12 +58,16 @@ func (s *Server) run(t *trigger, function string) (code string, ok bool) {
 		}
 		code = s.engine.modules[filepath.Base(path)]
 	}
-	if ok = strings.Contains(code, "def "+function+"("); ok {
-		note("INFO", "finished execution in 0s")
-	} else {
+	switch _, raised, fails := strings.Cut(code, "raise "); {
+	case !strings.Contains(code, "def "+function+"("):
 		note("ERROR", "the "+function+" function is not present in the plugin")
+	case fails:
+		note("ERROR", "error running plugin: "+raised)
+	default:
+		note("INFO", "finished execution in 0s")
+		return code, true
 	}
-	return code, ok
+	return code, false
 }
 
 // wrote runs the triggers of a write. One whose table is missing dies, unless its runs may overlap.

@@ -10,7 +10,6 @@ requests: 1 1 1
 listed: GET /api/v2/users?name=${name}
 imports: ${name}
 shown:
-  revoke: {status: inactive}
   - GET /api/v2/users/${id}
   - GET /api/v2/orgs/${org}/owners
 inputs:
@@ -21,6 +20,7 @@ inputs:
   - set: {password: "${secret}-2"}
     hidden: true
 own:
+  revoke: {status: inactive}
   settings: {token: "${authorization.token}"}
 needs:
   authorization:

@@ -33,11 +33,6 @@ func listUsers(ctx context.Context, c *influxv2.Client, l *crud.Listing[userMode
 	if err != nil {
 		return err
 	}
-	if len(users) == 0 {
-		if server, _ := c.ServerIfUp(ctx); server.IsCloud() {
-			l.Incomplete("InfluxDB Cloud does not list its users")
-		}
-	}
 	byID := map[string]*userModel{}
 	for _, u := range users {
 		byID[u.ID] = &l.Add(u.Name).Model

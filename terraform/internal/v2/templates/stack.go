@@ -173,7 +173,7 @@ func createStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
 	case err != nil:
 		return err
 	default:
-		r.stack = stack
+		r.stack, m.ID = stack, types.StringValue(stack.ID)
 	}
 	if err = r.perform(ctx, c, m); err == nil {
 		err = writeSecrets(ctx, c, stackModel{}, m)

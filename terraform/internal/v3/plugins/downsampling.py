@@ -38,13 +38,13 @@ def process_scheduled_call(local: Any, call_time: Any, args: dict[str, str]) -> 
         return found
 
     def parts_of(name: str, kind: str) -> dict[str, str]:
-        """What to ask of a field. The parts of two spans can be joined, which a mean could not."""
+        """What to ask of a field. The count and the times let the results of two spans be joined."""
         column = quote(name)
         parts = {"count": f"count({column})"}
         if kind in numbers:
             parts |= {part: f"{part}({column})" for part in ("min", "max", "sum") if part in aggregates}
             if "mean" in aggregates:
-                parts["mean"] = f"sum(CAST({column} AS DOUBLE))"
+                parts["mean"] = f"avg({column})"
         for part in ("first", "last"):
             if part in aggregates:
                 value = f"selector_{part}({column}, time)['value']"
@@ -53,9 +53,13 @@ def process_scheduled_call(local: Any, call_time: Any, args: dict[str, str]) -> 
         return parts
 
     def join(known: dict[str, Any], more: dict[str, Any]) -> None:
+        known["count"] += more["count"]
         for part, value in more.items():
-            if part in ("count", "sum", "mean"):
+            if part == "sum":
                 known[part] += value
+            elif part == "mean":
+                share = more["count"] / known["count"]
+                known[part] = known[part] * (1 - share) + value * share
             elif part in ("min", "max"):
                 known[part] = (min if part == "min" else max)(known[part], value)
             elif part in ("first", "last") and (more[part + "_at"] < known[part + "_at"]) == (part == "first"):
@@ -102,7 +106,6 @@ def process_scheduled_call(local: Any, call_time: Any, args: dict[str, str]) -> 
         if aggregate == "count":
             return f"{value}i"
         if aggregate == "mean" or kind == "float":
-            value = value / values["count"] if aggregate == "mean" else value
             return repr(value) if math.isfinite(value) else ""
         # A sum wraps around, as it does within one query and on the other generations.
         if kind == "integer":
