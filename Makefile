@@ -21,7 +21,7 @@ VENV := .venv
 VENV_STAMP := $(VENV)/.complete
 
 GO_MODULES := terraform provider provider/shim tests
-GO_SOURCES := $(shell find terraform provider \( -name '*.go' ! -name '*_test.go' -o -name go.mod \) ! -path '*/testserver/*')
+GO_SOURCES := $(shell find terraform provider \( -name '*.go' ! -name '*_test.go' -o -name go.mod -o -name '*.py' -o -name '*.tmpl' \) ! -path '*/testserver/*')
 EXAMPLES := $(wildcard examples/resources/*/Pulumi.yaml)
 
 # The tests run programs that Go's test cache knows nothing of, and mostly wait for them.

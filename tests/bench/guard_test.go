@@ -2,7 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -12,8 +11,6 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
-
-const points = 10_000_000
 
 // BenchmarkGuard times the refusal to delete a full bucket, without an engine.
 func BenchmarkGuard(b *testing.B) {
@@ -40,18 +37,4 @@ func BenchmarkGuard(b *testing.B) {
 		rows = append(rows, fmt.Sprintf("%d | %d | %.0f ms | %.0f ms", points, series, median(milliseconds), slices.Max(milliseconds)))
 	}
 	printTable(rows...)
-}
-
-// fill spreads the points evenly over the series and over ten weekly shards.
-func fill(server *testserver.Server, bucketID string, series int) {
-	const span, batch = 70 * 24 * time.Hour, 100_000
-	start := time.Now().Add(-span)
-	var lines []byte
-	for i := range points {
-		lines = fmt.Appendf(lines, "m,s=%d v=%di %d\n", i%series, i, start.Add(span/points*time.Duration(i)).UnixNano())
-		if (i+1)%batch == 0 {
-			server.Call(http.MethodPost, "/api/v2/write?orgID="+server.OrgID+"&bucket="+bucketID, string(lines))
-			lines = lines[:0]
-		}
-	}
 }

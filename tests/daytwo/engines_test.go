@@ -1,9 +1,11 @@
 // Package daytwo follows a stack through the days after its first run: imports, renames, hand edits, other servers and
-// failures halfway. Each story runs under the real Pulumi and the real OpenTofu, on InfluxDB 1, 2 and 3 at once.
+// failures halfway, and what influxdb-check says of its plans. Each story runs under the real Pulumi and the real
+// OpenTofu, on InfluxDB 1, 2 and 3 at once.
 package daytwo
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -32,6 +34,8 @@ type engine interface {
 	replace(resource) outcome
 	refresh() outcome
 	destroy() outcome
+	// document is the plan as JSON, of a destroy or of an up. A plan that fails gives one too.
+	document(destroy bool, flags ...string) string
 	// upCommand is up, not yet started.
 	upCommand() *exec.Cmd
 	// names lists the resources in state, with a pending delete as one of its own.
@@ -177,6 +181,15 @@ func (p pulumi) replace(r resource) outcome {
 	return p.outcome(p.stack.TryUp("--replace", "**::"+r.name))
 }
 
+func (p pulumi) document(destroy bool, flags ...string) string {
+	command := []string{"preview"}
+	if destroy {
+		command = []string{"destroy", "--preview-only"}
+	}
+	text, _ := p.stack.Command(p.t.Context(), slices.Concat(command, []string{"--json"}, flags)...).Output()
+	return string(text)
+}
+
 func (p pulumi) upCommand() *exec.Cmd {
 	return p.stack.Command(p.t.Context(), "up", "--yes", "--skip-preview")
 }
@@ -235,6 +248,11 @@ func (w tofu) upCommand() *exec.Cmd      { return w.workspace.Command("apply", a
 
 func (w tofu) replace(r resource) outcome {
 	return w.run("apply", approved, "-replace", r.address())
+}
+
+func (w tofu) document(destroy bool, _ ...string) string {
+	_, _ = w.workspace.Try("plan", "-out=plan", fmt.Sprint("-destroy=", destroy))
+	return w.workspace.Run("show", "-json", "plan")
 }
 
 func (w tofu) id(name string) string {

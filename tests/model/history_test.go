@@ -155,6 +155,7 @@ func (h *history) execute(c command, f *fault) (r result) {
 	h.step("%s", c)
 	asked := request{h.now, h.program, c}
 
+	foretold := h.foretell(c)
 	r.struck = h.injecting(f, func() { r.outcome = h.engine.run(h.program, c) })
 	h.look()
 	r.losses = asked.lossesBy(h.now)
@@ -164,6 +165,7 @@ func (h *history) execute(c command, f *fault) (r result) {
 	h.note("lost", r.losses.describe())
 	h.tally.add(r)
 	h.check(asked.judge(r, h.now))
+	h.check(foretold.judge(r))
 	h.tidy()
 	return r
 }

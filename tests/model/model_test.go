@@ -81,7 +81,7 @@ func playAll(t *testing.T, seeds []int, prepare func(batch testing.TB) engineMak
 }
 
 // tally shows how much the histories put at stake.
-type tally struct{ commands, refused, struck, emptied, revoked, shortened atomic.Int64 }
+type tally struct{ commands, refused, struck, emptied, revoked, shortened, foretold, doubted atomic.Int64 }
 
 func (t *tally) add(r result) {
 	t.commands.Add(1)
@@ -96,8 +96,9 @@ func (t *tally) add(r result) {
 }
 
 func (t *tally) String() string {
-	return fmt.Sprintf("%d commands, of which %d were refused and %d met a fault, took the points of %d stores and %d tokens, and shortened %d retentions",
-		t.commands.Load(), t.refused.Load(), t.struck.Load(), t.emptied.Load(), t.revoked.Load(), t.shortened.Load())
+	return fmt.Sprintf("%d commands, of which %d were refused and %d met a fault, took the points of %d stores and %d tokens, and shortened %d retentions; "+
+		"influxdb-check read %d plans, and could not check all of %d",
+		t.commands.Load(), t.refused.Load(), t.struck.Load(), t.emptied.Load(), t.revoked.Load(), t.shortened.Load(), t.foretold.Load(), t.doubted.Load())
 }
 
 func seeds(t *testing.T, usual string) (all []int) {

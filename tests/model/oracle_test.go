@@ -135,11 +135,13 @@ func (q request) warnsOfToken(o object, shown outcome) bool {
 type losses struct {
 	// emptied stores have fewer points than before, or are gone with theirs. revoked tokens are gone, or have a new value.
 	emptied, revoked, shortened []key
+	storeDeleted                bool
 }
 
 func (s situation) lossesBy(after situation) (lost losses) {
 	for _, o := range s.objects {
 		now, exists := after.object(o.key)
+		lost.storeDeleted = lost.storeDeleted || !exists && o.kind.role == store
 		switch {
 		case after.points[o.key] < s.points[o.key]:
 			lost.emptied = append(lost.emptied, o.key)

@@ -52,6 +52,10 @@ func revertsFailedUpdate(t *testing.T, c *trial) {
 
 			c.restart(overheard(accepted))
 			reverted := c.apply(state, before)
+			if failed.Salvaged != nil && reverted.Err == nil && !reverted.Changes {
+				// Pulumi updates a resource whose last update failed, whatever its diff. Terraform refreshes first.
+				reverted = c.provider.Execute(c.Kind, state, before, reverted)
+			}
 			require.NoError(t, reverted.Err, history)
 			held = c.provider.Read(c.Kind, reverted.State).OK(t)
 			require.False(t, c.provider.Plan(c.Kind, held.Held(), before).OK(t).Changes, "the server keeps %v %s", held.State, history)

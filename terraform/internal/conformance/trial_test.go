@@ -226,7 +226,11 @@ func (c *trial) answer(verb, rest string) string {
 	require.Equal(c.t, "PLUGINS", verb, "the sample asks in an unknown way")
 	var listing strings.Builder
 	files, _ := filepath.Glob(filepath.Join(c.PluginDir, "*.py")) // The pattern is well formed.
-	for _, file := range files {
+	packages, _ := filepath.Glob(filepath.Join(c.PluginDir, ".venv", "*"))
+	for _, file := range append(files, packages...) {
+		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+			continue // Only the fake keeps a package as one file.
+		}
 		content, err := os.ReadFile(file)
 		require.NoError(c.t, err)
 		fmt.Fprintln(&listing, file, string(content))

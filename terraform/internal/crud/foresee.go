@@ -55,6 +55,8 @@ type Forecast struct {
 	Deleted   []promise.Store
 	Consent   promise.Consent
 	Shortened []promise.Retention
+	// Retired are the IDs of the Tokens that an update ends.
+	Retired []string
 	// Undecided names the attributes that matter, and that the plan does not show.
 	Undecided []string
 }
@@ -183,7 +185,7 @@ func (o *operation[C, M]) foreseeUpdate(ctx context.Context, d draft, f *Forecas
 	if err != nil {
 		return err
 	}
-	f.Undecided = append(f.Undecided, change.undecided...)
+	f.Undecided, f.Retired = append(f.Undecided, change.undecided...), change.retired
 	if o.Access.Works != nil && !d.plan["status"].IsKnown() {
 		f.Undecided = append(f.Undecided, "status")
 	}

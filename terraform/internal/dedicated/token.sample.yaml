@@ -9,4 +9,6 @@ listed: GET ${cluster}/tokens
 inputs:
   - set:
       permissions: [{action: write, database: "${v3_dedicated_database#2.name}"}]
+  - set: {description: "${name} described"}
   - set: {expires_at: "2099-01-02T03:04:05Z"}
+    shows: "2099-01-02T03:04:05"

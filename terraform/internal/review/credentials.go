@@ -22,6 +22,11 @@ func (r *review) checkCredential(ctx context.Context, it *item) {
 		it.find(BreaksCredential, "%s is replaced, so clients that hold the old one may be refused. It could %s.", it.live.Subject, could)
 	case it.deactivates():
 		it.find(BreaksCredential, "%s is deactivated, so its clients are refused. It could %s.", it.live.Subject, could)
+	case it.kind.Facts().Tokens:
+		// Its older tokens keep their rights for the overlap, so only their end breaks anything.
+		for _, id := range it.Retired {
+			it.find(BreaksCredential, "%s retires its token %q, so clients that still hold that value are refused. It could %s.", it.live.Subject, id, could)
+		}
 	default:
 		kept := func(right string) bool { return slices.Contains(it.planned.Permits, right) }
 		if lost := slices.DeleteFunc(it.kind.Profile(ctx, it.Prior).Permits, kept); len(lost) > 0 {

@@ -9,7 +9,7 @@ config:
 more:
   backfill: forever
 edit: {lateness: 20m}
-requests: 5 3 6
+requests: 6 4 7
 listed: INFLUXQL SHOW CONTINUOUS QUERIES
 inputs:
   - set: {every: 7m}

@@ -4,7 +4,7 @@ config:
   name: ${name}
   password: ${secret}
 more: {admin: true}
-edit: {password: other}
+edit: {password: "${secret}-edited"}
 requests: 3 2 2
 listed: INFLUXQL SHOW USERS
 inputs:

@@ -8,7 +8,7 @@ config:
 more:
   backfill: forever
 edit: {lateness: 20m}
-requests: 7 3 5
+requests: 10 8 13
 listed: SQL ${v3_database.name} SELECT trigger_name FROM system.processing_engine_triggers
 shown:
   - SQL ${v3_database.name} SELECT * FROM system.processing_engine_triggers

@@ -7,7 +7,7 @@ requests: 3 2 2
 listed: SQL _internal SELECT name FROM system.tokens
 shown: SQL _internal SELECT * FROM system.tokens WHERE name = '${self.token_id}'
 inputs:
-  - set: {expiry: 7d}
+  - set: {expiry: 120d}
     shows: '"expiry":"'
   - set: {permissions: ["db:*:read"]}
     server: enterprise

@@ -6,7 +6,7 @@ config:
   tags: [site]
   fields: {value: float64}
 requests: 5 3
-listed: SQL _internal SELECT table_name FROM system.tables WHERE deleted = false
+listed: SQL _internal SELECT table_name FROM system.tables WHERE deleted = false AND database_name = '${v3_database.name}'
 shown: SQL ${v3_database.name} SELECT key, data_type FROM system.influxdb_schema WHERE measurement = '${name}'
 inputs:
   - set: {tags: [site, rack]}

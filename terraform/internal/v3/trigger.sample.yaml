@@ -15,7 +15,7 @@ shown:
   - SQL ${v3_database.name} SELECT * FROM system.processing_engine_trigger_arguments
 inputs:
   - set: {specification: "every:2h", plugin_file: "${v3_plugin_file#2.path}"}
-    shows: [2h, "${v3_plugin_file#2.path}"]
+    shows: ["7200", "${v3_plugin_file#2.path}"]
   - set: {arguments: {site: hamburg}}
   - set: {disabled: true}
     shows: '"disabled":true'

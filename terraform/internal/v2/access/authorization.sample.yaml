@@ -10,7 +10,9 @@ requests: 3 1 1
 listed: GET /api/v2/authorizations?orgID=${org}
 shown: GET /api/v2/authorizations/${id}
 inputs:
+  - set: {description: "${name} described"}
   - set: {status: inactive}
+  - set: {read_bucket_ids: ["${bucket#2.id}"]}
   - set: {write_bucket_ids: ["${bucket#2.id}"]}
   - set: {user: "${user.name}"}
     stays: true

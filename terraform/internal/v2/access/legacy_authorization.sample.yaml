@@ -12,6 +12,7 @@ shown: GET /private/legacy/authorizations/${id}
 inputs:
   - set: {description: Described}
   - set: {status: inactive}
+  - set: {read_bucket_ids: ["${bucket#2.id}"]}
   - set: {write_bucket_ids: ["${bucket#2.id}"]}
   - set: {password: "${secret}-2"}
     hidden: true

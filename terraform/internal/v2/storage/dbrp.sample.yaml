@@ -6,7 +6,7 @@ config:
   database: ${name}
   retention_policy: week
 edit: {retention_policy: month}
-requests: 4 1 1
+requests: 4 1 2
 listed: GET /api/v2/dbrps?orgID=${org}
 shown: GET /api/v2/dbrps?orgID=${org}&db=${name}
 inputs:

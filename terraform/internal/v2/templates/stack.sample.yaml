@@ -9,7 +9,7 @@ config:
     metadata: {name: store}
     spec: {name: ${name}}
 edit: {description: edited}
-requests: 7 2 2
+requests: 9 2 2
 listed:
   - GET /api/v2/stacks?orgID=${org}
   - GET /api/v2/buckets?limit=100&orgID=${org}

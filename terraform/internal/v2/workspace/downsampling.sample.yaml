@@ -9,7 +9,7 @@ config:
 more:
   backfill: forever
 edit: {lateness: 20m}
-requests: 7 3 5
+requests: 8 3 5
 listed: GET /api/v2/tasks?orgID=${org}
 shown: GET /api/v2/tasks/${id}
 inputs:

@@ -4,7 +4,7 @@ config:
   org_id: ${org}
   key: ${name}
   value: ${secret}
-edit: {value: other}
+edit: {value: "${secret}-edited"}
 requests: 3 1 1
 listed: GET /api/v2/orgs/${org}/secrets
 inputs:

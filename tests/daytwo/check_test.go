@@ -1,0 +1,191 @@
+package daytwo
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+	"github.com/seriesops/pulumi-influxdb/terraform/tests/terraformtest"
+)
+
+func stamp(at time.Time) string { return at.UTC().Format(time.RFC3339) }
+
+func TestCheckTellsWhichPointsAPlanLoses(t *testing.T) {
+	for name, generation := range map[string]func(s *story) (r reviewer, store resource, write func(time.Time)){
+		"InfluxDB 1": func(s *story) (reviewer, resource, func(time.Time)) {
+			r := s.reviewOn(testserver.InfluxDB1(s.t))
+			r.server.InfluxQL("CREATE DATABASE plant")
+			return r, declare("v1_retention_policy", "raw", `database: "plant"; name: "raw"`), func(at time.Time) { r.server.WritePointV1("plant", "raw", at) }
+		},
+		"InfluxDB 2": func(s *story) (reviewer, resource, func(time.Time)) {
+			r := s.reviewOn(testserver.InfluxDB2(s.t))
+			return r, s.inOrg("bucket", "raw", `name: "raw"`), func(at time.Time) { r.server.WritePoint(r.server.OrgID, "raw", at) }
+		},
+		"InfluxDB 3": func(s *story) (reviewer, resource, func(time.Time)) {
+			r := s.reviewOn(testserver.InfluxDB3(s.t))
+			return r, declare("v3_database", "raw", `name: "raw"`), func(at time.Time) { r.server.Write3("raw", fmt.Sprint("probe value=1 ", at.UnixNano())) }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			underBothEngines(t, func(t *testing.T, s *story) {
+				r, store, write := generation(s)
+				store = store.with(`retention: "90d"`)
+				r.edit(store).up().succeeds()
+				removal := r.edit().document(false)
+				r.checkPlan(removal).isSilent()
+
+				old, recent := time.Now().Add(-40*day), time.Now().Add(-2*day)
+				write(old)
+				write(recent)
+				r.checkPlan(removal).finds(harmful, "will-be-refused raw").says("will-be-refused raw", stamp(old), stamp(recent), forceDestroyVariable)
+				r.edit(store.with(`retention: "60d"`)).check().isSilent()
+				r.edit(store.with(`retention: "30d"`)).check().finds(harmful, "expires-points raw").
+					says("expires-points raw", "from 90d to 30d", stamp(old)).omits(stamp(recent))
+
+				r.edit(store.with("force_destroy: true")).up().succeeds()
+				r.edit(store.with("force_destroy: true").movedTo("kept")).check().isSilent()
+				destruction := r.edit(store.with("force_destroy: true")).document(true)
+				r.checkPlan(destruction).finds(harmful, "deletes-points raw").says("deletes-points raw", stamp(old), stamp(recent), "2d ago")
+				assert.Contains(t, r.checkPlan(destruction, "--allow", "raw").finds(clean, "deletes-points raw").Stdout, `"allowed": true`)
+
+				r.server.Stop()
+				r.checkPlan(destruction, "--allow", "raw", "--max-retries", "0").finds(warned, "not-checked raw")
+			})
+		})
+	}
+}
+
+func TestCheckNamesWhatBreaksOnInfluxDB2(t *testing.T) {
+	underBothEngines(t, func(t *testing.T, s *story) {
+		r := s.reviewOn(testserver.InfluxDB2(t))
+		server, orgID := r.server, r.server.OrgID
+		bucket := s.inOrg("bucket", "raw", `name: "raw"`)
+		token := s.inOrg("authorization", "sensors", `description: "sensors"; write_bucket_ids: ["${raw.id}"]`)
+		r.edit(bucket, token).check().isSilent()
+		r.up().succeeds()
+		bucketID := s.id("raw")
+		task := func(name, body string) {
+			server.Call(http.MethodPost, "/api/v2/tasks", object{"orgID": orgID, "flux": fmt.Sprintf("option task = {name: %q, every: 1h}\n%s", name, body)})
+		}
+		task("by name", `from(bucket: "raw") |> range(start: -1h)`)
+		task("by ID", fmt.Sprintf(`from(bucketID: %q) |> range(start: -1h)`, bucketID))
+		task("unrelated", `from(bucket: "raw2") |> range(start: -1h) // from(bucket: "raw")`)
+		server.Call(http.MethodPost, "/api/v2/dbrps", object{"orgID": orgID, "bucketID": bucketID, "database": "legacy", "retention_policy": "week"})
+		handMade := server.Call(http.MethodPost, "/api/v2/authorizations", object{"orgID": orgID, "description": "grafana", "permissions": []object{
+			{"action": "read", "resource": object{"type": "buckets", "id": bucketID, "orgID": orgID}},
+		}})
+
+		r.edit(bucket.with(`description: "new"`), token.with(`description: "new"`)).check().isSilent()
+		r.edit(bucket.with(`name: "cooked"`), token).check().finds(harmful, "breaks-dependents raw").
+			says("breaks-dependents raw", "by name").omits("by ID", "unrelated")
+		r.edit(bucket, token.with(`status: "inactive"`)).check().finds(harmful, "breaks-credential sensors").says("breaks-credential sensors", `write bucket "raw"`)
+		removal := r.edit().document(false)
+		r.checkPlan(removal).finds(harmful, "breaks-dependents raw", "breaks-credential raw", "breaks-credential sensors").
+			says("breaks-dependents raw", "by name", "by ID", "legacy").says("breaks-credential raw", "grafana", `read bucket "raw"`).
+			omits("unrelated", handMade.Get("token").Str)
+
+		// The server leaves out of its listings what a token may not read.
+		narrow := reviewOf(t, removal, terraformtest.Environment(r.proxy.Front.As(server.CreateToken(orgID, "read:buckets", "read:orgs"))))
+		narrow.says("not-checked raw", "Cannot tell")
+
+		server.WritePoint(orgID, bucketID, time.Now())
+		r.checkPlan(removal).says("will-be-refused raw", "Gone by then", "sensors")
+	})
+}
+
+func TestCheckNamesWhatBreaksOnInfluxDB1And3(t *testing.T) {
+	t.Run("InfluxDB 1", func(t *testing.T) {
+		underBothEngines(t, func(t *testing.T, s *story) {
+			r := s.reviewOn(testserver.InfluxDB1(t))
+			r.edit(declare("v1_database", "plant", `name: "plant"`), declare("v1_user", "ada", `name: "ada"; password: "correct horse"`)).up().succeeds()
+			r.server.InfluxQL("CREATE DATABASE other", "CREATE USER grafana WITH PASSWORD 'battery staple'", "GRANT READ ON plant TO grafana",
+				"CREATE CONTINUOUS QUERY hourly ON other BEGIN SELECT mean(v) INTO plant.autogen.m FROM m GROUP BY time(1h) END",
+				"CREATE CONTINUOUS QUERY unrelated ON other BEGIN SELECT mean(v) INTO n FROM m GROUP BY time(1h) END")
+			r.edit().check().finds(harmful, "breaks-dependents plant", "breaks-credential plant", "breaks-credential ada").
+				says("breaks-dependents plant", "hourly").says("breaks-credential plant", "grafana").omits("unrelated", "correct horse")
+		})
+	})
+	t.Run("InfluxDB 3", func(t *testing.T) {
+		underBothEngines(t, func(t *testing.T, s *story) {
+			r := s.reviewOn(testserver.InfluxDB3(t))
+			r.edit(declare("v3_database", "plant", `name: "plant"`), declare("v3_token", "telegraf", `name: "telegraf"`)).up().succeeds()
+			r.server.PutPlugin("idle.py", "def process_scheduled_call(local, time, args=None): pass")
+			r.server.Configure3(http.MethodPost, "processing_engine_trigger", object{
+				"db": "plant", "trigger_name": "nightly", "plugin_filename": "idle.py", "trigger_specification": "every:1h",
+				"trigger_settings": object{"run_async": false, "error_behavior": "log"}, "disabled": false,
+			})
+			r.edit().check().finds(harmful, "breaks-dependents plant", "breaks-credential telegraf").says("breaks-dependents plant", "nightly")
+		})
+	})
+}
+
+func TestCheckSeesRenamesAndRefusals(t *testing.T) {
+	underBothEngines(t, func(t *testing.T, s *story) {
+		r := s.reviewOn(testserver.InfluxDB2(t))
+		bucket, home := s.inOrg("bucket", "raw", `name: "raw"`), declare("organization", "home", `name: "home"; force_destroy: true`).importing(r.server.OrgID)
+		r.edit(bucket, home).up().succeeds()
+		home = home.importing("")
+
+		renamed := r.edit(bucket.named("signals"), home).check()
+		renamed.says("looks-like-a-rename signals", s.either(`aliases: ["urn:pulumi:test::test::influxdb:index/bucket:Bucket::raw"]`, "from = influxdb_bucket.raw"))
+		r.edit(bucket.movedTo("signals"), home).check().isSilent()
+
+		r.server.CreateBucket(r.server.OrgID, "taken")
+		r.edit(bucket, home, s.inOrg("bucket", "second", `name: "taken"`)).check().finds(harmful, "will-be-refused second").says("will-be-refused second", "import")
+		r.edit(bucket.with(`name: "taken"`), home).check().finds(harmful, "will-be-refused raw").says("will-be-refused raw", "taken")
+		r.edit().check().says("will-be-refused home", "lock itself out")
+	})
+}
+
+func TestCheckReportsARetirementAndNoRotation(t *testing.T) {
+	underBothEngines(t, func(t *testing.T, s *story) {
+		r := s.reviewOn(testserver.InfluxDB2(t))
+		token := s.inOrg("rotating_authorization", "sensors", "write_bucket_ids: [%q]", r.server.BucketID)
+		r.edit(token).up().succeeds()
+		first := s.id("sensors")
+		token = token.with("write_bucket_ids: [%q]", r.server.CreateBucket(r.server.OrgID, "other"))
+		r.edit(token).check().isSilent()
+		r.up().succeeds()
+		r.edit(token.with(`overlap: "0s"`)).check().finds(harmful, "breaks-credential sensors").says("breaks-credential sensors", "retires", first)
+		r.up().succeeds()
+		assertStatus(t, r.server, http.StatusNotFound, tokens+first)
+	})
+}
+
+func TestCheckCountsADownsamplingAsADependent(t *testing.T) {
+	underBothEngines(t, func(t *testing.T, s *story) {
+		r := s.reviewOn(testserver.InfluxDB2(t))
+		history := s.inOrg("bucket", "history", `name: "history"`)
+		r.edit(history).up().succeeds()
+		hourly := s.inOrg("downsampling", "hourly", `name: "hourly"; every: "1h"; source_bucket_id: %q; target_bucket_id: %q`, r.server.BucketID, s.id("history"))
+		r.edit(history, hourly).up().succeeds()
+		found := r.edit(hourly).check().finds(harmful, "breaks-dependents history").says("breaks-dependents history", "ownsampling")
+		assert.Equal(t, 1, strings.Count(found.messages["breaks-dependents history"], `"hourly"`), "its task is no dependent of its own")
+	})
+}
+
+func TestCheckAsksEachProvidersOwnServer(t *testing.T) {
+	underBothEngines(t, func(t *testing.T, s *story) {
+		s.onAllGenerations()
+		stores := []resource{
+			declare("v1_database", "one", `name: "one"; force_destroy: true`), s.inOrg("bucket", "two", `name: "two"; force_destroy: true`),
+			declare("v3_database", "three", `name: "three"; force_destroy: true`),
+		}
+		s.edit(stores...).up().succeeds()
+		s.v1.WritePointV1("one", "", time.Now())
+		s.v2.WritePoint(s.v2.OrgID, "two", time.Now())
+		s.v3.Write3("three", "probe value=1")
+		env := terraformtest.Environment(s.v2)
+
+		if s.stack != nil {
+			reviewOf(t, s.document(true), env).finds(harmful, "not-checked one", "deletes-points two", "not-checked three")
+		}
+		reviewOf(t, s.edit().document(false, "--show-sames", "--show-secrets"), env).
+			finds(harmful, "deletes-points one", "deletes-points two", "deletes-points three").omits(s.v1.Password, s.v3.Token)
+	})
+}
