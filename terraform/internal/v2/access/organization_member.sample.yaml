@@ -13,8 +13,8 @@ inputs:
   - set: {role: owner}
     shows: '"role":"owner","links":{"self":"/api/v2/users/${user.id}"'
 own:
-  set: {role: owner, user_id: "${user#2.id}"}
-  settings: {token: null, username: "${user#2.name}", password: "${secret}"}
+  set: {role: owner, user_id: "${user#3.id}"}
+  settings: {token: null, username: "${user#3.name}", password: "${secret}"}
 needs:
-  user#2:
+  user#3:
     password: ${secret}

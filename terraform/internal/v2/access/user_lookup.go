@@ -29,6 +29,10 @@ func lookUpMembership(ctx context.Context, c *influxv2.Client, m *userModel) err
 }
 
 func listUsers(ctx context.Context, c *influxv2.Client, l *crud.Listing[userModel]) error {
+	if server, _ := c.ServerIfUp(ctx); server.IsCloud() {
+		l.Incomplete("InfluxDB Cloud does not list its users")
+		return nil
+	}
 	users, err := c.Users().List(ctx, nil)
 	if err != nil {
 		return err
