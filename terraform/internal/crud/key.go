@@ -1,6 +1,7 @@
 package crud
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -70,9 +71,10 @@ func (o *operation[C, M]) refuseTakenKey(ctx context.Context, prior, plan object
 	for i, name := range o.Key {
 		filter[name] = values[i]
 	}
-	_, _ = o.Reader(o.connection, Import).Each(deciding(ctx), filter, func(other lookup.Found) {
+	among := cmp.Or(o.KeyedAmong, o.Name)
+	_, _ = o.connection.kind(among).Reader(o.connection, Import).Each(deciding(ctx), filter, func(other lookup.Found) {
 		// What is skipped, such as a virtual mapping, may give way.
-		if other.Skip == "" && !o.ledger().Planned(o.objectOf(other.Fields), promise.Replaces, promise.Removes) {
+		if other.Skip == "" && !o.ledger().Planned(promise.Object{Kind: among, ID: other.Text("id")}, promise.Replaces, promise.Removes) {
 			err = promise.TakenBy(attribute, plan.Text(attribute), other.Text("id"))
 		}
 	})

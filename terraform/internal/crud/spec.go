@@ -25,6 +25,8 @@ type Spec[C, M any] struct {
 	// Key names the string attributes that no two objects of the kind share. Where the server gives no IDs, the ID is the
 	// one value, or JoinID of several.
 	Key []string
+	// KeyedAmong, if set, names the kind whose listing holds the keys that are taken.
+	KeyedAmong string
 	// Replace names the attributes and blocks whose change replaces the object. Their descriptions are told so.
 	Replace []string
 	// Volatile names the computed attributes that any update may change. All others keep their value in a plan.

@@ -55,12 +55,15 @@ func explainMissing(err error) error {
 }
 
 // update returns the state to store. After a failure that is nil if the prior one still holds.
-func (o *operation[C, M]) update(ctx context.Context, prior, plan object.Fields) (_ object.Fields, err error) {
+func (o *operation[C, M]) update(ctx context.Context, prior, plan object.Fields) (object.Fields, error) {
 	if err := o.confirmHome(ctx, prior, promise.Same); err != nil {
 		return nil, err
 	}
 	if o.memory.Unsettled {
-		if prior, err = o.read(deciding(ctx), o.connection, prior, Refresh); err != nil {
+		// An update that deletes and creates may have stopped in between, and then finishes its own work.
+		if current, err := o.read(deciding(ctx), o.connection, prior, Refresh); err == nil {
+			prior = current
+		} else if !errors.Is(err, influx.ErrNotFound) {
 			return nil, err
 		}
 	}

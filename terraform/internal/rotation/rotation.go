@@ -62,14 +62,16 @@ func (s *Series[C, T, M]) Spec() crud.Spec[C, M] {
 		Schema: func() schema.Schema { return withSchedule(s.Schema()) },
 		Key:    plain.Key, Replace: s.Replace, Volatile: plain.Volatile, Alternatives: plain.Alternatives, Combined: plain.Combined,
 		Refers: plain.Refers, Derived: plain.Derived, Credential: plain.Credential, Needs: plain.Needs, NeedsFor: plain.NeedsFor,
-		Timed:    true,
-		Tokens:   s.tokens,
-		Access:   crud.Access[C, M]{Role: s.role},
-		Validate: s.validate, Plan: s.plan, Create: s.create, Read: s.read, Update: s.update, Delete: s.delete, Import: plain.Import,
+		KeyedAmong: plain.Name,
+		Timed:      true,
+		Tokens:     s.tokens,
+		Access:     crud.Access[C, M]{Role: s.role},
+		Validate:   s.validate, Plan: s.plan, Create: s.create, Read: s.read, Update: s.update, Delete: s.delete, Import: plain.Import,
 	}
 	if plain.Mentions != nil {
 		spec.Mentions = func(m M) []crud.Reference { return plain.Mentions(s.plainOf(m)) }
 	}
+	spec.Permits = func(m M) []string { return plain.Permits(s.plainOf(m)) }
 	if plain.Access.Works != nil {
 		spec.Access.Works = func(m M) bool { return plain.Access.Works(s.plainOf(m)) }
 	}

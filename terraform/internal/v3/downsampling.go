@@ -111,7 +111,7 @@ func downsampling() crud.Kind {
 		Read:   readDownsampling,
 		Update: updateDownsampling,
 		Delete: func(ctx context.Context, c client, m downsamplingModel) error {
-			return c.DeleteTrigger(ctx, m.SourceDatabase.ValueString(), m.Name.ValueString())
+			return c.DeleteTrigger(ctx, influxv3.Trigger{Database: m.SourceDatabase.ValueString(), Name: m.Name.ValueString()})
 		},
 		List: listDownsamplings,
 		Lookup: lookup.Spec{

@@ -123,7 +123,7 @@ func trigger() crud.Kind {
 		Update:  updateTrigger,
 		Delete: func(ctx context.Context, c client, m triggerModel) error {
 			t := m.toAPI()
-			return stopTrigger(ctx, c, t, func() error { return c.DeleteTrigger(ctx, t.Database, t.Name) })
+			return stopTrigger(ctx, c, t, func() error { return c.DeleteTrigger(ctx, t) })
 		},
 		List: func(ctx context.Context, c client, l *crud.Listing[triggerModel]) error {
 			return inDatabases(ctx, c, l.Filter("database"), func(database string) error {

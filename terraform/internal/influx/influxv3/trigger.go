@@ -96,10 +96,12 @@ func (c *Client) CreateTrigger(ctx context.Context, database string, t Trigger) 
 // ReplaceTrigger stands in for an update, which the server lacks. It puts the old trigger back if the new one fails.
 func (c *Client) ReplaceTrigger(ctx context.Context, t Trigger) error {
 	old, err := c.Trigger(ctx, t.Database, t.Name)
-	if err != nil {
+	if errors.Is(err, influx.ErrNotFound) {
+		return c.CreateTrigger(ctx, t.Database, t)
+	} else if err != nil {
 		return err
 	}
-	if err = c.DeleteTrigger(ctx, t.Database, t.Name); err == nil {
+	if err = c.DeleteTrigger(ctx, old); err == nil {
 		err = c.CreateTrigger(ctx, t.Database, t)
 	}
 	if err != nil && errors.Is(c.CreateTrigger(ctx, t.Database, old), influx.ErrTaken) {

@@ -35,7 +35,8 @@ func (c *Client) switchTrigger(ctx context.Context, database, name string, disab
 
 // DeleteTrigger disables first, because a forced deletion leaves the trigger running before 3.10. It also works on a
 // stalled server, which deleting the trigger at fault is the only way to save.
-func (c *Client) DeleteTrigger(ctx context.Context, database, name string) error {
+func (c *Client) DeleteTrigger(ctx context.Context, t Trigger) error {
+	database, name := t.Database, t.Name
 	defer c.lockTrigger(database, name)()
 	if err := c.switchTrigger(ctx, database, name, true); err != nil && !stalled(err) {
 		return err
@@ -43,6 +44,9 @@ func (c *Client) DeleteTrigger(ctx context.Context, database, name string) error
 	err := c.remove(ctx, triggerRoute, url.Values{"db": {database}, "trigger_name": {name}})
 	if stalled(err) && errors.Is(errorOnly(first(c.triggerRows(ctx, database, name))), influx.ErrNotFound) {
 		return nil
+	}
+	if err != nil && !errors.Is(err, influx.ErrNotFound) && !stalled(err) && !t.Disabled {
+		_ = c.switchTrigger(ctx, database, name, false) // The trigger stays, so it must go on running. The failure that matters is the first.
 	}
 	return err
 }
@@ -117,7 +121,7 @@ func (c *Client) ReleasePath(ctx context.Context, stopped Trigger) error {
 	if err := c.CreateTrigger(ctx, stopped.Database, stopped); err != nil {
 		return fmt.Errorf("making a trigger named %q to take the path over: %w", path, err)
 	}
-	if err := c.DeleteTrigger(ctx, stopped.Database, path); err != nil {
+	if err := c.DeleteTrigger(ctx, Trigger{Database: stopped.Database, Name: path, Disabled: true}); err != nil {
 		return fmt.Errorf("the trigger %q, which was made to take the path over, is left behind, so delete it: %w", path, err)
 	}
 	return nil
