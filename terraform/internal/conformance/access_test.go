@@ -32,7 +32,7 @@ func neverLocksItselfOut(t *testing.T, c *trial) {
 	c.provider.Delete(c.Kind, state).OK(t)
 }
 
-const newValue = `value (changes|may change)`
+const newValue = `value (changes|may change)|A rotation (is|may be) due`
 
 // keepsCredential makes a harmless edit, and then plans with each attribute unknown in turn.
 func keepsCredential(t *testing.T, c *trial) {

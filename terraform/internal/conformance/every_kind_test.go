@@ -115,7 +115,7 @@ func (s *subject) undisturbed(t *testing.T, c *trial) {
 	assert.False(t, c.provider.Plan(s.Kind, made.State, c.config(s.More)).OK(t).Changes)
 	assert.Empty(t, c.proxy.Requests(), "an unchanged plan made requests")
 	for name := range c.config(s.More) {
-		unknown := c.config(s.More, values{name: acctest.Unknown})
+		unknown := acctest.With(c.fill(acctest.With(s.Config, s.More), unique()).(values), values{name: acctest.Unknown})
 		assert.NoError(t, c.provider.Plan(s.Kind, nil, unknown).Err, "%s is not known yet", name)
 	}
 	onlyTheServerSaysGone(t, c, made)

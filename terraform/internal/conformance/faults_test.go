@@ -58,7 +58,7 @@ func (s *subject) faults(t *testing.T) {
 			s.try(t, "a point arrives before "+at+" fails", func(_ *testing.T, c *trial) { c.writeAndFailAt(i + 1) })
 		}
 	}
-	if !s.Overwrites {
+	if !s.Overwrites && !s.facts.Founds {
 		s.try(t, "the same object was there before", claimsNoOlderObject)
 	}
 }
@@ -104,7 +104,8 @@ func countRequests(t *testing.T, c *trial) {
 		// A provider pings at most once in its life.
 		made := slices.DeleteFunc(c.proxy.Requests(), func(request string) bool { return request == "GET /ping" })
 		for _, request := range made {
-			if request != "GET /api/v2/dbrps" { // That listing is of one database.
+			// The mappings are those of one database. A template's variables can only be found by listing them.
+			if request != "GET /api/v2/dbrps" && (request != "GET /api/v2/variables" || c.Kind != "template_stack") {
 				assert.NotRegexp(t, `^GET /api/v2/\w+s$`, request, "a whole collection is listed for one object")
 			}
 		}

@@ -53,6 +53,13 @@ func (c *trial) leavesUndeclaredAlone(in input, made acctest.Result) {
 	c.restart(testserver.Pass)
 	imported := c.provider.Import(c.Kind, made.ID()).OK(t)
 	edited := c.apply(imported.Held(), c.config(edit))
+	for name := range in.Set {
+		if isBlock := c.attribute(name) == nil; isBlock {
+			assertFails(t, edited.Err, "`"+name+"`", "copy it from the state")
+			c.assertShows(in, nil)
+			return
+		}
+	}
 	require.NoError(t, edited.Err, "after an import")
 	assert.False(t, edited.Replaces, "leaving it out replaces an imported object")
 	c.assertShows(in, nil)

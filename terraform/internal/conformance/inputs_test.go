@@ -82,8 +82,9 @@ func (c *trial) updateTo(in input) {
 
 	c.assertSettled(c.apply(after.Held(), plain).OK(t), plain)
 	c.assertLacks(in, "after the change was taken back")
-	if c.restart(testserver.Pass); !in.Hidden && !c.Unreadable {
-		// To the earlier state, that was a change made by hand.
+	rotated := c.facts.Tokens && before.State[c.facts.Credential] != after.State[c.facts.Credential]
+	if c.restart(testserver.Pass); !in.Hidden && !c.Unreadable && !rotated {
+		// To the earlier state, that was a change made by hand. A rotation is not: it leaves the earlier token as it was.
 		drifted := c.provider.Read(c.Kind, after.Held()).OK(t)
 		assert.True(t, drifted.State == nil || c.provider.Plan(c.Kind, drifted.Held(), changed).OK(t).Changes, "a refresh shows no drift")
 	}

@@ -80,6 +80,8 @@ type input struct {
 // questions are put to the server by a client that shares no code with the provider. Each is one of:
 //
 //	GET path    POST path body    INFLUXQL statement    FLUX organization query    SQL database query    PLUGINS
+//
+// A question that ends in " => path" keeps only that part of a JSON answer. The path is one of gjson.
 type questions = texts
 
 // texts are a list, or one text alone.

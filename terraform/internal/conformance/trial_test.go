@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -189,10 +190,11 @@ func (c *trial) assertSettled(made acctest.Result, config values) {
 // ask joins the server's answers.
 func (c *trial) ask(list questions) (answers string) {
 	for _, question := range list {
-		verb, rest, _ := strings.Cut(c.text(question), " ")
+		asked, part, _ := strings.Cut(c.text(question), " => ")
+		verb, rest, _ := strings.Cut(asked, " ")
 		answer := c.answer(verb, rest)
 		if gjson.Valid(answer) {
-			answer = gjson.Get(answer, "@ugly").Raw
+			answer = gjson.Get(answer, cmp.Or(part, "@this")).Get("@ugly").Raw
 		}
 		answers += answer
 	}

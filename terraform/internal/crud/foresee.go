@@ -180,7 +180,9 @@ func (o *operation[C, M]) foreseeDeletion(ctx context.Context, claim promise.Cla
 func (o *operation[C, M]) foreseeUpdate(ctx context.Context, d draft, f *Forecast) error {
 	f.Consent = o.consent(d.prior, d.plan)
 	ctx, _ = o.scoped(ctx, f.Consent)
-	o.keepUndeclared(d)
+	if err := o.keepUndeclared(d); err != nil {
+		return err
+	}
 	change, err := o.draftUpdate(ctx, d)
 	if err != nil {
 		return err

@@ -86,7 +86,9 @@ func (o *operation[C, M]) planUpdate(ctx context.Context, d draft) (replaced []s
 	}
 	checkIgnored := o.keepIgnoredForms(d)
 	o.keepComposed(ctx, d)
-	o.keepUndeclared(d)
+	if err := o.keepUndeclared(d); err != nil {
+		return nil, err
+	}
 	if err := o.planNeeds(ctx, d, false); err != nil {
 		return nil, err
 	}

@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 )
 
@@ -27,6 +29,18 @@ func (k *kind[C, M]) keepableInputs() (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// importedInputs are what an import leaves undeclared at first.
+func (k *kind[C, M]) importedInputs() []string {
+	return append(k.keepableInputs(), slices.Sorted(maps.Keys(k.schema().Blocks))...)
+}
+
+// isEmpty is also true of a block that has no entries, which is how Terraform gives one that the program lacks.
+func (k *kind[C, M]) isEmpty(fields object.Fields, name string) bool {
+	var entries []tftypes.Value
+	_, isBlock := k.schema().Blocks[name]
+	return fields[name].IsNull() || isBlock && fields[name].As(&entries) == nil && len(entries) == 0
 }
 
 // withKeepableInputs is for Terraform, which lets a plan keep a value that the configuration lacks only if the attribute
@@ -54,7 +68,7 @@ func (k *kind[C, M]) clearOmittedInputs(d draft) {
 // undeclared is what remains of the memory's list, given the program.
 func (o *operation[C, M]) undeclared(config object.Fields) []string {
 	declared := func(name string) bool {
-		return !config[name].IsNull() || o.call.Declared != nil && o.call.Declared(name)
+		return !o.isEmpty(config, name) || o.call.Declared != nil && o.call.Declared(name)
 	}
 	return slices.DeleteFunc(slices.Clone(o.memory.Undeclared), func(name string) bool {
 		return declared(name) || slices.Contains(o.Alternatives, name) && slices.ContainsFunc(o.Alternatives, declared)
@@ -62,12 +76,19 @@ func (o *operation[C, M]) undeclared(config object.Fields) []string {
 }
 
 // keepUndeclared plans as if the program gave the stored values. A computed attribute without a default keeps its value anyway.
-func (o *operation[C, M]) keepUndeclared(d draft) {
+func (o *operation[C, M]) keepUndeclared(d draft) error {
 	for _, name := range o.undeclared(d.config) {
+		if _, isBlock := o.schema().Blocks[name]; isBlock && !o.isEmpty(d.prior, name) {
+			if _, strict := o.engine.(dialect.Terraform); strict {
+				return report.Invalid(name, "came with the import and is missing from the configuration. Terraform cannot keep a block that is not declared: copy it from the state")
+			}
+			d.config[name], d.plan[name] = d.prior[name], d.prior[name]
+		}
 		attribute, known := o.schema().Attributes[name]
 		resets := d.plan[name].IsKnown() && !d.plan[name].Equal(d.prior[name])
 		if known && d.prior.Given(name) && (resets || !attribute.IsComputed() || slices.Contains(o.Alternatives, name)) {
 			d.config[name], d.plan[name] = d.prior[name], d.prior[name]
 		}
 	}
+	return nil
 }

@@ -6,6 +6,7 @@ config:
   query: SELECT mean(v) INTO hourly FROM raw GROUP BY time(1h)
 requests: 4 2
 listed: INFLUXQL SHOW CONTINUOUS QUERIES
+mark: '["${name}",'
 inputs:
   - set: {query: "SELECT max(v) INTO peak_${name} FROM raw GROUP BY time(1h)"}
     shows: peak_${name}

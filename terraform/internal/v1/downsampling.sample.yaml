@@ -11,6 +11,7 @@ more:
 edit: {lateness: 20m}
 requests: 6 4 7
 listed: INFLUXQL SHOW CONTINUOUS QUERIES
+shown: INFLUXQL SHOW CONTINUOUS QUERIES => results.0.series.#(name=="${v1_retention_policy.database}")
 inputs:
   - set: {every: 7m}
     shows: time(7m)

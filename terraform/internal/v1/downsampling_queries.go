@@ -11,6 +11,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
@@ -95,7 +96,8 @@ func (s downsamplingServer) drifts(d rollup.Definition, held []influxv1.Continuo
 	return drifts
 }
 
-// change makes the server hold just the wanted queries. It cannot alter one, so each is made again right after its drop.
+// change makes the server hold just the wanted queries. It cannot alter one, so each is made again right after its drop,
+// and as it was if the server refuses the new one.
 func (s downsamplingServer) change(ctx context.Context, held, wanted []influxv1.ContinuousQuery) error {
 	stale := map[string]influxv1.ContinuousQuery{}
 	for _, q := range held {
@@ -110,7 +112,9 @@ func (s downsamplingServer) change(ctx context.Context, held, wanted []influxv1.
 				return err
 			}
 		}
-		if err := s.CreateContinuousQuery(ctx, q); err != nil {
+		if err := s.CreateContinuousQuery(ctx, q); err != nil && exists {
+			return errors.Join(err, s.CreateContinuousQuery(ctx, old))
+		} else if err != nil {
 			return err
 		}
 	}
@@ -124,6 +128,11 @@ func (s downsamplingServer) change(ctx context.Context, held, wanted []influxv1.
 
 func (s downsamplingServer) Retention(ctx context.Context, store rollup.End) (time.Duration, error) {
 	policy, err := s.Policy(ctx, s.database, store.Value.ValueString(), influxv1.Recent)
+	if errors.Is(err, influx.ErrNotFound) {
+		if names, complete, listErr := s.Databases(ctx); listErr == nil && complete && !slices.Contains(names, s.database) {
+			return 0, report.Invalid("database", "names %q, which does not exist on this server: correct it, or declare the database and refer to its name", s.database)
+		}
+	}
 	return policy.Retention.Duration, err
 }
 

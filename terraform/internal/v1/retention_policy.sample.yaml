@@ -8,16 +8,17 @@ more: {default: true}
 edit: {retention: 14d}
 requests: 4 2 5
 listed: INFLUXQL SHOW RETENTION POLICIES ON ${v1_database.name}
+shown: INFLUXQL SHOW RETENTION POLICIES ON ${v1_database.name} => results.0.series.0.values.#(0=="${name}")
 inputs:
   - set: {retention: 10d}
     shows: 240h0m0s
-  - set: {shard_duration: 2d}
+  - set: {shard_duration: 2d, retention: 7d}
     shows: 48h0m0s
     stays: true
   - set: {replication: 3}
     shows: '"24h0m0s",3'
   - set: {default: true}
-    shows: '"24h0m0s",1,true'
+    shows: "true"
     stays: true
 point: POST /write?db=${v1_database.name}&rp=${name} probe value=1
 points: INFLUXQL SELECT * FROM ${v1_database.name}.${name}.probe

@@ -10,3 +10,4 @@ permanent: true
 overwrites: true
 inputs:
   - set: {content: "# Edited for ${name}"}
+    hidden: true

@@ -151,7 +151,7 @@ func installPackages(ctx context.Context, c client, m *pluginPackagesModel) erro
 	}
 	unmet, err := m.inspect(ctx, c)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w; the packages may exist on the server by now, and the next run checks them", err)
 	}
 	for name, version := range attrs.Entries(m.Versions) {
 		if before[name] != "" && before[name] != version {

@@ -15,16 +15,18 @@ import (
 // awaitDeletion waits for Cloud, which only queues some deletions, so that the name is free for what comes next.
 func (c Collection[T]) awaitDeletion(ctx context.Context, id string) error {
 	const patience, longestWait = 5 * time.Minute, 5 * time.Second
-	deadline := time.Now().Add(patience)
+	deadline, failedBefore := time.Now().Add(patience), false
 	for wait := 100 * time.Millisecond; time.Now().Before(deadline); wait = min(2*wait, longestWait) {
 		_, err := c.Get(ctx, id)
 		if errors.Is(err, influx.ErrNotFound) {
 			return nil
 		}
-		if err == nil {
-			err = influx.Sleep(ctx, wait)
+		// The deletion goes on whatever a look at it does, so one failed look is no failure.
+		if err != nil && failedBefore {
+			return err
 		}
-		if err != nil {
+		failedBefore = err != nil
+		if err := influx.Sleep(ctx, wait); err != nil {
 			return err
 		}
 	}

@@ -156,8 +156,13 @@ func (m *endpointModel) forgetLostSecrets(ctx context.Context, c *influxv2.Clien
 	var lost []string
 	keys := attrs.Entries(m.SecretKeys)
 	for _, credential := range slices.Sorted(maps.Keys(keys)) {
-		// Credentials that may not list secrets can still manage the endpoint.
-		if exists, err := c.HasSecret(ctx, e.OrgID, keys[credential]); err == nil && !exists {
+		exists, err := c.HasSecret(ctx, e.OrgID, keys[credential])
+		if err != nil {
+			// Credentials that may not list secrets can still manage the endpoint.
+			report.Warn(ctx, "An endpoint's secrets were not checked", "A deleted secret of %s would go unnoticed: %s.", m.Name, err)
+			break
+		}
+		if !exists {
 			lost = append(lost, credential)
 			report.Warn(ctx, "An endpoint has lost a secret", "The secret %q, which held the `%s` of %s, was deleted. Its rules fail until an update sends the value, so the program must give it.",
 				keys[credential], credential, m.Name)

@@ -20,7 +20,7 @@ inputs:
     stays: true
   - set: {schema_type: explicit}
     server: cloud
-    stays: true
+    refused: is fixed when a bucket is created
 unsent:
   type: Its one allowed value is the server's own.
 point: POST /api/v2/write?orgID=${org}&bucket=${name} probe value=1

@@ -11,10 +11,10 @@ config:
 edit: {description: edited}
 requests: 9 2 2
 listed:
-  - GET /api/v2/stacks?orgID=${org}
+  - GET /api/v2/stacks?orgID=${org} => stacks.#.events.0.name
   - GET /api/v2/buckets?limit=100&orgID=${org}
 shown:
-  - GET /api/v2/stacks/${id}
+  - GET /api/v2/stacks/${id} => {orgID,"last":events.@reverse.0}
   - GET /api/v2/buckets?orgID=${org}&name=${name}
 inputs:
   - set: {description: Described}

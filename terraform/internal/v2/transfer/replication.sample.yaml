@@ -14,6 +14,7 @@ inputs:
   - set: {description: Described}
   - set: {name: "${name}x", remote_bucket_name: farther, remote_id: "${remote_connection#2.id}"}
   - set: {remote_bucket_name: null, remote_bucket_id: 00000000000000bb}
+    stays: true
   - set: {max_queue_size_bytes: 40000000}
   - set: {max_age: 2d}
     shows: '"maxAgeSeconds":172800'

@@ -23,3 +23,4 @@ inputs:
   - set: {lateness: 25m}
     shows: "d: 85m"
   - set: {backfill: 11d}
+    shows: 'backfill\":\"11d'
