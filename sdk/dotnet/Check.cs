@@ -13,7 +13,7 @@ namespace SeriesOps.InfluxDB
     /// <summary>
     /// A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
     /// 
-    /// The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+    /// The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -116,6 +116,18 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         [Output("labelIds")]
         public Output<ImmutableArray<string>> LabelIds { get; private set; } = null!;
+
+        /// <summary>
+        /// The error of the latest run, or empty.
+        /// </summary>
+        [Output("lastRunError")]
+        public Output<string> LastRunError { get; private set; } = null!;
+
+        /// <summary>
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// </summary>
+        [Output("lastRunStatus")]
+        public Output<string> LastRunStatus { get; private set; } = null!;
 
         /// <summary>
         /// The check's name, unique in its organization. It may not hold `${`.
@@ -345,6 +357,18 @@ namespace SeriesOps.InfluxDB
             get => _labelIds ?? (_labelIds = new InputList<string>());
             set => _labelIds = value;
         }
+
+        /// <summary>
+        /// The error of the latest run, or empty.
+        /// </summary>
+        [Input("lastRunError")]
+        public Input<string>? LastRunError { get; set; }
+
+        /// <summary>
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// </summary>
+        [Input("lastRunStatus")]
+        public Input<string>? LastRunStatus { get; set; }
 
         /// <summary>
         /// The check's name, unique in its organization. It may not hold `${`.

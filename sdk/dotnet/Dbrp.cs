@@ -69,7 +69,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Database { get; private set; } = null!;
 
         /// <summary>
-        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         /// </summary>
         [Output("default")]
         public Output<bool> Default { get; private set; } = null!;
@@ -152,7 +152,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Database { get; set; } = null!;
 
         /// <summary>
-        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         /// </summary>
         [Input("default")]
         public Input<bool>? Default { get; set; }
@@ -190,7 +190,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Database { get; set; }
 
         /// <summary>
-        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         /// </summary>
         [Input("default")]
         public Input<bool>? Default { get; set; }

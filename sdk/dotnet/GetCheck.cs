@@ -109,6 +109,14 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly ImmutableArray<string> LabelIds;
         /// <summary>
+        /// The error of the latest run, or empty.
+        /// </summary>
+        public readonly string LastRunError;
+        /// <summary>
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        /// </summary>
+        public readonly string LastRunStatus;
+        /// <summary>
         /// The check's name, unique in its organization.
         /// </summary>
         public readonly string Name;
@@ -157,6 +165,10 @@ namespace SeriesOps.InfluxDB
 
             ImmutableArray<string> labelIds,
 
+            string lastRunError,
+
+            string lastRunStatus,
+
             string name,
 
             string offset,
@@ -180,6 +192,8 @@ namespace SeriesOps.InfluxDB
             Every = every;
             Id = id;
             LabelIds = labelIds;
+            LastRunError = lastRunError;
+            LastRunStatus = lastRunStatus;
             Name = name;
             Offset = offset;
             OrgId = orgId;

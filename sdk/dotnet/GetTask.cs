@@ -85,7 +85,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Every;
         /// <summary>
-        /// The script, stored byte for byte.
+        /// The script, stored as written but for a byte-order mark.
         /// </summary>
         public readonly string Flux;
         /// <summary>

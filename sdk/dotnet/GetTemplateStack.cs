@@ -89,6 +89,10 @@ namespace SeriesOps.InfluxDB
     public sealed class GetTemplateStackResult
     {
         /// <summary>
+        /// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        /// </summary>
+        public readonly ImmutableArray<string> BorrowedKeys;
+        /// <summary>
         /// Free text that the server shows beside the object.
         /// </summary>
         public readonly string Description;
@@ -101,7 +105,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+        /// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
         /// </summary>
         public readonly ImmutableDictionary<string, string> ObjectIds;
         /// <summary>
@@ -111,6 +115,8 @@ namespace SeriesOps.InfluxDB
 
         [OutputConstructor]
         private GetTemplateStackResult(
+            ImmutableArray<string> borrowedKeys,
+
             string description,
 
             string id,
@@ -121,6 +127,7 @@ namespace SeriesOps.InfluxDB
 
             string orgId)
         {
+            BorrowedKeys = borrowedKeys;
             Description = description;
             Id = id;
             Name = name;

@@ -87,7 +87,7 @@ namespace SeriesOps.InfluxDB
         public Output<ImmutableArray<Outputs.MeasurementSchemaColumn>> Columns { get; private set; } = null!;
 
         /// <summary>
-        /// The measurement's name, unique in its bucket. Changing it replaces the resource.
+        /// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
@@ -164,7 +164,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The measurement's name, unique in its bucket. Changing it replaces the resource.
+        /// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
@@ -202,7 +202,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The measurement's name, unique in its bucket. Changing it replaces the resource.
+        /// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }

@@ -13,7 +13,7 @@ namespace SeriesOps.InfluxDB
     /// <summary>
     /// A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization's checks to an endpoint.
     /// 
-    /// Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality.
+    /// Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality. An update keeps those that the server has.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -111,6 +111,18 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         [Output("labelIds")]
         public Output<ImmutableArray<string>> LabelIds { get; private set; } = null!;
+
+        /// <summary>
+        /// The error of the latest run, or empty.
+        /// </summary>
+        [Output("lastRunError")]
+        public Output<string> LastRunError { get; private set; } = null!;
+
+        /// <summary>
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// </summary>
+        [Output("lastRunStatus")]
+        public Output<string> LastRunStatus { get; private set; } = null!;
 
         /// <summary>
         /// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
@@ -346,6 +358,18 @@ namespace SeriesOps.InfluxDB
             get => _labelIds ?? (_labelIds = new InputList<string>());
             set => _labelIds = value;
         }
+
+        /// <summary>
+        /// The error of the latest run, or empty.
+        /// </summary>
+        [Input("lastRunError")]
+        public Input<string>? LastRunError { get; set; }
+
+        /// <summary>
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// </summary>
+        [Input("lastRunStatus")]
+        public Input<string>? LastRunStatus { get; set; }
 
         /// <summary>
         /// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.

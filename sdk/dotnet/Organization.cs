@@ -61,7 +61,7 @@ namespace SeriesOps.InfluxDB
         public Output<bool?> ForceDestroy { get; private set; } = null!;
 
         /// <summary>
-        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
@@ -132,7 +132,7 @@ namespace SeriesOps.InfluxDB
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -164,7 +164,7 @@ namespace SeriesOps.InfluxDB
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }

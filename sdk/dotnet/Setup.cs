@@ -13,7 +13,7 @@ namespace SeriesOps.InfluxDB
     /// <summary>
     /// Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. To change the organization or the bucket, import them as resources of their own.
     /// 
-    /// It cannot be imported: for a server that is set up, give the provider a token instead.
+    /// A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `token`.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -41,6 +41,14 @@ namespace SeriesOps.InfluxDB
     ///         ["orgId"] = first.OrgId,
     ///     };
     /// });
+    /// ```
+    /// 
+    /// ## Import
+    /// 
+    /// Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `token` stays empty if neither the program nor the server gives it.
+    /// 
+    /// ```sh
+    /// $ pulumi import influxdb:index/setup:Setup NAME ID
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/setup:Setup")]

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A Flux script that InfluxDB 2 runs on a schedule, with the permissions of the user who created it.
+    /// A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -103,7 +103,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Every { get; private set; } = null!;
 
         /// <summary>
-        /// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        /// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         /// </summary>
         [Output("flux")]
         public Output<string> Flux { get; private set; } = null!;
@@ -127,7 +127,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> LastRunError { get; private set; } = null!;
 
         /// <summary>
-        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         /// </summary>
         [Output("lastRunStatus")]
         public Output<string> LastRunStatus { get; private set; } = null!;
@@ -240,7 +240,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        /// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         /// </summary>
         [Input("flux", required: true)]
         public Input<string> Flux { get; set; } = null!;
@@ -308,7 +308,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Every { get; set; }
 
         /// <summary>
-        /// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        /// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         /// </summary>
         [Input("flux")]
         public Input<string>? Flux { get; set; }
@@ -344,7 +344,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? LastRunError { get; set; }
 
         /// <summary>
-        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         /// </summary>
         [Input("lastRunStatus")]
         public Input<string>? LastRunStatus { get; set; }

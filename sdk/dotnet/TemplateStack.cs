@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. An object that exists already is never taken over: its name in the template is an error. Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
+    /// An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. What the server would ignore or misread is named in a warning or an error. Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -76,6 +76,12 @@ namespace SeriesOps.InfluxDB
     public partial class TemplateStack : global::Pulumi.CustomResource
     {
         /// <summary>
+        /// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        /// </summary>
+        [Output("borrowedKeys")]
+        public Output<ImmutableArray<string>> BorrowedKeys { get; private set; } = null!;
+
+        /// <summary>
         /// A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
         /// </summary>
         [Output("checksums")]
@@ -106,7 +112,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+        /// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
         /// </summary>
         [Output("objectIds")]
         public Output<ImmutableDictionary<string, string>> ObjectIds { get; private set; } = null!;
@@ -252,6 +258,18 @@ namespace SeriesOps.InfluxDB
 
     public sealed class TemplateStackState : global::Pulumi.ResourceArgs
     {
+        [Input("borrowedKeys")]
+        private InputList<string>? _borrowedKeys;
+
+        /// <summary>
+        /// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        /// </summary>
+        public InputList<string> BorrowedKeys
+        {
+            get => _borrowedKeys ?? (_borrowedKeys = new InputList<string>());
+            set => _borrowedKeys = value;
+        }
+
         [Input("checksums")]
         private InputMap<string>? _checksums;
 
@@ -298,7 +316,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _objectIds;
 
         /// <summary>
-        /// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+        /// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
         /// </summary>
         public InputMap<string> ObjectIds
         {

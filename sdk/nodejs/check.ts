@@ -9,7 +9,7 @@ import * as utilities from "./utilities";
 /**
  * A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
  *
- * The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+ * The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
  *
  * ## Example Usage
  *
@@ -112,6 +112,14 @@ export class Check extends pulumi.CustomResource {
      */
     declare public readonly labelIds: pulumi.Output<string[] | undefined>;
     /**
+     * The error of the latest run, or empty.
+     */
+    declare public /*out*/ readonly lastRunError: pulumi.Output<string>;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     */
+    declare public /*out*/ readonly lastRunStatus: pulumi.Output<string>;
+    /**
      * The check's name, unique in its organization. It may not hold `${`.
      */
     declare public readonly name: pulumi.Output<string>;
@@ -165,6 +173,8 @@ export class Check extends pulumi.CustomResource {
             resourceInputs["description"] = state?.description;
             resourceInputs["every"] = state?.every;
             resourceInputs["labelIds"] = state?.labelIds;
+            resourceInputs["lastRunError"] = state?.lastRunError;
+            resourceInputs["lastRunStatus"] = state?.lastRunStatus;
             resourceInputs["name"] = state?.name;
             resourceInputs["offset"] = state?.offset;
             resourceInputs["orgId"] = state?.orgId;
@@ -200,6 +210,8 @@ export class Check extends pulumi.CustomResource {
             resourceInputs["statusMessageTemplate"] = args?.statusMessageTemplate;
             resourceInputs["tags"] = args?.tags;
             resourceInputs["thresholds"] = args?.thresholds;
+            resourceInputs["lastRunError"] = undefined /*out*/;
+            resourceInputs["lastRunStatus"] = undefined /*out*/;
             resourceInputs["taskId"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
@@ -227,6 +239,14 @@ export interface CheckState {
      * The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
      */
     labelIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
+     * The error of the latest run, or empty.
+     */
+    lastRunError?: pulumi.Input<string | undefined>;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     */
+    lastRunStatus?: pulumi.Input<string | undefined>;
     /**
      * The check's name, unique in its organization. It may not hold `${`.
      */

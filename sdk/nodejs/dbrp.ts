@@ -72,7 +72,7 @@ export class Dbrp extends pulumi.CustomResource {
      */
     declare public readonly database: pulumi.Output<string>;
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
      */
     declare public readonly default: pulumi.Output<boolean>;
     /**
@@ -143,7 +143,7 @@ export interface DbrpState {
      */
     database?: pulumi.Input<string | undefined>;
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
      */
     default?: pulumi.Input<boolean | undefined>;
     /**
@@ -173,7 +173,7 @@ export interface DbrpArgs {
      */
     database: pulumi.Input<string>;
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
      */
     default?: pulumi.Input<boolean | undefined>;
     /**

@@ -62,6 +62,14 @@ export interface GetCheckResult {
      */
     readonly labelIds: string[];
     /**
+     * The error of the latest run, or empty.
+     */
+    readonly lastRunError: string;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     */
+    readonly lastRunStatus: string;
+    /**
      * The check's name, unique in its organization.
      */
     readonly name: string;

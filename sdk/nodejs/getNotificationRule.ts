@@ -66,6 +66,14 @@ export interface GetNotificationRuleResult {
      */
     readonly labelIds: string[];
     /**
+     * The error of the latest run, or empty.
+     */
+    readonly lastRunError: string;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     */
+    readonly lastRunStatus: string;
+    /**
      * The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
      */
     readonly messageTemplate: string;

@@ -51,7 +51,7 @@ export interface GetTaskResult {
      */
     readonly every: string;
     /**
-     * The script, stored byte for byte.
+     * The script, stored as written but for a byte-order mark.
      */
     readonly flux: string;
     /**

@@ -40,6 +40,10 @@ export interface GetTemplateStackArgs {
  */
 export interface GetTemplateStackResult {
     /**
+     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     */
+    readonly borrowedKeys: string[];
+    /**
      * Free text that the server shows beside the object.
      */
     readonly description: string;
@@ -52,7 +56,7 @@ export interface GetTemplateStackResult {
      */
     readonly name: string;
     /**
-     * The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
      */
     readonly objectIds: {[key: string]: string};
     /**

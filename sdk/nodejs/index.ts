@@ -35,6 +35,11 @@ export type Dbrp = import("./dbrp").Dbrp;
 export const Dbrp: typeof import("./dbrp").Dbrp = null as any;
 utilities.lazyLoad(exports, ["Dbrp"], () => require("./dbrp"));
 
+export { DownsamplingArgs, DownsamplingState } from "./downsampling";
+export type Downsampling = import("./downsampling").Downsampling;
+export const Downsampling: typeof import("./downsampling").Downsampling = null as any;
+utilities.lazyLoad(exports, ["Downsampling"], () => require("./downsampling"));
+
 export { GetAuthorizationArgs, GetAuthorizationResult, GetAuthorizationOutputArgs } from "./getAuthorization";
 export const getAuthorization: typeof import("./getAuthorization").getAuthorization = null as any;
 export const getAuthorizationOutput: typeof import("./getAuthorization").getAuthorizationOutput = null as any;
@@ -94,6 +99,16 @@ export { GetDbrpsArgs, GetDbrpsResult, GetDbrpsOutputArgs } from "./getDbrps";
 export const getDbrps: typeof import("./getDbrps").getDbrps = null as any;
 export const getDbrpsOutput: typeof import("./getDbrps").getDbrpsOutput = null as any;
 utilities.lazyLoad(exports, ["getDbrps","getDbrpsOutput"], () => require("./getDbrps"));
+
+export { GetDownsamplingArgs, GetDownsamplingResult, GetDownsamplingOutputArgs } from "./getDownsampling";
+export const getDownsampling: typeof import("./getDownsampling").getDownsampling = null as any;
+export const getDownsamplingOutput: typeof import("./getDownsampling").getDownsamplingOutput = null as any;
+utilities.lazyLoad(exports, ["getDownsampling","getDownsamplingOutput"], () => require("./getDownsampling"));
+
+export { GetDownsamplingsArgs, GetDownsamplingsResult, GetDownsamplingsOutputArgs } from "./getDownsamplings";
+export const getDownsamplings: typeof import("./getDownsamplings").getDownsamplings = null as any;
+export const getDownsamplingsOutput: typeof import("./getDownsamplings").getDownsamplingsOutput = null as any;
+utilities.lazyLoad(exports, ["getDownsamplings","getDownsamplingsOutput"], () => require("./getDownsamplings"));
 
 export { GetLabelArgs, GetLabelResult, GetLabelOutputArgs } from "./getLabel";
 export const getLabel: typeof import("./getLabel").getLabel = null as any;
@@ -313,6 +328,11 @@ export type Replication = import("./replication").Replication;
 export const Replication: typeof import("./replication").Replication = null as any;
 utilities.lazyLoad(exports, ["Replication"], () => require("./replication"));
 
+export { RotatingAuthorizationArgs, RotatingAuthorizationState } from "./rotatingAuthorization";
+export type RotatingAuthorization = import("./rotatingAuthorization").RotatingAuthorization;
+export const RotatingAuthorization: typeof import("./rotatingAuthorization").RotatingAuthorization = null as any;
+utilities.lazyLoad(exports, ["RotatingAuthorization"], () => require("./rotatingAuthorization"));
+
 export { ScraperArgs, ScraperState } from "./scraper";
 export type Scraper = import("./scraper").Scraper;
 export const Scraper: typeof import("./scraper").Scraper = null as any;
@@ -388,6 +408,8 @@ const _module = {
                 return new Dashboard(name, <any>undefined, { urn })
             case "influxdb:index/dbrp:Dbrp":
                 return new Dbrp(name, <any>undefined, { urn })
+            case "influxdb:index/downsampling:Downsampling":
+                return new Downsampling(name, <any>undefined, { urn })
             case "influxdb:index/label:Label":
                 return new Label(name, <any>undefined, { urn })
             case "influxdb:index/legacyAuthorization:LegacyAuthorization":
@@ -406,6 +428,8 @@ const _module = {
                 return new RemoteConnection(name, <any>undefined, { urn })
             case "influxdb:index/replication:Replication":
                 return new Replication(name, <any>undefined, { urn })
+            case "influxdb:index/rotatingAuthorization:RotatingAuthorization":
+                return new RotatingAuthorization(name, <any>undefined, { urn })
             case "influxdb:index/scraper:Scraper":
                 return new Scraper(name, <any>undefined, { urn })
             case "influxdb:index/script:Script":
@@ -435,6 +459,7 @@ pulumi.runtime.registerResourceModule("influxdb", "index/bucketMember", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/check", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/dashboard", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/dbrp", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/downsampling", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/label", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/legacyAuthorization", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/measurementSchema", _module)
@@ -444,6 +469,7 @@ pulumi.runtime.registerResourceModule("influxdb", "index/organization", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/organizationMember", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/remoteConnection", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/replication", _module)
+pulumi.runtime.registerResourceModule("influxdb", "index/rotatingAuthorization", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/scraper", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/script", _module)
 pulumi.runtime.registerResourceModule("influxdb", "index/secret", _module)

@@ -90,7 +90,7 @@ export class MeasurementSchema extends pulumi.CustomResource {
      */
     declare public readonly columns: pulumi.Output<outputs.MeasurementSchemaColumn[]>;
     /**
-     * The measurement's name, unique in its bucket. Changing it replaces the resource.
+     * The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -152,7 +152,7 @@ export interface MeasurementSchemaState {
      */
     columns?: pulumi.Input<pulumi.Input<inputs.MeasurementSchemaColumn>[] | undefined>;
     /**
-     * The measurement's name, unique in its bucket. Changing it replaces the resource.
+     * The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -174,7 +174,7 @@ export interface MeasurementSchemaArgs {
      */
     columns: pulumi.Input<pulumi.Input<inputs.MeasurementSchemaColumn>[]>;
     /**
-     * The measurement's name, unique in its bucket. Changing it replaces the resource.
+     * The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      */
     name: pulumi.Input<string>;
     /**

@@ -11,7 +11,7 @@ import * as utilities from "./utilities";
  *
  * Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, managed here or not. The provider's credentials must therefore be able to read and write those rules. Deleting the endpoint deletes the secrets that the server made for it.
  *
- * The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON.
+ * The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON. An update keeps them.
  *
  * ## Example Usage
  *

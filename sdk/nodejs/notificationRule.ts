@@ -9,7 +9,7 @@ import * as utilities from "./utilities";
 /**
  * A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization's checks to an endpoint.
  *
- * Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality.
+ * Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality. An update keeps those that the server has.
  *
  * ## Example Usage
  *
@@ -107,6 +107,14 @@ export class NotificationRule extends pulumi.CustomResource {
      */
     declare public readonly labelIds: pulumi.Output<string[] | undefined>;
     /**
+     * The error of the latest run, or empty.
+     */
+    declare public /*out*/ readonly lastRunError: pulumi.Output<string>;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     */
+    declare public /*out*/ readonly lastRunStatus: pulumi.Output<string>;
+    /**
      * The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
      */
     declare public readonly messageTemplate: pulumi.Output<string | undefined>;
@@ -161,6 +169,8 @@ export class NotificationRule extends pulumi.CustomResource {
             resourceInputs["endpointId"] = state?.endpointId;
             resourceInputs["every"] = state?.every;
             resourceInputs["labelIds"] = state?.labelIds;
+            resourceInputs["lastRunError"] = state?.lastRunError;
+            resourceInputs["lastRunStatus"] = state?.lastRunStatus;
             resourceInputs["messageTemplate"] = state?.messageTemplate;
             resourceInputs["name"] = state?.name;
             resourceInputs["offset"] = state?.offset;
@@ -199,6 +209,8 @@ export class NotificationRule extends pulumi.CustomResource {
             resourceInputs["status"] = args?.status;
             resourceInputs["statusRules"] = args?.statusRules;
             resourceInputs["tags"] = args?.tags;
+            resourceInputs["lastRunError"] = undefined /*out*/;
+            resourceInputs["lastRunStatus"] = undefined /*out*/;
             resourceInputs["taskId"] = undefined /*out*/;
             resourceInputs["type"] = undefined /*out*/;
         }
@@ -231,6 +243,14 @@ export interface NotificationRuleState {
      * The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
      */
     labelIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
+     * The error of the latest run, or empty.
+     */
+    lastRunError?: pulumi.Input<string | undefined>;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     */
+    lastRunStatus?: pulumi.Input<string | undefined>;
     /**
      * The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
      */

@@ -68,7 +68,7 @@ export class Organization extends pulumi.CustomResource {
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
-     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -124,7 +124,7 @@ export interface OrganizationState {
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -146,7 +146,7 @@ export interface OrganizationArgs {
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
      */
     name?: pulumi.Input<string | undefined>;
 }

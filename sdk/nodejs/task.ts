@@ -7,7 +7,7 @@ import * as outputs from "./types/output";
 import * as utilities from "./utilities";
 
 /**
- * A Flux script that InfluxDB 2 runs on a schedule, with the permissions of the user who created it.
+ * A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
  *
  * ## Example Usage
  *
@@ -95,7 +95,7 @@ export class Task extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly every: pulumi.Output<string>;
     /**
-     * The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+     * The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
      */
     declare public readonly flux: pulumi.Output<string>;
     /**
@@ -111,7 +111,7 @@ export class Task extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly lastRunError: pulumi.Output<string>;
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
      */
     declare public /*out*/ readonly lastRunStatus: pulumi.Output<string>;
     /**
@@ -241,7 +241,7 @@ export interface TaskState {
      */
     every?: pulumi.Input<string | undefined>;
     /**
-     * The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+     * The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
      */
     flux?: pulumi.Input<string | undefined>;
     /**
@@ -257,7 +257,7 @@ export interface TaskState {
      */
     lastRunError?: pulumi.Input<string | undefined>;
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
      */
     lastRunStatus?: pulumi.Input<string | undefined>;
     /**
@@ -307,7 +307,7 @@ export interface TaskArgs {
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+     * The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
      */
     flux: pulumi.Input<string>;
     /**

@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import * as utilities from "./utilities";
 
 /**
- * An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. An object that exists already is never taken over: its name in the template is an error. Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
+ * An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. What the server would ignore or misread is named in a warning or an error. Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
  *
  * ## Example Usage
  *
@@ -81,6 +81,10 @@ export class TemplateStack extends pulumi.CustomResource {
     }
 
     /**
+     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     */
+    declare public /*out*/ readonly borrowedKeys: pulumi.Output<string[]>;
+    /**
      * A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
      */
     declare public /*out*/ readonly checksums: pulumi.Output<{[key: string]: string}>;
@@ -101,7 +105,7 @@ export class TemplateStack extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
      */
     declare public /*out*/ readonly objectIds: pulumi.Output<{[key: string]: string}>;
     /**
@@ -134,6 +138,7 @@ export class TemplateStack extends pulumi.CustomResource {
         opts = opts || {};
         if (opts.id) {
             const state = argsOrState as TemplateStackState | undefined;
+            resourceInputs["borrowedKeys"] = state?.borrowedKeys;
             resourceInputs["checksums"] = state?.checksums;
             resourceInputs["description"] = state?.description;
             resourceInputs["drifts"] = state?.drifts;
@@ -159,6 +164,7 @@ export class TemplateStack extends pulumi.CustomResource {
             resourceInputs["parameters"] = args?.parameters;
             resourceInputs["secrets"] = args?.secrets ? pulumi.secret(args.secrets) : undefined;
             resourceInputs["template"] = args?.template;
+            resourceInputs["borrowedKeys"] = undefined /*out*/;
             resourceInputs["checksums"] = undefined /*out*/;
             resourceInputs["drifts"] = undefined /*out*/;
             resourceInputs["objectIds"] = undefined /*out*/;
@@ -174,6 +180,10 @@ export class TemplateStack extends pulumi.CustomResource {
  * Input properties used for looking up and filtering TemplateStack resources.
  */
 export interface TemplateStackState {
+    /**
+     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     */
+    borrowedKeys?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
      * A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
      */
@@ -195,7 +205,7 @@ export interface TemplateStackState {
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
      */
     objectIds?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**

@@ -20,7 +20,7 @@ namespace SeriesOps.InfluxDB.Inputs
         public Input<string>? DataType { get; set; }
 
         /// <summary>
-        /// The column's name.
+        /// The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;

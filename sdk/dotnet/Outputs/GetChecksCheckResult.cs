@@ -35,6 +35,14 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly ImmutableArray<string> LabelIds;
         /// <summary>
+        /// The error of the latest run, or empty.
+        /// </summary>
+        public readonly string LastRunError;
+        /// <summary>
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        /// </summary>
+        public readonly string LastRunStatus;
+        /// <summary>
         /// The check's name, unique in its organization.
         /// </summary>
         public readonly string Name;
@@ -83,6 +91,10 @@ namespace SeriesOps.InfluxDB.Outputs
 
             ImmutableArray<string> labelIds,
 
+            string lastRunError,
+
+            string lastRunStatus,
+
             string name,
 
             string offset,
@@ -106,6 +118,8 @@ namespace SeriesOps.InfluxDB.Outputs
             Every = every;
             Id = id;
             LabelIds = labelIds;
+            LastRunError = lastRunError;
+            LastRunStatus = lastRunStatus;
             Name = name;
             Offset = offset;
             OrgId = orgId;

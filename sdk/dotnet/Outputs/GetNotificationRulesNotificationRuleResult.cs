@@ -39,6 +39,14 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly ImmutableArray<string> LabelIds;
         /// <summary>
+        /// The error of the latest run, or empty.
+        /// </summary>
+        public readonly string LastRunError;
+        /// <summary>
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        /// </summary>
+        public readonly string LastRunStatus;
+        /// <summary>
         /// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
         /// </summary>
         public readonly string MessageTemplate;
@@ -89,6 +97,10 @@ namespace SeriesOps.InfluxDB.Outputs
 
             ImmutableArray<string> labelIds,
 
+            string lastRunError,
+
+            string lastRunStatus,
+
             string messageTemplate,
 
             string name,
@@ -113,6 +125,8 @@ namespace SeriesOps.InfluxDB.Outputs
             Every = every;
             Id = id;
             LabelIds = labelIds;
+            LastRunError = lastRunError;
+            LastRunStatus = lastRunStatus;
             MessageTemplate = messageTemplate;
             Name = name;
             Offset = offset;

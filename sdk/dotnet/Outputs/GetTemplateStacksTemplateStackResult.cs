@@ -15,6 +15,10 @@ namespace SeriesOps.InfluxDB.Outputs
     public sealed class GetTemplateStacksTemplateStackResult
     {
         /// <summary>
+        /// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        /// </summary>
+        public readonly ImmutableArray<string> BorrowedKeys;
+        /// <summary>
         /// Free text that the server shows beside the object.
         /// </summary>
         public readonly string Description;
@@ -27,7 +31,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+        /// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
         /// </summary>
         public readonly ImmutableDictionary<string, string> ObjectIds;
         /// <summary>
@@ -37,6 +41,8 @@ namespace SeriesOps.InfluxDB.Outputs
 
         [OutputConstructor]
         private GetTemplateStacksTemplateStackResult(
+            ImmutableArray<string> borrowedKeys,
+
             string description,
 
             string id,
@@ -47,6 +53,7 @@ namespace SeriesOps.InfluxDB.Outputs
 
             string orgId)
         {
+            BorrowedKeys = borrowedKeys;
             Description = description;
             Id = id;
             Name = name;

@@ -19,7 +19,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string? DataType;
         /// <summary>
-        /// The column's name.
+        /// The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
         /// </summary>
         public readonly string Name;
         /// <summary>

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V1
 {
     /// <summary>
-    /// A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; add an `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. Its policies, grants, continuous queries and subscriptions are deleted with it.
+    /// A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. Its policies, grants, continuous queries and subscriptions are deleted with it.
     /// 
     /// ## Example Usage
     /// ```csharp

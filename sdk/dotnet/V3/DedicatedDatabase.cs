@@ -88,7 +88,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<ImmutableArray<Outputs.DedicatedDatabasePartitionTemplate>> PartitionTemplate { get; private set; } = null!;
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        /// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         /// </summary>
         [Output("retention")]
         public Output<string> Retention { get; private set; } = null!;
@@ -177,7 +177,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        /// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         /// </summary>
         [Input("retention")]
         public Input<string>? Retention { get; set; }
@@ -227,7 +227,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        /// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         /// </summary>
         [Input("retention")]
         public Input<string>? Retention { get; set; }

@@ -113,7 +113,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<ImmutableArray<string>> ValueColumns { get; private set; } = null!;
 
         /// <summary>
-        /// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        /// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         /// </summary>
         [Output("valueCount")]
         public Output<int> ValueCount { get; private set; } = null!;
@@ -214,7 +214,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        /// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         /// </summary>
         [Input("valueCount")]
         public Input<int>? ValueCount { get; set; }
@@ -276,7 +276,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        /// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         /// </summary>
         [Input("valueCount")]
         public Input<int>? ValueCount { get; set; }

@@ -83,7 +83,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        /// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         /// </summary>
         [Output("retention")]
         public Output<string?> Retention { get; private set; } = null!;
@@ -172,7 +172,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        /// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         /// </summary>
         [Input("retention")]
         public Input<string>? Retention { get; set; }
@@ -228,7 +228,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        /// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         /// </summary>
         [Input("retention")]
         public Input<string>? Retention { get; set; }

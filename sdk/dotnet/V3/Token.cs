@@ -71,7 +71,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
         /// </summary>
         [Output("permissions")]
         public Output<ImmutableArray<string>> Permissions { get; private set; } = null!;
@@ -149,7 +149,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _permissions;
 
         /// <summary>
-        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
         /// </summary>
         public InputList<string> Permissions
         {
@@ -193,7 +193,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _permissions;
 
         /// <summary>
-        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
         /// </summary>
         public InputList<string> Permissions
         {

@@ -53,7 +53,7 @@ namespace SeriesOps.InfluxDB.V3
     /// 
     /// ## Import
     /// 
-    /// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults.
+    /// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults. `arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.
     /// 
     /// ```sh
     /// $ pulumi import influxdb:v3/trigger:Trigger NAME ID
@@ -81,7 +81,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<bool> Disabled { get; private set; } = null!;
 
         /// <summary>
-        /// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        /// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         /// </summary>
         [Output("errorBehavior")]
         public Output<string> ErrorBehavior { get; private set; } = null!;
@@ -93,7 +93,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        /// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         /// </summary>
         [Output("pluginFile")]
         public Output<string> PluginFile { get; private set; } = null!;
@@ -105,7 +105,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<bool> RunAsync { get; private set; } = null!;
 
         /// <summary>
-        /// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        /// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         /// </summary>
         [Output("specification")]
         public Output<string> Specification { get; private set; } = null!;
@@ -182,7 +182,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<bool>? Disabled { get; set; }
 
         /// <summary>
-        /// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        /// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         /// </summary>
         [Input("errorBehavior")]
         public Input<string>? ErrorBehavior { get; set; }
@@ -194,7 +194,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        /// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         /// </summary>
         [Input("pluginFile", required: true)]
         public Input<string> PluginFile { get; set; } = null!;
@@ -206,7 +206,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<bool>? RunAsync { get; set; }
 
         /// <summary>
-        /// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        /// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         /// </summary>
         [Input("specification", required: true)]
         public Input<string> Specification { get; set; } = null!;
@@ -244,7 +244,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<bool>? Disabled { get; set; }
 
         /// <summary>
-        /// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        /// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         /// </summary>
         [Input("errorBehavior")]
         public Input<string>? ErrorBehavior { get; set; }
@@ -256,7 +256,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        /// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         /// </summary>
         [Input("pluginFile")]
         public Input<string>? PluginFile { get; set; }
@@ -268,7 +268,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<bool>? RunAsync { get; set; }
 
         /// <summary>
-        /// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        /// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         /// </summary>
         [Input("specification")]
         public Input<string>? Specification { get; set; }

@@ -14,7 +14,7 @@ import (
 
 // A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
 //
-// The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+// The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
 //
 // ## Example Usage
 // ```go
@@ -113,6 +113,10 @@ type Check struct {
 	Every pulumi.StringOutput `pulumi:"every"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringOutput `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	LastRunStatus pulumi.StringOutput `pulumi:"lastRunStatus"`
 	// The check's name, unique in its organization. It may not hold `${`.
 	Name pulumi.StringOutput `pulumi:"name"`
 	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
@@ -183,6 +187,10 @@ type checkState struct {
 	Every *string `pulumi:"every"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError *string `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	LastRunStatus *string `pulumi:"lastRunStatus"`
 	// The check's name, unique in its organization. It may not hold `${`.
 	Name *string `pulumi:"name"`
 	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
@@ -212,6 +220,10 @@ type CheckState struct {
 	Every pulumi.StringPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringPtrInput
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	LastRunStatus pulumi.StringPtrInput
 	// The check's name, unique in its organization. It may not hold `${`.
 	Name pulumi.StringPtrInput
 	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
@@ -396,6 +408,16 @@ func (o CheckOutput) Every() pulumi.StringOutput {
 // The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 func (o CheckOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringArrayOutput { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The error of the latest run, or empty.
+func (o CheckOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+func (o CheckOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.LastRunStatus }).(pulumi.StringOutput)
 }
 
 // The check's name, unique in its organization. It may not hold `${`.

@@ -70,7 +70,7 @@ type Dbrp struct {
 	BucketId pulumi.StringOutput `pulumi:"bucketId"`
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database pulumi.StringOutput `pulumi:"database"`
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
 	Default pulumi.BoolOutput `pulumi:"default"`
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
@@ -123,7 +123,7 @@ type dbrpState struct {
 	BucketId *string `pulumi:"bucketId"`
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database *string `pulumi:"database"`
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
 	Default *bool `pulumi:"default"`
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
@@ -138,7 +138,7 @@ type DbrpState struct {
 	BucketId pulumi.StringPtrInput
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database pulumi.StringPtrInput
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
 	Default pulumi.BoolPtrInput
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
@@ -157,7 +157,7 @@ type dbrpArgs struct {
 	BucketId string `pulumi:"bucketId"`
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database string `pulumi:"database"`
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
 	Default *bool `pulumi:"default"`
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId string `pulumi:"orgId"`
@@ -171,7 +171,7 @@ type DbrpArgs struct {
 	BucketId pulumi.StringInput
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database pulumi.StringInput
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
 	Default pulumi.BoolPtrInput
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId pulumi.StringInput
@@ -276,7 +276,7 @@ func (o DbrpOutput) Database() pulumi.StringOutput {
 	return o.ApplyT(func(v *Dbrp) pulumi.StringOutput { return v.Database }).(pulumi.StringOutput)
 }
 
-// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
 func (o DbrpOutput) Default() pulumi.BoolOutput {
 	return o.ApplyT(func(v *Dbrp) pulumi.BoolOutput { return v.Default }).(pulumi.BoolOutput)
 }

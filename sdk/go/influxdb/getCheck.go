@@ -44,6 +44,10 @@ type LookupCheckResult struct {
 	Id string `pulumi:"id"`
 	// The IDs of the labels attached to the object.
 	LabelIds []string `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError string `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	LastRunStatus string `pulumi:"lastRunStatus"`
 	// The check's name, unique in its organization.
 	Name string `pulumi:"name"`
 	// How long each run waits for late data, such as `10s`.
@@ -125,6 +129,16 @@ func (o LookupCheckResultOutput) Id() pulumi.StringOutput {
 // The IDs of the labels attached to the object.
 func (o LookupCheckResultOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupCheckResult) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The error of the latest run, or empty.
+func (o LookupCheckResultOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupCheckResult) string { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+func (o LookupCheckResultOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupCheckResult) string { return v.LastRunStatus }).(pulumi.StringOutput)
 }
 
 // The check's name, unique in its organization.

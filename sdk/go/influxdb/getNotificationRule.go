@@ -46,6 +46,10 @@ type LookupNotificationRuleResult struct {
 	Id string `pulumi:"id"`
 	// The IDs of the labels attached to the object.
 	LabelIds []string `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError string `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	LastRunStatus string `pulumi:"lastRunStatus"`
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
 	MessageTemplate string `pulumi:"messageTemplate"`
 	// The rule's name.
@@ -132,6 +136,16 @@ func (o LookupNotificationRuleResultOutput) Id() pulumi.StringOutput {
 // The IDs of the labels attached to the object.
 func (o LookupNotificationRuleResultOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupNotificationRuleResult) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The error of the latest run, or empty.
+func (o LookupNotificationRuleResultOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupNotificationRuleResult) string { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+func (o LookupNotificationRuleResultOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupNotificationRuleResult) string { return v.LastRunStatus }).(pulumi.StringOutput)
 }
 
 // The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.

@@ -40,7 +40,7 @@ type LookupTaskResult struct {
 	Description string `pulumi:"description"`
 	// The interval between runs, or empty if the script gives `cron`.
 	Every string `pulumi:"every"`
-	// The script, stored byte for byte.
+	// The script, stored as written but for a byte-order mark.
 	Flux string `pulumi:"flux"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
@@ -131,7 +131,7 @@ func (o LookupTaskResultOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTaskResult) string { return v.Every }).(pulumi.StringOutput)
 }
 
-// The script, stored byte for byte.
+// The script, stored as written but for a byte-order mark.
 func (o LookupTaskResultOutput) Flux() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTaskResult) string { return v.Flux }).(pulumi.StringOutput)
 }

@@ -34,13 +34,15 @@ type LookupTemplateStackArgs struct {
 
 // A collection of values returned by getTemplateStack.
 type LookupTemplateStackResult struct {
+	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	BorrowedKeys []string `pulumi:"borrowedKeys"`
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
 	// The stack's name, which need not be unique.
 	Name string `pulumi:"name"`
-	// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
 	ObjectIds map[string]string `pulumi:"objectIds"`
 	// The ID of the organization that owns the object.
 	OrgId string `pulumi:"orgId"`
@@ -84,6 +86,11 @@ func (o LookupTemplateStackResultOutput) ToLookupTemplateStackResultOutputWithCo
 	return o
 }
 
+// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+func (o LookupTemplateStackResultOutput) BorrowedKeys() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v LookupTemplateStackResult) []string { return v.BorrowedKeys }).(pulumi.StringArrayOutput)
+}
+
 // Free text that the server shows beside the object.
 func (o LookupTemplateStackResultOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTemplateStackResult) string { return v.Description }).(pulumi.StringOutput)
@@ -99,7 +106,7 @@ func (o LookupTemplateStackResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTemplateStackResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
 func (o LookupTemplateStackResultOutput) ObjectIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v LookupTemplateStackResult) map[string]string { return v.ObjectIds }).(pulumi.StringMapOutput)
 }

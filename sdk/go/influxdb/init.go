@@ -33,6 +33,8 @@ func (m *module) Construct(ctx *pulumi.Context, name, typ, urn string) (r pulumi
 		r = &Dashboard{}
 	case "influxdb:index/dbrp:Dbrp":
 		r = &Dbrp{}
+	case "influxdb:index/downsampling:Downsampling":
+		r = &Downsampling{}
 	case "influxdb:index/label:Label":
 		r = &Label{}
 	case "influxdb:index/legacyAuthorization:LegacyAuthorization":
@@ -51,6 +53,8 @@ func (m *module) Construct(ctx *pulumi.Context, name, typ, urn string) (r pulumi
 		r = &RemoteConnection{}
 	case "influxdb:index/replication:Replication":
 		r = &Replication{}
+	case "influxdb:index/rotatingAuthorization:RotatingAuthorization":
+		r = &RotatingAuthorization{}
 	case "influxdb:index/scraper:Scraper":
 		r = &Scraper{}
 	case "influxdb:index/script:Script":
@@ -132,6 +136,11 @@ func init() {
 	)
 	pulumi.RegisterResourceModule(
 		"influxdb",
+		"index/downsampling",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
 		"index/label",
 		&module{version},
 	)
@@ -173,6 +182,11 @@ func init() {
 	pulumi.RegisterResourceModule(
 		"influxdb",
 		"index/replication",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"index/rotatingAuthorization",
 		&module{version},
 	)
 	pulumi.RegisterResourceModule(

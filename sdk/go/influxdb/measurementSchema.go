@@ -84,7 +84,7 @@ type MeasurementSchema struct {
 	BucketId pulumi.StringOutput `pulumi:"bucketId"`
 	// The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
 	Columns MeasurementSchemaColumnArrayOutput `pulumi:"columns"`
-	// The measurement's name, unique in its bucket. Changing it replaces the resource.
+	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
@@ -136,7 +136,7 @@ type measurementSchemaState struct {
 	BucketId *string `pulumi:"bucketId"`
 	// The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
 	Columns []MeasurementSchemaColumn `pulumi:"columns"`
-	// The measurement's name, unique in its bucket. Changing it replaces the resource.
+	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
@@ -147,7 +147,7 @@ type MeasurementSchemaState struct {
 	BucketId pulumi.StringPtrInput
 	// The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
 	Columns MeasurementSchemaColumnArrayInput
-	// The measurement's name, unique in its bucket. Changing it replaces the resource.
+	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
@@ -162,7 +162,7 @@ type measurementSchemaArgs struct {
 	BucketId string `pulumi:"bucketId"`
 	// The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
 	Columns []MeasurementSchemaColumn `pulumi:"columns"`
-	// The measurement's name, unique in its bucket. Changing it replaces the resource.
+	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name string `pulumi:"name"`
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId string `pulumi:"orgId"`
@@ -174,7 +174,7 @@ type MeasurementSchemaArgs struct {
 	BucketId pulumi.StringInput
 	// The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
 	Columns MeasurementSchemaColumnArrayInput
-	// The measurement's name, unique in its bucket. Changing it replaces the resource.
+	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name pulumi.StringInput
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId pulumi.StringInput
@@ -277,7 +277,7 @@ func (o MeasurementSchemaOutput) Columns() MeasurementSchemaColumnArrayOutput {
 	return o.ApplyT(func(v *MeasurementSchema) MeasurementSchemaColumnArrayOutput { return v.Columns }).(MeasurementSchemaColumnArrayOutput)
 }
 
-// The measurement's name, unique in its bucket. Changing it replaces the resource.
+// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 func (o MeasurementSchemaOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *MeasurementSchema) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }

@@ -14,7 +14,7 @@ import (
 
 // A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization's checks to an endpoint.
 //
-// Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality.
+// Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality. An update keeps those that the server has.
 //
 // ## Example Usage
 // ```go
@@ -98,6 +98,10 @@ type NotificationRule struct {
 	Every pulumi.StringOutput `pulumi:"every"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringOutput `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	LastRunStatus pulumi.StringOutput `pulumi:"lastRunStatus"`
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
 	MessageTemplate pulumi.StringPtrOutput `pulumi:"messageTemplate"`
 	// The rule's name. It need not be unique, and may not hold `${`.
@@ -173,6 +177,10 @@ type notificationRuleState struct {
 	Every *string `pulumi:"every"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError *string `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	LastRunStatus *string `pulumi:"lastRunStatus"`
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
 	MessageTemplate *string `pulumi:"messageTemplate"`
 	// The rule's name. It need not be unique, and may not hold `${`.
@@ -204,6 +212,10 @@ type NotificationRuleState struct {
 	Every pulumi.StringPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringPtrInput
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	LastRunStatus pulumi.StringPtrInput
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
 	MessageTemplate pulumi.StringPtrInput
 	// The rule's name. It need not be unique, and may not hold `${`.
@@ -393,6 +405,16 @@ func (o NotificationRuleOutput) Every() pulumi.StringOutput {
 // The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 func (o NotificationRuleOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringArrayOutput { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The error of the latest run, or empty.
+func (o NotificationRuleOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v *NotificationRule) pulumi.StringOutput { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+func (o NotificationRuleOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v *NotificationRule) pulumi.StringOutput { return v.LastRunStatus }).(pulumi.StringOutput)
 }
 
 // The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.

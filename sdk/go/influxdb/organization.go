@@ -55,7 +55,7 @@ type Organization struct {
 	Description pulumi.StringOutput `pulumi:"description"`
 	// Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
 	Name pulumi.StringOutput `pulumi:"name"`
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt pulumi.StringOutput `pulumi:"updatedAt"`
@@ -97,7 +97,7 @@ type organizationState struct {
 	Description *string `pulumi:"description"`
 	// Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
 	Name *string `pulumi:"name"`
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt *string `pulumi:"updatedAt"`
@@ -110,7 +110,7 @@ type OrganizationState struct {
 	Description pulumi.StringPtrInput
 	// Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy pulumi.BoolPtrInput
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
 	Name pulumi.StringPtrInput
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt pulumi.StringPtrInput
@@ -125,7 +125,7 @@ type organizationArgs struct {
 	Description *string `pulumi:"description"`
 	// Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
 	Name *string `pulumi:"name"`
 }
 
@@ -135,7 +135,7 @@ type OrganizationArgs struct {
 	Description pulumi.StringPtrInput
 	// Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy pulumi.BoolPtrInput
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
 	Name pulumi.StringPtrInput
 }
 
@@ -241,7 +241,7 @@ func (o OrganizationOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Organization) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }
 
-// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
 func (o OrganizationOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Organization) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }

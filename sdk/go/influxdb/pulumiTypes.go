@@ -669,7 +669,7 @@ func (o DashboardCellArrayOutput) Index(i pulumi.IntInput) DashboardCellOutput {
 type MeasurementSchemaColumn struct {
 	// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
 	DataType *string `pulumi:"dataType"`
-	// The column's name.
+	// The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
 	Name string `pulumi:"name"`
 	// One of `timestamp`, `tag` and `field`.
 	Type string `pulumi:"type"`
@@ -689,7 +689,7 @@ type MeasurementSchemaColumnInput interface {
 type MeasurementSchemaColumnArgs struct {
 	// For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
 	DataType pulumi.StringPtrInput `pulumi:"dataType"`
-	// The column's name.
+	// The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
 	Name pulumi.StringInput `pulumi:"name"`
 	// One of `timestamp`, `tag` and `field`.
 	Type pulumi.StringInput `pulumi:"type"`
@@ -751,7 +751,7 @@ func (o MeasurementSchemaColumnOutput) DataType() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v MeasurementSchemaColumn) *string { return v.DataType }).(pulumi.StringPtrOutput)
 }
 
-// The column's name.
+// The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
 func (o MeasurementSchemaColumnOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v MeasurementSchemaColumn) string { return v.Name }).(pulumi.StringOutput)
 }
@@ -1446,7 +1446,7 @@ func (o NotificationEndpointTelegramPtrOutput) Token() pulumi.StringPtrOutput {
 type NotificationRuleStatusRule struct {
 	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
 	CurrentLevel string `pulumi:"currentLevel"`
-	// The level that the series must have had before. With it only the change is sent; without it, every status is.
+	// The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
 	PreviousLevel *string `pulumi:"previousLevel"`
 }
 
@@ -1464,7 +1464,7 @@ type NotificationRuleStatusRuleInput interface {
 type NotificationRuleStatusRuleArgs struct {
 	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
 	CurrentLevel pulumi.StringInput `pulumi:"currentLevel"`
-	// The level that the series must have had before. With it only the change is sent; without it, every status is.
+	// The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
 	PreviousLevel pulumi.StringPtrInput `pulumi:"previousLevel"`
 }
 
@@ -1524,7 +1524,7 @@ func (o NotificationRuleStatusRuleOutput) CurrentLevel() pulumi.StringOutput {
 	return o.ApplyT(func(v NotificationRuleStatusRule) string { return v.CurrentLevel }).(pulumi.StringOutput)
 }
 
-// The level that the series must have had before. With it only the change is sent; without it, every status is.
+// The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
 func (o NotificationRuleStatusRuleOutput) PreviousLevel() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NotificationRuleStatusRule) *string { return v.PreviousLevel }).(pulumi.StringPtrOutput)
 }
@@ -1547,6 +1547,200 @@ func (o NotificationRuleStatusRuleArrayOutput) Index(i pulumi.IntInput) Notifica
 	return pulumi.All(o, i).ApplyT(func(vs []interface{}) NotificationRuleStatusRule {
 		return vs[0].([]NotificationRuleStatusRule)[vs[1].(int)]
 	}).(NotificationRuleStatusRuleOutput)
+}
+
+type RotatingAuthorizationPermission struct {
+	// Either `read` or `write`. Writing does not imply reading.
+	Action string `pulumi:"action"`
+	// The objects that the action is allowed on.
+	Resource RotatingAuthorizationPermissionResource `pulumi:"resource"`
+}
+
+// RotatingAuthorizationPermissionInput is an input type that accepts RotatingAuthorizationPermissionArgs and RotatingAuthorizationPermissionOutput values.
+// You can construct a concrete instance of `RotatingAuthorizationPermissionInput` via:
+//
+//	RotatingAuthorizationPermissionArgs{...}
+type RotatingAuthorizationPermissionInput interface {
+	pulumi.Input
+
+	ToRotatingAuthorizationPermissionOutput() RotatingAuthorizationPermissionOutput
+	ToRotatingAuthorizationPermissionOutputWithContext(context.Context) RotatingAuthorizationPermissionOutput
+}
+
+type RotatingAuthorizationPermissionArgs struct {
+	// Either `read` or `write`. Writing does not imply reading.
+	Action pulumi.StringInput `pulumi:"action"`
+	// The objects that the action is allowed on.
+	Resource RotatingAuthorizationPermissionResourceInput `pulumi:"resource"`
+}
+
+func (RotatingAuthorizationPermissionArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*RotatingAuthorizationPermission)(nil)).Elem()
+}
+
+func (i RotatingAuthorizationPermissionArgs) ToRotatingAuthorizationPermissionOutput() RotatingAuthorizationPermissionOutput {
+	return i.ToRotatingAuthorizationPermissionOutputWithContext(context.Background())
+}
+
+func (i RotatingAuthorizationPermissionArgs) ToRotatingAuthorizationPermissionOutputWithContext(ctx context.Context) RotatingAuthorizationPermissionOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(RotatingAuthorizationPermissionOutput)
+}
+
+// RotatingAuthorizationPermissionArrayInput is an input type that accepts RotatingAuthorizationPermissionArray and RotatingAuthorizationPermissionArrayOutput values.
+// You can construct a concrete instance of `RotatingAuthorizationPermissionArrayInput` via:
+//
+//	RotatingAuthorizationPermissionArray{ RotatingAuthorizationPermissionArgs{...} }
+type RotatingAuthorizationPermissionArrayInput interface {
+	pulumi.Input
+
+	ToRotatingAuthorizationPermissionArrayOutput() RotatingAuthorizationPermissionArrayOutput
+	ToRotatingAuthorizationPermissionArrayOutputWithContext(context.Context) RotatingAuthorizationPermissionArrayOutput
+}
+
+type RotatingAuthorizationPermissionArray []RotatingAuthorizationPermissionInput
+
+func (RotatingAuthorizationPermissionArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]RotatingAuthorizationPermission)(nil)).Elem()
+}
+
+func (i RotatingAuthorizationPermissionArray) ToRotatingAuthorizationPermissionArrayOutput() RotatingAuthorizationPermissionArrayOutput {
+	return i.ToRotatingAuthorizationPermissionArrayOutputWithContext(context.Background())
+}
+
+func (i RotatingAuthorizationPermissionArray) ToRotatingAuthorizationPermissionArrayOutputWithContext(ctx context.Context) RotatingAuthorizationPermissionArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(RotatingAuthorizationPermissionArrayOutput)
+}
+
+type RotatingAuthorizationPermissionOutput struct{ *pulumi.OutputState }
+
+func (RotatingAuthorizationPermissionOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*RotatingAuthorizationPermission)(nil)).Elem()
+}
+
+func (o RotatingAuthorizationPermissionOutput) ToRotatingAuthorizationPermissionOutput() RotatingAuthorizationPermissionOutput {
+	return o
+}
+
+func (o RotatingAuthorizationPermissionOutput) ToRotatingAuthorizationPermissionOutputWithContext(ctx context.Context) RotatingAuthorizationPermissionOutput {
+	return o
+}
+
+// Either `read` or `write`. Writing does not imply reading.
+func (o RotatingAuthorizationPermissionOutput) Action() pulumi.StringOutput {
+	return o.ApplyT(func(v RotatingAuthorizationPermission) string { return v.Action }).(pulumi.StringOutput)
+}
+
+// The objects that the action is allowed on.
+func (o RotatingAuthorizationPermissionOutput) Resource() RotatingAuthorizationPermissionResourceOutput {
+	return o.ApplyT(func(v RotatingAuthorizationPermission) RotatingAuthorizationPermissionResource { return v.Resource }).(RotatingAuthorizationPermissionResourceOutput)
+}
+
+type RotatingAuthorizationPermissionArrayOutput struct{ *pulumi.OutputState }
+
+func (RotatingAuthorizationPermissionArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]RotatingAuthorizationPermission)(nil)).Elem()
+}
+
+func (o RotatingAuthorizationPermissionArrayOutput) ToRotatingAuthorizationPermissionArrayOutput() RotatingAuthorizationPermissionArrayOutput {
+	return o
+}
+
+func (o RotatingAuthorizationPermissionArrayOutput) ToRotatingAuthorizationPermissionArrayOutputWithContext(ctx context.Context) RotatingAuthorizationPermissionArrayOutput {
+	return o
+}
+
+func (o RotatingAuthorizationPermissionArrayOutput) Index(i pulumi.IntInput) RotatingAuthorizationPermissionOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) RotatingAuthorizationPermission {
+		return vs[0].([]RotatingAuthorizationPermission)[vs[1].(int)]
+	}).(RotatingAuthorizationPermissionOutput)
+}
+
+type RotatingAuthorizationPermissionResource struct {
+	// The ID of the one object covered. Without it, every object of the kind is.
+	Id *string `pulumi:"id"`
+	// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+	Name *string `pulumi:"name"`
+	// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+	Org *string `pulumi:"org"`
+	// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+	OrgId *string `pulumi:"orgId"`
+	// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+	Type string `pulumi:"type"`
+}
+
+// RotatingAuthorizationPermissionResourceInput is an input type that accepts RotatingAuthorizationPermissionResourceArgs and RotatingAuthorizationPermissionResourceOutput values.
+// You can construct a concrete instance of `RotatingAuthorizationPermissionResourceInput` via:
+//
+//	RotatingAuthorizationPermissionResourceArgs{...}
+type RotatingAuthorizationPermissionResourceInput interface {
+	pulumi.Input
+
+	ToRotatingAuthorizationPermissionResourceOutput() RotatingAuthorizationPermissionResourceOutput
+	ToRotatingAuthorizationPermissionResourceOutputWithContext(context.Context) RotatingAuthorizationPermissionResourceOutput
+}
+
+type RotatingAuthorizationPermissionResourceArgs struct {
+	// The ID of the one object covered. Without it, every object of the kind is.
+	Id pulumi.StringPtrInput `pulumi:"id"`
+	// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+	Org pulumi.StringPtrInput `pulumi:"org"`
+	// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
+	// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+	Type pulumi.StringInput `pulumi:"type"`
+}
+
+func (RotatingAuthorizationPermissionResourceArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*RotatingAuthorizationPermissionResource)(nil)).Elem()
+}
+
+func (i RotatingAuthorizationPermissionResourceArgs) ToRotatingAuthorizationPermissionResourceOutput() RotatingAuthorizationPermissionResourceOutput {
+	return i.ToRotatingAuthorizationPermissionResourceOutputWithContext(context.Background())
+}
+
+func (i RotatingAuthorizationPermissionResourceArgs) ToRotatingAuthorizationPermissionResourceOutputWithContext(ctx context.Context) RotatingAuthorizationPermissionResourceOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(RotatingAuthorizationPermissionResourceOutput)
+}
+
+type RotatingAuthorizationPermissionResourceOutput struct{ *pulumi.OutputState }
+
+func (RotatingAuthorizationPermissionResourceOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*RotatingAuthorizationPermissionResource)(nil)).Elem()
+}
+
+func (o RotatingAuthorizationPermissionResourceOutput) ToRotatingAuthorizationPermissionResourceOutput() RotatingAuthorizationPermissionResourceOutput {
+	return o
+}
+
+func (o RotatingAuthorizationPermissionResourceOutput) ToRotatingAuthorizationPermissionResourceOutputWithContext(ctx context.Context) RotatingAuthorizationPermissionResourceOutput {
+	return o
+}
+
+// The ID of the one object covered. Without it, every object of the kind is.
+func (o RotatingAuthorizationPermissionResourceOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) *string { return v.Id }).(pulumi.StringPtrOutput)
+}
+
+// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+func (o RotatingAuthorizationPermissionResourceOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) *string { return v.Name }).(pulumi.StringPtrOutput)
+}
+
+// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+func (o RotatingAuthorizationPermissionResourceOutput) Org() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) *string { return v.Org }).(pulumi.StringPtrOutput)
+}
+
+// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+func (o RotatingAuthorizationPermissionResourceOutput) OrgId() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) *string { return v.OrgId }).(pulumi.StringPtrOutput)
+}
+
+// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+func (o RotatingAuthorizationPermissionResourceOutput) Type() pulumi.StringOutput {
+	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) string { return v.Type }).(pulumi.StringOutput)
 }
 
 type TaskLabel struct {
@@ -3036,6 +3230,10 @@ type GetChecksCheck struct {
 	Id string `pulumi:"id"`
 	// The IDs of the labels attached to the object.
 	LabelIds []string `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError string `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	LastRunStatus string `pulumi:"lastRunStatus"`
 	// The check's name, unique in its organization.
 	Name string `pulumi:"name"`
 	// How long each run waits for late data, such as `10s`.
@@ -3078,6 +3276,10 @@ type GetChecksCheckArgs struct {
 	Id pulumi.StringInput `pulumi:"id"`
 	// The IDs of the labels attached to the object.
 	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringInput `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	LastRunStatus pulumi.StringInput `pulumi:"lastRunStatus"`
 	// The check's name, unique in its organization.
 	Name pulumi.StringInput `pulumi:"name"`
 	// How long each run waits for late data, such as `10s`.
@@ -3172,6 +3374,16 @@ func (o GetChecksCheckOutput) Id() pulumi.StringOutput {
 // The IDs of the labels attached to the object.
 func (o GetChecksCheckOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v GetChecksCheck) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The error of the latest run, or empty.
+func (o GetChecksCheckOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+func (o GetChecksCheckOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v GetChecksCheck) string { return v.LastRunStatus }).(pulumi.StringOutput)
 }
 
 // The check's name, unique in its organization.
@@ -4026,6 +4238,229 @@ func (o GetDbrpsDbrpArrayOutput) Index(i pulumi.IntInput) GetDbrpsDbrpOutput {
 	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDbrpsDbrp {
 		return vs[0].([]GetDbrpsDbrp)[vs[1].(int)]
 	}).(GetDbrpsDbrpOutput)
+}
+
+type GetDownsamplingsDownsampling struct {
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+	Aggregates []string `pulumi:"aggregates"`
+	// How much history to roll up at creation, such as `30d` or `forever`.
+	Backfill string `pulumi:"backfill"`
+	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	CoveredSince string `pulumi:"coveredSince"`
+	// What was changed by hand, as of the last refresh.
+	Drifts []string `pulumi:"drifts"`
+	// The length of a window, such as `1h`.
+	Every string `pulumi:"every"`
+	// The ID of the task: 16 hexadecimal digits.
+	Id string `pulumi:"id"`
+	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	LastRunAt string `pulumi:"lastRunAt"`
+	// The error of the latest run, or empty.
+	LastRunError string `pulumi:"lastRunError"`
+	// How the latest run ended, such as `success` or `failed`, or empty.
+	LastRunStatus string `pulumi:"lastRunStatus"`
+	// How long after the end of its window a point may arrive and still count.
+	Lateness string `pulumi:"lateness"`
+	// The exact names of the measurements to roll up.
+	Measurements []string `pulumi:"measurements"`
+	// The name of the downsampling.
+	Name string `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId string `pulumi:"orgId"`
+	// The ID of the bucket that holds the raw points.
+	SourceBucketId string `pulumi:"sourceBucketId"`
+	// The ID of the bucket that takes the results.
+	TargetBucketId string `pulumi:"targetBucketId"`
+}
+
+// GetDownsamplingsDownsamplingInput is an input type that accepts GetDownsamplingsDownsamplingArgs and GetDownsamplingsDownsamplingOutput values.
+// You can construct a concrete instance of `GetDownsamplingsDownsamplingInput` via:
+//
+//	GetDownsamplingsDownsamplingArgs{...}
+type GetDownsamplingsDownsamplingInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput
+	ToGetDownsamplingsDownsamplingOutputWithContext(context.Context) GetDownsamplingsDownsamplingOutput
+}
+
+type GetDownsamplingsDownsamplingArgs struct {
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+	Aggregates pulumi.StringArrayInput `pulumi:"aggregates"`
+	// How much history to roll up at creation, such as `30d` or `forever`.
+	Backfill pulumi.StringInput `pulumi:"backfill"`
+	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	CoveredSince pulumi.StringInput `pulumi:"coveredSince"`
+	// What was changed by hand, as of the last refresh.
+	Drifts pulumi.StringArrayInput `pulumi:"drifts"`
+	// The length of a window, such as `1h`.
+	Every pulumi.StringInput `pulumi:"every"`
+	// The ID of the task: 16 hexadecimal digits.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	LastRunAt pulumi.StringInput `pulumi:"lastRunAt"`
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringInput `pulumi:"lastRunError"`
+	// How the latest run ended, such as `success` or `failed`, or empty.
+	LastRunStatus pulumi.StringInput `pulumi:"lastRunStatus"`
+	// How long after the end of its window a point may arrive and still count.
+	Lateness pulumi.StringInput `pulumi:"lateness"`
+	// The exact names of the measurements to roll up.
+	Measurements pulumi.StringArrayInput `pulumi:"measurements"`
+	// The name of the downsampling.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The ID of the organization that owns the object.
+	OrgId pulumi.StringInput `pulumi:"orgId"`
+	// The ID of the bucket that holds the raw points.
+	SourceBucketId pulumi.StringInput `pulumi:"sourceBucketId"`
+	// The ID of the bucket that takes the results.
+	TargetBucketId pulumi.StringInput `pulumi:"targetBucketId"`
+}
+
+func (GetDownsamplingsDownsamplingArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (i GetDownsamplingsDownsamplingArgs) ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput {
+	return i.ToGetDownsamplingsDownsamplingOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingsDownsamplingArgs) ToGetDownsamplingsDownsamplingOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingsDownsamplingOutput)
+}
+
+// GetDownsamplingsDownsamplingArrayInput is an input type that accepts GetDownsamplingsDownsamplingArray and GetDownsamplingsDownsamplingArrayOutput values.
+// You can construct a concrete instance of `GetDownsamplingsDownsamplingArrayInput` via:
+//
+//	GetDownsamplingsDownsamplingArray{ GetDownsamplingsDownsamplingArgs{...} }
+type GetDownsamplingsDownsamplingArrayInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput
+	ToGetDownsamplingsDownsamplingArrayOutputWithContext(context.Context) GetDownsamplingsDownsamplingArrayOutput
+}
+
+type GetDownsamplingsDownsamplingArray []GetDownsamplingsDownsamplingInput
+
+func (GetDownsamplingsDownsamplingArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (i GetDownsamplingsDownsamplingArray) ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput {
+	return i.ToGetDownsamplingsDownsamplingArrayOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingsDownsamplingArray) ToGetDownsamplingsDownsamplingArrayOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingsDownsamplingArrayOutput)
+}
+
+type GetDownsamplingsDownsamplingOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingsDownsamplingOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (o GetDownsamplingsDownsamplingOutput) ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingOutput) ToGetDownsamplingsDownsamplingOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingOutput {
+	return o
+}
+
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+func (o GetDownsamplingsDownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
+}
+
+// How much history to roll up at creation, such as `30d` or `forever`.
+func (o GetDownsamplingsDownsamplingOutput) Backfill() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Backfill }).(pulumi.StringOutput)
+}
+
+// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+func (o GetDownsamplingsDownsamplingOutput) CoveredSince() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredSince }).(pulumi.StringOutput)
+}
+
+// What was changed by hand, as of the last refresh.
+func (o GetDownsamplingsDownsamplingOutput) Drifts() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Drifts }).(pulumi.StringArrayOutput)
+}
+
+// The length of a window, such as `1h`.
+func (o GetDownsamplingsDownsamplingOutput) Every() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Every }).(pulumi.StringOutput)
+}
+
+// The ID of the task: 16 hexadecimal digits.
+func (o GetDownsamplingsDownsamplingOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+func (o GetDownsamplingsDownsamplingOutput) LastRunAt() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.LastRunAt }).(pulumi.StringOutput)
+}
+
+// The error of the latest run, or empty.
+func (o GetDownsamplingsDownsamplingOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended, such as `success` or `failed`, or empty.
+func (o GetDownsamplingsDownsamplingOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.LastRunStatus }).(pulumi.StringOutput)
+}
+
+// How long after the end of its window a point may arrive and still count.
+func (o GetDownsamplingsDownsamplingOutput) Lateness() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Lateness }).(pulumi.StringOutput)
+}
+
+// The exact names of the measurements to roll up.
+func (o GetDownsamplingsDownsamplingOutput) Measurements() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Measurements }).(pulumi.StringArrayOutput)
+}
+
+// The name of the downsampling.
+func (o GetDownsamplingsDownsamplingOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The ID of the organization that owns the object.
+func (o GetDownsamplingsDownsamplingOutput) OrgId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.OrgId }).(pulumi.StringOutput)
+}
+
+// The ID of the bucket that holds the raw points.
+func (o GetDownsamplingsDownsamplingOutput) SourceBucketId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.SourceBucketId }).(pulumi.StringOutput)
+}
+
+// The ID of the bucket that takes the results.
+func (o GetDownsamplingsDownsamplingOutput) TargetBucketId() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.TargetBucketId }).(pulumi.StringOutput)
+}
+
+type GetDownsamplingsDownsamplingArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingsDownsamplingArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) ToGetDownsamplingsDownsamplingArrayOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) Index(i pulumi.IntInput) GetDownsamplingsDownsamplingOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDownsamplingsDownsampling {
+		return vs[0].([]GetDownsamplingsDownsampling)[vs[1].(int)]
+	}).(GetDownsamplingsDownsamplingOutput)
 }
 
 type GetLabelsLabel struct {
@@ -5301,6 +5736,10 @@ type GetNotificationRulesNotificationRule struct {
 	Id string `pulumi:"id"`
 	// The IDs of the labels attached to the object.
 	LabelIds []string `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError string `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	LastRunStatus string `pulumi:"lastRunStatus"`
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
 	MessageTemplate string `pulumi:"messageTemplate"`
 	// The rule's name.
@@ -5345,6 +5784,10 @@ type GetNotificationRulesNotificationRuleArgs struct {
 	Id pulumi.StringInput `pulumi:"id"`
 	// The IDs of the labels attached to the object.
 	LabelIds pulumi.StringArrayInput `pulumi:"labelIds"`
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringInput `pulumi:"lastRunError"`
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	LastRunStatus pulumi.StringInput `pulumi:"lastRunStatus"`
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
 	MessageTemplate pulumi.StringInput `pulumi:"messageTemplate"`
 	// The rule's name.
@@ -5444,6 +5887,16 @@ func (o GetNotificationRulesNotificationRuleOutput) Id() pulumi.StringOutput {
 // The IDs of the labels attached to the object.
 func (o GetNotificationRulesNotificationRuleOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v GetNotificationRulesNotificationRule) []string { return v.LabelIds }).(pulumi.StringArrayOutput)
+}
+
+// The error of the latest run, or empty.
+func (o GetNotificationRulesNotificationRuleOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+func (o GetNotificationRulesNotificationRuleOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v GetNotificationRulesNotificationRule) string { return v.LastRunStatus }).(pulumi.StringOutput)
 }
 
 // The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
@@ -6854,7 +7307,7 @@ type GetTasksTask struct {
 	Description string `pulumi:"description"`
 	// The interval between runs, or empty if the script gives `cron`.
 	Every string `pulumi:"every"`
-	// The script, stored byte for byte.
+	// The script, stored as written but for a byte-order mark.
 	Flux string `pulumi:"flux"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
@@ -6908,7 +7361,7 @@ type GetTasksTaskArgs struct {
 	Description pulumi.StringInput `pulumi:"description"`
 	// The interval between runs, or empty if the script gives `cron`.
 	Every pulumi.StringInput `pulumi:"every"`
-	// The script, stored byte for byte.
+	// The script, stored as written but for a byte-order mark.
 	Flux pulumi.StringInput `pulumi:"flux"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringInput `pulumi:"id"`
@@ -7016,7 +7469,7 @@ func (o GetTasksTaskOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTasksTask) string { return v.Every }).(pulumi.StringOutput)
 }
 
-// The script, stored byte for byte.
+// The script, stored as written but for a byte-order mark.
 func (o GetTasksTaskOutput) Flux() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTasksTask) string { return v.Flux }).(pulumi.StringOutput)
 }
@@ -7475,13 +7928,15 @@ func (o GetTelegrafConfigsTelegrafConfigArrayOutput) Index(i pulumi.IntInput) Ge
 }
 
 type GetTemplateStacksTemplateStack struct {
+	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	BorrowedKeys []string `pulumi:"borrowedKeys"`
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
 	// The stack's name, which need not be unique.
 	Name string `pulumi:"name"`
-	// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
 	ObjectIds map[string]string `pulumi:"objectIds"`
 	// The ID of the organization that owns the object.
 	OrgId string `pulumi:"orgId"`
@@ -7499,13 +7954,15 @@ type GetTemplateStacksTemplateStackInput interface {
 }
 
 type GetTemplateStacksTemplateStackArgs struct {
+	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	BorrowedKeys pulumi.StringArrayInput `pulumi:"borrowedKeys"`
 	// Free text that the server shows beside the object.
 	Description pulumi.StringInput `pulumi:"description"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringInput `pulumi:"id"`
 	// The stack's name, which need not be unique.
 	Name pulumi.StringInput `pulumi:"name"`
-	// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
 	ObjectIds pulumi.StringMapInput `pulumi:"objectIds"`
 	// The ID of the organization that owns the object.
 	OrgId pulumi.StringInput `pulumi:"orgId"`
@@ -7562,6 +8019,11 @@ func (o GetTemplateStacksTemplateStackOutput) ToGetTemplateStacksTemplateStackOu
 	return o
 }
 
+// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+func (o GetTemplateStacksTemplateStackOutput) BorrowedKeys() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetTemplateStacksTemplateStack) []string { return v.BorrowedKeys }).(pulumi.StringArrayOutput)
+}
+
 // Free text that the server shows beside the object.
 func (o GetTemplateStacksTemplateStackOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTemplateStacksTemplateStack) string { return v.Description }).(pulumi.StringOutput)
@@ -7577,7 +8039,7 @@ func (o GetTemplateStacksTemplateStackOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTemplateStacksTemplateStack) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
 func (o GetTemplateStacksTemplateStackOutput) ObjectIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v GetTemplateStacksTemplateStack) map[string]string { return v.ObjectIds }).(pulumi.StringMapOutput)
 }
@@ -7967,6 +8429,9 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*NotificationEndpointTelegramPtrInput)(nil)).Elem(), NotificationEndpointTelegramArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*NotificationRuleStatusRuleInput)(nil)).Elem(), NotificationRuleStatusRuleArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*NotificationRuleStatusRuleArrayInput)(nil)).Elem(), NotificationRuleStatusRuleArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*RotatingAuthorizationPermissionInput)(nil)).Elem(), RotatingAuthorizationPermissionArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*RotatingAuthorizationPermissionArrayInput)(nil)).Elem(), RotatingAuthorizationPermissionArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*RotatingAuthorizationPermissionResourceInput)(nil)).Elem(), RotatingAuthorizationPermissionResourceArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*TaskLabelInput)(nil)).Elem(), TaskLabelArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*TaskLabelArrayInput)(nil)).Elem(), TaskLabelArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*TaskLinksInput)(nil)).Elem(), TaskLinksArgs{})
@@ -7999,6 +8464,8 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDashboardsDashboardCellArrayInput)(nil)).Elem(), GetDashboardsDashboardCellArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDbrpsDbrpInput)(nil)).Elem(), GetDbrpsDbrpArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDbrpsDbrpArrayInput)(nil)).Elem(), GetDbrpsDbrpArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingInput)(nil)).Elem(), GetDownsamplingsDownsamplingArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingArrayInput)(nil)).Elem(), GetDownsamplingsDownsamplingArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetLabelsLabelInput)(nil)).Elem(), GetLabelsLabelArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetLabelsLabelArrayInput)(nil)).Elem(), GetLabelsLabelArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetLegacyAuthorizationsLegacyAuthorizationInput)(nil)).Elem(), GetLegacyAuthorizationsLegacyAuthorizationArgs{})
@@ -8074,6 +8541,9 @@ func init() {
 	pulumi.RegisterOutputType(NotificationEndpointTelegramPtrOutput{})
 	pulumi.RegisterOutputType(NotificationRuleStatusRuleOutput{})
 	pulumi.RegisterOutputType(NotificationRuleStatusRuleArrayOutput{})
+	pulumi.RegisterOutputType(RotatingAuthorizationPermissionOutput{})
+	pulumi.RegisterOutputType(RotatingAuthorizationPermissionArrayOutput{})
+	pulumi.RegisterOutputType(RotatingAuthorizationPermissionResourceOutput{})
 	pulumi.RegisterOutputType(TaskLabelOutput{})
 	pulumi.RegisterOutputType(TaskLabelArrayOutput{})
 	pulumi.RegisterOutputType(TaskLinksOutput{})
@@ -8106,6 +8576,8 @@ func init() {
 	pulumi.RegisterOutputType(GetDashboardsDashboardCellArrayOutput{})
 	pulumi.RegisterOutputType(GetDbrpsDbrpOutput{})
 	pulumi.RegisterOutputType(GetDbrpsDbrpArrayOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingArrayOutput{})
 	pulumi.RegisterOutputType(GetLabelsLabelOutput{})
 	pulumi.RegisterOutputType(GetLabelsLabelArrayOutput{})
 	pulumi.RegisterOutputType(GetLegacyAuthorizationsLegacyAuthorizationOutput{})

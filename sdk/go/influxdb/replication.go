@@ -14,6 +14,8 @@ import (
 
 // Makes the open-source InfluxDB 2 forward each new write to a bucket to another server, through a queue on disk. Earlier points and deletions are not forwarded. Deleting or replacing a replication discards its queue: those points stay in the local bucket, but never reach the other server. The server attaches no labels to a replication.
 //
+// A refresh warns if the latest write failed. A loop among the buckets of one server is refused or warned of; one that passes through another server cannot be seen.
+//
 // ## Example Usage
 // ```go
 // package main

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A Flux script that InfluxDB 2 runs on a schedule, with the permissions of the user who created it.
+// A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
 //
 // ## Example Usage
 // ```go
@@ -97,7 +97,7 @@ type Task struct {
 	Description pulumi.StringOutput `pulumi:"description"`
 	// The interval between runs, or empty if the script gives `cron`.
 	Every pulumi.StringOutput `pulumi:"every"`
-	// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+	// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 	Flux pulumi.StringOutput `pulumi:"flux"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
@@ -105,7 +105,7 @@ type Task struct {
 	Labels TaskLabelArrayOutput `pulumi:"labels"`
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringOutput `pulumi:"lastRunError"`
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
 	LastRunStatus pulumi.StringOutput `pulumi:"lastRunStatus"`
 	// The scheduled time of the latest finished run, in RFC 3339 form.
 	LatestCompleted pulumi.StringOutput `pulumi:"latestCompleted"`
@@ -173,7 +173,7 @@ type taskState struct {
 	Description *string `pulumi:"description"`
 	// The interval between runs, or empty if the script gives `cron`.
 	Every *string `pulumi:"every"`
-	// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+	// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 	Flux *string `pulumi:"flux"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
@@ -181,7 +181,7 @@ type taskState struct {
 	Labels []TaskLabel `pulumi:"labels"`
 	// The error of the latest run, or empty.
 	LastRunError *string `pulumi:"lastRunError"`
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
 	LastRunStatus *string `pulumi:"lastRunStatus"`
 	// The scheduled time of the latest finished run, in RFC 3339 form.
 	LatestCompleted *string `pulumi:"latestCompleted"`
@@ -214,7 +214,7 @@ type TaskState struct {
 	Description pulumi.StringPtrInput
 	// The interval between runs, or empty if the script gives `cron`.
 	Every pulumi.StringPtrInput
-	// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+	// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 	Flux pulumi.StringPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
@@ -222,7 +222,7 @@ type TaskState struct {
 	Labels TaskLabelArrayInput
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringPtrInput
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
 	LastRunStatus pulumi.StringPtrInput
 	// The scheduled time of the latest finished run, in RFC 3339 form.
 	LatestCompleted pulumi.StringPtrInput
@@ -251,7 +251,7 @@ func (TaskState) ElementType() reflect.Type {
 type taskArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+	// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 	Flux string `pulumi:"flux"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
@@ -265,7 +265,7 @@ type taskArgs struct {
 type TaskArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+	// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 	Flux pulumi.StringInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
@@ -387,7 +387,7 @@ func (o TaskOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.Every }).(pulumi.StringOutput)
 }
 
-// The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 func (o TaskOutput) Flux() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.Flux }).(pulumi.StringOutput)
 }
@@ -407,7 +407,7 @@ func (o TaskOutput) LastRunError() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.LastRunError }).(pulumi.StringOutput)
 }
 
-// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
 func (o TaskOutput) LastRunStatus() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.LastRunStatus }).(pulumi.StringOutput)
 }

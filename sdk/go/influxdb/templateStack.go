@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. An object that exists already is never taken over: its name in the template is an error. Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
+// An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. What the server would ignore or misread is named in a warning or an error. Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
 //
 // ## Example Usage
 // ```go
@@ -90,6 +90,8 @@ import (
 type TemplateStack struct {
 	pulumi.CustomResourceState
 
+	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	BorrowedKeys pulumi.StringArrayOutput `pulumi:"borrowedKeys"`
 	// A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
 	Checksums pulumi.StringMapOutput `pulumi:"checksums"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
@@ -100,7 +102,7 @@ type TemplateStack struct {
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The stack's name, which need not be unique.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
 	ObjectIds pulumi.StringMapOutput `pulumi:"objectIds"`
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
@@ -155,6 +157,8 @@ func GetTemplateStack(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering TemplateStack resources.
 type templateStackState struct {
+	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	BorrowedKeys []string `pulumi:"borrowedKeys"`
 	// A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
 	Checksums map[string]string `pulumi:"checksums"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
@@ -165,7 +169,7 @@ type templateStackState struct {
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The stack's name, which need not be unique.
 	Name *string `pulumi:"name"`
-	// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
 	ObjectIds map[string]string `pulumi:"objectIds"`
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
@@ -178,6 +182,8 @@ type templateStackState struct {
 }
 
 type TemplateStackState struct {
+	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	BorrowedKeys pulumi.StringArrayInput
 	// A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
 	Checksums pulumi.StringMapInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
@@ -188,7 +194,7 @@ type TemplateStackState struct {
 	ForceDestroy pulumi.BoolPtrInput
 	// The stack's name, which need not be unique.
 	Name pulumi.StringPtrInput
-	// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
 	ObjectIds pulumi.StringMapInput
 	// The ID of the organization that owns the object. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
@@ -326,6 +332,11 @@ func (o TemplateStackOutput) ToTemplateStackOutputWithContext(ctx context.Contex
 	return o
 }
 
+// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+func (o TemplateStackOutput) BorrowedKeys() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *TemplateStack) pulumi.StringArrayOutput { return v.BorrowedKeys }).(pulumi.StringArrayOutput)
+}
+
 // A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
 func (o TemplateStackOutput) Checksums() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *TemplateStack) pulumi.StringMapOutput { return v.Checksums }).(pulumi.StringMapOutput)
@@ -351,7 +362,7 @@ func (o TemplateStackOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *TemplateStack) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
 func (o TemplateStackOutput) ObjectIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *TemplateStack) pulumi.StringMapOutput { return v.ObjectIds }).(pulumi.StringMapOutput)
 }

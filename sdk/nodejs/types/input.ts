@@ -114,7 +114,7 @@ export interface MeasurementSchemaColumn {
      */
     dataType?: pulumi.Input<string | undefined>;
     /**
-     * The column's name.
+     * The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
      */
     name: pulumi.Input<string>;
     /**
@@ -181,9 +181,43 @@ export interface NotificationRuleStatusRule {
      */
     currentLevel: pulumi.Input<string>;
     /**
-     * The level that the series must have had before. With it only the change is sent; without it, every status is.
+     * The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
      */
     previousLevel?: pulumi.Input<string | undefined>;
+}
+
+export interface RotatingAuthorizationPermission {
+    /**
+     * Either `read` or `write`. Writing does not imply reading.
+     */
+    action: pulumi.Input<string>;
+    /**
+     * The objects that the action is allowed on.
+     */
+    resource: pulumi.Input<inputs.RotatingAuthorizationPermissionResource>;
+}
+
+export interface RotatingAuthorizationPermissionResource {
+    /**
+     * The ID of the one object covered. Without it, every object of the kind is.
+     */
+    id?: pulumi.Input<string | undefined>;
+    /**
+     * The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+     */
+    name?: pulumi.Input<string | undefined>;
+    /**
+     * The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+     */
+    org?: pulumi.Input<string | undefined>;
+    /**
+     * The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+     */
+    orgId?: pulumi.Input<string | undefined>;
+    /**
+     * The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     */
+    type: pulumi.Input<string>;
 }
 
 export interface TaskLabel {
@@ -237,7 +271,7 @@ export namespace v1 {
 export namespace v3 {
     export interface DedicatedDatabasePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
          */
         buckets?: pulumi.Input<number | undefined>;
         /**
@@ -252,7 +286,7 @@ export namespace v3 {
 
     export interface DedicatedTablePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
          */
         buckets?: pulumi.Input<number | undefined>;
         /**

@@ -361,6 +361,14 @@ export interface GetChecksCheck {
      */
     labelIds: string[];
     /**
+     * The error of the latest run, or empty.
+     */
+    lastRunError: string;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     */
+    lastRunStatus: string;
+    /**
      * The check's name, unique in its organization.
      */
     name: string;
@@ -550,6 +558,69 @@ export interface GetDbrpsDbrp {
      * Whether the server derives the mapping from a bucket's name, which only lookups can show.
      */
     virtual: boolean;
+}
+
+export interface GetDownsamplingsDownsampling {
+    /**
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+     */
+    aggregates: string[];
+    /**
+     * How much history to roll up at creation, such as `30d` or `forever`.
+     */
+    backfill: string;
+    /**
+     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     */
+    coveredSince: string;
+    /**
+     * What was changed by hand, as of the last refresh.
+     */
+    drifts: string[];
+    /**
+     * The length of a window, such as `1h`.
+     */
+    every: string;
+    /**
+     * The ID of the task: 16 hexadecimal digits.
+     */
+    id: string;
+    /**
+     * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     */
+    lastRunAt: string;
+    /**
+     * The error of the latest run, or empty.
+     */
+    lastRunError: string;
+    /**
+     * How the latest run ended, such as `success` or `failed`, or empty.
+     */
+    lastRunStatus: string;
+    /**
+     * How long after the end of its window a point may arrive and still count.
+     */
+    lateness: string;
+    /**
+     * The exact names of the measurements to roll up.
+     */
+    measurements: string[];
+    /**
+     * The name of the downsampling.
+     */
+    name: string;
+    /**
+     * The ID of the organization that owns the object.
+     */
+    orgId: string;
+    /**
+     * The ID of the bucket that holds the raw points.
+     */
+    sourceBucketId: string;
+    /**
+     * The ID of the bucket that takes the results.
+     */
+    targetBucketId: string;
 }
 
 export interface GetLabelsLabel {
@@ -784,6 +855,14 @@ export interface GetNotificationRulesNotificationRule {
      * The IDs of the labels attached to the object.
      */
     labelIds: string[];
+    /**
+     * The error of the latest run, or empty.
+     */
+    lastRunError: string;
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     */
+    lastRunStatus: string;
     /**
      * The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
      */
@@ -1094,7 +1173,7 @@ export interface GetTasksTask {
      */
     every: string;
     /**
-     * The script, stored byte for byte.
+     * The script, stored as written but for a byte-order mark.
      */
     flux: string;
     /**
@@ -1230,6 +1309,10 @@ export interface GetTelegrafConfigsTelegrafConfig {
 
 export interface GetTemplateStacksTemplateStack {
     /**
+     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     */
+    borrowedKeys: string[];
+    /**
      * Free text that the server shows beside the object.
      */
     description: string;
@@ -1242,7 +1325,7 @@ export interface GetTemplateStacksTemplateStack {
      */
     name: string;
     /**
-     * The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
      */
     objectIds: {[key: string]: string};
     /**
@@ -1335,7 +1418,7 @@ export interface MeasurementSchemaColumn {
      */
     dataType?: string;
     /**
-     * The column's name.
+     * The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
      */
     name: string;
     /**
@@ -1402,9 +1485,43 @@ export interface NotificationRuleStatusRule {
      */
     currentLevel: string;
     /**
-     * The level that the series must have had before. With it only the change is sent; without it, every status is.
+     * The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
      */
     previousLevel?: string;
+}
+
+export interface RotatingAuthorizationPermission {
+    /**
+     * Either `read` or `write`. Writing does not imply reading.
+     */
+    action: string;
+    /**
+     * The objects that the action is allowed on.
+     */
+    resource: outputs.RotatingAuthorizationPermissionResource;
+}
+
+export interface RotatingAuthorizationPermissionResource {
+    /**
+     * The ID of the one object covered. Without it, every object of the kind is.
+     */
+    id?: string;
+    /**
+     * The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+     */
+    name: string;
+    /**
+     * The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+     */
+    org: string;
+    /**
+     * The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+     */
+    orgId?: string;
+    /**
+     * The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     */
+    type: string;
 }
 
 export interface TaskLabel {
@@ -1490,6 +1607,57 @@ export namespace v1 {
          * The database's name.
          */
         name: string;
+    }
+
+    export interface GetDownsamplingsDownsampling {
+        /**
+         * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+         */
+        aggregates: string[];
+        /**
+         * How much history to roll up at creation, such as `30d` or `forever`.
+         */
+        backfill: string;
+        /**
+         * The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+         */
+        coveredSince: string;
+        /**
+         * The name of the database that holds both policies.
+         */
+        database: string;
+        /**
+         * What was changed by hand, as of the last refresh.
+         */
+        drifts: string[];
+        /**
+         * The length of a window, such as `1h`.
+         */
+        every: string;
+        /**
+         * The names that identify the object, as `database/name`.
+         */
+        id: string;
+        /**
+         * How long after the end of its window a point may arrive and still count.
+         */
+        lateness: string;
+        /**
+         * The exact names of the measurements to roll up.
+         */
+        measurements: string[];
+        /**
+         * The name of the downsampling.
+         */
+        name: string;
+        /**
+         * The name of the retention policy that holds the raw points.
+         */
+        sourcePolicy: string;
+        /**
+         * The name of the retention policy that takes the results.
+         */
+        targetPolicy: string;
     }
 
     export interface GetGrantsGrant {
@@ -1585,7 +1753,7 @@ export namespace v1 {
 export namespace v3 {
     export interface DedicatedDatabasePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
          */
         buckets?: number;
         /**
@@ -1600,7 +1768,7 @@ export namespace v3 {
 
     export interface DedicatedTablePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
          */
         buckets?: number;
         /**
@@ -1641,7 +1809,7 @@ export namespace v3 {
 
     export interface GetDedicatedDatabasePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
          */
         buckets: number;
         /**
@@ -1683,7 +1851,7 @@ export namespace v3 {
 
     export interface GetDedicatedDatabasesDedicatedDatabasePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
          */
         buckets: number;
         /**
@@ -1770,6 +1938,65 @@ export namespace v3 {
          * The name of the cached table.
          */
         table: string;
+    }
+
+    export interface GetDownsamplingsDownsampling {
+        /**
+         * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+         */
+        aggregates: string[];
+        /**
+         * How much history to roll up at creation, such as `30d` or `forever`.
+         */
+        backfill: string;
+        /**
+         * The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+         */
+        coveredSince: string;
+        /**
+         * What was changed by hand, as of the last refresh.
+         */
+        drifts: string[];
+        /**
+         * The length of a window, such as `1h`.
+         */
+        every: string;
+        /**
+         * The source database and the name, as `sourceDatabase/name`.
+         */
+        id: string;
+        /**
+         * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+         */
+        lastRunAt: string;
+        /**
+         * The error of the latest run, or empty.
+         */
+        lastRunError: string;
+        /**
+         * How the latest run ended, such as `success` or `failed`, or empty.
+         */
+        lastRunStatus: string;
+        /**
+         * How long after the end of its window a point may arrive and still count.
+         */
+        lateness: string;
+        /**
+         * The exact names of the measurements to roll up.
+         */
+        measurements: string[];
+        /**
+         * The name of the downsampling.
+         */
+        name: string;
+        /**
+         * The name of the database that holds the raw points.
+         */
+        sourceDatabase: string;
+        /**
+         * The name of the database that takes the results.
+         */
+        targetDatabase: string;
     }
 
     export interface GetLastValueCachesLastValueCache {

@@ -15,6 +15,11 @@ export type Database = import("./database").Database;
 export const Database: typeof import("./database").Database = null as any;
 utilities.lazyLoad(exports, ["Database"], () => require("./database"));
 
+export { DownsamplingArgs, DownsamplingState } from "./downsampling";
+export type Downsampling = import("./downsampling").Downsampling;
+export const Downsampling: typeof import("./downsampling").Downsampling = null as any;
+utilities.lazyLoad(exports, ["Downsampling"], () => require("./downsampling"));
+
 export { GetContinuousQueriesArgs, GetContinuousQueriesResult, GetContinuousQueriesOutputArgs } from "./getContinuousQueries";
 export const getContinuousQueries: typeof import("./getContinuousQueries").getContinuousQueries = null as any;
 export const getContinuousQueriesOutput: typeof import("./getContinuousQueries").getContinuousQueriesOutput = null as any;
@@ -34,6 +39,16 @@ export { GetDatabasesResult } from "./getDatabases";
 export const getDatabases: typeof import("./getDatabases").getDatabases = null as any;
 export const getDatabasesOutput: typeof import("./getDatabases").getDatabasesOutput = null as any;
 utilities.lazyLoad(exports, ["getDatabases","getDatabasesOutput"], () => require("./getDatabases"));
+
+export { GetDownsamplingArgs, GetDownsamplingResult, GetDownsamplingOutputArgs } from "./getDownsampling";
+export const getDownsampling: typeof import("./getDownsampling").getDownsampling = null as any;
+export const getDownsamplingOutput: typeof import("./getDownsampling").getDownsamplingOutput = null as any;
+utilities.lazyLoad(exports, ["getDownsampling","getDownsamplingOutput"], () => require("./getDownsampling"));
+
+export { GetDownsamplingsArgs, GetDownsamplingsResult, GetDownsamplingsOutputArgs } from "./getDownsamplings";
+export const getDownsamplings: typeof import("./getDownsamplings").getDownsamplings = null as any;
+export const getDownsamplingsOutput: typeof import("./getDownsamplings").getDownsamplingsOutput = null as any;
+utilities.lazyLoad(exports, ["getDownsamplings","getDownsamplingsOutput"], () => require("./getDownsamplings"));
 
 export { GetGrantArgs, GetGrantResult, GetGrantOutputArgs } from "./getGrant";
 export const getGrant: typeof import("./getGrant").getGrant = null as any;
@@ -104,6 +119,8 @@ const _module = {
                 return new ContinuousQuery(name, <any>undefined, { urn })
             case "influxdb:v1/database:Database":
                 return new Database(name, <any>undefined, { urn })
+            case "influxdb:v1/downsampling:Downsampling":
+                return new Downsampling(name, <any>undefined, { urn })
             case "influxdb:v1/grant:Grant":
                 return new Grant(name, <any>undefined, { urn })
             case "influxdb:v1/retentionPolicy:RetentionPolicy":
@@ -119,6 +136,7 @@ const _module = {
 };
 pulumi.runtime.registerResourceModule("influxdb", "v1/continuousQuery", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v1/database", _module)
+pulumi.runtime.registerResourceModule("influxdb", "v1/downsampling", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v1/grant", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v1/retentionPolicy", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v1/subscription", _module)

@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import * as utilities from "../utilities";
 
 /**
- * A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. Its subscriptions are deleted with it. To manage the policy `autogen`, which the server makes with each database, import it.
+ * A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. Its subscriptions are deleted with it. If it is the default, `autogen` takes that role, and is made if it is missing. The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made the database, or if it is empty and unchanged; otherwise import it.
  *
  * ## Example Usage
  *

@@ -90,7 +90,7 @@ export class DedicatedDatabase extends pulumi.CustomResource {
      */
     declare public readonly partitionTemplate: pulumi.Output<outputs.v3.DedicatedDatabasePartitionTemplate[] | undefined>;
     /**
-     * How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      */
     declare public readonly retention: pulumi.Output<string>;
 
@@ -155,7 +155,7 @@ export interface DedicatedDatabaseState {
      */
     partitionTemplate?: pulumi.Input<pulumi.Input<inputs.v3.DedicatedDatabasePartitionTemplate>[] | undefined>;
     /**
-     * How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      */
     retention?: pulumi.Input<string | undefined>;
 }
@@ -185,7 +185,7 @@ export interface DedicatedDatabaseArgs {
      */
     partitionTemplate?: pulumi.Input<pulumi.Input<inputs.v3.DedicatedDatabasePartitionTemplate>[] | undefined>;
     /**
-     * How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      */
     retention?: pulumi.Input<string | undefined>;
 }

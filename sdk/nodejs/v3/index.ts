@@ -30,6 +30,11 @@ export type DistinctValueCache = import("./distinctValueCache").DistinctValueCac
 export const DistinctValueCache: typeof import("./distinctValueCache").DistinctValueCache = null as any;
 utilities.lazyLoad(exports, ["DistinctValueCache"], () => require("./distinctValueCache"));
 
+export { DownsamplingArgs, DownsamplingState } from "./downsampling";
+export type Downsampling = import("./downsampling").Downsampling;
+export const Downsampling: typeof import("./downsampling").Downsampling = null as any;
+utilities.lazyLoad(exports, ["Downsampling"], () => require("./downsampling"));
+
 export { GetDatabaseArgs, GetDatabaseResult, GetDatabaseOutputArgs } from "./getDatabase";
 export const getDatabase: typeof import("./getDatabase").getDatabase = null as any;
 export const getDatabaseOutput: typeof import("./getDatabase").getDatabaseOutput = null as any;
@@ -69,6 +74,16 @@ export { GetDistinctValueCachesArgs, GetDistinctValueCachesResult, GetDistinctVa
 export const getDistinctValueCaches: typeof import("./getDistinctValueCaches").getDistinctValueCaches = null as any;
 export const getDistinctValueCachesOutput: typeof import("./getDistinctValueCaches").getDistinctValueCachesOutput = null as any;
 utilities.lazyLoad(exports, ["getDistinctValueCaches","getDistinctValueCachesOutput"], () => require("./getDistinctValueCaches"));
+
+export { GetDownsamplingArgs, GetDownsamplingResult, GetDownsamplingOutputArgs } from "./getDownsampling";
+export const getDownsampling: typeof import("./getDownsampling").getDownsampling = null as any;
+export const getDownsamplingOutput: typeof import("./getDownsampling").getDownsamplingOutput = null as any;
+utilities.lazyLoad(exports, ["getDownsampling","getDownsamplingOutput"], () => require("./getDownsampling"));
+
+export { GetDownsamplingsArgs, GetDownsamplingsResult, GetDownsamplingsOutputArgs } from "./getDownsamplings";
+export const getDownsamplings: typeof import("./getDownsamplings").getDownsamplings = null as any;
+export const getDownsamplingsOutput: typeof import("./getDownsamplings").getDownsamplingsOutput = null as any;
+utilities.lazyLoad(exports, ["getDownsamplings","getDownsamplingsOutput"], () => require("./getDownsamplings"));
 
 export { GetLastValueCacheArgs, GetLastValueCacheResult, GetLastValueCacheOutputArgs } from "./getLastValueCache";
 export const getLastValueCache: typeof import("./getLastValueCache").getLastValueCache = null as any;
@@ -135,6 +150,16 @@ export type PluginFile = import("./pluginFile").PluginFile;
 export const PluginFile: typeof import("./pluginFile").PluginFile = null as any;
 utilities.lazyLoad(exports, ["PluginFile"], () => require("./pluginFile"));
 
+export { PluginPackagesArgs, PluginPackagesState } from "./pluginPackages";
+export type PluginPackages = import("./pluginPackages").PluginPackages;
+export const PluginPackages: typeof import("./pluginPackages").PluginPackages = null as any;
+utilities.lazyLoad(exports, ["PluginPackages"], () => require("./pluginPackages"));
+
+export { RotatingTokenArgs, RotatingTokenState } from "./rotatingToken";
+export type RotatingToken = import("./rotatingToken").RotatingToken;
+export const RotatingToken: typeof import("./rotatingToken").RotatingToken = null as any;
+utilities.lazyLoad(exports, ["RotatingToken"], () => require("./rotatingToken"));
+
 export { TableArgs, TableState } from "./table";
 export type Table = import("./table").Table;
 export const Table: typeof import("./table").Table = null as any;
@@ -165,12 +190,18 @@ const _module = {
                 return new DedicatedToken(name, <any>undefined, { urn })
             case "influxdb:v3/distinctValueCache:DistinctValueCache":
                 return new DistinctValueCache(name, <any>undefined, { urn })
+            case "influxdb:v3/downsampling:Downsampling":
+                return new Downsampling(name, <any>undefined, { urn })
             case "influxdb:v3/lastValueCache:LastValueCache":
                 return new LastValueCache(name, <any>undefined, { urn })
             case "influxdb:v3/operatorToken:OperatorToken":
                 return new OperatorToken(name, <any>undefined, { urn })
             case "influxdb:v3/pluginFile:PluginFile":
                 return new PluginFile(name, <any>undefined, { urn })
+            case "influxdb:v3/pluginPackages:PluginPackages":
+                return new PluginPackages(name, <any>undefined, { urn })
+            case "influxdb:v3/rotatingToken:RotatingToken":
+                return new RotatingToken(name, <any>undefined, { urn })
             case "influxdb:v3/table:Table":
                 return new Table(name, <any>undefined, { urn })
             case "influxdb:v3/token:Token":
@@ -187,9 +218,12 @@ pulumi.runtime.registerResourceModule("influxdb", "v3/dedicatedDatabase", _modul
 pulumi.runtime.registerResourceModule("influxdb", "v3/dedicatedTable", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v3/dedicatedToken", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v3/distinctValueCache", _module)
+pulumi.runtime.registerResourceModule("influxdb", "v3/downsampling", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v3/lastValueCache", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v3/operatorToken", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v3/pluginFile", _module)
+pulumi.runtime.registerResourceModule("influxdb", "v3/pluginPackages", _module)
+pulumi.runtime.registerResourceModule("influxdb", "v3/rotatingToken", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v3/table", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v3/token", _module)
 pulumi.runtime.registerResourceModule("influxdb", "v3/trigger", _module)

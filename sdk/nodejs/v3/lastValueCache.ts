@@ -104,7 +104,7 @@ export class LastValueCache extends pulumi.CustomResource {
      */
     declare public readonly valueColumns: pulumi.Output<string[] | undefined>;
     /**
-     * How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+     * How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
      */
     declare public readonly valueCount: pulumi.Output<number>;
 
@@ -181,7 +181,7 @@ export interface LastValueCacheState {
      */
     valueColumns?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+     * How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
      */
     valueCount?: pulumi.Input<number | undefined>;
 }
@@ -215,7 +215,7 @@ export interface LastValueCacheArgs {
      */
     valueColumns?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+     * How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
      */
     valueCount?: pulumi.Input<number | undefined>;
 }

@@ -84,7 +84,7 @@ export class Table extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+     * How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
      */
     declare public readonly retention: pulumi.Output<string | undefined>;
     /**
@@ -152,7 +152,7 @@ export interface TableState {
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+     * How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
      */
     retention?: pulumi.Input<string | undefined>;
     /**
@@ -182,7 +182,7 @@ export interface TableArgs {
      */
     name: pulumi.Input<string>;
     /**
-     * How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+     * How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
      */
     retention?: pulumi.Input<string | undefined>;
     /**

@@ -73,7 +73,7 @@ export class Token extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
      */
     declare public readonly permissions: pulumi.Output<string[] | undefined>;
     /**
@@ -140,7 +140,7 @@ export interface TokenState {
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
      */
     permissions?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -162,7 +162,7 @@ export interface TokenArgs {
      */
     name: pulumi.Input<string>;
     /**
-     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
      */
     permissions?: pulumi.Input<pulumi.Input<string>[] | undefined>;
 }

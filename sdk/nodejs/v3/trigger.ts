@@ -36,7 +36,7 @@ import * as utilities from "../utilities";
  *
  * ## Import
  *
- * Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults.
+ * Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults. `arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.
  *
  * ```sh
  * $ pulumi import influxdb:v3/trigger:Trigger NAME ID
@@ -83,7 +83,7 @@ export class Trigger extends pulumi.CustomResource {
      */
     declare public readonly disabled: pulumi.Output<boolean>;
     /**
-     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      */
     declare public readonly errorBehavior: pulumi.Output<string>;
     /**
@@ -91,7 +91,7 @@ export class Trigger extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+     * The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
      */
     declare public readonly pluginFile: pulumi.Output<string>;
     /**
@@ -99,7 +99,7 @@ export class Trigger extends pulumi.CustomResource {
      */
     declare public readonly runAsync: pulumi.Output<boolean>;
     /**
-     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
      */
     declare public readonly specification: pulumi.Output<string>;
 
@@ -169,7 +169,7 @@ export interface TriggerState {
      */
     disabled?: pulumi.Input<boolean | undefined>;
     /**
-     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      */
     errorBehavior?: pulumi.Input<string | undefined>;
     /**
@@ -177,7 +177,7 @@ export interface TriggerState {
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+     * The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
      */
     pluginFile?: pulumi.Input<string | undefined>;
     /**
@@ -185,7 +185,7 @@ export interface TriggerState {
      */
     runAsync?: pulumi.Input<boolean | undefined>;
     /**
-     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
      */
     specification?: pulumi.Input<string | undefined>;
 }
@@ -207,7 +207,7 @@ export interface TriggerArgs {
      */
     disabled?: pulumi.Input<boolean | undefined>;
     /**
-     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      */
     errorBehavior?: pulumi.Input<string | undefined>;
     /**
@@ -215,7 +215,7 @@ export interface TriggerArgs {
      */
     name: pulumi.Input<string>;
     /**
-     * The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+     * The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
      */
     pluginFile: pulumi.Input<string>;
     /**
@@ -223,7 +223,7 @@ export interface TriggerArgs {
      */
     runAsync?: pulumi.Input<boolean | undefined>;
     /**
-     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
      */
     specification: pulumi.Input<string>;
 }

@@ -12,6 +12,7 @@ from .bucket_member import *
 from .check import *
 from .dashboard import *
 from .dbrp import *
+from .downsampling import *
 from .get_authorization import *
 from .get_authorizations import *
 from .get_bucket import *
@@ -24,6 +25,8 @@ from .get_dashboard import *
 from .get_dashboards import *
 from .get_dbrp import *
 from .get_dbrps import *
+from .get_downsampling import *
+from .get_downsamplings import *
 from .get_label import *
 from .get_labels import *
 from .get_legacy_authorization import *
@@ -68,6 +71,7 @@ from .organization_member import *
 from .provider import *
 from .remote_connection import *
 from .replication import *
+from .rotating_authorization import *
 from .scraper import *
 from .script import *
 from .secret import *
@@ -146,6 +150,14 @@ _utilities.register(
  },
  {
   "pkg": "influxdb",
+  "mod": "index/downsampling",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/downsampling:Downsampling": "Downsampling"
+  }
+ },
+ {
+  "pkg": "influxdb",
   "mod": "index/label",
   "fqn": "pulumi_influxdb",
   "classes": {
@@ -214,6 +226,14 @@ _utilities.register(
   "fqn": "pulumi_influxdb",
   "classes": {
    "influxdb:index/replication:Replication": "Replication"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "index/rotatingAuthorization",
+  "fqn": "pulumi_influxdb",
+  "classes": {
+   "influxdb:index/rotatingAuthorization:RotatingAuthorization": "RotatingAuthorization"
   }
  },
  {
@@ -306,6 +326,14 @@ _utilities.register(
  },
  {
   "pkg": "influxdb",
+  "mod": "v1/downsampling",
+  "fqn": "pulumi_influxdb.v1",
+  "classes": {
+   "influxdb:v1/downsampling:Downsampling": "Downsampling"
+  }
+ },
+ {
+  "pkg": "influxdb",
   "mod": "v1/grant",
   "fqn": "pulumi_influxdb.v1",
   "classes": {
@@ -378,6 +406,14 @@ _utilities.register(
  },
  {
   "pkg": "influxdb",
+  "mod": "v3/downsampling",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/downsampling:Downsampling": "Downsampling"
+  }
+ },
+ {
+  "pkg": "influxdb",
   "mod": "v3/lastValueCache",
   "fqn": "pulumi_influxdb.v3",
   "classes": {
@@ -398,6 +434,22 @@ _utilities.register(
   "fqn": "pulumi_influxdb.v3",
   "classes": {
    "influxdb:v3/pluginFile:PluginFile": "PluginFile"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/pluginPackages",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/pluginPackages:PluginPackages": "PluginPackages"
+  }
+ },
+ {
+  "pkg": "influxdb",
+  "mod": "v3/rotatingToken",
+  "fqn": "pulumi_influxdb.v3",
+  "classes": {
+   "influxdb:v3/rotatingToken:RotatingToken": "RotatingToken"
   }
  },
  {

@@ -37,6 +37,10 @@ __all__ = [
     'NotificationEndpointTelegramArgsDict',
     'NotificationRuleStatusRuleArgs',
     'NotificationRuleStatusRuleArgsDict',
+    'RotatingAuthorizationPermissionArgs',
+    'RotatingAuthorizationPermissionArgsDict',
+    'RotatingAuthorizationPermissionResourceArgs',
+    'RotatingAuthorizationPermissionResourceArgsDict',
     'TaskLabelArgs',
     'TaskLabelArgsDict',
     'TaskLinksArgs',
@@ -521,7 +525,7 @@ class DashboardCellArgs:
 class MeasurementSchemaColumnArgsDict(TypedDict):
     name: pulumi.Input[_builtins.str]
     """
-    The column's name.
+    The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
     """
     type: pulumi.Input[_builtins.str]
     """
@@ -539,7 +543,7 @@ class MeasurementSchemaColumnArgs:
                  type: pulumi.Input[_builtins.str],
                  data_type: pulumi.Input[Optional[_builtins.str]] = None):
         """
-        :param pulumi.Input[_builtins.str] name: The column's name.
+        :param pulumi.Input[_builtins.str] name: The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
         :param pulumi.Input[_builtins.str] type: One of `timestamp`, `tag` and `field`.
         :param pulumi.Input[_builtins.str] data_type: For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
         """
@@ -552,7 +556,7 @@ class MeasurementSchemaColumnArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The column's name.
+        The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
         """
         return pulumi.get(self, "name")
 
@@ -826,7 +830,7 @@ class NotificationRuleStatusRuleArgsDict(TypedDict):
     """
     previous_level: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The level that the series must have had before. With it only the change is sent; without it, every status is.
+    The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
     """
 
 @pulumi.input_type
@@ -836,7 +840,7 @@ class NotificationRuleStatusRuleArgs:
                  previous_level: pulumi.Input[Optional[_builtins.str]] = None):
         """
         :param pulumi.Input[_builtins.str] current_level: The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
-        :param pulumi.Input[_builtins.str] previous_level: The level that the series must have had before. With it only the change is sent; without it, every status is.
+        :param pulumi.Input[_builtins.str] previous_level: The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
         """
         pulumi.set(__self__, "current_level", current_level)
         if previous_level is not None:
@@ -858,13 +862,168 @@ class NotificationRuleStatusRuleArgs:
     @pulumi.getter(name="previousLevel")
     def previous_level(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The level that the series must have had before. With it only the change is sent; without it, every status is.
+        The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
         """
         return pulumi.get(self, "previous_level")
 
     @previous_level.setter
     def previous_level(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "previous_level", value)
+
+
+class RotatingAuthorizationPermissionArgsDict(TypedDict):
+    action: pulumi.Input[_builtins.str]
+    """
+    Either `read` or `write`. Writing does not imply reading.
+    """
+    resource: pulumi.Input['RotatingAuthorizationPermissionResourceArgsDict']
+    """
+    The objects that the action is allowed on.
+    """
+
+@pulumi.input_type
+class RotatingAuthorizationPermissionArgs:
+    def __init__(__self__, *,
+                 action: pulumi.Input[_builtins.str],
+                 resource: pulumi.Input['RotatingAuthorizationPermissionResourceArgs']):
+        """
+        :param pulumi.Input[_builtins.str] action: Either `read` or `write`. Writing does not imply reading.
+        :param pulumi.Input['RotatingAuthorizationPermissionResourceArgs'] resource: The objects that the action is allowed on.
+        """
+        pulumi.set(__self__, "action", action)
+        pulumi.set(__self__, "resource", resource)
+
+    @_builtins.property
+    @pulumi.getter
+    def action(self) -> pulumi.Input[_builtins.str]:
+        """
+        Either `read` or `write`. Writing does not imply reading.
+        """
+        return pulumi.get(self, "action")
+
+    @action.setter
+    def action(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "action", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def resource(self) -> pulumi.Input['RotatingAuthorizationPermissionResourceArgs']:
+        """
+        The objects that the action is allowed on.
+        """
+        return pulumi.get(self, "resource")
+
+    @resource.setter
+    def resource(self, value: pulumi.Input['RotatingAuthorizationPermissionResourceArgs']):
+        pulumi.set(self, "resource", value)
+
+
+class RotatingAuthorizationPermissionResourceArgsDict(TypedDict):
+    type: pulumi.Input[_builtins.str]
+    """
+    The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+    """
+    id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The ID of the one object covered. Without it, every object of the kind is.
+    """
+    name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+    """
+    org: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+    """
+    org_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+    """
+
+@pulumi.input_type
+class RotatingAuthorizationPermissionResourceArgs:
+    def __init__(__self__, *,
+                 type: pulumi.Input[_builtins.str],
+                 id: pulumi.Input[Optional[_builtins.str]] = None,
+                 name: pulumi.Input[Optional[_builtins.str]] = None,
+                 org: pulumi.Input[Optional[_builtins.str]] = None,
+                 org_id: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        :param pulumi.Input[_builtins.str] type: The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        :param pulumi.Input[_builtins.str] id: The ID of the one object covered. Without it, every object of the kind is.
+        :param pulumi.Input[_builtins.str] name: The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+        :param pulumi.Input[_builtins.str] org: The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        :param pulumi.Input[_builtins.str] org_id: The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+        """
+        pulumi.set(__self__, "type", type)
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+        if org is not None:
+            pulumi.set(__self__, "org", org)
+        if org_id is not None:
+            pulumi.set(__self__, "org_id", org_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> pulumi.Input[_builtins.str]:
+        """
+        The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        """
+        return pulumi.get(self, "type")
+
+    @type.setter
+    def type(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "type", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The ID of the one object covered. Without it, every object of the kind is.
+        """
+        return pulumi.get(self, "id")
+
+    @id.setter
+    def id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+        """
+        return pulumi.get(self, "name")
+
+    @name.setter
+    def name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "name", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def org(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        """
+        return pulumi.get(self, "org")
+
+    @org.setter
+    def org(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "org", value)
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+        """
+        return pulumi.get(self, "org_id")
+
+    @org_id.setter
+    def org_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "org_id", value)
 
 
 class TaskLabelArgsDict(TypedDict):

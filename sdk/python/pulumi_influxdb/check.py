@@ -222,6 +222,8 @@ class _CheckState:
                  description: pulumi.Input[Optional[_builtins.str]] = None,
                  every: pulumi.Input[Optional[_builtins.str]] = None,
                  label_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 last_run_error: pulumi.Input[Optional[_builtins.str]] = None,
+                 last_run_status: pulumi.Input[Optional[_builtins.str]] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  offset: pulumi.Input[Optional[_builtins.str]] = None,
                  org_id: pulumi.Input[Optional[_builtins.str]] = None,
@@ -238,6 +240,8 @@ class _CheckState:
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] every: How often the check runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
+        :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not hold `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
@@ -256,6 +260,10 @@ class _CheckState:
             pulumi.set(__self__, "every", every)
         if label_ids is not None:
             pulumi.set(__self__, "label_ids", label_ids)
+        if last_run_error is not None:
+            pulumi.set(__self__, "last_run_error", last_run_error)
+        if last_run_status is not None:
+            pulumi.set(__self__, "last_run_status", last_run_status)
         if name is not None:
             pulumi.set(__self__, "name", name)
         if offset is not None:
@@ -322,6 +330,30 @@ class _CheckState:
     @label_ids.setter
     def label_ids(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
         pulumi.set(self, "label_ids", value)
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @last_run_error.setter
+    def last_run_error(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "last_run_error", value)
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        """
+        return pulumi.get(self, "last_run_status")
+
+    @last_run_status.setter
+    def last_run_status(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "last_run_status", value)
 
     @_builtins.property
     @pulumi.getter
@@ -454,7 +486,7 @@ class Check(pulumi.CustomResource):
         """
         A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
 
-        The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+        The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
 
         ## Example Usage
         ```python
@@ -533,7 +565,7 @@ class Check(pulumi.CustomResource):
         """
         A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
 
-        The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+        The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
 
         ## Example Usage
         ```python
@@ -644,6 +676,8 @@ class Check(pulumi.CustomResource):
             __props__.__dict__["status_message_template"] = status_message_template
             __props__.__dict__["tags"] = tags
             __props__.__dict__["thresholds"] = thresholds
+            __props__.__dict__["last_run_error"] = None
+            __props__.__dict__["last_run_status"] = None
             __props__.__dict__["task_id"] = None
         super(Check, __self__).__init__(
             'influxdb:index/check:Check',
@@ -659,6 +693,8 @@ class Check(pulumi.CustomResource):
             description: pulumi.Input[Optional[_builtins.str]] = None,
             every: pulumi.Input[Optional[_builtins.str]] = None,
             label_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+            last_run_error: pulumi.Input[Optional[_builtins.str]] = None,
+            last_run_status: pulumi.Input[Optional[_builtins.str]] = None,
             name: pulumi.Input[Optional[_builtins.str]] = None,
             offset: pulumi.Input[Optional[_builtins.str]] = None,
             org_id: pulumi.Input[Optional[_builtins.str]] = None,
@@ -679,6 +715,8 @@ class Check(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] every: How often the check runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
+        :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not hold `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
@@ -697,6 +735,8 @@ class Check(pulumi.CustomResource):
         __props__.__dict__["description"] = description
         __props__.__dict__["every"] = every
         __props__.__dict__["label_ids"] = label_ids
+        __props__.__dict__["last_run_error"] = last_run_error
+        __props__.__dict__["last_run_status"] = last_run_status
         __props__.__dict__["name"] = name
         __props__.__dict__["offset"] = offset
         __props__.__dict__["org_id"] = org_id
@@ -739,6 +779,22 @@ class Check(pulumi.CustomResource):
         The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         """
         return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> pulumi.Output[_builtins.str]:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> pulumi.Output[_builtins.str]:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        """
+        return pulumi.get(self, "last_run_status")
 
     @_builtins.property
     @pulumi.getter

@@ -30,7 +30,7 @@ class DbrpArgs:
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket that holds the points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The database name that 1.x clients send. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         :param pulumi.Input[_builtins.str] retention_policy: The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
         """
         pulumi.set(__self__, "bucket_id", bucket_id)
@@ -81,7 +81,7 @@ class DbrpArgs:
     @pulumi.getter
     def default(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         """
         return pulumi.get(self, "default")
 
@@ -116,7 +116,7 @@ class _DbrpState:
 
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket that holds the points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The database name that 1.x clients send. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention_policy: The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
         :param pulumi.Input[_builtins.bool] virtual: Whether the server derives the mapping from a bucket's name, which only lookups can show.
@@ -162,7 +162,7 @@ class _DbrpState:
     @pulumi.getter
     def default(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         """
         return pulumi.get(self, "default")
 
@@ -252,7 +252,7 @@ class Dbrp(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket that holds the points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The database name that 1.x clients send. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention_policy: The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
         """
@@ -357,7 +357,7 @@ class Dbrp(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket that holds the points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The database name that 1.x clients send. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention_policy: The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
         :param pulumi.Input[_builtins.bool] virtual: Whether the server derives the mapping from a bucket's name, which only lookups can show.
@@ -394,7 +394,7 @@ class Dbrp(pulumi.CustomResource):
     @pulumi.getter
     def default(self) -> pulumi.Output[_builtins.bool]:
         """
-        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides.
+        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
         """
         return pulumi.get(self, "default")
 

@@ -27,7 +27,7 @@ class GetCheckResult:
     """
     A collection of values returned by getCheck.
     """
-    def __init__(__self__, deadman=None, description=None, every=None, id=None, label_ids=None, name=None, offset=None, org_id=None, query=None, status=None, status_message_template=None, tags=None, task_id=None, thresholds=None):
+    def __init__(__self__, deadman=None, description=None, every=None, id=None, label_ids=None, last_run_error=None, last_run_status=None, name=None, offset=None, org_id=None, query=None, status=None, status_message_template=None, tags=None, task_id=None, thresholds=None):
         if deadman and not isinstance(deadman, dict):
             raise TypeError("Expected argument 'deadman' to be a dict")
         pulumi.set(__self__, "deadman", deadman)
@@ -43,6 +43,12 @@ class GetCheckResult:
         if label_ids and not isinstance(label_ids, list):
             raise TypeError("Expected argument 'label_ids' to be a list")
         pulumi.set(__self__, "label_ids", label_ids)
+        if last_run_error and not isinstance(last_run_error, str):
+            raise TypeError("Expected argument 'last_run_error' to be a str")
+        pulumi.set(__self__, "last_run_error", last_run_error)
+        if last_run_status and not isinstance(last_run_status, str):
+            raise TypeError("Expected argument 'last_run_status' to be a str")
+        pulumi.set(__self__, "last_run_status", last_run_status)
         if name and not isinstance(name, str):
             raise TypeError("Expected argument 'name' to be a str")
         pulumi.set(__self__, "name", name)
@@ -110,6 +116,22 @@ class GetCheckResult:
         The IDs of the labels attached to the object.
         """
         return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> _builtins.str:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> _builtins.str:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        """
+        return pulumi.get(self, "last_run_status")
 
     @_builtins.property
     @pulumi.getter
@@ -195,6 +217,8 @@ class AwaitableGetCheckResult(GetCheckResult):
             every=self.every,
             id=self.id,
             label_ids=self.label_ids,
+            last_run_error=self.last_run_error,
+            last_run_status=self.last_run_status,
             name=self.name,
             offset=self.offset,
             org_id=self.org_id,
@@ -231,6 +255,8 @@ def get_check(id: Optional[_builtins.str] = None,
         every=pulumi.get(__ret__, 'every'),
         id=pulumi.get(__ret__, 'id'),
         label_ids=pulumi.get(__ret__, 'label_ids'),
+        last_run_error=pulumi.get(__ret__, 'last_run_error'),
+        last_run_status=pulumi.get(__ret__, 'last_run_status'),
         name=pulumi.get(__ret__, 'name'),
         offset=pulumi.get(__ret__, 'offset'),
         org_id=pulumi.get(__ret__, 'org_id'),
@@ -264,6 +290,8 @@ def get_check_output(id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
         every=pulumi.get(__response__, 'every'),
         id=pulumi.get(__response__, 'id'),
         label_ids=pulumi.get(__response__, 'label_ids'),
+        last_run_error=pulumi.get(__response__, 'last_run_error'),
+        last_run_status=pulumi.get(__response__, 'last_run_status'),
         name=pulumi.get(__response__, 'name'),
         offset=pulumi.get(__response__, 'offset'),
         org_id=pulumi.get(__response__, 'org_id'),

@@ -27,7 +27,7 @@ class GetNotificationRuleResult:
     """
     A collection of values returned by getNotificationRule.
     """
-    def __init__(__self__, channel=None, description=None, endpoint_id=None, every=None, id=None, label_ids=None, message_template=None, name=None, offset=None, org_id=None, status=None, status_rules=None, tags=None, task_id=None, type=None):
+    def __init__(__self__, channel=None, description=None, endpoint_id=None, every=None, id=None, label_ids=None, last_run_error=None, last_run_status=None, message_template=None, name=None, offset=None, org_id=None, status=None, status_rules=None, tags=None, task_id=None, type=None):
         if channel and not isinstance(channel, str):
             raise TypeError("Expected argument 'channel' to be a str")
         pulumi.set(__self__, "channel", channel)
@@ -46,6 +46,12 @@ class GetNotificationRuleResult:
         if label_ids and not isinstance(label_ids, list):
             raise TypeError("Expected argument 'label_ids' to be a list")
         pulumi.set(__self__, "label_ids", label_ids)
+        if last_run_error and not isinstance(last_run_error, str):
+            raise TypeError("Expected argument 'last_run_error' to be a str")
+        pulumi.set(__self__, "last_run_error", last_run_error)
+        if last_run_status and not isinstance(last_run_status, str):
+            raise TypeError("Expected argument 'last_run_status' to be a str")
+        pulumi.set(__self__, "last_run_status", last_run_status)
         if message_template and not isinstance(message_template, str):
             raise TypeError("Expected argument 'message_template' to be a str")
         pulumi.set(__self__, "message_template", message_template)
@@ -121,6 +127,22 @@ class GetNotificationRuleResult:
         The IDs of the labels attached to the object.
         """
         return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> _builtins.str:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> _builtins.str:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        """
+        return pulumi.get(self, "last_run_status")
 
     @_builtins.property
     @pulumi.getter(name="messageTemplate")
@@ -207,6 +229,8 @@ class AwaitableGetNotificationRuleResult(GetNotificationRuleResult):
             every=self.every,
             id=self.id,
             label_ids=self.label_ids,
+            last_run_error=self.last_run_error,
+            last_run_status=self.last_run_status,
             message_template=self.message_template,
             name=self.name,
             offset=self.offset,
@@ -244,6 +268,8 @@ def get_notification_rule(id: Optional[_builtins.str] = None,
         every=pulumi.get(__ret__, 'every'),
         id=pulumi.get(__ret__, 'id'),
         label_ids=pulumi.get(__ret__, 'label_ids'),
+        last_run_error=pulumi.get(__ret__, 'last_run_error'),
+        last_run_status=pulumi.get(__ret__, 'last_run_status'),
         message_template=pulumi.get(__ret__, 'message_template'),
         name=pulumi.get(__ret__, 'name'),
         offset=pulumi.get(__ret__, 'offset'),
@@ -278,6 +304,8 @@ def get_notification_rule_output(id: pulumi.Input[Optional[Optional[_builtins.st
         every=pulumi.get(__response__, 'every'),
         id=pulumi.get(__response__, 'id'),
         label_ids=pulumi.get(__response__, 'label_ids'),
+        last_run_error=pulumi.get(__response__, 'last_run_error'),
+        last_run_status=pulumi.get(__response__, 'last_run_status'),
         message_template=pulumi.get(__response__, 'message_template'),
         name=pulumi.get(__response__, 'name'),
         offset=pulumi.get(__response__, 'offset'),

@@ -133,7 +133,7 @@ class GetTaskResult:
     @pulumi.getter
     def flux(self) -> _builtins.str:
         """
-        The script, stored byte for byte.
+        The script, stored as written but for a byte-order mark.
         """
         return pulumi.get(self, "flux")
 

@@ -26,7 +26,10 @@ class GetTemplateStackResult:
     """
     A collection of values returned by getTemplateStack.
     """
-    def __init__(__self__, description=None, id=None, name=None, object_ids=None, org_id=None):
+    def __init__(__self__, borrowed_keys=None, description=None, id=None, name=None, object_ids=None, org_id=None):
+        if borrowed_keys and not isinstance(borrowed_keys, list):
+            raise TypeError("Expected argument 'borrowed_keys' to be a list")
+        pulumi.set(__self__, "borrowed_keys", borrowed_keys)
         if description and not isinstance(description, str):
             raise TypeError("Expected argument 'description' to be a str")
         pulumi.set(__self__, "description", description)
@@ -42,6 +45,14 @@ class GetTemplateStackResult:
         if org_id and not isinstance(org_id, str):
             raise TypeError("Expected argument 'org_id' to be a str")
         pulumi.set(__self__, "org_id", org_id)
+
+    @_builtins.property
+    @pulumi.getter(name="borrowedKeys")
+    def borrowed_keys(self) -> Sequence[_builtins.str]:
+        """
+        The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        """
+        return pulumi.get(self, "borrowed_keys")
 
     @_builtins.property
     @pulumi.getter
@@ -71,7 +82,7 @@ class GetTemplateStackResult:
     @pulumi.getter(name="objectIds")
     def object_ids(self) -> Mapping[str, _builtins.str]:
         """
-        The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+        The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
         """
         return pulumi.get(self, "object_ids")
 
@@ -90,6 +101,7 @@ class AwaitableGetTemplateStackResult(GetTemplateStackResult):
         if False:
             yield self
         return GetTemplateStackResult(
+            borrowed_keys=self.borrowed_keys,
             description=self.description,
             id=self.id,
             name=self.name,
@@ -117,6 +129,7 @@ def get_template_stack(id: Optional[_builtins.str] = None,
     __ret__ = pulumi.runtime.invoke('influxdb:index/getTemplateStack:getTemplateStack', __args__, opts=opts, typ=GetTemplateStackResult).value
 
     return AwaitableGetTemplateStackResult(
+        borrowed_keys=pulumi.get(__ret__, 'borrowed_keys'),
         description=pulumi.get(__ret__, 'description'),
         id=pulumi.get(__ret__, 'id'),
         name=pulumi.get(__ret__, 'name'),
@@ -141,6 +154,7 @@ def get_template_stack_output(id: pulumi.Input[Optional[Optional[_builtins.str]]
     opts = pulumi.InvokeOutputOptions.merge(_utilities.get_invoke_opts_defaults(), opts)
     __ret__ = pulumi.runtime.invoke_output('influxdb:index/getTemplateStack:getTemplateStack', __args__, opts=opts, typ=GetTemplateStackResult)
     return __ret__.apply(lambda __response__: GetTemplateStackResult(
+        borrowed_keys=pulumi.get(__response__, 'borrowed_keys'),
         description=pulumi.get(__response__, 'description'),
         id=pulumi.get(__response__, 'id'),
         name=pulumi.get(__response__, 'name'),

@@ -30,7 +30,7 @@ class MeasurementSchemaArgs:
 
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input['MeasurementSchemaColumnArgs']]] columns: The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
-        :param pulumi.Input[_builtins.str] name: The measurement's name, unique in its bucket. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         """
         pulumi.set(__self__, "bucket_id", bucket_id)
@@ -66,7 +66,7 @@ class MeasurementSchemaArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The measurement's name, unique in its bucket. Changing it replaces the resource.
+        The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -99,7 +99,7 @@ class _MeasurementSchemaState:
 
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input['MeasurementSchemaColumnArgs']]] columns: The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
-        :param pulumi.Input[_builtins.str] name: The measurement's name, unique in its bucket. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         """
         if bucket_id is not None:
@@ -139,7 +139,7 @@ class _MeasurementSchemaState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The measurement's name, unique in its bucket. Changing it replaces the resource.
+        The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -218,7 +218,7 @@ class MeasurementSchema(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union['MeasurementSchemaColumnArgs', 'MeasurementSchemaColumnArgsDict']]]] columns: The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
-        :param pulumi.Input[_builtins.str] name: The measurement's name, unique in its bucket. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         """
         ...
@@ -333,7 +333,7 @@ class MeasurementSchema(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union['MeasurementSchemaColumnArgs', 'MeasurementSchemaColumnArgsDict']]]] columns: The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.
-        :param pulumi.Input[_builtins.str] name: The measurement's name, unique in its bucket. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -366,7 +366,7 @@ class MeasurementSchema(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The measurement's name, unique in its bucket. Changing it replaces the resource.
+        The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 

@@ -222,6 +222,8 @@ class _NotificationRuleState:
                  endpoint_id: pulumi.Input[Optional[_builtins.str]] = None,
                  every: pulumi.Input[Optional[_builtins.str]] = None,
                  label_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 last_run_error: pulumi.Input[Optional[_builtins.str]] = None,
+                 last_run_status: pulumi.Input[Optional[_builtins.str]] = None,
                  message_template: pulumi.Input[Optional[_builtins.str]] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  offset: pulumi.Input[Optional[_builtins.str]] = None,
@@ -239,6 +241,8 @@ class _NotificationRuleState:
         :param pulumi.Input[_builtins.str] endpoint_id: The ID of the endpoint that receives the alerts, in the same organization.
         :param pulumi.Input[_builtins.str] every: How often the rule runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
+        :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         :param pulumi.Input[_builtins.str] message_template: The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
         :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not hold `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
@@ -259,6 +263,10 @@ class _NotificationRuleState:
             pulumi.set(__self__, "every", every)
         if label_ids is not None:
             pulumi.set(__self__, "label_ids", label_ids)
+        if last_run_error is not None:
+            pulumi.set(__self__, "last_run_error", last_run_error)
+        if last_run_status is not None:
+            pulumi.set(__self__, "last_run_status", last_run_status)
         if message_template is not None:
             pulumi.set(__self__, "message_template", message_template)
         if name is not None:
@@ -337,6 +345,30 @@ class _NotificationRuleState:
     @label_ids.setter
     def label_ids(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
         pulumi.set(self, "label_ids", value)
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @last_run_error.setter
+    def last_run_error(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "last_run_error", value)
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        """
+        return pulumi.get(self, "last_run_status")
+
+    @last_run_status.setter
+    def last_run_status(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "last_run_status", value)
 
     @_builtins.property
     @pulumi.getter(name="messageTemplate")
@@ -469,7 +501,7 @@ class NotificationRule(pulumi.CustomResource):
         """
         A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization's checks to an endpoint.
 
-        Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality.
+        Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality. An update keeps those that the server has.
 
         ## Example Usage
         ```python
@@ -540,7 +572,7 @@ class NotificationRule(pulumi.CustomResource):
         """
         A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization's checks to an endpoint.
 
-        Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality.
+        Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule's `count` and `period`, and tag operators other than equality. An update keeps those that the server has.
 
         ## Example Usage
         ```python
@@ -645,6 +677,8 @@ class NotificationRule(pulumi.CustomResource):
                 raise TypeError("Missing required property 'status_rules'")
             __props__.__dict__["status_rules"] = status_rules
             __props__.__dict__["tags"] = tags
+            __props__.__dict__["last_run_error"] = None
+            __props__.__dict__["last_run_status"] = None
             __props__.__dict__["task_id"] = None
             __props__.__dict__["type"] = None
         super(NotificationRule, __self__).__init__(
@@ -662,6 +696,8 @@ class NotificationRule(pulumi.CustomResource):
             endpoint_id: pulumi.Input[Optional[_builtins.str]] = None,
             every: pulumi.Input[Optional[_builtins.str]] = None,
             label_ids: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+            last_run_error: pulumi.Input[Optional[_builtins.str]] = None,
+            last_run_status: pulumi.Input[Optional[_builtins.str]] = None,
             message_template: pulumi.Input[Optional[_builtins.str]] = None,
             name: pulumi.Input[Optional[_builtins.str]] = None,
             offset: pulumi.Input[Optional[_builtins.str]] = None,
@@ -683,6 +719,8 @@ class NotificationRule(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] endpoint_id: The ID of the endpoint that receives the alerts, in the same organization.
         :param pulumi.Input[_builtins.str] every: How often the rule runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
+        :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         :param pulumi.Input[_builtins.str] message_template: The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
         :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not hold `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
@@ -702,6 +740,8 @@ class NotificationRule(pulumi.CustomResource):
         __props__.__dict__["endpoint_id"] = endpoint_id
         __props__.__dict__["every"] = every
         __props__.__dict__["label_ids"] = label_ids
+        __props__.__dict__["last_run_error"] = last_run_error
+        __props__.__dict__["last_run_status"] = last_run_status
         __props__.__dict__["message_template"] = message_template
         __props__.__dict__["name"] = name
         __props__.__dict__["offset"] = offset
@@ -752,6 +792,22 @@ class NotificationRule(pulumi.CustomResource):
         The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         """
         return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> pulumi.Output[_builtins.str]:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> pulumi.Output[_builtins.str]:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        """
+        return pulumi.get(self, "last_run_status")
 
     @_builtins.property
     @pulumi.getter(name="messageTemplate")

@@ -27,7 +27,7 @@ class OrganizationArgs:
 
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         """
         if description is not None:
             pulumi.set(__self__, "description", description)
@@ -64,7 +64,7 @@ class OrganizationArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         """
         return pulumi.get(self, "name")
 
@@ -87,7 +87,7 @@ class _OrganizationState:
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
         """
         if created_at is not None:
@@ -141,7 +141,7 @@ class _OrganizationState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         """
         return pulumi.get(self, "name")
 
@@ -198,7 +198,7 @@ class Organization(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         """
         ...
     @overload
@@ -285,7 +285,7 @@ class Organization(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -327,7 +327,7 @@ class Organization(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID.
+        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
         """
         return pulumi.get(self, "name")
 

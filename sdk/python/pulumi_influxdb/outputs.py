@@ -27,6 +27,8 @@ __all__ = [
     'NotificationEndpointSlack',
     'NotificationEndpointTelegram',
     'NotificationRuleStatusRule',
+    'RotatingAuthorizationPermission',
+    'RotatingAuthorizationPermissionResource',
     'TaskLabel',
     'TaskLinks',
     'GetAuthorizationPermissionResult',
@@ -45,6 +47,7 @@ __all__ = [
     'GetDashboardsDashboardResult',
     'GetDashboardsDashboardCellResult',
     'GetDbrpsDbrpResult',
+    'GetDownsamplingsDownsamplingResult',
     'GetLabelsLabelResult',
     'GetLegacyAuthorizationsLegacyAuthorizationResult',
     'GetMeasurementSchemaColumnResult',
@@ -427,7 +430,7 @@ class MeasurementSchemaColumn(dict):
                  type: _builtins.str,
                  data_type: Optional[_builtins.str] = None):
         """
-        :param _builtins.str name: The column's name.
+        :param _builtins.str name: The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
         :param _builtins.str type: One of `timestamp`, `tag` and `field`.
         :param _builtins.str data_type: For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
         """
@@ -440,7 +443,7 @@ class MeasurementSchemaColumn(dict):
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The column's name.
+        The column's name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
         """
         return pulumi.get(self, "name")
 
@@ -652,7 +655,7 @@ class NotificationRuleStatusRule(dict):
                  previous_level: Optional[_builtins.str] = None):
         """
         :param _builtins.str current_level: The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
-        :param _builtins.str previous_level: The level that the series must have had before. With it only the change is sent; without it, every status is.
+        :param _builtins.str previous_level: The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
         """
         pulumi.set(__self__, "current_level", current_level)
         if previous_level is not None:
@@ -670,9 +673,121 @@ class NotificationRuleStatusRule(dict):
     @pulumi.getter(name="previousLevel")
     def previous_level(self) -> Optional[_builtins.str]:
         """
-        The level that the series must have had before. With it only the change is sent; without it, every status is.
+        The level that the series must have had before. With it only the change is sent; without it, every status is. To see every change, the rule needs an `every` that is written in seconds and is at least the check's.
         """
         return pulumi.get(self, "previous_level")
+
+
+@pulumi.output_type
+class RotatingAuthorizationPermission(dict):
+    def __init__(__self__, *,
+                 action: _builtins.str,
+                 resource: 'outputs.RotatingAuthorizationPermissionResource'):
+        """
+        :param _builtins.str action: Either `read` or `write`. Writing does not imply reading.
+        :param 'RotatingAuthorizationPermissionResourceArgs' resource: The objects that the action is allowed on.
+        """
+        pulumi.set(__self__, "action", action)
+        pulumi.set(__self__, "resource", resource)
+
+    @_builtins.property
+    @pulumi.getter
+    def action(self) -> _builtins.str:
+        """
+        Either `read` or `write`. Writing does not imply reading.
+        """
+        return pulumi.get(self, "action")
+
+    @_builtins.property
+    @pulumi.getter
+    def resource(self) -> 'outputs.RotatingAuthorizationPermissionResource':
+        """
+        The objects that the action is allowed on.
+        """
+        return pulumi.get(self, "resource")
+
+
+@pulumi.output_type
+class RotatingAuthorizationPermissionResource(dict):
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "orgId":
+            suggest = "org_id"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in RotatingAuthorizationPermissionResource. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        RotatingAuthorizationPermissionResource.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        RotatingAuthorizationPermissionResource.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 type: _builtins.str,
+                 id: Optional[_builtins.str] = None,
+                 name: Optional[_builtins.str] = None,
+                 org: Optional[_builtins.str] = None,
+                 org_id: Optional[_builtins.str] = None):
+        """
+        :param _builtins.str type: The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        :param _builtins.str id: The ID of the one object covered. Without it, every object of the kind is.
+        :param _builtins.str name: The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+        :param _builtins.str org: The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        :param _builtins.str org_id: The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+        """
+        pulumi.set(__self__, "type", type)
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+        if org is not None:
+            pulumi.set(__self__, "org", org)
+        if org_id is not None:
+            pulumi.set(__self__, "org_id", org_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def type(self) -> _builtins.str:
+        """
+        The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        """
+        return pulumi.get(self, "type")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> Optional[_builtins.str]:
+        """
+        The ID of the one object covered. Without it, every object of the kind is.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> Optional[_builtins.str]:
+        """
+        The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter
+    def org(self) -> Optional[_builtins.str]:
+        """
+        The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        """
+        return pulumi.get(self, "org")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> Optional[_builtins.str]:
+        """
+        The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+        """
+        return pulumi.get(self, "org_id")
 
 
 @pulumi.output_type
@@ -1458,6 +1573,8 @@ class GetChecksCheckResult(dict):
                  every: _builtins.str,
                  id: _builtins.str,
                  label_ids: Sequence[_builtins.str],
+                 last_run_error: _builtins.str,
+                 last_run_status: _builtins.str,
                  name: _builtins.str,
                  offset: _builtins.str,
                  org_id: _builtins.str,
@@ -1473,6 +1590,8 @@ class GetChecksCheckResult(dict):
         :param _builtins.str every: How often the check runs, such as `1m`.
         :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
         :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param _builtins.str last_run_error: The error of the latest run, or empty.
+        :param _builtins.str last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
         :param _builtins.str name: The check's name, unique in its organization.
         :param _builtins.str offset: How long each run waits for late data, such as `10s`.
         :param _builtins.str org_id: The ID of the organization that owns the object.
@@ -1488,6 +1607,8 @@ class GetChecksCheckResult(dict):
         pulumi.set(__self__, "every", every)
         pulumi.set(__self__, "id", id)
         pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "last_run_error", last_run_error)
+        pulumi.set(__self__, "last_run_status", last_run_status)
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "offset", offset)
         pulumi.set(__self__, "org_id", org_id)
@@ -1537,6 +1658,22 @@ class GetChecksCheckResult(dict):
         The IDs of the labels attached to the object.
         """
         return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> _builtins.str:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> _builtins.str:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        """
+        return pulumi.get(self, "last_run_status")
 
     @_builtins.property
     @pulumi.getter
@@ -2025,6 +2162,178 @@ class GetDbrpsDbrpResult(dict):
         Whether the server derives the mapping from a bucket's name, which only lookups can show.
         """
         return pulumi.get(self, "virtual")
+
+
+@pulumi.output_type
+class GetDownsamplingsDownsamplingResult(dict):
+    def __init__(__self__, *,
+                 aggregates: Sequence[_builtins.str],
+                 backfill: _builtins.str,
+                 covered_since: _builtins.str,
+                 drifts: Sequence[_builtins.str],
+                 every: _builtins.str,
+                 id: _builtins.str,
+                 last_run_at: _builtins.str,
+                 last_run_error: _builtins.str,
+                 last_run_status: _builtins.str,
+                 lateness: _builtins.str,
+                 measurements: Sequence[_builtins.str],
+                 name: _builtins.str,
+                 org_id: _builtins.str,
+                 source_bucket_id: _builtins.str,
+                 target_bucket_id: _builtins.str):
+        """
+        :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+        :param _builtins.str backfill: How much history to roll up at creation, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        :param Sequence[_builtins.str] drifts: What was changed by hand, as of the last refresh.
+        :param _builtins.str every: The length of a window, such as `1h`.
+        :param _builtins.str id: The ID of the task: 16 hexadecimal digits.
+        :param _builtins.str last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        :param _builtins.str last_run_error: The error of the latest run, or empty.
+        :param _builtins.str last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
+        :param _builtins.str lateness: How long after the end of its window a point may arrive and still count.
+        :param Sequence[_builtins.str] measurements: The exact names of the measurements to roll up.
+        :param _builtins.str name: The name of the downsampling.
+        :param _builtins.str org_id: The ID of the organization that owns the object.
+        :param _builtins.str source_bucket_id: The ID of the bucket that holds the raw points.
+        :param _builtins.str target_bucket_id: The ID of the bucket that takes the results.
+        """
+        pulumi.set(__self__, "aggregates", aggregates)
+        pulumi.set(__self__, "backfill", backfill)
+        pulumi.set(__self__, "covered_since", covered_since)
+        pulumi.set(__self__, "drifts", drifts)
+        pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "last_run_at", last_run_at)
+        pulumi.set(__self__, "last_run_error", last_run_error)
+        pulumi.set(__self__, "last_run_status", last_run_status)
+        pulumi.set(__self__, "lateness", lateness)
+        pulumi.set(__self__, "measurements", measurements)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "org_id", org_id)
+        pulumi.set(__self__, "source_bucket_id", source_bucket_id)
+        pulumi.set(__self__, "target_bucket_id", target_bucket_id)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregates(self) -> Sequence[_builtins.str]:
+        """
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+        """
+        return pulumi.get(self, "aggregates")
+
+    @_builtins.property
+    @pulumi.getter
+    def backfill(self) -> _builtins.str:
+        """
+        How much history to roll up at creation, such as `30d` or `forever`.
+        """
+        return pulumi.get(self, "backfill")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredSince")
+    def covered_since(self) -> _builtins.str:
+        """
+        The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        """
+        return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter
+    def drifts(self) -> Sequence[_builtins.str]:
+        """
+        What was changed by hand, as of the last refresh.
+        """
+        return pulumi.get(self, "drifts")
+
+    @_builtins.property
+    @pulumi.getter
+    def every(self) -> _builtins.str:
+        """
+        The length of a window, such as `1h`.
+        """
+        return pulumi.get(self, "every")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The ID of the task: 16 hexadecimal digits.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunAt")
+    def last_run_at(self) -> _builtins.str:
+        """
+        The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        """
+        return pulumi.get(self, "last_run_at")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> _builtins.str:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> _builtins.str:
+        """
+        How the latest run ended, such as `success` or `failed`, or empty.
+        """
+        return pulumi.get(self, "last_run_status")
+
+    @_builtins.property
+    @pulumi.getter
+    def lateness(self) -> _builtins.str:
+        """
+        How long after the end of its window a point may arrive and still count.
+        """
+        return pulumi.get(self, "lateness")
+
+    @_builtins.property
+    @pulumi.getter
+    def measurements(self) -> Sequence[_builtins.str]:
+        """
+        The exact names of the measurements to roll up.
+        """
+        return pulumi.get(self, "measurements")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The name of the downsampling.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="orgId")
+    def org_id(self) -> _builtins.str:
+        """
+        The ID of the organization that owns the object.
+        """
+        return pulumi.get(self, "org_id")
+
+    @_builtins.property
+    @pulumi.getter(name="sourceBucketId")
+    def source_bucket_id(self) -> _builtins.str:
+        """
+        The ID of the bucket that holds the raw points.
+        """
+        return pulumi.get(self, "source_bucket_id")
+
+    @_builtins.property
+    @pulumi.getter(name="targetBucketId")
+    def target_bucket_id(self) -> _builtins.str:
+        """
+        The ID of the bucket that takes the results.
+        """
+        return pulumi.get(self, "target_bucket_id")
 
 
 @pulumi.output_type
@@ -2589,6 +2898,8 @@ class GetNotificationRulesNotificationRuleResult(dict):
                  every: _builtins.str,
                  id: _builtins.str,
                  label_ids: Sequence[_builtins.str],
+                 last_run_error: _builtins.str,
+                 last_run_status: _builtins.str,
                  message_template: _builtins.str,
                  name: _builtins.str,
                  offset: _builtins.str,
@@ -2605,6 +2916,8 @@ class GetNotificationRulesNotificationRuleResult(dict):
         :param _builtins.str every: How often the rule runs, such as `1m`.
         :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
         :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
+        :param _builtins.str last_run_error: The error of the latest run, or empty.
+        :param _builtins.str last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
         :param _builtins.str message_template: The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
         :param _builtins.str name: The rule's name.
         :param _builtins.str offset: How long each run waits for late data, such as `10s`.
@@ -2621,6 +2934,8 @@ class GetNotificationRulesNotificationRuleResult(dict):
         pulumi.set(__self__, "every", every)
         pulumi.set(__self__, "id", id)
         pulumi.set(__self__, "label_ids", label_ids)
+        pulumi.set(__self__, "last_run_error", last_run_error)
+        pulumi.set(__self__, "last_run_status", last_run_status)
         pulumi.set(__self__, "message_template", message_template)
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "offset", offset)
@@ -2678,6 +2993,22 @@ class GetNotificationRulesNotificationRuleResult(dict):
         The IDs of the labels attached to the object.
         """
         return pulumi.get(self, "label_ids")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> _builtins.str:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> _builtins.str:
+        """
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        """
+        return pulumi.get(self, "last_run_status")
 
     @_builtins.property
     @pulumi.getter(name="messageTemplate")
@@ -3456,7 +3787,7 @@ class GetTasksTaskResult(dict):
         :param _builtins.str cron: The schedule as a cron expression, or empty if the script gives `every`.
         :param _builtins.str description: Free text that the server shows beside the object.
         :param _builtins.str every: The interval between runs, or empty if the script gives `cron`.
-        :param _builtins.str flux: The script, stored byte for byte.
+        :param _builtins.str flux: The script, stored as written but for a byte-order mark.
         :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
         :param Sequence[_builtins.str] label_ids: The IDs of the labels attached to the object.
         :param Sequence['GetTasksTaskLabelArgs'] labels: The labels attached to the task.
@@ -3537,7 +3868,7 @@ class GetTasksTaskResult(dict):
     @pulumi.getter
     def flux(self) -> _builtins.str:
         """
-        The script, stored byte for byte.
+        The script, stored as written but for a byte-order mark.
         """
         return pulumi.get(self, "flux")
 
@@ -3854,23 +4185,34 @@ class GetTelegrafConfigsTelegrafConfigResult(dict):
 @pulumi.output_type
 class GetTemplateStacksTemplateStackResult(dict):
     def __init__(__self__, *,
+                 borrowed_keys: Sequence[_builtins.str],
                  description: _builtins.str,
                  id: _builtins.str,
                  name: _builtins.str,
                  object_ids: Mapping[str, _builtins.str],
                  org_id: _builtins.str):
         """
+        :param Sequence[_builtins.str] borrowed_keys: The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
         :param _builtins.str description: Free text that the server shows beside the object.
         :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
         :param _builtins.str name: The stack's name, which need not be unique.
-        :param Mapping[str, _builtins.str] object_ids: The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+        :param Mapping[str, _builtins.str] object_ids: The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
         :param _builtins.str org_id: The ID of the organization that owns the object.
         """
+        pulumi.set(__self__, "borrowed_keys", borrowed_keys)
         pulumi.set(__self__, "description", description)
         pulumi.set(__self__, "id", id)
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "object_ids", object_ids)
         pulumi.set(__self__, "org_id", org_id)
+
+    @_builtins.property
+    @pulumi.getter(name="borrowedKeys")
+    def borrowed_keys(self) -> Sequence[_builtins.str]:
+        """
+        The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        """
+        return pulumi.get(self, "borrowed_keys")
 
     @_builtins.property
     @pulumi.getter
@@ -3900,7 +4242,7 @@ class GetTemplateStacksTemplateStackResult(dict):
     @pulumi.getter(name="objectIds")
     def object_ids(self) -> Mapping[str, _builtins.str]:
         """
-        The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+        The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
         """
         return pulumi.get(self, "object_ids")
 

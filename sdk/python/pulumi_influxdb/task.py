@@ -29,7 +29,7 @@ class TaskArgs:
         """
         The set of arguments for constructing a Task resource.
 
-        :param pulumi.Input[_builtins.str] flux: The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        :param pulumi.Input[_builtins.str] flux: The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
@@ -48,7 +48,7 @@ class TaskArgs:
     @pulumi.getter
     def flux(self) -> pulumi.Input[_builtins.str]:
         """
-        The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         """
         return pulumi.get(self, "flux")
 
@@ -135,11 +135,11 @@ class _TaskState:
         :param pulumi.Input[_builtins.str] cron: The schedule as a cron expression, or empty if the script gives `every`.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] every: The interval between runs, or empty if the script gives `cron`.
-        :param pulumi.Input[_builtins.str] flux: The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        :param pulumi.Input[_builtins.str] flux: The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[Sequence[pulumi.Input['TaskLabelArgs']]] labels: The labels attached to the task.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
-        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         :param pulumi.Input[_builtins.str] latest_completed: The scheduled time of the latest finished run, in RFC 3339 form.
         :param pulumi.Input['TaskLinksArgs'] links: Where the API serves the task and what belongs to it.
         :param pulumi.Input[_builtins.str] name: The name that the script gives the task.
@@ -253,7 +253,7 @@ class _TaskState:
     @pulumi.getter
     def flux(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         """
         return pulumi.get(self, "flux")
 
@@ -301,7 +301,7 @@ class _TaskState:
     @pulumi.getter(name="lastRunStatus")
     def last_run_status(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         """
         return pulumi.get(self, "last_run_status")
 
@@ -431,7 +431,7 @@ class Task(pulumi.CustomResource):
                  status: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        A Flux script that InfluxDB 2 runs on a schedule, with the permissions of the user who created it.
+        A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
 
         ## Example Usage
         ```python
@@ -474,7 +474,7 @@ class Task(pulumi.CustomResource):
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.str] flux: The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        :param pulumi.Input[_builtins.str] flux: The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] status: Either `active` or `inactive`. An inactive task does not run. Defaults to `active`.
@@ -486,7 +486,7 @@ class Task(pulumi.CustomResource):
                  args: TaskArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A Flux script that InfluxDB 2 runs on a schedule, with the permissions of the user who created it.
+        A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
 
         ## Example Usage
         ```python
@@ -619,11 +619,11 @@ class Task(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] cron: The schedule as a cron expression, or empty if the script gives `every`.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] every: The interval between runs, or empty if the script gives `cron`.
-        :param pulumi.Input[_builtins.str] flux: The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        :param pulumi.Input[_builtins.str] flux: The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[Sequence[pulumi.Input[Union['TaskLabelArgs', 'TaskLabelArgsDict']]]] labels: The labels attached to the task.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
-        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         :param pulumi.Input[_builtins.str] latest_completed: The scheduled time of the latest finished run, in RFC 3339 form.
         :param pulumi.Input[Union['TaskLinksArgs', 'TaskLinksArgsDict']] links: Where the API serves the task and what belongs to it.
         :param pulumi.Input[_builtins.str] name: The name that the script gives the task.
@@ -703,7 +703,7 @@ class Task(pulumi.CustomResource):
     @pulumi.getter
     def flux(self) -> pulumi.Output[_builtins.str]:
         """
-        The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
+        The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
         """
         return pulumi.get(self, "flux")
 
@@ -735,7 +735,7 @@ class Task(pulumi.CustomResource):
     @pulumi.getter(name="lastRunStatus")
     def last_run_status(self) -> pulumi.Output[_builtins.str]:
         """
-        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
         """
         return pulumi.get(self, "last_run_status")
 

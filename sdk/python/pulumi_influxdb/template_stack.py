@@ -138,6 +138,7 @@ class TemplateStackArgs:
 @pulumi.input_type
 class _TemplateStackState:
     def __init__(__self__, *,
+                 borrowed_keys: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  checksums: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  description: pulumi.Input[Optional[_builtins.str]] = None,
                  drifts: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
@@ -151,17 +152,20 @@ class _TemplateStackState:
         """
         Input properties used for looking up and filtering TemplateStack resources.
 
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] borrowed_keys: The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] checksums: A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: The objects that the last refresh found changed, added or deleted by hand. If there are any, the next update applies the template again.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the stack's buckets even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
         :param pulumi.Input[_builtins.str] name: The stack's name, which need not be unique.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] object_ids: The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] object_ids: The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] parameters: The values of the template's `envRef` entries, by key. One that the template does not use is an error, as is a missing one without a default.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] secrets: The values of the template's `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A value changed by hand cannot be seen.
         :param pulumi.Input[_builtins.str] template: The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
         """
+        if borrowed_keys is not None:
+            pulumi.set(__self__, "borrowed_keys", borrowed_keys)
         if checksums is not None:
             pulumi.set(__self__, "checksums", checksums)
         if description is not None:
@@ -182,6 +186,18 @@ class _TemplateStackState:
             pulumi.set(__self__, "secrets", secrets)
         if template is not None:
             pulumi.set(__self__, "template", template)
+
+    @_builtins.property
+    @pulumi.getter(name="borrowedKeys")
+    def borrowed_keys(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
+        """
+        The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        """
+        return pulumi.get(self, "borrowed_keys")
+
+    @borrowed_keys.setter
+    def borrowed_keys(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "borrowed_keys", value)
 
     @_builtins.property
     @pulumi.getter
@@ -247,7 +263,7 @@ class _TemplateStackState:
     @pulumi.getter(name="objectIds")
     def object_ids(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+        The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
         """
         return pulumi.get(self, "object_ids")
 
@@ -319,7 +335,7 @@ class TemplateStack(pulumi.CustomResource):
                  template: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. An object that exists already is never taken over: its name in the template is an error. Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
+        An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. What the server would ignore or misread is named in a warning or an error. Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
 
         ## Example Usage
         ```python
@@ -382,7 +398,7 @@ class TemplateStack(pulumi.CustomResource):
                  args: TemplateStackArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. An object that exists already is never taken over: its name in the template is an error. Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
+        An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. What the server would ignore or misread is named in a warning or an error. Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
 
         ## Example Usage
         ```python
@@ -470,6 +486,7 @@ class TemplateStack(pulumi.CustomResource):
             __props__.__dict__["parameters"] = parameters
             __props__.__dict__["secrets"] = None if secrets is None else pulumi.Output.secret(secrets)
             __props__.__dict__["template"] = template
+            __props__.__dict__["borrowed_keys"] = None
             __props__.__dict__["checksums"] = None
             __props__.__dict__["drifts"] = None
             __props__.__dict__["object_ids"] = None
@@ -485,6 +502,7 @@ class TemplateStack(pulumi.CustomResource):
     def get(resource_name: str,
             id: pulumi.Input[str],
             opts: Optional[pulumi.ResourceOptions] = None,
+            borrowed_keys: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
             checksums: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
             description: pulumi.Input[Optional[_builtins.str]] = None,
             drifts: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
@@ -502,12 +520,13 @@ class TemplateStack(pulumi.CustomResource):
         :param str resource_name: The unique name of the resulting resource.
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] borrowed_keys: The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] checksums: A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: The objects that the last refresh found changed, added or deleted by hand. If there are any, the next update applies the template again.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the stack's buckets even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
         :param pulumi.Input[_builtins.str] name: The stack's name, which need not be unique.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] object_ids: The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] object_ids: The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Changing it replaces the resource.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] parameters: The values of the template's `envRef` entries, by key. One that the template does not use is an error, as is a missing one without a default.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] secrets: The values of the template's `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A value changed by hand cannot be seen.
@@ -517,6 +536,7 @@ class TemplateStack(pulumi.CustomResource):
 
         __props__ = _TemplateStackState.__new__(_TemplateStackState)
 
+        __props__.__dict__["borrowed_keys"] = borrowed_keys
         __props__.__dict__["checksums"] = checksums
         __props__.__dict__["description"] = description
         __props__.__dict__["drifts"] = drifts
@@ -528,6 +548,14 @@ class TemplateStack(pulumi.CustomResource):
         __props__.__dict__["secrets"] = secrets
         __props__.__dict__["template"] = template
         return TemplateStack(resource_name, opts=opts, __props__=__props__)
+
+    @_builtins.property
+    @pulumi.getter(name="borrowedKeys")
+    def borrowed_keys(self) -> pulumi.Output[Sequence[_builtins.str]]:
+        """
+        The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        """
+        return pulumi.get(self, "borrowed_keys")
 
     @_builtins.property
     @pulumi.getter
@@ -573,7 +601,7 @@ class TemplateStack(pulumi.CustomResource):
     @pulumi.getter(name="objectIds")
     def object_ids(self) -> pulumi.Output[Mapping[str, _builtins.str]]:
         """
-        The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+        The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
         """
         return pulumi.get(self, "object_ids")
 

@@ -15,7 +15,7 @@ namespace SeriesOps.InfluxDB.V3.Outputs
     public sealed class GetDedicatedDatabasesDedicatedDatabasePartitionTemplateResult
     {
         /// <summary>
-        /// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        /// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         /// </summary>
         public readonly int Buckets;
         /// <summary>

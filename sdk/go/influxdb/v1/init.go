@@ -25,6 +25,8 @@ func (m *module) Construct(ctx *pulumi.Context, name, typ, urn string) (r pulumi
 		r = &ContinuousQuery{}
 	case "influxdb:v1/database:Database":
 		r = &Database{}
+	case "influxdb:v1/downsampling:Downsampling":
+		r = &Downsampling{}
 	case "influxdb:v1/grant:Grant":
 		r = &Grant{}
 	case "influxdb:v1/retentionPolicy:RetentionPolicy":
@@ -54,6 +56,11 @@ func init() {
 	pulumi.RegisterResourceModule(
 		"influxdb",
 		"v1/database",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"v1/downsampling",
 		&module{version},
 	)
 	pulumi.RegisterResourceModule(

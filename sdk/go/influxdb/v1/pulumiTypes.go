@@ -261,6 +261,202 @@ func (o GetDatabasesDatabaseArrayOutput) Index(i pulumi.IntInput) GetDatabasesDa
 	}).(GetDatabasesDatabaseOutput)
 }
 
+type GetDownsamplingsDownsampling struct {
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+	Aggregates []string `pulumi:"aggregates"`
+	// How much history to roll up at creation, such as `30d` or `forever`.
+	Backfill string `pulumi:"backfill"`
+	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	CoveredSince string `pulumi:"coveredSince"`
+	// The name of the database that holds both policies.
+	Database string `pulumi:"database"`
+	// What was changed by hand, as of the last refresh.
+	Drifts []string `pulumi:"drifts"`
+	// The length of a window, such as `1h`.
+	Every string `pulumi:"every"`
+	// The names that identify the object, as `database/name`.
+	Id string `pulumi:"id"`
+	// How long after the end of its window a point may arrive and still count.
+	Lateness string `pulumi:"lateness"`
+	// The exact names of the measurements to roll up.
+	Measurements []string `pulumi:"measurements"`
+	// The name of the downsampling.
+	Name string `pulumi:"name"`
+	// The name of the retention policy that holds the raw points.
+	SourcePolicy string `pulumi:"sourcePolicy"`
+	// The name of the retention policy that takes the results.
+	TargetPolicy string `pulumi:"targetPolicy"`
+}
+
+// GetDownsamplingsDownsamplingInput is an input type that accepts GetDownsamplingsDownsamplingArgs and GetDownsamplingsDownsamplingOutput values.
+// You can construct a concrete instance of `GetDownsamplingsDownsamplingInput` via:
+//
+//	GetDownsamplingsDownsamplingArgs{...}
+type GetDownsamplingsDownsamplingInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput
+	ToGetDownsamplingsDownsamplingOutputWithContext(context.Context) GetDownsamplingsDownsamplingOutput
+}
+
+type GetDownsamplingsDownsamplingArgs struct {
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+	Aggregates pulumi.StringArrayInput `pulumi:"aggregates"`
+	// How much history to roll up at creation, such as `30d` or `forever`.
+	Backfill pulumi.StringInput `pulumi:"backfill"`
+	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	CoveredSince pulumi.StringInput `pulumi:"coveredSince"`
+	// The name of the database that holds both policies.
+	Database pulumi.StringInput `pulumi:"database"`
+	// What was changed by hand, as of the last refresh.
+	Drifts pulumi.StringArrayInput `pulumi:"drifts"`
+	// The length of a window, such as `1h`.
+	Every pulumi.StringInput `pulumi:"every"`
+	// The names that identify the object, as `database/name`.
+	Id pulumi.StringInput `pulumi:"id"`
+	// How long after the end of its window a point may arrive and still count.
+	Lateness pulumi.StringInput `pulumi:"lateness"`
+	// The exact names of the measurements to roll up.
+	Measurements pulumi.StringArrayInput `pulumi:"measurements"`
+	// The name of the downsampling.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The name of the retention policy that holds the raw points.
+	SourcePolicy pulumi.StringInput `pulumi:"sourcePolicy"`
+	// The name of the retention policy that takes the results.
+	TargetPolicy pulumi.StringInput `pulumi:"targetPolicy"`
+}
+
+func (GetDownsamplingsDownsamplingArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (i GetDownsamplingsDownsamplingArgs) ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput {
+	return i.ToGetDownsamplingsDownsamplingOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingsDownsamplingArgs) ToGetDownsamplingsDownsamplingOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingsDownsamplingOutput)
+}
+
+// GetDownsamplingsDownsamplingArrayInput is an input type that accepts GetDownsamplingsDownsamplingArray and GetDownsamplingsDownsamplingArrayOutput values.
+// You can construct a concrete instance of `GetDownsamplingsDownsamplingArrayInput` via:
+//
+//	GetDownsamplingsDownsamplingArray{ GetDownsamplingsDownsamplingArgs{...} }
+type GetDownsamplingsDownsamplingArrayInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput
+	ToGetDownsamplingsDownsamplingArrayOutputWithContext(context.Context) GetDownsamplingsDownsamplingArrayOutput
+}
+
+type GetDownsamplingsDownsamplingArray []GetDownsamplingsDownsamplingInput
+
+func (GetDownsamplingsDownsamplingArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (i GetDownsamplingsDownsamplingArray) ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput {
+	return i.ToGetDownsamplingsDownsamplingArrayOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingsDownsamplingArray) ToGetDownsamplingsDownsamplingArrayOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingsDownsamplingArrayOutput)
+}
+
+type GetDownsamplingsDownsamplingOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingsDownsamplingOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (o GetDownsamplingsDownsamplingOutput) ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingOutput) ToGetDownsamplingsDownsamplingOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingOutput {
+	return o
+}
+
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+func (o GetDownsamplingsDownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
+}
+
+// How much history to roll up at creation, such as `30d` or `forever`.
+func (o GetDownsamplingsDownsamplingOutput) Backfill() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Backfill }).(pulumi.StringOutput)
+}
+
+// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+func (o GetDownsamplingsDownsamplingOutput) CoveredSince() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredSince }).(pulumi.StringOutput)
+}
+
+// The name of the database that holds both policies.
+func (o GetDownsamplingsDownsamplingOutput) Database() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Database }).(pulumi.StringOutput)
+}
+
+// What was changed by hand, as of the last refresh.
+func (o GetDownsamplingsDownsamplingOutput) Drifts() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Drifts }).(pulumi.StringArrayOutput)
+}
+
+// The length of a window, such as `1h`.
+func (o GetDownsamplingsDownsamplingOutput) Every() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Every }).(pulumi.StringOutput)
+}
+
+// The names that identify the object, as `database/name`.
+func (o GetDownsamplingsDownsamplingOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// How long after the end of its window a point may arrive and still count.
+func (o GetDownsamplingsDownsamplingOutput) Lateness() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Lateness }).(pulumi.StringOutput)
+}
+
+// The exact names of the measurements to roll up.
+func (o GetDownsamplingsDownsamplingOutput) Measurements() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Measurements }).(pulumi.StringArrayOutput)
+}
+
+// The name of the downsampling.
+func (o GetDownsamplingsDownsamplingOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The name of the retention policy that holds the raw points.
+func (o GetDownsamplingsDownsamplingOutput) SourcePolicy() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.SourcePolicy }).(pulumi.StringOutput)
+}
+
+// The name of the retention policy that takes the results.
+func (o GetDownsamplingsDownsamplingOutput) TargetPolicy() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.TargetPolicy }).(pulumi.StringOutput)
+}
+
+type GetDownsamplingsDownsamplingArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingsDownsamplingArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) ToGetDownsamplingsDownsamplingArrayOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) Index(i pulumi.IntInput) GetDownsamplingsDownsamplingOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDownsamplingsDownsampling {
+		return vs[0].([]GetDownsamplingsDownsampling)[vs[1].(int)]
+	}).(GetDownsamplingsDownsamplingOutput)
+}
+
 type GetGrantsGrant struct {
 	// The name of the database that the privilege covers.
 	Database string `pulumi:"database"`
@@ -789,6 +985,8 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*GetContinuousQueriesContinuousQueryArrayInput)(nil)).Elem(), GetContinuousQueriesContinuousQueryArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDatabasesDatabaseInput)(nil)).Elem(), GetDatabasesDatabaseArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDatabasesDatabaseArrayInput)(nil)).Elem(), GetDatabasesDatabaseArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingInput)(nil)).Elem(), GetDownsamplingsDownsamplingArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingArrayInput)(nil)).Elem(), GetDownsamplingsDownsamplingArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetGrantsGrantInput)(nil)).Elem(), GetGrantsGrantArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetGrantsGrantArrayInput)(nil)).Elem(), GetGrantsGrantArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetRetentionPoliciesRetentionPolicyInput)(nil)).Elem(), GetRetentionPoliciesRetentionPolicyArgs{})
@@ -801,6 +999,8 @@ func init() {
 	pulumi.RegisterOutputType(GetContinuousQueriesContinuousQueryArrayOutput{})
 	pulumi.RegisterOutputType(GetDatabasesDatabaseOutput{})
 	pulumi.RegisterOutputType(GetDatabasesDatabaseArrayOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingArrayOutput{})
 	pulumi.RegisterOutputType(GetGrantsGrantOutput{})
 	pulumi.RegisterOutputType(GetGrantsGrantArrayOutput{})
 	pulumi.RegisterOutputType(GetRetentionPoliciesRetentionPolicyOutput{})

@@ -72,7 +72,7 @@ type DedicatedDatabase struct {
 	Name pulumi.StringOutput `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate DedicatedDatabasePartitionTemplateArrayOutput `pulumi:"partitionTemplate"`
-	// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
 	Retention pulumi.StringOutput `pulumi:"retention"`
 }
 
@@ -119,7 +119,7 @@ type dedicatedDatabaseState struct {
 	Name *string `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate []DedicatedDatabasePartitionTemplate `pulumi:"partitionTemplate"`
-	// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
 	Retention *string `pulumi:"retention"`
 }
 
@@ -134,7 +134,7 @@ type DedicatedDatabaseState struct {
 	Name pulumi.StringPtrInput
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate DedicatedDatabasePartitionTemplateArrayInput
-	// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
 	Retention pulumi.StringPtrInput
 }
 
@@ -153,7 +153,7 @@ type dedicatedDatabaseArgs struct {
 	Name string `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate []DedicatedDatabasePartitionTemplate `pulumi:"partitionTemplate"`
-	// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
 	Retention *string `pulumi:"retention"`
 }
 
@@ -169,7 +169,7 @@ type DedicatedDatabaseArgs struct {
 	Name pulumi.StringInput
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate DedicatedDatabasePartitionTemplateArrayInput
-	// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
 	Retention pulumi.StringPtrInput
 }
 
@@ -285,7 +285,7 @@ func (o DedicatedDatabaseOutput) PartitionTemplate() DedicatedDatabasePartitionT
 	return o.ApplyT(func(v *DedicatedDatabase) DedicatedDatabasePartitionTemplateArrayOutput { return v.PartitionTemplate }).(DedicatedDatabasePartitionTemplateArrayOutput)
 }
 
-// How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
 func (o DedicatedDatabaseOutput) Retention() pulumi.StringOutput {
 	return o.ApplyT(func(v *DedicatedDatabase) pulumi.StringOutput { return v.Retention }).(pulumi.StringOutput)
 }

@@ -31,12 +31,18 @@ func (m *module) Construct(ctx *pulumi.Context, name, typ, urn string) (r pulumi
 		r = &DedicatedToken{}
 	case "influxdb:v3/distinctValueCache:DistinctValueCache":
 		r = &DistinctValueCache{}
+	case "influxdb:v3/downsampling:Downsampling":
+		r = &Downsampling{}
 	case "influxdb:v3/lastValueCache:LastValueCache":
 		r = &LastValueCache{}
 	case "influxdb:v3/operatorToken:OperatorToken":
 		r = &OperatorToken{}
 	case "influxdb:v3/pluginFile:PluginFile":
 		r = &PluginFile{}
+	case "influxdb:v3/pluginPackages:PluginPackages":
+		r = &PluginPackages{}
+	case "influxdb:v3/rotatingToken:RotatingToken":
+		r = &RotatingToken{}
 	case "influxdb:v3/table:Table":
 		r = &Table{}
 	case "influxdb:v3/token:Token":
@@ -83,6 +89,11 @@ func init() {
 	)
 	pulumi.RegisterResourceModule(
 		"influxdb",
+		"v3/downsampling",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
 		"v3/lastValueCache",
 		&module{version},
 	)
@@ -94,6 +105,16 @@ func init() {
 	pulumi.RegisterResourceModule(
 		"influxdb",
 		"v3/pluginFile",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"v3/pluginPackages",
+		&module{version},
+	)
+	pulumi.RegisterResourceModule(
+		"influxdb",
+		"v3/rotatingToken",
 		&module{version},
 	)
 	pulumi.RegisterResourceModule(

@@ -94,7 +94,7 @@ type LastValueCache struct {
 	Ttl pulumi.StringOutput `pulumi:"ttl"`
 	// The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
 	ValueColumns pulumi.StringArrayOutput `pulumi:"valueColumns"`
-	// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+	// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
 	ValueCount pulumi.IntOutput `pulumi:"valueCount"`
 }
 
@@ -149,7 +149,7 @@ type lastValueCacheState struct {
 	Ttl *string `pulumi:"ttl"`
 	// The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
 	ValueColumns []string `pulumi:"valueColumns"`
-	// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+	// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
 	ValueCount *int `pulumi:"valueCount"`
 }
 
@@ -166,7 +166,7 @@ type LastValueCacheState struct {
 	Ttl pulumi.StringPtrInput
 	// The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
 	ValueColumns pulumi.StringArrayInput
-	// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+	// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
 	ValueCount pulumi.IntPtrInput
 }
 
@@ -187,7 +187,7 @@ type lastValueCacheArgs struct {
 	Ttl *string `pulumi:"ttl"`
 	// The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
 	ValueColumns []string `pulumi:"valueColumns"`
-	// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+	// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
 	ValueCount *int `pulumi:"valueCount"`
 }
 
@@ -205,7 +205,7 @@ type LastValueCacheArgs struct {
 	Ttl pulumi.StringPtrInput
 	// The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
 	ValueColumns pulumi.StringArrayInput
-	// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+	// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
 	ValueCount pulumi.IntPtrInput
 }
 
@@ -326,7 +326,7 @@ func (o LastValueCacheOutput) ValueColumns() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *LastValueCache) pulumi.StringArrayOutput { return v.ValueColumns }).(pulumi.StringArrayOutput)
 }
 
-// How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+// How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
 func (o LastValueCacheOutput) ValueCount() pulumi.IntOutput {
 	return o.ApplyT(func(v *LastValueCache) pulumi.IntOutput { return v.ValueCount }).(pulumi.IntOutput)
 }

@@ -14,7 +14,7 @@ import (
 var _ = internal.GetEnvOrDefault
 
 type DedicatedDatabasePartitionTemplate struct {
-	// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 	Buckets *int `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type string `pulumi:"type"`
@@ -34,7 +34,7 @@ type DedicatedDatabasePartitionTemplateInput interface {
 }
 
 type DedicatedDatabasePartitionTemplateArgs struct {
-	// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 	Buckets pulumi.IntPtrInput `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type pulumi.StringInput `pulumi:"type"`
@@ -93,7 +93,7 @@ func (o DedicatedDatabasePartitionTemplateOutput) ToDedicatedDatabasePartitionTe
 	return o
 }
 
-// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 func (o DedicatedDatabasePartitionTemplateOutput) Buckets() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v DedicatedDatabasePartitionTemplate) *int { return v.Buckets }).(pulumi.IntPtrOutput)
 }
@@ -129,7 +129,7 @@ func (o DedicatedDatabasePartitionTemplateArrayOutput) Index(i pulumi.IntInput) 
 }
 
 type DedicatedTablePartitionTemplate struct {
-	// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 	Buckets *int `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type string `pulumi:"type"`
@@ -149,7 +149,7 @@ type DedicatedTablePartitionTemplateInput interface {
 }
 
 type DedicatedTablePartitionTemplateArgs struct {
-	// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 	Buckets pulumi.IntPtrInput `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type pulumi.StringInput `pulumi:"type"`
@@ -208,7 +208,7 @@ func (o DedicatedTablePartitionTemplateOutput) ToDedicatedTablePartitionTemplate
 	return o
 }
 
-// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 func (o DedicatedTablePartitionTemplateOutput) Buckets() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v DedicatedTablePartitionTemplate) *int { return v.Buckets }).(pulumi.IntPtrOutput)
 }
@@ -465,7 +465,7 @@ func (o GetDatabasesDatabaseArrayOutput) Index(i pulumi.IntInput) GetDatabasesDa
 }
 
 type GetDedicatedDatabasePartitionTemplate struct {
-	// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 	Buckets int `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type string `pulumi:"type"`
@@ -485,7 +485,7 @@ type GetDedicatedDatabasePartitionTemplateInput interface {
 }
 
 type GetDedicatedDatabasePartitionTemplateArgs struct {
-	// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 	Buckets pulumi.IntInput `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type pulumi.StringInput `pulumi:"type"`
@@ -544,7 +544,7 @@ func (o GetDedicatedDatabasePartitionTemplateOutput) ToGetDedicatedDatabaseParti
 	return o
 }
 
-// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 func (o GetDedicatedDatabasePartitionTemplateOutput) Buckets() pulumi.IntOutput {
 	return o.ApplyT(func(v GetDedicatedDatabasePartitionTemplate) int { return v.Buckets }).(pulumi.IntOutput)
 }
@@ -724,7 +724,7 @@ func (o GetDedicatedDatabasesDedicatedDatabaseArrayOutput) Index(i pulumi.IntInp
 }
 
 type GetDedicatedDatabasesDedicatedDatabasePartitionTemplate struct {
-	// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 	Buckets int `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type string `pulumi:"type"`
@@ -744,7 +744,7 @@ type GetDedicatedDatabasesDedicatedDatabasePartitionTemplateInput interface {
 }
 
 type GetDedicatedDatabasesDedicatedDatabasePartitionTemplateArgs struct {
-	// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 	Buckets pulumi.IntInput `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type pulumi.StringInput `pulumi:"type"`
@@ -803,7 +803,7 @@ func (o GetDedicatedDatabasesDedicatedDatabasePartitionTemplateOutput) ToGetDedi
 	return o
 }
 
-// How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
 func (o GetDedicatedDatabasesDedicatedDatabasePartitionTemplateOutput) Buckets() pulumi.IntOutput {
 	return o.ApplyT(func(v GetDedicatedDatabasesDedicatedDatabasePartitionTemplate) int { return v.Buckets }).(pulumi.IntOutput)
 }
@@ -1334,6 +1334,220 @@ func (o GetDistinctValueCachesDistinctValueCacheArrayOutput) Index(i pulumi.IntI
 	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDistinctValueCachesDistinctValueCache {
 		return vs[0].([]GetDistinctValueCachesDistinctValueCache)[vs[1].(int)]
 	}).(GetDistinctValueCachesDistinctValueCacheOutput)
+}
+
+type GetDownsamplingsDownsampling struct {
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+	Aggregates []string `pulumi:"aggregates"`
+	// How much history to roll up at creation, such as `30d` or `forever`.
+	Backfill string `pulumi:"backfill"`
+	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	CoveredSince string `pulumi:"coveredSince"`
+	// What was changed by hand, as of the last refresh.
+	Drifts []string `pulumi:"drifts"`
+	// The length of a window, such as `1h`.
+	Every string `pulumi:"every"`
+	// The source database and the name, as `sourceDatabase/name`.
+	Id string `pulumi:"id"`
+	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	LastRunAt string `pulumi:"lastRunAt"`
+	// The error of the latest run, or empty.
+	LastRunError string `pulumi:"lastRunError"`
+	// How the latest run ended, such as `success` or `failed`, or empty.
+	LastRunStatus string `pulumi:"lastRunStatus"`
+	// How long after the end of its window a point may arrive and still count.
+	Lateness string `pulumi:"lateness"`
+	// The exact names of the measurements to roll up.
+	Measurements []string `pulumi:"measurements"`
+	// The name of the downsampling.
+	Name string `pulumi:"name"`
+	// The name of the database that holds the raw points.
+	SourceDatabase string `pulumi:"sourceDatabase"`
+	// The name of the database that takes the results.
+	TargetDatabase string `pulumi:"targetDatabase"`
+}
+
+// GetDownsamplingsDownsamplingInput is an input type that accepts GetDownsamplingsDownsamplingArgs and GetDownsamplingsDownsamplingOutput values.
+// You can construct a concrete instance of `GetDownsamplingsDownsamplingInput` via:
+//
+//	GetDownsamplingsDownsamplingArgs{...}
+type GetDownsamplingsDownsamplingInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput
+	ToGetDownsamplingsDownsamplingOutputWithContext(context.Context) GetDownsamplingsDownsamplingOutput
+}
+
+type GetDownsamplingsDownsamplingArgs struct {
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+	Aggregates pulumi.StringArrayInput `pulumi:"aggregates"`
+	// How much history to roll up at creation, such as `30d` or `forever`.
+	Backfill pulumi.StringInput `pulumi:"backfill"`
+	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	CoveredSince pulumi.StringInput `pulumi:"coveredSince"`
+	// What was changed by hand, as of the last refresh.
+	Drifts pulumi.StringArrayInput `pulumi:"drifts"`
+	// The length of a window, such as `1h`.
+	Every pulumi.StringInput `pulumi:"every"`
+	// The source database and the name, as `sourceDatabase/name`.
+	Id pulumi.StringInput `pulumi:"id"`
+	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	LastRunAt pulumi.StringInput `pulumi:"lastRunAt"`
+	// The error of the latest run, or empty.
+	LastRunError pulumi.StringInput `pulumi:"lastRunError"`
+	// How the latest run ended, such as `success` or `failed`, or empty.
+	LastRunStatus pulumi.StringInput `pulumi:"lastRunStatus"`
+	// How long after the end of its window a point may arrive and still count.
+	Lateness pulumi.StringInput `pulumi:"lateness"`
+	// The exact names of the measurements to roll up.
+	Measurements pulumi.StringArrayInput `pulumi:"measurements"`
+	// The name of the downsampling.
+	Name pulumi.StringInput `pulumi:"name"`
+	// The name of the database that holds the raw points.
+	SourceDatabase pulumi.StringInput `pulumi:"sourceDatabase"`
+	// The name of the database that takes the results.
+	TargetDatabase pulumi.StringInput `pulumi:"targetDatabase"`
+}
+
+func (GetDownsamplingsDownsamplingArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (i GetDownsamplingsDownsamplingArgs) ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput {
+	return i.ToGetDownsamplingsDownsamplingOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingsDownsamplingArgs) ToGetDownsamplingsDownsamplingOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingsDownsamplingOutput)
+}
+
+// GetDownsamplingsDownsamplingArrayInput is an input type that accepts GetDownsamplingsDownsamplingArray and GetDownsamplingsDownsamplingArrayOutput values.
+// You can construct a concrete instance of `GetDownsamplingsDownsamplingArrayInput` via:
+//
+//	GetDownsamplingsDownsamplingArray{ GetDownsamplingsDownsamplingArgs{...} }
+type GetDownsamplingsDownsamplingArrayInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput
+	ToGetDownsamplingsDownsamplingArrayOutputWithContext(context.Context) GetDownsamplingsDownsamplingArrayOutput
+}
+
+type GetDownsamplingsDownsamplingArray []GetDownsamplingsDownsamplingInput
+
+func (GetDownsamplingsDownsamplingArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (i GetDownsamplingsDownsamplingArray) ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput {
+	return i.ToGetDownsamplingsDownsamplingArrayOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingsDownsamplingArray) ToGetDownsamplingsDownsamplingArrayOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingsDownsamplingArrayOutput)
+}
+
+type GetDownsamplingsDownsamplingOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingsDownsamplingOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (o GetDownsamplingsDownsamplingOutput) ToGetDownsamplingsDownsamplingOutput() GetDownsamplingsDownsamplingOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingOutput) ToGetDownsamplingsDownsamplingOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingOutput {
+	return o
+}
+
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+func (o GetDownsamplingsDownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
+}
+
+// How much history to roll up at creation, such as `30d` or `forever`.
+func (o GetDownsamplingsDownsamplingOutput) Backfill() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Backfill }).(pulumi.StringOutput)
+}
+
+// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+func (o GetDownsamplingsDownsamplingOutput) CoveredSince() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredSince }).(pulumi.StringOutput)
+}
+
+// What was changed by hand, as of the last refresh.
+func (o GetDownsamplingsDownsamplingOutput) Drifts() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Drifts }).(pulumi.StringArrayOutput)
+}
+
+// The length of a window, such as `1h`.
+func (o GetDownsamplingsDownsamplingOutput) Every() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Every }).(pulumi.StringOutput)
+}
+
+// The source database and the name, as `sourceDatabase/name`.
+func (o GetDownsamplingsDownsamplingOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+func (o GetDownsamplingsDownsamplingOutput) LastRunAt() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.LastRunAt }).(pulumi.StringOutput)
+}
+
+// The error of the latest run, or empty.
+func (o GetDownsamplingsDownsamplingOutput) LastRunError() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.LastRunError }).(pulumi.StringOutput)
+}
+
+// How the latest run ended, such as `success` or `failed`, or empty.
+func (o GetDownsamplingsDownsamplingOutput) LastRunStatus() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.LastRunStatus }).(pulumi.StringOutput)
+}
+
+// How long after the end of its window a point may arrive and still count.
+func (o GetDownsamplingsDownsamplingOutput) Lateness() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Lateness }).(pulumi.StringOutput)
+}
+
+// The exact names of the measurements to roll up.
+func (o GetDownsamplingsDownsamplingOutput) Measurements() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Measurements }).(pulumi.StringArrayOutput)
+}
+
+// The name of the downsampling.
+func (o GetDownsamplingsDownsamplingOutput) Name() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Name }).(pulumi.StringOutput)
+}
+
+// The name of the database that holds the raw points.
+func (o GetDownsamplingsDownsamplingOutput) SourceDatabase() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.SourceDatabase }).(pulumi.StringOutput)
+}
+
+// The name of the database that takes the results.
+func (o GetDownsamplingsDownsamplingOutput) TargetDatabase() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.TargetDatabase }).(pulumi.StringOutput)
+}
+
+type GetDownsamplingsDownsamplingArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingsDownsamplingArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingsDownsampling)(nil)).Elem()
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) ToGetDownsamplingsDownsamplingArrayOutput() GetDownsamplingsDownsamplingArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) ToGetDownsamplingsDownsamplingArrayOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingArrayOutput) Index(i pulumi.IntInput) GetDownsamplingsDownsamplingOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDownsamplingsDownsampling {
+		return vs[0].([]GetDownsamplingsDownsampling)[vs[1].(int)]
+	}).(GetDownsamplingsDownsamplingOutput)
 }
 
 type GetLastValueCachesLastValueCache struct {
@@ -2042,6 +2256,8 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDedicatedTokensDedicatedTokenPermissionArrayInput)(nil)).Elem(), GetDedicatedTokensDedicatedTokenPermissionArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDistinctValueCachesDistinctValueCacheInput)(nil)).Elem(), GetDistinctValueCachesDistinctValueCacheArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDistinctValueCachesDistinctValueCacheArrayInput)(nil)).Elem(), GetDistinctValueCachesDistinctValueCacheArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingInput)(nil)).Elem(), GetDownsamplingsDownsamplingArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingArrayInput)(nil)).Elem(), GetDownsamplingsDownsamplingArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetLastValueCachesLastValueCacheInput)(nil)).Elem(), GetLastValueCachesLastValueCacheArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetLastValueCachesLastValueCacheArrayInput)(nil)).Elem(), GetLastValueCachesLastValueCacheArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetPluginFilesPluginFileInput)(nil)).Elem(), GetPluginFilesPluginFileArgs{})
@@ -2074,6 +2290,8 @@ func init() {
 	pulumi.RegisterOutputType(GetDedicatedTokensDedicatedTokenPermissionArrayOutput{})
 	pulumi.RegisterOutputType(GetDistinctValueCachesDistinctValueCacheOutput{})
 	pulumi.RegisterOutputType(GetDistinctValueCachesDistinctValueCacheArrayOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingArrayOutput{})
 	pulumi.RegisterOutputType(GetLastValueCachesLastValueCacheOutput{})
 	pulumi.RegisterOutputType(GetLastValueCachesLastValueCacheArrayOutput{})
 	pulumi.RegisterOutputType(GetPluginFilesPluginFileOutput{})

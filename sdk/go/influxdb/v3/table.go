@@ -73,7 +73,7 @@ type Table struct {
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
 	Retention pulumi.StringPtrOutput `pulumi:"retention"`
 	// The tag columns, in the order of the series key. Put those that queries filter on most first.
 	Tags pulumi.StringArrayOutput `pulumi:"tags"`
@@ -123,7 +123,7 @@ type tableState struct {
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
 	Retention *string `pulumi:"retention"`
 	// The tag columns, in the order of the series key. Put those that queries filter on most first.
 	Tags []string `pulumi:"tags"`
@@ -138,7 +138,7 @@ type TableState struct {
 	ForceDestroy pulumi.BoolPtrInput
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
 	Retention pulumi.StringPtrInput
 	// The tag columns, in the order of the series key. Put those that queries filter on most first.
 	Tags pulumi.StringArrayInput
@@ -157,7 +157,7 @@ type tableArgs struct {
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
 	Retention *string `pulumi:"retention"`
 	// The tag columns, in the order of the series key. Put those that queries filter on most first.
 	Tags []string `pulumi:"tags"`
@@ -173,7 +173,7 @@ type TableArgs struct {
 	ForceDestroy pulumi.BoolPtrInput
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+	// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
 	Retention pulumi.StringPtrInput
 	// The tag columns, in the order of the series key. Put those that queries filter on most first.
 	Tags pulumi.StringArrayInput
@@ -286,7 +286,7 @@ func (o TableOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Table) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+// How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
 func (o TableOutput) Retention() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Table) pulumi.StringPtrOutput { return v.Retention }).(pulumi.StringPtrOutput)
 }

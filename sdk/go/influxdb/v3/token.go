@@ -59,7 +59,7 @@ type Token struct {
 	Expiry pulumi.StringPtrOutput `pulumi:"expiry"`
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
 	Permissions pulumi.StringArrayOutput `pulumi:"permissions"`
 	// The token's value, which the server shows only once.
 	Token pulumi.StringOutput `pulumi:"token"`
@@ -110,7 +110,7 @@ type tokenState struct {
 	Expiry *string `pulumi:"expiry"`
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
 	Permissions []string `pulumi:"permissions"`
 	// The token's value, which the server shows only once.
 	Token *string `pulumi:"token"`
@@ -125,7 +125,7 @@ type TokenState struct {
 	Expiry pulumi.StringPtrInput
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
 	Permissions pulumi.StringArrayInput
 	// The token's value, which the server shows only once.
 	Token pulumi.StringPtrInput
@@ -140,7 +140,7 @@ type tokenArgs struct {
 	Expiry *string `pulumi:"expiry"`
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
 	Permissions []string `pulumi:"permissions"`
 }
 
@@ -150,7 +150,7 @@ type TokenArgs struct {
 	Expiry pulumi.StringPtrInput
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
 	Permissions pulumi.StringArrayInput
 }
 
@@ -261,7 +261,7 @@ func (o TokenOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Token) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
 func (o TokenOutput) Permissions() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Token) pulumi.StringArrayOutput { return v.Permissions }).(pulumi.StringArrayOutput)
 }

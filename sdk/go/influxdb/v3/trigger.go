@@ -61,7 +61,7 @@ import (
 //
 // ## Import
 //
-// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults.
+// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults. `arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.
 //
 // ```sh
 // $ pulumi import influxdb:v3/trigger:Trigger NAME ID
@@ -75,15 +75,15 @@ type Trigger struct {
 	Database pulumi.StringOutput `pulumi:"database"`
 	// Whether the trigger is stopped. Off by default.
 	Disabled pulumi.BoolOutput `pulumi:"disabled"`
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior pulumi.StringOutput `pulumi:"errorBehavior"`
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
 	PluginFile pulumi.StringOutput `pulumi:"pluginFile"`
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync pulumi.BoolOutput `pulumi:"runAsync"`
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
 	Specification pulumi.StringOutput `pulumi:"specification"`
 }
 
@@ -135,15 +135,15 @@ type triggerState struct {
 	Database *string `pulumi:"database"`
 	// Whether the trigger is stopped. Off by default.
 	Disabled *bool `pulumi:"disabled"`
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior *string `pulumi:"errorBehavior"`
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
 	PluginFile *string `pulumi:"pluginFile"`
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync *bool `pulumi:"runAsync"`
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
 	Specification *string `pulumi:"specification"`
 }
 
@@ -154,15 +154,15 @@ type TriggerState struct {
 	Database pulumi.StringPtrInput
 	// Whether the trigger is stopped. Off by default.
 	Disabled pulumi.BoolPtrInput
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior pulumi.StringPtrInput
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
 	PluginFile pulumi.StringPtrInput
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync pulumi.BoolPtrInput
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
 	Specification pulumi.StringPtrInput
 }
 
@@ -177,15 +177,15 @@ type triggerArgs struct {
 	Database string `pulumi:"database"`
 	// Whether the trigger is stopped. Off by default.
 	Disabled *bool `pulumi:"disabled"`
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior *string `pulumi:"errorBehavior"`
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
 	PluginFile string `pulumi:"pluginFile"`
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync *bool `pulumi:"runAsync"`
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
 	Specification string `pulumi:"specification"`
 }
 
@@ -197,15 +197,15 @@ type TriggerArgs struct {
 	Database pulumi.StringInput
 	// Whether the trigger is stopped. Off by default.
 	Disabled pulumi.BoolPtrInput
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior pulumi.StringPtrInput
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
 	PluginFile pulumi.StringInput
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync pulumi.BoolPtrInput
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
 	Specification pulumi.StringInput
 }
 
@@ -311,7 +311,7 @@ func (o TriggerOutput) Disabled() pulumi.BoolOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.BoolOutput { return v.Disabled }).(pulumi.BoolOutput)
 }
 
-// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 func (o TriggerOutput) ErrorBehavior() pulumi.StringOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.StringOutput { return v.ErrorBehavior }).(pulumi.StringOutput)
 }
@@ -321,7 +321,7 @@ func (o TriggerOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
 func (o TriggerOutput) PluginFile() pulumi.StringOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.StringOutput { return v.PluginFile }).(pulumi.StringOutput)
 }
@@ -331,7 +331,7 @@ func (o TriggerOutput) RunAsync() pulumi.BoolOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.BoolOutput { return v.RunAsync }).(pulumi.BoolOutput)
 }
 
-// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
 func (o TriggerOutput) Specification() pulumi.StringOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.StringOutput { return v.Specification }).(pulumi.StringOutput)
 }

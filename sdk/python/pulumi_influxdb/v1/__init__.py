@@ -8,10 +8,13 @@ import typing
 # Export this package's modules as members:
 from .continuous_query import *
 from .database import *
+from .downsampling import *
 from .get_continuous_queries import *
 from .get_continuous_query import *
 from .get_database import *
 from .get_databases import *
+from .get_downsampling import *
+from .get_downsamplings import *
 from .get_grant import *
 from .get_grants import *
 from .get_retention_policies import *

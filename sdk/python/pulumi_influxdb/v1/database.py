@@ -107,7 +107,7 @@ class Database(pulumi.CustomResource):
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; add an `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. Its policies, grants, continuous queries and subscriptions are deleted with it.
+        A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. Its policies, grants, continuous queries and subscriptions are deleted with it.
 
         ## Example Usage
         ```python
@@ -141,7 +141,7 @@ class Database(pulumi.CustomResource):
                  args: DatabaseArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; add an `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. Its policies, grants, continuous queries and subscriptions are deleted with it.
+        A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. Its policies, grants, continuous queries and subscriptions are deleted with it.
 
         ## Example Usage
         ```python

@@ -17,6 +17,7 @@ from .. import _utilities
 __all__ = [
     'GetContinuousQueriesContinuousQueryResult',
     'GetDatabasesDatabaseResult',
+    'GetDownsamplingsDownsamplingResult',
     'GetGrantsGrantResult',
     'GetRetentionPoliciesRetentionPolicyResult',
     'GetSubscriptionsSubscriptionResult',
@@ -123,6 +124,145 @@ class GetDatabasesDatabaseResult(dict):
         The database's name.
         """
         return pulumi.get(self, "name")
+
+
+@pulumi.output_type
+class GetDownsamplingsDownsamplingResult(dict):
+    def __init__(__self__, *,
+                 aggregates: Sequence[_builtins.str],
+                 backfill: _builtins.str,
+                 covered_since: _builtins.str,
+                 database: _builtins.str,
+                 drifts: Sequence[_builtins.str],
+                 every: _builtins.str,
+                 id: _builtins.str,
+                 lateness: _builtins.str,
+                 measurements: Sequence[_builtins.str],
+                 name: _builtins.str,
+                 source_policy: _builtins.str,
+                 target_policy: _builtins.str):
+        """
+        :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+        :param _builtins.str backfill: How much history to roll up at creation, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        :param _builtins.str database: The name of the database that holds both policies.
+        :param Sequence[_builtins.str] drifts: What was changed by hand, as of the last refresh.
+        :param _builtins.str every: The length of a window, such as `1h`.
+        :param _builtins.str id: The names that identify the object, as `database/name`.
+        :param _builtins.str lateness: How long after the end of its window a point may arrive and still count.
+        :param Sequence[_builtins.str] measurements: The exact names of the measurements to roll up.
+        :param _builtins.str name: The name of the downsampling.
+        :param _builtins.str source_policy: The name of the retention policy that holds the raw points.
+        :param _builtins.str target_policy: The name of the retention policy that takes the results.
+        """
+        pulumi.set(__self__, "aggregates", aggregates)
+        pulumi.set(__self__, "backfill", backfill)
+        pulumi.set(__self__, "covered_since", covered_since)
+        pulumi.set(__self__, "database", database)
+        pulumi.set(__self__, "drifts", drifts)
+        pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "lateness", lateness)
+        pulumi.set(__self__, "measurements", measurements)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "source_policy", source_policy)
+        pulumi.set(__self__, "target_policy", target_policy)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregates(self) -> Sequence[_builtins.str]:
+        """
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+        """
+        return pulumi.get(self, "aggregates")
+
+    @_builtins.property
+    @pulumi.getter
+    def backfill(self) -> _builtins.str:
+        """
+        How much history to roll up at creation, such as `30d` or `forever`.
+        """
+        return pulumi.get(self, "backfill")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredSince")
+    def covered_since(self) -> _builtins.str:
+        """
+        The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        """
+        return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter
+    def database(self) -> _builtins.str:
+        """
+        The name of the database that holds both policies.
+        """
+        return pulumi.get(self, "database")
+
+    @_builtins.property
+    @pulumi.getter
+    def drifts(self) -> Sequence[_builtins.str]:
+        """
+        What was changed by hand, as of the last refresh.
+        """
+        return pulumi.get(self, "drifts")
+
+    @_builtins.property
+    @pulumi.getter
+    def every(self) -> _builtins.str:
+        """
+        The length of a window, such as `1h`.
+        """
+        return pulumi.get(self, "every")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The names that identify the object, as `database/name`.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter
+    def lateness(self) -> _builtins.str:
+        """
+        How long after the end of its window a point may arrive and still count.
+        """
+        return pulumi.get(self, "lateness")
+
+    @_builtins.property
+    @pulumi.getter
+    def measurements(self) -> Sequence[_builtins.str]:
+        """
+        The exact names of the measurements to roll up.
+        """
+        return pulumi.get(self, "measurements")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The name of the downsampling.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="sourcePolicy")
+    def source_policy(self) -> _builtins.str:
+        """
+        The name of the retention policy that holds the raw points.
+        """
+        return pulumi.get(self, "source_policy")
+
+    @_builtins.property
+    @pulumi.getter(name="targetPolicy")
+    def target_policy(self) -> _builtins.str:
+        """
+        The name of the retention policy that takes the results.
+        """
+        return pulumi.get(self, "target_policy")
 
 
 @pulumi.output_type

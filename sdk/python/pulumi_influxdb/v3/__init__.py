@@ -11,6 +11,7 @@ from .dedicated_database import *
 from .dedicated_table import *
 from .dedicated_token import *
 from .distinct_value_cache import *
+from .downsampling import *
 from .get_database import *
 from .get_databases import *
 from .get_dedicated_database import *
@@ -19,6 +20,8 @@ from .get_dedicated_token import *
 from .get_dedicated_tokens import *
 from .get_distinct_value_cache import *
 from .get_distinct_value_caches import *
+from .get_downsampling import *
+from .get_downsamplings import *
 from .get_last_value_cache import *
 from .get_last_value_caches import *
 from .get_plugin_file import *
@@ -32,6 +35,8 @@ from .get_triggers import *
 from .last_value_cache import *
 from .operator_token import *
 from .plugin_file import *
+from .plugin_packages import *
+from .rotating_token import *
 from .table import *
 from .token import *
 from .trigger import *

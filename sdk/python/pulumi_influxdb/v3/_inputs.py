@@ -34,7 +34,7 @@ class DedicatedDatabasePartitionTemplateArgsDict(TypedDict):
     """
     buckets: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+    How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
     """
 
 @pulumi.input_type
@@ -46,7 +46,7 @@ class DedicatedDatabasePartitionTemplateArgs:
         """
         :param pulumi.Input[_builtins.str] type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param pulumi.Input[_builtins.str] value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
-        :param pulumi.Input[_builtins.int] buckets: How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        :param pulumi.Input[_builtins.int] buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "value", value)
@@ -81,7 +81,7 @@ class DedicatedDatabasePartitionTemplateArgs:
     @pulumi.getter
     def buckets(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         return pulumi.get(self, "buckets")
 
@@ -101,7 +101,7 @@ class DedicatedTablePartitionTemplateArgsDict(TypedDict):
     """
     buckets: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+    How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
     """
 
 @pulumi.input_type
@@ -113,7 +113,7 @@ class DedicatedTablePartitionTemplateArgs:
         """
         :param pulumi.Input[_builtins.str] type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param pulumi.Input[_builtins.str] value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
-        :param pulumi.Input[_builtins.int] buckets: How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        :param pulumi.Input[_builtins.int] buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "value", value)
@@ -148,7 +148,7 @@ class DedicatedTablePartitionTemplateArgs:
     @pulumi.getter
     def buckets(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         return pulumi.get(self, "buckets")
 

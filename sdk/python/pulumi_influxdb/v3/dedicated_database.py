@@ -35,7 +35,7 @@ class DedicatedDatabaseArgs:
         :param pulumi.Input[_builtins.int] max_columns_per_table: The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[_builtins.int] max_tables: The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[Sequence[pulumi.Input['DedicatedDatabasePartitionTemplateArgs']]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         """
         pulumi.set(__self__, "name", name)
         if force_destroy is not None:
@@ -113,7 +113,7 @@ class DedicatedDatabaseArgs:
     @pulumi.getter
     def retention(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         """
         return pulumi.get(self, "retention")
 
@@ -139,7 +139,7 @@ class _DedicatedDatabaseState:
         :param pulumi.Input[_builtins.int] max_tables: The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input['DedicatedDatabasePartitionTemplateArgs']]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         """
         if force_destroy is not None:
             pulumi.set(__self__, "force_destroy", force_destroy)
@@ -218,7 +218,7 @@ class _DedicatedDatabaseState:
     @pulumi.getter
     def retention(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         """
         return pulumi.get(self, "retention")
 
@@ -281,7 +281,7 @@ class DedicatedDatabase(pulumi.CustomResource):
         :param pulumi.Input[_builtins.int] max_tables: The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union['DedicatedDatabasePartitionTemplateArgs', 'DedicatedDatabasePartitionTemplateArgsDict']]]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         """
         ...
     @overload
@@ -389,7 +389,7 @@ class DedicatedDatabase(pulumi.CustomResource):
         :param pulumi.Input[_builtins.int] max_tables: The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union['DedicatedDatabasePartitionTemplateArgs', 'DedicatedDatabasePartitionTemplateArgsDict']]]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
 
@@ -447,7 +447,7 @@ class DedicatedDatabase(pulumi.CustomResource):
     @pulumi.getter
     def retention(self) -> pulumi.Output[_builtins.str]:
         """
-        How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+        How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
         """
         return pulumi.get(self, "retention")
 

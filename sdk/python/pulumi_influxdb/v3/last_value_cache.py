@@ -35,7 +35,7 @@ class LastValueCacheArgs:
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] key_columns: The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] ttl: How long a value stays in the cache, such as `30m`. Defaults to `4h`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] value_columns: The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         """
         pulumi.set(__self__, "database", database)
         pulumi.set(__self__, "name", name)
@@ -125,7 +125,7 @@ class LastValueCacheArgs:
     @pulumi.getter(name="valueCount")
     def value_count(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         """
         return pulumi.get(self, "value_count")
 
@@ -153,7 +153,7 @@ class _LastValueCacheState:
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] ttl: How long a value stays in the cache, such as `30m`. Defaults to `4h`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] value_columns: The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         """
         if database is not None:
             pulumi.set(__self__, "database", database)
@@ -246,7 +246,7 @@ class _LastValueCacheState:
     @pulumi.getter(name="valueCount")
     def value_count(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         """
         return pulumi.get(self, "value_count")
 
@@ -321,7 +321,7 @@ class LastValueCache(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] ttl: How long a value stays in the cache, such as `30m`. Defaults to `4h`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] value_columns: The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         """
         ...
     @overload
@@ -447,7 +447,7 @@ class LastValueCache(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] ttl: How long a value stays in the cache, such as `30m`. Defaults to `4h`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] value_columns: The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
 
@@ -514,7 +514,7 @@ class LastValueCache(pulumi.CustomResource):
     @pulumi.getter(name="valueCount")
     def value_count(self) -> pulumi.Output[_builtins.int]:
         """
-        How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+        How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
         """
         return pulumi.get(self, "value_count")
 

@@ -27,6 +27,7 @@ __all__ = [
     'GetDedicatedTokensDedicatedTokenResult',
     'GetDedicatedTokensDedicatedTokenPermissionResult',
     'GetDistinctValueCachesDistinctValueCacheResult',
+    'GetDownsamplingsDownsamplingResult',
     'GetLastValueCachesLastValueCacheResult',
     'GetPluginFilesPluginFileResult',
     'GetTablesTableResult',
@@ -43,7 +44,7 @@ class DedicatedDatabasePartitionTemplate(dict):
         """
         :param _builtins.str type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param _builtins.str value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
-        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "value", value)
@@ -70,7 +71,7 @@ class DedicatedDatabasePartitionTemplate(dict):
     @pulumi.getter
     def buckets(self) -> Optional[_builtins.int]:
         """
-        How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         return pulumi.get(self, "buckets")
 
@@ -84,7 +85,7 @@ class DedicatedTablePartitionTemplate(dict):
         """
         :param _builtins.str type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param _builtins.str value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
-        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "value", value)
@@ -111,7 +112,7 @@ class DedicatedTablePartitionTemplate(dict):
     @pulumi.getter
     def buckets(self) -> Optional[_builtins.int]:
         """
-        How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         return pulumi.get(self, "buckets")
 
@@ -192,7 +193,7 @@ class GetDedicatedDatabasePartitionTemplateResult(dict):
                  type: _builtins.str,
                  value: _builtins.str):
         """
-        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         :param _builtins.str type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param _builtins.str value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
         """
@@ -204,7 +205,7 @@ class GetDedicatedDatabasePartitionTemplateResult(dict):
     @pulumi.getter
     def buckets(self) -> _builtins.int:
         """
-        How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         return pulumi.get(self, "buckets")
 
@@ -305,7 +306,7 @@ class GetDedicatedDatabasesDedicatedDatabasePartitionTemplateResult(dict):
                  type: _builtins.str,
                  value: _builtins.str):
         """
-        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         :param _builtins.str type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param _builtins.str value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
         """
@@ -317,7 +318,7 @@ class GetDedicatedDatabasesDedicatedDatabasePartitionTemplateResult(dict):
     @pulumi.getter
     def buckets(self) -> _builtins.int:
         """
-        How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
         """
         return pulumi.get(self, "buckets")
 
@@ -540,6 +541,167 @@ class GetDistinctValueCachesDistinctValueCacheResult(dict):
         The name of the cached table.
         """
         return pulumi.get(self, "table")
+
+
+@pulumi.output_type
+class GetDownsamplingsDownsamplingResult(dict):
+    def __init__(__self__, *,
+                 aggregates: Sequence[_builtins.str],
+                 backfill: _builtins.str,
+                 covered_since: _builtins.str,
+                 drifts: Sequence[_builtins.str],
+                 every: _builtins.str,
+                 id: _builtins.str,
+                 last_run_at: _builtins.str,
+                 last_run_error: _builtins.str,
+                 last_run_status: _builtins.str,
+                 lateness: _builtins.str,
+                 measurements: Sequence[_builtins.str],
+                 name: _builtins.str,
+                 source_database: _builtins.str,
+                 target_database: _builtins.str):
+        """
+        :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+        :param _builtins.str backfill: How much history to roll up at creation, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        :param Sequence[_builtins.str] drifts: What was changed by hand, as of the last refresh.
+        :param _builtins.str every: The length of a window, such as `1h`.
+        :param _builtins.str id: The source database and the name, as `sourceDatabase/name`.
+        :param _builtins.str last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        :param _builtins.str last_run_error: The error of the latest run, or empty.
+        :param _builtins.str last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
+        :param _builtins.str lateness: How long after the end of its window a point may arrive and still count.
+        :param Sequence[_builtins.str] measurements: The exact names of the measurements to roll up.
+        :param _builtins.str name: The name of the downsampling.
+        :param _builtins.str source_database: The name of the database that holds the raw points.
+        :param _builtins.str target_database: The name of the database that takes the results.
+        """
+        pulumi.set(__self__, "aggregates", aggregates)
+        pulumi.set(__self__, "backfill", backfill)
+        pulumi.set(__self__, "covered_since", covered_since)
+        pulumi.set(__self__, "drifts", drifts)
+        pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "last_run_at", last_run_at)
+        pulumi.set(__self__, "last_run_error", last_run_error)
+        pulumi.set(__self__, "last_run_status", last_run_status)
+        pulumi.set(__self__, "lateness", lateness)
+        pulumi.set(__self__, "measurements", measurements)
+        pulumi.set(__self__, "name", name)
+        pulumi.set(__self__, "source_database", source_database)
+        pulumi.set(__self__, "target_database", target_database)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregates(self) -> Sequence[_builtins.str]:
+        """
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
+        """
+        return pulumi.get(self, "aggregates")
+
+    @_builtins.property
+    @pulumi.getter
+    def backfill(self) -> _builtins.str:
+        """
+        How much history to roll up at creation, such as `30d` or `forever`.
+        """
+        return pulumi.get(self, "backfill")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredSince")
+    def covered_since(self) -> _builtins.str:
+        """
+        The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        """
+        return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter
+    def drifts(self) -> Sequence[_builtins.str]:
+        """
+        What was changed by hand, as of the last refresh.
+        """
+        return pulumi.get(self, "drifts")
+
+    @_builtins.property
+    @pulumi.getter
+    def every(self) -> _builtins.str:
+        """
+        The length of a window, such as `1h`.
+        """
+        return pulumi.get(self, "every")
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> _builtins.str:
+        """
+        The source database and the name, as `sourceDatabase/name`.
+        """
+        return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunAt")
+    def last_run_at(self) -> _builtins.str:
+        """
+        The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        """
+        return pulumi.get(self, "last_run_at")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunError")
+    def last_run_error(self) -> _builtins.str:
+        """
+        The error of the latest run, or empty.
+        """
+        return pulumi.get(self, "last_run_error")
+
+    @_builtins.property
+    @pulumi.getter(name="lastRunStatus")
+    def last_run_status(self) -> _builtins.str:
+        """
+        How the latest run ended, such as `success` or `failed`, or empty.
+        """
+        return pulumi.get(self, "last_run_status")
+
+    @_builtins.property
+    @pulumi.getter
+    def lateness(self) -> _builtins.str:
+        """
+        How long after the end of its window a point may arrive and still count.
+        """
+        return pulumi.get(self, "lateness")
+
+    @_builtins.property
+    @pulumi.getter
+    def measurements(self) -> Sequence[_builtins.str]:
+        """
+        The exact names of the measurements to roll up.
+        """
+        return pulumi.get(self, "measurements")
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> _builtins.str:
+        """
+        The name of the downsampling.
+        """
+        return pulumi.get(self, "name")
+
+    @_builtins.property
+    @pulumi.getter(name="sourceDatabase")
+    def source_database(self) -> _builtins.str:
+        """
+        The name of the database that holds the raw points.
+        """
+        return pulumi.get(self, "source_database")
+
+    @_builtins.property
+    @pulumi.getter(name="targetDatabase")
+    def target_database(self) -> _builtins.str:
+        """
+        The name of the database that takes the results.
+        """
+        return pulumi.get(self, "target_database")
 
 
 @pulumi.output_type

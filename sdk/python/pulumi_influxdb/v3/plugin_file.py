@@ -109,7 +109,7 @@ class PluginFile(pulumi.CustomResource):
         """
         A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.
 
-        The server cannot show or delete files, and reports only the size of those that a trigger uses. So creating refuses to overwrite a file in use but cannot see any other, drift shows only as a changed size, and deleting this resource leaves the file.
+        The server cannot show or delete files, and reports only the size of those that a trigger uses. So creating refuses to overwrite a file in use but cannot see any other, drift shows only as a changed size, and deleting this resource leaves the file. An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the server restarts.
 
         ## Example Usage
         ```python
@@ -146,7 +146,7 @@ class PluginFile(pulumi.CustomResource):
         """
         A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.
 
-        The server cannot show or delete files, and reports only the size of those that a trigger uses. So creating refuses to overwrite a file in use but cannot see any other, drift shows only as a changed size, and deleting this resource leaves the file.
+        The server cannot show or delete files, and reports only the size of those that a trigger uses. So creating refuses to overwrite a file in use but cannot see any other, drift shows only as a changed size, and deleting this resource leaves the file. An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the server restarts.
 
         ## Example Usage
         ```python

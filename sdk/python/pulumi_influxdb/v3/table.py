@@ -32,7 +32,7 @@ class TableArgs:
         :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it replaces the resource.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] fields: The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] tags: The tag columns, in the order of the series key. Put those that queries filter on most first.
         """
         pulumi.set(__self__, "database", database)
@@ -98,7 +98,7 @@ class TableArgs:
     @pulumi.getter
     def retention(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         """
         return pulumi.get(self, "retention")
 
@@ -135,7 +135,7 @@ class _TableState:
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] fields: The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
         :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] tags: The tag columns, in the order of the series key. Put those that queries filter on most first.
         """
         if database is not None:
@@ -203,7 +203,7 @@ class _TableState:
     @pulumi.getter
     def retention(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         """
         return pulumi.get(self, "retention")
 
@@ -276,7 +276,7 @@ class Table(pulumi.CustomResource):
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] fields: The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
         :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] tags: The tag columns, in the order of the series key. Put those that queries filter on most first.
         """
         ...
@@ -385,7 +385,7 @@ class Table(pulumi.CustomResource):
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] fields: The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points. Off by default. It counts only once applied, so set it in a run before the one that deletes.
         :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] tags: The tag columns, in the order of the series key. Put those that queries filter on most first.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -436,7 +436,7 @@ class Table(pulumi.CustomResource):
     @pulumi.getter
     def retention(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+        How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
         """
         return pulumi.get(self, "retention")
 

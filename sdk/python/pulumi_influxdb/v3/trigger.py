@@ -32,11 +32,11 @@ class TriggerArgs:
 
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the trigger. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The trigger's name, unique in its database. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] plugin_file: The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] specification: When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] plugin_file: The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] specification: When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] arguments: Values that the plugin is given on each run. Whoever may query the database can read them. Changing them replaces the resource.
         :param pulumi.Input[_builtins.bool] disabled: Whether the trigger is stopped. Off by default.
-        :param pulumi.Input[_builtins.str] error_behavior: What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] error_behavior: What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] run_async: Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
         """
         pulumi.set(__self__, "database", database)
@@ -80,7 +80,7 @@ class TriggerArgs:
     @pulumi.getter(name="pluginFile")
     def plugin_file(self) -> pulumi.Input[_builtins.str]:
         """
-        The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         """
         return pulumi.get(self, "plugin_file")
 
@@ -92,7 +92,7 @@ class TriggerArgs:
     @pulumi.getter
     def specification(self) -> pulumi.Input[_builtins.str]:
         """
-        When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         """
         return pulumi.get(self, "specification")
 
@@ -128,7 +128,7 @@ class TriggerArgs:
     @pulumi.getter(name="errorBehavior")
     def error_behavior(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         """
         return pulumi.get(self, "error_behavior")
 
@@ -166,11 +166,11 @@ class _TriggerState:
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] arguments: Values that the plugin is given on each run. Whoever may query the database can read them. Changing them replaces the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the trigger. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] disabled: Whether the trigger is stopped. Off by default.
-        :param pulumi.Input[_builtins.str] error_behavior: What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] error_behavior: What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The trigger's name, unique in its database. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] plugin_file: The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] plugin_file: The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] run_async: Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] specification: When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] specification: When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         """
         if arguments is not None:
             pulumi.set(__self__, "arguments", arguments)
@@ -229,7 +229,7 @@ class _TriggerState:
     @pulumi.getter(name="errorBehavior")
     def error_behavior(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         """
         return pulumi.get(self, "error_behavior")
 
@@ -253,7 +253,7 @@ class _TriggerState:
     @pulumi.getter(name="pluginFile")
     def plugin_file(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         """
         return pulumi.get(self, "plugin_file")
 
@@ -277,7 +277,7 @@ class _TriggerState:
     @pulumi.getter
     def specification(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         """
         return pulumi.get(self, "specification")
 
@@ -329,7 +329,7 @@ class Trigger(pulumi.CustomResource):
 
         ## Import
 
-        Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults.
+        Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults. `arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.
 
         ```sh
         $ pulumi import influxdb:v3/trigger:Trigger NAME ID
@@ -341,11 +341,11 @@ class Trigger(pulumi.CustomResource):
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] arguments: Values that the plugin is given on each run. Whoever may query the database can read them. Changing them replaces the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the trigger. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] disabled: Whether the trigger is stopped. Off by default.
-        :param pulumi.Input[_builtins.str] error_behavior: What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] error_behavior: What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The trigger's name, unique in its database. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] plugin_file: The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] plugin_file: The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] run_async: Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] specification: When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] specification: When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         """
         ...
     @overload
@@ -381,7 +381,7 @@ class Trigger(pulumi.CustomResource):
 
         ## Import
 
-        Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults.
+        Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults. `arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.
 
         ```sh
         $ pulumi import influxdb:v3/trigger:Trigger NAME ID
@@ -464,11 +464,11 @@ class Trigger(pulumi.CustomResource):
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] arguments: Values that the plugin is given on each run. Whoever may query the database can read them. Changing them replaces the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the trigger. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] disabled: Whether the trigger is stopped. Off by default.
-        :param pulumi.Input[_builtins.str] error_behavior: What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] error_behavior: What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The trigger's name, unique in its database. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] plugin_file: The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] plugin_file: The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] run_async: Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] specification: When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] specification: When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
 
@@ -512,7 +512,7 @@ class Trigger(pulumi.CustomResource):
     @pulumi.getter(name="errorBehavior")
     def error_behavior(self) -> pulumi.Output[_builtins.str]:
         """
-        What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+        What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
         """
         return pulumi.get(self, "error_behavior")
 
@@ -528,7 +528,7 @@ class Trigger(pulumi.CustomResource):
     @pulumi.getter(name="pluginFile")
     def plugin_file(self) -> pulumi.Output[_builtins.str]:
         """
-        The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads. Changing it replaces the resource.
+        The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
         """
         return pulumi.get(self, "plugin_file")
 
@@ -544,7 +544,7 @@ class Trigger(pulumi.CustomResource):
     @pulumi.getter
     def specification(self) -> pulumi.Output[_builtins.str]:
         """
-        When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+        When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
         """
         return pulumi.get(self, "specification")
 

@@ -21,7 +21,7 @@ import javax.annotation.Nullable;
 /**
  * A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
  * 
- * The API&#39;s `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+ * The API&#39;s `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI&#39;s query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
  * 
  * ## Example Usage
  * <pre>
@@ -166,6 +166,34 @@ public class Check extends com.pulumi.resources.CustomResource {
      */
     public Output<Optional<List<String>>> labelIds() {
         return Codegen.optional(this.labelIds);
+    }
+    /**
+     * The error of the latest run, or empty.
+     * 
+     */
+    @Export(name="lastRunError", refs={String.class}, tree="[0]")
+    private Output<String> lastRunError;
+
+    /**
+     * @return The error of the latest run, or empty.
+     * 
+     */
+    public Output<String> lastRunError() {
+        return this.lastRunError;
+    }
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * 
+     */
+    @Export(name="lastRunStatus", refs={String.class}, tree="[0]")
+    private Output<String> lastRunStatus;
+
+    /**
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * 
+     */
+    public Output<String> lastRunStatus() {
+        return this.lastRunStatus;
     }
     /**
      * The check&#39;s name, unique in its organization. It may not hold `${`.

@@ -106,14 +106,14 @@ public class Dbrp extends com.pulumi.resources.CustomResource {
         return this.database;
     }
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database&#39;s name, and a preview warns of that.
      * 
      */
     @Export(name="default", refs={Boolean.class}, tree="[0]")
     private Output<Boolean> default_;
 
     /**
-     * @return Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides.
+     * @return Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database&#39;s name, and a preview warns of that.
      * 
      */
     public Output<Boolean> default_() {

@@ -34,6 +34,10 @@ import com.seriesops.influxdb.inputs.GetDbrpArgs;
 import com.seriesops.influxdb.inputs.GetDbrpPlainArgs;
 import com.seriesops.influxdb.inputs.GetDbrpsArgs;
 import com.seriesops.influxdb.inputs.GetDbrpsPlainArgs;
+import com.seriesops.influxdb.inputs.GetDownsamplingArgs;
+import com.seriesops.influxdb.inputs.GetDownsamplingPlainArgs;
+import com.seriesops.influxdb.inputs.GetDownsamplingsArgs;
+import com.seriesops.influxdb.inputs.GetDownsamplingsPlainArgs;
 import com.seriesops.influxdb.inputs.GetLabelArgs;
 import com.seriesops.influxdb.inputs.GetLabelPlainArgs;
 import com.seriesops.influxdb.inputs.GetLegacyAuthorizationArgs;
@@ -106,6 +110,8 @@ import com.seriesops.influxdb.outputs.GetDashboardResult;
 import com.seriesops.influxdb.outputs.GetDashboardsResult;
 import com.seriesops.influxdb.outputs.GetDbrpResult;
 import com.seriesops.influxdb.outputs.GetDbrpsResult;
+import com.seriesops.influxdb.outputs.GetDownsamplingResult;
+import com.seriesops.influxdb.outputs.GetDownsamplingsResult;
 import com.seriesops.influxdb.outputs.GetLabelResult;
 import com.seriesops.influxdb.outputs.GetLabelsResult;
 import com.seriesops.influxdb.outputs.GetLegacyAuthorizationResult;
@@ -688,6 +694,104 @@ public final class InfluxdbFunctions {
      */
     public static CompletableFuture<GetDbrpsResult> getDbrpsPlain(GetDbrpsPlainArgs args, InvokeOptions options) {
         return Deployment.getInstance().invokeAsync("influxdb:index/getDbrps:getDbrps", TypeShape.of(GetDbrpsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 2 by its ID, or by its name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling() {
+        return getDownsampling(GetDownsamplingArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a downsampling of InfluxDB 2 by its ID, or by its name.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingResult> getDownsamplingPlain() {
+        return getDownsamplingPlain(GetDownsamplingPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a downsampling of InfluxDB 2 by its ID, or by its name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args) {
+        return getDownsampling(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a downsampling of InfluxDB 2 by its ID, or by its name.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingResult> getDownsamplingPlain(GetDownsamplingPlainArgs args) {
+        return getDownsamplingPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a downsampling of InfluxDB 2 by its ID, or by its name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 2 by its ID, or by its name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 2 by its ID, or by its name.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingResult> getDownsamplingPlain(GetDownsamplingPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 2.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings() {
+        return getDownsamplings(GetDownsamplingsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain() {
+        return getDownsamplingsPlain(GetDownsamplingsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 2.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args) {
+        return getDownsamplings(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain(GetDownsamplingsPlainArgs args) {
+        return getDownsamplingsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 2.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 2.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 2.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain(GetDownsamplingsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
     }
     /**
      * Reads a label of InfluxDB 2 by its ID.

@@ -121,14 +121,14 @@ public class MeasurementSchema extends com.pulumi.resources.CustomResource {
         return this.columns;
     }
     /**
-     * The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+     * The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+     * @return The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      * 
      */
     public Output<String> name() {

@@ -47,14 +47,14 @@ public final class MeasurementSchemaArgs extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+     * The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+     * @return The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      * 
      */
     public Output<String> name() {
@@ -156,7 +156,7 @@ public final class MeasurementSchemaArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param name The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+         * @param name The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -167,7 +167,7 @@ public final class MeasurementSchemaArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param name The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+         * @param name The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
          * 
          * @return builder
          * 

@@ -25,7 +25,7 @@ import javax.annotation.Nullable;
  * 
  * Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, managed here or not. The provider&#39;s credentials must therefore be able to read and write those rules. Deleting the endpoint deletes the secrets that the server made for it.
  * 
- * The API&#39;s HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON.
+ * The API&#39;s HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON. An update keeps them.
  * 
  * ## Example Usage
  * <pre>

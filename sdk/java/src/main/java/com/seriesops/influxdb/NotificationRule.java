@@ -20,7 +20,7 @@ import javax.annotation.Nullable;
 /**
  * A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization&#39;s checks to an endpoint.
  * 
- * Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule&#39;s `count` and `period`, and tag operators other than equality.
+ * Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, `runbookLink`, a status rule&#39;s `count` and `period`, and tag operators other than equality. An update keeps those that the server has.
  * 
  * ## Example Usage
  * <pre>
@@ -169,6 +169,34 @@ public class NotificationRule extends com.pulumi.resources.CustomResource {
      */
     public Output<Optional<List<String>>> labelIds() {
         return Codegen.optional(this.labelIds);
+    }
+    /**
+     * The error of the latest run, or empty.
+     * 
+     */
+    @Export(name="lastRunError", refs={String.class}, tree="[0]")
+    private Output<String> lastRunError;
+
+    /**
+     * @return The error of the latest run, or empty.
+     * 
+     */
+    public Output<String> lastRunError() {
+        return this.lastRunError;
+    }
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * 
+     */
+    @Export(name="lastRunStatus", refs={String.class}, tree="[0]")
+    private Output<String> lastRunStatus;
+
+    /**
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * 
+     */
+    public Output<String> lastRunStatus() {
+        return this.lastRunStatus;
     }
     /**
      * The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check&#39;s message, which is what the other endpoints always get.

@@ -105,14 +105,14 @@ public class Organization extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.forceDestroy);
     }
     /**
-     * The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID.
+     * The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID.
+     * @return The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
      * 
      */
     public Output<String> name() {

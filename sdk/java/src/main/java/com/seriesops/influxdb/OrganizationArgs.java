@@ -47,14 +47,14 @@ public final class OrganizationArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID.
+     * The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID.
+     * @return The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
      * 
      */
     public Optional<Output<String>> name() {
@@ -130,7 +130,7 @@ public final class OrganizationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID.
+         * @param name The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
          * 
          * @return builder
          * 
@@ -141,7 +141,7 @@ public final class OrganizationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID.
+         * @param name The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
          * 
          * @return builder
          * 

@@ -18,7 +18,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A Flux script that InfluxDB 2 runs on a schedule, with the permissions of the user who created it.
+ * A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
  * 
  * ## Example Usage
  * <pre>
@@ -166,14 +166,14 @@ public class Task extends com.pulumi.resources.CustomResource {
         return this.every;
     }
     /**
-     * The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+     * The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
      * 
      */
     @Export(name="flux", refs={String.class}, tree="[0]")
     private Output<String> flux;
 
     /**
-     * @return The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+     * @return The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
      * 
      */
     public Output<String> flux() {
@@ -222,14 +222,14 @@ public class Task extends com.pulumi.resources.CustomResource {
         return this.lastRunError;
     }
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
      * 
      */
     @Export(name="lastRunStatus", refs={String.class}, tree="[0]")
     private Output<String> lastRunStatus;
 
     /**
-     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
      * 
      */
     public Output<String> lastRunStatus() {

@@ -33,14 +33,14 @@ public final class TaskArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+     * The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
      * 
      */
     @Import(name="flux", required=true)
     private Output<String> flux;
 
     /**
-     * @return The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+     * @return The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
      * 
      */
     public Output<String> flux() {
@@ -142,7 +142,7 @@ public final class TaskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flux The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+         * @param flux The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
          * 
          * @return builder
          * 
@@ -153,7 +153,7 @@ public final class TaskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flux The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+         * @param flux The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
          * 
          * @return builder
          * 

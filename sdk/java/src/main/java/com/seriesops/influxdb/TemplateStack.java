@@ -18,7 +18,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. An object that exists already is never taken over: its name in the template is an error. Deleting the stack deletes its objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
+ * An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. What the server would ignore or misread is named in a warning or an error. Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
  * 
  * ## Example Usage
  * <pre>
@@ -94,6 +94,20 @@ import javax.annotation.Nullable;
 @ResourceType(type="influxdb:index/templateStack:TemplateStack")
 public class TemplateStack extends com.pulumi.resources.CustomResource {
     /**
+     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * 
+     */
+    @Export(name="borrowedKeys", refs={List.class,String.class}, tree="[0,1]")
+    private Output<List<String>> borrowedKeys;
+
+    /**
+     * @return The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * 
+     */
+    public Output<List<String>> borrowedKeys() {
+        return this.borrowedKeys;
+    }
+    /**
      * A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
      * 
      */
@@ -164,14 +178,14 @@ public class TemplateStack extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
      * 
      */
     @Export(name="objectIds", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output<Map<String,String>> objectIds;
 
     /**
-     * @return The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * @return The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
      * 
      */
     public Output<Map<String,String>> objectIds() {

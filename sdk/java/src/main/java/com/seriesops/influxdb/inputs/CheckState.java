@@ -80,6 +80,36 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
+     * The error of the latest run, or empty.
+     * 
+     */
+    @Import(name="lastRunError")
+    private @Nullable Output<String> lastRunError;
+
+    /**
+     * @return The error of the latest run, or empty.
+     * 
+     */
+    public Optional<Output<String>> lastRunError() {
+        return Optional.ofNullable(this.lastRunError);
+    }
+
+    /**
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * 
+     */
+    @Import(name="lastRunStatus")
+    private @Nullable Output<String> lastRunStatus;
+
+    /**
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * 
+     */
+    public Optional<Output<String>> lastRunStatus() {
+        return Optional.ofNullable(this.lastRunStatus);
+    }
+
+    /**
      * The check&#39;s name, unique in its organization. It may not hold `${`.
      * 
      */
@@ -221,6 +251,8 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         this.description = $.description;
         this.every = $.every;
         this.labelIds = $.labelIds;
+        this.lastRunError = $.lastRunError;
+        this.lastRunStatus = $.lastRunStatus;
         this.name = $.name;
         this.offset = $.offset;
         this.orgId = $.orgId;
@@ -342,6 +374,48 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
          */
         public Builder labelIds(String... labelIds) {
             return labelIds(List.of(labelIds));
+        }
+
+        /**
+         * @param lastRunError The error of the latest run, or empty.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder lastRunError(@Nullable Output<String> lastRunError) {
+            $.lastRunError = lastRunError;
+            return this;
+        }
+
+        /**
+         * @param lastRunError The error of the latest run, or empty.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder lastRunError(String lastRunError) {
+            return lastRunError(Output.of(lastRunError));
+        }
+
+        /**
+         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder lastRunStatus(@Nullable Output<String> lastRunStatus) {
+            $.lastRunStatus = lastRunStatus;
+            return this;
+        }
+
+        /**
+         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder lastRunStatus(String lastRunStatus) {
+            return lastRunStatus(Output.of(lastRunStatus));
         }
 
         /**

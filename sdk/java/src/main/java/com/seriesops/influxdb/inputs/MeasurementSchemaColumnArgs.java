@@ -32,14 +32,14 @@ public final class MeasurementSchemaColumnArgs extends com.pulumi.resources.Reso
     }
 
     /**
-     * The column&#39;s name.
+     * The column&#39;s name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The column&#39;s name.
+     * @return The column&#39;s name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
      * 
      */
     public Output<String> name() {
@@ -109,7 +109,7 @@ public final class MeasurementSchemaColumnArgs extends com.pulumi.resources.Reso
         }
 
         /**
-         * @param name The column&#39;s name.
+         * @param name The column&#39;s name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
          * 
          * @return builder
          * 
@@ -120,7 +120,7 @@ public final class MeasurementSchemaColumnArgs extends com.pulumi.resources.Reso
         }
 
         /**
-         * @param name The column&#39;s name.
+         * @param name The column&#39;s name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
          * 
          * @return builder
          * 

@@ -48,14 +48,14 @@ public final class MeasurementSchemaState extends com.pulumi.resources.ResourceA
     }
 
     /**
-     * The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+     * The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+     * @return The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> name() {
@@ -157,7 +157,7 @@ public final class MeasurementSchemaState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param name The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+         * @param name The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -168,7 +168,7 @@ public final class MeasurementSchemaState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param name The measurement&#39;s name, unique in its bucket. Changing it replaces the resource.
+         * @param name The measurement&#39;s name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
          * 
          * @return builder
          * 

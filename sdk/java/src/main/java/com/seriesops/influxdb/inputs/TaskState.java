@@ -94,14 +94,14 @@ public final class TaskState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+     * The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
      * 
      */
     @Import(name="flux")
     private @Nullable Output<String> flux;
 
     /**
-     * @return The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+     * @return The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
      * 
      */
     public Optional<Output<String>> flux() {
@@ -154,14 +154,14 @@ public final class TaskState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
      * 
      */
     @Import(name="lastRunStatus")
     private @Nullable Output<String> lastRunStatus;
 
     /**
-     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
      * 
      */
     public Optional<Output<String>> lastRunStatus() {
@@ -451,7 +451,7 @@ public final class TaskState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flux The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+         * @param flux The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
          * 
          * @return builder
          * 
@@ -462,7 +462,7 @@ public final class TaskState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flux The script, stored byte for byte. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
+         * @param flux The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task&#39;s name and schedule.
          * 
          * @return builder
          * 
@@ -555,7 +555,7 @@ public final class TaskState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
          * 
          * @return builder
          * 
@@ -566,7 +566,7 @@ public final class TaskState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
          * 
          * @return builder
          * 

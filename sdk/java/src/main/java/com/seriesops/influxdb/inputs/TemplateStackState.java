@@ -19,6 +19,21 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     public static final TemplateStackState Empty = new TemplateStackState();
 
     /**
+     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * 
+     */
+    @Import(name="borrowedKeys")
+    private @Nullable Output<List<String>> borrowedKeys;
+
+    /**
+     * @return The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * 
+     */
+    public Optional<Output<List<String>>> borrowedKeys() {
+        return Optional.ofNullable(this.borrowedKeys);
+    }
+
+    /**
      * A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
      * 
      */
@@ -94,14 +109,14 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
      * 
      */
     @Import(name="objectIds")
     private @Nullable Output<Map<String,String>> objectIds;
 
     /**
-     * @return The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * @return The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
      * 
      */
     public Optional<Output<Map<String,String>>> objectIds() {
@@ -171,6 +186,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     private TemplateStackState() {}
 
     private TemplateStackState(TemplateStackState $) {
+        this.borrowedKeys = $.borrowedKeys;
         this.checksums = $.checksums;
         this.description = $.description;
         this.drifts = $.drifts;
@@ -199,6 +215,37 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
 
         public Builder(TemplateStackState defaults) {
             $ = new TemplateStackState(Objects.requireNonNull(defaults));
+        }
+
+        /**
+         * @param borrowedKeys The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder borrowedKeys(@Nullable Output<List<String>> borrowedKeys) {
+            $.borrowedKeys = borrowedKeys;
+            return this;
+        }
+
+        /**
+         * @param borrowedKeys The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder borrowedKeys(List<String> borrowedKeys) {
+            return borrowedKeys(Output.of(borrowedKeys));
+        }
+
+        /**
+         * @param borrowedKeys The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder borrowedKeys(String... borrowedKeys) {
+            return borrowedKeys(List.of(borrowedKeys));
         }
 
         /**
@@ -317,7 +364,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param objectIds The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+         * @param objectIds The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
          * 
          * @return builder
          * 
@@ -328,7 +375,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param objectIds The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+         * @param objectIds The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
          * 
          * @return builder
          * 

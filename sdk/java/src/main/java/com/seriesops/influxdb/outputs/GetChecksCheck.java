@@ -40,6 +40,16 @@ public final class GetChecksCheck {
      */
     private List<String> labelIds;
     /**
+     * @return The error of the latest run, or empty.
+     * 
+     */
+    private String lastRunError;
+    /**
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * 
+     */
+    private String lastRunStatus;
+    /**
      * @return The check&#39;s name, unique in its organization.
      * 
      */
@@ -122,6 +132,20 @@ public final class GetChecksCheck {
         return this.labelIds;
     }
     /**
+     * @return The error of the latest run, or empty.
+     * 
+     */
+    public String lastRunError() {
+        return this.lastRunError;
+    }
+    /**
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * 
+     */
+    public String lastRunStatus() {
+        return this.lastRunStatus;
+    }
+    /**
      * @return The check&#39;s name, unique in its organization.
      * 
      */
@@ -199,6 +223,8 @@ public final class GetChecksCheck {
         private String every;
         private String id;
         private List<String> labelIds;
+        private String lastRunError;
+        private String lastRunStatus;
         private String name;
         private String offset;
         private String orgId;
@@ -216,6 +242,8 @@ public final class GetChecksCheck {
     	      this.every = defaults.every;
     	      this.id = defaults.id;
     	      this.labelIds = defaults.labelIds;
+    	      this.lastRunError = defaults.lastRunError;
+    	      this.lastRunStatus = defaults.lastRunStatus;
     	      this.name = defaults.name;
     	      this.offset = defaults.offset;
     	      this.orgId = defaults.orgId;
@@ -269,6 +297,22 @@ public final class GetChecksCheck {
         }
         public Builder labelIds(String... labelIds) {
             return labelIds(List.of(labelIds));
+        }
+        @CustomType.Setter
+        public Builder lastRunError(String lastRunError) {
+            if (lastRunError == null) {
+              throw new MissingRequiredPropertyException("GetChecksCheck", "lastRunError");
+            }
+            this.lastRunError = lastRunError;
+            return this;
+        }
+        @CustomType.Setter
+        public Builder lastRunStatus(String lastRunStatus) {
+            if (lastRunStatus == null) {
+              throw new MissingRequiredPropertyException("GetChecksCheck", "lastRunStatus");
+            }
+            this.lastRunStatus = lastRunStatus;
+            return this;
         }
         @CustomType.Setter
         public Builder name(String name) {
@@ -352,6 +396,8 @@ public final class GetChecksCheck {
             _resultValue.every = every;
             _resultValue.id = id;
             _resultValue.labelIds = labelIds;
+            _resultValue.lastRunError = lastRunError;
+            _resultValue.lastRunStatus = lastRunStatus;
             _resultValue.name = name;
             _resultValue.offset = offset;
             _resultValue.orgId = orgId;

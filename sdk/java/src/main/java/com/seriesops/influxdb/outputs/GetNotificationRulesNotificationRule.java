@@ -44,6 +44,16 @@ public final class GetNotificationRulesNotificationRule {
      */
     private List<String> labelIds;
     /**
+     * @return The error of the latest run, or empty.
+     * 
+     */
+    private String lastRunError;
+    /**
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * 
+     */
+    private String lastRunStatus;
+    /**
      * @return The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
      * 
      */
@@ -133,6 +143,20 @@ public final class GetNotificationRulesNotificationRule {
         return this.labelIds;
     }
     /**
+     * @return The error of the latest run, or empty.
+     * 
+     */
+    public String lastRunError() {
+        return this.lastRunError;
+    }
+    /**
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first.
+     * 
+     */
+    public String lastRunStatus() {
+        return this.lastRunStatus;
+    }
+    /**
      * @return The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status.
      * 
      */
@@ -211,6 +235,8 @@ public final class GetNotificationRulesNotificationRule {
         private String every;
         private String id;
         private List<String> labelIds;
+        private String lastRunError;
+        private String lastRunStatus;
         private String messageTemplate;
         private String name;
         private String offset;
@@ -229,6 +255,8 @@ public final class GetNotificationRulesNotificationRule {
     	      this.every = defaults.every;
     	      this.id = defaults.id;
     	      this.labelIds = defaults.labelIds;
+    	      this.lastRunError = defaults.lastRunError;
+    	      this.lastRunStatus = defaults.lastRunStatus;
     	      this.messageTemplate = defaults.messageTemplate;
     	      this.name = defaults.name;
     	      this.offset = defaults.offset;
@@ -290,6 +318,22 @@ public final class GetNotificationRulesNotificationRule {
         }
         public Builder labelIds(String... labelIds) {
             return labelIds(List.of(labelIds));
+        }
+        @CustomType.Setter
+        public Builder lastRunError(String lastRunError) {
+            if (lastRunError == null) {
+              throw new MissingRequiredPropertyException("GetNotificationRulesNotificationRule", "lastRunError");
+            }
+            this.lastRunError = lastRunError;
+            return this;
+        }
+        @CustomType.Setter
+        public Builder lastRunStatus(String lastRunStatus) {
+            if (lastRunStatus == null) {
+              throw new MissingRequiredPropertyException("GetNotificationRulesNotificationRule", "lastRunStatus");
+            }
+            this.lastRunStatus = lastRunStatus;
+            return this;
         }
         @CustomType.Setter
         public Builder messageTemplate(String messageTemplate) {
@@ -374,6 +418,8 @@ public final class GetNotificationRulesNotificationRule {
             _resultValue.every = every;
             _resultValue.id = id;
             _resultValue.labelIds = labelIds;
+            _resultValue.lastRunError = lastRunError;
+            _resultValue.lastRunStatus = lastRunStatus;
             _resultValue.messageTemplate = messageTemplate;
             _resultValue.name = name;
             _resultValue.offset = offset;

@@ -39,7 +39,7 @@ public final class GetTasksTask {
      */
     private String every;
     /**
-     * @return The script, stored byte for byte.
+     * @return The script, stored as written but for a byte-order mark.
      * 
      */
     private String flux;
@@ -151,7 +151,7 @@ public final class GetTasksTask {
         return this.every;
     }
     /**
-     * @return The script, stored byte for byte.
+     * @return The script, stored as written but for a byte-order mark.
      * 
      */
     public String flux() {

@@ -6,11 +6,17 @@ package com.seriesops.influxdb.outputs;
 import com.pulumi.core.annotations.CustomType;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
 import java.lang.String;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 @CustomType
 public final class GetTemplateStacksTemplateStack {
+    /**
+     * @return The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * 
+     */
+    private List<String> borrowedKeys;
     /**
      * @return Free text that the server shows beside the object.
      * 
@@ -27,7 +33,7 @@ public final class GetTemplateStacksTemplateStack {
      */
     private String name;
     /**
-     * @return The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+     * @return The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
      * 
      */
     private Map<String,String> objectIds;
@@ -38,6 +44,13 @@ public final class GetTemplateStacksTemplateStack {
     private String orgId;
 
     private GetTemplateStacksTemplateStack() {}
+    /**
+     * @return The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * 
+     */
+    public List<String> borrowedKeys() {
+        return this.borrowedKeys;
+    }
     /**
      * @return Free text that the server shows beside the object.
      * 
@@ -60,7 +73,7 @@ public final class GetTemplateStacksTemplateStack {
         return this.name;
     }
     /**
-     * @return The ID of each object that the stack owns, under its kind and `metadata.name`, as in `Bucket/raw`.
+     * @return The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
      * 
      */
     public Map<String,String> objectIds() {
@@ -83,6 +96,7 @@ public final class GetTemplateStacksTemplateStack {
     }
     @CustomType.Builder
     public static final class Builder {
+        private List<String> borrowedKeys;
         private String description;
         private String id;
         private String name;
@@ -91,6 +105,7 @@ public final class GetTemplateStacksTemplateStack {
         public Builder() {}
         public Builder(GetTemplateStacksTemplateStack defaults) {
     	      Objects.requireNonNull(defaults);
+    	      this.borrowedKeys = defaults.borrowedKeys;
     	      this.description = defaults.description;
     	      this.id = defaults.id;
     	      this.name = defaults.name;
@@ -98,6 +113,17 @@ public final class GetTemplateStacksTemplateStack {
     	      this.orgId = defaults.orgId;
         }
 
+        @CustomType.Setter
+        public Builder borrowedKeys(List<String> borrowedKeys) {
+            if (borrowedKeys == null) {
+              throw new MissingRequiredPropertyException("GetTemplateStacksTemplateStack", "borrowedKeys");
+            }
+            this.borrowedKeys = borrowedKeys;
+            return this;
+        }
+        public Builder borrowedKeys(String... borrowedKeys) {
+            return borrowedKeys(List.of(borrowedKeys));
+        }
         @CustomType.Setter
         public Builder description(String description) {
             if (description == null) {
@@ -140,6 +166,7 @@ public final class GetTemplateStacksTemplateStack {
         }
         public GetTemplateStacksTemplateStack build() {
             final var _resultValue = new GetTemplateStacksTemplateStack();
+            _resultValue.borrowedKeys = borrowedKeys;
             _resultValue.description = description;
             _resultValue.id = id;
             _resultValue.name = name;

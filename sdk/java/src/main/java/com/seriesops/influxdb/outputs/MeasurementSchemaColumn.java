@@ -18,7 +18,7 @@ public final class MeasurementSchemaColumn {
      */
     private @Nullable String dataType;
     /**
-     * @return The column&#39;s name.
+     * @return The column&#39;s name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
      * 
      */
     private String name;
@@ -37,7 +37,7 @@ public final class MeasurementSchemaColumn {
         return Optional.ofNullable(this.dataType);
     }
     /**
-     * @return The column&#39;s name.
+     * @return The column&#39;s name. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`.
      * 
      */
     public String name() {

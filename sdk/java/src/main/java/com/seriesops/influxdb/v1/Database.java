@@ -16,7 +16,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; add an `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. Its policies, grants, continuous queries and subscriptions are deleted with it.
+ * A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point. Its policies, grants, continuous queries and subscriptions are deleted with it.
  * 
  * ## Example Usage
  * <pre>

@@ -16,6 +16,10 @@ import com.seriesops.influxdb.v1.inputs.GetContinuousQueryArgs;
 import com.seriesops.influxdb.v1.inputs.GetContinuousQueryPlainArgs;
 import com.seriesops.influxdb.v1.inputs.GetDatabaseArgs;
 import com.seriesops.influxdb.v1.inputs.GetDatabasePlainArgs;
+import com.seriesops.influxdb.v1.inputs.GetDownsamplingArgs;
+import com.seriesops.influxdb.v1.inputs.GetDownsamplingPlainArgs;
+import com.seriesops.influxdb.v1.inputs.GetDownsamplingsArgs;
+import com.seriesops.influxdb.v1.inputs.GetDownsamplingsPlainArgs;
 import com.seriesops.influxdb.v1.inputs.GetGrantArgs;
 import com.seriesops.influxdb.v1.inputs.GetGrantPlainArgs;
 import com.seriesops.influxdb.v1.inputs.GetGrantsArgs;
@@ -34,6 +38,8 @@ import com.seriesops.influxdb.v1.outputs.GetContinuousQueriesResult;
 import com.seriesops.influxdb.v1.outputs.GetContinuousQueryResult;
 import com.seriesops.influxdb.v1.outputs.GetDatabaseResult;
 import com.seriesops.influxdb.v1.outputs.GetDatabasesResult;
+import com.seriesops.influxdb.v1.outputs.GetDownsamplingResult;
+import com.seriesops.influxdb.v1.outputs.GetDownsamplingsResult;
 import com.seriesops.influxdb.v1.outputs.GetGrantResult;
 import com.seriesops.influxdb.v1.outputs.GetGrantsResult;
 import com.seriesops.influxdb.v1.outputs.GetRetentionPoliciesResult;
@@ -212,6 +218,90 @@ public final class V1Functions {
      */
     public static CompletableFuture<GetDatabasesResult> getDatabasesPlain(InvokeArgs args, InvokeOptions options) {
         return Deployment.getInstance().invokeAsync("influxdb:v1/getDatabases:getDatabases", TypeShape.of(GetDatabasesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 1 by its database and name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args) {
+        return getDownsampling(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a downsampling of InfluxDB 1 by its database and name.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingResult> getDownsamplingPlain(GetDownsamplingPlainArgs args) {
+        return getDownsamplingPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a downsampling of InfluxDB 1 by its database and name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:v1/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 1 by its database and name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:v1/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 1 by its database and name.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingResult> getDownsamplingPlain(GetDownsamplingPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:v1/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 1.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings() {
+        return getDownsamplings(GetDownsamplingsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 1.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain() {
+        return getDownsamplingsPlain(GetDownsamplingsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 1.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args) {
+        return getDownsamplings(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 1.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain(GetDownsamplingsPlainArgs args) {
+        return getDownsamplingsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 1.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:v1/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 1.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:v1/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 1.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain(GetDownsamplingsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:v1/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
     }
     /**
      * Finds what a user of InfluxDB 1 may do in a database.

@@ -148,14 +148,14 @@ public class DedicatedDatabase extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.partitionTemplate);
     }
     /**
-     * How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      * 
      */
     @Export(name="retention", refs={String.class}, tree="[0]")
     private Output<String> retention;
 
     /**
-     * @return How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * @return How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      * 
      */
     public Output<String> retention() {

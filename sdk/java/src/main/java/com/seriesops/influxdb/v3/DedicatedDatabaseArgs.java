@@ -96,14 +96,14 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      * 
      */
     @Import(name="retention")
     private @Nullable Output<String> retention;
 
     /**
-     * @return How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * @return How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      * 
      */
     public Optional<Output<String>> retention() {
@@ -255,7 +255,7 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param retention How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+         * @param retention How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
          * 
          * @return builder
          * 
@@ -266,7 +266,7 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param retention How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+         * @param retention How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
          * 
          * @return builder
          * 

@@ -176,14 +176,14 @@ public class LastValueCache extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.valueColumns);
     }
     /**
-     * How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+     * How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
      * 
      */
     @Export(name="valueCount", refs={Integer.class}, tree="[0]")
     private Output<Integer> valueCount;
 
     /**
-     * @return How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+     * @return How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
      * 
      */
     public Output<Integer> valueCount() {

@@ -135,14 +135,14 @@ public class Table extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+     * How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
      * 
      */
     @Export(name="retention", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> retention;
 
     /**
-     * @return How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+     * @return How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
      * 
      */
     public Output<Optional<String>> retention() {

@@ -80,14 +80,14 @@ public final class TableArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+     * How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
      * 
      */
     @Import(name="retention")
     private @Nullable Output<String> retention;
 
     /**
-     * @return How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+     * @return How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
      * 
      */
     public Optional<Output<String>> retention() {
@@ -223,7 +223,7 @@ public final class TableArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param retention How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+         * @param retention How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
          * 
          * @return builder
          * 
@@ -234,7 +234,7 @@ public final class TableArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param retention How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. The server does not report it, so a change made by hand goes unseen.
+         * @param retention How long the table keeps points, such as `7d`, in place of its database&#39;s retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.
          * 
          * @return builder
          * 

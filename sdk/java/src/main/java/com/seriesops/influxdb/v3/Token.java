@@ -120,14 +120,14 @@ public class Token extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
      * 
      */
     @Export(name="permissions", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> permissions;
 
     /**
-     * @return What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * @return What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
      * 
      */
     public Output<Optional<List<String>>> permissions() {

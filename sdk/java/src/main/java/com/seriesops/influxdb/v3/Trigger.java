@@ -74,7 +74,7 @@ import javax.annotation.Nullable;
  * 
  * ## Import
  * 
- * Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults.
+ * Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults. `arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.
  * 
  * ```sh
  * $ pulumi import influxdb:v3/trigger:Trigger NAME ID
@@ -126,14 +126,14 @@ public class Trigger extends com.pulumi.resources.CustomResource {
         return this.disabled;
     }
     /**
-     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      * 
      */
     @Export(name="errorBehavior", refs={String.class}, tree="[0]")
     private Output<String> errorBehavior;
 
     /**
-     * @return What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+     * @return What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      * 
      */
     public Output<String> errorBehavior() {
@@ -154,14 +154,14 @@ public class Trigger extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads. Changing it replaces the resource.
+     * The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
      * 
      */
     @Export(name="pluginFile", refs={String.class}, tree="[0]")
     private Output<String> pluginFile;
 
     /**
-     * @return The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads. Changing it replaces the resource.
+     * @return The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
      * 
      */
     public Output<String> pluginFile() {
@@ -182,14 +182,14 @@ public class Trigger extends com.pulumi.resources.CustomResource {
         return this.runAsync;
     }
     /**
-     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
      * 
      */
     @Export(name="specification", refs={String.class}, tree="[0]")
     private Output<String> specification;
 
     /**
-     * @return When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+     * @return When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
      * 
      */
     public Output<String> specification() {

@@ -20,6 +20,10 @@ import com.seriesops.influxdb.v3.inputs.GetDistinctValueCacheArgs;
 import com.seriesops.influxdb.v3.inputs.GetDistinctValueCachePlainArgs;
 import com.seriesops.influxdb.v3.inputs.GetDistinctValueCachesArgs;
 import com.seriesops.influxdb.v3.inputs.GetDistinctValueCachesPlainArgs;
+import com.seriesops.influxdb.v3.inputs.GetDownsamplingArgs;
+import com.seriesops.influxdb.v3.inputs.GetDownsamplingPlainArgs;
+import com.seriesops.influxdb.v3.inputs.GetDownsamplingsArgs;
+import com.seriesops.influxdb.v3.inputs.GetDownsamplingsPlainArgs;
 import com.seriesops.influxdb.v3.inputs.GetLastValueCacheArgs;
 import com.seriesops.influxdb.v3.inputs.GetLastValueCachePlainArgs;
 import com.seriesops.influxdb.v3.inputs.GetLastValueCachesArgs;
@@ -44,6 +48,8 @@ import com.seriesops.influxdb.v3.outputs.GetDedicatedTokenResult;
 import com.seriesops.influxdb.v3.outputs.GetDedicatedTokensResult;
 import com.seriesops.influxdb.v3.outputs.GetDistinctValueCacheResult;
 import com.seriesops.influxdb.v3.outputs.GetDistinctValueCachesResult;
+import com.seriesops.influxdb.v3.outputs.GetDownsamplingResult;
+import com.seriesops.influxdb.v3.outputs.GetDownsamplingsResult;
 import com.seriesops.influxdb.v3.outputs.GetLastValueCacheResult;
 import com.seriesops.influxdb.v3.outputs.GetLastValueCachesResult;
 import com.seriesops.influxdb.v3.outputs.GetPluginFileResult;
@@ -406,6 +412,90 @@ public final class V3Functions {
      */
     public static CompletableFuture<GetDistinctValueCachesResult> getDistinctValueCachesPlain(GetDistinctValueCachesPlainArgs args, InvokeOptions options) {
         return Deployment.getInstance().invokeAsync("influxdb:v3/getDistinctValueCaches:getDistinctValueCaches", TypeShape.of(GetDistinctValueCachesResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args) {
+        return getDownsampling(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingResult> getDownsamplingPlain(GetDownsamplingPlainArgs args) {
+        return getDownsamplingPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:v3/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.
+     * 
+     */
+    public static Output<GetDownsamplingResult> getDownsampling(GetDownsamplingArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:v3/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingResult> getDownsamplingPlain(GetDownsamplingPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:v3/getDownsampling:getDownsampling", TypeShape.of(GetDownsamplingResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 3 Core or Enterprise.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings() {
+        return getDownsamplings(GetDownsamplingsArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 3 Core or Enterprise.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain() {
+        return getDownsamplingsPlain(GetDownsamplingsPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 3 Core or Enterprise.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args) {
+        return getDownsamplings(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 3 Core or Enterprise.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain(GetDownsamplingsPlainArgs args) {
+        return getDownsamplingsPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 3 Core or Enterprise.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:v3/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 3 Core or Enterprise.
+     * 
+     */
+    public static Output<GetDownsamplingsResult> getDownsamplings(GetDownsamplingsArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:v3/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Lists the downsamplings of InfluxDB 3 Core or Enterprise.
+     * 
+     */
+    public static CompletableFuture<GetDownsamplingsResult> getDownsamplingsPlain(GetDownsamplingsPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:v3/getDownsamplings:getDownsamplings", TypeShape.of(GetDownsamplingsResult.class), args, Utilities.withVersion(options));
     }
     /**
      * Finds a last value cache of InfluxDB 3 Core or Enterprise.

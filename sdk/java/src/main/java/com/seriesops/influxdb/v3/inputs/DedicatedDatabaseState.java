@@ -95,14 +95,14 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
     }
 
     /**
-     * How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      * 
      */
     @Import(name="retention")
     private @Nullable Output<String> retention;
 
     /**
-     * @return How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+     * @return How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
      * 
      */
     public Optional<Output<String>> retention() {
@@ -254,7 +254,7 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param retention How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+         * @param retention How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
          * 
          * @return builder
          * 
@@ -265,7 +265,7 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param retention How long points are kept, such as `7d` or `forever`. Defaults to `forever`.
+         * @param retention How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.
          * 
          * @return builder
          * 

@@ -108,14 +108,14 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
     }
 
     /**
-     * How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+     * How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
      * 
      */
     @Import(name="valueCount")
     private @Nullable Output<Integer> valueCount;
 
     /**
-     * @return How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+     * @return How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
      * 
      */
     public Optional<Output<Integer>> valueCount() {
@@ -299,7 +299,7 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param valueCount How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+         * @param valueCount How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -310,7 +310,7 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param valueCount How many values are kept for each key, which the server calls the count. Defaults to 1. Changing it replaces the resource.
+         * @param valueCount How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
          * 
          * @return builder
          * 

@@ -63,14 +63,14 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      * 
      */
     @Import(name="errorBehavior")
     private @Nullable Output<String> errorBehavior;
 
     /**
-     * @return What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+     * @return What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> errorBehavior() {
@@ -93,14 +93,14 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads. Changing it replaces the resource.
+     * The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
      * 
      */
     @Import(name="pluginFile")
     private @Nullable Output<String> pluginFile;
 
     /**
-     * @return The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads. Changing it replaces the resource.
+     * @return The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> pluginFile() {
@@ -123,14 +123,14 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
      * 
      */
     @Import(name="specification")
     private @Nullable Output<String> specification;
 
     /**
-     * @return When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+     * @return When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> specification() {
@@ -232,7 +232,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param errorBehavior What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+         * @param errorBehavior What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -243,7 +243,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param errorBehavior What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. A trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Changing it replaces the resource.
+         * @param errorBehavior What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -274,7 +274,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param pluginFile The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads. Changing it replaces the resource.
+         * @param pluginFile The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -285,7 +285,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param pluginFile The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads. Changing it replaces the resource.
+         * @param pluginFile The plugin to run. It is the path of a file or package that is in the server&#39;s plugin folder already, or `gh:` and a path in InfluxData&#39;s plugin repository, which the server downloads each time it starts, and cannot start without. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -316,7 +316,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param specification When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+         * @param specification When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -327,7 +327,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param specification When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. Changing it replaces the resource.
+         * @param specification When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger. Changing it replaces the resource.
          * 
          * @return builder
          * 

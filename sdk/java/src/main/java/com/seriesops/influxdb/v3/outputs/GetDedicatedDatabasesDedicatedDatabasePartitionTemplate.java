@@ -12,7 +12,7 @@ import java.util.Objects;
 @CustomType
 public final class GetDedicatedDatabasesDedicatedDatabasePartitionTemplate {
     /**
-     * @return How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+     * @return How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
      * 
      */
     private Integer buckets;
@@ -29,7 +29,7 @@ public final class GetDedicatedDatabasesDedicatedDatabasePartitionTemplate {
 
     private GetDedicatedDatabasesDedicatedDatabasePartitionTemplate() {}
     /**
-     * @return How many groups a `bucket` part makes, from 1 to 100000. Other parts have none.
+     * @return How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
      * 
      */
     public Integer buckets() {
