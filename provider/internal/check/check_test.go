@@ -88,7 +88,7 @@ func TestBadOptionsAreRefusedBeforeAnyInputIsRead(t *testing.T) {
 }
 
 func TestTheStatusIsThatOfTheWorstFindingThatIsNotAllowed(t *testing.T) {
-	findings := []review.Finding{{Kind: review.LooksLikeARename, Resource: "a"}, {Kind: review.DeletesPoints, Resource: "b"}}
+	findings := []review.Finding{{Kind: "looks-like-a-rename", Resource: "a"}, {Kind: "deletes-points", Resource: "b"}}
 	assert.Equal(t, exitHarm, statusOf(judge(findings, map[string]bool{"a": true})))
 	assert.Equal(t, exitWarned, statusOf(judge(findings, map[string]bool{"b": true})))
 	both := map[string]bool{"a": true, "b": true}
@@ -98,7 +98,7 @@ func TestTheStatusIsThatOfTheWorstFindingThatIsNotAllowed(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	verdicts := []verdict{{Finding: review.Finding{
-		Kind: review.BreaksDependents, Resource: "a`b\n# \x1b[2J", Message: "Task \"[x](http://x) `@ada`\" and <b>\u202e use it.",
+		Kind: "breaks-dependents", Resource: "a`b\n# \x1b[2J", Message: "Task \"[x](http://x) `@ada`\" and <b>\u202e use it.",
 	}}}
 	written := func(format string) string {
 		var out strings.Builder

@@ -63,7 +63,7 @@ func (c *trial) leavesUndeclaredAlone(in input, made acctest.Result) {
 	require.NoError(t, edited.Err, "after an import")
 	assert.False(t, edited.Replaces, "leaving it out replaces an imported object")
 	c.assertShows(in, nil)
-	if len(edit) == 0 || in.Stays {
+	if len(edit) == 0 || in.Stays || in.Refused != "" {
 		return
 	}
 	// Terraform tells a provider what a program declares only with a change, which here is the end of the edit.

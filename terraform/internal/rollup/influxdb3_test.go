@@ -113,7 +113,6 @@ func (d databases) handEdits(made acctest.Result) map[string]func() {
 		"deleted": remove,
 		"paused":  disable,
 		"edited": func() {
-			// Other tests run the same file, so it has to go on working.
 			d.AppendToPlugin(plugin(), "# Edited\n")
 		},
 		"made anew": func() {

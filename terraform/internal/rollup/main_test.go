@@ -118,13 +118,15 @@ func TestGenerations(t *testing.T) {
 	t.Parallel()
 	shared := map[string]func(*testing.T, rig){
 		"backfill": testBackfill, "late points": testLatePoints,
-		"life": testLife, "edits": testEdits, "retentions": testRetentions, "failed backfill": testFailedBackfill,
+		"edits": testEdits, "retentions": testRetentions, "failed backfill": testFailedBackfill,
 	}
 	var all sync.WaitGroup
 	for _, g := range generations {
 		all.Go(func() {
 			t.Run(g.name, func(t *testing.T) {
 				s, room := g.start(t), make(chan struct{}, g.atOnce)
+				// It edits by hand what all downsamplings of a server share, and any other test would repair that.
+				t.Run("life", func(t *testing.T) { testLife(t, newRig(t, g, s)) })
 				var tests sync.WaitGroup
 				for _, set := range []map[string]func(*testing.T, rig){shared, g.own} {
 					for name, test := range set {

@@ -3,6 +3,7 @@ package v1
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -118,7 +119,17 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	if err != nil {
 		return report.Invalid("query", "%w", err)
 	}
-	if source.ReadsItsOutput(plan.Database.ValueString()) {
+	defaultPolicy := func(database string) string {
+		var policies []influxv1.Policy
+		if change.Connected && c.Up(ctx) {
+			policies, _ = c.Policies(ctx, database) // Without them, only a warning is lost.
+		}
+		if i := slices.IndexFunc(policies, func(p influxv1.Policy) bool { return p.Default }); i >= 0 {
+			return policies[i].Name
+		}
+		return ""
+	}
+	if source.ReadsItsOutput(plan.Database.ValueString(), defaultPolicy) {
 		report.Warn(ctx, "A continuous query makes a loop", "`query` of %s writes to a measurement that it reads, so each run may count the results of earlier ones. "+
 			"Give INTO another measurement or retention policy.", plan.Name)
 	}

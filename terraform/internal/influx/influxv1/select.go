@@ -64,12 +64,16 @@ func (s Select) Measurements() (measurements []*influxql.Measurement) {
 }
 
 // ReadsItsOutput tells whether the query, run in that database, writes to a measurement that it also reads.
-func (s Select) ReadsItsOutput(database string) bool {
+// It asks for a database's default policy only if the answer depends on that.
+func (s Select) ReadsItsOutput(database string, defaultPolicy func(database string) string) bool {
 	target := s.statement.Target.Measurement
+	written := cmp.Or(target.Database, database)
 	return slices.ContainsFunc(s.statement.Sources.Measurements(), func(source *influxql.Measurement) bool {
 		// A target without a name is :MEASUREMENT.
-		return cmp.Or(source.Database, database) == cmp.Or(target.Database, database) && source.RetentionPolicy == target.RetentionPolicy &&
-			(target.Name == "" || target.Name == source.Name || source.Regex != nil && source.Regex.Val.MatchString(target.Name))
+		overlaps := target.Name == "" || target.Name == source.Name || source.Regex != nil && source.Regex.Val.MatchString(target.Name)
+		from, to := source.RetentionPolicy, target.RetentionPolicy
+		return overlaps && cmp.Or(source.Database, database) == written &&
+			(from == to || (from == "" || to == "") && from+to == defaultPolicy(written))
 	})
 }
 
