@@ -53,24 +53,24 @@ func TestImportedAlertsAndTransfersPreviewWithNoChange(t *testing.T) {
 		"type": "deadman", "every": "1d", "offset": "0s", "query": query, "timeSince": "90s", "staleTime": "10m", "level": "CRIT", "statusMessageTemplate": "Is ${ r._level }",
 	})
 	const endpoint, endpoints = "NotificationEndpoint", "notificationEndpoints"
-	byHand(endpoint, endpoints, "web", object{"type": "http", "url": url, "method": "POST", "authMethod": "basic", "username": "private", "password": "private"})
-	byHand(endpoint, endpoints, "pager", object{"type": "pagerduty", "routingKey": "private"})
-	slack := byHand(endpoint, endpoints, "slack", object{"type": "slack", "url": url + "/private"})
+	byHand(endpoint, endpoints, "web", object{"type": "http", "url": url, "method": "POST", "authMethod": "basic", "username": "hushed", "password": "hushed"})
+	byHand(endpoint, endpoints, "pager", object{"type": "pagerduty", "routingKey": "hushed"})
+	slack := byHand(endpoint, endpoints, "slack", object{"type": "slack", "url": url + "/hushed"})
 	byHand("NotificationRule", "notificationRules", "rule", object{
 		"type": "slack", "endpointID": slack, "every": "1d", "messageTemplate": "${ r._message }!", "statusRules": []object{{"currentLevel": "CRIT"}},
 	})
-	byHand("TelegrafConfig", "telegrafs", "agent", object{"config": "[agent] # private\r\nsize = ${SIZE}\r\n", "metadata": object{"buckets": []string{}}})
+	byHand("TelegrafConfig", "telegrafs", "agent", object{"config": "[agent] # hushed\r\nsize = ${SIZE}\r\n", "metadata": object{"buckets": []string{}}})
 	byHand("Scraper", "scrapers", "scraper", object{"type": "prometheus", "url": url, "bucketID": server.BucketID})
-	remote := byHand("RemoteConnection", "remotes", "hub", object{"remoteURL": url, "remoteAPIToken": "private"})
+	remote := byHand("RemoteConnection", "remotes", "hub", object{"remoteURL": url, "remoteAPIToken": "hushed"})
 	byHand("Replication", "replications", "up", object{"remoteID": remote, "localBucketID": server.BucketID, "remoteBucketName": "far", "maxQueueSizeBytes": 4<<30 + 1})
 
 	stack := pulumitest.New(t, "", pulumitest.On(server))
 	code := stack.Import(imports...)
-	assert.NotContains(t, code, "private")
+	assert.NotContains(t, code, "hushed")
 	stack.SetProgram(code)
 	stack.ExpectNoChanges()
 	stack.Up("--refresh").ExpectChanges(nil)
-	assert.NotContains(t, stack.RawState(), "private")
+	assert.NotContains(t, stack.RawState(), "hushed")
 }
 
 func TestAnEndpointChangesItsTypeUnderItsRule(t *testing.T) {
@@ -80,7 +80,7 @@ func TestAnEndpointChangesItsTypeUnderItsRule(t *testing.T) {
 		return fmt.Sprintf(`resources:
   hook:
     type: influxdb:NotificationEndpoint
-    properties: {orgId: %[1]q, name: hook, %[2]s: {url: "%[3]s/%[2]s", token: private}}
+    properties: {orgId: %[1]q, name: hook, %[2]s: {url: "%[3]s/%[2]s", token: hushed}}
   rule:
     type: influxdb:NotificationRule
     properties: {orgId: %[1]q, name: rule, endpointId: "${hook.id}", every: 1d, statusRules: [{currentLevel: crit}]}
@@ -92,6 +92,6 @@ func TestAnEndpointChangesItsTypeUnderItsRule(t *testing.T) {
 	stack.Up()
 	rule := server.Get("/api/v2/notificationRules/" + stack.ID("rule"))
 	assert.Contains(t, server.Get("/api/v2/tasks/"+rule.Get("taskID").Str).Get("flux").Str, url+"/slack")
-	assert.NotRegexp(t, "private|"+url+"/slack", stack.RawState())
+	assert.NotRegexp(t, "hushed|"+url+"/slack", stack.RawState())
 	stack.ExpectNoChanges("--refresh")
 }

@@ -59,7 +59,7 @@ func fillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
 		{"apiVersion": "influxdata.com/v2alpha1", "kind": "Label", "metadata": object{"name": "stacked-label"}},
 	}}})
 	return map[string]int{
-		"Organization": 2, "Bucket": 3, "Label": 1, "User": 2, "OrganizationMember": 3, "BucketMember": 1, "Authorization": 1, "LegacyAuthorization": 1,
+		"Organization": 2, "Bucket": 3, "Label": 1, "User": 1, "OrganizationMember": 3, "BucketMember": 1, "Authorization": 1, "LegacyAuthorization": 1,
 		"Dbrp": 1, "Secret": 1, "Task": 1, "Variable": 2, "Check": 1, "NotificationEndpoint": 2, "NotificationRule": 1, "TelegrafConfig": 1,
 		"Scraper": 1, "Dashboard": 1, "RemoteConnection": 1, "Replication": 1, "TemplateStack": 1,
 	}

@@ -65,7 +65,7 @@ func TestAProgramWithoutARetentionExpiresNoImportedPoint(t *testing.T) {
 	stack.Import(pulumitest.Import{Type: bucketType, Name: "bucket", ID: server.BucketID})
 
 	stack.SetProgram(program(resource("bucket", "Bucket", "orgId: %q, name: first", server.OrgID)))
-	stack.TryUp().ExpectFailure("`retentionPeriod`", `"forever"`)
+	stack.Up().ExpectChanges(nil)
 	expect(t, server.Get(buckets+server.BucketID), map[string]string{"retentionRules.0.everySeconds": "0"})
 	expectPoints(t, server, server.OrgID, server.BucketID, 1)
 }

@@ -28,7 +28,7 @@ func TestCheckTellsWhichPointsAPlanLoses(t *testing.T) {
 		},
 		"InfluxDB 3": func(s *story) (reviewer, resource, func(time.Time)) {
 			r := s.reviewOn(testserver.InfluxDB3(s.t))
-			return r, declare("v3_database", "raw", `name: "raw"`), func(at time.Time) { r.server.Write3("raw", fmt.Sprint("probe value=1 ", at.UnixNano())) }
+			return r, declare("v3_database", "raw", `name: "raw"`), func(at time.Time) { r.server.Write3("raw", fmt.Sprint("probe value=1 ", at.Unix())) }
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -53,8 +53,8 @@ func TestCheckTellsWhichPointsAPlanLoses(t *testing.T) {
 				r.checkPlan(destruction).finds(harmful, "deletes-points raw").says("deletes-points raw", stamp(old), stamp(recent), "2d ago")
 				assert.Contains(t, r.checkPlan(destruction, "--allow", "raw").finds(clean, "deletes-points raw").Stdout, `"allowed": true`)
 
-				r.server.Stop()
-				r.checkPlan(destruction, "--allow", "raw", "--max-retries", "0").finds(warned, "not-checked raw")
+				r.proxy.Inject(testserver.Answer(http.StatusServiceUnavailable, ""))
+				reviewOf(t, destruction, terraformtest.Environment(r.proxy.Front), "--allow", "raw", "--max-retries", "0").finds(warned, "not-checked raw")
 			})
 		})
 	}

@@ -163,6 +163,9 @@ func (p pulumi) set(program ...resource) {
 	for _, r := range program {
 		text += r.yaml()
 	}
+	if len(program) == 0 {
+		text = "resources: {}\n"
+	}
 	p.stack.SetProgram(text)
 }
 

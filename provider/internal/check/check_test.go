@@ -55,6 +55,12 @@ func TestWhatIsNoPlanFailsWithItsCauseAndTheRightCommand(t *testing.T) {
 	}
 }
 
+func TestAPreviewThatFailedBeforeItsFirstStepIsNotClean(t *testing.T) {
+	status, stdout, _ := run(t, strings.NewReader(`{"diagnostics": [{"severity": "warning", "message": "using a plugin from $PATH"}]}`))
+	assert.Equal(t, exitWarned, status)
+	assert.Contains(t, stdout, "The plan failed")
+}
+
 type blanks struct{}
 
 func (blanks) Read(into []byte) (int, error) { return copy(into, strings.Repeat(" ", len(into))), nil }

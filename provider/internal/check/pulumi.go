@@ -14,9 +14,11 @@ import (
 // pulumiPreview is the output of `pulumi preview --json`. It leaves out default providers, and unchanged resources
 // unless it is run with --show-sames.
 type pulumiPreview struct {
-	Config      map[string]string
-	Steps       []pulumiStep
-	Diagnostics []struct{ URN, Message, Severity string }
+	Config        map[string]string
+	Steps         []pulumiStep
+	Diagnostics   []struct{ URN, Message, Severity string }
+	Duration      int64
+	ChangeSummary map[string]int
 }
 
 type pulumiStep struct {
@@ -152,7 +154,8 @@ func (preview pulumiPreview) providers() func(reference string) *review.Provider
 
 // failures repeats only the provider's own refusals, from which it has removed the secrets.
 func (preview pulumiPreview) failures() (findings []review.Finding) {
-	failed := false
+	// A preview that fails before its first step tells why only on standard error.
+	failed := len(preview.Steps)+len(preview.ChangeSummary) == 0 && preview.Duration == 0
 	for _, d := range preview.Diagnostics {
 		failed = failed || d.Severity == "error"
 		if at := strings.Index(d.Message, "Cannot "); d.Severity == "error" && at >= 0 && strings.Contains(d.URN, names.Package+":") {
