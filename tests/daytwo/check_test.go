@@ -138,7 +138,8 @@ func TestCheckSeesRenamesAndRefusals(t *testing.T) {
 		r.server.CreateBucket(r.server.OrgID, "taken")
 		r.edit(bucket, home, s.inOrg("bucket", "second", `name: "taken"`)).check().finds(harmful, "will-be-refused second").says("will-be-refused second", "import")
 		r.edit(bucket.with(`name: "taken"`), home).check().finds(harmful, "will-be-refused raw").says("will-be-refused raw", "taken")
-		r.edit().check().says("will-be-refused home", "lock itself out")
+		// Terraform plans a deletion, so there the plan itself fails, and its JSON does not say why.
+		r.edit().check().says(s.either("will-be-refused home", "will-be-refused"), s.either("lock itself out", "ended with an error"))
 	})
 }
 
@@ -182,10 +183,14 @@ func TestCheckAsksEachProvidersOwnServer(t *testing.T) {
 		s.v3.Write3("three", "probe value=1")
 		env := terraformtest.Environment(s.v2)
 
-		if s.stack != nil {
-			reviewOf(t, s.document(true), env).finds(harmful, "not-checked one", "deletes-points two", "not-checked three")
+		removal := s.edit().document(false, "--show-sames")
+		if s.stack == nil {
+			reviewOf(t, removal, env).finds(harmful, "deletes-points one", "deletes-points two", "deletes-points three").omits(s.v1.Password, s.v3.Token)
+			return
 		}
-		reviewOf(t, s.edit().document(false, "--show-sames", "--show-secrets"), env).
-			finds(harmful, "deletes-points one", "deletes-points two", "deletes-points three").omits(s.v1.Password, s.v3.Token)
+		// A preview hides the providers' credentials.
+		reviewOf(t, removal, env).finds(harmful, "not-checked one", "deletes-points two", "not-checked three").says("not-checked one", "--url")
+		reviewOf(t, removal, terraformtest.Environment(s.v1)).finds(harmful, "deletes-points one", "not-checked two", "not-checked three")
+		reviewOf(t, removal, terraformtest.Environment(s.v3)).finds(harmful, "not-checked one", "not-checked two", "deletes-points three")
 	})
 }

@@ -55,7 +55,10 @@ func TestStateBelongsToItsServer(t *testing.T) {
 
 		s.pointAt(s.v1, s.v2, other3)
 		s.setenv("INFLUXDB_ACCEPT_SERVER", other3.URL)
-		edit("14d").upRefreshing().succeeds()
+		if edit("14d"); s.stack != nil {
+			s.up().succeeds() // A refresh goes by the provider in state.
+		}
+		s.upRefreshing().succeeds()
 		s.setenv("INFLUXDB_ACCEPT_SERVER", "")
 		s.upRefreshing().succeeds()
 		assert.Equal(t, 14*day, retentionOf3(other3, "signals"))

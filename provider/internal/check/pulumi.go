@@ -111,7 +111,7 @@ func (preview pulumiPreview) effectiveSteps() (steps []pulumiStep) {
 		_, effective := pulumiActions[step.Op]
 		earlier, repeated := at[step.URN]
 		switch {
-		case step.Op == "delete-replaced" && step.OldState != nil && step.OldState.Delete && !(repeated && steps[earlier].Op == "replace"):
+		case step.Op == "delete-replaced" && step.OldState != nil && step.OldState.Delete && (!repeated || steps[earlier].Op != "replace"):
 			// What an earlier run replaced, and could not delete.
 			step.Op = "delete"
 			steps = append(steps, step)

@@ -39,7 +39,7 @@ func OutlineOf(script string) (outline Outline) {
 			outline.Calls, open = append(outline.Calls, open[len(open)-1]), open[:len(open)-1]
 		case t == ":":
 			var value *string
-			if strings.Contains(",)}", at(i+2)) {
+			if next := at(i + 2); next == "" || next == "," || next == ")" || next == "}" {
 				value = cmp.Or(literal(at(i+1)), assigned[at(i+1)])
 			}
 			open[len(open)-1][at(i-1)] = value

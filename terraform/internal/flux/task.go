@@ -54,9 +54,9 @@ func properties(tokens []string) TaskOption {
 		case key != "":
 			option[key] += t
 		}
-		if previous = t; strings.Contains("{[(", t[:1]) {
+		if previous = t; strings.ContainsAny(t[:1], "{[(") {
 			depth++
-		} else if strings.Contains("}])", t) {
+		} else if t == "}" || t == "]" || t == ")" {
 			depth--
 		}
 	}

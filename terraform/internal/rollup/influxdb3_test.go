@@ -139,7 +139,7 @@ func testConflictingTarget(t *testing.T, r rig) {
 	assert.ErrorContains(t, r.provider.Create(r.kind, r.config(s, values{"backfill": "1d"})).Err, "mean_v")
 }
 
-func testDeletedTable(t *testing.T, r rig) {
+func testDeletedTable(_ *testing.T, r rig) {
 	r.needsPlugins()
 	s, kept := r.stores().(databases), hourly(5)
 	s.write(lineProtocol(append(hourly(5), point{"gone", nil, "v", 1.5, kept[0].at})))
@@ -149,7 +149,7 @@ func testDeletedTable(t *testing.T, r rig) {
 }
 
 // testManySeries has more results in an hour than one step may hold.
-func testManySeries(t *testing.T, r rig) {
+func testManySeries(_ *testing.T, r rig) {
 	r.needsPlugins()
 	s, points := r.stores(), []point{}
 	for back := range 60 {

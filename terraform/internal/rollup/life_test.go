@@ -149,7 +149,7 @@ func testEdits(t *testing.T, r rig) {
 	r.expect(want, s)
 }
 
-func testRetentions(t *testing.T, r rig) {
+func testRetentions(_ *testing.T, r rig) {
 	r.run("too short", func(t *testing.T, r rig) {
 		s := r.newStores(r.Server, 3*time.Hour, forever)
 		config := r.config(s, values{"every": "2h", "lateness": "90m"})

@@ -23,7 +23,7 @@ func windowsBack(every time.Duration, counts ...int) (starts []time.Time) {
 	return starts
 }
 
-func testBackfill(t *testing.T, r rig) {
+func testBackfill(_ *testing.T, r rig) {
 	r.needsPlugins()
 	for seed, every := range []time.Duration{7 * day, 90 * time.Minute, 13 * time.Second} {
 		r.run(every.String(), func(t *testing.T, r rig) {

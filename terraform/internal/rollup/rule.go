@@ -38,7 +38,7 @@ func (r Rule) unsettled(now time.Time) time.Time { return r.floor(now.Add(-r.Lat
 
 // WholeWindows is the span of a window and of as many more as it takes to cover the lateness.
 func (r Rule) WholeWindows() time.Duration {
-	return r.Every + (r.Lateness+r.Every-1)/r.Every*r.Every
+	return r.Every + (r.Lateness + r.Every - 1).Truncate(r.Every)
 }
 
 // A Span is a run of whole windows. Stop is not part of it.

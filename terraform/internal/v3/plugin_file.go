@@ -64,11 +64,12 @@ func pluginFile() crud.Kind {
 		},
 		Read: func(ctx context.Context, c client, m *pluginFileModel, why crud.Reason) error {
 			inUse, err := c.PluginFiles(ctx, m.ID.ValueString())
-			if len(inUse) > 0 && inUse[0].Size != int64(len(m.Content.ValueString())) {
+			switch {
+			case len(inUse) > 0 && inUse[0].Size != int64(len(m.Content.ValueString())):
 				m.Content = types.StringNull()
-			} else if len(inUse) == 0 && why == crud.Probe && err == nil {
+			case len(inUse) == 0 && why == crud.Probe && err == nil:
 				return influx.ErrNotFound
-			} else if len(inUse) == 0 && why == crud.Import && err == nil {
+			case len(inUse) == 0 && why == crud.Import && err == nil:
 				report.Warn(ctx, "The plugin file may not exist", "No trigger uses %s, so the server does not tell whether it is there.", m.ID)
 			}
 			m.Path = m.ID

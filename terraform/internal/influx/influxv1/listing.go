@@ -11,7 +11,11 @@ import (
 // Freshness matters to every read, since the server can only list whole collections.
 type Freshness = influx.Freshness
 
-const Current, Recent = influx.Current, influx.Recent
+// These are the transport's.
+const (
+	Current = influx.Current
+	Recent  = influx.Recent
+)
 
 // listing is the answer to one SHOW statement, whose rows decode into T by their column names.
 func listing[T any](c *Client, statement string) influx.Listing[T] {

@@ -59,12 +59,12 @@ func (c *Client) Newest(ctx context.Context, database string, tables []string, s
 	}
 	var all influx.Span
 	for _, table := range tables {
-		span, err := c.spanBetween(ctx, database, table, start.UnixNano()-1, stop.UnixNano())
-		if exceedsFileLimit(err) {
+		switch span, err := c.spanBetween(ctx, database, table, start.UnixNano()-1, stop.UnixNano()); {
+		case exceedsFileLimit(err):
 			return end, true, nil
-		} else if err != nil {
+		case err != nil:
 			return newest, false, err
-		} else if !span.Empty() {
+		case !span.Empty():
 			all = all.With(span.Last)
 		}
 	}

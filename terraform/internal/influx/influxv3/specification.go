@@ -28,11 +28,12 @@ func ParseSpecification(text string) (string, error) {
 		value = strings.Join(strings.Fields(value), " ")
 	case kind == "every":
 		interval, err := duration.Parse(value)
-		if err != nil {
+		switch {
+		case err != nil:
 			return "", err
-		} else if CrashesServer(text) {
+		case CrashesServer(text):
 			return "", fmt.Errorf("%q would crash the server, now and at every start: use an interval of at least 1ms", text)
-		} else if interval > longestInterval {
+		case interval > longestInterval:
 			return "", fmt.Errorf("%q is out of range: use an interval of at most a year", text)
 		}
 		value = duration.Format(interval)

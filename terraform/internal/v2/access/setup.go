@@ -97,8 +97,9 @@ func setup() crud.Kind {
 		Schema:    setupSchema,
 		Founds:    true,
 		WriteOnly: []string{"password"},
-		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[setupModel]) error {
+		Plan: func(ctx context.Context, c *influxv2.Client, change *crud.Change[setupModel]) error {
 			if change.Creating {
+				planRecovery(ctx, c, change)
 				return change.NeedsToCreate("password")
 			}
 			return refuseSecondSetup(change.Prior, change.Plan)
@@ -147,6 +148,24 @@ func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 	}
 	m.fromAPI(made)
 	return err
+}
+
+// planRecovery plans the IDs that recoverSetup will find. If they were unknown, Terraform would replace all that refers to them.
+func planRecovery(ctx context.Context, c *influxv2.Client, change *crud.Change[setupModel]) {
+	plan := &change.Plan
+	if !change.Connected || !attrs.Known(plan.Username, plan.Password, plan.Org, plan.Bucket, plan.Retention, change.Config.Token) {
+		return
+	}
+	if _, up := c.ServerIfUp(ctx); !up {
+		return
+	}
+	// The create reports any failure.
+	if allowed, err := c.SetupAllowed(ctx); allowed || err != nil {
+		return
+	}
+	if found := *plan; recogniseSetup(ctx, c, &found) == nil && found.Token.ValueString() != "" {
+		*plan = found
+	}
 }
 
 // recoverSetup is the create of a resource that a refresh against another, empty server has dropped from state.

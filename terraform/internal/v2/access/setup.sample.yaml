@@ -5,7 +5,7 @@ config:
   password: ${secret}
   org: ${name}
   bucket: first
-requests: 2 1
+requests: 3 1
 listed: GET /api/v2/setup
 mark: "false"
 permanent: true

@@ -55,7 +55,7 @@ func parseView(text string) (view, error) {
 		return nil, fmt.Errorf(`its "shape" must be %q, or left out`, viewShape)
 	}
 	delete(v, "shape")
-	_, err = retyped("", map[string]any(v))
+	_, err = retyped("", v)
 	return v, err
 }
 

@@ -157,7 +157,7 @@ func TestTemplateStackEffects(t *testing.T) {
 			object("Bucket", "raw", "retentionRule: [{"+day+"}]"):                                                                                           "spec.retentionRule is no key that the server reads: write retentionRules",
 			object("Bucket", "raw", "retentionRules: [{"+day+", shardGroupDurationSeconds: 7200}]"):                                                         "spec.retentionRules[0].shardGroupDurationSeconds is ignored",
 			object("Bucket", "raw", "retentionRules: [{"+day+"}, {"+day+"}]"):                                                                               "spec.retentionRules[1] is ignored",
-			object("Bucket", "raw", "name: {envRef: {key: n, default: raw, defualt: x}}"):                                                                   "spec.name.envRef.defualt",
+			object("Bucket", "raw", "name: {envRef: {key: n, default: raw, fallback: x}}"):                                                                  "spec.name.envRef.fallback",
 			object("Bucket", "raw", "associations: [{kind: Bucket, name: raw}]"):                                                                            "spec.associations[0].kind is not Label",
 			object("Task", "hourly", "every: 1mo, query: buckets()"):                                                                                        "spec.every is negative, or in a unit",
 			object("Task", "hourly", "every: 1h, query: buckets(), params: [{key: a}]"):                                                                     "spec.params has no effect",
