@@ -162,7 +162,7 @@ func (h *history) execute(c command, f *fault) (r result) {
 
 	h.note("warnings", r.warnings)
 	h.note("failure", r.failure)
-	h.note("lost", r.losses.describe())
+	h.note("lost", r.describe())
 	h.tally.add(r)
 	h.check(asked.judge(r, h.now))
 	h.check(foretold.judge(r))

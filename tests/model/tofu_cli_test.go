@@ -46,7 +46,8 @@ func (e tofuCLI) prepare(p program, c command) []string {
 	require.NoError(e.t, err)
 	e.workspace.Write("program.tf.json", string(text))
 	e.workspace.Env[settings.ForceDestroyVariable] = c.consentValue()
-	flags := append(map[verb][]string{refresh: {"-refresh-only"}, destroy: {"-destroy"}}[c.verb], fmt.Sprint("-refresh=", c.refresh))
+	flags := map[verb][]string{refresh: {"-refresh-only"}, destroy: {"-destroy"}}[c.verb]
+	flags = append(flags, fmt.Sprint("-refresh=", c.refresh))
 	if c.replace != nil {
 		flags = append(flags, "-replace="+address(c.replace.kind, c.replace.label))
 	}

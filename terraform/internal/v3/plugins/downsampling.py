@@ -32,7 +32,8 @@ def process_scheduled_call(local: Any, call_time: Any, args: dict[str, str]) -> 
         columns = f"{text('measurement')} AS m, {text('key')} AS k, {text('data_type')} AS t"
         for row in local.query(f"SELECT {columns} FROM system.influxdb_schema"):
             # A deleted table stays in this list, with the time of its deletion after its name.
-            chosen = row["m"] in job["measurements"] if job["measurements"] else not re.search(r"-\d{8}T\d{6}$", row["m"])
+            deleted = re.search(r"-\d{8}T\d{6}$", row["m"])
+            chosen = row["m"] in job["measurements"] if job["measurements"] else not deleted
             if chosen and row["t"] != "time":
                 found.setdefault(row["m"], {})[row["k"]] = row["t"]
         return found
@@ -125,7 +126,9 @@ def process_scheduled_call(local: Any, call_time: Any, args: dict[str, str]) -> 
         table = SimpleNamespace(name=name, tags=tags, fields=fields, selected=selected, groups=groups, windows={})
         read(table, start, stop)
         measurement, tag_keys = escape(name, ", "), [escape(tag) for tag in tags]
-        keys = {field: [(a, escape(f"{a}_{field}")) for a in aggregates if a in parts] for field, parts in fields.items()}
+        keys = {
+            field: [(a, escape(f"{a}_{field}")) for a in aggregates if a in parts] for field, parts in fields.items()
+        }
         for (at, series), results in table.windows.items():
             pairs = ",".join(
                 f"{key}={value}"
@@ -134,7 +137,9 @@ def process_scheduled_call(local: Any, call_time: Any, args: dict[str, str]) -> 
                 if (value := literal(aggregate, kinds[field], values))
             )
             if pairs:
-                tag_set = "".join(f",{key}={escape(value)}" for key, value in zip(tag_keys, series, strict=True) if value)
+                tag_set = "".join(
+                    f",{key}={escape(value)}" for key, value in zip(tag_keys, series, strict=True) if value
+                )
                 # The server's own builder refuses names that line protocol allows, and only build() is called.
                 line = f"{measurement}{tag_set} {pairs} {at}"
                 local.write_to_db(job["target"], SimpleNamespace(build=line.__str__))
