@@ -72,26 +72,42 @@ func listable() []crud.Kind {
 
 // Take lists the server. A listing that fails becomes a gap; only a server that cannot be used at all is an error.
 func Take(ctx context.Context, request Request) (Inventory, error) {
+	s, err := survey(ctx, request, crud.Import, nil)
+	return s.Inventory, err
+}
+
+// surveyed is an Inventory with what its caller may go on to need.
+type surveyed struct {
+	Inventory
+	connection *crud.Connection
+	major      int
+	declared   []*lookup.Declaration
+}
+
+// survey stops before any listing if accepts, which may be nil, refuses the server's generation.
+func survey(ctx context.Context, request Request, why crud.Reason, accepts func(major int) error) (s surveyed, err error) {
 	resolved, err := settings.Resolve(request.Settings, os.Getenv)
 	if err != nil {
-		return Inventory{}, err
+		return s, err
 	}
-	connection := &crud.Connection{Transport: influx.NewTransport(resolved, request.UserAgent), Kinds: provider.Catalog()}
-	server, err := connection.Transport.IdentifyGeneration(ctx)
+	s.connection = &crud.Connection{Transport: influx.NewTransport(resolved, request.UserAgent), Kinds: provider.Catalog()}
+	server, err := s.connection.Transport.IdentifyGeneration(ctx)
+	if err == nil && accepts != nil {
+		err = accepts(server.Major)
+	}
 	if err != nil {
-		return Inventory{}, err
+		return s, err
 	}
 	kinds, err := choose(server, request.Types)
 	if err != nil {
-		return Inventory{}, err
+		return s, err
 	}
-	inventory := Inventory{Server: "InfluxDB Cloud Dedicated"}
-	if server.Major != 0 {
-		inventory.Server = server.String()
+	if s.Server, s.major = "InfluxDB Cloud Dedicated", server.Major; server.Major != 0 {
+		s.Server = server.String()
 	}
-	scope, err := scopeOf(ctx, connection, server, request.Org)
+	scope, err := scopeOf(ctx, s.connection, server, request.Org)
 	if err != nil {
-		return inventory, err
+		return s, err
 	}
 	for _, kind := range kinds {
 		if request.Org != "" && len(request.Types) == 0 && !scope.Narrows(kind) {
@@ -100,9 +116,9 @@ func Take(ctx context.Context, request Request) (Inventory, error) {
 		if request.Progress != nil {
 			request.Progress(kind.TypeName())
 		}
-		inventory.Listings = append(inventory.Listings, list(ctx, connection, kind, scope))
+		s.list(ctx, kind, scope, why)
 	}
-	return inventory, ctx.Err()
+	return s, ctx.Err()
 }
 
 func choose(server influx.Server, types []string) ([]crud.Kind, error) {
@@ -134,13 +150,13 @@ func scopeOf(ctx context.Context, connection *crud.Connection, server influx.Ser
 	return nil, nil
 }
 
-func list(ctx context.Context, connection *crud.Connection, kind crud.Kind, scope *v2.Scope) Listing {
+func (s *surveyed) list(ctx context.Context, kind crud.Kind, scope *v2.Scope, why crud.Reason) {
 	var survey lookup.Survey
 	var err error
 	if scope != nil {
-		survey, err = scope.Survey(ctx, kind)
+		survey, err = scope.Survey(ctx, kind, why)
 	} else {
-		survey, err = lookup.Take(ctx, kind.Reader(connection, crud.Import), nil)
+		survey, err = lookup.Take(ctx, kind.Reader(s.connection, why), nil)
 	}
 	listing := Listing{Type: kind.TypeName(), Gaps: survey.Gaps}
 	if err != nil {
@@ -152,6 +168,10 @@ func list(ctx context.Context, connection *crud.Connection, kind crud.Kind, scop
 			object.Parent = scope.OrgName(entry.OrgID)
 		}
 		listing.Objects = append(listing.Objects, object)
+		if d := entry.Declaration; d != nil {
+			d.Parent, d.Skip = object.Parent, object.Skip
+			s.declared = append(s.declared, d)
+		}
 	}
-	return listing
+	s.Listings = append(s.Listings, listing)
 }

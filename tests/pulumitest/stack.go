@@ -116,7 +116,9 @@ func New(t testing.TB, program string, options ...Option) *Stack {
 // FromFolder makes an empty stack for a copy of the project in a folder, given relative to the repository's root.
 func FromFolder(t testing.TB, folder string, options ...Option) *Stack {
 	t.Helper()
-	folder = filepath.Join(testserver.Root(), folder)
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(testserver.Root(), folder)
+	}
 	program, err := os.ReadFile(filepath.Join(folder, "Pulumi.yaml"))
 	if err != nil {
 		t.Fatal(err)

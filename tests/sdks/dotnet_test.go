@@ -27,6 +27,8 @@ func TestDotnet(t *testing.T) {
 	// NuGet's shared cache could hold an older build of the same version.
 	p.exec("env", "NUGET_PACKAGES="+t.TempDir(), "dotnet", "build", "--nologo", "--disable-build-servers", "--output", "bin")
 	p.proveWith(command("dotnet", "bin/Quickstart.dll"))
+	p.WriteFile("Program.cs", readFile(t, adoptedProject(t, "csharp"), "Program.cs"))
+	p.exec("env", "NUGET_PACKAGES="+t.TempDir(), "dotnet", "build", "--nologo", "--disable-build-servers", "--output", "bin")
 }
 
 // Without Pulumi's own library the compiler stops before method bodies, but it checks syntax and declarations.
@@ -35,6 +37,7 @@ func TestCSharpDeclarations(t *testing.T) {
 	root := testserver.Root()
 	assert.Empty(t, csharpErrors(t,
 		"-recurse:"+filepath.Join(root, "sdk", "dotnet", "*.cs"), filepath.Join(root, "examples", "quickstart", "dotnet", "Program.cs")))
+	assert.Empty(t, csharpErrors(t, "-recurse:"+filepath.Join(root, "sdk", "dotnet", "*.cs"), filepath.Join(adoptedProject(t, "csharp"), "Program.cs")))
 }
 
 func TestCSharpCheckFindsFaults(t *testing.T) {

@@ -2,6 +2,7 @@ package sdks
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net"
 	"os"
@@ -48,9 +49,11 @@ func (h *smallHost) Run(ctx context.Context, run *rpc.RunRequest) (*rpc.RunRespo
 	words := h.launch(run, engine)
 	program := exec.CommandContext(ctx, words[0], words[1:]...)
 	program.Dir = h.folder
+	config, _ := json.Marshal(run.GetConfig()) // Plain data always encodes.
 	program.Env = append(os.Environ(),
 		"PULUMI_MONITOR="+run.GetMonitorAddress(),
 		"PULUMI_ENGINE="+engine,
+		"PULUMI_CONFIG="+string(config),
 		"PULUMI_ORGANIZATION="+run.GetOrganization(),
 		"PULUMI_PROJECT="+run.GetProject(),
 		"PULUMI_STACK="+run.GetStack(),

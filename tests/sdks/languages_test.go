@@ -1,6 +1,7 @@
 package sdks
 
 import (
+	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
@@ -43,7 +44,9 @@ func TestPythonFromGit(t *testing.T) {
 	t.Parallel()
 	need(t, "python3")
 	p := newProject(t, "python")
-	p.proveWith(p.installPython("git+file://" + cloneWorkingTree(t, "sdk/python") + "#subdirectory=sdk/python"))
+	launch := p.installPython("git+file://" + cloneWorkingTree(t, "sdk/python") + "#subdirectory=sdk/python")
+	p.proveWith(launch)
+	p.proveAdoption("python", launch, func(*project) {})
 }
 
 // installPython fills the virtual environment that the project names.
@@ -67,12 +70,17 @@ func TestTypeScript(t *testing.T) {
 	p.exec("npm", "install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund", tarball)
 	p.exec("npx", "--no", "--", "tsc", "--strict")
 
-	p.proveWith(func(run *rpc.RunRequest, engine string) []string {
+	launch := func(run *rpc.RunRequest, engine string) []string {
 		return []string{
 			"env", "PULUMI_NODEJS_TYPESCRIPT=true", "PULUMI_NODEJS_TRANSPILE_ONLY=true",
 			"node", "node_modules/@pulumi/pulumi/cmd/run", "--monitor", run.GetMonitorAddress(), "--engine", engine,
 			"--project", run.GetProject(), "--stack", run.GetStack(), "--dry-run=" + strconv.FormatBool(run.GetDryRun()), ".",
 		}
+	}
+	p.proveWith(launch)
+	p.proveAdoption("typescript", launch, func(adopted *project) {
+		require.NoError(t, os.Symlink(filepath.Join(p.Dir, "node_modules"), filepath.Join(adopted.Dir, "node_modules")))
+		adopted.exec("npx", "--no", "--", "tsc", "--noEmit", "--skipLibCheck")
 	})
 }
 
@@ -85,6 +93,13 @@ func TestGo(t *testing.T) {
 	run(t, filepath.Join(testserver.Root(), "sdk"), "go", "build", "./...")
 	p.exec("go", "build", "-ldflags=-s -w", "-o", "quickstart", ".")
 	p.proveWith(command("./quickstart"))
+	p.proveAdoption("go", command("./adopted"), func(adopted *project) {
+		assert.Contains(t, readFile(t, adopted.Dir, "go.mod"), sdk+" v"+version(t))
+		// With the quickstart's versions, Pulumi's library is compiled already.
+		adopted.WriteFile("go.mod", readFile(t, p.Dir, "go.mod"))
+		adopted.WriteFile("go.sum", readFile(t, p.Dir, "go.sum"))
+		adopted.exec("go", "build", "-ldflags=-s -w", "-o", "adopted", ".")
+	})
 }
 
 func TestJava(t *testing.T) {
@@ -104,4 +119,5 @@ func TestJava(t *testing.T) {
 	plugins := p.exec("env", maven("compile", "exec:java", "-DmainClass=com.pulumi.bootstrap.internal.Main", "-DmainArgs=packages")...)
 	require.Contains(t, plugins, "github://api.github.com/seriesops/pulumi-influxdb")
 	p.proveWith(command(append([]string{"env"}, maven("compile", "exec:java")...)...))
+	run(t, adoptedProject(t, "java"), "env", maven("compile")...)
 }

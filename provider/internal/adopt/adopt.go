@@ -1,4 +1,5 @@
-// Package adopt is the command influxdb-adopt: it names what a server holds, and writes the file that imports it.
+// Package adopt is the command influxdb-adopt: it names what a server holds, and writes the file that imports it,
+// or a whole project.
 package adopt
 
 import (
@@ -33,15 +34,28 @@ func Run(ctx context.Context, version string, arguments []string, stdout, stderr
 	}
 	options.request.UserAgent = "influxdb-adopt/" + version
 	options.request.Progress = func(resourceType string) { fmt.Fprintf(stderr, "Listing %s\n", options.format.typeName(resourceType)) }
-	found, err := inventory.Take(ctx, options.request)
-	if err == nil {
+	var found inventory.Inventory
+	var closing closingMessage
+	if options.language != "" {
+		found, closing, err = writeProject(ctx, options, version, stderr)
+	} else if found, err = inventory.Take(ctx, options.request); err == nil {
 		err = options.format.write(stdout, nameAll(found, options.format.join))
 	}
 	if err != nil {
 		fmt.Fprintf(stderr, "error: %s\n", options.format.reword(err.Error()))
+		if errors.Is(err, inventory.ErrNoWay) {
+			return exitUsage
+		}
 		return exitFailed
 	}
-	if !summarize(stderr, found, options.format) {
+	if options.move.To == 0 {
+		summarize(stderr, found, options.format)
+	}
+	complete := warnOfGaps(stderr, found, options.format)
+	if options.language != "" {
+		closing.write(stderr)
+	}
+	if !complete {
 		return exitIncomplete
 	}
 	return exitComplete

@@ -22,18 +22,20 @@ type format struct {
 	// join makes an identifier of lower-case words.
 	join  func(words []string) string
 	write func(io.Writer, []adopted) error
+	// importFile is where a project keeps what write gives.
+	importFile string
 }
 
 var formats = map[string]format{
 	"pulumi": {
 		typeName: func(resourceType string) string { return names.InCode(names.ResourceToken(resourceType)) },
 		join:     func(words []string) string { return names.Property(strings.Join(words, "_")) },
-		write:    writeImportFile,
+		write:    writeImportFile, importFile: "import.json",
 	},
 	"terraform": {
 		typeName: func(resourceType string) string { return resourceType },
 		join:     func(words []string) string { return strings.Join(words, "_") },
-		write:    writeImportBlocks,
+		write:    writeImportBlocks, importFile: "imports.tf",
 	},
 }
 
@@ -84,5 +86,16 @@ func (f format) reword(message string) string {
 		default:
 			return "--" + strings.ReplaceAll(name, "_", "-")
 		}
+	})
+}
+
+// rewordNote turns the provider's `names` for attributes and types into the engine's.
+func (f format) rewordNote(note string) string {
+	return backticked.ReplaceAllStringFunc(note, func(match string) string {
+		name := strings.Trim(match, "`")
+		if slices.Contains(inventory.Types(), name) {
+			return f.typeName(name)
+		}
+		return "`" + f.join(strings.Split(name, "_")) + "`"
 	})
 }

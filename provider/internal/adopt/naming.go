@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
 )
 
@@ -22,6 +23,8 @@ type adopted struct {
 	logicalName  string
 	// detail says how much the name must tell to be unique.
 	detail int
+	// resource is set if the output is a program.
+	resource *blueprint.Resource
 }
 
 const (
@@ -31,8 +34,7 @@ const (
 	byWholeHash
 )
 
-// nameAll gives each object that is not skipped a unique name. Namesakes all get more detail, rather than all but the
-// first, so that no name depends on the order of a listing.
+// nameAll names each object that is not skipped.
 func nameAll(found inventory.Inventory, join func([]string) string) []adopted {
 	var objects []adopted
 	for _, listing := range found.Listings {
@@ -42,6 +44,12 @@ func nameAll(found inventory.Inventory, join func([]string) string) []adopted {
 			}
 		}
 	}
+	return name(objects, join)
+}
+
+// name gives each object a unique name, and sorts them. Namesakes all get more detail, rather than all but the first, so
+// that no name depends on the order of a listing.
+func name(objects []adopted, join func([]string) string) []adopted {
 	for clashed := true; clashed; {
 		namesakes := map[string][]*adopted{}
 		for i := range objects {

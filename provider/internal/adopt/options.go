@@ -6,17 +6,21 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/cli"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/project"
 	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
 )
 
 const usage = `Usage: influxdb-adopt [options] > import.json
+       influxdb-adopt [options] --language LANGUAGE --out FOLDER [--to 2|3]
 
 Lists what an InfluxDB server holds, and writes a file for "pulumi import --file", or import blocks for Terraform and
-OpenTofu. It only reads. Settings come from the options, or from the environment variables that the provider reads.
+OpenTofu. With --language it writes a whole project, and with --to one that sets up the same on a later generation.
+It only reads. Settings come from the options, or from the environment variables that the provider reads.
 
 Exit status: 0 complete, 1 failed, 2 unknown or unreadable option, 3 written but possibly incomplete.
 
@@ -27,6 +31,9 @@ type options struct {
 	request     inventory.Request
 	format      format
 	showVersion bool
+	// language is empty unless the output is a project, in the folder out.
+	language, out string
+	move          inventory.Move
 }
 
 func parseOptions(arguments []string, help io.Writer) (options, error) {
@@ -51,8 +58,54 @@ func parseOptions(arguments []string, help io.Writer) (options, error) {
 		}
 		return nil
 	})
-	err := cli.Parse(flags, &o.request.Settings, arguments, usage, help)
-	return o, err
+	o.addProjectFlags(flags)
+	if err := cli.Parse(flags, &o.request.Settings, arguments, usage, help); err != nil {
+		return o, err
+	}
+	given := map[string]bool{}
+	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	if o.language == project.HCL {
+		o.format = formats["terraform"]
+	}
+	return o, o.checkTogether(given)
+}
+
+func (o *options) addProjectFlags(flags *flag.FlagSet) {
+	choice := func(name, usage string, choices []string, choose func(string)) {
+		flags.Func(name, usage+": "+strings.Join(choices, ", "), func(text string) error {
+			if text = strings.ToLower(text); !slices.Contains(choices, text) {
+				return fmt.Errorf("use one of %s", strings.Join(choices, ", "))
+			}
+			choose(text)
+			return nil
+		})
+	}
+	choice("language", "write a project in this `language`", project.Languages(), func(text string) { o.language = text })
+	flags.StringVar(&o.out, "out", "", "the new or empty `folder` for the project")
+	choice("to", "write a project for an empty server of this later `generation`", []string{"2", "3"}, func(text string) { o.move.To, _ = strconv.Atoi(text) })
+	choice("edition", "the `edition` for --to 3, by default the first", []string{"core", "enterprise"}, func(text string) { o.move.Enterprise = text == "enterprise" })
+	flags.Func("database", "with --to, carry only the database or bucket of this `name`; repeat it for more", func(name string) error {
+		o.move.Only = append(o.move.Only, name)
+		return nil
+	})
+}
+
+func (o *options) checkTogether(given map[string]bool) error {
+	switch {
+	case (o.language == "") != (o.out == ""):
+		return errors.New("--language and --out go together: give both")
+	case given["language"] && given["format"]:
+		return errors.New("--language decides the format: leave out --format")
+	case given["to"] && !given["language"]:
+		return errors.New("--to writes a project: give --language and --out")
+	case given["to"] && given["type"]:
+		return errors.New("--to needs every type, so that it can list what stays behind: leave out --type, or give --database")
+	case given["database"] && !given["to"]:
+		return errors.New("--database goes with --to")
+	case given["edition"] && o.move.To != 3:
+		return errors.New("--edition goes with --to 3")
+	}
+	return nil
 }
 
 // findType accepts a type as any engine or language spells it.

@@ -1,14 +1,12 @@
 package schemagen
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
-	"github.com/blang/semver"
 	"github.com/hashicorp/hcl/v2"
 	dotnet "github.com/pulumi/pulumi-dotnet/pulumi-language-dotnet/v3/codegen"
 	"github.com/pulumi/pulumi-java/pkg/codegen/java"
@@ -18,6 +16,8 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/pcl"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/offline"
 )
 
 type generator struct {
@@ -44,23 +44,15 @@ type snippet struct {
 
 // A renderer translates Pulumi YAML programs that use this package, and no other, to every language.
 type renderer struct {
-	loader schema.ReferenceLoader
-	// javaImports mends the Java generator's imports of nested types, which ignore the package's base name.
+	loader      schema.ReferenceLoader
 	javaImports *strings.Replacer
 }
 
-func newRenderer(spec schema.PackageSpec, javaBasePackage string) (renderer, error) {
-	pkg, diagnostics, err := schema.BindSpec(spec, nil, schema.ValidationOptions{})
-	if err != nil {
-		return renderer{}, fmt.Errorf("binding the schema: %w", err)
+func newRenderer(spec schema.PackageSpec) (r renderer, err error) {
+	if r.loader, err = offline.Bind(spec); err == nil {
+		r.javaImports, err = offline.JavaImports(spec)
 	}
-	if diagnostics.HasErrors() {
-		return renderer{}, fmt.Errorf("binding the schema: %w", diagnostics)
-	}
-	return renderer{
-		loader:      offlineLoader{pkg},
-		javaImports: strings.NewReplacer("import com.pulumi."+spec.Name+".", "import "+javaBasePackage+"."+spec.Name+"."),
-	}, nil
+	return r, err
 }
 
 func (r renderer) render(folder string) ([]snippet, error) {
@@ -101,34 +93,4 @@ func (r renderer) translate(folder string, g generator) (code string, err error)
 		return "", fmt.Errorf("the generator wrote no %s", g.mainFile)
 	}
 	return r.javaImports.Replace(string(files[g.mainFile])), nil
-}
-
-// offlineLoader serves the schema being generated, where Pulumi's own loader would start or download a plugin.
-type offlineLoader struct{ pkg *schema.Package }
-
-func (l offlineLoader) LoadPackage(name string, _ *semver.Version) (*schema.Package, error) {
-	switch name {
-	case l.pkg.Name:
-		return l.pkg, nil
-	case schema.DefaultPulumiPackage.Name:
-		return schema.DefaultPulumiPackage, nil
-	default:
-		return nil, fmt.Errorf("examples can use only the %s package, not %s", l.pkg.Name, name)
-	}
-}
-
-func (l offlineLoader) LoadPackageV2(_ context.Context, descriptor *schema.PackageDescriptor) (*schema.Package, error) {
-	return l.LoadPackage(descriptor.Name, descriptor.Version)
-}
-
-func (l offlineLoader) LoadPackageReference(name string, version *semver.Version) (schema.PackageReference, error) {
-	pkg, err := l.LoadPackage(name, version)
-	if err != nil {
-		return nil, err
-	}
-	return pkg.Reference(), nil
-}
-
-func (l offlineLoader) LoadPackageReferenceV2(_ context.Context, descriptor *schema.PackageDescriptor) (schema.PackageReference, error) {
-	return l.LoadPackageReference(descriptor.Name, descriptor.Version)
 }

@@ -19,7 +19,7 @@ const importOpening = "Import by "
 
 // addExamplesAndImports lays each resource's description out as the Registry expects: text, example, import.
 func addExamplesAndImports(spec *schema.PackageSpec, bridged info.Provider, examplesFolder string, warnings io.Writer) error {
-	renderer, err := newRenderer(*spec, bridged.Java.BasePackage)
+	renderer, err := newRenderer(*spec)
 	if err != nil {
 		return err
 	}

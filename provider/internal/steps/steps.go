@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil/rpcerror"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/codes"
@@ -52,6 +53,15 @@ func begin(ctx context.Context, urn string, lastInputs *structpb.Struct, ignored
 	step.Ignored = func(attribute string) bool { return slices.Contains(ignored, names.Property(attribute)) }
 	return shim.WithCall(context.WithValue(ctx, stepKey{}, step), &step.Call), step
 }
+
+// kinds has each kind's facts under its token.
+var kinds = sync.OnceValue(func() map[string]shim.Facts {
+	byToken := map[string]shim.Facts{}
+	for typeName, facts := range shim.Catalog() {
+		byToken[names.ResourceToken(typeName)] = facts
+	}
+	return byToken
+})
 
 type server struct {
 	rpc.ResourceProviderServer
@@ -97,6 +107,10 @@ func (s *server) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadR
 	}
 	if inputs := response.GetInputs().GetFields(); inputs != nil && (!refreshing || request.GetInputs().GetFields()[importedKey] != nil) {
 		inputs[importedKey] = structpb.NewBoolValue(true)
+		// The engine writes an import's inputs into the program that it generates.
+		for _, secret := range kinds()[resource.URN(request.GetUrn()).Type().String()].ImportsSecrets {
+			delete(inputs, names.Property(secret))
+		}
 	}
 	return response, err
 }

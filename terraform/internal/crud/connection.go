@@ -24,8 +24,8 @@ type Connection struct {
 	seen, homes sync.Map
 }
 
-// kind panics if a Spec refers to a kind that is not in the catalogue, which no input can cause.
-func (c *Connection) kind(name string) Kind {
+// Kind panics if a Spec refers to a kind that is not in the catalogue, which no input can cause.
+func (c *Connection) Kind(name string) Kind {
 	return c.Kinds[slices.IndexFunc(c.Kinds, func(k Kind) bool { return k.TypeName() == typePrefix+name })]
 }
 

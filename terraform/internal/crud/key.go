@@ -72,7 +72,7 @@ func (o *operation[C, M]) refuseTakenKey(ctx context.Context, prior, plan object
 		filter[name] = values[i]
 	}
 	among := cmp.Or(o.KeyedAmong, o.Name)
-	_, _ = o.connection.kind(among).Reader(o.connection, Import).Each(deciding(ctx), filter, func(other lookup.Found) {
+	_, _ = o.connection.Kind(among).Reader(o.connection, Import).Each(deciding(ctx), filter, func(other lookup.Found) {
 		// What is skipped, such as a virtual mapping, may give way.
 		if other.Skip == "" && !o.ledger().Planned(promise.Object{Kind: among, ID: other.Text("id")}, promise.Replaces, promise.Removes) {
 			err = promise.TakenBy(attribute, plan.Text(attribute), other.Text("id"))

@@ -53,6 +53,7 @@ type Kind interface {
 type Facts struct {
 	Name, Retention, Credential                                                string
 	Key, Replace, Volatile, WriteOnly, Alternatives, ZeroMatters, ListingReads []string
+	ImportsSecrets                                                             []string
 	Refers                                                                     []Ref
 	Derived                                                                    map[string][]string
 	Combined, Tokens, Timed                                                    bool
@@ -104,7 +105,7 @@ func (k *kind[C, M]) Facts() Facts {
 	return Facts{
 		Name: k.Name, Retention: k.Retention, Credential: k.Credential,
 		Key: k.Key, Replace: k.Replace, Volatile: k.Volatile, WriteOnly: k.WriteOnly, Alternatives: k.Alternatives, ZeroMatters: k.ZeroMatters, ListingReads: k.ListingReads,
-		Refers: k.Refers, Derived: k.derived(), Combined: k.Combined,
+		ImportsSecrets: k.ImportsSecrets, Refers: k.Refers, Derived: k.derived(), Combined: k.Combined,
 		Tokens: k.Tokens != nil, Timed: k.Timed,
 		Holds: k.Holds.Stores != nil, Access: k.Access.Role != nil, Labels: k.Labels.Labeller != nil, AutoNamed: k.AutoNamed, Founds: k.Founds,
 		Uses: k.Uses.Kinds, Dependent: k.Dependent || k.Uses.Find != nil, Permits: k.Permits != nil, Mentions: k.Mentions != nil, GivenID: k.generation.GivesIDs,

@@ -58,6 +58,9 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 		return nil, nil
 	}
 	listing := &Listing[M]{Why: r.why, filter: filter}
+	if r.why == Declare {
+		listing.Why = Import
+	}
 	if listing.blank, err = r.decode(ctx, nil); err != nil {
 		return nil, err
 	}
@@ -69,10 +72,17 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 		if err != nil {
 			return nil, err
 		}
-		if listing.items[i] = nil; listed.Matches(filter) {
-			r.noteLookedUp(listed)
-			visit(lookup.Found{Fields: listed, Name: item.Name, Skip: item.Skip})
+		if listing.items[i] = nil; !listed.Matches(filter) {
+			continue
 		}
+		found := lookup.Found{Fields: listed, Name: item.Name, Skip: item.Skip}
+		if r.why == Declare {
+			if found.Declaration, err = r.declare(ctx, item, listed); err != nil {
+				return nil, err
+			}
+		}
+		r.noteLookedUp(listed)
+		visit(found)
 	}
 	return listing.gaps, nil
 }

@@ -85,7 +85,7 @@ func (o *operation[C, M]) checkReferences(ctx context.Context, prior, plan objec
 
 // CheckReferences is the check of a create, for an object that is made outside the life cycle.
 func (c *Connection) CheckReferences(ctx context.Context, kind string, config object.Fields) error {
-	return c.kind(kind).checkNew(ctx, c, config)
+	return c.Kind(kind).checkNew(ctx, c, config)
 }
 
 func (k *kind[C, M]) checkNew(ctx context.Context, connection *Connection, config object.Fields) error {
@@ -131,11 +131,11 @@ func (o *operation[C, M]) find(ctx context.Context, target promise.Object, trust
 	if errors.Is(err, influx.ErrNotFound) {
 		return "", false
 	}
-	tenant = c.kind(target.Kind).tenant(found)
+	tenant = c.Kind(target.Kind).tenant(found)
 	c.seen.Store(target, tenant)
 	return tenant, true
 }
 
 func (c *Connection) fetch(ctx context.Context, target promise.Object) (object.Fields, error) {
-	return c.kind(target.Kind).Reader(c, Probe).Fetch(deciding(ctx), target.ID)
+	return c.Kind(target.Kind).Reader(c, Probe).Fetch(deciding(ctx), target.ID)
 }

@@ -60,7 +60,7 @@ func (c *Connection) retentionOf(ctx context.Context, facts Facts, f object.Fiel
 
 func (c *Connection) inheritedRetention(ctx context.Context, facts Facts, f object.Fields) (time.Duration, error) {
 	for _, ref := range facts.Refers {
-		if outer := c.kind(ref.Kind).Facts(); ref.Within && outer.Retention != "" {
+		if outer := c.Kind(ref.Kind).Facts(); ref.Within && outer.Retention != "" {
 			parent, err := c.fetch(ctx, ref.in(f)[0].Object)
 			if err != nil {
 				return 0, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -43,6 +44,8 @@ type Spec[C, M any] struct {
 	// MaybeSecret names the maps whose values programs often mark secret. Terraform keeps that mark to itself, so there
 	// messages hide them all.
 	MaybeSecret []string
+	// ImportsSecrets names the sensitive inputs that an import stores. The programs that engines generate leave them out.
+	ImportsSecrets []string
 	// AutoNamed gives `name` a default under Pulumi, as the archived provider did.
 	AutoNamed bool
 
@@ -110,6 +113,8 @@ type Spec[C, M any] struct {
 	Import func(ctx context.Context, client C, text string) (string, error)
 	// List finds existing objects, for lookups and for adoption.
 	List func(ctx context.Context, client C, listing *Listing[M]) error
+	// Declare, if set, improves on how adoption writes a listed object as code, and adds what a new one would need.
+	Declare func(ctx context.Context, client C, m M, r *blueprint.Resource) error
 	// Lookup, if it has a Plural, adds a singular and a plural data source.
 	Lookup lookup.Spec
 }
@@ -125,6 +130,8 @@ const (
 	Lookup
 	// Probe only asks whether the object is there.
 	Probe
+	// Declare is a listing for Import that also writes each object down. A Spec never sees it.
+	Declare
 )
 
 // Ref is a top-level attribute, a string or a collection of them, that names objects of another kind.

@@ -16,14 +16,14 @@ import (
 // An import fills state with what the server holds. Leaving such a value out of the program does not ask for its
 // removal, so it stays until the program has declared the attribute once.
 
-// keepable tells the inputs that an import can bring. It never brings a secret.
-func keepable(name string, attribute schema.Attribute) bool {
-	return attribute.IsOptional() && !attribute.IsSensitive() && name != forceDestroy
+// keepable tells the inputs that an import can bring.
+func (k *kind[C, M]) keepable(name string, attribute schema.Attribute) bool {
+	return attribute.IsOptional() && (!attribute.IsSensitive() || slices.Contains(k.ImportsSecrets, name)) && name != forceDestroy
 }
 
 func (k *kind[C, M]) keepableInputs() (names []string) {
 	for name, attribute := range k.schema().Attributes {
-		if keepable(name, attribute) {
+		if k.keepable(name, attribute) {
 			names = append(names, name)
 		}
 	}

@@ -3,6 +3,7 @@ package crud
 import (
 	"context"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 )
@@ -15,12 +16,8 @@ type Uses[M any] struct {
 	Find  func(m M) []Use
 }
 
-// Use names an object by its ID, or by the last attribute of its key. It may have neither, and then names nothing.
-type Use struct {
-	Kind, ID, Name string
-	// In is the ID or the name of what contains the named object, or empty for anything.
-	In string
-}
+// Use is one object that a script names.
+type Use = lookup.Use
 
 // Profile is what a kind's facts say of one object.
 type Profile struct {

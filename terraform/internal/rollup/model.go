@@ -102,8 +102,13 @@ func Attributes(own map[string]schema.Attribute, isName ...validator.String) map
 	return all
 }
 
+const year = 365 * duration.Day
+
+// FitsWindow tells whether `every` may be that long.
+func FitsWindow(length time.Duration) bool { return time.Second <= length && length <= year }
+
 var withinAYear = attrs.Check(func(text string) error {
-	if value, _ := duration.Parse(text); value > 365*duration.Day {
+	if value, _ := duration.Parse(text); value > year {
 		return fmt.Errorf(`%q is too long: use at most "365d"`, text)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
@@ -100,6 +101,10 @@ func continuousQuery() crud.Kind {
 				}
 			}
 			return err
+		},
+		Declare: func(_ context.Context, _ *influxv1.Client, _ continuousQueryModel, r *blueprint.Resource) error {
+			r.Inputs["query"] = blueprint.File{Text: r.Inputs.Text("query") + "\n", Extension: "influxql"}
+			return nil
 		},
 		Lookup: lookup.Spec{
 			Plural: "v1_continuous_queries", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"stored_query"},

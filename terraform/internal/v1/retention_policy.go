@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
@@ -89,6 +90,12 @@ func retentionPolicy() crud.Kind {
 		Update:   updatePolicy,
 		Delete:   deletePolicy,
 		List:     listPolicies,
+		Declare: func(_ context.Context, _ *influxv1.Client, m policyModel, r *blueprint.Resource) error {
+			if attrs.DurationOf(m.ShardDuration) == duration.DefaultShard(attrs.DurationOf(m.Retention)) {
+				delete(r.Inputs, "shard_duration")
+			}
+			return nil
+		},
 		Lookup: lookup.Spec{
 			Plural: "v1_retention_policies", Required: []string{"database", "name"}, Filters: []string{"database"},
 			One: "Finds a retention policy of InfluxDB 1 by its database and name.",

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
@@ -112,6 +113,12 @@ func subscription() crud.Kind {
 				skipIfMonitoring(item, s.Database)
 			}
 			return err
+		},
+		Declare: func(_ context.Context, _ *influxv1.Client, m subscriptionModel, r *blueprint.Resource) error {
+			if m.Destinations.IsNull() {
+				r.GiveOnlyToNew(blueprint.Setting{Secret: true, List: true}, "destinations")
+			}
+			return nil
 		},
 		Lookup: lookup.Spec{
 			Plural: "v1_subscriptions", Required: []string{"database", "name"}, Optional: []string{"retention_policy"}, Filters: []string{"database", "retention_policy"},

@@ -92,6 +92,7 @@ func user() crud.Kind {
 			}
 			return err
 		},
+		Declare: crud.Withholding[*influxv1.Client, userModel]("password"),
 		Lookup: lookup.Spec{
 			Plural: "v1_users", Required: []string{"name"},
 			One: "Finds a user of InfluxDB 1 by name.",

@@ -15,6 +15,7 @@ import (
 const (
 	organizationType  = "influxdb_organization"
 	authorizationType = "influxdb_authorization"
+	memberType        = "influxdb_organization_member"
 	userType          = "influxdb_user"
 )
 
@@ -79,11 +80,14 @@ func (*Scope) Narrows(kind crud.Kind) bool {
 }
 
 // Survey lists one kind within the scope.
-func (s *Scope) Survey(ctx context.Context, kind crud.Kind) (lookup.Survey, error) {
-	survey, err := s.narrowed(ctx, kind)
+func (s *Scope) Survey(ctx context.Context, kind crud.Kind, why crud.Reason) (lookup.Survey, error) {
+	survey, err := s.narrowed(ctx, kind, kind.Reader(s.connection, why))
 	for i, entry := range survey.Entries {
 		if entry.Skip == "" {
 			survey.Entries[i].Skip = s.skipReason(kind, entry)
+		}
+		if d := entry.Declaration; d != nil && kind.TypeName() == authorizationType && d.Inputs.Text("user_id") == s.access.UserID {
+			delete(d.Inputs, "user_id") // On any server, a token belongs to the user in use unless it names another.
 		}
 	}
 	if gap := s.permissionGap(kind); gap != "" {
@@ -95,8 +99,7 @@ func (s *Scope) Survey(ctx context.Context, kind crud.Kind) (lookup.Survey, erro
 	return survey, err
 }
 
-func (s *Scope) narrowed(ctx context.Context, kind crud.Kind) (lookup.Survey, error) {
-	reader := kind.Reader(s.connection, crud.Import)
+func (s *Scope) narrowed(ctx context.Context, kind crud.Kind, reader lookup.Reader) (lookup.Survey, error) {
 	switch {
 	case s.orgID == "" || !s.Narrows(kind):
 		return lookup.Take(ctx, reader, nil)
@@ -127,6 +130,8 @@ func (s *Scope) skipReason(kind crud.Kind, entry lookup.Entry) string {
 		return "could be the token in use, as the server hashes tokens"
 	case kind.TypeName() == userType && entry.ID == s.access.UserID:
 		return "the user in use"
+	case kind.TypeName() == memberType && entry.Declaration != nil && entry.Declaration.Inputs.Text("user_id") == s.access.UserID:
+		return "the user in use, who owns each organization that it creates"
 	case s.stacked[[2]string{kind.TypeName(), entry.ID}]:
 		return "owned by a stack"
 	case entry.OrgID != "" && s.orgNames[entry.OrgID] == "" && s.access.Operator:

@@ -97,6 +97,7 @@ func pluginFile() crud.Kind {
 			}
 			return err
 		},
+		Declare: crud.Noting[client, pluginFileModel]("has no `content` in the code, as the server never shows it; a new server needs it"),
 		Lookup: lookup.Spec{
 			Plural: "v3_plugin_files", Required: []string{"path"}, Omit: []string{"content"},
 			One: "Finds a plugin file of InfluxDB 3 Core or Enterprise. The server knows only of those that a trigger uses.",

@@ -138,6 +138,7 @@ func trigger() crud.Kind {
 				return err
 			})
 		},
+		Declare: crud.Noting[client, triggerModel]("has no `arguments`, `run_async` or `error_behavior` in the code, so the server keeps those that it has"),
 		Lookup: lookup.Spec{
 			// Arguments often hold secrets, and a lookup's results cannot be marked as such.
 			Plural: "v3_triggers", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"arguments", "run_async", "error_behavior"},

@@ -56,7 +56,8 @@ type Reader interface {
 // Found is a listed object. Skip, if set, says why it must not be adopted.
 type Found struct {
 	object.Fields
-	Name, Skip string
+	Name, Skip  string
+	Declaration *Declaration
 }
 
 // filterOf is the arguments that a configuration sets.

@@ -1,6 +1,10 @@
 package lookup
 
-import "context"
+import (
+	"context"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
+)
 
 // Survey is what a kind's listing found, without the objects' attributes.
 type Survey struct {
@@ -15,6 +19,21 @@ type Entry struct {
 	OrgID, BucketID, Database string
 	// Skip, if set, says why the object must not be adopted.
 	Skip string
+	// Declaration is set if the reader makes them.
+	Declaration *Declaration
+}
+
+// A Declaration is an object as code, before it is linked to the others.
+type Declaration struct {
+	*blueprint.Resource
+	Uses []Use
+}
+
+// Use names an object by its ID, or by the last attribute of its key. It may have neither, and then names nothing.
+type Use struct {
+	Kind, ID, Name string
+	// In is the ID or the name of what contains the named object, or empty for anything.
+	In string
 }
 
 // Take lists a kind's objects for adoption.
@@ -22,7 +41,7 @@ func Take(ctx context.Context, reader Reader, filter map[string]string) (survey 
 	survey.Gaps, err = reader.Each(ctx, filter, func(found Found) {
 		survey.Entries = append(survey.Entries, Entry{
 			ID: found.Text("id"), Name: found.Name, OrgID: found.Text("org_id"), BucketID: found.Text("bucket_id"),
-			Database: found.Text("database"), Skip: found.Skip,
+			Database: found.Text("database"), Skip: found.Skip, Declaration: found.Declaration,
 		})
 	})
 	return survey, err

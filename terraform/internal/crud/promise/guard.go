@@ -84,7 +84,7 @@ func (c Consent) Doubt(what string, err error) error {
 
 func (c Consent) remedy() string {
 	return fmt.Sprintf("To delete them, set `force_destroy` to true, apply that alone, and try again. If the resource is no longer in the program, "+
-		"run once with %s=%s in the environment", settings.ForceDestroyVariable, shellWord(consentEntry(c.ID)))
+		"run once with %s=%s in the environment", settings.ForceDestroyVariable, ShellWord(consentEntry(c.ID)))
 }
 
 // LossError is the guard's refusal.

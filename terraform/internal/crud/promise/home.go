@@ -71,5 +71,5 @@ func NotHome(engine dialect.Engine, likeness Likeness, address string) error {
 	}
 	return fmt.Errorf("its state belongs to another server than the one now at %s, so nothing there is changed or deleted. "+
 		"Point the provider's `url` (or INFLUXDB_URL) back at the stack's own server. If this one is meant to take its place, "+
-		"refresh once with %s=%s in the environment", address, settings.AcceptServerVariable, shellWord(address))
+		"refresh once with %s=%s in the environment", address, settings.AcceptServerVariable, ShellWord(address))
 }

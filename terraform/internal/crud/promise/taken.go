@@ -19,7 +19,7 @@ func Taken(engine dialect.Engine, typeName, id string, cause error) error {
 
 // ImportCommand is ready to paste.
 func ImportCommand(engine dialect.Engine, typeName, id string) string {
-	return engine.ImportCommand(typeName, shellWord(id))
+	return engine.ImportCommand(typeName, ShellWord(id))
 }
 
 // TakenBy refuses to give an existing resource another object's key. The ID may be empty.
@@ -30,9 +30,9 @@ func TakenBy(attribute, value, id string) error {
 	return report.Invalid(attribute, "is %q, but that is taken: such an object already exists%s. Choose another, or first rename or delete that object in a run of its own", value, id)
 }
 
-// shellWord quotes an ID, if it needs that, for a command that users paste.
-func shellWord(text string) string {
-	if strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./%") == "" {
+// ShellWord quotes a text, if it needs that, for a command that users paste.
+func ShellWord(text string) string {
+	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./%") == "" {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -2,6 +2,7 @@ package influxv2
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -66,6 +67,13 @@ func MayNotWriteStacks(err error) bool {
 // ListStacks returns the stacks of one organization, or of all if the ID is empty. Retired ones are among them.
 func (c *Client) ListStacks(ctx context.Context, orgID string) ([]Stack, error) {
 	return c.stacks().ListByOrg(ctx, orgID)
+}
+
+// ExportStack writes the stack's objects, as they are now, as a template in JSON.
+func (c *Client) ExportStack(ctx context.Context, id string) (string, error) {
+	var template json.RawMessage
+	err := c.call(ctx, influx.Request{Method: http.MethodPost, Path: "/api/v2/templates/export", JSON: map[string]string{"stackID": id}, Repeatable: true}, &template)
+	return string(template), err
 }
 
 // CreateStack makes an empty stack.

@@ -151,6 +151,7 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 			}
 			return err
 		},
+		Declare: declareAuthorization,
 		Lookup: lookup.Spec{
 			Plural: "authorizations", Required: []string{"id"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"read_bucket_ids", "write_bucket_ids"}, Secrets: []string{"token"},

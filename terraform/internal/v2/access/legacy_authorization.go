@@ -131,6 +131,7 @@ func legacyAuthorization() crud.Kind {
 			}
 			return err
 		},
+		Declare: crud.Withholding[*influxv2.Client, legacyModel]("password"),
 		Lookup: lookup.Spec{
 			Plural: "legacy_authorizations", Optional: []string{"id", "username"}, Filters: []string{"org_id"},
 			One: "Finds a login for the 1.x API of InfluxDB 2 by its ID or username.",

@@ -114,7 +114,8 @@ func user() crud.Kind {
 			}
 			return c.UserID(ctx, text)
 		},
-		List: listUsers,
+		Declare: crud.Noting[*influxv2.Client, userModel]("has no `password` in the code, so the server keeps the one that it has"),
+		List:    listUsers,
 		Lookup: lookup.Spec{
 			Plural: "users", Required: []string{"id"}, Secrets: []string{"password"},
 			One: "Reads a user of InfluxDB 2 by ID." + membership,

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
@@ -112,6 +113,20 @@ func notificationEndpoint() crud.Kind {
 				l.Add(found.Name).Model.fromAPI(found)
 			}
 			return err
+		},
+		Declare: func(_ context.Context, _ *influxv2.Client, m endpointModel, r *blueprint.Resource) error {
+			for _, service := range []string{typeHTTP, typeSlack, typePagerDuty, typeTelegram} {
+				if r.Inputs[service] == nil {
+					continue
+				}
+				if service == typeSlack {
+					r.Withhold(service, "url")
+				}
+				for _, credential := range slices.Sorted(maps.Keys(m.SecretKeys.Elements())) {
+					r.Withhold(service, credential)
+				}
+			}
+			return nil
 		},
 		Lookup: lookup.Spec{
 			Plural: "notification_endpoints", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"}, Omit: []string{"slack"},

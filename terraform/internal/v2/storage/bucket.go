@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
@@ -129,8 +130,9 @@ func bucket() crud.Kind {
 			}
 			return err
 		},
-		Import: findBucket,
-		List:   listBuckets,
+		Import:  findBucket,
+		List:    listBuckets,
+		Declare: declareBucket,
 		Lookup: lookup.Spec{
 			Plural: "buckets", Required: []string{"name"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
 			One: "Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `org_id` is given.",
@@ -220,4 +222,13 @@ func listBuckets(ctx context.Context, c *influxv2.Client, l *crud.Listing[bucket
 		}
 	}
 	return err
+}
+
+func declareBucket(_ context.Context, _ *influxv2.Client, m bucketModel, r *blueprint.Resource) error {
+	delete(r.Inputs, "retention_period")
+	delete(r.Inputs, "type")
+	if attrs.DurationOf(m.ShardDuration) == duration.DefaultShard(m.retention()) {
+		delete(r.Inputs, "shard_duration")
+	}
+	return nil
 }

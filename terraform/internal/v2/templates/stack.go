@@ -130,6 +130,7 @@ func templateStack() crud.Kind {
 		Update:   updateStack,
 		Delete:   deleteStack,
 		List:     listStacks,
+		Declare:  declareStack,
 		Lookup: lookup.Spec{
 			Plural: "template_stacks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"template", "parameters", "checksums", "drifts"},

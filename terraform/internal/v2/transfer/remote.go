@@ -119,6 +119,7 @@ func remoteConnection() crud.Kind {
 			}
 			return err
 		},
+		Declare: crud.Withholding[*influxv2.Client, remoteModel]("token"),
 		Lookup: lookup.Spec{
 			Plural: "remote_connections", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a remote connection of InfluxDB 2 by its ID or name, without its token.",

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
@@ -89,6 +90,13 @@ func scraper() crud.Kind {
 				if item.Model.fromAPI(found); found.BucketID == "" {
 					item.Skip = "its bucket is deleted or may not be read"
 				}
+			}
+			return err
+		},
+		Declare: func(ctx context.Context, c *influxv2.Client, m scraperModel, r *blueprint.Resource) error {
+			attached, err := c.Scrapers().Labeller().Attached(ctx, m.ID.ValueString())
+			if len(attached) > 0 {
+				r.Inputs["label_ids"] = blueprint.IDsOf("label", attached)
 			}
 			return err
 		},

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
@@ -36,8 +37,15 @@ func (m *telegrafModel) fromAPI(c *influxv2.Client, t influxv2.Telegraf) {
 	m.ID, m.OrgID, m.URL = types.StringValue(t.ID), types.StringValue(t.OrgID), types.StringValue(c.TelegrafURL(t.ID))
 	m.Name, m.Description = types.StringValue(t.Name), types.StringValue(t.Description)
 	m.LabelIDs = attrs.StringSet(t.Labels.IDs())
-	if !m.Config.IsNull() { // Otherwise an import would write the secret into the generated program.
+	if !m.Config.IsNull() {
 		m.Config = sameTelegrafConfig.Value(m.Config, t.Config)
+	}
+}
+
+// found also takes the text, but only for an import: a lookup's result cannot be marked secret.
+func (m *telegrafModel) found(c *influxv2.Client, t influxv2.Telegraf, why crud.Reason) {
+	if m.fromAPI(c, t); why == crud.Import {
+		m.Config = types.StringValue(t.Config)
 	}
 }
 
@@ -45,7 +53,7 @@ func telegrafSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A configuration for Telegraf agents, stored in InfluxDB 2. An agent loads it with `telegraf --config URL`, " +
 			"given a token in `INFLUX_TOKEN` that may read `telegrafs`.\n\n" +
-			"Import by ID. The text may hold credentials, so it is not imported: the server keeps it until the program sets `config`.",
+			"Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
 			"org_id":      v2kind.OrgID(),
@@ -69,19 +77,20 @@ func telegrafConfig() crud.Kind {
 			}
 			return uses
 		}},
-		Refers:       []crud.Ref{v2kind.InOrg},
-		Labels:       v2kind.Labelled((*influxv2.Client).Telegrafs),
-		ListingReads: []string{"telegrafs"},
-		Replace:      []string{"org_id"},
-		Plan:         planTelegraf,
+		Refers:         []crud.Ref{v2kind.InOrg},
+		Labels:         v2kind.Labelled((*influxv2.Client).Telegrafs),
+		ListingReads:   []string{"telegrafs"},
+		Replace:        []string{"org_id"},
+		ImportsSecrets: []string{"config"},
+		Plan:           planTelegraf,
 		Create: func(ctx context.Context, c *influxv2.Client, m *telegrafModel) error {
 			made, err := c.CreateTelegraf(ctx, m.body())
 			m.fromAPI(c, made)
 			return err
 		},
-		Read: func(ctx context.Context, c *influxv2.Client, m *telegrafModel, _ crud.Reason) error {
+		Read: func(ctx context.Context, c *influxv2.Client, m *telegrafModel, why crud.Reason) error {
 			found, err := c.Telegrafs().Get(ctx, m.ID.ValueString())
-			m.fromAPI(c, found)
+			m.found(c, found, why)
 			return err
 		},
 		Update: updateTelegraf,
@@ -91,9 +100,14 @@ func telegrafConfig() crud.Kind {
 		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[telegrafModel]) error {
 			all, err := c.Telegrafs().ListByOrg(ctx, l.Filter("org_id"))
 			for _, found := range all {
-				l.Add(found.Name).Model.fromAPI(c, found)
+				l.Add(found.Name).Model.found(c, found, l.Why)
 			}
 			return err
+		},
+		Declare: func(_ context.Context, _ *influxv2.Client, m telegrafModel, r *blueprint.Resource) error {
+			r.Inputs["config"] = blueprint.File{Text: m.Config.ValueString(), Extension: "toml", Secret: true}
+			r.Note("has its text in a file, which may hold credentials: read it before you commit it")
+			return nil
 		},
 		Lookup: lookup.Spec{
 			Plural: "telegraf_configs", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},

@@ -93,7 +93,8 @@ func secret() crud.Kind {
 			}
 			return crud.JoinID(orgID, key), nil
 		},
-		List: listSecrets,
+		List:    listSecrets,
+		Declare: crud.Withholding[*influxv2.Client, secretModel]("value"),
 		Lookup: lookup.Spec{
 			Plural: "secrets", Required: []string{"org_id", "key"}, Filters: []string{"org_id"},
 			One: "Confirms that a secret of InfluxDB 2 exists. The server never returns its value.",

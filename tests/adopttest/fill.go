@@ -1,4 +1,4 @@
-package adopt
+package adopttest
 
 import (
 	"net/http"
@@ -9,11 +9,11 @@ import (
 
 type object = testserver.Object
 
-// handMade is a secret of every kind that the servers are filled with.
-const handMade = "hand-made-secret"
+// HandMade is a secret of every kind that the servers are filled with.
+const HandMade = "hand-made-secret"
 
-// fillInfluxDB2 makes one object of every kind by HTTP, and returns how many of each type there are to adopt.
-func fillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
+// FillInfluxDB2 makes one object of every kind by HTTP, and returns how many of each type there are to adopt.
+func FillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
 	listener := testserver.Listen(t, "").URL
 	org := s.CreateOrg("Usine de Besançon")
 	post := func(collection string, body object) string {
@@ -26,15 +26,15 @@ func fillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
 	s.Call(http.MethodPost, "/api/v2/buckets/"+forever+"/labels", object{"labelID": label})
 
 	user := s.Call(http.MethodPost, "/api/v2/users", object{"name": "Zoë"}).Get("id").Str
-	s.Call(http.MethodPost, "/api/v2/users/"+user+"/password", object{"password": handMade})
+	s.Call(http.MethodPost, "/api/v2/users/"+user+"/password", object{"password": HandMade})
 	s.Call(http.MethodPost, "/api/v2/orgs/"+org+"/members", object{"id": user})
 	s.Call(http.MethodPost, "/api/v2/buckets/"+forever+"/owners", object{"id": user})
 	permissions := []object{{"action": "write", "resource": object{"type": "buckets", "orgID": org, "id": forever}}}
 	post("authorizations", object{"permissions": permissions, "status": "inactive"})
 	login := s.Call(http.MethodPost, "/private/legacy/authorizations", object{"orgID": org, "token": "grafana", "permissions": permissions}).Get("id").Str
-	s.Call(http.MethodPost, "/private/legacy/authorizations/"+login+"/password", object{"password": handMade})
+	s.Call(http.MethodPost, "/private/legacy/authorizations/"+login+"/password", object{"password": HandMade})
 	post("dbrps", object{"bucketID": forever, "database": "telemetry", "retention_policy": "all"})
-	s.Call(http.MethodPatch, "/api/v2/orgs/"+org+"/secrets", object{"api/key": handMade})
+	s.Call(http.MethodPatch, "/api/v2/orgs/"+org+"/secrets", object{"api/key": HandMade})
 
 	post("tasks", object{"flux": "// Hourly\noption task = {name: \"mean\", every: 1h}\r\n\nfrom(bucket: \"first\") |> range(start: -1h) |> set(key: \"a\", value: \"${1}\")\n"})
 	post("variables", object{"name": "site", "arguments": object{"type": "constant", "values": []string{"b", "a"}}})
@@ -44,15 +44,15 @@ func fillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
 		"query":      object{"text": `from(bucket: "first") |> range(start: -1m) |> filter(fn: (r) => r._field == "t")`},
 		"thresholds": []object{{"type": "lesser", "level": "CRIT", "value": 0}, {"type": "range", "level": "OK", "min": 0, "max": 5, "within": false}},
 	})
-	hook := post("notificationEndpoints", object{"name": "Hook", "type": "http", "status": "active", "url": listener, "method": "POST", "authMethod": "bearer", "token": handMade})
-	post("notificationEndpoints", object{"name": "Chat", "type": "slack", "status": "active", "url": listener + "/" + handMade})
+	hook := post("notificationEndpoints", object{"name": "Hook", "type": "http", "status": "active", "url": listener, "method": "POST", "authMethod": "bearer", "token": HandMade})
+	post("notificationEndpoints", object{"name": "Chat", "type": "slack", "status": "active", "url": listener + "/" + HandMade})
 	post("notificationRules", object{"name": "Page", "type": "http", "status": "inactive", "endpointID": hook, "every": "1m", "statusRules": []object{{"currentLevel": "CRIT"}}})
-	post("telegrafs", object{"name": "Agents", "config": "[[outputs.influxdb_v2]]\r\n  token = \"" + handMade + "\"\r\n"})
+	post("telegrafs", object{"name": "Agents", "config": "[[outputs.influxdb_v2]]\r\n  token = \"" + HandMade + "\"\r\n"})
 	post("scrapers", object{"name": "Gateway", "type": "prometheus", "url": listener, "bucketID": forever})
 	dashboard := post("dashboards", object{"name": "Floor"})
 	cell := post("dashboards/"+dashboard+"/cells", object{"x": 0, "y": 0, "w": 4, "h": 4})
 	s.Call(http.MethodPatch, "/api/v2/dashboards/"+dashboard+"/cells/"+cell+"/view", object{"name": "Note", "properties": object{"shape": "chronograf-v2", "type": "markdown", "note": "Hi"}})
-	remote := post("remotes", object{"name": "Hub", "remoteURL": listener, "remoteAPIToken": handMade, "remoteOrgID": org})
+	remote := post("remotes", object{"name": "Hub", "remoteURL": listener, "remoteAPIToken": HandMade, "remoteOrgID": org})
 	post("replications", object{"name": "Up", "remoteID": remote, "localBucketID": forever, "remoteBucketName": "first", "maxQueueSizeBytes": 4 << 30})
 	post("templates/apply", object{"stackID": post("stacks", object{"name": "Monitoring"}), "template": object{"contents": []object{
 		{"apiVersion": "influxdata.com/v2alpha1", "kind": "Bucket", "metadata": object{"name": "stacked"}},
@@ -65,20 +65,22 @@ func fillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
 	}
 }
 
-func fillInfluxDB1(t *testing.T, s *testserver.Server) map[string]int {
+// FillInfluxDB1 is FillInfluxDB2 for that generation.
+func FillInfluxDB1(t *testing.T, s *testserver.Server) map[string]int {
 	s.InfluxQL(
 		`CREATE DATABASE "Températures ${été}"`,
 		`CREATE DATABASE plant WITH DURATION 30d NAME month`,
 		`CREATE RETENTION POLICY "for ever" ON plant DURATION INF REPLICATION 1`,
-		`CREATE USER "Zoë \"Z\"" WITH PASSWORD '`+handMade+`'`,
+		`CREATE USER "Zoë \"Z\"" WITH PASSWORD '`+HandMade+`'`,
 		`GRANT READ ON plant TO "Zoë \"Z\""`,
 		`CREATE CONTINUOUS QUERY hourly ON plant RESAMPLE EVERY 30m BEGIN SELECT mean(v) INTO "for ever".v FROM m GROUP BY time(60m) END`,
-		`CREATE SUBSCRIPTION copy ON plant.month DESTINATIONS ALL '`+testserver.Listen(t, "").URL+`/`+handMade+`'`,
+		`CREATE SUBSCRIPTION copy ON plant.month DESTINATIONS ALL '`+testserver.Listen(t, "").URL+`/`+HandMade+`'`,
 	)
 	return map[string]int{"Database": 2, "RetentionPolicy": 3, "User": 1, "Grant": 1, "ContinuousQuery": 1, "Subscription": 1}
 }
 
-func fillInfluxDB3(_ *testing.T, s *testserver.Server) map[string]int {
+// FillInfluxDB3 is FillInfluxDB2 for that generation.
+func FillInfluxDB3(_ *testing.T, s *testserver.Server) map[string]int {
 	post := func(route string, body object) { s.Configure3(http.MethodPost, route, body) }
 	post("database", object{"db": "plant/raw", "retention_period": "7d"})
 	post("database", object{"db": "forever"})

@@ -1,0 +1,85 @@
+package adopt
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/project"
+)
+
+const guideFile = "MIGRATION.md"
+
+// closingMessage tells what a project's code cannot say, and how to go on.
+type closingMessage struct {
+	options
+	objects  []adopted
+	settings []project.Setting
+}
+
+func (m closingMessage) write(out io.Writer) {
+	m.writeNotes(out)
+	fmt.Fprintf(out, "\nWrote %d resources to %s. ", len(m.objects), m.out)
+	if m.move.To == 0 {
+		fmt.Fprint(out, "With the provider's environment variables set for this server, import them:\n\n")
+	} else {
+		fmt.Fprintf(out, "Read its %s. Then, with the provider's environment variables set for the NEW server:\n\n", guideFile)
+	}
+	for _, command := range m.commands() {
+		fmt.Fprintln(out, "  "+command)
+	}
+	if secrets := m.secrets(); m.move.To == 0 && len(secrets) > 0 {
+		fmt.Fprint(out, "\nThe same code builds a new server, which also needs these secret settings. The import needs none, and never sends them.\n\n")
+		fmt.Fprintln(out, "  "+strings.Join(secrets, "\n  "))
+	}
+}
+
+// writeNotes gives each note once, with the first few resources that it is about.
+func (m closingMessage) writeNotes(out io.Writer) {
+	const mostNamed = 5
+	subjects := map[string][]string{}
+	for _, object := range m.objects {
+		for _, note := range slices.Compact(slices.Sorted(slices.Values(object.resource.Notes))) {
+			subjects[note] = append(subjects[note], object.logicalName)
+		}
+	}
+	for _, note := range slices.Sorted(maps.Keys(subjects)) {
+		named := subjects[note]
+		if others := len(named) - mostNamed; others > 0 {
+			named = append(named[:mostNamed], fmt.Sprintf("%d more", others))
+		}
+		fmt.Fprintf(out, "\nnote: each of these %s.\n  %s\n", m.format.rewordNote(note), strings.Join(named, ", "))
+	}
+}
+
+func (m closingMessage) secrets() (commands []string) {
+	for _, s := range m.settings {
+		switch {
+		case !s.Secret:
+		case m.language == project.HCL:
+			commands = append(commands, "export TF_VAR_"+s.Key+"=...")
+		default:
+			commands = append(commands, "pulumi config set --secret "+s.Key)
+		}
+	}
+	return commands
+}
+
+func (m closingMessage) commands() []string {
+	start := []string{shellquote.Join("cd", m.out), "pulumi install", "pulumi stack init"}
+	finish := []string{"pulumi import --file " + m.format.importFile + " --generate-code=false", "pulumi preview"}
+	if m.move.To != 0 {
+		finish = append(m.secrets(), "pulumi up")
+	}
+	if m.language == project.HCL {
+		start, finish = []string{start[0], "tofu init      # or terraform"}, []string{"tofu apply     # only imports", "rm " + m.format.importFile}
+		if m.move.To != 0 {
+			finish = append(m.secrets(), "tofu apply")
+		}
+	}
+	return append(start, finish...)
+}

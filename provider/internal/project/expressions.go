@@ -1,0 +1,155 @@
+package project
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
+)
+
+// A dialect is what differs between Terraform's language and PCL, from which Pulumi generates its own. Both have HCL's syntax.
+type dialect interface {
+	// identifier joins lower-case words.
+	identifier(words ...string) string
+	text(text string) hclwrite.Tokens
+	address(n Node) hcl.Traversal
+	setting(s Setting) hclwrite.Tokens
+	readFile(path string) hclwrite.Tokens
+	replace(in hclwrite.Tokens, placeholder string, by hclwrite.Tokens) hclwrite.Tokens
+}
+
+// writer turns inputs into expressions, and collects the files and settings that those refer to.
+type writer struct {
+	dialect
+	Project
+	nodes map[blueprint.Target]Node
+}
+
+func newWriter(d dialect, nodes []Node) *writer {
+	w := &writer{dialect: d, Project: Project{Files: Files{}}, nodes: map[blueprint.Target]Node{}}
+	for _, n := range nodes {
+		w.nodes[n.Target] = n
+	}
+	return w
+}
+
+// place is where a value stands.
+type place struct {
+	Node
+	attributes []string
+	// position counts from 1 within a list.
+	position int
+}
+
+func (p place) within(attribute string) place {
+	p.attributes = append(slices.Clone(p.attributes), attribute)
+	return p
+}
+
+// leading are the attributes that say which object this is, and so come first.
+var leading = []string{"org_id", "database", "table", "name", "username", "key", "description", "action", "type"}
+
+func inOrder(fields blueprint.Fields) []string {
+	rank := func(name string) uint { return uint(slices.Index(leading, name)) } // The others' -1 becomes the greatest.
+	return slices.SortedFunc(maps.Keys(fields), func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) })
+}
+
+func (w *writer) expression(value blueprint.Value, at place) hclwrite.Tokens {
+	var entries []hclwrite.ObjectAttrTokens
+	switch value := value.(type) {
+	case string:
+		return w.text(value)
+	case bool:
+		return hclwrite.TokensForValue(cty.BoolVal(value))
+	case float64:
+		return hclwrite.TokensForValue(cty.NumberFloatVal(value))
+	case blueprint.Link:
+		return w.reference(value)
+	case blueprint.File:
+		return w.file(value, at)
+	case blueprint.Setting:
+		return w.addSetting(value, at)
+	case blueprint.Blocks:
+		return w.expression(blueprint.List(value), at)
+	case blueprint.List:
+		elements := make([]hclwrite.Tokens, len(value))
+		for i, element := range value {
+			at.position = i + 1
+			elements[i] = w.expression(element, at)
+		}
+		return hclwrite.TokensForTuple(elements)
+	case blueprint.Map:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			entries = append(entries, hclwrite.ObjectAttrTokens{Name: w.text(key), Value: w.expression(value[key], at)})
+		}
+	case blueprint.Fields:
+		for _, name := range inOrder(value) {
+			entries = append(entries, hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(w.identifier(name)), Value: w.expression(value[name], at.within(name))})
+		}
+	}
+	return hclwrite.TokensForObject(entries)
+}
+
+func (w *writer) reference(link blueprint.Link) hclwrite.Tokens {
+	tokens := hclwrite.TokensForTraversal(append(w.address(w.nodes[link.Target]), hcl.TraverseAttr{Name: w.identifier(link.Attribute)}))
+	if link.Key == "" {
+		return tokens
+	}
+	return append(tokens, hclwrite.TokensForTuple([]hclwrite.Tokens{w.text(link.Key)})...)
+}
+
+// file puts a placeholder in the file for each link, and has the program fill it in.
+func (w *writer) file(file blueprint.File, at place) hclwrite.Tokens {
+	path := pathOf(at.Node, at.position, file.Extension)
+	tokens := w.readFile(path)
+	for _, link := range file.Links {
+		placeholder := strings.ToUpper(strings.Join(append(slices.Clone(w.nodes[link.Target].Words), link.Attribute), "_"))
+		for placeholder = "<" + placeholder + ">"; strings.Contains(file.Text, placeholder); {
+			placeholder = placeholder[:len(placeholder)-1] + "_>"
+		}
+		file.Text, tokens = strings.ReplaceAll(file.Text, link.Text, placeholder), w.replace(tokens, placeholder, w.reference(link))
+	}
+	w.Files[path] = []byte(file.Text)
+	return tokens
+}
+
+func (w *writer) addSetting(s blueprint.Setting, at place) hclwrite.Tokens {
+	named := Setting{Setting: s, Key: w.identifier(s.Name)}
+	if s.Name == "" {
+		named.Key = w.identifier(slices.Concat(at.Words, at.attributes)...)
+	}
+	w.Settings = append(w.Settings, named)
+	return w.setting(named)
+}
+
+// ordering lists the resource's dependencies and its ignored inputs, each as a tuple, or nil if there are none.
+func (w *writer) ordering(n Node) (after, ignored hclwrite.Tokens) {
+	var addresses, paths []hclwrite.Tokens
+	for _, target := range n.After {
+		if other := w.nodes[target]; !other.LookedUp {
+			addresses = append(addresses, hclwrite.TokensForTraversal(w.address(other)))
+		}
+	}
+	for _, attributes := range n.CreateOnly {
+		path := hcl.Traversal{hcl.TraverseRoot{Name: w.identifier(attributes[0])}}
+		for _, attribute := range attributes[1:] {
+			path = append(path, hcl.TraverseAttr{Name: w.identifier(attribute)})
+		}
+		paths = append(paths, hclwrite.TokensForTraversal(path))
+	}
+	if len(addresses) > 0 {
+		after = hclwrite.TokensForTuple(addresses)
+	}
+	if len(paths) > 0 {
+		ignored = hclwrite.TokensForTuple(paths)
+	}
+	return after, ignored
+}
+
+func quoted(text string) hclwrite.Tokens { return hclwrite.TokensForValue(cty.StringVal(text)) }

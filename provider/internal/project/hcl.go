@@ -1,0 +1,116 @@
+package project
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
+)
+
+type terraformDialect struct{}
+
+func (terraformDialect) identifier(words ...string) string { return strings.Join(words, "_") }
+
+func (terraformDialect) text(text string) hclwrite.Tokens { return quoted(text) }
+
+func (d terraformDialect) address(n Node) hcl.Traversal {
+	name := hcl.TraverseAttr{Name: d.identifier(n.Words...)}
+	if n.LookedUp {
+		return hcl.Traversal{hcl.TraverseRoot{Name: "data"}, hcl.TraverseAttr{Name: n.typeName()}, name}
+	}
+	return hcl.Traversal{hcl.TraverseRoot{Name: n.typeName()}, name}
+}
+
+func (terraformDialect) setting(s Setting) hclwrite.Tokens {
+	return hclwrite.TokensForTraversal(hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: s.Key}})
+}
+
+// readFile needs no escapes, as a path holds only plain words.
+func (terraformDialect) readFile(path string) hclwrite.Tokens {
+	return hclwrite.TokensForFunctionCall("file", hclwrite.Tokens{{Type: hclsyntax.TokenIdent, Bytes: []byte(`"${path.module}/` + path + `"`)}})
+}
+
+func (terraformDialect) replace(in hclwrite.Tokens, placeholder string, by hclwrite.Tokens) hclwrite.Tokens {
+	return hclwrite.TokensForFunctionCall("replace", in, quoted(placeholder), by)
+}
+
+func generateHCL(nodes []Node) Project {
+	w := newWriter(terraformDialect{}, nodes)
+	w.addBlock("main.tf", "terraform", nil, func(body *hclwrite.Body) {
+		body.AppendNewBlock("required_providers", nil).Body().SetAttributeValue("influxdb", cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal("seriesops/influxdb")}))
+	})
+	for _, n := range nodes {
+		keyword, name := "resource", w.identifier(n.Words...)
+		if n.LookedUp {
+			keyword = "data"
+		}
+		w.addBlock(strings.ToLower(titleOf(n.Kind))+".tf", keyword, []string{n.typeName(), name}, func(body *hclwrite.Body) { w.fillResource(body, n) })
+		if n.Exported {
+			w.addBlock("outputs.tf", "output", []string{name}, func(body *hclwrite.Body) {
+				body.SetAttributeRaw("value", w.reference(blueprint.Link{Target: n.Target, Attribute: "token"}))
+				body.SetAttributeValue("sensitive", cty.True)
+			})
+		}
+	}
+	for _, s := range w.Settings {
+		w.addBlock("variables.tf", "variable", []string{s.Key}, func(body *hclwrite.Body) { fillVariable(body, s) })
+	}
+	return w.Project
+}
+
+// addBlock keeps only the bytes, which are a small part of the tokens' size.
+func (w *writer) addBlock(file, keyword string, labels []string, fill func(*hclwrite.Body)) {
+	part := hclwrite.NewEmptyFile()
+	if len(w.Files[file]) > 0 {
+		part.Body().AppendNewline()
+	}
+	fill(part.Body().AppendNewBlock(keyword, labels).Body())
+	w.Files[file] = append(w.Files[file], part.Bytes()...)
+}
+
+func (w *writer) fillResource(body *hclwrite.Body, n Node) {
+	w.fill(body, n.Inputs, place{Node: n})
+	after, ignored := w.ordering(n)
+	if after != nil {
+		body.SetAttributeRaw("depends_on", after)
+	}
+	if ignored != nil {
+		body.AppendNewBlock("lifecycle", nil).Body().SetAttributeRaw("ignore_changes", ignored)
+	}
+}
+
+func (w *writer) fill(body *hclwrite.Body, fields blueprint.Fields, at place) {
+	for _, name := range inOrder(fields) {
+		blocks, areBlocks := fields[name].(blueprint.Blocks)
+		if !areBlocks {
+			body.SetAttributeRaw(name, w.expression(fields[name], at.within(name)))
+		}
+		for _, block := range blocks {
+			inner, _ := block.(blueprint.Fields)
+			w.fill(body.AppendNewBlock(name, nil).Body(), inner, at.within(name))
+		}
+	}
+}
+
+func fillVariable(body *hclwrite.Body, s Setting) {
+	typeOf := hclwrite.TokensForIdentifier("string")
+	if s.List {
+		typeOf = hclwrite.TokensForFunctionCall("list", typeOf)
+	}
+	body.SetAttributeRaw("type", typeOf)
+	if s.Description != "" {
+		body.SetAttributeValue("description", cty.StringVal(s.Description))
+	}
+	if s.Default != "" {
+		body.SetAttributeValue("default", cty.StringVal(s.Default))
+	} else if !s.Required {
+		body.SetAttributeValue("default", cty.NullVal(cty.String))
+	}
+	if s.Secret {
+		body.SetAttributeValue("sensitive", cty.True)
+	}
+}

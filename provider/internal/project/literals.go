@@ -1,0 +1,58 @@
+package project
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// literals takes awkward texts round Pulumi's generators. Each of those mangles some: Python's leaves backslashes
+// unescaped in long strings, Go's and YAML's take % and $ for their own, and PCL composes Unicode.
+type literals struct{ texts []string }
+
+var (
+	plainText = regexp.MustCompile(`^[\w ./:,()<>=+*#@!?;|-]*$`)
+	// standInText has a shape that no plain text has. Only YAML's generator leaves it unquoted.
+	standInText = regexp.MustCompile(`"text~\d+~"|text~\d+~`)
+)
+
+// standIn is the text itself if every generator keeps it.
+func (l *literals) standIn(text string) string {
+	if plainText.MatchString(text) {
+		return text
+	}
+	l.texts = append(l.texts, text)
+	return fmt.Sprintf("text~%d~", len(l.texts)-1)
+}
+
+// restore replaces each stand-in of the code by its text's literal.
+func (l *literals) restore(code []byte, language string) []byte {
+	return standInText.ReplaceAllFunc(code, func(standIn []byte) []byte {
+		number, _ := strconv.Atoi(strings.Trim(string(standIn), `"tex~`)) // The pattern leaves only digits.
+		text := l.texts[number]
+		if language == "yaml" {
+			text = strings.ReplaceAll(text, "$", "$$")
+		}
+		return []byte(literal(text))
+	})
+}
+
+var shortEscapes = map[rune]string{'"': `\"`, '\\': `\\`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
+
+// literal uses only the escapes that all six languages share. Go's \x and \U and JSON's surrogate pairs are not among them.
+func literal(text string) string {
+	var escaped strings.Builder
+	for _, c := range text {
+		switch {
+		case shortEscapes[c] != "":
+			escaped.WriteString(shortEscapes[c])
+		case unicode.IsPrint(c) || c > 0xFFFF:
+			escaped.WriteRune(c)
+		default:
+			fmt.Fprintf(&escaped, `\u%04x`, c)
+		}
+	}
+	return `"` + escaped.String() + `"`
+}

@@ -1,0 +1,38 @@
+package templates
+
+import (
+	"context"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+)
+
+// declareStack has the server write a template of the stack's objects, since it does not keep the one that made them.
+func declareStack(ctx context.Context, c *influxv2.Client, m stackModel, r *blueprint.Resource) error {
+	r.Owned = map[blueprint.Target]blueprint.Link{}
+	for key, id := range attrs.Entries(m.ObjectIDs) {
+		family, _, _ := strings.Cut(key, "/")
+		r.Owned[blueprint.Target{Kind: resourceOf[family], ID: id}] = blueprint.Link{Target: r.Target, Attribute: "object_ids", Key: key, Text: id}
+	}
+	if len(r.Owned) == 0 {
+		r.Note("holds no object, so it has no `template`; a new server needs one")
+		return nil
+	}
+	template, err := c.ExportStack(ctx, r.ID)
+	if err == nil {
+		err = isTemplate(template)
+	}
+	if err != nil {
+		r.Note("has no `template` in the code, which a new server needs, as its export failed: %s", err)
+		return ctx.Err()
+	}
+	r.GiveOnlyToNew(crud.FileOf(template, false), "template")
+	r.Note("has the server's export as its `template`, which only a new stack gets; to manage it here too, stop ignoring its changes")
+	if strings.Contains(template, `"secretRef"`) {
+		r.Note("has no `secrets` in the code; a new server needs them")
+	}
+	return nil
+}

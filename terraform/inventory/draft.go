@@ -1,0 +1,41 @@
+package inventory
+
+import (
+	"context"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/successor"
+)
+
+// Draft is Take, and also the program that declares what the server holds.
+func Draft(ctx context.Context, request Request) (Inventory, blueprint.Program, error) {
+	s, err := survey(ctx, request, crud.Declare, nil)
+	if err != nil {
+		return s.Inventory, blueprint.Program{}, err
+	}
+	return s.Inventory, blueprint.Program{Resources: link(ctx, s.connection, s.declared)}, ctx.Err()
+}
+
+// Move says where a server's set-up is to go.
+type Move = successor.Move
+
+// ErrNoWay is the error of a Move that leads to no later generation.
+var ErrNoWay = successor.ErrNoWay
+
+// DraftSuccessor is Take, and also the program that makes the equivalent on an empty server of a later generation.
+func DraftSuccessor(ctx context.Context, request Request, move Move) (Inventory, blueprint.Program, error) {
+	s, err := survey(ctx, request, crud.Declare, move.StartsFrom)
+	if err != nil {
+		return s.Inventory, blueprint.Program{}, err
+	}
+	old := successor.Server{Major: s.major}
+	for _, listing := range s.Listings {
+		old.Gaps = append(old.Gaps, listing.Gaps...)
+	}
+	for _, declaration := range s.declared {
+		old.Resources = append(old.Resources, declaration.Resource)
+	}
+	program, err := successor.Draft(old, move)
+	return s.Inventory, program, err
+}

@@ -1,0 +1,36 @@
+package sdks
+
+import (
+	"os"
+	"testing"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+	"github.com/seriesops/pulumi-influxdb/terraform/tests/adopttest"
+	"github.com/seriesops/pulumi-influxdb/terraform/tests/pulumitest"
+)
+
+// adoptedProject is the folder that influxdb-adopt writes for a server of every kind.
+func adoptedProject(t *testing.T, language string) string {
+	return adopttest.Generate(t, adopttest.AwkwardInfluxDB2(t), language).Dir
+}
+
+// proveAdoption imports a server of every kind as a project of the language, and builds an empty server with the same
+// code. It borrows the libraries that the quickstart has installed.
+func (p *project) proveAdoption(language string, launch launcher, build func(*project)) {
+	t := p.t
+	original, empty := adopttest.AwkwardInfluxDB2(t), testserver.InfluxDB2(t)
+	proxy := testserver.NewProxy(t, original)
+	generated := adopttest.Generate(t, original, language)
+	open := func(s *testserver.Server) *project {
+		opened := &project{Stack: pulumitest.FromFolder(t, generated.Dir, pulumitest.On(s), pulumitest.Env("PATH", os.Getenv("PATH"))), t: t}
+		opened.installPlugin(builtPackage(t, "plugin", "pulumi-resource-influxdb-v"+version(t)+"-*.tar.gz"))
+		return opened
+	}
+	imported, fresh := open(proxy.Front), open(empty)
+	build(imported)
+	host := startHost(t, imported.Dir, launch)
+	adopttest.AssertImports(t, imported.Stack, proxy, host)
+	generated.Configure(fresh.Stack)
+	fresh.Up(host)
+	adopttest.AssertSame(t, original, empty)
+}
