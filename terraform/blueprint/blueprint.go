@@ -26,8 +26,8 @@ type Resource struct {
 	Inputs       Fields
 	// Skip, if set, says why a program must not manage the object.
 	Skip string
-	// LookedUp marks an object that the program only finds, by its Inputs.
-	LookedUp bool
+	// Lookup, if set, names the lookup by which the program only finds the object. The Inputs are its arguments.
+	Lookup string
 	// CreateOnly are the paths of the inputs that an import cannot bring, so that only a new object gets them.
 	CreateOnly [][]string
 	// After are the objects that must exist first, although no input is a Link to them.

@@ -14,7 +14,7 @@ func Draft(ctx context.Context, request Request) (Inventory, blueprint.Program, 
 	if err != nil {
 		return s.Inventory, blueprint.Program{}, err
 	}
-	return s.Inventory, blueprint.Program{Resources: link(ctx, s.connection, s.declared)}, ctx.Err()
+	return s.Inventory, blueprint.Program{Resources: link(ctx, s)}, ctx.Err()
 }
 
 // Move says where a server's set-up is to go.

@@ -81,6 +81,7 @@ type surveyed struct {
 	Inventory
 	connection *crud.Connection
 	major      int
+	ownUserID  string
 	declared   []*lookup.Declaration
 }
 
@@ -108,6 +109,9 @@ func survey(ctx context.Context, request Request, why crud.Reason, accepts func(
 	scope, err := scopeOf(ctx, s.connection, server, request.Org)
 	if err != nil {
 		return s, err
+	}
+	if scope != nil {
+		s.ownUserID = scope.OwnUserID()
 	}
 	for _, kind := range kinds {
 		if request.Org != "" && len(request.Types) == 0 && !scope.Narrows(kind) {

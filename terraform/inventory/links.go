@@ -14,6 +14,7 @@ import (
 // linker turns what objects say of each other into links between a program's resources.
 type linker struct {
 	connection *crud.Connection
+	ownUser    blueprint.Target
 	program    []*blueprint.Resource
 	// ids has the link to the ID of each object that the program makes or finds, and a zero one for those that it cannot.
 	ids map[blueprint.Target]blueprint.Link
@@ -24,9 +25,11 @@ type linker struct {
 	needs map[blueprint.Target][]blueprint.Target
 }
 
-func link(ctx context.Context, connection *crud.Connection, declared []*lookup.Declaration) []*blueprint.Resource {
+func link(ctx context.Context, s surveyed) []*blueprint.Resource {
+	declared := s.declared
 	l := linker{
-		connection: connection, ids: map[blueprint.Target]blueprint.Link{}, needs: map[blueprint.Target][]blueprint.Target{},
+		connection: s.connection, ownUser: blueprint.Target{Kind: "user", ID: s.ownUserID},
+		ids: map[blueprint.Target]blueprint.Link{}, needs: map[blueprint.Target][]blueprint.Target{},
 		named: map[[2]string][]*blueprint.Resource{}, spelled: map[string][]blueprint.Link{},
 	}
 	slices.SortFunc(declared, func(a, b *lookup.Declaration) int { return compare(a.Target, b.Target) })
@@ -104,7 +107,13 @@ func (l *linker) lookUp(ctx context.Context, target blueprint.Target) blueprint.
 	if err != nil {
 		return l.ids[target]
 	}
-	r := &blueprint.Resource{Target: target, Name: "existing " + found.Text("name"), LookedUp: true, Inputs: blueprint.Fields{"name": found.Text("name")}}
+	r := &blueprint.Resource{Target: target, Name: "existing " + found.Text("name"), Lookup: target.Kind, Inputs: blueprint.Fields{"name": found.Text("name")}}
+	if target.Kind == "user" {
+		r.Lookup = "user_id"
+	}
+	if target == l.ownUser { // On another server it may have another name.
+		r.Name, r.Inputs = "own", blueprint.Fields{}
+	}
 	if slices.Contains(kind.Facts().Key, "org_id") {
 		r.Inputs["org_id"] = blueprint.IDOf("organization", found.Text("org_id"))
 	}

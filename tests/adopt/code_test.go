@@ -35,11 +35,15 @@ func workspaceOf(t *testing.T, cli string, p adopttest.Project, s *testserver.Se
 }
 
 func configured(w *terraformtest.Workspace, p adopttest.Project) *terraformtest.Workspace {
+	var values strings.Builder
 	for key, value := range p.Settings() {
-		if w.Env["TF_VAR_"+key] = value; strings.HasSuffix(key, "destinations") {
-			w.Env["TF_VAR_"+key] = fmt.Sprintf("[%q]", value)
+		if strings.HasSuffix(key, "destinations") {
+			fmt.Fprintf(&values, "%s = [%q]\n", key, value)
+		} else {
+			fmt.Fprintf(&values, "%s = %q\n", key, value)
 		}
 	}
+	w.Write("terraform.tfvars", values.String())
 	return w
 }
 
@@ -69,6 +73,12 @@ func TestProjectImportsAndRebuilds(t *testing.T) {
 				}
 				return s
 			}
+			assertSame := func(t *testing.T, built *testserver.Server) {
+				if name == "1" { // Every new database gets this policy.
+					built.InfluxQL("DROP RETENTION POLICY autogen ON plant")
+				}
+				adopttest.AssertSame(t, original, built)
+			}
 			t.Run("yaml", func(t *testing.T) {
 				t.Parallel()
 				proxy, built := testserver.NewProxy(t, original), empty(t)
@@ -83,7 +93,7 @@ func TestProjectImportsAndRebuilds(t *testing.T) {
 				p.Configure(fresh)
 				fresh.Up()
 				fresh.ExpectNoChanges("--refresh")
-				adopttest.AssertSame(t, original, built)
+				assertSame(t, built)
 				fresh.Destroy()
 			})
 			t.Run("hcl", func(t *testing.T) {
@@ -101,7 +111,7 @@ func TestProjectImportsAndRebuilds(t *testing.T) {
 				w.Write("imports.tf", "")
 				w.Write("processing.tf", withPluginText(p.Files["processing.tf"], "path = \"idle.py\"\n", fmt.Sprintf("content = %q\n", plugin)))
 				w.Apply()
-				adopttest.AssertSame(t, original, built)
+				assertSame(t, built)
 			})
 		})
 	}

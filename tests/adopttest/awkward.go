@@ -25,7 +25,7 @@ func AwkwardInfluxDB2(t *testing.T) *testserver.Server {
 	bucket := func(name string) string {
 		return s.Get("/api/v2/buckets?orgID=" + org + "&name=" + name).Get("buckets.0.id").Str
 	}
-	label := post("labels", object{"name": `C:\${x}"`, "properties": object{Awkward: Awkward, "true": "null", "123": "1e3", "fn::join": "~", "a: b": "- #c", "camelKey": "2024-01-01"}})
+	label := s.Call(http.MethodPost, "/api/v2/labels", object{"orgID": org, "name": `C:\${x}"`, "properties": object{Awkward: Awkward, "true": "null", "123": "1e3", "fn::join": "~", "a: b": "- #c", "camelKey": "2024-01-01"}}).Get("label.id").Str
 	odd := post("buckets", object{"name": "import", "description": Awkward, "retentionRules": []object{{"type": "expire", "everySeconds": 30 * 86400, "shardGroupDurationSeconds": 7200}}})
 	s.Call(http.MethodPost, "/api/v2/scrapers/"+s.Get("/api/v2/scrapers?orgID="+org).Get("configurations.0.id").Str+"/labels", object{"labelID": label})
 	post("variables", object{"name": "odd", "selected": []string{"no"}, "arguments": object{"type": "constant", "values": []string{"no", "", " x ", Awkward}}})

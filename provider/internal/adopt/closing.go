@@ -60,6 +60,10 @@ func (m closingMessage) secrets() (commands []string) {
 	for _, s := range m.settings {
 		switch {
 		case !s.Secret:
+		case m.language == project.HCL && s.List:
+			commands = append(commands, "export TF_VAR_"+s.Key+`='["..."]'`)
+		case s.List:
+			commands = append(commands, "pulumi config set --secret "+s.Key+"   # with commas between the entries")
 		case m.language == project.HCL:
 			commands = append(commands, "export TF_VAR_"+s.Key+"=...")
 		default:

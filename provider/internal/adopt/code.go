@@ -41,7 +41,7 @@ func writeProject(ctx context.Context, o options, version string, progress io.Wr
 	if err != nil {
 		return found, closing, err
 	}
-	objects = slices.DeleteFunc(objects, func(object adopted) bool { return object.resource.LookedUp })
+	objects = slices.DeleteFunc(objects, func(object adopted) bool { return object.resource.Lookup != "" })
 	if o.move.To != 0 {
 		generated.Files[guideFile] = []byte(program.Guide)
 	} else {

@@ -132,7 +132,7 @@ func (w *writer) addSetting(s blueprint.Setting, at place) hclwrite.Tokens {
 func (w *writer) ordering(n Node) (after, ignored hclwrite.Tokens) {
 	var addresses, paths []hclwrite.Tokens
 	for _, target := range n.After {
-		if other := w.nodes[target]; !other.LookedUp {
+		if other := w.nodes[target]; other.Lookup == "" {
 			addresses = append(addresses, hclwrite.TokensForTraversal(w.address(other)))
 		}
 	}

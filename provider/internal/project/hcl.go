@@ -19,7 +19,7 @@ func (terraformDialect) text(text string) hclwrite.Tokens { return quoted(text) 
 
 func (d terraformDialect) address(n Node) hcl.Traversal {
 	name := hcl.TraverseAttr{Name: d.identifier(n.Words...)}
-	if n.LookedUp {
+	if n.Lookup != "" {
 		return hcl.Traversal{hcl.TraverseRoot{Name: "data"}, hcl.TraverseAttr{Name: n.typeName()}, name}
 	}
 	return hcl.Traversal{hcl.TraverseRoot{Name: n.typeName()}, name}
@@ -41,11 +41,11 @@ func (terraformDialect) replace(in hclwrite.Tokens, placeholder string, by hclwr
 func generateHCL(nodes []Node) Project {
 	w := newWriter(terraformDialect{}, nodes)
 	w.addBlock("main.tf", "terraform", nil, func(body *hclwrite.Body) {
-		body.AppendNewBlock("required_providers", nil).Body().SetAttributeValue("influxdb", cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal("seriesops/influxdb")}))
+		body.AppendNewBlock("required_providers", nil).Body().SetAttributeValue("influxdb", cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal("registry.terraform.io/seriesops/influxdb")}))
 	})
 	for _, n := range nodes {
 		keyword, name := "resource", w.identifier(n.Words...)
-		if n.LookedUp {
+		if n.Lookup != "" {
 			keyword = "data"
 		}
 		w.addBlock(strings.ToLower(titleOf(n.Kind))+".tf", keyword, []string{n.typeName(), name}, func(body *hclwrite.Body) { w.fillResource(body, n) })

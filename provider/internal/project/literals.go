@@ -14,13 +14,15 @@ type literals struct{ texts []string }
 
 var (
 	plainText = regexp.MustCompile(`^[\w ./:,()<>=+*#@!?;|-]*$`)
+	// YAML's generator leaves keys unquoted, where these would not be text.
+	yamlValue = regexp.MustCompile(`^(?i)(true|false|null|[\d.+-].*)$`)
 	// standInText has a shape that no plain text has. Only YAML's generator leaves it unquoted.
 	standInText = regexp.MustCompile(`"text~\d+~"|text~\d+~`)
 )
 
 // standIn is the text itself if every generator keeps it.
 func (l *literals) standIn(text string) string {
-	if plainText.MatchString(text) {
+	if plainText.MatchString(text) && !yamlValue.MatchString(text) {
 		return text
 	}
 	l.texts = append(l.texts, text)

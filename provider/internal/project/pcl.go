@@ -47,7 +47,7 @@ func (w *writer) writePCL(nodes []Node) []byte {
 			w.Files[resources] = append(w.Files[resources], "\n// "+titleOf(n.Kind)...)
 		}
 		name := w.identifier(n.Words...)
-		if n.LookedUp {
+		if n.Lookup != "" {
 			part := hclwrite.NewEmptyFile()
 			part.Body().SetAttributeRaw(name, hclwrite.TokensForFunctionCall("invoke", quoted(names.FunctionToken(n.typeName())), w.expression(n.Inputs, place{Node: n})))
 			w.Files[resources] = append(append(w.Files[resources], '\n'), part.Bytes()...)

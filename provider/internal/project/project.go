@@ -25,7 +25,7 @@ type Node struct {
 	Words []string
 }
 
-func (n Node) typeName() string { return "influxdb_" + n.Kind }
+func (n Node) typeName() string { return "influxdb_" + cmp.Or(n.Lookup, n.Kind) }
 
 // A Setting is one of the program's, under its name in the language.
 type Setting struct {

@@ -49,3 +49,18 @@ func (o *operation[C, M]) ignoredForms(d draft) []string {
 	}
 	return nil
 }
+
+// keepImportedForm plans no change if the program differs from an import only in which forms it uses. An import can fill
+// only one of them, as the engines would write them all into the programs that they generate.
+func (o *operation[C, M]) keepImportedForm(d draft) {
+	for name := range d.plan {
+		isForm := slices.Contains(o.Alternatives, name)
+		if isForm && !slices.Contains(o.memory.Undeclared, name) || !isForm && d.changes(name) {
+			return
+		}
+	}
+	for _, name := range o.Alternatives {
+		o.call.Restated = o.call.Restated || d.changes(name)
+		d.plan[name] = d.prior[name]
+	}
+}

@@ -25,7 +25,7 @@ type Change[M any] struct {
 	Now time.Time
 
 	replaced, undecided, retired []string
-	deleteFirst                  bool
+	deleteFirst, sameMeaning     bool
 	config                       object.Fields
 }
 
@@ -37,6 +37,9 @@ func (c *Change[M]) MayReplace(attribute string) { c.undecided = append(c.undeci
 
 // DeleteFirst is for a replacement that cannot exist beside the object, although their keys differ.
 func (c *Change[M]) DeleteFirst() { c.deleteFirst = true }
+
+// SameMeaning notes that the Alternatives say what they did before, in whichever form.
+func (c *Change[M]) SameMeaning() { c.sameMeaning = true }
 
 // Retire notes that the update ends, or may end, one of the kind's Tokens.
 func (c *Change[M]) Retire(id string) { c.retired = append(c.retired, id) }

@@ -135,6 +135,9 @@ func (o *operation[C, M]) draftUpdate(ctx context.Context, d draft) (*Change[M],
 	}
 	// Plan may have found that a differing value means the same as before.
 	change.replaced = slices.DeleteFunc(change.replaced, func(name string) bool { return d.plan[name].Equal(d.prior[name]) })
+	if change.sameMeaning && !change.Replacing() {
+		o.keepImportedForm(d)
+	}
 	same := !change.Replacing() && !d.changesAnything()
 	for _, name := range unconfigured {
 		if same {

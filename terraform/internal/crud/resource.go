@@ -26,6 +26,7 @@ var _ interface {
 	resource.ResourceWithIdentity
 	resource.ResourceWithImportState
 	resource.ResourceWithModifyPlan
+	resource.ResourceWithUpgradeState
 	resource.ResourceWithValidateConfig
 } = (*managed[any, any])(nil)
 
@@ -39,6 +40,7 @@ func (r *managed[C, M]) Metadata(_ context.Context, _ resource.MetadataRequest, 
 
 func (r *managed[C, M]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = noteReplacements(r.withTwins(r.withKeepableInputs(r.schema())), r.replacers())
+	resp.Schema.Version = r.schemaVersion()
 }
 
 func (r *managed[C, M]) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {

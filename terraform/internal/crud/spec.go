@@ -23,6 +23,10 @@ type Spec[C, M any] struct {
 	// Schema must have a computed string "id". Its description ends with a paragraph that starts "Import by".
 	Schema func() schema.Schema
 
+	// TerraformVersion is the schema's version under Terraform. It is 1 where the community provider's state is at that
+	// version, which Terraform would otherwise refuse, or has no "id", which the upgrade makes of the Key.
+	TerraformVersion int64
+
 	// Key names the string attributes that no two objects of the kind share. Where the server gives no IDs, the ID is the
 	// one value, or JoinID of several.
 	Key []string

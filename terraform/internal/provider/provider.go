@@ -80,7 +80,7 @@ func (p *influxProvider) Resources(context.Context) []func() resource.Resource {
 }
 
 func (p *influxProvider) DataSources(context.Context) []func() datasource.DataSource {
-	var sources []func() datasource.DataSource
+	sources := v2.DataSources(p.engine)
 	for _, kind := range p.kinds {
 		sources = append(sources, kind.DataSources(p.engine)...)
 	}

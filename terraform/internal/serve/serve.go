@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 	"github.com/hashicorp/terraform-plugin-mux/tf5muxserver"
 	"github.com/mitchellh/go-ps"
@@ -35,7 +36,8 @@ func Run(version string, debug bool) error {
 	if debug {
 		options = append(options, tf6server.WithManagedDebug())
 	}
-	return tf6server.Serve(address, providerserver.NewProtocol6(provider.New(version, engine)), options...)
+	framework := providerserver.NewProtocol6(provider.New(version, engine))
+	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return restating{framework().(protocol6Server)} }, options...)
 }
 
 // Protocol5 serves InfluxDB 1 and 3 alone, because the resources of InfluxDB 2 need nested attributes.

@@ -4,6 +4,7 @@ package v2
 import (
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
@@ -37,4 +38,9 @@ func EphemeralResources(engine dialect.Engine) []func() ephemeral.EphemeralResou
 	return []func() ephemeral.EphemeralResource{
 		func() ephemeral.EphemeralResource { return access.EphemeralAuthorization(engine) },
 	}
+}
+
+// DataSources lists the lookups that are of no kind.
+func DataSources(engine dialect.Engine) []func() datasource.DataSource {
+	return []func() datasource.DataSource{func() datasource.DataSource { return access.UserID(engine) }}
 }

@@ -71,6 +71,9 @@ func (s *Scope) findStacked(ctx context.Context) error {
 	return err
 }
 
+// OwnUserID is empty if the credentials may not see their user.
+func (s *Scope) OwnUserID() string { return s.access.UserID }
+
 // OrgName is empty for an unknown ID.
 func (s *Scope) OrgName(id string) string { return s.orgNames[id] }
 

@@ -30,6 +30,8 @@ type Call struct {
 
 	// DeleteFirst is set by a plan whose replacement cannot exist beside the object.
 	DeleteFirst bool
+	// Restated is set by a plan that keeps an imported state, although the program gives it in another form.
+	Restated bool
 	// Retires is set by the plan of an update, to the IDs of the tokens that it deletes or may delete.
 	Retires []string
 	// StateChanged is set by an apply that fails, and returns a state which must be stored all the same.

@@ -82,9 +82,10 @@ func authorization() crud.Kind { return v2kind.Define(authorizationSpec()) }
 func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 	const unmarked = " Pulumi does not mark a function's result as secret, so wrap `token` in a secret before passing it on."
 	return crud.Spec[*influxv2.Client, authorizationModel]{
-		Name:    "authorization",
-		Schema:  authorizationSchema,
-		Permits: func(m authorizationModel) []string { return m.permitted().Rights() },
+		Name:             "authorization",
+		Schema:           authorizationSchema,
+		TerraformVersion: 1,
+		Permits:          func(m authorizationModel) []string { return m.permitted().Rights() },
 		Refers: []crud.Ref{
 			v2kind.InOrg,
 			{Attribute: "user_id", Kind: "user", Within: true},

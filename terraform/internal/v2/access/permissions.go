@@ -165,6 +165,7 @@ func validatePermissions(ctx context.Context, config authorizationModel) error {
 func planPermissions(change *crud.Change[authorizationModel]) {
 	config, prior, plan := change.Config, change.Prior, &change.Plan
 	if config.knowsPermitted() && config.permitted().Same(prior.permitted()) {
+		change.SameMeaning()
 		if !config.Permissions.IsNull() && config.listedForAPI().Same(prior.listedForAPI()) {
 			plan.Permissions = prior.Permissions
 		}

@@ -54,6 +54,9 @@ func planBucket(ctx context.Context, c *influxv2.Client, change *crud.Change[buc
 	if err := planShardDuration(change); err != nil || change.Creating || change.Replacing() {
 		return err
 	}
+	if plan.RetentionPeriod.Equal(prior.RetentionPeriod) {
+		change.SameMeaning()
+	}
 	if attrs.Given(plan.Name) && !plan.Name.Equal(prior.Name) {
 		v2kind.WarnOfBucketRename(ctx, prior.Name.ValueString(), plan.Name.ValueString())
 	}

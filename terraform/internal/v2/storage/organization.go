@@ -54,13 +54,14 @@ func organizationSchema() schema.Schema {
 
 func organization() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, organizationModel]{
-		Name:         "organization",
-		Schema:       organizationSchema,
-		Key:          []string{"name"},
-		ListingReads: []string{"orgs"},
-		NeedsNew:     v2kind.NotOnCloud("`url` names InfluxDB Cloud, whose API cannot create organizations: look up or import the one that the token belongs to"),
-		AutoNamed:    true,
-		Holds:        crud.Holds[*influxv2.Client, organizationModel]{What: "the organization", Stores: organizationStores},
+		Name:             "organization",
+		Schema:           organizationSchema,
+		TerraformVersion: 1,
+		Key:              []string{"name"},
+		ListingReads:     []string{"orgs"},
+		NeedsNew:         v2kind.NotOnCloud("`url` names InfluxDB Cloud, whose API cannot create organizations: look up or import the one that the token belongs to"),
+		AutoNamed:        true,
+		Holds:            crud.Holds[*influxv2.Client, organizationModel]{What: "the organization", Stores: organizationStores},
 		Access: crud.Access[*influxv2.Client, organizationModel]{Role: func(ctx context.Context, c *influxv2.Client, m organizationModel) (string, error) {
 			own, err := c.RunsIn(ctx, m.ID.ValueString())
 			if own {

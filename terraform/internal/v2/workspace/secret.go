@@ -46,14 +46,15 @@ func secretSchema() schema.Schema {
 
 func secret() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, secretModel]{
-		Name:         "secret",
-		Schema:       secretSchema,
-		Key:          []string{"org_id", "key"},
-		Refers:       []crud.Ref{v2kind.InOrg},
-		ListingReads: []string{"secrets"},
-		Derived:      map[string][]string{"id": {"org_id", "key"}},
-		Replace:      []string{"org_id", "key"},
-		WriteOnly:    []string{"value"},
+		Name:             "secret",
+		Schema:           secretSchema,
+		TerraformVersion: 1,
+		Key:              []string{"org_id", "key"},
+		Refers:           []crud.Ref{v2kind.InOrg},
+		ListingReads:     []string{"secrets"},
+		Derived:          map[string][]string{"id": {"org_id", "key"}},
+		Replace:          []string{"org_id", "key"},
+		WriteOnly:        []string{"value"},
 		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[secretModel]) error {
 			return change.NeedsToCreate("value")
 		},
