@@ -6,7 +6,7 @@ FUZZ_TIME := 30s
 
 .PHONY: bench fuzz
 
-bench: tools $(PLUGIN) ## Measure speed and memory; PART=Start runs one part
+bench: tools provider ## Measure speed and memory; PART=Start runs one part
 	cd tests/bench && go test -run '^$$' -bench '$(PART)' -benchtime 1x -timeout 2h $(BENCH_FLAGS)
 
 fuzz: ## Run each fuzz target for FUZZ_TIME; `make test` runs only their seeds

@@ -25,6 +25,8 @@ $(TERRAFORM_PROVIDER): $(filter terraform/%,$(GO_SOURCES)) VERSION
 	go build -C terraform -ldflags '$(LDFLAGS)' -o ../$@ .
 	@touch $@
 
+bin/influxdb-adopt: $(SCHEMA_STAMP)
+
 $(COMMANDS): $(GO_SOURCES) VERSION
 	$(NEED_GO)
 	go build -C provider -ldflags '$(LDFLAGS)' -o ../$@ ./cmd/$(@F)

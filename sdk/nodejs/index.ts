@@ -265,6 +265,11 @@ export const getUser: typeof import("./getUser").getUser = null as any;
 export const getUserOutput: typeof import("./getUser").getUserOutput = null as any;
 utilities.lazyLoad(exports, ["getUser","getUserOutput"], () => require("./getUser"));
 
+export { GetUserIdArgs, GetUserIdResult, GetUserIdOutputArgs } from "./getUserId";
+export const getUserId: typeof import("./getUserId").getUserId = null as any;
+export const getUserIdOutput: typeof import("./getUserId").getUserIdOutput = null as any;
+utilities.lazyLoad(exports, ["getUserId","getUserIdOutput"], () => require("./getUserId"));
+
 export { GetUsersResult } from "./getUsers";
 export const getUsers: typeof import("./getUsers").getUsers = null as any;
 export const getUsersOutput: typeof import("./getUsers").getUsersOutput = null as any;

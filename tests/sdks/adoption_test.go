@@ -2,6 +2,7 @@ package sdks
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
@@ -21,8 +22,11 @@ func (p *project) proveAdoption(language string, launch launcher, build func(*pr
 	original, empty := adopttest.AwkwardInfluxDB2(t), testserver.InfluxDB2(t)
 	proxy := testserver.NewProxy(t, original)
 	generated := adopttest.Generate(t, original, language)
+	path := filepath.Dir(testserver.Tool(t, "yaml-host")) + string(os.PathListSeparator) + os.Getenv("PATH")
 	open := func(s *testserver.Server) *project {
-		opened := &project{Stack: pulumitest.FromFolder(t, generated.Dir, pulumitest.On(s), pulumitest.Env("PATH", os.Getenv("PATH"))), t: t}
+		opened := &project{Stack: pulumitest.FromFolder(t, generated.Dir, pulumitest.On(s), pulumitest.Env("PATH", path)), t: t}
+		// An import starts the project's language host, although it runs no program.
+		opened.WriteFile("Pulumi.yaml", "name: influxdb-server\nruntime: yaml\n")
 		opened.installPlugin(builtPackage(t, "plugin", "pulumi-resource-influxdb-v"+version(t)+"-*.tar.gz"))
 		return opened
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"os/exec"
@@ -49,7 +50,9 @@ func (h *smallHost) Run(ctx context.Context, run *rpc.RunRequest) (*rpc.RunRespo
 	words := h.launch(run, engine)
 	program := exec.CommandContext(ctx, words[0], words[1:]...)
 	program.Dir = h.folder
-	config, _ := json.Marshal(run.GetConfig()) // Plain data always encodes.
+	settings := map[string]string{}
+	maps.Copy(settings, run.GetConfig())
+	config, _ := json.Marshal(settings) // Plain data always encodes.
 	program.Env = append(os.Environ(),
 		"PULUMI_MONITOR="+run.GetMonitorAddress(),
 		"PULUMI_ENGINE="+engine,

@@ -98,7 +98,7 @@ func TestGo(t *testing.T) {
 		// With the quickstart's versions, Pulumi's library is compiled already.
 		adopted.WriteFile("go.mod", readFile(t, p.Dir, "go.mod"))
 		adopted.WriteFile("go.sum", readFile(t, p.Dir, "go.sum"))
-		adopted.exec("go", "build", "-ldflags=-s -w", "-o", "adopted", ".")
+		adopted.exec("go", "build", "-mod=mod", "-ldflags=-s -w", "-o", "adopted", ".")
 	})
 }
 

@@ -58,6 +58,7 @@ from .get_telegraf_configs import *
 from .get_template_stack import *
 from .get_template_stacks import *
 from .get_user import *
+from .get_user_id import *
 from .get_users import *
 from .get_variable import *
 from .get_variables import *

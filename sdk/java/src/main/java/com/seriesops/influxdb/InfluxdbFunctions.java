@@ -93,6 +93,8 @@ import com.seriesops.influxdb.inputs.GetTemplateStackPlainArgs;
 import com.seriesops.influxdb.inputs.GetTemplateStacksArgs;
 import com.seriesops.influxdb.inputs.GetTemplateStacksPlainArgs;
 import com.seriesops.influxdb.inputs.GetUserArgs;
+import com.seriesops.influxdb.inputs.GetUserIdArgs;
+import com.seriesops.influxdb.inputs.GetUserIdPlainArgs;
 import com.seriesops.influxdb.inputs.GetUserPlainArgs;
 import com.seriesops.influxdb.inputs.GetVariableArgs;
 import com.seriesops.influxdb.inputs.GetVariablePlainArgs;
@@ -142,6 +144,7 @@ import com.seriesops.influxdb.outputs.GetTelegrafConfigResult;
 import com.seriesops.influxdb.outputs.GetTelegrafConfigsResult;
 import com.seriesops.influxdb.outputs.GetTemplateStackResult;
 import com.seriesops.influxdb.outputs.GetTemplateStacksResult;
+import com.seriesops.influxdb.outputs.GetUserIdResult;
 import com.seriesops.influxdb.outputs.GetUserResult;
 import com.seriesops.influxdb.outputs.GetUsersResult;
 import com.seriesops.influxdb.outputs.GetVariableResult;
@@ -2213,6 +2216,55 @@ public final class InfluxdbFunctions {
      */
     public static CompletableFuture<GetUserResult> getUserPlain(GetUserPlainArgs args, InvokeOptions options) {
         return Deployment.getInstance().invokeAsync("influxdb:index/getUser:getUser", TypeShape.of(GetUserResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
+     * 
+     */
+    public static Output<GetUserIdResult> getUserId() {
+        return getUserId(GetUserIdArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
+     * 
+     */
+    public static CompletableFuture<GetUserIdResult> getUserIdPlain() {
+        return getUserIdPlain(GetUserIdPlainArgs.Empty, InvokeOptions.Empty);
+    }
+    /**
+     * Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
+     * 
+     */
+    public static Output<GetUserIdResult> getUserId(GetUserIdArgs args) {
+        return getUserId(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
+     * 
+     */
+    public static CompletableFuture<GetUserIdResult> getUserIdPlain(GetUserIdPlainArgs args) {
+        return getUserIdPlain(args, InvokeOptions.Empty);
+    }
+    /**
+     * Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
+     * 
+     */
+    public static Output<GetUserIdResult> getUserId(GetUserIdArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getUserId:getUserId", TypeShape.of(GetUserIdResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
+     * 
+     */
+    public static Output<GetUserIdResult> getUserId(GetUserIdArgs args, InvokeOutputOptions options) {
+        return Deployment.getInstance().invoke("influxdb:index/getUserId:getUserId", TypeShape.of(GetUserIdResult.class), args, Utilities.withVersion(options));
+    }
+    /**
+     * Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
+     * 
+     */
+    public static CompletableFuture<GetUserIdResult> getUserIdPlain(GetUserIdPlainArgs args, InvokeOptions options) {
+        return Deployment.getInstance().invokeAsync("influxdb:index/getUserId:getUserId", TypeShape.of(GetUserIdResult.class), args, Utilities.withVersion(options));
     }
     /**
      * Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user&#39;s, and are empty if there is none.

@@ -81,7 +81,7 @@ import javax.annotation.Nullable;
  * 
  * ## Import
  * 
- * Import by ID. The text may hold credentials, so it is not imported: the server keeps it until the program sets `config`.
+ * Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.
  * 
  * ```sh
  * $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig NAME ID
