@@ -146,6 +146,9 @@ func TestCodeReadsAsHandWritten(t *testing.T) {
 	w := workspaceOf(t, "tofu", p, s)
 	w.Run("fmt", "-check", "-diff")
 	w.Apply()
+	token := "/api/v2/authorizations/" + w.Attributes("influxdb_authorization.edge_agents_authorization").Get("id").Str
+	s.Call(http.MethodPatch, token, object{"status": "inactive"})
+	assert.Contains(t, w.Run("plan"), `"inactive" -> "active"`, "a default that the code leaves out still shows drift")
 	w.Write("transfer/agents_telegraf_config.toml", "[agent]\n  interval = \"3s\"\n")
 	w.Apply()
 	assert.Contains(t, s.Get("/api/v2/telegrafs/"+w.Attributes("influxdb_telegraf_config.agents_telegraf_config").Get("id").Str).Raw, "3s", "an edited file takes effect")

@@ -27,6 +27,7 @@ func oldInfluxDB1(t *testing.T) *testserver.Server {
 		`CREATE USER idle WITH PASSWORD '`+adopttest.HandMade+`'`,
 		`CREATE CONTINUOUS QUERY hourly ON plant RESAMPLE FOR 3h BEGIN SELECT mean(v), max(v) AS peak INTO "Year".cpu FROM cpu GROUP BY time(1h), * END`,
 		`CREATE CONTINUOUS QUERY hot ON plant BEGIN SELECT count(v) INTO "Year".hot FROM cpu WHERE v > 90 GROUP BY time(1h), * END`,
+		`CREATE CONTINUOUS QUERY monthly ON plant BEGIN SELECT mean(*) INTO "Year".:MEASUREMENT FROM /.*/ GROUP BY time(30d), * END`,
 		`CREATE SUBSCRIPTION copy ON plant.month DESTINATIONS ALL '`+testserver.Listen(t, "").URL+`'`,
 	)
 	return s
@@ -67,7 +68,7 @@ func TestFromInfluxDB1To2(t *testing.T) {
 	p := adopttest.Generate(t, proxy.Front, "yaml", "--to", "2")
 	assert.Empty(t, adopttest.Writes(proxy))
 	assert.NotContains(t, p.Files, "import.json")
-	assertGuide(t, p, "`hot` of `plant`, which has a WHERE clause", "The subscription `copy`", "The user `idle`, which may neither read nor write",
+	assertGuide(t, p, "`hot` of `plant`, which has a WHERE clause", "`monthly` of `plant`, which needs points for longer", "The subscription `copy`", "The user `idle`, which may neither read nor write",
 		"wrote the field `peak`, and now writes `max_v`", "was an admin", `-database 'été "x"' -retention autogen`, "influx write --org migrated --bucket plant/month")
 
 	stack := pulumitest.FromFolder(t, p.Dir, pulumitest.On(next), pulumitest.Config("influxdb-server:organizationName", "works"))
@@ -103,7 +104,7 @@ func newInfluxDB3(t *testing.T, p adopttest.Project, output string) (next *tests
 func TestFromInfluxDB1To3(t *testing.T) {
 	t.Parallel()
 	p := adopttest.Generate(t, oldInfluxDB1(t), "hcl", "--to", "3")
-	assertGuide(t, p, "**More rights:** the user `viewer`", "becomes the database `t_x`", "or its writes make the database `plant/month`", "influxdb3 write --database plant/year")
+	assertGuide(t, p, "**More rights:** the user `viewer`", "becomes the database `t_x`", "a query must name that database", "or its writes make the database `plant/month`", "influxdb3 write --database plant/year")
 	next, token := newInfluxDB3(t, p, "agent_token")
 	databases := next.SQL("_internal", "SELECT * FROM system.databases")
 	assert.EqualValues(t, 365*24*time.Hour, databases.Get(`#(database_name=="plant/year").retention_period_ns`).Int())
@@ -116,7 +117,7 @@ func TestFromInfluxDB1To3(t *testing.T) {
 	assert.Equal(t, http.StatusNoContent, agent.write("plant", "", 41))
 	assert.Equal(t, http.StatusNoContent, agent.write("plant", "Year", 42))
 	assert.Contains(t, agent.query("plant", "SELECT v FROM cpu"), ",41")
-	assert.Contains(t, agent.query("plant", `SELECT v FROM "year".cpu`), ",42")
+	assert.Contains(t, agent.query("plant/year", "SELECT v FROM cpu"), ",42")
 	assert.Len(t, next.SQL("_internal", "SELECT * FROM system.databases").Array(), len(databases.Array()), "a write made a database")
 }
 

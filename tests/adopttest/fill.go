@@ -42,7 +42,7 @@ func FillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
 	post("checks", object{
 		"name": "Frost", "type": "threshold", "status": "inactive", "every": "1m", "offset": "0s", "statusMessageTemplate": "${r._level}",
 		"query":      object{"text": `from(bucket: "first") |> range(start: -1m) |> filter(fn: (r) => r._field == "t")`},
-		"thresholds": []object{{"type": "lesser", "level": "CRIT", "value": 0}, {"type": "range", "level": "OK", "min": 0, "max": 5, "within": false}},
+		"thresholds": []object{{"type": "lesser", "level": "CRIT", "value": 0}, {"type": "range", "level": "OK", "min": 0, "max": 5.1, "within": false}},
 	})
 	hook := post("notificationEndpoints", object{"name": "Hook", "type": "http", "status": "active", "url": listener, "method": "POST", "authMethod": "bearer", "token": HandMade})
 	post("notificationEndpoints", object{"name": "Chat", "type": "slack", "status": "active", "url": listener + "/" + HandMade})

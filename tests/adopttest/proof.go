@@ -78,10 +78,10 @@ func code(t *testing.T, s *testserver.Server, org string) map[string]string {
 	files := Generate(t, s, "hcl", "--org", org).Files
 	delete(files, "imports.tf")
 	for path, text := range files {
-		// Python reads every line end as a line feed. What remains of IDs is another server's, or a secret's key.
-		words := strings.FieldsFunc(hexID.ReplaceAllString(text, "ID"), func(c rune) bool { return strings.ContainsRune("\r\n[],", c) })
+		// What remains of IDs is another server's, or a secret's key.
+		words := strings.FieldsFunc(hexID.ReplaceAllString(text, "ID"), func(c rune) bool { return strings.ContainsRune("\n[],", c) })
 		for i := range words {
-			words[i] = strings.TrimSpace(words[i])
+			words[i] = strings.Trim(words[i], " ")
 		}
 		files[path] = strings.Join(slices.Sorted(slices.Values(words)), "\n")
 	}

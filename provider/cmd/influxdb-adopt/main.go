@@ -16,7 +16,7 @@ var version = "dev"
 
 func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(450 << 20)
+		debug.SetMemoryLimit(420 << 20)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	status := adopt.Run(ctx, version, os.Args[1:], os.Stdout, os.Stderr)

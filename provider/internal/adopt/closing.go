@@ -75,7 +75,7 @@ func (m closingMessage) secrets() (commands []string) {
 
 func (m closingMessage) commands() []string {
 	start := []string{shellquote.Join("cd", m.out), "pulumi install", "pulumi stack init"}
-	finish := []string{"pulumi import --file " + m.format.importFile + " --generate-code=false", "pulumi preview"}
+	finish := []string{"pulumi import --file " + m.format.importFile + " --generate-code=false --protect=false", "pulumi preview"}
 	if m.move.To != 0 {
 		finish = append(m.secrets(), "pulumi up")
 	}

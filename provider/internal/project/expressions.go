@@ -18,6 +18,7 @@ type dialect interface {
 	// identifier joins lower-case words.
 	identifier(words ...string) string
 	text(text string) hclwrite.Tokens
+	list(elements []hclwrite.Tokens, ofReferences bool) hclwrite.Tokens
 	address(n Node) hcl.Traversal
 	setting(s Setting) hclwrite.Tokens
 	readFile(path string) hclwrite.Tokens
@@ -83,7 +84,7 @@ func (w *writer) expression(value blueprint.Value, at place) hclwrite.Tokens {
 			at.position = i + 1
 			elements[i] = w.expression(element, at)
 		}
-		return hclwrite.TokensForTuple(elements)
+		return w.list(elements, slices.ContainsFunc(value, isLink))
 	case blueprint.Map:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			entries = append(entries, hclwrite.ObjectAttrTokens{Name: w.text(key), Value: w.expression(value[key], at)})
@@ -94,6 +95,11 @@ func (w *writer) expression(value blueprint.Value, at place) hclwrite.Tokens {
 		}
 	}
 	return hclwrite.TokensForObject(entries)
+}
+
+func isLink(value blueprint.Value) bool {
+	_, is := value.(blueprint.Link)
+	return is
 }
 
 func (w *writer) reference(link blueprint.Link) hclwrite.Tokens {

@@ -17,6 +17,10 @@ func (terraformDialect) identifier(words ...string) string { return strings.Join
 
 func (terraformDialect) text(text string) hclwrite.Tokens { return quoted(text) }
 
+func (terraformDialect) list(elements []hclwrite.Tokens, _ bool) hclwrite.Tokens {
+	return hclwrite.TokensForTuple(elements)
+}
+
 func (d terraformDialect) address(n Node) hcl.Traversal {
 	name := hcl.TraverseAttr{Name: d.identifier(n.Words...)}
 	if n.Lookup != "" {

@@ -13,7 +13,7 @@ import (
 type literals struct{ texts []string }
 
 var (
-	plainText = regexp.MustCompile(`^[\w ./:,()<>=+*#@!?;|-]*$`)
+	plainText = regexp.MustCompile(`^[\w ./:,<>=+*#@!?;|-]*$`)
 	// YAML's generator leaves keys unquoted, where these would not be text.
 	yamlValue = regexp.MustCompile(`^(?i)(true|false|null|[\d.+-].*)$`)
 	// standInText has a shape that no plain text has. Only YAML's generator leaves it unquoted.

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,13 +12,23 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
 )
 
-type pulumiDialect struct{ *literals }
+type pulumiDialect struct {
+	*literals
+	language string
+}
 
 func (pulumiDialect) identifier(words ...string) string {
 	return names.Property(strings.Join(words, "_"))
 }
 
 func (d pulumiDialect) text(text string) hclwrite.Tokens { return quoted(d.standIn(text)) }
+
+func (d pulumiDialect) list(elements []hclwrite.Tokens, ofReferences bool) hclwrite.Tokens {
+	if ofReferences && d.language == "java" {
+		elements = slices.Concat([]hclwrite.Tokens{quoted(outputsOpen)}, elements, []hclwrite.Tokens{quoted(outputsClose)})
+	}
+	return hclwrite.TokensForTuple(elements)
+}
 
 func (d pulumiDialect) address(n Node) hcl.Traversal {
 	return hcl.Traversal{hcl.TraverseRoot{Name: d.identifier(n.Words...)}}
@@ -40,7 +51,7 @@ func (pulumiDialect) replace(in hclwrite.Tokens, placeholder string, by hclwrite
 }
 
 // writePCL returns the program, and leaves its files and settings in the writer.
-func (w *writer) writePCL(nodes []Node) []byte {
+func (w *writer) writePCL(nodes []Node, language string) []byte {
 	const settings, resources, outputs = "settings.pp", "resources.pp", "outputs.pp"
 	for i, n := range nodes {
 		if i == 0 || titleOf(n.Kind) != titleOf(nodes[i-1].Kind) {
@@ -62,6 +73,8 @@ func (w *writer) writePCL(nodes []Node) []byte {
 		}
 	}
 	for _, s := range w.Settings {
+		// Go's generator reads a setting that has a default as a plain string, and then takes it for a secret. The SDK marks it.
+		s.Secret = s.Secret && (s.Required || language != "go")
 		w.addBlock(settings, "config", []string{s.Key, "string"}, func(body *hclwrite.Body) { fillConfig(body, s) })
 	}
 	var program []byte

@@ -52,8 +52,8 @@ func generatePulumi(nodes []Node, language string, schemaJSON []byte, version st
 		return Project{}, err
 	}
 	texts := &literals{}
-	w := newWriter(pulumiDialect{texts}, nodes)
-	program, err := bind(w.writePCL(nodes), spec)
+	w := newWriter(pulumiDialect{texts, language}, nodes)
+	program, err := bind(w.writePCL(nodes, language), spec)
 	if err != nil {
 		return Project{}, err
 	}
@@ -62,7 +62,7 @@ func generatePulumi(nodes []Node, language string, schemaJSON []byte, version st
 		return Project{}, fmt.Errorf("generating %s: %w", language, err)
 	}
 	for path, code := range generated {
-		w.Files[path] = texts.restore([]byte(javaImports.Replace(string(code))), language)
+		w.Files[path] = texts.restore(mended([]byte(javaImports.Replace(string(code))), language), language)
 	}
 	return w.Project, nil
 }

@@ -21,7 +21,7 @@ type draft struct{ config, prior, plan object.Fields }
 // would otherwise show an update to its default.
 func (d draft) changes(name string) bool {
 	unmentioned := d.prior[name].IsNull() && d.config[name].IsNull() && d.plan[name].IsKnown()
-	return !unmentioned && !d.plan[name].Equal(d.prior[name])
+	return !unmentioned && !object.Same(d.plan[name], d.prior[name])
 }
 
 func (d draft) changesAnything() bool {

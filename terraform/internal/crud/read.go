@@ -49,7 +49,7 @@ func (o *operation[C, M]) refresh(ctx context.Context, prior object.Fields) (obj
 	}
 	o.settle(ctx, current)
 	if why != Refresh {
-		o.memory.Undeclared = o.importedInputs()
+		o.memory.Undeclared = o.importedInputs(ctx, current)
 		// Pulumi plans nothing for an import, and may go on to delete the same object for the resource that had it.
 		o.claim(ctx, current, promise.Keeps)
 	}

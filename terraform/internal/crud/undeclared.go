@@ -1,6 +1,7 @@
 package crud
 
 import (
+	"context"
 	"maps"
 	"reflect"
 	"slices"
@@ -31,9 +32,11 @@ func (k *kind[C, M]) keepableInputs() (names []string) {
 	return names
 }
 
-// importedInputs are what an import leaves undeclared at first.
-func (k *kind[C, M]) importedInputs() []string {
-	return append(k.keepableInputs(), slices.Sorted(maps.Keys(k.schema().Blocks))...)
+// importedInputs are what an import leaves undeclared at first. A program that omits a default has declared it, so a later
+// change by hand is drift.
+func (k *kind[C, M]) importedInputs(ctx context.Context, imported object.Fields) []string {
+	atDefault := func(name string) bool { return isDefault(ctx, k.schema().Attributes[name], imported[name]) }
+	return append(slices.DeleteFunc(k.keepableInputs(), atDefault), slices.Sorted(maps.Keys(k.schema().Blocks))...)
 }
 
 // isEmpty is also true of a block that has no entries, which is how Terraform gives one that the program lacks.

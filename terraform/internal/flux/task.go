@@ -3,6 +3,7 @@ package flux
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -141,4 +142,11 @@ func upTo(most int) func(string) error {
 		}
 		return nil
 	}
+}
+
+// Ignored lists the properties that mean nothing to the server, as a misspelt one does.
+func (o TaskOption) Ignored() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(o)), func(name string) bool {
+		return slices.Contains([]string{"name", "every", "cron", "offset", "concurrency", "retry"}, name)
+	})
 }

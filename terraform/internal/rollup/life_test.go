@@ -212,3 +212,14 @@ func testFailedBackfill(t *testing.T, r rig) {
 	assert.Len(t, slices.DeleteFunc(r.proxy.Seen(), func(request *testserver.Request) bool { return !r.isStep(request) }), 1, "it goes on where it stopped")
 	r.expect(rolledUp(points, time.Hour, "mean"), s)
 }
+
+func testClashes(t *testing.T, r rig) {
+	s, run := r.stores(), r.provider.Run()
+	first := r.config(s, values{"measurements": []string{"a", "b"}})
+	run.Plan(r.kind, nil, first).OK(t)
+	run.Plan(r.kind, nil, first).OK(t)
+	run.Plan(r.kind, nil, r.config(s, values{"measurements": []string{"c"}})).OK(t)
+	run.Plan(r.kind, nil, r.config(s, values{"aggregates": []string{"max"}})).OK(t)
+	assert.ErrorContains(t, run.Plan(r.kind, nil, r.config(s, values{"every": "2h"})).Err, "overwrite the other's points")
+	assert.ErrorContains(t, run.Plan(r.kind, nil, r.config(s, values{r.source: first[r.target], r.target: first[r.source]})).Err, "writes back here")
+}

@@ -118,7 +118,7 @@ func TestGenerations(t *testing.T) {
 	t.Parallel()
 	shared := map[string]func(*testing.T, rig){
 		"backfill": testBackfill, "late points": testLatePoints,
-		"edits": testEdits, "retentions": testRetentions, "failed backfill": testFailedBackfill,
+		"clashes": testClashes, "edits": testEdits, "retentions": testRetentions, "failed backfill": testFailedBackfill,
 	}
 	var all sync.WaitGroup
 	for _, g := range generations {

@@ -89,7 +89,7 @@ func Attributes(own map[string]schema.Attribute, isName ...validator.String) map
 			"Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.", withinAYear), time.Second),
 		"aggregates":   aggregates,
 		"measurements": set("The exact names of the measurements to roll up. When left out, all of them, those that appear later included.", isName...),
-		"lateness":     attrs.Duration(attrs.Defaulted("10m", "How long after the end of its window a point may arrive and still count. Defaults to `10m`.", withinAYear), 0),
+		"lateness":     attrs.Duration(attrs.Defaulted(duration.Format(DefaultLateness), "How long after the end of its window a point may arrive and still count. Defaults to `10m`.", withinAYear), 0),
 		"backfill": attrs.SameDuration.On(attrs.Optional("How much history to roll up at creation, such as `30d` or `forever`. "+
 			"The run waits for it, and a longer value later fills in more. When left out, none.", isBackfill)),
 		"covered_since": attrs.Computed("The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back."),
@@ -101,6 +101,9 @@ func Attributes(own map[string]schema.Attribute, isName ...validator.String) map
 	maps.Copy(all, own)
 	return all
 }
+
+// DefaultLateness is that of a program which gives none.
+const DefaultLateness = 10 * time.Minute
 
 const year = 365 * duration.Day
 

@@ -3,6 +3,7 @@ package successor
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/blueprint"
@@ -108,8 +109,15 @@ func (s *setup) addQuery(r *blueprint.Resource, g *guide) error {
 	if len(plain.Measurements) > 0 {
 		rule["measurements"] = blueprint.ListOf(slices.Compact(slices.Sorted(slices.Values(plain.Measurements))))
 	}
+	lateness := rollup.DefaultLateness
 	if span, _ := duration.Parse(r.Inputs.Text("resample_for")); rollup.FitsWindow(span - query.Interval) {
-		rule["lateness"] = duration.Format(span - query.Interval)
+		lateness = span - query.Interval
+		rule["lateness"] = duration.Format(lateness)
+	}
+	for _, end := range slices.Concat(sources, targets) {
+		if kept, _ := duration.ParseRetention(end.retention); kept != duration.Forever && kept <= query.Interval+lateness {
+			return fmt.Errorf("needs points for longer than %s keeps them", end)
+		}
 	}
 	if s.addRollup(downsampling{id: r.ID, name: r.Name, rule: rule}, sources, targets, g) {
 		noteChanges(r, plain, g)

@@ -143,8 +143,11 @@ func tellOfName(s *store, name string, g *guide) {
 		g.tellClients("%s becomes the database %s, as InfluxDB 3 does not allow its name or another has it. Its clients must name that, and no retention policy.", s, code(name))
 	case s.policy != "" && reachedBy(s.name, s.policy) != name:
 		g.tellClients("%s becomes the database %s. A client that names this default policy must stop, or its writes make the database %s.", s, code(name), code(reachedBy(s.name, s.policy)))
-	case s.policy != strings.ToLower(s.policy):
-		g.tellClients("%s becomes the database %s. Writes find it, but a query must name the policy in lower case.", s, code(name))
+	case s.policy != "" && name != s.name:
+		g.tellClients("%s becomes the database %s. Writes find it, but **a query must name that database, and no policy**, or it reads %s.", s, code(name), code(s.name))
+	}
+	if s.policy != "" && reachedBy(s.name, s.policy) == s.name && fitsDatabase.MatchString(s.name) && name != s.name {
+		g.change("**Retention:** a write that still names %s lands in the database %s, and is kept only as long as that keeps points.", s, code(s.name))
 	}
 	for _, m := range s.mappings {
 		if reachedBy(m.database, m.policy) != name && (!m.isDefault || m.database != name) {

@@ -145,6 +145,9 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	if !change.Connected {
 		return nil
 	}
+	if name, found := c.UndefinedFunction(ctx, plan.Database.ValueString(), source); found {
+		return report.Invalid("query", "calls %s(), which this server does not have, so every run would fail: correct the name", name)
+	}
 	if err := refuseRounding(ctx, c, source); err != nil || change.Creating || plan.Query.Equal(prior.Query) {
 		return err
 	}

@@ -73,8 +73,12 @@ func downsampling() crud.Kind {
 		Volatile:  []string{"covered_since"},
 		Validate:  func(_ context.Context, m downsamplingModel) error { return m.job(nil).Validate() },
 		Plan: func(ctx context.Context, c *influxv1.Client, change *crud.Change[downsamplingModel]) error {
-			rollup.Plan(ctx, change.Plan.job(c), change, change.Prior.Model, &change.Plan.Model)
-			return nil
+			job := change.Plan.job(c)
+			rollup.Plan(ctx, job, change, change.Prior.Model, &change.Plan.Model)
+			if change.Plan.Database.IsUnknown() {
+				return nil
+			}
+			return job.RefuseClash(ctx, change.Plan.Database.ValueString(), change.Prior.Model, change.Plan.Model)
 		},
 		Precheck: func(ctx context.Context, c *influxv1.Client, m downsamplingModel) error {
 			return m.job(c).Precheck(ctx, m.Model)

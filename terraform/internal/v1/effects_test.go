@@ -100,6 +100,11 @@ func loopsAndFailures(t *testing.T, s *testserver.Server, p *acctest.Direct) {
 		config := values{"database": "plant", "name": "q", "query": "SELECT sum(*) " + clauses + " GROUP BY time(1h)"}
 		assert.Equal(t, loops, p.Plan("v1_continuous_query", nil, config).OK(t).Warnings != "", clauses)
 	}
+	calling := func(function string) error {
+		return p.Plan("v1_continuous_query", nil, values{"database": "plant", "name": "q", "query": "SELECT " + function + " INTO n FROM m GROUP BY time(1h)"}).Err
+	}
+	require.ErrorContains(t, calling("meen(v)"), "calls meen()")
+	require.NoError(t, calling("percentile(v, 95), derivative(median(v))"))
 	to := func(name, destination string) values {
 		return values{"database": "plant", "retention_policy": "autogen", "name": name, "destinations": []string{destination}}
 	}

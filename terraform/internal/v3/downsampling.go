@@ -101,8 +101,9 @@ func downsampling() crud.Kind {
 		Needs:     atLeast(6),
 		Validate:  func(_ context.Context, m downsamplingModel) error { return m.job(nil).Validate() },
 		Plan: func(ctx context.Context, c client, change *crud.Change[downsamplingModel]) error {
-			rollup.Plan(ctx, change.Plan.job(&downsamplingServer{client: c}), change, change.Prior.Model, &change.Plan.Model)
-			return nil
+			job := change.Plan.job(&downsamplingServer{client: c})
+			rollup.Plan(ctx, job, change, change.Prior.Model, &change.Plan.Model)
+			return job.RefuseClash(ctx, "", change.Prior.Model, change.Plan.Model)
 		},
 		Precheck: func(ctx context.Context, c client, m downsamplingModel) error {
 			return m.job(&downsamplingServer{client: c}).Precheck(ctx, m.Model)

@@ -3,6 +3,7 @@ package object
 
 import (
 	"maps"
+	"math/big"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
@@ -115,4 +116,22 @@ func (f Fields) Matches(filter map[string]string) bool {
 		}
 	}
 	return true
+}
+
+// Same compares numbers as float64. Terraform sends a configuration's 0.1 with more digits than an import's.
+func Same(a, b tftypes.Value) bool { return a.Equal(b) || rounded(a).Equal(rounded(b)) }
+
+func rounded(value tftypes.Value) tftypes.Value {
+	if value.Type() == nil {
+		return value
+	}
+	result, _ := tftypes.Transform(value, func(_ *tftypes.AttributePath, part tftypes.Value) (tftypes.Value, error) { // It never fails.
+		var number big.Float
+		if !part.Type().Is(tftypes.Number) || !part.IsKnown() || part.IsNull() || part.As(&number) != nil || number.IsInt() {
+			return part, nil
+		}
+		nearest, _ := number.Float64()
+		return tftypes.NewValue(tftypes.Number, nearest), nil
+	})
+	return result
 }

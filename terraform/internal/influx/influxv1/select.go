@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/influxdata/influxql"
@@ -103,4 +104,18 @@ func (c *Client) WouldStore(ctx context.Context, database, query, stored string)
 		m.RetentionPolicy = policies[at].Name
 	}
 	return SameSelect(source.statement.String(), stored), nil
+}
+
+// UndefinedFunction finds a function of the query that the server lacks, and with which it would still store the query.
+// It asks only about the uncommon ones.
+func (c *Client) UndefinedFunction(ctx context.Context, database string, s Select) (name string, found bool) {
+	common := []string{"time", "now", "mean", "min", "max", "sum", "count", "first", "last"}
+	influxql.WalkFunc(s.statement, func(node influxql.Node) {
+		if call, isCall := node.(*influxql.Call); isCall && !found && !slices.Contains(common, call.Name) {
+			source := &influxql.Measurement{Database: database, Name: "m"}
+			_, err := c.query(ctx, queryRequest(fmt.Sprintf("EXPLAIN SELECT %s(v) FROM %s WHERE time > now()", influxql.QuoteIdent(call.Name), source)))
+			name, found = call.Name, err != nil && strings.Contains(err.Error(), "undefined function")
+		}
+	})
+	return name, found
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -114,7 +115,16 @@ func notificationEndpoint() crud.Kind {
 			}
 			return err
 		},
-		Declare: func(_ context.Context, _ *influxv2.Client, m endpointModel, r *blueprint.Resource) error {
+		Declare: func(ctx context.Context, c *influxv2.Client, m endpointModel, r *blueprint.Resource) error {
+			if r.Inputs[typeHTTP] != nil {
+				found, err := c.NotificationEndpoints().Get(ctx, r.ID)
+				if err != nil {
+					return err
+				}
+				if found.Method != http.MethodPost || found.Headers != nil && len(*found.Headers) > len("null") {
+					r.Note("has a method or headers on the server that the code cannot give; a new one sends a POST without them")
+				}
+			}
 			for _, service := range []string{typeHTTP, typeSlack, typePagerDuty, typeTelegram} {
 				if r.Inputs[service] == nil {
 					continue

@@ -86,8 +86,9 @@ func downsampling() crud.Kind {
 		Volatile:     rollup.VolatileWithLastRun,
 		Validate:     func(_ context.Context, m downsamplingModel) error { return m.job(nil).Validate() },
 		Plan: func(ctx context.Context, c *influxv2.Client, change *crud.Change[downsamplingModel]) error {
-			rollup.Plan(ctx, change.Plan.job(c), change, change.Prior.Model, &change.Plan.Model)
-			return nil
+			job := change.Plan.job(c)
+			rollup.Plan(ctx, job, change, change.Prior.Model, &change.Plan.Model)
+			return job.RefuseClash(ctx, "", change.Prior.Model, change.Plan.Model)
 		},
 		Precheck: func(ctx context.Context, c *influxv2.Client, m downsamplingModel) error {
 			return m.job(c).Precheck(ctx, m.Model)

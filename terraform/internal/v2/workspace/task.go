@@ -120,7 +120,11 @@ func planTask(ctx context.Context, c *influxv2.Client, change *crud.Change[taskM
 			return report.Invalid("flux", "does not parse, so correct it at %s", strings.Join(faults[:min(len(faults), mostShown)], "; "))
 		}
 	}
-	_, err := readTaskOption(plan.Flux.ValueString())
+	option, err := readTaskOption(plan.Flux.ValueString())
+	if ignored := option.Ignored(); len(ignored) > 0 {
+		report.Warn(ctx, "The server ignores part of a task's option", "`flux` gives the task %q, which does nothing unless the script itself reads it. "+
+			"The server knows name, every, cron, offset, concurrency and retry.", ignored)
+	}
 	return err
 }
 

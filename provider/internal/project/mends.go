@@ -1,0 +1,57 @@
+package project
+
+import "regexp"
+
+// A mend corrects a fault of one of Pulumi's generators. Users' texts are safe from it: none that a pattern could match
+// is plain, so they are all stand-ins still.
+type mend struct {
+	fault       *regexp.Regexp
+	replacement string
+}
+
+func mendOf(pattern, replacement string) mend { return mend{regexp.MustCompile(pattern), replacement} }
+
+// These stand round the references of a list in Java, where no regular expression could find its end.
+const outputsOpen, outputsClose = "outputs~open", "outputs~close"
+
+var mends = map[string][]mend{
+	// The text would be read in the locale's encoding, and with its line ends changed.
+	"python": {mendOf(`lambda path: open\(path\)`, `lambda path: open(path, encoding="utf-8", newline="")`)},
+	"go": {
+		// The SDK calls a function Lookup where a resource has its name.
+		mendOf(`([( ]influxdb\.)Get(Bucket|Label|Organization)(Output\(ctx|OutputArgs\{|Result\) \(string, error\) \{)`, `${1}Lookup$2$3`),
+		// An apply must give a plain value to the next one, and gets an ID as its own type.
+		mendOf(`\(pulumi\.StringArray, error\) \{(\s+return )pulumi\.StringArray\((strings\.Split\(.*\))\), nil`, `([]string, error) {$1$2, nil`),
+		mendOf(`\(pulumi\.String, error\) \{(\s+return )pulumi\.String\((strings\.Join\(.*\))\), nil`, `(string, error) {$1$2, nil`),
+		mendOf(`\bid(\d*) := (_args\[\d+\])\.\(string\)`, `id$1 := string($2.(pulumi.ID))`),
+	},
+	"java": {
+		mendOf(`<groupId>com\.pulumi</groupId>(\s+<artifactId>influxdb<)`, `<groupId>com.seriesops</groupId>$1`),
+		mendOf(`import java\.util\.ArrayList;`, "$0\nimport java.util.Arrays;"),
+		mendOf(`(getSecret\("\w+"\))\.orElse\(""\)`, `$1.applyValue(given -> given.orElse(""))`),
+		mendOf(`(\b_?objectIds\d*)\.(\w+/[\w.-]+)\(\)`, `$1.get("$2")`),
+		// No builder takes several outputs for a list.
+		mendOf(`\s*"`+outputsOpen+`",`, `Output.all(`), mendOf(`,\s*"`+outputsClose+`"`, `)`),
+		// Reading throws an exception that no lambda may pass on.
+		mendOf(`Files\.readString\((Paths\.get\("[^"]+"\))\)`, `read($1)`),
+		mendOf(`(?s)(read\(Paths\.get\(".*)\}\s*$`, `$1
+    private static String read(java.nio.file.Path path) {
+        try {
+            return Files.readString(path);
+        } catch (java.io.IOException failure) {
+            throw new java.io.UncheckedIOException(failure);
+        }
+    }
+}
+`),
+	},
+	// The language host warns of the old key.
+	"yaml": {mendOf(`^configuration:\n`, "config:\n")},
+}
+
+func mended(code []byte, language string) []byte {
+	for _, m := range mends[language] {
+		code = m.fault.ReplaceAll(code, []byte(m.replacement))
+	}
+	return code
+}
