@@ -127,8 +127,11 @@ func rounded(value tftypes.Value) tftypes.Value {
 	}
 	result, _ := tftypes.Transform(value, func(_ *tftypes.AttributePath, part tftypes.Value) (tftypes.Value, error) { // It never fails.
 		var number big.Float
-		if !part.Type().Is(tftypes.Number) || !part.IsKnown() || part.IsNull() || part.As(&number) != nil || number.IsInt() {
+		if !part.Type().Is(tftypes.Number) || !part.IsKnown() || part.IsNull() {
 			return part, nil
+		}
+		if err := part.As(&number); err != nil || number.IsInt() {
+			return part, err
 		}
 		nearest, _ := number.Float64()
 		return tftypes.NewValue(tftypes.Number, nearest), nil
