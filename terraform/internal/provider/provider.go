@@ -80,11 +80,15 @@ func (p *influxProvider) Resources(context.Context) []func() resource.Resource {
 }
 
 func (p *influxProvider) DataSources(context.Context) []func() datasource.DataSource {
-	sources := v2.DataSources(p.engine)
+	var sources []func() datasource.DataSource
 	for _, kind := range p.kinds {
 		sources = append(sources, kind.DataSources(p.engine)...)
 	}
 	return sources
+}
+
+func (p *wholeProvider) DataSources(ctx context.Context) []func() datasource.DataSource {
+	return append(p.influxProvider.DataSources(ctx), v2.DataSources(p.engine)...)
 }
 
 func (p *wholeProvider) ListResources(context.Context) []func() list.ListResource {

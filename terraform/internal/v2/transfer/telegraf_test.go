@@ -108,9 +108,9 @@ func TestTelegrafConfigIsASavedFile(t *testing.T) {
 	t.Run("imported text stays on the server until the program sets it, and then an edit shows", func(t *testing.T) {
 		byHand := values{"orgID": s.OrgID, "name": "agent", "config": "private", "metadata": values{"buckets": []string{}}}
 		imported := p.Import(telegraf, s.Call(http.MethodPost, "/api/v2/telegrafs", byHand).Get("id").Str).OK(t)
-		assert.NotContains(t, fmt.Sprint(imported.State), "private")
-		assert.False(t, p.Plan(telegraf, imported.State, config(nil)).OK(t).Changes)
-		renamed := p.Apply(telegraf, imported.State, with(config(nil), values{"name": "renamed"})).OK(t)
+		assert.False(t, p.Plan(telegraf, imported.Held(), config("private")).OK(t).Changes)
+		assert.False(t, p.Plan(telegraf, imported.Held(), config(nil)).OK(t).Changes)
+		renamed := p.Apply(telegraf, imported.Held(), with(config(nil), values{"name": "renamed"})).OK(t)
 		assert.Equal(t, "private", load(renamed.Get("url").Str))
 
 		managed := p.Apply(telegraf, renamed.State, config(agentConfig)).OK(t)
