@@ -135,7 +135,7 @@ func BenchmarkPlugin(b *testing.B) {
 func rollUpByHandOn3(s *testserver.Server, target string) {
 	var lines []byte
 	for _, row := range s.SQL("raw", "SELECT CAST(date_bin(INTERVAL '1 hour', time) AS BIGINT) AS w, s, avg(v) AS mean, max(v) AS most FROM m GROUP BY 1, 2").Array() {
-		lines = fmt.Appendf(lines, "m,s=%s mean_v=%s,max_v=%si %s\n", row.Get("s").Str, strconv.FormatFloat(row.Get("mean").Num, 'f', -1, 64), row.Get("most").Raw, row.Get("w").Raw)
+		lines = fmt.Appendf(lines, "m,s=%s mean_v=%s,max_v=%si %d\n", row.Get("s").Str, strconv.FormatFloat(row.Get("mean").Num, 'f', -1, 64), row.Get("most").Raw, row.Get("w").Int()/int64(time.Second))
 	}
 	s.Write3(target, string(lines))
 }

@@ -14,13 +14,14 @@ type remedy struct {
 var remedies = []remedy{
 	{regexp.MustCompile(`run once with INFLUXDB_FORCE_DESTROY=(\S+) `), func(_ *history, c *command, id string) { c.consent = append(c.consent, id) }},
 	{regexp.MustCompile(`already exists, with the ID ([^\s.]+)\.`), func(h *history, _ *command, id string) { h.resolveTakenName(id) }},
+	{regexp.MustCompile(`is "(\w+)", but that is taken`), func(h *history, _ *command, name string) { h.chooseAnotherName(name) }},
 	{regexp.MustCompile(`Take the old one out of state`), func(h *history, _ *command, _ string) { h.forget(h.isHeldTwice) }},
 	{regexp.MustCompile(`take the container out of state`), func(h *history, _ *command, _ string) {
 		h.forget(func(e entry) bool { return e.kind.role == container })
 	}},
 	{regexp.MustCompile(`[:,] refresh\b`), func(_ *history, c *command, _ string) { c.refresh = true }},
 	// These are the engine's own. The import has been dropped by then.
-	{regexp.MustCompile(`previously-imported resources`), func(*history, *command, string) {}},
+	{regexp.MustCompile(`previously-imported resources|the object to import does not exist`), func(*history, *command, string) {}},
 }
 
 // remedyFor is nil if the error names none.
@@ -52,6 +53,13 @@ func (h *history) resolveTakenName(id string) {
 		h.setImport(r, id)
 	}
 	h.step("follow the remedy: %s", r)
+}
+
+func (h *history) chooseAnotherName(taken string) {
+	if r := find(h.program, func(r *resource) bool { return r.name == taken }); r != nil {
+		r.name = h.word("n")
+		h.step("follow the remedy: %s", r)
+	}
 }
 
 func (h *history) isHeldTwice(e entry) bool {

@@ -3,6 +3,7 @@ package crud
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -12,6 +13,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
 // draft is a plan in the making.
@@ -114,7 +116,11 @@ func (o *operation[C, M]) planUpdate(ctx context.Context, d draft) (replaced []s
 	if err := o.refuseRevoking(ctx, d.prior, d.plan); err != nil {
 		return nil, err
 	}
-	return nil, o.checkRetention(ctx, d.prior, d.plan)
+	// What is gone can lose nothing. Pulumi also plans an object that it has deleted for a replacement, and never refreshes that.
+	if err := o.checkRetention(ctx, d.prior, d.plan); !errors.Is(err, influx.ErrNotFound) {
+		return nil, err
+	}
+	return nil, nil
 }
 
 // draftUpdate settles each attribute's planned value, and which of them replace the object.
