@@ -40,6 +40,14 @@ func assertGuide(t *testing.T, p adopttest.Project, fragments ...string) {
 	}
 }
 
+// assertDownsamplingAdopts covers the one kind that cannot be made by hand.
+func assertDownsamplingAdopts(t *testing.T, s *testserver.Server) {
+	t.Helper()
+	p := adopttest.Generate(t, s, "hcl")
+	assert.Regexp(t, `(?s)downsampling" .*target_\w+ += influxdb_`, p.Files["processing.tf"])
+	assert.Contains(t, workspaceOf(t, "tofu", p, s).Run("plan"), " to import, 0 to add, 0 to change, 0 to destroy")
+}
+
 // oldClient writes and queries as a client of InfluxDB 1 does.
 type oldClient struct {
 	*testserver.Server
@@ -79,6 +87,8 @@ func TestFromInfluxDB1To2(t *testing.T) {
 	assert.EqualValues(t, 30*86400, next.Get("/api/v2/buckets?org=works&name=plant/month").Get("buckets.0.retentionRules.0.everySeconds").Int())
 	assert.Regexp(t, `(?s)every: 1h.*fn: max`, next.Get("/api/v2/tasks?org=works").Get("tasks.0.flux").Str)
 
+	assertDownsamplingAdopts(t, next)
+
 	agent, viewer := oldClient{next, "agent", adopttest.NewSecret}, oldClient{next, "viewer", adopttest.NewSecret}
 	assert.Equal(t, http.StatusNoContent, agent.write("plant", "", 41))
 	assert.Equal(t, http.StatusNoContent, agent.write("plant", "Year", 42))
@@ -110,6 +120,7 @@ func TestFromInfluxDB1To3(t *testing.T) {
 	assert.EqualValues(t, 365*24*time.Hour, databases.Get(`#(database_name=="plant/year").retention_period_ns`).Int())
 	assert.Equal(t, "hourly", next.SQL("plant", "SELECT trigger_name FROM system.processing_engine_triggers").Get("0.trigger_name").Str)
 	require.NotEmpty(t, token)
+	assertDownsamplingAdopts(t, next)
 	if next.Process == nil {
 		return // The fake has no 1.x API.
 	}
