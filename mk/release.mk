@@ -1,13 +1,15 @@
 # Preparing a release. docs/releasing.md gives the steps.
 
+RELEASE := $(VERSION)
+
 .PHONY: prepare freeze snapshot lint_release
 
 prepare: ## Rename the owner everywhere and regenerate: make prepare OWNER=name
 	@tools/rename-owner.sh "$$OWNER"
 	$(MAKE) generate
 
-freeze: tools ## Record the state and the interface of this version, for later ones to keep
-	cd tests && $(GO_TEST) ./release -run '^TestFreeze$$' -freeze
+freeze: tools ## Record the state and the interface of this version, for later ones to keep; RELEASE=name picks another folder
+	cd tests && $(GO_TEST) ./release -run '^TestFreeze$$' -freeze='$(RELEASE)'
 
 snapshot: ## Build every platform's release archives into dist/, publishing nothing
 	VERSION=$(VERSION) "$$($(LOCATE) goreleaser)" release --snapshot --clean --skip=sign

@@ -15,13 +15,13 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
-var freeze = flag.Bool("freeze", false, "record this checkout's state and interface as those of the release in VERSION")
+var freeze = flag.String("freeze", "", "record this checkout's state and interface in the folder of testdata that has this name")
 
 func TestFreeze(t *testing.T) {
-	if !*freeze {
+	if *freeze == "" {
 		t.Skip("`make freeze` runs this")
 	}
-	release := folder("testdata").in(strings.TrimSpace(folder(testserver.Root()).read(t, "VERSION")))
+	release := folder("testdata").in(*freeze)
 	require.DirExists(t, string(release), "copy the last release's programs there, and add the new kinds to them")
 	recorded := map[folder]string{}
 	for _, e := range engines {

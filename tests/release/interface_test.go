@@ -18,11 +18,18 @@ func frozenSurface(t *testing.T, release folder, e engine) (frozen surface) {
 }
 
 func TestInterfaceIsWhole(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, release folder, e engine) {
-		for _, broken := range e.breaks(frozenSurface(t, release, e), e.offered(t)) {
-			t.Error(broken)
-		}
-	})
+	t.Parallel()
+	for _, e := range engines {
+		t.Run(e.name, func(t *testing.T) {
+			t.Parallel()
+			today := e.offered(t)
+			for _, release := range releases(t) {
+				for _, broken := range e.breaks(frozenSurface(t, release, e), today) {
+					t.Errorf("since %s: %s", release.name(), broken)
+				}
+			}
+		})
+	}
 }
 
 // In Go, an output or a function's argument is a pointer exactly when it is optional, so neither may change.

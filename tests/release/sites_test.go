@@ -29,15 +29,18 @@ func liveSite(t *testing.T, one, two *testserver.Server) site {
 	}}
 }
 
-// othersSite is for Setup, imports by name, InfluxDB 3, and the fakes of Cloud and Cloud Dedicated.
+// othersSite is for Setup, imports by name, InfluxDB 3, and the fakes of Enterprise, Cloud and Cloud Dedicated.
 func othersSite(t *testing.T) site {
 	two, cloud, dedicated := testserver.InfluxDB2(t), fakecloud.New(t), testserver.Dedicated(t)
+	// Always a fake, so plugin packages need no package index.
+	enterprise := testserver.InfluxDB3(t, testserver.Enterprise)
 	two.CreateBucket(two.OrgID, "by-name")
 	two.Call(http.MethodPost, "/api/v2/users", testserver.Object{"name": "by-hand"})
 	return site{testserver.InfluxDB2(t, testserver.NotSetUp), map[string]string{
 		"two_url": two.URL, "two_token": two.Token, "home_id": two.OrgID,
 		"cloud_url": cloud.URL, "cloud_token": cloud.Token, "cloud_org_id": cloud.OrgID,
-		"three_url":     testserver.InfluxDB3(t, testserver.NotSetUp).URL,
+		"three_url":      testserver.InfluxDB3(t, testserver.NotSetUp).URL,
+		"enterprise_url": enterprise.URL, "enterprise_token": enterprise.Token,
 		"dedicated_url": dedicated.URL, "dedicated_token": dedicated.Token,
 		"dedicated_account_id": fakededicated.AccountID, "dedicated_cluster_id": fakededicated.ClusterID,
 	}}

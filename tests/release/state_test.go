@@ -1,7 +1,6 @@
 package release
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -73,6 +72,7 @@ func TestStateManagesItsObjects(t *testing.T) {
 		r.setProgram(strings.NewReplacer(
 			"Sensors on the factory floor", "Edited", "Raw readings", "Edited", "Lets the sensors write their readings", "Edited",
 			"Keeps hourly means after the raw signals expire", "Edited", "365d", "400d", "READ", "ALL", "Throwaway-value-1", "Throwaway-value-2",
+			"17m", "23m", "Lets the gateways write", "Edited too",
 		).Replace(program))
 		assert.Equal(t, []string{"update"}, slices.Compact(slices.Sorted(maps.Values(r.plan()))))
 		r.apply()
@@ -85,6 +85,12 @@ func TestStateManagesItsObjects(t *testing.T) {
 		assert.Contains(t, one.Rows("SHOW RETENTION POLICIES ON telegraf", "name", "duration"), "one_year 9600h0m0s")
 		assert.Equal(t, []string{"ALL PRIVILEGES"}, one.Rows("SHOW GRANTS FOR grafana", "privilege"))
 		assert.True(t, one.CanLogIn("grafana", "Throwaway-value-2"))
+		// The first release has neither kind. However a server runs a downsampling, it must hold the inputs for an import.
+		if strings.Contains(program, "17m") {
+			assert.Contains(t, one.InfluxQL("SHOW CONTINUOUS QUERIES").Raw, "23m")
+			assert.Contains(t, two.Get("/api/v2/tasks").Raw, "23m")
+			assert.True(t, two.Get("/api/v2/authorizations").Get(`authorizations.#(description=="Edited too")`).Exists())
+		}
 		assert.Empty(t, r.plan())
 
 		r.setState(frozen)
@@ -102,22 +108,25 @@ func TestStateManagesItsObjects(t *testing.T) {
 var (
 	timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\dT`)
 	// chosenPerRun finds what differs each time that a program is applied: an ID, a token, an automatic name's suffix,
-	// a time or a port.
-	chosenPerRun = regexp.MustCompile(`\b[0-9a-f]{16}\b|[\w-]{86}==|^autonamed-|` + timestamp.String() + "|" + loopbackURL.String())
+	// a digest, a time or a port.
+	chosenPerRun = regexp.MustCompile(`\b[0-9a-f]{16}\b|[\w-]{86}==|^autonamed-|^[0-9a-f]{12}$|` + timestamp.String() + "|" + loopbackURL.String())
+	lastRun      = regexp.MustCompile(`\.(lastRun|last_run_)\w+$`)
 )
 
 // transplant makes a frozen state describe the objects of a fresh one. It takes over only the texts that are chosen
 // per run, so the shape, the private data and every other value stay as the release wrote them.
 func (e engine) transplant(t *testing.T, frozen, fresh string) string {
 	t.Helper()
-	donors := map[string]any{}
+	donors := map[string]gjson.Result{}
 	for _, resource := range gjson.Get(fresh, e.resources).Array() {
-		donors[resource.Get(e.address).String()] = resource.Value()
+		donors[resource.Get(e.address).String()] = resource
 	}
 	for _, resource := range gjson.Get(frozen, e.resources).Array() {
-		grafted, err := json.Marshal(graft(resource.Value(), donors[resource.Get(e.address).String()]))
-		require.NoError(t, err)
-		frozen = strings.Replace(frozen, resource.Raw, string(grafted), 1)
+		donor := donors[resource.Get(e.address).String()]
+		grafted := editMemories(t, asJSON(t, graft(resource.Value(), donor.Value())), func(memory string) string {
+			return asJSON(t, graft(gjson.Parse(memory).Value(), gjson.Parse(memoryOf(t, donor.Raw)).Value()))
+		})
+		frozen = strings.Replace(frozen, resource.Raw, grafted, 1)
 	}
 	return frozen
 }
@@ -127,7 +136,10 @@ func graft(value, donor any) any {
 	case map[string]any:
 		donors, _ := donor.(map[string]any)
 		for key := range value {
-			value[key] = graft(value[key], donors[key])
+			// This entry of Pulumi's bridge holds the memory, beside a stamp that looks like an ID.
+			if key != "__meta" {
+				value[key] = graft(value[key], donors[key])
+			}
 		}
 	case []any:
 		donors, _ := donor.([]any)
@@ -167,6 +179,8 @@ func lossesIn(path string, was, is gjson.Result) (lost []string) {
 		}
 	case timestamp.MatchString(was.Str) && timestamp.MatchString(is.Str):
 		// The server moves a task's times by itself.
+	case lastRun.MatchString(path) && was.Raw == `""` && is.Type == gjson.String:
+		// A schedule's first run may fall within a test.
 	case was.Type != is.Type || was.String() != is.String():
 		lost = append(lost, fmt.Sprintf("%s was %s, and is %s", path, was.Raw, is.Raw))
 	}
