@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>com.seriesops</groupId>
   <artifactId>influxdb</artifactId>
-  <version>2.0.0</version>
+  <version>2.1.0</version>
 
   <name>InfluxDB for Pulumi</name>
   <description>A Pulumi package for managing InfluxDB 1, 2 and 3.</description>

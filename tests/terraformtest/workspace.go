@@ -60,10 +60,13 @@ func New(t testing.TB, cli, config string) *Workspace {
 	w := &Workspace{t: t, home: home, CLI: testserver.Tool(t, cli), Dir: t.TempDir(), Env: map[string]string{
 		"HOME": home, "PATH": os.Getenv("PATH"), "CHECKPOINT_DISABLE": "1", "GOGC": "400",
 	}}
+	written, err := os.ReadFile(filepath.Join(testserver.Root(), "VERSION"))
+	require.NoError(t, err)
+	version := strings.TrimSpace(string(written))
 	// The same place that `make install_terraform` uses.
-	folder := filepath.Join(home, ".terraform.d", "plugins", Address, "2.0.0", runtime.GOOS+"_"+runtime.GOARCH)
+	folder := filepath.Join(home, ".terraform.d", "plugins", Address, version, runtime.GOOS+"_"+runtime.GOARCH)
 	require.NoError(t, os.MkdirAll(folder, 0o755))
-	require.NoError(t, os.Symlink(Program(t, "terraform-provider-influxdb"), filepath.Join(folder, "terraform-provider-influxdb_v2.0.0")))
+	require.NoError(t, os.Symlink(Program(t, "terraform-provider-influxdb"), filepath.Join(folder, "terraform-provider-influxdb_v"+version)))
 	if !strings.Contains(config, "required_providers") {
 		w.Write("providers.tf", Requirement)
 	}

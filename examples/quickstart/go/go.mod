@@ -6,7 +6,7 @@ replace github.com/seriesops/pulumi-influxdb/sdk/v2 => ../../../sdk
 
 require (
 	github.com/pulumi/pulumi/sdk/v3 v3.246.0
-	github.com/seriesops/pulumi-influxdb/sdk/v2 v2.0.0
+	github.com/seriesops/pulumi-influxdb/sdk/v2 v2.1.0
 )
 
 require (

@@ -6,7 +6,7 @@
   <version>1.0-SNAPSHOT</version>
 
   <properties>
-    <influxdb.version>2.0.0</influxdb.version>
+    <influxdb.version>2.1.0</influxdb.version>
     <maven.compiler.release>11</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Pulumi overrides these two when it asks which plugins the program needs. -->
