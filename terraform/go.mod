@@ -19,6 +19,7 @@ require (
 	github.com/mitchellh/go-ps v1.0.0
 	github.com/stretchr/testify v1.11.1
 	github.com/tidwall/gjson v1.21.0
+	github.com/vmihailenco/msgpack/v5 v5.4.1
 	golang.org/x/net v0.56.0
 	golang.org/x/sync v0.21.0
 	golang.org/x/text v0.38.0
@@ -69,7 +70,6 @@ require (
 	github.com/tidwall/match v1.1.1 // indirect
 	github.com/tidwall/pretty v1.3.0 // indirect
 	github.com/vmihailenco/msgpack v4.0.4+incompatible // indirect
-	github.com/vmihailenco/msgpack/v5 v5.4.1 // indirect
 	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
 	github.com/zclconf/go-cty v1.18.1 // indirect
 	golang.org/x/crypto v0.53.0 // indirect

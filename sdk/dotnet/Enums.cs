@@ -145,6 +145,15 @@ namespace SeriesOps.InfluxDB
     }
 
     /// <summary>
+    /// Which end of its window a downsampling stamps a result with.
+    /// </summary>
+    public static class StampAt
+    {
+        public const string Start = "start";
+        public const string End = "end";
+    }
+
+    /// <summary>
     /// Whether an object is switched on.
     /// </summary>
     public static class Status

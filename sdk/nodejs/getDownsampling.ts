@@ -2,6 +2,9 @@
 // *** Do not edit by hand unless you're certain you know what you are doing! ***
 
 import * as pulumi from "@pulumi/pulumi";
+import * as inputs from "./types/input";
+import * as outputs from "./types/output";
+import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
@@ -60,15 +63,19 @@ export interface GetDownsamplingResult {
      */
     readonly aggregates: string[];
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`.
+     * How much history to roll up, such as `30d` or `forever`.
      */
     readonly backfill: string;
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * The start of the windows of which none is missing, in RFC 3339 form.
      */
     readonly coveredSince: string;
     /**
-     * What was changed by hand, as of the last refresh.
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     */
+    readonly coveredUntil: string;
+    /**
+     * What was changed by hand or is missing from the target, as of the last refresh.
      */
     readonly drifts: string[];
     /**
@@ -76,9 +83,17 @@ export interface GetDownsamplingResult {
      */
     readonly every: string;
     /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     */
+    readonly fields: outputs.GetDownsamplingField[];
+    /**
      * The ID of the task: 16 hexadecimal digits.
      */
     readonly id: string;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix.
+     */
+    readonly keepFieldNames: boolean;
     /**
      * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
      */
@@ -111,6 +126,10 @@ export interface GetDownsamplingResult {
      * The ID of the bucket that holds the raw points.
      */
     readonly sourceBucketId: string;
+    /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+     */
+    readonly stampAt: string;
     /**
      * The ID of the bucket that takes the results.
      */

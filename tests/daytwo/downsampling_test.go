@@ -87,11 +87,11 @@ func TestADownsamplingNeedsRoomInItsStores(t *testing.T) {
 		g.edit(source, target, brief, hourly).up().succeeds()
 
 		cramped := source.with(`retention: "2h"`)
-		found := g.edit(cramped, target.with(`retention: "4h"`), brief, hourly).check().finds(harmful, "breaks-dependents raw").
-			says("breaks-dependents raw", "to 2h", "ownsampling", "last computed 3h after")
-		assert.Equal(t, 1, strings.Count(found.messages["breaks-dependents raw"], `"hourly`), "its parts are no dependents of their own")
-		// The same plan makes room in the source, and none in the target.
-		g.edit(cramped, target.with(`retention: "1h"`), brief, hourly.with(`lateness: "0s"`)).check().finds(harmful, "breaks-dependents history", "will-be-refused hourly")
+		found := g.edit(cramped, target.with(`retention: "4h"`), brief, hourly).check().finds(harmful, "will-be-refused raw").
+			says("will-be-refused raw", "to 2h", "ownsampling", "last computed 3h after", "in a run of its own")
+		assert.Equal(t, 1, strings.Count(found.messages["will-be-refused raw"], `" (ID`)-strings.Count(found.messages["will-be-refused raw"], `"raw" (ID`), "its parts are no dependents of their own")
+		// The store would change before the downsampling does.
+		g.edit(cramped, target, brief, hourly.with(`lateness: "0s"`)).up().fails("still needs")
 		if g.named == "id" {
 			g.edit(source, brief, hourly.with("target_bucket_id: %q", g.id("history"))).check().
 				finds(harmful, "breaks-dependents history").says("breaks-dependents history", "is deleted", "ownsampling")

@@ -19,15 +19,19 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly ImmutableArray<string> Aggregates;
         /// <summary>
-        /// How much history to roll up at creation, such as `30d` or `forever`.
+        /// How much history to roll up, such as `30d` or `forever`.
         /// </summary>
         public readonly string Backfill;
         /// <summary>
-        /// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        /// The start of the windows of which none is missing, in RFC 3339 form.
         /// </summary>
         public readonly string CoveredSince;
         /// <summary>
-        /// What was changed by hand, as of the last refresh.
+        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// </summary>
+        public readonly string CoveredUntil;
+        /// <summary>
+        /// What was changed by hand or is missing from the target, as of the last refresh.
         /// </summary>
         public readonly ImmutableArray<string> Drifts;
         /// <summary>
@@ -35,9 +39,17 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Every;
         /// <summary>
+        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        /// </summary>
+        public readonly ImmutableArray<Outputs.GetDownsamplingsDownsamplingFieldResult> Fields;
+        /// <summary>
         /// The ID of the task: 16 hexadecimal digits.
         /// </summary>
         public readonly string Id;
+        /// <summary>
+        /// Whether each field keeps its name, without the aggregate's as a prefix.
+        /// </summary>
+        public readonly bool KeepFieldNames;
         /// <summary>
         /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
         /// </summary>
@@ -71,6 +83,10 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string SourceBucketId;
         /// <summary>
+        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        /// </summary>
+        public readonly string StampAt;
+        /// <summary>
         /// The ID of the bucket that takes the results.
         /// </summary>
         public readonly string TargetBucketId;
@@ -83,11 +99,17 @@ namespace SeriesOps.InfluxDB.Outputs
 
             string coveredSince,
 
+            string coveredUntil,
+
             ImmutableArray<string> drifts,
 
             string every,
 
+            ImmutableArray<Outputs.GetDownsamplingsDownsamplingFieldResult> fields,
+
             string id,
+
+            bool keepFieldNames,
 
             string lastRunAt,
 
@@ -105,14 +127,19 @@ namespace SeriesOps.InfluxDB.Outputs
 
             string sourceBucketId,
 
+            string stampAt,
+
             string targetBucketId)
         {
             Aggregates = aggregates;
             Backfill = backfill;
             CoveredSince = coveredSince;
+            CoveredUntil = coveredUntil;
             Drifts = drifts;
             Every = every;
+            Fields = fields;
             Id = id;
+            KeepFieldNames = keepFieldNames;
             LastRunAt = lastRunAt;
             LastRunError = lastRunError;
             LastRunStatus = lastRunStatus;
@@ -121,6 +148,7 @@ namespace SeriesOps.InfluxDB.Outputs
             Name = name;
             OrgId = orgId;
             SourceBucketId = sourceBucketId;
+            StampAt = stampAt;
             TargetBucketId = targetBucketId;
         }
     }

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V1
 {
     /// <summary>
-    /// Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as continuous queries, which also give booleans a `min` and a `max`.
+    /// Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -72,22 +72,28 @@ namespace SeriesOps.InfluxDB.V1
     public partial class Downsampling : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         /// </summary>
         [Output("aggregates")]
         public Output<ImmutableArray<string>> Aggregates { get; private set; } = null!;
 
         /// <summary>
-        /// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         /// </summary>
         [Output("backfill")]
         public Output<string?> Backfill { get; private set; } = null!;
 
         /// <summary>
-        /// The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+        /// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
         /// </summary>
         [Output("coveredSince")]
         public Output<string> CoveredSince { get; private set; } = null!;
+
+        /// <summary>
+        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// </summary>
+        [Output("coveredUntil")]
+        public Output<string> CoveredUntil { get; private set; } = null!;
 
         /// <summary>
         /// The name of the database that holds both policies. Changing it replaces the resource.
@@ -96,7 +102,7 @@ namespace SeriesOps.InfluxDB.V1
         public Output<string> Database { get; private set; } = null!;
 
         /// <summary>
-        /// What was changed by hand, as of the last refresh. The next update undoes it.
+        /// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         /// </summary>
         [Output("drifts")]
         public Output<ImmutableArray<string>> Drifts { get; private set; } = null!;
@@ -106,6 +112,18 @@ namespace SeriesOps.InfluxDB.V1
         /// </summary>
         [Output("every")]
         public Output<string> Every { get; private set; } = null!;
+
+        /// <summary>
+        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// </summary>
+        [Output("fields")]
+        public Output<ImmutableArray<Outputs.DownsamplingField>> Fields { get; private set; } = null!;
+
+        /// <summary>
+        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// </summary>
+        [Output("keepFieldNames")]
+        public Output<bool?> KeepFieldNames { get; private set; } = null!;
 
         /// <summary>
         /// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
@@ -130,6 +148,12 @@ namespace SeriesOps.InfluxDB.V1
         /// </summary>
         [Output("sourcePolicy")]
         public Output<string> SourcePolicy { get; private set; } = null!;
+
+        /// <summary>
+        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// </summary>
+        [Output("stampAt")]
+        public Output<string> StampAt { get; private set; } = null!;
 
         /// <summary>
         /// The name of the retention policy that takes the results. Changing it replaces the resource.
@@ -188,7 +212,7 @@ namespace SeriesOps.InfluxDB.V1
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -197,7 +221,7 @@ namespace SeriesOps.InfluxDB.V1
         }
 
         /// <summary>
-        /// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         /// </summary>
         [Input("backfill")]
         public Input<string>? Backfill { get; set; }
@@ -213,6 +237,24 @@ namespace SeriesOps.InfluxDB.V1
         /// </summary>
         [Input("every", required: true)]
         public Input<string> Every { get; set; } = null!;
+
+        [Input("fields")]
+        private InputList<Inputs.DownsamplingFieldArgs>? _fields;
+
+        /// <summary>
+        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// </summary>
+        public InputList<Inputs.DownsamplingFieldArgs> Fields
+        {
+            get => _fields ?? (_fields = new InputList<Inputs.DownsamplingFieldArgs>());
+            set => _fields = value;
+        }
+
+        /// <summary>
+        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// </summary>
+        [Input("keepFieldNames")]
+        public Input<bool>? KeepFieldNames { get; set; }
 
         /// <summary>
         /// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
@@ -245,6 +287,12 @@ namespace SeriesOps.InfluxDB.V1
         public Input<string> SourcePolicy { get; set; } = null!;
 
         /// <summary>
+        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// </summary>
+        [Input("stampAt")]
+        public Input<string>? StampAt { get; set; }
+
+        /// <summary>
         /// The name of the retention policy that takes the results. Changing it replaces the resource.
         /// </summary>
         [Input("targetPolicy", required: true)]
@@ -262,7 +310,7 @@ namespace SeriesOps.InfluxDB.V1
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -271,16 +319,22 @@ namespace SeriesOps.InfluxDB.V1
         }
 
         /// <summary>
-        /// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         /// </summary>
         [Input("backfill")]
         public Input<string>? Backfill { get; set; }
 
         /// <summary>
-        /// The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+        /// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
         /// </summary>
         [Input("coveredSince")]
         public Input<string>? CoveredSince { get; set; }
+
+        /// <summary>
+        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// </summary>
+        [Input("coveredUntil")]
+        public Input<string>? CoveredUntil { get; set; }
 
         /// <summary>
         /// The name of the database that holds both policies. Changing it replaces the resource.
@@ -292,7 +346,7 @@ namespace SeriesOps.InfluxDB.V1
         private InputList<string>? _drifts;
 
         /// <summary>
-        /// What was changed by hand, as of the last refresh. The next update undoes it.
+        /// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         /// </summary>
         public InputList<string> Drifts
         {
@@ -305,6 +359,24 @@ namespace SeriesOps.InfluxDB.V1
         /// </summary>
         [Input("every")]
         public Input<string>? Every { get; set; }
+
+        [Input("fields")]
+        private InputList<Inputs.DownsamplingFieldGetArgs>? _fields;
+
+        /// <summary>
+        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// </summary>
+        public InputList<Inputs.DownsamplingFieldGetArgs> Fields
+        {
+            get => _fields ?? (_fields = new InputList<Inputs.DownsamplingFieldGetArgs>());
+            set => _fields = value;
+        }
+
+        /// <summary>
+        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// </summary>
+        [Input("keepFieldNames")]
+        public Input<bool>? KeepFieldNames { get; set; }
 
         /// <summary>
         /// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
@@ -335,6 +407,12 @@ namespace SeriesOps.InfluxDB.V1
         /// </summary>
         [Input("sourcePolicy")]
         public Input<string>? SourcePolicy { get; set; }
+
+        /// <summary>
+        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// </summary>
+        [Input("stampAt")]
+        public Input<string>? StampAt { get; set; }
 
         /// <summary>
         /// The name of the retention policy that takes the results. Changing it replaces the resource.

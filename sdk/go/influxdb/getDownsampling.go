@@ -69,16 +69,22 @@ type LookupDownsamplingArgs struct {
 type LookupDownsamplingResult struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up at creation, such as `30d` or `forever`.
+	// How much history to roll up, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	// The start of the windows of which none is missing, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
-	// What was changed by hand, as of the last refresh.
+	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	CoveredUntil string `pulumi:"coveredUntil"`
+	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	Fields []GetDownsamplingField `pulumi:"fields"`
 	// The ID of the task: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
+	// Whether each field keeps its name, without the aggregate's as a prefix.
+	KeepFieldNames bool `pulumi:"keepFieldNames"`
 	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
 	LastRunAt string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
@@ -95,6 +101,8 @@ type LookupDownsamplingResult struct {
 	OrgId string `pulumi:"orgId"`
 	// The ID of the bucket that holds the raw points.
 	SourceBucketId string `pulumi:"sourceBucketId"`
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	StampAt string `pulumi:"stampAt"`
 	// The ID of the bucket that takes the results.
 	TargetBucketId string `pulumi:"targetBucketId"`
 }
@@ -142,17 +150,22 @@ func (o LookupDownsamplingResultOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up at creation, such as `30d` or `forever`.
+// How much history to roll up, such as `30d` or `forever`.
 func (o LookupDownsamplingResultOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+// The start of the windows of which none is missing, in RFC 3339 form.
 func (o LookupDownsamplingResultOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// What was changed by hand, as of the last refresh.
+// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+func (o LookupDownsamplingResultOutput) CoveredUntil() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredUntil }).(pulumi.StringOutput)
+}
+
+// What was changed by hand or is missing from the target, as of the last refresh.
 func (o LookupDownsamplingResultOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []string { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -162,9 +175,19 @@ func (o LookupDownsamplingResultOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Every }).(pulumi.StringOutput)
 }
 
+// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+func (o LookupDownsamplingResultOutput) Fields() GetDownsamplingFieldArrayOutput {
+	return o.ApplyT(func(v LookupDownsamplingResult) []GetDownsamplingField { return v.Fields }).(GetDownsamplingFieldArrayOutput)
+}
+
 // The ID of the task: 16 hexadecimal digits.
 func (o LookupDownsamplingResultOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// Whether each field keeps its name, without the aggregate's as a prefix.
+func (o LookupDownsamplingResultOutput) KeepFieldNames() pulumi.BoolOutput {
+	return o.ApplyT(func(v LookupDownsamplingResult) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
 
 // The time of the latest run that the server tells of, in RFC 3339 form, or empty.
@@ -205,6 +228,11 @@ func (o LookupDownsamplingResultOutput) OrgId() pulumi.StringOutput {
 // The ID of the bucket that holds the raw points.
 func (o LookupDownsamplingResultOutput) SourceBucketId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.SourceBucketId }).(pulumi.StringOutput)
+}
+
+// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+func (o LookupDownsamplingResultOutput) StampAt() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.StampAt }).(pulumi.StringOutput)
 }
 
 // The ID of the bucket that takes the results.

@@ -1912,6 +1912,172 @@ func (in *scriptLanguagePtr) ToScriptLanguagePtrOutputWithContext(ctx context.Co
 	return pulumi.ToOutputWithContext(ctx, in).(ScriptLanguagePtrOutput)
 }
 
+// Which end of its window a downsampling stamps a result with.
+type StampAt string
+
+const (
+	StampAtStart = StampAt("start")
+	StampAtEnd   = StampAt("end")
+)
+
+func (StampAt) ElementType() reflect.Type {
+	return reflect.TypeOf((*StampAt)(nil)).Elem()
+}
+
+func (e StampAt) ToStampAtOutput() StampAtOutput {
+	return pulumi.ToOutput(e).(StampAtOutput)
+}
+
+func (e StampAt) ToStampAtOutputWithContext(ctx context.Context) StampAtOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(StampAtOutput)
+}
+
+func (e StampAt) ToStampAtPtrOutput() StampAtPtrOutput {
+	return e.ToStampAtPtrOutputWithContext(context.Background())
+}
+
+func (e StampAt) ToStampAtPtrOutputWithContext(ctx context.Context) StampAtPtrOutput {
+	return StampAt(e).ToStampAtOutputWithContext(ctx).ToStampAtPtrOutputWithContext(ctx)
+}
+
+func (e StampAt) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e StampAt) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e StampAt) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e StampAt) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type StampAtOutput struct{ *pulumi.OutputState }
+
+func (StampAtOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*StampAt)(nil)).Elem()
+}
+
+func (o StampAtOutput) ToStampAtOutput() StampAtOutput {
+	return o
+}
+
+func (o StampAtOutput) ToStampAtOutputWithContext(ctx context.Context) StampAtOutput {
+	return o
+}
+
+func (o StampAtOutput) ToStampAtPtrOutput() StampAtPtrOutput {
+	return o.ToStampAtPtrOutputWithContext(context.Background())
+}
+
+func (o StampAtOutput) ToStampAtPtrOutputWithContext(ctx context.Context) StampAtPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v StampAt) *StampAt {
+		return &v
+	}).(StampAtPtrOutput)
+}
+
+func (o StampAtOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o StampAtOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e StampAt) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o StampAtOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o StampAtOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e StampAt) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type StampAtPtrOutput struct{ *pulumi.OutputState }
+
+func (StampAtPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**StampAt)(nil)).Elem()
+}
+
+func (o StampAtPtrOutput) ToStampAtPtrOutput() StampAtPtrOutput {
+	return o
+}
+
+func (o StampAtPtrOutput) ToStampAtPtrOutputWithContext(ctx context.Context) StampAtPtrOutput {
+	return o
+}
+
+func (o StampAtPtrOutput) Elem() StampAtOutput {
+	return o.ApplyT(func(v *StampAt) StampAt {
+		if v != nil {
+			return *v
+		}
+		var ret StampAt
+		return ret
+	}).(StampAtOutput)
+}
+
+func (o StampAtPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o StampAtPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *StampAt) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// StampAtInput is an input type that accepts values of the StampAt enum
+// A concrete instance of `StampAtInput` can be one of the following:
+//
+//	StampAtStart
+//	StampAtEnd
+type StampAtInput interface {
+	pulumi.Input
+
+	ToStampAtOutput() StampAtOutput
+	ToStampAtOutputWithContext(context.Context) StampAtOutput
+}
+
+var stampAtPtrType = reflect.TypeOf((**StampAt)(nil)).Elem()
+
+type StampAtPtrInput interface {
+	pulumi.Input
+
+	ToStampAtPtrOutput() StampAtPtrOutput
+	ToStampAtPtrOutputWithContext(context.Context) StampAtPtrOutput
+}
+
+type stampAtPtr string
+
+func StampAtPtr(v string) StampAtPtrInput {
+	return (*stampAtPtr)(&v)
+}
+
+func (*stampAtPtr) ElementType() reflect.Type {
+	return stampAtPtrType
+}
+
+func (in *stampAtPtr) ToStampAtPtrOutput() StampAtPtrOutput {
+	return pulumi.ToOutput(in).(StampAtPtrOutput)
+}
+
+func (in *stampAtPtr) ToStampAtPtrOutputWithContext(ctx context.Context) StampAtPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(StampAtPtrOutput)
+}
+
 // Whether an object is switched on.
 type Status string
 
@@ -2269,6 +2435,8 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*RuleLevelPtrInput)(nil)).Elem(), RuleLevel("CRIT"))
 	pulumi.RegisterInputType(reflect.TypeOf((*ScriptLanguageInput)(nil)).Elem(), ScriptLanguage("flux"))
 	pulumi.RegisterInputType(reflect.TypeOf((*ScriptLanguagePtrInput)(nil)).Elem(), ScriptLanguage("flux"))
+	pulumi.RegisterInputType(reflect.TypeOf((*StampAtInput)(nil)).Elem(), StampAt("start"))
+	pulumi.RegisterInputType(reflect.TypeOf((*StampAtPtrInput)(nil)).Elem(), StampAt("start"))
 	pulumi.RegisterInputType(reflect.TypeOf((*StatusInput)(nil)).Elem(), Status("active"))
 	pulumi.RegisterInputType(reflect.TypeOf((*StatusPtrInput)(nil)).Elem(), Status("active"))
 	pulumi.RegisterInputType(reflect.TypeOf((*ThresholdTypeInput)(nil)).Elem(), ThresholdType("greater"))
@@ -2295,6 +2463,8 @@ func init() {
 	pulumi.RegisterOutputType(RuleLevelPtrOutput{})
 	pulumi.RegisterOutputType(ScriptLanguageOutput{})
 	pulumi.RegisterOutputType(ScriptLanguagePtrOutput{})
+	pulumi.RegisterOutputType(StampAtOutput{})
+	pulumi.RegisterOutputType(StampAtPtrOutput{})
 	pulumi.RegisterOutputType(StatusOutput{})
 	pulumi.RegisterOutputType(StatusPtrOutput{})
 	pulumi.RegisterOutputType(ThresholdTypeOutput{})

@@ -109,6 +109,21 @@ export interface DashboardCell {
     y?: pulumi.Input<number | undefined>;
 }
 
+export interface DownsamplingField {
+    /**
+     * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+     */
+    aggregate: pulumi.Input<string | enums.Aggregate>;
+    /**
+     * The field's name in the source.
+     */
+    source: pulumi.Input<string>;
+    /**
+     * The result's name in the target.
+     */
+    target: pulumi.Input<string>;
+}
+
 export interface MeasurementSchemaColumn {
     /**
      * For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.
@@ -267,6 +282,21 @@ export interface TaskLinks {
     self?: pulumi.Input<string | undefined>;
 }
 export namespace v1 {
+    export interface DownsamplingField {
+        /**
+         * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+         */
+        aggregate: pulumi.Input<string>;
+        /**
+         * The field's name in the source.
+         */
+        source: pulumi.Input<string>;
+        /**
+         * The result's name in the target.
+         */
+        target: pulumi.Input<string>;
+    }
+
 }
 
 export namespace v3 {
@@ -309,6 +339,21 @@ export namespace v3 {
          * A database's name, or `*` for all. It also covers a database that is made again under that name.
          */
         database: pulumi.Input<string>;
+    }
+
+    export interface DownsamplingField {
+        /**
+         * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+         */
+        aggregate: pulumi.Input<string>;
+        /**
+         * The field's name in the source.
+         */
+        source: pulumi.Input<string>;
+        /**
+         * The result's name in the target.
+         */
+        target: pulumi.Input<string>;
     }
 
 }

@@ -109,6 +109,21 @@ export interface DashboardCell {
     y: number;
 }
 
+export interface DownsamplingField {
+    /**
+     * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+     */
+    aggregate: string;
+    /**
+     * The field's name in the source.
+     */
+    source: string;
+    /**
+     * The result's name in the target.
+     */
+    target: string;
+}
+
 export interface GetAuthorizationPermission {
     /**
      * Either `read` or `write`.
@@ -561,21 +576,40 @@ export interface GetDbrpsDbrp {
     virtual: boolean;
 }
 
+export interface GetDownsamplingField {
+    /**
+     * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`.
+     */
+    aggregate: string;
+    /**
+     * The field's name in the source.
+     */
+    source: string;
+    /**
+     * The result's name in the target.
+     */
+    target: string;
+}
+
 export interface GetDownsamplingsDownsampling {
     /**
      * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
      */
     aggregates: string[];
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`.
+     * How much history to roll up, such as `30d` or `forever`.
      */
     backfill: string;
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * The start of the windows of which none is missing, in RFC 3339 form.
      */
     coveredSince: string;
     /**
-     * What was changed by hand, as of the last refresh.
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     */
+    coveredUntil: string;
+    /**
+     * What was changed by hand or is missing from the target, as of the last refresh.
      */
     drifts: string[];
     /**
@@ -583,9 +617,17 @@ export interface GetDownsamplingsDownsampling {
      */
     every: string;
     /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     */
+    fields: outputs.GetDownsamplingsDownsamplingField[];
+    /**
      * The ID of the task: 16 hexadecimal digits.
      */
     id: string;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix.
+     */
+    keepFieldNames: boolean;
     /**
      * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
      */
@@ -619,9 +661,28 @@ export interface GetDownsamplingsDownsampling {
      */
     sourceBucketId: string;
     /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+     */
+    stampAt: string;
+    /**
      * The ID of the bucket that takes the results.
      */
     targetBucketId: string;
+}
+
+export interface GetDownsamplingsDownsamplingField {
+    /**
+     * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`.
+     */
+    aggregate: string;
+    /**
+     * The field's name in the source.
+     */
+    source: string;
+    /**
+     * The result's name in the target.
+     */
+    target: string;
 }
 
 export interface GetLabelsLabel {
@@ -1572,6 +1633,21 @@ export interface TaskLinks {
 }
 
 export namespace v1 {
+    export interface DownsamplingField {
+        /**
+         * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+         */
+        aggregate: string;
+        /**
+         * The field's name in the source.
+         */
+        source: string;
+        /**
+         * The result's name in the target.
+         */
+        target: string;
+    }
+
     export interface GetContinuousQueriesContinuousQuery {
         /**
          * The name of the database that the query runs in.
@@ -1610,25 +1686,44 @@ export namespace v1 {
         name: string;
     }
 
+    export interface GetDownsamplingField {
+        /**
+         * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+         */
+        aggregate: string;
+        /**
+         * The field's name in the source.
+         */
+        source: string;
+        /**
+         * The result's name in the target.
+         */
+        target: string;
+    }
+
     export interface GetDownsamplingsDownsampling {
         /**
          * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
          */
         aggregates: string[];
         /**
-         * How much history to roll up at creation, such as `30d` or `forever`.
+         * How much history to roll up, such as `30d` or `forever`.
          */
         backfill: string;
         /**
-         * The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+         * The start of the windows of which none is missing, in RFC 3339 form.
          */
         coveredSince: string;
+        /**
+         * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+         */
+        coveredUntil: string;
         /**
          * The name of the database that holds both policies.
          */
         database: string;
         /**
-         * What was changed by hand, as of the last refresh.
+         * What was changed by hand or is missing from the target, as of the last refresh.
          */
         drifts: string[];
         /**
@@ -1636,9 +1731,17 @@ export namespace v1 {
          */
         every: string;
         /**
+         * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+         */
+        fields: outputs.v1.GetDownsamplingsDownsamplingField[];
+        /**
          * The names that identify the object, as `database/name`.
          */
         id: string;
+        /**
+         * Whether each field keeps its name, without the aggregate's as a prefix.
+         */
+        keepFieldNames: boolean;
         /**
          * How long after the end of its window a point may arrive and still count.
          */
@@ -1656,9 +1759,28 @@ export namespace v1 {
          */
         sourcePolicy: string;
         /**
+         * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+         */
+        stampAt: string;
+        /**
          * The name of the retention policy that takes the results.
          */
         targetPolicy: string;
+    }
+
+    export interface GetDownsamplingsDownsamplingField {
+        /**
+         * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+         */
+        aggregate: string;
+        /**
+         * The field's name in the source.
+         */
+        source: string;
+        /**
+         * The result's name in the target.
+         */
+        target: string;
     }
 
     export interface GetGrantsGrant {
@@ -1791,6 +1913,21 @@ export namespace v3 {
          * A database's name, or `*` for all. It also covers a database that is made again under that name.
          */
         database: string;
+    }
+
+    export interface DownsamplingField {
+        /**
+         * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+         */
+        aggregate: string;
+        /**
+         * The field's name in the source.
+         */
+        source: string;
+        /**
+         * The result's name in the target.
+         */
+        target: string;
     }
 
     export interface GetDatabasesDatabase {
@@ -1941,21 +2078,40 @@ export namespace v3 {
         table: string;
     }
 
+    export interface GetDownsamplingField {
+        /**
+         * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+         */
+        aggregate: string;
+        /**
+         * The field's name in the source.
+         */
+        source: string;
+        /**
+         * The result's name in the target.
+         */
+        target: string;
+    }
+
     export interface GetDownsamplingsDownsampling {
         /**
          * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
          */
         aggregates: string[];
         /**
-         * How much history to roll up at creation, such as `30d` or `forever`.
+         * How much history to roll up, such as `30d` or `forever`.
          */
         backfill: string;
         /**
-         * The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+         * The start of the windows of which none is missing, in RFC 3339 form.
          */
         coveredSince: string;
         /**
-         * What was changed by hand, as of the last refresh.
+         * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+         */
+        coveredUntil: string;
+        /**
+         * What was changed by hand or is missing from the target, as of the last refresh.
          */
         drifts: string[];
         /**
@@ -1963,9 +2119,17 @@ export namespace v3 {
          */
         every: string;
         /**
+         * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+         */
+        fields: outputs.v3.GetDownsamplingsDownsamplingField[];
+        /**
          * The source database and the name, as `sourceDatabase/name`.
          */
         id: string;
+        /**
+         * Whether each field keeps its name, without the aggregate's as a prefix.
+         */
+        keepFieldNames: boolean;
         /**
          * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
          */
@@ -1995,9 +2159,28 @@ export namespace v3 {
          */
         sourceDatabase: string;
         /**
+         * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+         */
+        stampAt: string;
+        /**
          * The name of the database that takes the results.
          */
         targetDatabase: string;
+    }
+
+    export interface GetDownsamplingsDownsamplingField {
+        /**
+         * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+         */
+        aggregate: string;
+        /**
+         * The field's name in the source.
+         */
+        source: string;
+        /**
+         * The result's name in the target.
+         */
+        target: string;
     }
 
     export interface GetLastValueCachesLastValueCache {

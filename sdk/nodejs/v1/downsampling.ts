@@ -8,7 +8,7 @@ import * as enums from "../types/enums";
 import * as utilities from "../utilities";
 
 /**
- * Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as continuous queries, which also give booleans a `min` and a `max`.
+ * Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
  *
  * ## Example Usage
  *
@@ -79,29 +79,41 @@ export class Downsampling extends pulumi.CustomResource {
     }
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      */
     declare public readonly aggregates: pulumi.Output<string[]>;
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      */
     declare public readonly backfill: pulumi.Output<string | undefined>;
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
      */
     declare public /*out*/ readonly coveredSince: pulumi.Output<string>;
+    /**
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     */
+    declare public /*out*/ readonly coveredUntil: pulumi.Output<string>;
     /**
      * The name of the database that holds both policies. Changing it replaces the resource.
      */
     declare public readonly database: pulumi.Output<string>;
     /**
-     * What was changed by hand, as of the last refresh. The next update undoes it.
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
      */
     declare public /*out*/ readonly drifts: pulumi.Output<string[]>;
     /**
      * The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
      */
     declare public readonly every: pulumi.Output<string>;
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     */
+    declare public readonly fields: pulumi.Output<outputs.v1.DownsamplingField[] | undefined>;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     */
+    declare public readonly keepFieldNames: pulumi.Output<boolean | undefined>;
     /**
      * How long after the end of its window a point may arrive and still count. Defaults to `10m`.
      */
@@ -118,6 +130,10 @@ export class Downsampling extends pulumi.CustomResource {
      * The name of the retention policy that holds the raw points. Changing it replaces the resource.
      */
     declare public readonly sourcePolicy: pulumi.Output<string>;
+    /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     */
+    declare public readonly stampAt: pulumi.Output<string>;
     /**
      * The name of the retention policy that takes the results. Changing it replaces the resource.
      */
@@ -139,13 +155,17 @@ export class Downsampling extends pulumi.CustomResource {
             resourceInputs["aggregates"] = state?.aggregates;
             resourceInputs["backfill"] = state?.backfill;
             resourceInputs["coveredSince"] = state?.coveredSince;
+            resourceInputs["coveredUntil"] = state?.coveredUntil;
             resourceInputs["database"] = state?.database;
             resourceInputs["drifts"] = state?.drifts;
             resourceInputs["every"] = state?.every;
+            resourceInputs["fields"] = state?.fields;
+            resourceInputs["keepFieldNames"] = state?.keepFieldNames;
             resourceInputs["lateness"] = state?.lateness;
             resourceInputs["measurements"] = state?.measurements;
             resourceInputs["name"] = state?.name;
             resourceInputs["sourcePolicy"] = state?.sourcePolicy;
+            resourceInputs["stampAt"] = state?.stampAt;
             resourceInputs["targetPolicy"] = state?.targetPolicy;
         } else {
             const args = argsOrState as DownsamplingArgs | undefined;
@@ -165,12 +185,16 @@ export class Downsampling extends pulumi.CustomResource {
             resourceInputs["backfill"] = args?.backfill;
             resourceInputs["database"] = args?.database;
             resourceInputs["every"] = args?.every;
+            resourceInputs["fields"] = args?.fields;
+            resourceInputs["keepFieldNames"] = args?.keepFieldNames;
             resourceInputs["lateness"] = args?.lateness;
             resourceInputs["measurements"] = args?.measurements;
             resourceInputs["name"] = args?.name;
             resourceInputs["sourcePolicy"] = args?.sourcePolicy;
+            resourceInputs["stampAt"] = args?.stampAt;
             resourceInputs["targetPolicy"] = args?.targetPolicy;
             resourceInputs["coveredSince"] = undefined /*out*/;
+            resourceInputs["coveredUntil"] = undefined /*out*/;
             resourceInputs["drifts"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
@@ -183,29 +207,41 @@ export class Downsampling extends pulumi.CustomResource {
  */
 export interface DownsamplingState {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      */
     backfill?: pulumi.Input<string | undefined>;
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
      */
     coveredSince?: pulumi.Input<string | undefined>;
+    /**
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     */
+    coveredUntil?: pulumi.Input<string | undefined>;
     /**
      * The name of the database that holds both policies. Changing it replaces the resource.
      */
     database?: pulumi.Input<string | undefined>;
     /**
-     * What was changed by hand, as of the last refresh. The next update undoes it.
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
      */
     drifts?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
      * The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
      */
     every?: pulumi.Input<string | undefined>;
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     */
+    fields?: pulumi.Input<pulumi.Input<inputs.v1.DownsamplingField>[] | undefined>;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     */
+    keepFieldNames?: pulumi.Input<boolean | undefined>;
     /**
      * How long after the end of its window a point may arrive and still count. Defaults to `10m`.
      */
@@ -223,6 +259,10 @@ export interface DownsamplingState {
      */
     sourcePolicy?: pulumi.Input<string | undefined>;
     /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     */
+    stampAt?: pulumi.Input<string | enums.StampAt | undefined>;
+    /**
      * The name of the retention policy that takes the results. Changing it replaces the resource.
      */
     targetPolicy?: pulumi.Input<string | undefined>;
@@ -233,11 +273,11 @@ export interface DownsamplingState {
  */
 export interface DownsamplingArgs {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      */
     backfill?: pulumi.Input<string | undefined>;
     /**
@@ -248,6 +288,14 @@ export interface DownsamplingArgs {
      * The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
      */
     every: pulumi.Input<string>;
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     */
+    fields?: pulumi.Input<pulumi.Input<inputs.v1.DownsamplingField>[] | undefined>;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     */
+    keepFieldNames?: pulumi.Input<boolean | undefined>;
     /**
      * How long after the end of its window a point may arrive and still count. Defaults to `10m`.
      */
@@ -264,6 +312,10 @@ export interface DownsamplingArgs {
      * The name of the retention policy that holds the raw points. Changing it replaces the resource.
      */
     sourcePolicy: pulumi.Input<string>;
+    /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     */
+    stampAt?: pulumi.Input<string | enums.StampAt | undefined>;
     /**
      * The name of the retention policy that takes the results. Changing it replaces the resource.
      */

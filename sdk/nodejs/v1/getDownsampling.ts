@@ -2,6 +2,9 @@
 // *** Do not edit by hand unless you're certain you know what you are doing! ***
 
 import * as pulumi from "@pulumi/pulumi";
+import * as inputs from "../types/input";
+import * as outputs from "../types/output";
+import * as enums from "../types/enums";
 import * as utilities from "../utilities";
 
 /**
@@ -51,19 +54,23 @@ export interface GetDownsamplingResult {
      */
     readonly aggregates: string[];
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`.
+     * How much history to roll up, such as `30d` or `forever`.
      */
     readonly backfill: string;
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * The start of the windows of which none is missing, in RFC 3339 form.
      */
     readonly coveredSince: string;
+    /**
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     */
+    readonly coveredUntil: string;
     /**
      * The name of the database that holds both policies.
      */
     readonly database: string;
     /**
-     * What was changed by hand, as of the last refresh.
+     * What was changed by hand or is missing from the target, as of the last refresh.
      */
     readonly drifts: string[];
     /**
@@ -71,9 +78,17 @@ export interface GetDownsamplingResult {
      */
     readonly every: string;
     /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     */
+    readonly fields: outputs.v1.GetDownsamplingField[];
+    /**
      * The names that identify the object, as `database/name`.
      */
     readonly id: string;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix.
+     */
+    readonly keepFieldNames: boolean;
     /**
      * How long after the end of its window a point may arrive and still count.
      */
@@ -90,6 +105,10 @@ export interface GetDownsamplingResult {
      * The name of the retention policy that holds the raw points.
      */
     readonly sourcePolicy: string;
+    /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+     */
+    readonly stampAt: string;
     /**
      * The name of the retention policy that takes the results.
      */

@@ -8,7 +8,7 @@ import * as enums from "../types/enums";
 import * as utilities from "../utilities";
 
 /**
- * Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
+ * Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
  *
  * ## Example Usage
  *
@@ -71,25 +71,37 @@ export class Downsampling extends pulumi.CustomResource {
     }
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      */
     declare public readonly aggregates: pulumi.Output<string[]>;
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      */
     declare public readonly backfill: pulumi.Output<string | undefined>;
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
      */
     declare public /*out*/ readonly coveredSince: pulumi.Output<string>;
     /**
-     * What was changed by hand, as of the last refresh. The next update undoes it.
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     */
+    declare public /*out*/ readonly coveredUntil: pulumi.Output<string>;
+    /**
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
      */
     declare public /*out*/ readonly drifts: pulumi.Output<string[]>;
     /**
      * The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
      */
     declare public readonly every: pulumi.Output<string>;
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     */
+    declare public readonly fields: pulumi.Output<outputs.v3.DownsamplingField[] | undefined>;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     */
+    declare public readonly keepFieldNames: pulumi.Output<boolean | undefined>;
     /**
      * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
      */
@@ -119,6 +131,10 @@ export class Downsampling extends pulumi.CustomResource {
      */
     declare public readonly sourceDatabase: pulumi.Output<string>;
     /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     */
+    declare public readonly stampAt: pulumi.Output<string>;
+    /**
      * The name of the database that takes the results. Changing it replaces the resource.
      */
     declare public readonly targetDatabase: pulumi.Output<string>;
@@ -139,8 +155,11 @@ export class Downsampling extends pulumi.CustomResource {
             resourceInputs["aggregates"] = state?.aggregates;
             resourceInputs["backfill"] = state?.backfill;
             resourceInputs["coveredSince"] = state?.coveredSince;
+            resourceInputs["coveredUntil"] = state?.coveredUntil;
             resourceInputs["drifts"] = state?.drifts;
             resourceInputs["every"] = state?.every;
+            resourceInputs["fields"] = state?.fields;
+            resourceInputs["keepFieldNames"] = state?.keepFieldNames;
             resourceInputs["lastRunAt"] = state?.lastRunAt;
             resourceInputs["lastRunError"] = state?.lastRunError;
             resourceInputs["lastRunStatus"] = state?.lastRunStatus;
@@ -148,6 +167,7 @@ export class Downsampling extends pulumi.CustomResource {
             resourceInputs["measurements"] = state?.measurements;
             resourceInputs["name"] = state?.name;
             resourceInputs["sourceDatabase"] = state?.sourceDatabase;
+            resourceInputs["stampAt"] = state?.stampAt;
             resourceInputs["targetDatabase"] = state?.targetDatabase;
         } else {
             const args = argsOrState as DownsamplingArgs | undefined;
@@ -163,12 +183,16 @@ export class Downsampling extends pulumi.CustomResource {
             resourceInputs["aggregates"] = args?.aggregates;
             resourceInputs["backfill"] = args?.backfill;
             resourceInputs["every"] = args?.every;
+            resourceInputs["fields"] = args?.fields;
+            resourceInputs["keepFieldNames"] = args?.keepFieldNames;
             resourceInputs["lateness"] = args?.lateness;
             resourceInputs["measurements"] = args?.measurements;
             resourceInputs["name"] = args?.name;
             resourceInputs["sourceDatabase"] = args?.sourceDatabase;
+            resourceInputs["stampAt"] = args?.stampAt;
             resourceInputs["targetDatabase"] = args?.targetDatabase;
             resourceInputs["coveredSince"] = undefined /*out*/;
+            resourceInputs["coveredUntil"] = undefined /*out*/;
             resourceInputs["drifts"] = undefined /*out*/;
             resourceInputs["lastRunAt"] = undefined /*out*/;
             resourceInputs["lastRunError"] = undefined /*out*/;
@@ -184,25 +208,37 @@ export class Downsampling extends pulumi.CustomResource {
  */
 export interface DownsamplingState {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      */
     backfill?: pulumi.Input<string | undefined>;
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
      */
     coveredSince?: pulumi.Input<string | undefined>;
     /**
-     * What was changed by hand, as of the last refresh. The next update undoes it.
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     */
+    coveredUntil?: pulumi.Input<string | undefined>;
+    /**
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
      */
     drifts?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
      * The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
      */
     every?: pulumi.Input<string | undefined>;
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     */
+    fields?: pulumi.Input<pulumi.Input<inputs.v3.DownsamplingField>[] | undefined>;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     */
+    keepFieldNames?: pulumi.Input<boolean | undefined>;
     /**
      * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
      */
@@ -232,6 +268,10 @@ export interface DownsamplingState {
      */
     sourceDatabase?: pulumi.Input<string | undefined>;
     /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     */
+    stampAt?: pulumi.Input<string | enums.StampAt | undefined>;
+    /**
      * The name of the database that takes the results. Changing it replaces the resource.
      */
     targetDatabase?: pulumi.Input<string | undefined>;
@@ -242,17 +282,25 @@ export interface DownsamplingState {
  */
 export interface DownsamplingArgs {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      */
     backfill?: pulumi.Input<string | undefined>;
     /**
      * The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
      */
     every: pulumi.Input<string>;
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     */
+    fields?: pulumi.Input<pulumi.Input<inputs.v3.DownsamplingField>[] | undefined>;
+    /**
+     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     */
+    keepFieldNames?: pulumi.Input<boolean | undefined>;
     /**
      * How long after the end of its window a point may arrive and still count. Defaults to `10m`.
      */
@@ -269,6 +317,10 @@ export interface DownsamplingArgs {
      * The name of the database that holds the raw points. Changing it replaces the resource.
      */
     sourceDatabase: pulumi.Input<string>;
+    /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     */
+    stampAt?: pulumi.Input<string | enums.StampAt | undefined>;
     /**
      * The name of the database that takes the results. Changing it replaces the resource.
      */

@@ -18,6 +18,7 @@ __all__ = [
     'PermissionResourceType',
     'RuleLevel',
     'ScriptLanguage',
+    'StampAt',
     'Status',
     'ThresholdType',
 ]
@@ -158,6 +159,15 @@ class ScriptLanguage(_builtins.str, Enum):
     """
     FLUX = "flux"
     SQL = "sql"
+
+
+@pulumi.type_token("influxdb:index/StampAt:StampAt")
+class StampAt(_builtins.str, Enum):
+    """
+    Which end of its window a downsampling stamps a result with.
+    """
+    START = "start"
+    END = "end"
 
 
 @pulumi.type_token("influxdb:index/Status:Status")

@@ -26,6 +26,8 @@ __all__ = [
     'CheckThresholdArgsDict',
     'DashboardCellArgs',
     'DashboardCellArgsDict',
+    'DownsamplingFieldArgs',
+    'DownsamplingFieldArgsDict',
     'MeasurementSchemaColumnArgs',
     'MeasurementSchemaColumnArgsDict',
     'NotificationEndpointHttpArgs',
@@ -521,6 +523,72 @@ class DashboardCellArgs:
     @y.setter
     def y(self, value: pulumi.Input[Optional[_builtins.int]]):
         pulumi.set(self, "y", value)
+
+
+class DownsamplingFieldArgsDict(TypedDict):
+    aggregate: pulumi.Input[Union[_builtins.str, 'Aggregate']]
+    """
+    What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+    """
+    source: pulumi.Input[_builtins.str]
+    """
+    The field's name in the source.
+    """
+    target: pulumi.Input[_builtins.str]
+    """
+    The result's name in the target.
+    """
+
+@pulumi.input_type
+class DownsamplingFieldArgs:
+    def __init__(__self__, *,
+                 aggregate: pulumi.Input[Union[_builtins.str, 'Aggregate']],
+                 source: pulumi.Input[_builtins.str],
+                 target: pulumi.Input[_builtins.str]):
+        """
+        :param pulumi.Input[Union[_builtins.str, 'Aggregate']] aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param pulumi.Input[_builtins.str] source: The field's name in the source.
+        :param pulumi.Input[_builtins.str] target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> pulumi.Input[Union[_builtins.str, 'Aggregate']]:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @aggregate.setter
+    def aggregate(self, value: pulumi.Input[Union[_builtins.str, 'Aggregate']]):
+        pulumi.set(self, "aggregate", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> pulumi.Input[_builtins.str]:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @source.setter
+    def source(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "source", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> pulumi.Input[_builtins.str]:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
+
+    @target.setter
+    def target(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "target", value)
 
 
 class MeasurementSchemaColumnArgsDict(TypedDict):

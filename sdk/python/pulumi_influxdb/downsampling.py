@@ -13,7 +13,9 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from . import _utilities
+from . import outputs
 from ._enums import *
+from ._inputs import *
 
 __all__ = ['DownsamplingArgs', 'Downsampling']
 
@@ -25,22 +27,28 @@ class DownsamplingArgs:
                  target_bucket_id: pulumi.Input[_builtins.str],
                  aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]] = None,
                  backfill: pulumi.Input[Optional[_builtins.str]] = None,
+                 fields: pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]] = None,
+                 keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
                  lateness: pulumi.Input[Optional[_builtins.str]] = None,
                  measurements: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
-                 org_id: pulumi.Input[Optional[_builtins.str]] = None):
+                 org_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 stamp_at: pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]] = None):
         """
         The set of arguments for constructing a Downsampling resource.
 
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
         """
         pulumi.set(__self__, "every", every)
         pulumi.set(__self__, "source_bucket_id", source_bucket_id)
@@ -49,6 +57,10 @@ class DownsamplingArgs:
             pulumi.set(__self__, "aggregates", aggregates)
         if backfill is not None:
             pulumi.set(__self__, "backfill", backfill)
+        if fields is not None:
+            pulumi.set(__self__, "fields", fields)
+        if keep_field_names is not None:
+            pulumi.set(__self__, "keep_field_names", keep_field_names)
         if lateness is not None:
             pulumi.set(__self__, "lateness", lateness)
         if measurements is not None:
@@ -57,6 +69,8 @@ class DownsamplingArgs:
             pulumi.set(__self__, "name", name)
         if org_id is not None:
             pulumi.set(__self__, "org_id", org_id)
+        if stamp_at is not None:
+            pulumi.set(__self__, "stamp_at", stamp_at)
 
     @_builtins.property
     @pulumi.getter
@@ -98,7 +112,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def aggregates(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 
@@ -110,13 +124,37 @@ class DownsamplingArgs:
     @pulumi.getter
     def backfill(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         """
         return pulumi.get(self, "backfill")
 
     @backfill.setter
     def backfill(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "backfill", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def fields(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        """
+        return pulumi.get(self, "fields")
+
+    @fields.setter
+    def fields(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]):
+        pulumi.set(self, "fields", value)
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        """
+        return pulumi.get(self, "keep_field_names")
+
+    @keep_field_names.setter
+    def keep_field_names(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "keep_field_names", value)
 
     @_builtins.property
     @pulumi.getter
@@ -166,6 +204,18 @@ class DownsamplingArgs:
     def org_id(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "org_id", value)
 
+    @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]]:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @stamp_at.setter
+    def stamp_at(self, value: pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]]):
+        pulumi.set(self, "stamp_at", value)
+
 
 @pulumi.input_type
 class _DownsamplingState:
@@ -173,8 +223,11 @@ class _DownsamplingState:
                  aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]] = None,
                  backfill: pulumi.Input[Optional[_builtins.str]] = None,
                  covered_since: pulumi.Input[Optional[_builtins.str]] = None,
+                 covered_until: pulumi.Input[Optional[_builtins.str]] = None,
                  drifts: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  every: pulumi.Input[Optional[_builtins.str]] = None,
+                 fields: pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]] = None,
+                 keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
                  last_run_at: pulumi.Input[Optional[_builtins.str]] = None,
                  last_run_error: pulumi.Input[Optional[_builtins.str]] = None,
                  last_run_status: pulumi.Input[Optional[_builtins.str]] = None,
@@ -183,15 +236,19 @@ class _DownsamplingState:
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  org_id: pulumi.Input[Optional[_builtins.str]] = None,
                  source_bucket_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 stamp_at: pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]] = None,
                  target_bucket_id: pulumi.Input[Optional[_builtins.str]] = None):
         """
         Input properties used for looking up and filtering Downsampling resources.
 
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
-        :param pulumi.Input[_builtins.str] covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand, as of the last refresh. The next update undoes it.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        :param pulumi.Input[_builtins.str] covered_since: The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        :param pulumi.Input[_builtins.str] covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
+        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
         :param pulumi.Input[_builtins.str] last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
         :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
@@ -200,6 +257,7 @@ class _DownsamplingState:
         :param pulumi.Input[_builtins.str] name: The name of the downsampling.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
         """
         if aggregates is not None:
@@ -208,10 +266,16 @@ class _DownsamplingState:
             pulumi.set(__self__, "backfill", backfill)
         if covered_since is not None:
             pulumi.set(__self__, "covered_since", covered_since)
+        if covered_until is not None:
+            pulumi.set(__self__, "covered_until", covered_until)
         if drifts is not None:
             pulumi.set(__self__, "drifts", drifts)
         if every is not None:
             pulumi.set(__self__, "every", every)
+        if fields is not None:
+            pulumi.set(__self__, "fields", fields)
+        if keep_field_names is not None:
+            pulumi.set(__self__, "keep_field_names", keep_field_names)
         if last_run_at is not None:
             pulumi.set(__self__, "last_run_at", last_run_at)
         if last_run_error is not None:
@@ -228,6 +292,8 @@ class _DownsamplingState:
             pulumi.set(__self__, "org_id", org_id)
         if source_bucket_id is not None:
             pulumi.set(__self__, "source_bucket_id", source_bucket_id)
+        if stamp_at is not None:
+            pulumi.set(__self__, "stamp_at", stamp_at)
         if target_bucket_id is not None:
             pulumi.set(__self__, "target_bucket_id", target_bucket_id)
 
@@ -235,7 +301,7 @@ class _DownsamplingState:
     @pulumi.getter
     def aggregates(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 
@@ -247,7 +313,7 @@ class _DownsamplingState:
     @pulumi.getter
     def backfill(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         """
         return pulumi.get(self, "backfill")
 
@@ -259,7 +325,7 @@ class _DownsamplingState:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+        The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
         """
         return pulumi.get(self, "covered_since")
 
@@ -268,10 +334,22 @@ class _DownsamplingState:
         pulumi.set(self, "covered_since", value)
 
     @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
+
+    @covered_until.setter
+    def covered_until(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "covered_until", value)
+
+    @_builtins.property
     @pulumi.getter
     def drifts(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        What was changed by hand, as of the last refresh. The next update undoes it.
+        What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         """
         return pulumi.get(self, "drifts")
 
@@ -290,6 +368,30 @@ class _DownsamplingState:
     @every.setter
     def every(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "every", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def fields(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        """
+        return pulumi.get(self, "fields")
+
+    @fields.setter
+    def fields(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]):
+        pulumi.set(self, "fields", value)
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        """
+        return pulumi.get(self, "keep_field_names")
+
+    @keep_field_names.setter
+    def keep_field_names(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "keep_field_names", value)
 
     @_builtins.property
     @pulumi.getter(name="lastRunAt")
@@ -388,6 +490,18 @@ class _DownsamplingState:
         pulumi.set(self, "source_bucket_id", value)
 
     @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]]:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @stamp_at.setter
+    def stamp_at(self, value: pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]]):
+        pulumi.set(self, "stamp_at", value)
+
+    @_builtins.property
     @pulumi.getter(name="targetBucketId")
     def target_bucket_id(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
@@ -409,15 +523,18 @@ class Downsampling(pulumi.CustomResource):
                  aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]] = None,
                  backfill: pulumi.Input[Optional[_builtins.str]] = None,
                  every: pulumi.Input[Optional[_builtins.str]] = None,
+                 fields: pulumi.Input[Optional[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]]] = None,
+                 keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
                  lateness: pulumi.Input[Optional[_builtins.str]] = None,
                  measurements: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  org_id: pulumi.Input[Optional[_builtins.str]] = None,
                  source_bucket_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 stamp_at: pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]] = None,
                  target_bucket_id: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
+        Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
 
         ## Example Usage
         ```python
@@ -457,14 +574,17 @@ class Downsampling(pulumi.CustomResource):
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
         """
         ...
@@ -474,7 +594,7 @@ class Downsampling(pulumi.CustomResource):
                  args: DownsamplingArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
+        Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
 
         ## Example Usage
         ```python
@@ -530,11 +650,14 @@ class Downsampling(pulumi.CustomResource):
                  aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]] = None,
                  backfill: pulumi.Input[Optional[_builtins.str]] = None,
                  every: pulumi.Input[Optional[_builtins.str]] = None,
+                 fields: pulumi.Input[Optional[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]]] = None,
+                 keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
                  lateness: pulumi.Input[Optional[_builtins.str]] = None,
                  measurements: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  org_id: pulumi.Input[Optional[_builtins.str]] = None,
                  source_bucket_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 stamp_at: pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]] = None,
                  target_bucket_id: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)
@@ -550,6 +673,8 @@ class Downsampling(pulumi.CustomResource):
             if every is None and not opts.urn:
                 raise TypeError("Missing required property 'every'")
             __props__.__dict__["every"] = every
+            __props__.__dict__["fields"] = fields
+            __props__.__dict__["keep_field_names"] = keep_field_names
             __props__.__dict__["lateness"] = lateness
             __props__.__dict__["measurements"] = measurements
             __props__.__dict__["name"] = name
@@ -557,10 +682,12 @@ class Downsampling(pulumi.CustomResource):
             if source_bucket_id is None and not opts.urn:
                 raise TypeError("Missing required property 'source_bucket_id'")
             __props__.__dict__["source_bucket_id"] = source_bucket_id
+            __props__.__dict__["stamp_at"] = stamp_at
             if target_bucket_id is None and not opts.urn:
                 raise TypeError("Missing required property 'target_bucket_id'")
             __props__.__dict__["target_bucket_id"] = target_bucket_id
             __props__.__dict__["covered_since"] = None
+            __props__.__dict__["covered_until"] = None
             __props__.__dict__["drifts"] = None
             __props__.__dict__["last_run_at"] = None
             __props__.__dict__["last_run_error"] = None
@@ -578,8 +705,11 @@ class Downsampling(pulumi.CustomResource):
             aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]] = None,
             backfill: pulumi.Input[Optional[_builtins.str]] = None,
             covered_since: pulumi.Input[Optional[_builtins.str]] = None,
+            covered_until: pulumi.Input[Optional[_builtins.str]] = None,
             drifts: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
             every: pulumi.Input[Optional[_builtins.str]] = None,
+            fields: pulumi.Input[Optional[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]]] = None,
+            keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
             last_run_at: pulumi.Input[Optional[_builtins.str]] = None,
             last_run_error: pulumi.Input[Optional[_builtins.str]] = None,
             last_run_status: pulumi.Input[Optional[_builtins.str]] = None,
@@ -588,6 +718,7 @@ class Downsampling(pulumi.CustomResource):
             name: pulumi.Input[Optional[_builtins.str]] = None,
             org_id: pulumi.Input[Optional[_builtins.str]] = None,
             source_bucket_id: pulumi.Input[Optional[_builtins.str]] = None,
+            stamp_at: pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]] = None,
             target_bucket_id: pulumi.Input[Optional[_builtins.str]] = None) -> 'Downsampling':
         """
         Get an existing Downsampling resource's state with the given name, id, and optional extra
@@ -596,11 +727,14 @@ class Downsampling(pulumi.CustomResource):
         :param str resource_name: The unique name of the resulting resource.
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
-        :param pulumi.Input[_builtins.str] covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand, as of the last refresh. The next update undoes it.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        :param pulumi.Input[_builtins.str] covered_since: The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        :param pulumi.Input[_builtins.str] covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
         :param pulumi.Input[_builtins.str] last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
         :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
@@ -609,6 +743,7 @@ class Downsampling(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] name: The name of the downsampling.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -618,8 +753,11 @@ class Downsampling(pulumi.CustomResource):
         __props__.__dict__["aggregates"] = aggregates
         __props__.__dict__["backfill"] = backfill
         __props__.__dict__["covered_since"] = covered_since
+        __props__.__dict__["covered_until"] = covered_until
         __props__.__dict__["drifts"] = drifts
         __props__.__dict__["every"] = every
+        __props__.__dict__["fields"] = fields
+        __props__.__dict__["keep_field_names"] = keep_field_names
         __props__.__dict__["last_run_at"] = last_run_at
         __props__.__dict__["last_run_error"] = last_run_error
         __props__.__dict__["last_run_status"] = last_run_status
@@ -628,6 +766,7 @@ class Downsampling(pulumi.CustomResource):
         __props__.__dict__["name"] = name
         __props__.__dict__["org_id"] = org_id
         __props__.__dict__["source_bucket_id"] = source_bucket_id
+        __props__.__dict__["stamp_at"] = stamp_at
         __props__.__dict__["target_bucket_id"] = target_bucket_id
         return Downsampling(resource_name, opts=opts, __props__=__props__)
 
@@ -635,7 +774,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def aggregates(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 
@@ -643,7 +782,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def backfill(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         """
         return pulumi.get(self, "backfill")
 
@@ -651,15 +790,23 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Output[_builtins.str]:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+        The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
         """
         return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> pulumi.Output[_builtins.str]:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
 
     @_builtins.property
     @pulumi.getter
     def drifts(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        What was changed by hand, as of the last refresh. The next update undoes it.
+        What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         """
         return pulumi.get(self, "drifts")
 
@@ -670,6 +817,22 @@ class Downsampling(pulumi.CustomResource):
         The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
         """
         return pulumi.get(self, "every")
+
+    @_builtins.property
+    @pulumi.getter
+    def fields(self) -> pulumi.Output[Optional[Sequence['outputs.DownsamplingField']]]:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        """
+        return pulumi.get(self, "fields")
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> pulumi.Output[Optional[_builtins.bool]]:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        """
+        return pulumi.get(self, "keep_field_names")
 
     @_builtins.property
     @pulumi.getter(name="lastRunAt")
@@ -734,6 +897,14 @@ class Downsampling(pulumi.CustomResource):
         The ID of the bucket that holds the raw points. Changing it replaces the resource.
         """
         return pulumi.get(self, "source_bucket_id")
+
+    @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> pulumi.Output[_builtins.str]:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        """
+        return pulumi.get(self, "stamp_at")
 
     @_builtins.property
     @pulumi.getter(name="targetBucketId")

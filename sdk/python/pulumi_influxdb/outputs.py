@@ -22,6 +22,7 @@ __all__ = [
     'CheckDeadman',
     'CheckThreshold',
     'DashboardCell',
+    'DownsamplingField',
     'MeasurementSchemaColumn',
     'NotificationEndpointHttp',
     'NotificationEndpointPagerduty',
@@ -48,7 +49,9 @@ __all__ = [
     'GetDashboardsDashboardResult',
     'GetDashboardsDashboardCellResult',
     'GetDbrpsDbrpResult',
+    'GetDownsamplingFieldResult',
     'GetDownsamplingsDownsamplingResult',
+    'GetDownsamplingsDownsamplingFieldResult',
     'GetLabelsLabelResult',
     'GetLegacyAuthorizationsLegacyAuthorizationResult',
     'GetMeasurementSchemaColumnResult',
@@ -405,6 +408,46 @@ class DashboardCell(dict):
         The row of the cell's top edge. Defaults to 0.
         """
         return pulumi.get(self, "y")
+
+
+@pulumi.output_type
+class DownsamplingField(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param Union[_builtins.str, 'Aggregate'] aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
 
 
 @pulumi.output_type
@@ -2166,14 +2209,57 @@ class GetDbrpsDbrpResult(dict):
 
 
 @pulumi.output_type
+class GetDownsamplingFieldResult(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
+
+
+@pulumi.output_type
 class GetDownsamplingsDownsamplingResult(dict):
     def __init__(__self__, *,
                  aggregates: Sequence[_builtins.str],
                  backfill: _builtins.str,
                  covered_since: _builtins.str,
+                 covered_until: _builtins.str,
                  drifts: Sequence[_builtins.str],
                  every: _builtins.str,
+                 fields: Sequence['outputs.GetDownsamplingsDownsamplingFieldResult'],
                  id: _builtins.str,
+                 keep_field_names: _builtins.bool,
                  last_run_at: _builtins.str,
                  last_run_error: _builtins.str,
                  last_run_status: _builtins.str,
@@ -2182,14 +2268,18 @@ class GetDownsamplingsDownsamplingResult(dict):
                  name: _builtins.str,
                  org_id: _builtins.str,
                  source_bucket_id: _builtins.str,
+                 stamp_at: _builtins.str,
                  target_bucket_id: _builtins.str):
         """
         :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
-        :param _builtins.str backfill: How much history to roll up at creation, such as `30d` or `forever`.
-        :param _builtins.str covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
-        :param Sequence[_builtins.str] drifts: What was changed by hand, as of the last refresh.
+        :param _builtins.str backfill: How much history to roll up, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The start of the windows of which none is missing, in RFC 3339 form.
+        :param _builtins.str covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param Sequence[_builtins.str] drifts: What was changed by hand or is missing from the target, as of the last refresh.
         :param _builtins.str every: The length of a window, such as `1h`.
+        :param Sequence['GetDownsamplingsDownsamplingFieldArgs'] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
         :param _builtins.str id: The ID of the task: 16 hexadecimal digits.
+        :param _builtins.bool keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix.
         :param _builtins.str last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
         :param _builtins.str last_run_error: The error of the latest run, or empty.
         :param _builtins.str last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
@@ -2198,14 +2288,18 @@ class GetDownsamplingsDownsamplingResult(dict):
         :param _builtins.str name: The name of the downsampling.
         :param _builtins.str org_id: The ID of the organization that owns the object.
         :param _builtins.str source_bucket_id: The ID of the bucket that holds the raw points.
+        :param _builtins.str stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
         :param _builtins.str target_bucket_id: The ID of the bucket that takes the results.
         """
         pulumi.set(__self__, "aggregates", aggregates)
         pulumi.set(__self__, "backfill", backfill)
         pulumi.set(__self__, "covered_since", covered_since)
+        pulumi.set(__self__, "covered_until", covered_until)
         pulumi.set(__self__, "drifts", drifts)
         pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "fields", fields)
         pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "keep_field_names", keep_field_names)
         pulumi.set(__self__, "last_run_at", last_run_at)
         pulumi.set(__self__, "last_run_error", last_run_error)
         pulumi.set(__self__, "last_run_status", last_run_status)
@@ -2214,6 +2308,7 @@ class GetDownsamplingsDownsamplingResult(dict):
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "org_id", org_id)
         pulumi.set(__self__, "source_bucket_id", source_bucket_id)
+        pulumi.set(__self__, "stamp_at", stamp_at)
         pulumi.set(__self__, "target_bucket_id", target_bucket_id)
 
     @_builtins.property
@@ -2228,7 +2323,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up at creation, such as `30d` or `forever`.
+        How much history to roll up, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -2236,15 +2331,23 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        The start of the windows of which none is missing, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> _builtins.str:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
 
     @_builtins.property
     @pulumi.getter
     def drifts(self) -> Sequence[_builtins.str]:
         """
-        What was changed by hand, as of the last refresh.
+        What was changed by hand or is missing from the target, as of the last refresh.
         """
         return pulumi.get(self, "drifts")
 
@@ -2258,11 +2361,27 @@ class GetDownsamplingsDownsamplingResult(dict):
 
     @_builtins.property
     @pulumi.getter
+    def fields(self) -> Sequence['outputs.GetDownsamplingsDownsamplingFieldResult']:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        """
+        return pulumi.get(self, "fields")
+
+    @_builtins.property
+    @pulumi.getter
     def id(self) -> _builtins.str:
         """
         The ID of the task: 16 hexadecimal digits.
         """
         return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> _builtins.bool:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix.
+        """
+        return pulumi.get(self, "keep_field_names")
 
     @_builtins.property
     @pulumi.getter(name="lastRunAt")
@@ -2329,12 +2448,60 @@ class GetDownsamplingsDownsamplingResult(dict):
         return pulumi.get(self, "source_bucket_id")
 
     @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> _builtins.str:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @_builtins.property
     @pulumi.getter(name="targetBucketId")
     def target_bucket_id(self) -> _builtins.str:
         """
         The ID of the bucket that takes the results.
         """
         return pulumi.get(self, "target_bucket_id")
+
+
+@pulumi.output_type
+class GetDownsamplingsDownsamplingFieldResult(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
 
 
 @pulumi.output_type

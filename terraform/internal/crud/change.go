@@ -27,7 +27,21 @@ type Change[M any] struct {
 	replaced, undecided, retired []string
 	deleteFirst, sameMeaning     bool
 	config                       object.Fields
+	connection                   *Connection
+	needs                        map[string]PointsCheck
 }
+
+// ServerIsUp asks once, without retries, since the same run may yet create the server.
+func (c *Change[M]) ServerIsUp(ctx context.Context) bool {
+	if !c.Connected {
+		return false
+	}
+	_, up := c.connection.Transport.IdentifyIfUp(ctx)
+	return up
+}
+
+// NeedPoints notes that the change has yet to read points of the store that an attribute names.
+func (c *Change[M]) NeedPoints(attribute string, check PointsCheck) { c.needs[attribute] = check }
 
 // Replace makes the change a replacement. The attribute's planned value must differ from its prior one.
 func (c *Change[M]) Replace(attribute string) { c.replaced = append(c.replaced, attribute) }
@@ -71,7 +85,7 @@ func (r *managed[C, M]) adjust(ctx context.Context, d draft, change *Change[M]) 
 	if r.Plan == nil {
 		return nil
 	}
-	change.config = d.config
+	change.config, change.connection, change.needs = d.config, r.connection, map[string]PointsCheck{}
 	var errs [3]error
 	change.Config, errs[0] = r.decode(ctx, r.revealing(d.config, d.config, d.prior))
 	change.Prior, errs[1] = r.decode(ctx, d.prior)
@@ -83,6 +97,13 @@ func (r *managed[C, M]) adjust(ctx context.Context, d draft, change *Change[M]) 
 	change.Connected = err == nil
 	if err := r.Plan(ctx, client, change); err != nil {
 		return err
+	}
+	for _, store := range r.references(ctx, d.plan) {
+		if check := change.needs[store.Attribute]; check != nil {
+			if err := reservePoints(ctx, scopeOf(ctx).ledger, store.Object, check); err != nil {
+				return err
+			}
+		}
 	}
 	adjusted, err := r.encode(ctx, change.Plan)
 	maps.Copy(d.plan, r.concealing(r.savedAs(d.prior, r.savedAs(d.plan, adjusted)), d.plan))

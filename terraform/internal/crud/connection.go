@@ -37,7 +37,7 @@ type Generation[C any] struct {
 	// AskFirst identifies the server before the first call rather than after a failed one. It is for APIs that another
 	// generation half imitates.
 	AskFirst bool
-	// Flat keeps nested attributes out of the lookups, so that protocol 5 can serve them.
+	// Flat keeps nested attributes out of the schemas that Terraform gets, so that protocol 5 can serve them.
 	Flat bool
 	// GivesIDs tells that the server gives each object a random ID. Otherwise names identify objects, and Traits tells
 	// this server from another that has the same names.

@@ -52,6 +52,7 @@ func (o *operation[C, M]) delete(ctx context.Context, prior object.Fields) error
 	if ahead.Wait(); err != nil {
 		return err
 	}
+	ctx, _ = o.scoped(ctx, consent)
 	if err := o.ask(ctx, o.connection, prior, func(client C, m M) error { return o.Spec.Delete(ctx, client, m) }); err != nil {
 		return err
 	}

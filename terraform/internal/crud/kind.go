@@ -16,6 +16,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -50,6 +51,8 @@ type Kind interface {
 	Unchanged(ctx context.Context, connection *Connection, held Held) bool
 
 	tenant(f object.Fields) string
+	backlog(ctx context.Context, connection *Connection, user consumer, change promise.Retention) (promise.Backlog, error)
+	refit(ctx context.Context, connection *Connection, user consumer) error
 	checkNew(ctx context.Context, connection *Connection, config object.Fields) error
 }
 
@@ -65,7 +68,8 @@ type Facts struct {
 	// Uses are the kinds that the Spec's Uses can find. GivenID tells that the server gives the objects their IDs.
 	Uses                                  []string
 	Dependent, Permits, Mentions, GivenID bool
-	Tolerates, Insists                    bool
+	// Insists tells that the kind is a Consumer.
+	Tolerates, Insists bool
 	// PasswordVersion stands in for the Password's write-only twin.
 	Password, PasswordVersion string
 }
@@ -106,6 +110,8 @@ func (k *kind[C, M]) Takes(attribute string) bool {
 
 func (k *kind[C, M]) Type() tftypes.Type { return k.objectType() }
 
+func (k *kind[C, M]) insists() bool { return k.Consumer.Backlog != nil }
+
 func (k *kind[C, M]) Major() int { return k.generation.Major }
 
 func (k *kind[C, M]) Facts() Facts {
@@ -116,7 +122,7 @@ func (k *kind[C, M]) Facts() Facts {
 		Tokens: k.Tokens != nil, Timed: k.Timed, Steady: k.Steady || k.Plan == nil,
 		Holds: k.Holds.Stores != nil, Access: k.Access.Role != nil, Labels: k.Labels.Labeller != nil, AutoNamed: k.AutoNamed, Founds: k.Founds,
 		Uses: k.Uses.Kinds, Dependent: k.Dependent || k.Uses.Find != nil, Permits: k.Permits != nil, Mentions: k.Mentions != nil, GivenID: k.generation.GivesIDs,
-		Tolerates: k.Tolerates != nil, Insists: k.Insists, Password: k.Password, PasswordVersion: versionOf(k.Password),
+		Tolerates: k.Tolerates != nil, Insists: k.insists(), Password: k.Password, PasswordVersion: versionOf(k.Password),
 	}
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 )
 
 // memory is what the adapter keeps in a resource's private state. Pulumi stores that unencrypted.
@@ -65,6 +64,9 @@ type operation[C, M any] struct {
 	memory memory
 	// defaulting is set by a plan that takes its tenant from the provider's `org`.
 	defaulting bool
+	// applying is set in an update, and retimed holds the retentions that it sets.
+	applying bool
+	retimed  []promise.Retention
 }
 
 // begin starts an operation, whose messages hide the secrets of the given objects. It restores their spellings.
@@ -112,9 +114,9 @@ func (k *kind[C, M]) objectOf(held object.Fields) promise.Object {
 
 // scope is what a Spec's functions can reach of their operation, through their context.
 type scope struct {
-	engine  dialect.Engine
-	consent promise.Consent
-	ledger  *promise.Ledger
+	consent        promise.Consent
+	ledger         *promise.Ledger
+	judgeRetention func(context.Context, promise.Retention) error
 	// interrupt ends when the user stops the run.
 	interrupt context.Context
 	applied   []string
@@ -125,9 +127,9 @@ type scope struct {
 type scopeKey struct{}
 
 func (o *operation[C, M]) scoped(ctx context.Context, consent promise.Consent) (context.Context, *scope) {
-	s := &scope{engine: o.engine, consent: consent, ledger: o.ledger(), interrupt: ctx}
+	s := &scope{consent: consent, ledger: o.ledger(), judgeRetention: o.judgeRetention, interrupt: ctx}
 	return context.WithValue(ctx, scopeKey{}, s), s
 }
 
-// scopeOf panics outside a Spec's Plan, Create and Update.
+// scopeOf panics outside a Spec's Plan, Create, Update and Delete.
 func scopeOf(ctx context.Context) *scope { return ctx.Value(scopeKey{}).(*scope) }

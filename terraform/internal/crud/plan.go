@@ -122,7 +122,7 @@ func (o *operation[C, M]) planUpdate(ctx context.Context, d draft) (replaced []s
 	if !o.connected() {
 		return nil, nil
 	}
-	if o.Insists && d.changesAnything() {
+	if o.insists() && d.changesAnything() {
 		o.warnOfRoom(ctx, d.plan)
 	}
 	if err := o.refuseRevoking(ctx, d.prior, d.plan); err != nil {

@@ -39,7 +39,7 @@ func (r *managed[C, M]) Metadata(_ context.Context, _ resource.MetadataRequest, 
 }
 
 func (r *managed[C, M]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = noteReplacements(r.withTwins(r.withKeepableInputs(r.schema())), r.replacers())
+	resp.Schema = noteReplacements(r.withTwins(r.withKeepableInputs(r.flattened(r.schema()))), r.replacers())
 	resp.Schema.Version = r.schemaVersion()
 }
 

@@ -18,8 +18,18 @@ func CheckRetention(ctx context.Context, change promise.Retention) error {
 		f.Shortened = append(f.Shortened, change)
 		return nil
 	}
-	if err := change.Check(scopeOf(ctx).engine); err != nil {
+	return scopeOf(ctx).judgeRetention(ctx, change)
+}
+
+func (o *operation[C, M]) judgeRetention(ctx context.Context, change promise.Retention) error {
+	if err := change.Check(o.engine); err != nil {
 		return err
+	}
+	if err := o.refuseExpiring(ctx, change); err != nil {
+		return err
+	}
+	if o.applying {
+		o.retimed = append(o.retimed, change)
 	}
 	change.Announce(ctx)
 	return nil
@@ -37,7 +47,7 @@ func (o *operation[C, M]) checkRetention(ctx context.Context, prior, plan object
 	if err != nil {
 		return fmt.Errorf("reading its present retention: %w", err)
 	}
-	change := promise.Retention{Name: prior.Text("name")}
+	change := promise.Retention{Store: o.objectOf(prior), Name: prior.Text("name")}
 	var errs [3]error
 	change.Stored, errs[0] = o.connection.retentionOf(ctx, o.Facts(), prior)
 	change.Live, errs[1] = o.connection.retentionOf(ctx, o.Facts(), live)

@@ -22,7 +22,7 @@ func (o *operation[C, M]) noteRetention(store promise.Object, plan object.Fields
 
 // checkRoom refuses a store that will not keep points long enough for the object, once this run has set its retention.
 func (o *operation[C, M]) checkRoom(ctx context.Context, plan object.Fields) error {
-	if !o.Insists {
+	if !o.insists() {
 		return nil
 	}
 	planned := o.Profile(ctx, plan)
@@ -39,7 +39,7 @@ func (o *operation[C, M]) checkRoom(ctx context.Context, plan object.Fields) err
 
 // warnOfRoom does not refuse, since a store that the object does not depend on may be planned after it.
 func (o *operation[C, M]) warnOfRoom(ctx context.Context, plan object.Fields) {
-	if !o.Insists || !o.connected() {
+	if !o.insists() || !o.connected() {
 		return
 	}
 	if _, up := o.connection.Transport.IdentifyIfUp(ctx); up {

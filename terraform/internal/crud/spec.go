@@ -70,8 +70,9 @@ type Spec[C, M any] struct {
 	Uses      Uses[M]
 	// Tolerates is set if the object needs points to last in the stores that it refers to. It says why a retention is too short.
 	Tolerates func(m M, store Reference, retention time.Duration) error
-	// Insists tells that Create and Update refuse a retention that the object does not tolerate.
-	Insists bool
+	// Consumer is set if the object works through the points of those stores. A retention that it does not tolerate is
+	// then refused, in its own Create and Update and in the store's.
+	Consumer Consumer[C, M]
 	// Password names the attribute whose value the program gives and clients sign in with, together with the Key.
 	Password string
 	// Permits is set for a token or a login, and lists what it may do, each to follow "could": write bucket ID.
@@ -188,6 +189,14 @@ type Holds[C, M any] struct {
 	What string
 	// Stores lists all that deleting the object takes along. It fails if it cannot be sure.
 	Stores func(ctx context.Context, client C, m M) ([]promise.Store, error)
+}
+
+// Consumer says how an object that exists depends on the retentions of the stores that it refers to.
+type Consumer[C, M any] struct {
+	// Backlog tells how far the object is with the points that a shorter retention would expire.
+	Backlog func(ctx context.Context, client C, m M, store Reference, change promise.Retention) (promise.Backlog, error)
+	// Refit adapts the object to a retention that has just changed. Its state must stay true.
+	Refit func(ctx context.Context, client C, m M) error
 }
 
 // Access says how the provider's own credentials depend on an object.

@@ -33,7 +33,7 @@ func (r *managed[C, M]) Update(ctx context.Context, req resource.UpdateRequest, 
 	prior, config := object.Of(req.State.Raw), object.Of(req.Config.Raw)
 	plan := r.revealing(object.Of(req.Plan.Raw), config, prior)
 	ctx, o := r.begin(caller.WithModule(ctx, req.ProviderMeta), &resp.Diagnostics, req.Private, prior, plan)
-	o.memory.Planned = nil
+	o.memory.Planned, o.applying = nil, true
 	updated, err := o.update(ctx, prior, plan)
 	if !o.Failed("Cannot update "+r.subject(prior), explainMissing(err)) {
 		o.settle(ctx, updated)
@@ -89,6 +89,7 @@ func (o *operation[C, M]) update(ctx context.Context, prior, plan object.Fields)
 	if err != nil {
 		return o.salvage(ctx, prior, plan, updated, progress, err), o.explainRename(prior, plan, err)
 	}
+	o.refitConsumers(ctx)
 	o.keepPlannedLabels(plan, updated)
 	return o.concealing(updated, plan), nil
 }

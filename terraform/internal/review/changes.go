@@ -86,16 +86,8 @@ func (c changes) noteRetentions(it *item) {
 		c.retentions[it.at(it.live.Object)] = nil
 	}
 	for _, change := range it.Shortened {
-		c.retentions[it.at(it.storeOf(change))] = &change.Wanted
+		c.retentions[it.at(change.Store)] = &change.Wanted
 	}
-}
-
-// storeOf allows for a resource without a retention of its own, which sets those of the stores that it holds.
-func (it *item) storeOf(change promise.Retention) promise.Object {
-	if it.kind.Facts().Retention == "" {
-		return change.Stores[0].Object
-	}
-	return it.live.Object
 }
 
 func keyOf(profile crud.Profile) promise.Object {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +22,12 @@ func (r *review) checkPoints(ctx context.Context, it *item) {
 	if it.Refusal != nil {
 		return
 	}
+	rolledUp := map[promise.Object]string{}
 	for _, change := range it.Shortened {
 		if it.Refusal = change.Check(r.plan.Engine); it.Refusal != nil {
+			return
+		}
+		if rolledUp[change.Store], it.Refusal = it.backlogs(ctx, change); it.Refusal != nil {
 			return
 		}
 	}
@@ -38,10 +43,28 @@ func (r *review) checkPoints(ctx context.Context, it *item) {
 			for _, span := range spans {
 				lost = lost.With(span.First, span.Last)
 			}
-			it.find(ExpiresPoints, "The retention of %q goes from %s to %s, which expires the points %s.",
-				change.Name, duration.FormatRetention(change.Live), duration.FormatRetention(change.Wanted), between(lost))
+			it.find(ExpiresPoints, "The retention of %q goes from %s to %s, which expires the points %s.%s",
+				change.Name, duration.FormatRetention(change.Live), duration.FormatRetention(change.Wanted), between(lost), rolledUp[change.Store])
 		}
 	}
+}
+
+// backlogs says, in sentences that each start with a space, whether the points that a change expires were rolled up.
+func (it *item) backlogs(ctx context.Context, change promise.Retention) (notes string, refusal error) {
+	backlogs, err := it.server.Backlogs(ctx, change)
+	if err != nil {
+		it.doubt(fmt.Sprintf("whether the points of %q were rolled up", change.Name), err)
+		return "", nil
+	}
+	for _, backlog := range backlogs {
+		if backlog.Refusal != nil {
+			return "", backlog.Refusal
+		}
+		if backlog.Note != "" {
+			notes += " " + backlog.Note
+		}
+	}
+	return cmp.Or(notes, " No downsampling that these credentials can see has rolled them up."), nil
 }
 
 func (r *review) checkDeleted(ctx context.Context, it *item) {

@@ -14,6 +14,7 @@ import (
 )
 
 // checkRoom finds what needs a store's points for longer than the change keeps them, whether or not there are any yet.
+// A kind that insists on them has the change refused instead.
 func (r *review) checkRoom(ctx context.Context, it *item) {
 	for _, change := range it.Shortened {
 		if !duration.Shortens(change.Live, change.Wanted) {
@@ -21,7 +22,7 @@ func (r *review) checkRoom(ctx context.Context, it *item) {
 		}
 		var cramped []string
 		for _, name := range slices.Sorted(maps.Keys(r.kinds)) {
-			if kind := r.kinds[name]; kind.Facts().Tolerates && it.server.serves(kind) == nil {
+			if kind := r.kinds[name]; kind.Facts().Tolerates && !kind.Facts().Insists && it.server.serves(kind) == nil {
 				cramped = append(cramped, r.crampedBy(ctx, it, kind, change)...)
 			}
 		}
@@ -34,7 +35,7 @@ func (r *review) checkRoom(ctx context.Context, it *item) {
 
 // crampedBy judges an object that the plan makes or changes by what it will be.
 func (r *review) crampedBy(ctx context.Context, it *item, kind crud.Kind, change promise.Retention) (cramped []string) {
-	store := it.storeOf(change)
+	store := change.Store
 	index, err := it.visibleDependents(ctx, kind)
 	if err != nil {
 		it.doubt("whether any `"+kind.TypeName()+"` needs the longer retention", err)

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,7 +18,6 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
-// influxDB1 limits a query's windows, so that backfills must also find a step that the server takes.
 func influxDB1(name string, options ...testserver.Option) generation {
 	return generation{
 		name: name, kind: "v1_downsampling", parts: []string{"influxdb_v1_continuous_query"},
@@ -25,24 +26,26 @@ func influxDB1(name string, options ...testserver.Option) generation {
 			return values{"database": "plant", "source_policy": source, "target_policy": target}
 		},
 		start: func(t *testing.T) *testserver.Server {
-			return testserver.InfluxDB1(t, append(options, "INFLUXDB_COORDINATOR_MAX_SELECT_BUCKETS=100")...)
+			return testserver.InfluxDB1(t, options...)
 		},
 		newStores: func(s *testserver.Server, source, target time.Duration) stores {
-			p := policies{s, unique()}
+			p := policies{s, unique(), "raw", `rolled "up".`}
 			s.InfluxQL("CREATE DATABASE "+p.database,
 				fmt.Sprintf(`CREATE RETENTION POLICY raw ON %s DURATION %s REPLICATION 1 %s`, p.database, seconds(source), shards(source)),
 				fmt.Sprintf(`CREATE RETENTION POLICY "rolled \"up\"." ON %s DURATION %s REPLICATION 1 %s`, p.database, seconds(target), shards(target)))
 			return p
 		},
-		isStep:          func(r *testserver.Request) bool { return bytes.HasPrefix(r.Content, []byte("q=SELECT+mean")) },
-		own:             map[string]func(*testing.T, rig){"one name with two types": testOneNameWithTwoTypes},
-		booleanExtremes: true, oneTypePerName: true, atOnce: 8,
+		isStep: func(r *testserver.Request) bool {
+			return bytes.HasPrefix(r.Content, []byte("q=SELECT+mean")) && bytes.Contains(r.Content, []byte("+INTO+"))
+		},
+		own:             map[string]func(*testing.T, rig){"a type that comes later": testATypeThatComesLater, "a type that changed": testRetypedField},
+		booleanExtremes: true, oneTypePerName: true, shards: true, atOnce: 8,
 	}
 }
 
 type policies struct {
 	*testserver.Server
-	database string
+	database, source, target string
 }
 
 func shards(retention time.Duration) string {
@@ -53,10 +56,12 @@ func shards(retention time.Duration) string {
 }
 
 func (p policies) inputs() values {
-	return values{"database": p.database, "source_policy": "raw", "target_policy": `rolled "up".`}
+	return values{"database": p.database, "source_policy": p.source, "target_policy": p.target}
 }
 
-func (p policies) write(lines string) { p.Call(http.MethodPost, "/write?rp=raw&db="+p.database, lines) }
+func (p policies) write(lines string) {
+	p.Call(http.MethodPost, "/write?"+url.Values{"db": {p.database}, "rp": {p.source}}.Encode(), lines)
+}
 
 func (p policies) setSourceRetention(retention time.Duration) {
 	p.InfluxQL(fmt.Sprintf("ALTER RETENTION POLICY raw ON %s DURATION %s %s", p.database, seconds(retention), shards(retention)))
@@ -64,7 +69,7 @@ func (p policies) setSourceRetention(retention time.Duration) {
 
 // results asks for one measurement at a time, or the server would give a field one type in all.
 func (p policies) results() results {
-	found, target := results{}, p.database+`."rolled \"up\"."`
+	found, target := results{}, p.database+"."+influxql.QuoteIdent(p.target)
 	for _, measurement := range p.InfluxQL(fmt.Sprintf("SHOW FIELD KEYS ON %s FROM %s./.*/", p.database, target)).Array() {
 		name, kinds := measurement.Get("name").Str, map[string]string{}
 		for _, field := range measurement.Get("values").Array() {
@@ -87,38 +92,104 @@ func (p policies) results() results {
 	return found
 }
 
-var queryName = regexp.MustCompile(`^CREATE CONTINUOUS QUERY (.*?) ON n\d+ RESAMPLE`)
+func (p policies) reversed() stores {
+	p.source, p.target = p.target, p.source
+	return p
+}
 
-func (p policies) handEdits(acctest.Result) map[string]func() {
-	// redo drops the first so many queries, and makes each again unless the edit gives nothing.
-	redo := func(count int, edit func(statement string) string) func() {
-		return func() {
-			for _, statement := range p.InfluxQL("SHOW CONTINUOUS QUERIES").Get(`#(name=="` + p.database + `").values.#.1`).Array()[:count] {
-				p.InfluxQL(fmt.Sprintf("DROP CONTINUOUS QUERY %s ON %s", queryName.FindStringSubmatch(statement.Str)[1], p.database))
-				if edited := edit(statement.Str); edited != "" {
-					p.InfluxQL(edited)
-				}
-			}
+func (p policies) fed() stores {
+	p.source = unique()
+	p.InfluxQL(fmt.Sprintf("CREATE RETENTION POLICY %s ON %s DURATION INF REPLICATION 1", p.source, p.database))
+	return p
+}
+
+// clear drops shards, since DELETE would reach every policy.
+func (p policies) clear() {
+	for _, row := range p.Rows("SHOW SHARDS", "id", "database", "retention_policy") {
+		if id, own := strings.CutSuffix(row, " "+p.database+" "+p.source); own {
+			p.InfluxQL("DROP SHARD " + id)
 		}
-	}
-	nothing := func(string) string { return "" }
-	return map[string]func(){
-		"deleted":     redo(2, nothing),
-		"one dropped": redo(1, nothing),
-		"edited":      redo(1, strings.NewReplacer("max(*)", "min(*)").Replace),
-		"rescheduled": redo(1, strings.NewReplacer("FOR 2d", "FOR 3d").Replace),
 	}
 }
 
-func testOneNameWithTwoTypes(t *testing.T, r rig) {
+func (p policies) declared(retention string) (kind, id string, config values) {
+	return "v1_retention_policy", p.database + "/raw", values{"database": p.database, "name": "raw", "retention": retention, "shard_duration": "1h"}
+}
+
+func (p policies) pause(acctest.Result) func() {
+	p.redo(working, dropped)()
+	return nil
+}
+
+var queryName = regexp.MustCompile(`^CREATE CONTINUOUS QUERY (.*?) ON n\d+ `)
+
+func (p policies) queries() (statements []string) {
+	for _, statement := range p.InfluxQL("SHOW CONTINUOUS QUERIES").Get(`#(name=="` + p.database + `").values.#.1`).Array() {
+		statements = append(statements, statement.Str)
+	}
+	return statements
+}
+
+// redo drops the chosen queries, and makes each again unless the edit gives nothing.
+func (p policies) redo(choose func(all []string) []string, edit func(statement string) string) func() {
+	return func() {
+		for _, statement := range choose(p.queries()) {
+			p.InfluxQL(fmt.Sprintf("DROP CONTINUOUS QUERY %s ON %s", queryName.FindStringSubmatch(statement)[1], p.database))
+			if edited := edit(statement); edited != "" {
+				p.InfluxQL(edited)
+			}
+		}
+	}
+}
+
+func working(all []string) []string {
+	return slices.DeleteFunc(all, func(statement string) bool { return !strings.Contains(statement, " RESAMPLE ") })
+}
+
+func dropped(string) string { return "" }
+
+func (p policies) handEdits(acctest.Result) map[string]func() {
+	one := func(all []string) []string { return working(all)[:1] }
+	record := func(all []string) []string {
+		return slices.DeleteFunc(all, func(statement string) bool { return strings.Contains(statement, " RESAMPLE ") })
+	}
+	return map[string]func(){
+		"deleted":        p.redo(slices.Clone, dropped),
+		"one dropped":    p.redo(one, dropped),
+		"record dropped": p.redo(record, dropped),
+		"edited":         p.redo(one, strings.NewReplacer("max(*)", "min(*)").Replace),
+		"rescheduled":    p.redo(one, strings.NewReplacer("FOR 2d", "FOR 3d").Replace),
+	}
+}
+
+func testATypeThatComesLater(t *testing.T, r rig) {
 	s := r.stores()
-	s.write("a v=1.5\nb v=\"on\"")
-	config := r.config(s, nil)
+	now := func(measurement string, value any) []point {
+		return []point{{measurement, nil, "value", value, time.Now()}}
+	}
+	first := now("counter", int64(1<<53+1))
+	s.write(lineProtocol(first))
+	config := r.config(s, values{"every": "2s", "lateness": "6s", "aggregates": []string{"last"}})
 	made := r.create(config)
-	const warning = `"v" is float in "a" and string in "b"`
-	assert.Contains(t, made.Warnings, warning)
-	assert.Contains(t, r.provider.Read(r.kind, made.State).OK(t).Warnings, warning)
-	made = r.provider.Apply(r.kind, made.State, acctest.With(config, values{"measurements": []string{"a", "b"}})).OK(t)
-	defer r.destroy(made)
-	assert.Empty(t, made.Warnings+r.provider.Read(r.kind, made.State).OK(t).Warnings)
+	defer func() { r.destroy(made) }()
+	r.await(rolledUp(first, 2*time.Second, "last"), s)
+
+	points := slices.Concat(first, now("counter", int64(1<<53+3)), now("gauge", 1.5))
+	s.write(lineProtocol(points))
+	r.await(rolledUp(points, 2*time.Second, "last"), s)
+	made = r.refreshed(made, config, "")
+
+	// It shares the query for new measurements with the float, and so needs one of its own.
+	points = append(points, now("note", "on")...)
+	s.write(lineProtocol(points))
+	made = r.refreshed(made, config, `\"value\" of \"note\"`)
+	r.await(rolledUp(points, 2*time.Second, "last"), s)
+	r.refreshed(made, config, "")
+}
+
+func TestAServerWithoutContinuousQueries(t *testing.T) {
+	t.Parallel()
+	g := influxDB1("1.12", "INFLUXDB_CONTINUOUS_QUERIES_ENABLED=false")
+	r := newRig(t, g, g.start(t))
+	assert.ErrorContains(t, r.provider.Plan(r.kind, nil, r.config(r.stores(), nil)).Err, "continuous queries are switched off")
 }

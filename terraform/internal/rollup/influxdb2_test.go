@@ -27,10 +27,10 @@ var influxDB2 = generation{
 		return buckets{s, newBucket(s, source), newBucket(s, target)}
 	},
 	isStep: func(r *testserver.Request) bool {
-		return r.URL.Path == "/api/v2/query" && bytes.Contains(r.Content, []byte("aggregateWindow"))
+		return r.URL.Path == "/api/v2/query" && bytes.Contains(r.Content, []byte(`\u003e to(`))
 	},
-	own:      map[string]func(*testing.T, rig){"types that change": testRetypedField, "another organization": testForeignBucket},
-	unsigned: true, lastRun: true, atOnce: 8,
+	own:      map[string]func(*testing.T, rig){"types that change": testRetypedField, "another organization": testForeignBucket, "reserved tags": testReservedTags, "a member": testMember},
+	unsigned: true, lastRun: true, stampsAtEnd: true, shards: true, atOnce: 8,
 }
 
 type buckets struct {
@@ -116,12 +116,52 @@ func (b buckets) handEdits(made acctest.Result) map[string]func() {
 	}
 }
 
-func testRetypedField(t *testing.T, r rig) {
+func (b buckets) reversed() stores { return buckets{b.Server, b.target, b.source} }
+
+func (b buckets) fed() stores { return buckets{b.Server, newBucket(b.Server, forever), b.target} }
+
+func (b buckets) clear() {
+	b.Call(http.MethodPost, "/api/v2/delete?orgID="+b.OrgID+"&bucketID="+b.source, values{"start": "1970-01-01T00:00:00Z", "stop": "2200-01-01T00:00:00Z"})
+}
+
+func (b buckets) declared(retention string) (kind, id string, config values) {
+	return "bucket", b.source, values{"org_id": b.OrgID, "name": b.Get("/api/v2/buckets/" + b.source).Get("name").Str, "retention": retention, "shard_duration": "1h"}
+}
+
+func (b buckets) pause(made acctest.Result) func() {
+	b.Call(http.MethodPatch, "/api/v2/tasks/"+made.ID(), values{"status": "inactive"})
+	return func() { b.Call(http.MethodPatch, "/api/v2/tasks/"+made.ID(), values{"status": "active"}) }
+}
+
+func testReservedTags(t *testing.T, r rig) {
+	for _, tag := range []string{"_value", "_start", "_stop", "_time"} {
+		s := r.stores()
+		s.write(fmt.Sprintf("good v=1\nbad,%s=x v=1", tag))
+		assert.ErrorContains(t, r.provider.Plan(r.kind, nil, r.config(s, nil)).Err, `"bad" has the tag `+tag)
+		r.destroy(r.create(r.config(s, values{"measurements": []string{"good"}, "backfill": "forever"})))
+	}
 	s := r.stores()
-	s.write(lineProtocol(append(hourly(5), point{"m", nil, "v", int64(1), time.Unix(1, 0)})))
-	made := r.create(r.config(s, values{"backfill": "forever"}))
+	made := r.create(r.config(s, values{"every": "2s", "lateness": "4s"}))
 	defer r.destroy(made)
-	assert.Contains(t, made.Warnings, "changes within the history: m.v.")
+	good := []point{{"good", nil, "v", 1.5, time.Now()}}
+	s.write("bad,_value=x v=1\n" + lineProtocol(good))
+	r.await(rolledUp(good, 2*time.Second, "mean"), s)
+}
+
+func testMember(t *testing.T, r rig) {
+	s := r.stores()
+	user := r.Call(http.MethodPost, "/api/v2/users", values{"name": unique()}).Get("id").Str
+	r.Call(http.MethodPost, "/api/v2/orgs/"+r.OrgID+"/members", values{"id": user})
+	permissions := []values{{"action": "read", "resource": values{"type": "orgs", "id": r.OrgID}}}
+	for _, kind := range []string{"buckets", "tasks"} {
+		for _, action := range []string{"read", "write"} {
+			permissions = append(permissions, values{"action": action, "resource": values{"type": kind, "orgID": r.OrgID}})
+		}
+	}
+	token := r.Call(http.MethodPost, "/api/v2/authorizations", values{"orgID": r.OrgID, "userID": user, "permissions": permissions}).Get("token").Str
+	config := r.config(s, nil)
+	assert.ErrorContains(t, acctest.Connect(t, r.As(token)).Create(r.kind, config).Err, "does not own")
+	assert.False(t, r.listed(config))
 }
 
 func testForeignBucket(t *testing.T, r rig) {

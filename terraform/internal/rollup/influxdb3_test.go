@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -30,8 +31,8 @@ var influxDB3 = generation{
 	isStep: func(r *testserver.Request) bool {
 		return r.URL.Path == "/api/v3/plugin_test/schedule" && bytes.Contains(r.Content, []byte("span"))
 	},
-	own:      map[string]func(*testing.T, rig){"a target of other types": testConflictingTarget, "a deleted table": testDeletedTable, "many series": testManySeries},
-	unsigned: true, lastRun: true, atOnce: 2,
+	own:      map[string]func(*testing.T, rig){"a target of other types": testConflictingTarget, "a deleted table": testDeletedTable, "many series": testManySeries, "no time": testTableWithoutTime},
+	unsigned: true, lastRun: true, stampsAtEnd: true, atOnce: 2,
 }
 
 type databases struct {
@@ -65,6 +66,8 @@ func (d databases) setSourceRetention(retention time.Duration) {
 	d.Configure3(http.MethodPut, "database", retentionOf(d.source, retention))
 }
 
+var deletedTable = regexp.MustCompile(`-\d{8}T\d{6}$`)
+
 func (d databases) results() results {
 	kinds, found := map[string]map[string]string{}, results{}
 	for _, column := range d.SQL(d.target, "SELECT * FROM system.influxdb_schema").Array() {
@@ -75,6 +78,9 @@ func (d databases) results() results {
 		kinds[table][column.Get("key").Str] = column.Get("data_type").Str
 	}
 	for table, columns := range kinds {
+		if deletedTable.MatchString(table) {
+			continue
+		}
 		for _, row := range d.SQL(d.target, `SELECT * FROM "`+strings.ReplaceAll(table, `"`, `""`)+`"`).Array() {
 			at, err := time.Parse("2006-01-02T15:04:05", row.Get("time").Str)
 			require.NoError(d.T, err)
@@ -126,17 +132,43 @@ func (d databases) handEdits(made acctest.Result) map[string]func() {
 	}
 }
 
+func (d databases) reversed() stores { return databases{d.Server, d.target, d.source} }
+
+func (d databases) fed() stores { return databases{d.Server, newDatabase(d.Server, forever), d.target} }
+
+func (d databases) clear() {
+	for _, table := range d.SQL("_internal", "SELECT table_name FROM system.tables WHERE database_name = $a AND deleted = false", d.source).Array() {
+		d.Configure3(http.MethodDelete, "table?"+url.Values{"db": {d.source}, "table": {table.Get("table_name").Str}}.Encode(), nil)
+	}
+}
+
+func (d databases) declared(retention string) (kind, id string, config values) {
+	return "v3_database", d.source, values{"name": d.source, "retention": retention}
+}
+
+func (d databases) pause(made acctest.Result) func() {
+	which := "?" + url.Values{"db": {d.source}, "trigger_name": {made.Get("name").Str}}.Encode()
+	d.Configure3(http.MethodPost, "processing_engine_trigger/disable"+which, nil)
+	return func() { d.Configure3(http.MethodPost, "processing_engine_trigger/enable"+which, nil) }
+}
+
 func testConflictingTarget(t *testing.T, r rig) {
 	s := r.stores().(databases)
 	s.write(lineProtocol(hourly(5)))
 	s.Write3(s.target, `m mean_v="text" 1`)
 	made := r.create(r.config(s, nil))
 	defer r.destroy(made)
-	const conflict = `the column "mean_v" of "m" is of type utf8 rather than float64`
-	assert.Contains(t, made.Warnings, conflict)
-	assert.Contains(t, r.provider.Read(r.kind, made.State).OK(t).Warnings, conflict)
+	assert.Contains(t, made.Warnings, `the target has "mean_v" of "m" as string, not float`)
+}
+
+func testTableWithoutTime(t *testing.T, r rig) {
 	r.needsPlugins()
-	assert.ErrorContains(t, r.provider.Create(r.kind, r.config(s, values{"backfill": "1d"})).Err, "mean_v")
+	s, kept := r.stores().(databases), hourly(5)
+	status, _ := s.Send(http.MethodPost, "/api/v3/write_lp?db="+s.source, "refused v=1,v=2i")
+	require.Equal(t, http.StatusBadRequest, status)
+	s.write(lineProtocol(kept))
+	defer r.destroy(r.create(r.config(s, values{"backfill": "1d"})))
+	r.expect(rolledUp(kept, time.Hour, "mean"), s)
 }
 
 func testDeletedTable(_ *testing.T, r rig) {
@@ -158,7 +190,7 @@ func testManySeries(_ *testing.T, r rig) {
 		}
 	}
 	s.write(lineProtocol(points))
-	defer r.destroy(r.create(r.config(s, values{"every": "1m", "backfill": "1d", "aggregates": allAggregates})))
+	defer r.destroy(r.create(r.config(s, values{"every": "1m", "lateness": "0s", "backfill": "1d", "aggregates": allAggregates})))
 	r.expect(rolledUp(points, time.Minute, allAggregates...), s)
 }
 

@@ -29,8 +29,8 @@ func (r LastRun) WarnIfFailing(ctx context.Context) {
 	}
 }
 
-// VolatileWithLastRun is the Spec's Volatile of such a generation.
-var VolatileWithLastRun = []string{"covered_since", "last_run_at", "last_run_status", "last_run_error"}
+// LastRunAttributes belong in the Spec's Volatile.
+var LastRunAttributes = []string{"last_run_at", "last_run_status", "last_run_error"}
 
 // WithLastRun adds the attributes of LastRun.
 func WithLastRun(attributes map[string]schema.Attribute) map[string]schema.Attribute {

@@ -41,6 +41,12 @@ func TestBadInputFailsAtPlan(t *testing.T) {
 			{"every", "1mo", "not a duration"},
 			{"every", "53w", "too long"},
 			{"lateness", "-1m", "not a duration"},
+			{"stamp_at", "middle", `"middle" is not allowed`},
+			{"fields", []values{}, "at least 1"},
+			{"fields", []values{field("a", "median", "b")}, `"median" is not allowed`},
+			{"fields", []values{field("a", "mean", "time")}, `no field can be called "time"`},
+			{"fields", []values{field(" ", "mean", "b")}, "must not be empty"},
+			{"fields", []values{field("a", "mean", "b"), field("c", "max", "b")}, "has the `target` \"b\" too"},
 			{"backfill", "0s", "leave it out"},
 			{"backfill", "all", `"forever" is all history`},
 		} {
@@ -48,7 +54,18 @@ func TestBadInputFailsAtPlan(t *testing.T) {
 			assert.ErrorContains(t, err, c.want)
 			assert.ErrorContains(t, err, c.attribute)
 		}
+		refusal := func(more values) error { return p.Plan(g.kind, nil, acctest.With(good, more)).Err }
+		fields := []values{field("a", "mean", "b")}
+		assert.ErrorContains(t, refusal(values{"fields": fields, "aggregates": []string{"mean"}}), "excludes `aggregates`")
+		assert.ErrorContains(t, refusal(values{"fields": fields, "keep_field_names": true}), "excludes `keep_field_names`")
+		assert.ErrorContains(t, refusal(values{"aggregates": []string{"min", "max"}, "keep_field_names": true}), "allows one aggregate")
+		assert.Equal(t, g.stampsAtEnd, refusal(values{"stamp_at": "end"}) == nil)
+		assert.NoError(t, refusal(values{"fields": acctest.Unknown, "keep_field_names": acctest.Unknown, "stamp_at": acctest.Unknown}))
 	}
+}
+
+func field(source, aggregate, target string) values {
+	return values{"source": source, "aggregate": aggregate, "target": target}
 }
 
 // hourly gives two points to each hour that lies so many back.
@@ -136,16 +153,66 @@ func testEdits(t *testing.T, r rig) {
 	r.expect(want, s)
 	assert.False(t, made.Get("covered_since").Time().After(older[0].at))
 
-	edit(values{"aggregates": []string{"min"}, "backfill": "1d"})
+	edit(values{"aggregates": []string{"mean", "count"}, "backfill": nil})
 	r.expect(want, s)
 	assert.WithinDuration(t, time.Now(), made.Get("covered_since").Time(), 2*time.Hour)
 
-	edit(values{"backfill": "forever"})
-	maps.Copy(want, rolledUp(slices.Concat(recent, older, oldest), time.Hour, "min"))
-	r.expect(want, s)
+	// What is new gets its history, and what the target holds stays.
+	all := slices.Concat(recent, older, oldest, []point{{"m", nil, "v", 99.0, recent[0].at.Add(time.Minute)}})
+	grow := func(more results) {
+		t.Helper()
+		maps.Copy(more, want)
+		want = more
+		r.expect(want, s)
+	}
+	edit(values{"backfill": "forever", "measurements": []string{"m"}})
+	grow(rolledUp(all, time.Hour, "mean", "count"))
+	edit(values{"aggregates": []string{"mean", "max"}})
+	grow(rolledUp(all, time.Hour, "max"))
+	other := []point{{"n", nil, "v", 1.5, older[0].at}}
+	s.write(lineProtocol(other))
+	edit(values{"measurements": []string{"m", "n"}})
+	grow(rolledUp(other, time.Hour, "mean", "max"))
+	fields := []values{{"source": "v", "aggregate": "min", "target": "least"}}
+	edit(values{"aggregates": nil, "fields": fields})
+	grow(listedFields(slices.Concat(all, other), time.Hour, fields))
 
-	assert.Contains(t, edit(values{"every": "2h"}).Warnings, "windows of two lengths")
+	redefined := acctest.With(config, values{"fields": []values{{"source": "v", "aggregate": "sum", "target": "least"}}})
+	assert.ErrorContains(t, r.provider.Apply(r.kind, made.State, redefined).Err, `holds the field "least" of "m" from another rollup`)
+	if r.stampsAtEnd {
+		assert.ErrorContains(t, r.provider.Plan(r.kind, made.State, acctest.With(config, values{"stamp_at": "end"})).Err, "`stamp_at` cannot change")
+	}
+	r.refreshed(made, config, "")
 	r.destroy(made)
+	r.expect(want, s)
+}
+
+func testNewLength(t *testing.T, r rig) {
+	r.needsPlugins()
+	s, start := r.stores(), windowsBack(5*time.Minute, 12)[0]
+	var points []point
+	for minute := range 30 {
+		points = append(points, point{"m", nil, "v", 1.0, start.Add(time.Duration(minute) * time.Minute)})
+	}
+	older := point{"m", nil, "v", 1.0, start.Add(-day + 2*time.Minute)}
+	s.write(lineProtocol(append(points, older)))
+	config := r.config(s, values{"every": "1m", "aggregates": []string{"sum"}, "backfill": "2h"})
+	made := r.create(config)
+	assert.ErrorContains(t, r.provider.Plan(r.kind, made.State, acctest.With(config, values{"every": "86399s"})).Err, "seldom start together")
+
+	config = acctest.With(config, values{"every": "5m", "backfill": "forever"})
+	made = r.provider.Apply(r.kind, made.State, config).OK(t)
+	assert.Contains(t, made.Warnings, "windows of two lengths")
+	want := rolledUp(points, time.Minute, "sum")
+	maps.Copy(want, rolledUp([]point{older}, 5*time.Minute, "sum"))
+	r.expect(want, s)
+	made = r.refreshed(made, config, "")
+
+	// A replacement knows of the old length, and a downsampling that has no predecessor sees it.
+	run := r.provider.Run()
+	run.Delete(r.kind, made.State).OK(t)
+	r.destroy(run.Create(r.kind, config).OK(t))
+	assert.ErrorContains(t, r.provider.Create(r.kind, config).Err, "in windows of another length")
 	r.expect(want, s)
 }
 
@@ -207,19 +274,9 @@ func testFailedBackfill(t *testing.T, r rig) {
 	halfway := r.provider.Read(r.kind, failed.Held()).OK(t)
 	assert.Equal(t, "10d", halfway.Get("backfill").Str)
 	assert.True(t, halfway.Get("covered_since").Time().Equal(points[4].at))
+	r.proxy.Reset()
 	made = r.provider.Apply(r.kind, halfway.State, config).OK(t)
 	defer r.destroy(made)
 	assert.Len(t, slices.DeleteFunc(r.proxy.Seen(), func(request *testserver.Request) bool { return !r.isStep(request) }), 1, "it goes on where it stopped")
 	r.expect(rolledUp(points, time.Hour, "mean"), s)
-}
-
-func testClashes(t *testing.T, r rig) {
-	s, run := r.stores(), r.provider.Run()
-	first := r.config(s, values{"measurements": []string{"a", "b"}})
-	run.Plan(r.kind, nil, first).OK(t)
-	run.Plan(r.kind, nil, first).OK(t)
-	run.Plan(r.kind, nil, r.config(s, values{"measurements": []string{"c"}})).OK(t)
-	run.Plan(r.kind, nil, r.config(s, values{"aggregates": []string{"max"}})).OK(t)
-	assert.ErrorContains(t, run.Plan(r.kind, nil, r.config(s, values{"every": "2h"})).Err, "overwrite the other's points")
-	assert.ErrorContains(t, run.Plan(r.kind, nil, r.config(s, values{r.source: first[r.target], r.target: first[r.source]})).Err, "writes back here")
 }

@@ -42,7 +42,7 @@ type generation struct {
 	// own are its further tests.
 	own map[string]func(*testing.T, rig)
 
-	unsigned, booleanExtremes, oneTypePerName, lastRun bool
+	unsigned, booleanExtremes, oneTypePerName, lastRun, stampsAtEnd, shards bool
 	// atOnce is how many tests the server has room for.
 	atOnce int
 }
@@ -52,11 +52,25 @@ type stores interface {
 	write(lines string)
 	results() results
 	setSourceRetention(time.Duration)
+	// reversed has the target as its source, and fed has another source.
+	reversed() stores
+	fed() stores
+	// clear deletes all of the source's points.
+	clear()
+	// pause stops the schedule by hand. It returns the way to resume that, or nil if only an update can.
+	pause(made acctest.Result) (resume func())
+	// plantReleased makes by hand what release a62ac85 made, for all measurements or for named ones.
+	plantReleased(t *testing.T, named bool) (id string)
+	// declared is the source as a resource with a retention, such as "7d".
+	declared(retention string) (kind, id string, config values)
 	// handEdits are the ways to change what the downsampling made. One that is named "deleted" removes it.
 	handEdits(made acctest.Result) map[string]func()
 }
 
-var generations = []generation{influxDB3, influxDB2, influxDB1("1.12"), influxDB1("1.6", testserver.Oldest)}
+// fewWindows limits a query, so that backfills must also find a step that the server takes.
+const fewWindows = "INFLUXDB_COORDINATOR_MAX_SELECT_BUCKETS=100"
+
+var generations = []generation{influxDB3, influxDB2, influxDB1("1.12", fewWindows), influxDB1("1.6", testserver.Oldest, fewWindows)}
 
 // A rig is one test's view of a generation's server.
 type rig struct {
@@ -80,6 +94,25 @@ func (r rig) config(s stores, more values) values {
 func (r rig) create(config values) acctest.Result {
 	r.t.Helper()
 	return r.provider.Create(r.kind, config).OK(r.t)
+}
+
+// refreshed applies the program after a refresh, which must find the given drift or none.
+func (r rig) refreshed(made acctest.Result, config values, drift string) acctest.Result {
+	r.t.Helper()
+	read := r.provider.Read(r.kind, made.State).OK(r.t)
+	if drift == "" {
+		require.Empty(r.t, read.Get("drifts").Array())
+		require.False(r.t, r.provider.Plan(r.kind, read.State, config).OK(r.t).Changes)
+		return read
+	}
+	require.Contains(r.t, read.Get("drifts").Raw, drift)
+	return r.provider.Apply(r.kind, read.State, config).OK(r.t)
+}
+
+// setRetention changes the source's through the provider.
+func (r rig) setRetention(provider *acctest.Direct, s stores, retention string) acctest.Result {
+	kind, id, config := s.declared(retention)
+	return provider.Apply(kind, r.provider.Import(kind, id).OK(r.t).State, config)
 }
 
 func (r rig) destroy(made acctest.Result) {
@@ -119,6 +152,8 @@ func TestGenerations(t *testing.T) {
 	shared := map[string]func(*testing.T, rig){
 		"backfill": testBackfill, "late points": testLatePoints,
 		"clashes": testClashes, "edits": testEdits, "retentions": testRetentions, "failed backfill": testFailedBackfill,
+		"shortening": testShortening, "taking over": testTakingOver, "names": testNames, "types": testTypes, "gaps": testGaps, "a new length": testNewLength,
+		"held values": testHeldValues, "upgrade": testUpgrade, "neighbours": testNeighbours,
 	}
 	var all sync.WaitGroup
 	for _, g := range generations {

@@ -77,6 +77,65 @@ func windowOf(at time.Time, every time.Duration) time.Time {
 	return time.Unix(0, at.UnixNano()/int64(every)*int64(every))
 }
 
+// renamed applies a function to each result's place. It leaves out those that get no name.
+func (all results) renamed(place func(at cell, value any) cell) results {
+	moved := results{}
+	for at, value := range all {
+		if at = place(at, value); at.field != "" {
+			moved[at] = value
+		}
+	}
+	return moved
+}
+
+func (all results) stampedAtEnd(every time.Duration) results {
+	return all.renamed(func(at cell, _ any) cell {
+		at.at += int64(every)
+		return at
+	})
+}
+
+// underOwnNames is what keep_field_names promises.
+func underOwnNames(points []point, every time.Duration, aggregate string) results {
+	return rolledUp(points, every, aggregate, "last").renamed(func(at cell, value any) cell {
+		_, isText := value.(string)
+		_, isTruth := value.(bool)
+		from, name, _ := strings.Cut(at.field, "_")
+		wanted := aggregate
+		if (isText || isTruth) && aggregate != "count" && aggregate != "first" {
+			wanted = "last"
+		}
+		if at.field = ""; from == wanted {
+			at.field = name
+		}
+		return at
+	})
+}
+
+// listedFields is what the input fields promises.
+func listedFields(points []point, every time.Duration, fields []values) results {
+	want := results{}
+	for _, f := range fields {
+		maps.Copy(want, rolledUp(points, every, f["aggregate"].(string)).renamed(func(at cell, _ any) cell {
+			wanted := at.field == fmt.Sprint(f["aggregate"], "_", f["source"])
+			if at.field = ""; wanted {
+				at.field = f["target"].(string)
+			}
+			return at
+		}))
+	}
+	return want
+}
+
+// lines are for results without tags.
+func (all results) lines() string {
+	var points []point
+	for at, value := range all {
+		points = append(points, point{at.measurement, nil, at.field, value, time.Unix(0, at.at)})
+	}
+	return lineProtocol(points)
+}
+
 // rolledUp is what the manual promises for the points.
 func rolledUp(points []point, every time.Duration, aggregates ...string) results {
 	windows := map[cell][]any{}
@@ -107,11 +166,15 @@ func rolledUp(points []point, every time.Duration, aggregates ...string) results
 }
 
 func ofNumbers[T float64 | int64 | uint64](values []any) map[string]any {
-	least, most, sum := values[0].(T), values[0].(T), T(0)
+	least, most, sum, rough := values[0].(T), values[0].(T), T(0), 0.0
 	for _, value := range values {
-		least, most, sum = min(least, value.(T)), max(most, value.(T)), sum+value.(T)
+		least, most, sum, rough = min(least, value.(T)), max(most, value.(T)), sum+value.(T), rough+float64(value.(T))
 	}
-	return map[string]any{"min": least, "max": most, "sum": sum, "mean": float64(sum) / float64(len(values))}
+	all := map[string]any{"min": least, "max": most, "mean": rough / float64(len(values))}
+	if wrapped := math.Abs(rough-float64(sum)) > 1<<62; !wrapped {
+		all["sum"] = sum
+	}
+	return all
 }
 
 // differences compares types exactly, and floats as closely as the order of a sum allows.

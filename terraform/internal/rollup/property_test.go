@@ -37,7 +37,7 @@ func testBackfill(_ *testing.T, r rig) {
 				config["measurements"] = chosen
 			}
 			windows := windowsBack(every, 1, 2, 4+random.IntN(3), 9, 10)
-			points := r.randomPoints(random, windows, every, seed == 1 || !r.oneTypePerName)
+			points := r.randomPoints(random, windows, every, true)
 			points = append(points, point{measurements[0], nil, "stray", 1.5, time.Unix(1, 0)})
 			unwritten := []point{{measurements[0], nil, "future", 1.5, time.Now().Add(every + time.Hour)}}
 			if open := windowsBack(every, 0)[0]; time.Until(open.Add(every)) > 10*time.Minute {
@@ -67,12 +67,12 @@ func testLatePoints(t *testing.T, r rig) {
 	const every = 7 * time.Second
 	random, s := rand.New(rand.NewPCG(7, 16)), r.stores()
 	s.write(lineProtocol([]point{{"history", nil, "v", 1.5, time.Now().Add(-time.Hour)}}))
-	config := r.config(s, values{"every": "7s", "lateness": "4m", "aggregates": allAggregates})
+	config := r.config(s, values{"every": "7s", "lateness": "25s", "aggregates": allAggregates})
 	made := r.create(config)
 	defer r.destroy(made)
 
 	var early, late []point
-	for _, p := range r.randomPoints(random, windowsBack(every, 0, 1, 5), every, !r.oneTypePerName) {
+	for _, p := range r.randomPoints(random, windowsBack(every, 0, 1), every, !r.oneTypePerName) {
 		if p.measurement == measurements[2] || random.IntN(2) == 0 {
 			late = append(late, p)
 		} else {
@@ -80,7 +80,12 @@ func testLatePoints(t *testing.T, r rig) {
 		}
 	}
 	s.write(lineProtocol(early))
-	r.await(rolledUp(early, every, allAggregates...), s)
+	if r.shards {
+		r.await(rolledUp(early, every, allAggregates...), s)
+	} else {
+		time.Sleep(every)
+		r.expect(nil, s)
+	}
 	s.write(lineProtocol(late))
 	r.await(rolledUp(slices.Concat(early, late), every, allAggregates...), s)
 

@@ -57,7 +57,7 @@ type downsampling struct {
 // ruleOf leaves out `backfill`: the old rollups move with the points.
 func ruleOf(r *blueprint.Resource) blueprint.Fields {
 	rule := blueprint.Fields{}
-	for _, name := range []string{"every", "aggregates", "measurements", "lateness"} {
+	for _, name := range []string{"every", "aggregates", "keep_field_names", "fields", "stamp_at", "measurements", "lateness"} {
 		if value := r.Inputs[name]; value != nil {
 			rule[name] = value
 		}

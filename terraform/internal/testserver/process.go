@@ -120,6 +120,9 @@ func (p *Process) Start() {
 	p.t.Fatalf("%s did not start:\n%s", p.program, p.Log())
 }
 
+// PID is that of the running program.
+func (p *Process) PID() int { return p.command.Process.Pid }
+
 // Log is what the program has written since it last started.
 func (p *Process) Log() string {
 	log, _ := os.ReadFile(filepath.Join(p.home, "log"))

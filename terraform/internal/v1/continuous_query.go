@@ -95,10 +95,11 @@ func continuousQuery() crud.Kind {
 		},
 		List: func(ctx context.Context, c *influxv1.Client, l *crud.Listing[continuousQueryModel]) error {
 			queries, err := c.ContinuousQueries(ctx)
+			parts := partsOfDownsamplings(queries)
 			for _, q := range queries {
 				item := l.Add(q.Name)
 				item.Model.fromAPI(q)
-				if _, made := rollup.ParseRecord(q.Note()); made {
+				if parts[[2]string{q.Database, q.Name}] {
 					item.Skip = rollup.PartOfOne
 				}
 			}
@@ -128,7 +129,7 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	}
 	defaultPolicy := func(database string) string {
 		var policies []influxv1.Policy
-		if change.Connected && c.Up(ctx) {
+		if change.Connected && c.IsUp(ctx) {
 			policies, _ = c.Policies(ctx, database) // Without them, only a warning is lost.
 		}
 		if i := slices.IndexFunc(policies, func(p influxv1.Policy) bool { return p.Default }); i >= 0 {

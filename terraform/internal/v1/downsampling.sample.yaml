@@ -9,7 +9,7 @@ config:
 more:
   backfill: forever
 edit: {lateness: 20m}
-requests: 7 4 8
+requests: 18 5 15
 listed: INFLUXQL SHOW CONTINUOUS QUERIES
 shown: INFLUXQL SHOW CONTINUOUS QUERIES => results.0.series.#(name=="${v1_retention_policy.database}")
 inputs:
@@ -18,7 +18,13 @@ inputs:
   - set: {aggregates: [sum]}
     shows: sum(*)
   - set: {measurements: [boiler]}
-    shows: ${name}/boiler
+    shows: autogen.boiler
+  - set: {keep_field_names: true}
+    shows: keepFieldNames
+  - set: {fields: [{source: heat, aggregate: max, target: hottest}]}
+    shows: max(heat::field) AS hottest
   - set: {lateness: 25m}
     shows: RESAMPLE FOR 40m
   - set: {backfill: 11d}
+unsent:
+  stamp_at: its one allowed value is the default

@@ -8,7 +8,7 @@ config:
 more:
   backfill: forever
 edit: {lateness: 20m}
-requests: 10 8 13
+requests: 22 7 16
 listed: SQL ${v3_database.name} SELECT trigger_name FROM system.processing_engine_triggers
 shown:
   - SQL ${v3_database.name} SELECT * FROM system.processing_engine_triggers
@@ -18,6 +18,12 @@ inputs:
     shows: ":129600,"
   - set: {aggregates: [max]}
   - set: {measurements: [boiler]}
+  - set: {keep_field_names: true}
+    shows: 'keepFieldNames\":true'
+  - set: {fields: [{source: heat, aggregate: max, target: hottest}]}
+    shows: 'heat\":[[\"max\",\"hottest'
+  - set: {stamp_at: end}
+    shows: 'stampAtEnd\":true'
   - set: {lateness: 25m}
-    shows: ":5100,"
+    shows: ":1500,"
   - set: {backfill: 11d}

@@ -19,19 +19,23 @@ namespace SeriesOps.InfluxDB.V1.Outputs
         /// </summary>
         public readonly ImmutableArray<string> Aggregates;
         /// <summary>
-        /// How much history to roll up at creation, such as `30d` or `forever`.
+        /// How much history to roll up, such as `30d` or `forever`.
         /// </summary>
         public readonly string Backfill;
         /// <summary>
-        /// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        /// The start of the windows of which none is missing, in RFC 3339 form.
         /// </summary>
         public readonly string CoveredSince;
+        /// <summary>
+        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// </summary>
+        public readonly string CoveredUntil;
         /// <summary>
         /// The name of the database that holds both policies.
         /// </summary>
         public readonly string Database;
         /// <summary>
-        /// What was changed by hand, as of the last refresh.
+        /// What was changed by hand or is missing from the target, as of the last refresh.
         /// </summary>
         public readonly ImmutableArray<string> Drifts;
         /// <summary>
@@ -39,9 +43,17 @@ namespace SeriesOps.InfluxDB.V1.Outputs
         /// </summary>
         public readonly string Every;
         /// <summary>
+        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        /// </summary>
+        public readonly ImmutableArray<Outputs.GetDownsamplingsDownsamplingFieldResult> Fields;
+        /// <summary>
         /// The names that identify the object, as `database/name`.
         /// </summary>
         public readonly string Id;
+        /// <summary>
+        /// Whether each field keeps its name, without the aggregate's as a prefix.
+        /// </summary>
+        public readonly bool KeepFieldNames;
         /// <summary>
         /// How long after the end of its window a point may arrive and still count.
         /// </summary>
@@ -59,6 +71,10 @@ namespace SeriesOps.InfluxDB.V1.Outputs
         /// </summary>
         public readonly string SourcePolicy;
         /// <summary>
+        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        /// </summary>
+        public readonly string StampAt;
+        /// <summary>
         /// The name of the retention policy that takes the results.
         /// </summary>
         public readonly string TargetPolicy;
@@ -71,13 +87,19 @@ namespace SeriesOps.InfluxDB.V1.Outputs
 
             string coveredSince,
 
+            string coveredUntil,
+
             string database,
 
             ImmutableArray<string> drifts,
 
             string every,
 
+            ImmutableArray<Outputs.GetDownsamplingsDownsamplingFieldResult> fields,
+
             string id,
+
+            bool keepFieldNames,
 
             string lateness,
 
@@ -87,19 +109,25 @@ namespace SeriesOps.InfluxDB.V1.Outputs
 
             string sourcePolicy,
 
+            string stampAt,
+
             string targetPolicy)
         {
             Aggregates = aggregates;
             Backfill = backfill;
             CoveredSince = coveredSince;
+            CoveredUntil = coveredUntil;
             Database = database;
             Drifts = drifts;
             Every = every;
+            Fields = fields;
             Id = id;
+            KeepFieldNames = keepFieldNames;
             Lateness = lateness;
             Measurements = measurements;
             Name = name;
             SourcePolicy = sourcePolicy;
+            StampAt = stampAt;
             TargetPolicy = targetPolicy;
         }
     }

@@ -19,15 +19,19 @@ namespace SeriesOps.InfluxDB.V3.Outputs
         /// </summary>
         public readonly ImmutableArray<string> Aggregates;
         /// <summary>
-        /// How much history to roll up at creation, such as `30d` or `forever`.
+        /// How much history to roll up, such as `30d` or `forever`.
         /// </summary>
         public readonly string Backfill;
         /// <summary>
-        /// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        /// The start of the windows of which none is missing, in RFC 3339 form.
         /// </summary>
         public readonly string CoveredSince;
         /// <summary>
-        /// What was changed by hand, as of the last refresh.
+        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// </summary>
+        public readonly string CoveredUntil;
+        /// <summary>
+        /// What was changed by hand or is missing from the target, as of the last refresh.
         /// </summary>
         public readonly ImmutableArray<string> Drifts;
         /// <summary>
@@ -35,9 +39,17 @@ namespace SeriesOps.InfluxDB.V3.Outputs
         /// </summary>
         public readonly string Every;
         /// <summary>
+        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        /// </summary>
+        public readonly ImmutableArray<Outputs.GetDownsamplingsDownsamplingFieldResult> Fields;
+        /// <summary>
         /// The source database and the name, as `sourceDatabase/name`.
         /// </summary>
         public readonly string Id;
+        /// <summary>
+        /// Whether each field keeps its name, without the aggregate's as a prefix.
+        /// </summary>
+        public readonly bool KeepFieldNames;
         /// <summary>
         /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
         /// </summary>
@@ -67,6 +79,10 @@ namespace SeriesOps.InfluxDB.V3.Outputs
         /// </summary>
         public readonly string SourceDatabase;
         /// <summary>
+        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        /// </summary>
+        public readonly string StampAt;
+        /// <summary>
         /// The name of the database that takes the results.
         /// </summary>
         public readonly string TargetDatabase;
@@ -79,11 +95,17 @@ namespace SeriesOps.InfluxDB.V3.Outputs
 
             string coveredSince,
 
+            string coveredUntil,
+
             ImmutableArray<string> drifts,
 
             string every,
 
+            ImmutableArray<Outputs.GetDownsamplingsDownsamplingFieldResult> fields,
+
             string id,
+
+            bool keepFieldNames,
 
             string lastRunAt,
 
@@ -99,14 +121,19 @@ namespace SeriesOps.InfluxDB.V3.Outputs
 
             string sourceDatabase,
 
+            string stampAt,
+
             string targetDatabase)
         {
             Aggregates = aggregates;
             Backfill = backfill;
             CoveredSince = coveredSince;
+            CoveredUntil = coveredUntil;
             Drifts = drifts;
             Every = every;
+            Fields = fields;
             Id = id;
+            KeepFieldNames = keepFieldNames;
             LastRunAt = lastRunAt;
             LastRunError = lastRunError;
             LastRunStatus = lastRunStatus;
@@ -114,6 +141,7 @@ namespace SeriesOps.InfluxDB.V3.Outputs
             Measurements = measurements;
             Name = name;
             SourceDatabase = sourceDatabase;
+            StampAt = stampAt;
             TargetDatabase = targetDatabase;
         }
     }

@@ -61,18 +61,24 @@ type LookupDownsamplingArgs struct {
 type LookupDownsamplingResult struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up at creation, such as `30d` or `forever`.
+	// How much history to roll up, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	// The start of the windows of which none is missing, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
+	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	CoveredUntil string `pulumi:"coveredUntil"`
 	// The name of the database that holds both policies.
 	Database string `pulumi:"database"`
-	// What was changed by hand, as of the last refresh.
+	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	Fields []GetDownsamplingField `pulumi:"fields"`
 	// The names that identify the object, as `database/name`.
 	Id string `pulumi:"id"`
+	// Whether each field keeps its name, without the aggregate's as a prefix.
+	KeepFieldNames bool `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count.
 	Lateness string `pulumi:"lateness"`
 	// The exact names of the measurements to roll up.
@@ -81,6 +87,8 @@ type LookupDownsamplingResult struct {
 	Name string `pulumi:"name"`
 	// The name of the retention policy that holds the raw points.
 	SourcePolicy string `pulumi:"sourcePolicy"`
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	StampAt string `pulumi:"stampAt"`
 	// The name of the retention policy that takes the results.
 	TargetPolicy string `pulumi:"targetPolicy"`
 }
@@ -126,14 +134,19 @@ func (o LookupDownsamplingResultOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up at creation, such as `30d` or `forever`.
+// How much history to roll up, such as `30d` or `forever`.
 func (o LookupDownsamplingResultOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+// The start of the windows of which none is missing, in RFC 3339 form.
 func (o LookupDownsamplingResultOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredSince }).(pulumi.StringOutput)
+}
+
+// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+func (o LookupDownsamplingResultOutput) CoveredUntil() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredUntil }).(pulumi.StringOutput)
 }
 
 // The name of the database that holds both policies.
@@ -141,7 +154,7 @@ func (o LookupDownsamplingResultOutput) Database() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Database }).(pulumi.StringOutput)
 }
 
-// What was changed by hand, as of the last refresh.
+// What was changed by hand or is missing from the target, as of the last refresh.
 func (o LookupDownsamplingResultOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []string { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -151,9 +164,19 @@ func (o LookupDownsamplingResultOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Every }).(pulumi.StringOutput)
 }
 
+// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+func (o LookupDownsamplingResultOutput) Fields() GetDownsamplingFieldArrayOutput {
+	return o.ApplyT(func(v LookupDownsamplingResult) []GetDownsamplingField { return v.Fields }).(GetDownsamplingFieldArrayOutput)
+}
+
 // The names that identify the object, as `database/name`.
 func (o LookupDownsamplingResultOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// Whether each field keeps its name, without the aggregate's as a prefix.
+func (o LookupDownsamplingResultOutput) KeepFieldNames() pulumi.BoolOutput {
+	return o.ApplyT(func(v LookupDownsamplingResult) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
 
 // How long after the end of its window a point may arrive and still count.
@@ -174,6 +197,11 @@ func (o LookupDownsamplingResultOutput) Name() pulumi.StringOutput {
 // The name of the retention policy that holds the raw points.
 func (o LookupDownsamplingResultOutput) SourcePolicy() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.SourcePolicy }).(pulumi.StringOutput)
+}
+
+// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+func (o LookupDownsamplingResultOutput) StampAt() pulumi.StringOutput {
+	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.StampAt }).(pulumi.StringOutput)
 }
 
 // The name of the retention policy that takes the results.

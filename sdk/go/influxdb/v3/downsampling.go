@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
+// Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
 //
 // ## Example Usage
 // ```go
@@ -70,16 +70,22 @@ import (
 type Downsampling struct {
 	pulumi.CustomResourceState
 
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
 	Aggregates pulumi.StringArrayOutput `pulumi:"aggregates"`
-	// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
 	Backfill pulumi.StringPtrOutput `pulumi:"backfill"`
-	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
 	CoveredSince pulumi.StringOutput `pulumi:"coveredSince"`
-	// What was changed by hand, as of the last refresh. The next update undoes it.
+	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	CoveredUntil pulumi.StringOutput `pulumi:"coveredUntil"`
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
 	Drifts pulumi.StringArrayOutput `pulumi:"drifts"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringOutput `pulumi:"every"`
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	Fields DownsamplingFieldArrayOutput `pulumi:"fields"`
+	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	KeepFieldNames pulumi.BoolPtrOutput `pulumi:"keepFieldNames"`
 	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
 	LastRunAt pulumi.StringOutput `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
@@ -94,6 +100,8 @@ type Downsampling struct {
 	Name pulumi.StringOutput `pulumi:"name"`
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase pulumi.StringOutput `pulumi:"sourceDatabase"`
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	StampAt pulumi.StringOutput `pulumi:"stampAt"`
 	// The name of the database that takes the results. Changing it replaces the resource.
 	TargetDatabase pulumi.StringOutput `pulumi:"targetDatabase"`
 }
@@ -137,16 +145,22 @@ func GetDownsampling(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Downsampling resources.
 type downsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
 	Backfill *string `pulumi:"backfill"`
-	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
 	CoveredSince *string `pulumi:"coveredSince"`
-	// What was changed by hand, as of the last refresh. The next update undoes it.
+	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	CoveredUntil *string `pulumi:"coveredUntil"`
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every *string `pulumi:"every"`
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	Fields []DownsamplingField `pulumi:"fields"`
+	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	KeepFieldNames *bool `pulumi:"keepFieldNames"`
 	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
 	LastRunAt *string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
@@ -161,21 +175,29 @@ type downsamplingState struct {
 	Name *string `pulumi:"name"`
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase *string `pulumi:"sourceDatabase"`
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	StampAt *string `pulumi:"stampAt"`
 	// The name of the database that takes the results. Changing it replaces the resource.
 	TargetDatabase *string `pulumi:"targetDatabase"`
 }
 
 type DownsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
 	Aggregates pulumi.StringArrayInput
-	// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
 	Backfill pulumi.StringPtrInput
-	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
 	CoveredSince pulumi.StringPtrInput
-	// What was changed by hand, as of the last refresh. The next update undoes it.
+	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	CoveredUntil pulumi.StringPtrInput
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
 	Drifts pulumi.StringArrayInput
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringPtrInput
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	Fields DownsamplingFieldArrayInput
+	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	KeepFieldNames pulumi.BoolPtrInput
 	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
 	LastRunAt pulumi.StringPtrInput
 	// The error of the latest run, or empty.
@@ -190,6 +212,8 @@ type DownsamplingState struct {
 	Name pulumi.StringPtrInput
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase pulumi.StringPtrInput
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	StampAt pulumi.StringPtrInput
 	// The name of the database that takes the results. Changing it replaces the resource.
 	TargetDatabase pulumi.StringPtrInput
 }
@@ -199,12 +223,16 @@ func (DownsamplingState) ElementType() reflect.Type {
 }
 
 type downsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
 	Backfill *string `pulumi:"backfill"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every string `pulumi:"every"`
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	Fields []DownsamplingField `pulumi:"fields"`
+	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	KeepFieldNames *bool `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness *string `pulumi:"lateness"`
 	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
@@ -213,18 +241,24 @@ type downsamplingArgs struct {
 	Name *string `pulumi:"name"`
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase string `pulumi:"sourceDatabase"`
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	StampAt *string `pulumi:"stampAt"`
 	// The name of the database that takes the results. Changing it replaces the resource.
 	TargetDatabase string `pulumi:"targetDatabase"`
 }
 
 // The set of arguments for constructing a Downsampling resource.
 type DownsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
 	Aggregates pulumi.StringArrayInput
-	// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
 	Backfill pulumi.StringPtrInput
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringInput
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	Fields DownsamplingFieldArrayInput
+	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	KeepFieldNames pulumi.BoolPtrInput
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringPtrInput
 	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
@@ -233,6 +267,8 @@ type DownsamplingArgs struct {
 	Name pulumi.StringPtrInput
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase pulumi.StringInput
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	StampAt pulumi.StringPtrInput
 	// The name of the database that takes the results. Changing it replaces the resource.
 	TargetDatabase pulumi.StringInput
 }
@@ -324,22 +360,27 @@ func (o DownsamplingOutput) ToDownsamplingOutputWithContext(ctx context.Context)
 	return o
 }
 
-// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
 func (o DownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
 func (o DownsamplingOutput) Backfill() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringPtrOutput { return v.Backfill }).(pulumi.StringPtrOutput)
 }
 
-// The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
 func (o DownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// What was changed by hand, as of the last refresh. The next update undoes it.
+// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+func (o DownsamplingOutput) CoveredUntil() pulumi.StringOutput {
+	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredUntil }).(pulumi.StringOutput)
+}
+
+// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
 func (o DownsamplingOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -347,6 +388,16 @@ func (o DownsamplingOutput) Drifts() pulumi.StringArrayOutput {
 // The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 func (o DownsamplingOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Every }).(pulumi.StringOutput)
+}
+
+// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+func (o DownsamplingOutput) Fields() DownsamplingFieldArrayOutput {
+	return o.ApplyT(func(v *Downsampling) DownsamplingFieldArrayOutput { return v.Fields }).(DownsamplingFieldArrayOutput)
+}
+
+// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+func (o DownsamplingOutput) KeepFieldNames() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *Downsampling) pulumi.BoolPtrOutput { return v.KeepFieldNames }).(pulumi.BoolPtrOutput)
 }
 
 // The time of the latest run that the server tells of, in RFC 3339 form, or empty.
@@ -382,6 +433,11 @@ func (o DownsamplingOutput) Name() pulumi.StringOutput {
 // The name of the database that holds the raw points. Changing it replaces the resource.
 func (o DownsamplingOutput) SourceDatabase() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.SourceDatabase }).(pulumi.StringOutput)
+}
+
+// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+func (o DownsamplingOutput) StampAt() pulumi.StringOutput {
+	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.StampAt }).(pulumi.StringOutput)
 }
 
 // The name of the database that takes the results. Changing it replaces the resource.

@@ -349,6 +349,121 @@ func (o DedicatedTokenPermissionArrayOutput) Index(i pulumi.IntInput) DedicatedT
 	}).(DedicatedTokenPermissionOutput)
 }
 
+type DownsamplingField struct {
+	// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+	Aggregate string `pulumi:"aggregate"`
+	// The field's name in the source.
+	Source string `pulumi:"source"`
+	// The result's name in the target.
+	Target string `pulumi:"target"`
+}
+
+// DownsamplingFieldInput is an input type that accepts DownsamplingFieldArgs and DownsamplingFieldOutput values.
+// You can construct a concrete instance of `DownsamplingFieldInput` via:
+//
+//	DownsamplingFieldArgs{...}
+type DownsamplingFieldInput interface {
+	pulumi.Input
+
+	ToDownsamplingFieldOutput() DownsamplingFieldOutput
+	ToDownsamplingFieldOutputWithContext(context.Context) DownsamplingFieldOutput
+}
+
+type DownsamplingFieldArgs struct {
+	// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+	Aggregate pulumi.StringInput `pulumi:"aggregate"`
+	// The field's name in the source.
+	Source pulumi.StringInput `pulumi:"source"`
+	// The result's name in the target.
+	Target pulumi.StringInput `pulumi:"target"`
+}
+
+func (DownsamplingFieldArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*DownsamplingField)(nil)).Elem()
+}
+
+func (i DownsamplingFieldArgs) ToDownsamplingFieldOutput() DownsamplingFieldOutput {
+	return i.ToDownsamplingFieldOutputWithContext(context.Background())
+}
+
+func (i DownsamplingFieldArgs) ToDownsamplingFieldOutputWithContext(ctx context.Context) DownsamplingFieldOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(DownsamplingFieldOutput)
+}
+
+// DownsamplingFieldArrayInput is an input type that accepts DownsamplingFieldArray and DownsamplingFieldArrayOutput values.
+// You can construct a concrete instance of `DownsamplingFieldArrayInput` via:
+//
+//	DownsamplingFieldArray{ DownsamplingFieldArgs{...} }
+type DownsamplingFieldArrayInput interface {
+	pulumi.Input
+
+	ToDownsamplingFieldArrayOutput() DownsamplingFieldArrayOutput
+	ToDownsamplingFieldArrayOutputWithContext(context.Context) DownsamplingFieldArrayOutput
+}
+
+type DownsamplingFieldArray []DownsamplingFieldInput
+
+func (DownsamplingFieldArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]DownsamplingField)(nil)).Elem()
+}
+
+func (i DownsamplingFieldArray) ToDownsamplingFieldArrayOutput() DownsamplingFieldArrayOutput {
+	return i.ToDownsamplingFieldArrayOutputWithContext(context.Background())
+}
+
+func (i DownsamplingFieldArray) ToDownsamplingFieldArrayOutputWithContext(ctx context.Context) DownsamplingFieldArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(DownsamplingFieldArrayOutput)
+}
+
+type DownsamplingFieldOutput struct{ *pulumi.OutputState }
+
+func (DownsamplingFieldOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*DownsamplingField)(nil)).Elem()
+}
+
+func (o DownsamplingFieldOutput) ToDownsamplingFieldOutput() DownsamplingFieldOutput {
+	return o
+}
+
+func (o DownsamplingFieldOutput) ToDownsamplingFieldOutputWithContext(ctx context.Context) DownsamplingFieldOutput {
+	return o
+}
+
+// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+func (o DownsamplingFieldOutput) Aggregate() pulumi.StringOutput {
+	return o.ApplyT(func(v DownsamplingField) string { return v.Aggregate }).(pulumi.StringOutput)
+}
+
+// The field's name in the source.
+func (o DownsamplingFieldOutput) Source() pulumi.StringOutput {
+	return o.ApplyT(func(v DownsamplingField) string { return v.Source }).(pulumi.StringOutput)
+}
+
+// The result's name in the target.
+func (o DownsamplingFieldOutput) Target() pulumi.StringOutput {
+	return o.ApplyT(func(v DownsamplingField) string { return v.Target }).(pulumi.StringOutput)
+}
+
+type DownsamplingFieldArrayOutput struct{ *pulumi.OutputState }
+
+func (DownsamplingFieldArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]DownsamplingField)(nil)).Elem()
+}
+
+func (o DownsamplingFieldArrayOutput) ToDownsamplingFieldArrayOutput() DownsamplingFieldArrayOutput {
+	return o
+}
+
+func (o DownsamplingFieldArrayOutput) ToDownsamplingFieldArrayOutputWithContext(ctx context.Context) DownsamplingFieldArrayOutput {
+	return o
+}
+
+func (o DownsamplingFieldArrayOutput) Index(i pulumi.IntInput) DownsamplingFieldOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) DownsamplingField {
+		return vs[0].([]DownsamplingField)[vs[1].(int)]
+	}).(DownsamplingFieldOutput)
+}
+
 type GetDatabasesDatabase struct {
 	// The same as the name.
 	Id string `pulumi:"id"`
@@ -1336,19 +1451,140 @@ func (o GetDistinctValueCachesDistinctValueCacheArrayOutput) Index(i pulumi.IntI
 	}).(GetDistinctValueCachesDistinctValueCacheOutput)
 }
 
+type GetDownsamplingField struct {
+	// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+	Aggregate string `pulumi:"aggregate"`
+	// The field's name in the source.
+	Source string `pulumi:"source"`
+	// The result's name in the target.
+	Target string `pulumi:"target"`
+}
+
+// GetDownsamplingFieldInput is an input type that accepts GetDownsamplingFieldArgs and GetDownsamplingFieldOutput values.
+// You can construct a concrete instance of `GetDownsamplingFieldInput` via:
+//
+//	GetDownsamplingFieldArgs{...}
+type GetDownsamplingFieldInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingFieldOutput() GetDownsamplingFieldOutput
+	ToGetDownsamplingFieldOutputWithContext(context.Context) GetDownsamplingFieldOutput
+}
+
+type GetDownsamplingFieldArgs struct {
+	// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+	Aggregate pulumi.StringInput `pulumi:"aggregate"`
+	// The field's name in the source.
+	Source pulumi.StringInput `pulumi:"source"`
+	// The result's name in the target.
+	Target pulumi.StringInput `pulumi:"target"`
+}
+
+func (GetDownsamplingFieldArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingField)(nil)).Elem()
+}
+
+func (i GetDownsamplingFieldArgs) ToGetDownsamplingFieldOutput() GetDownsamplingFieldOutput {
+	return i.ToGetDownsamplingFieldOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingFieldArgs) ToGetDownsamplingFieldOutputWithContext(ctx context.Context) GetDownsamplingFieldOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingFieldOutput)
+}
+
+// GetDownsamplingFieldArrayInput is an input type that accepts GetDownsamplingFieldArray and GetDownsamplingFieldArrayOutput values.
+// You can construct a concrete instance of `GetDownsamplingFieldArrayInput` via:
+//
+//	GetDownsamplingFieldArray{ GetDownsamplingFieldArgs{...} }
+type GetDownsamplingFieldArrayInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingFieldArrayOutput() GetDownsamplingFieldArrayOutput
+	ToGetDownsamplingFieldArrayOutputWithContext(context.Context) GetDownsamplingFieldArrayOutput
+}
+
+type GetDownsamplingFieldArray []GetDownsamplingFieldInput
+
+func (GetDownsamplingFieldArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingField)(nil)).Elem()
+}
+
+func (i GetDownsamplingFieldArray) ToGetDownsamplingFieldArrayOutput() GetDownsamplingFieldArrayOutput {
+	return i.ToGetDownsamplingFieldArrayOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingFieldArray) ToGetDownsamplingFieldArrayOutputWithContext(ctx context.Context) GetDownsamplingFieldArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingFieldArrayOutput)
+}
+
+type GetDownsamplingFieldOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingFieldOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingField)(nil)).Elem()
+}
+
+func (o GetDownsamplingFieldOutput) ToGetDownsamplingFieldOutput() GetDownsamplingFieldOutput {
+	return o
+}
+
+func (o GetDownsamplingFieldOutput) ToGetDownsamplingFieldOutputWithContext(ctx context.Context) GetDownsamplingFieldOutput {
+	return o
+}
+
+// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+func (o GetDownsamplingFieldOutput) Aggregate() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingField) string { return v.Aggregate }).(pulumi.StringOutput)
+}
+
+// The field's name in the source.
+func (o GetDownsamplingFieldOutput) Source() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingField) string { return v.Source }).(pulumi.StringOutput)
+}
+
+// The result's name in the target.
+func (o GetDownsamplingFieldOutput) Target() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingField) string { return v.Target }).(pulumi.StringOutput)
+}
+
+type GetDownsamplingFieldArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingFieldArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingField)(nil)).Elem()
+}
+
+func (o GetDownsamplingFieldArrayOutput) ToGetDownsamplingFieldArrayOutput() GetDownsamplingFieldArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingFieldArrayOutput) ToGetDownsamplingFieldArrayOutputWithContext(ctx context.Context) GetDownsamplingFieldArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingFieldArrayOutput) Index(i pulumi.IntInput) GetDownsamplingFieldOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDownsamplingField {
+		return vs[0].([]GetDownsamplingField)[vs[1].(int)]
+	}).(GetDownsamplingFieldOutput)
+}
+
 type GetDownsamplingsDownsampling struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up at creation, such as `30d` or `forever`.
+	// How much history to roll up, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	// The start of the windows of which none is missing, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
-	// What was changed by hand, as of the last refresh.
+	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	CoveredUntil string `pulumi:"coveredUntil"`
+	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	Fields []GetDownsamplingsDownsamplingField `pulumi:"fields"`
 	// The source database and the name, as `sourceDatabase/name`.
 	Id string `pulumi:"id"`
+	// Whether each field keeps its name, without the aggregate's as a prefix.
+	KeepFieldNames bool `pulumi:"keepFieldNames"`
 	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
 	LastRunAt string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
@@ -1363,6 +1599,8 @@ type GetDownsamplingsDownsampling struct {
 	Name string `pulumi:"name"`
 	// The name of the database that holds the raw points.
 	SourceDatabase string `pulumi:"sourceDatabase"`
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	StampAt string `pulumi:"stampAt"`
 	// The name of the database that takes the results.
 	TargetDatabase string `pulumi:"targetDatabase"`
 }
@@ -1381,16 +1619,22 @@ type GetDownsamplingsDownsamplingInput interface {
 type GetDownsamplingsDownsamplingArgs struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates pulumi.StringArrayInput `pulumi:"aggregates"`
-	// How much history to roll up at creation, such as `30d` or `forever`.
+	// How much history to roll up, such as `30d` or `forever`.
 	Backfill pulumi.StringInput `pulumi:"backfill"`
-	// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+	// The start of the windows of which none is missing, in RFC 3339 form.
 	CoveredSince pulumi.StringInput `pulumi:"coveredSince"`
-	// What was changed by hand, as of the last refresh.
+	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	CoveredUntil pulumi.StringInput `pulumi:"coveredUntil"`
+	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts pulumi.StringArrayInput `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every pulumi.StringInput `pulumi:"every"`
+	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	Fields GetDownsamplingsDownsamplingFieldArrayInput `pulumi:"fields"`
 	// The source database and the name, as `sourceDatabase/name`.
 	Id pulumi.StringInput `pulumi:"id"`
+	// Whether each field keeps its name, without the aggregate's as a prefix.
+	KeepFieldNames pulumi.BoolInput `pulumi:"keepFieldNames"`
 	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
 	LastRunAt pulumi.StringInput `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
@@ -1405,6 +1649,8 @@ type GetDownsamplingsDownsamplingArgs struct {
 	Name pulumi.StringInput `pulumi:"name"`
 	// The name of the database that holds the raw points.
 	SourceDatabase pulumi.StringInput `pulumi:"sourceDatabase"`
+	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	StampAt pulumi.StringInput `pulumi:"stampAt"`
 	// The name of the database that takes the results.
 	TargetDatabase pulumi.StringInput `pulumi:"targetDatabase"`
 }
@@ -1465,17 +1711,22 @@ func (o GetDownsamplingsDownsamplingOutput) Aggregates() pulumi.StringArrayOutpu
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up at creation, such as `30d` or `forever`.
+// How much history to roll up, such as `30d` or `forever`.
 func (o GetDownsamplingsDownsamplingOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+// The start of the windows of which none is missing, in RFC 3339 form.
 func (o GetDownsamplingsDownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// What was changed by hand, as of the last refresh.
+// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+func (o GetDownsamplingsDownsamplingOutput) CoveredUntil() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredUntil }).(pulumi.StringOutput)
+}
+
+// What was changed by hand or is missing from the target, as of the last refresh.
 func (o GetDownsamplingsDownsamplingOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -1485,9 +1736,19 @@ func (o GetDownsamplingsDownsamplingOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Every }).(pulumi.StringOutput)
 }
 
+// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+func (o GetDownsamplingsDownsamplingOutput) Fields() GetDownsamplingsDownsamplingFieldArrayOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) []GetDownsamplingsDownsamplingField { return v.Fields }).(GetDownsamplingsDownsamplingFieldArrayOutput)
+}
+
 // The source database and the name, as `sourceDatabase/name`.
 func (o GetDownsamplingsDownsamplingOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// Whether each field keeps its name, without the aggregate's as a prefix.
+func (o GetDownsamplingsDownsamplingOutput) KeepFieldNames() pulumi.BoolOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
 
 // The time of the latest run that the server tells of, in RFC 3339 form, or empty.
@@ -1525,6 +1786,11 @@ func (o GetDownsamplingsDownsamplingOutput) SourceDatabase() pulumi.StringOutput
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.SourceDatabase }).(pulumi.StringOutput)
 }
 
+// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+func (o GetDownsamplingsDownsamplingOutput) StampAt() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.StampAt }).(pulumi.StringOutput)
+}
+
 // The name of the database that takes the results.
 func (o GetDownsamplingsDownsamplingOutput) TargetDatabase() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.TargetDatabase }).(pulumi.StringOutput)
@@ -1548,6 +1814,121 @@ func (o GetDownsamplingsDownsamplingArrayOutput) Index(i pulumi.IntInput) GetDow
 	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDownsamplingsDownsampling {
 		return vs[0].([]GetDownsamplingsDownsampling)[vs[1].(int)]
 	}).(GetDownsamplingsDownsamplingOutput)
+}
+
+type GetDownsamplingsDownsamplingField struct {
+	// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+	Aggregate string `pulumi:"aggregate"`
+	// The field's name in the source.
+	Source string `pulumi:"source"`
+	// The result's name in the target.
+	Target string `pulumi:"target"`
+}
+
+// GetDownsamplingsDownsamplingFieldInput is an input type that accepts GetDownsamplingsDownsamplingFieldArgs and GetDownsamplingsDownsamplingFieldOutput values.
+// You can construct a concrete instance of `GetDownsamplingsDownsamplingFieldInput` via:
+//
+//	GetDownsamplingsDownsamplingFieldArgs{...}
+type GetDownsamplingsDownsamplingFieldInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingsDownsamplingFieldOutput() GetDownsamplingsDownsamplingFieldOutput
+	ToGetDownsamplingsDownsamplingFieldOutputWithContext(context.Context) GetDownsamplingsDownsamplingFieldOutput
+}
+
+type GetDownsamplingsDownsamplingFieldArgs struct {
+	// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+	Aggregate pulumi.StringInput `pulumi:"aggregate"`
+	// The field's name in the source.
+	Source pulumi.StringInput `pulumi:"source"`
+	// The result's name in the target.
+	Target pulumi.StringInput `pulumi:"target"`
+}
+
+func (GetDownsamplingsDownsamplingFieldArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingsDownsamplingField)(nil)).Elem()
+}
+
+func (i GetDownsamplingsDownsamplingFieldArgs) ToGetDownsamplingsDownsamplingFieldOutput() GetDownsamplingsDownsamplingFieldOutput {
+	return i.ToGetDownsamplingsDownsamplingFieldOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingsDownsamplingFieldArgs) ToGetDownsamplingsDownsamplingFieldOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingFieldOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingsDownsamplingFieldOutput)
+}
+
+// GetDownsamplingsDownsamplingFieldArrayInput is an input type that accepts GetDownsamplingsDownsamplingFieldArray and GetDownsamplingsDownsamplingFieldArrayOutput values.
+// You can construct a concrete instance of `GetDownsamplingsDownsamplingFieldArrayInput` via:
+//
+//	GetDownsamplingsDownsamplingFieldArray{ GetDownsamplingsDownsamplingFieldArgs{...} }
+type GetDownsamplingsDownsamplingFieldArrayInput interface {
+	pulumi.Input
+
+	ToGetDownsamplingsDownsamplingFieldArrayOutput() GetDownsamplingsDownsamplingFieldArrayOutput
+	ToGetDownsamplingsDownsamplingFieldArrayOutputWithContext(context.Context) GetDownsamplingsDownsamplingFieldArrayOutput
+}
+
+type GetDownsamplingsDownsamplingFieldArray []GetDownsamplingsDownsamplingFieldInput
+
+func (GetDownsamplingsDownsamplingFieldArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingsDownsamplingField)(nil)).Elem()
+}
+
+func (i GetDownsamplingsDownsamplingFieldArray) ToGetDownsamplingsDownsamplingFieldArrayOutput() GetDownsamplingsDownsamplingFieldArrayOutput {
+	return i.ToGetDownsamplingsDownsamplingFieldArrayOutputWithContext(context.Background())
+}
+
+func (i GetDownsamplingsDownsamplingFieldArray) ToGetDownsamplingsDownsamplingFieldArrayOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingFieldArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(GetDownsamplingsDownsamplingFieldArrayOutput)
+}
+
+type GetDownsamplingsDownsamplingFieldOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingsDownsamplingFieldOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*GetDownsamplingsDownsamplingField)(nil)).Elem()
+}
+
+func (o GetDownsamplingsDownsamplingFieldOutput) ToGetDownsamplingsDownsamplingFieldOutput() GetDownsamplingsDownsamplingFieldOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingFieldOutput) ToGetDownsamplingsDownsamplingFieldOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingFieldOutput {
+	return o
+}
+
+// What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+func (o GetDownsamplingsDownsamplingFieldOutput) Aggregate() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsamplingField) string { return v.Aggregate }).(pulumi.StringOutput)
+}
+
+// The field's name in the source.
+func (o GetDownsamplingsDownsamplingFieldOutput) Source() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsamplingField) string { return v.Source }).(pulumi.StringOutput)
+}
+
+// The result's name in the target.
+func (o GetDownsamplingsDownsamplingFieldOutput) Target() pulumi.StringOutput {
+	return o.ApplyT(func(v GetDownsamplingsDownsamplingField) string { return v.Target }).(pulumi.StringOutput)
+}
+
+type GetDownsamplingsDownsamplingFieldArrayOutput struct{ *pulumi.OutputState }
+
+func (GetDownsamplingsDownsamplingFieldArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]GetDownsamplingsDownsamplingField)(nil)).Elem()
+}
+
+func (o GetDownsamplingsDownsamplingFieldArrayOutput) ToGetDownsamplingsDownsamplingFieldArrayOutput() GetDownsamplingsDownsamplingFieldArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingFieldArrayOutput) ToGetDownsamplingsDownsamplingFieldArrayOutputWithContext(ctx context.Context) GetDownsamplingsDownsamplingFieldArrayOutput {
+	return o
+}
+
+func (o GetDownsamplingsDownsamplingFieldArrayOutput) Index(i pulumi.IntInput) GetDownsamplingsDownsamplingFieldOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) GetDownsamplingsDownsamplingField {
+		return vs[0].([]GetDownsamplingsDownsamplingField)[vs[1].(int)]
+	}).(GetDownsamplingsDownsamplingFieldOutput)
 }
 
 type GetLastValueCachesLastValueCache struct {
@@ -2240,6 +2621,8 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*DedicatedTablePartitionTemplateArrayInput)(nil)).Elem(), DedicatedTablePartitionTemplateArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*DedicatedTokenPermissionInput)(nil)).Elem(), DedicatedTokenPermissionArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*DedicatedTokenPermissionArrayInput)(nil)).Elem(), DedicatedTokenPermissionArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*DownsamplingFieldInput)(nil)).Elem(), DownsamplingFieldArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*DownsamplingFieldArrayInput)(nil)).Elem(), DownsamplingFieldArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDatabasesDatabaseInput)(nil)).Elem(), GetDatabasesDatabaseArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDatabasesDatabaseArrayInput)(nil)).Elem(), GetDatabasesDatabaseArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDedicatedDatabasePartitionTemplateInput)(nil)).Elem(), GetDedicatedDatabasePartitionTemplateArgs{})
@@ -2256,8 +2639,12 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDedicatedTokensDedicatedTokenPermissionArrayInput)(nil)).Elem(), GetDedicatedTokensDedicatedTokenPermissionArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDistinctValueCachesDistinctValueCacheInput)(nil)).Elem(), GetDistinctValueCachesDistinctValueCacheArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDistinctValueCachesDistinctValueCacheArrayInput)(nil)).Elem(), GetDistinctValueCachesDistinctValueCacheArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingFieldInput)(nil)).Elem(), GetDownsamplingFieldArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingFieldArrayInput)(nil)).Elem(), GetDownsamplingFieldArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingInput)(nil)).Elem(), GetDownsamplingsDownsamplingArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingArrayInput)(nil)).Elem(), GetDownsamplingsDownsamplingArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingFieldInput)(nil)).Elem(), GetDownsamplingsDownsamplingFieldArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*GetDownsamplingsDownsamplingFieldArrayInput)(nil)).Elem(), GetDownsamplingsDownsamplingFieldArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetLastValueCachesLastValueCacheInput)(nil)).Elem(), GetLastValueCachesLastValueCacheArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetLastValueCachesLastValueCacheArrayInput)(nil)).Elem(), GetLastValueCachesLastValueCacheArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*GetPluginFilesPluginFileInput)(nil)).Elem(), GetPluginFilesPluginFileArgs{})
@@ -2274,6 +2661,8 @@ func init() {
 	pulumi.RegisterOutputType(DedicatedTablePartitionTemplateArrayOutput{})
 	pulumi.RegisterOutputType(DedicatedTokenPermissionOutput{})
 	pulumi.RegisterOutputType(DedicatedTokenPermissionArrayOutput{})
+	pulumi.RegisterOutputType(DownsamplingFieldOutput{})
+	pulumi.RegisterOutputType(DownsamplingFieldArrayOutput{})
 	pulumi.RegisterOutputType(GetDatabasesDatabaseOutput{})
 	pulumi.RegisterOutputType(GetDatabasesDatabaseArrayOutput{})
 	pulumi.RegisterOutputType(GetDedicatedDatabasePartitionTemplateOutput{})
@@ -2290,8 +2679,12 @@ func init() {
 	pulumi.RegisterOutputType(GetDedicatedTokensDedicatedTokenPermissionArrayOutput{})
 	pulumi.RegisterOutputType(GetDistinctValueCachesDistinctValueCacheOutput{})
 	pulumi.RegisterOutputType(GetDistinctValueCachesDistinctValueCacheArrayOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingFieldOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingFieldArrayOutput{})
 	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingOutput{})
 	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingArrayOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingFieldOutput{})
+	pulumi.RegisterOutputType(GetDownsamplingsDownsamplingFieldArrayOutput{})
 	pulumi.RegisterOutputType(GetLastValueCachesLastValueCacheOutput{})
 	pulumi.RegisterOutputType(GetLastValueCachesLastValueCacheArrayOutput{})
 	pulumi.RegisterOutputType(GetPluginFilesPluginFileOutput{})

@@ -158,6 +158,16 @@ export const ScriptLanguage = {
  */
 export type ScriptLanguage = (typeof ScriptLanguage)[keyof typeof ScriptLanguage];
 
+export const StampAt = {
+    Start: "start",
+    End: "end",
+} as const;
+
+/**
+ * Which end of its window a downsampling stamps a result with.
+ */
+export type StampAt = (typeof StampAt)[keyof typeof StampAt];
+
 export const Status = {
     Active: "active",
     Inactive: "inactive",

@@ -28,4 +28,5 @@ from .grant import *
 from .retention_policy import *
 from .subscription import *
 from .user import *
+from ._inputs import *
 from . import outputs

@@ -13,6 +13,7 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
+from . import outputs
 
 __all__ = [
     'GetDownsamplingResult',
@@ -26,7 +27,7 @@ class GetDownsamplingResult:
     """
     A collection of values returned by getDownsampling.
     """
-    def __init__(__self__, aggregates=None, backfill=None, covered_since=None, database=None, drifts=None, every=None, id=None, lateness=None, measurements=None, name=None, source_policy=None, target_policy=None):
+    def __init__(__self__, aggregates=None, backfill=None, covered_since=None, covered_until=None, database=None, drifts=None, every=None, fields=None, id=None, keep_field_names=None, lateness=None, measurements=None, name=None, source_policy=None, stamp_at=None, target_policy=None):
         if aggregates and not isinstance(aggregates, list):
             raise TypeError("Expected argument 'aggregates' to be a list")
         pulumi.set(__self__, "aggregates", aggregates)
@@ -36,6 +37,9 @@ class GetDownsamplingResult:
         if covered_since and not isinstance(covered_since, str):
             raise TypeError("Expected argument 'covered_since' to be a str")
         pulumi.set(__self__, "covered_since", covered_since)
+        if covered_until and not isinstance(covered_until, str):
+            raise TypeError("Expected argument 'covered_until' to be a str")
+        pulumi.set(__self__, "covered_until", covered_until)
         if database and not isinstance(database, str):
             raise TypeError("Expected argument 'database' to be a str")
         pulumi.set(__self__, "database", database)
@@ -45,9 +49,15 @@ class GetDownsamplingResult:
         if every and not isinstance(every, str):
             raise TypeError("Expected argument 'every' to be a str")
         pulumi.set(__self__, "every", every)
+        if fields and not isinstance(fields, list):
+            raise TypeError("Expected argument 'fields' to be a list")
+        pulumi.set(__self__, "fields", fields)
         if id and not isinstance(id, str):
             raise TypeError("Expected argument 'id' to be a str")
         pulumi.set(__self__, "id", id)
+        if keep_field_names and not isinstance(keep_field_names, bool):
+            raise TypeError("Expected argument 'keep_field_names' to be a bool")
+        pulumi.set(__self__, "keep_field_names", keep_field_names)
         if lateness and not isinstance(lateness, str):
             raise TypeError("Expected argument 'lateness' to be a str")
         pulumi.set(__self__, "lateness", lateness)
@@ -60,6 +70,9 @@ class GetDownsamplingResult:
         if source_policy and not isinstance(source_policy, str):
             raise TypeError("Expected argument 'source_policy' to be a str")
         pulumi.set(__self__, "source_policy", source_policy)
+        if stamp_at and not isinstance(stamp_at, str):
+            raise TypeError("Expected argument 'stamp_at' to be a str")
+        pulumi.set(__self__, "stamp_at", stamp_at)
         if target_policy and not isinstance(target_policy, str):
             raise TypeError("Expected argument 'target_policy' to be a str")
         pulumi.set(__self__, "target_policy", target_policy)
@@ -76,7 +89,7 @@ class GetDownsamplingResult:
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up at creation, such as `30d` or `forever`.
+        How much history to roll up, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -84,9 +97,17 @@ class GetDownsamplingResult:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        The start of the windows of which none is missing, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> _builtins.str:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
 
     @_builtins.property
     @pulumi.getter
@@ -100,7 +121,7 @@ class GetDownsamplingResult:
     @pulumi.getter
     def drifts(self) -> Sequence[_builtins.str]:
         """
-        What was changed by hand, as of the last refresh.
+        What was changed by hand or is missing from the target, as of the last refresh.
         """
         return pulumi.get(self, "drifts")
 
@@ -114,11 +135,27 @@ class GetDownsamplingResult:
 
     @_builtins.property
     @pulumi.getter
+    def fields(self) -> Sequence['outputs.GetDownsamplingFieldResult']:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        """
+        return pulumi.get(self, "fields")
+
+    @_builtins.property
+    @pulumi.getter
     def id(self) -> _builtins.str:
         """
         The names that identify the object, as `database/name`.
         """
         return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> _builtins.bool:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix.
+        """
+        return pulumi.get(self, "keep_field_names")
 
     @_builtins.property
     @pulumi.getter
@@ -153,6 +190,14 @@ class GetDownsamplingResult:
         return pulumi.get(self, "source_policy")
 
     @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> _builtins.str:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @_builtins.property
     @pulumi.getter(name="targetPolicy")
     def target_policy(self) -> _builtins.str:
         """
@@ -170,14 +215,18 @@ class AwaitableGetDownsamplingResult(GetDownsamplingResult):
             aggregates=self.aggregates,
             backfill=self.backfill,
             covered_since=self.covered_since,
+            covered_until=self.covered_until,
             database=self.database,
             drifts=self.drifts,
             every=self.every,
+            fields=self.fields,
             id=self.id,
+            keep_field_names=self.keep_field_names,
             lateness=self.lateness,
             measurements=self.measurements,
             name=self.name,
             source_policy=self.source_policy,
+            stamp_at=self.stamp_at,
             target_policy=self.target_policy)
 
 
@@ -211,14 +260,18 @@ def get_downsampling(database: Optional[_builtins.str] = None,
         aggregates=pulumi.get(__ret__, 'aggregates'),
         backfill=pulumi.get(__ret__, 'backfill'),
         covered_since=pulumi.get(__ret__, 'covered_since'),
+        covered_until=pulumi.get(__ret__, 'covered_until'),
         database=pulumi.get(__ret__, 'database'),
         drifts=pulumi.get(__ret__, 'drifts'),
         every=pulumi.get(__ret__, 'every'),
+        fields=pulumi.get(__ret__, 'fields'),
         id=pulumi.get(__ret__, 'id'),
+        keep_field_names=pulumi.get(__ret__, 'keep_field_names'),
         lateness=pulumi.get(__ret__, 'lateness'),
         measurements=pulumi.get(__ret__, 'measurements'),
         name=pulumi.get(__ret__, 'name'),
         source_policy=pulumi.get(__ret__, 'source_policy'),
+        stamp_at=pulumi.get(__ret__, 'stamp_at'),
         target_policy=pulumi.get(__ret__, 'target_policy'))
 def get_downsampling_output(database: pulumi.Input[Optional[_builtins.str]] = None,
                             name: pulumi.Input[Optional[_builtins.str]] = None,
@@ -249,12 +302,16 @@ def get_downsampling_output(database: pulumi.Input[Optional[_builtins.str]] = No
         aggregates=pulumi.get(__response__, 'aggregates'),
         backfill=pulumi.get(__response__, 'backfill'),
         covered_since=pulumi.get(__response__, 'covered_since'),
+        covered_until=pulumi.get(__response__, 'covered_until'),
         database=pulumi.get(__response__, 'database'),
         drifts=pulumi.get(__response__, 'drifts'),
         every=pulumi.get(__response__, 'every'),
+        fields=pulumi.get(__response__, 'fields'),
         id=pulumi.get(__response__, 'id'),
+        keep_field_names=pulumi.get(__response__, 'keep_field_names'),
         lateness=pulumi.get(__response__, 'lateness'),
         measurements=pulumi.get(__response__, 'measurements'),
         name=pulumi.get(__response__, 'name'),
         source_policy=pulumi.get(__response__, 'source_policy'),
+        stamp_at=pulumi.get(__response__, 'stamp_at'),
         target_policy=pulumi.get(__response__, 'target_policy')))

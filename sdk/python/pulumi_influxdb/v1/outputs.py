@@ -13,17 +13,61 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
+from . import outputs
 from ._enums import *
 
 __all__ = [
+    'DownsamplingField',
     'GetContinuousQueriesContinuousQueryResult',
     'GetDatabasesDatabaseResult',
+    'GetDownsamplingFieldResult',
     'GetDownsamplingsDownsamplingResult',
+    'GetDownsamplingsDownsamplingFieldResult',
     'GetGrantsGrantResult',
     'GetRetentionPoliciesRetentionPolicyResult',
     'GetSubscriptionsSubscriptionResult',
     'GetUsersUserResult',
 ]
+
+@pulumi.output_type
+class DownsamplingField(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
+
 
 @pulumi.output_type
 class GetContinuousQueriesContinuousQueryResult(dict):
@@ -128,45 +172,97 @@ class GetDatabasesDatabaseResult(dict):
 
 
 @pulumi.output_type
+class GetDownsamplingFieldResult(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
+
+
+@pulumi.output_type
 class GetDownsamplingsDownsamplingResult(dict):
     def __init__(__self__, *,
                  aggregates: Sequence[_builtins.str],
                  backfill: _builtins.str,
                  covered_since: _builtins.str,
+                 covered_until: _builtins.str,
                  database: _builtins.str,
                  drifts: Sequence[_builtins.str],
                  every: _builtins.str,
+                 fields: Sequence['outputs.GetDownsamplingsDownsamplingFieldResult'],
                  id: _builtins.str,
+                 keep_field_names: _builtins.bool,
                  lateness: _builtins.str,
                  measurements: Sequence[_builtins.str],
                  name: _builtins.str,
                  source_policy: _builtins.str,
+                 stamp_at: _builtins.str,
                  target_policy: _builtins.str):
         """
         :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
-        :param _builtins.str backfill: How much history to roll up at creation, such as `30d` or `forever`.
-        :param _builtins.str covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        :param _builtins.str backfill: How much history to roll up, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The start of the windows of which none is missing, in RFC 3339 form.
+        :param _builtins.str covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
         :param _builtins.str database: The name of the database that holds both policies.
-        :param Sequence[_builtins.str] drifts: What was changed by hand, as of the last refresh.
+        :param Sequence[_builtins.str] drifts: What was changed by hand or is missing from the target, as of the last refresh.
         :param _builtins.str every: The length of a window, such as `1h`.
+        :param Sequence['GetDownsamplingsDownsamplingFieldArgs'] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
         :param _builtins.str id: The names that identify the object, as `database/name`.
+        :param _builtins.bool keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix.
         :param _builtins.str lateness: How long after the end of its window a point may arrive and still count.
         :param Sequence[_builtins.str] measurements: The exact names of the measurements to roll up.
         :param _builtins.str name: The name of the downsampling.
         :param _builtins.str source_policy: The name of the retention policy that holds the raw points.
+        :param _builtins.str stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
         :param _builtins.str target_policy: The name of the retention policy that takes the results.
         """
         pulumi.set(__self__, "aggregates", aggregates)
         pulumi.set(__self__, "backfill", backfill)
         pulumi.set(__self__, "covered_since", covered_since)
+        pulumi.set(__self__, "covered_until", covered_until)
         pulumi.set(__self__, "database", database)
         pulumi.set(__self__, "drifts", drifts)
         pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "fields", fields)
         pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "keep_field_names", keep_field_names)
         pulumi.set(__self__, "lateness", lateness)
         pulumi.set(__self__, "measurements", measurements)
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "source_policy", source_policy)
+        pulumi.set(__self__, "stamp_at", stamp_at)
         pulumi.set(__self__, "target_policy", target_policy)
 
     @_builtins.property
@@ -181,7 +277,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up at creation, such as `30d` or `forever`.
+        How much history to roll up, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -189,9 +285,17 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        The start of the windows of which none is missing, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> _builtins.str:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
 
     @_builtins.property
     @pulumi.getter
@@ -205,7 +309,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter
     def drifts(self) -> Sequence[_builtins.str]:
         """
-        What was changed by hand, as of the last refresh.
+        What was changed by hand or is missing from the target, as of the last refresh.
         """
         return pulumi.get(self, "drifts")
 
@@ -219,11 +323,27 @@ class GetDownsamplingsDownsamplingResult(dict):
 
     @_builtins.property
     @pulumi.getter
+    def fields(self) -> Sequence['outputs.GetDownsamplingsDownsamplingFieldResult']:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        """
+        return pulumi.get(self, "fields")
+
+    @_builtins.property
+    @pulumi.getter
     def id(self) -> _builtins.str:
         """
         The names that identify the object, as `database/name`.
         """
         return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> _builtins.bool:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix.
+        """
+        return pulumi.get(self, "keep_field_names")
 
     @_builtins.property
     @pulumi.getter
@@ -258,12 +378,60 @@ class GetDownsamplingsDownsamplingResult(dict):
         return pulumi.get(self, "source_policy")
 
     @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> _builtins.str:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @_builtins.property
     @pulumi.getter(name="targetPolicy")
     def target_policy(self) -> _builtins.str:
         """
         The name of the retention policy that takes the results.
         """
         return pulumi.get(self, "target_policy")
+
+
+@pulumi.output_type
+class GetDownsamplingsDownsamplingFieldResult(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
 
 
 @pulumi.output_type

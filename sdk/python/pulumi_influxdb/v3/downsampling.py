@@ -13,7 +13,9 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
+from . import outputs
 from .. import _enums as _root_enums
+from ._inputs import *
 
 __all__ = ['DownsamplingArgs', 'Downsampling']
 
@@ -25,20 +27,26 @@ class DownsamplingArgs:
                  target_database: pulumi.Input[_builtins.str],
                  aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]]] = None,
                  backfill: pulumi.Input[Optional[_builtins.str]] = None,
+                 fields: pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]] = None,
+                 keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
                  lateness: pulumi.Input[Optional[_builtins.str]] = None,
                  measurements: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
-                 name: pulumi.Input[Optional[_builtins.str]] = None):
+                 name: pulumi.Input[Optional[_builtins.str]] = None,
+                 stamp_at: pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]] = None):
         """
         The set of arguments for constructing a Downsampling resource.
 
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
         :param pulumi.Input[_builtins.str] source_database: The name of the database that holds the raw points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] target_database: The name of the database that takes the results. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
         """
         pulumi.set(__self__, "every", every)
         pulumi.set(__self__, "source_database", source_database)
@@ -47,12 +55,18 @@ class DownsamplingArgs:
             pulumi.set(__self__, "aggregates", aggregates)
         if backfill is not None:
             pulumi.set(__self__, "backfill", backfill)
+        if fields is not None:
+            pulumi.set(__self__, "fields", fields)
+        if keep_field_names is not None:
+            pulumi.set(__self__, "keep_field_names", keep_field_names)
         if lateness is not None:
             pulumi.set(__self__, "lateness", lateness)
         if measurements is not None:
             pulumi.set(__self__, "measurements", measurements)
         if name is not None:
             pulumi.set(__self__, "name", name)
+        if stamp_at is not None:
+            pulumi.set(__self__, "stamp_at", stamp_at)
 
     @_builtins.property
     @pulumi.getter
@@ -94,7 +108,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def aggregates(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 
@@ -106,13 +120,37 @@ class DownsamplingArgs:
     @pulumi.getter
     def backfill(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         """
         return pulumi.get(self, "backfill")
 
     @backfill.setter
     def backfill(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "backfill", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def fields(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        """
+        return pulumi.get(self, "fields")
+
+    @fields.setter
+    def fields(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]):
+        pulumi.set(self, "fields", value)
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        """
+        return pulumi.get(self, "keep_field_names")
+
+    @keep_field_names.setter
+    def keep_field_names(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "keep_field_names", value)
 
     @_builtins.property
     @pulumi.getter
@@ -150,6 +188,18 @@ class DownsamplingArgs:
     def name(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "name", value)
 
+    @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]]:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @stamp_at.setter
+    def stamp_at(self, value: pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]]):
+        pulumi.set(self, "stamp_at", value)
+
 
 @pulumi.input_type
 class _DownsamplingState:
@@ -157,8 +207,11 @@ class _DownsamplingState:
                  aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]]] = None,
                  backfill: pulumi.Input[Optional[_builtins.str]] = None,
                  covered_since: pulumi.Input[Optional[_builtins.str]] = None,
+                 covered_until: pulumi.Input[Optional[_builtins.str]] = None,
                  drifts: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  every: pulumi.Input[Optional[_builtins.str]] = None,
+                 fields: pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]] = None,
+                 keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
                  last_run_at: pulumi.Input[Optional[_builtins.str]] = None,
                  last_run_error: pulumi.Input[Optional[_builtins.str]] = None,
                  last_run_status: pulumi.Input[Optional[_builtins.str]] = None,
@@ -166,15 +219,19 @@ class _DownsamplingState:
                  measurements: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  source_database: pulumi.Input[Optional[_builtins.str]] = None,
+                 stamp_at: pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]] = None,
                  target_database: pulumi.Input[Optional[_builtins.str]] = None):
         """
         Input properties used for looking up and filtering Downsampling resources.
 
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
-        :param pulumi.Input[_builtins.str] covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand, as of the last refresh. The next update undoes it.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        :param pulumi.Input[_builtins.str] covered_since: The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        :param pulumi.Input[_builtins.str] covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
+        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
         :param pulumi.Input[_builtins.str] last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
         :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
@@ -182,6 +239,7 @@ class _DownsamplingState:
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_database: The name of the database that holds the raw points. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
         :param pulumi.Input[_builtins.str] target_database: The name of the database that takes the results. Changing it replaces the resource.
         """
         if aggregates is not None:
@@ -190,10 +248,16 @@ class _DownsamplingState:
             pulumi.set(__self__, "backfill", backfill)
         if covered_since is not None:
             pulumi.set(__self__, "covered_since", covered_since)
+        if covered_until is not None:
+            pulumi.set(__self__, "covered_until", covered_until)
         if drifts is not None:
             pulumi.set(__self__, "drifts", drifts)
         if every is not None:
             pulumi.set(__self__, "every", every)
+        if fields is not None:
+            pulumi.set(__self__, "fields", fields)
+        if keep_field_names is not None:
+            pulumi.set(__self__, "keep_field_names", keep_field_names)
         if last_run_at is not None:
             pulumi.set(__self__, "last_run_at", last_run_at)
         if last_run_error is not None:
@@ -208,6 +272,8 @@ class _DownsamplingState:
             pulumi.set(__self__, "name", name)
         if source_database is not None:
             pulumi.set(__self__, "source_database", source_database)
+        if stamp_at is not None:
+            pulumi.set(__self__, "stamp_at", stamp_at)
         if target_database is not None:
             pulumi.set(__self__, "target_database", target_database)
 
@@ -215,7 +281,7 @@ class _DownsamplingState:
     @pulumi.getter
     def aggregates(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 
@@ -227,7 +293,7 @@ class _DownsamplingState:
     @pulumi.getter
     def backfill(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         """
         return pulumi.get(self, "backfill")
 
@@ -239,7 +305,7 @@ class _DownsamplingState:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+        The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
         """
         return pulumi.get(self, "covered_since")
 
@@ -248,10 +314,22 @@ class _DownsamplingState:
         pulumi.set(self, "covered_since", value)
 
     @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
+
+    @covered_until.setter
+    def covered_until(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "covered_until", value)
+
+    @_builtins.property
     @pulumi.getter
     def drifts(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        What was changed by hand, as of the last refresh. The next update undoes it.
+        What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         """
         return pulumi.get(self, "drifts")
 
@@ -270,6 +348,30 @@ class _DownsamplingState:
     @every.setter
     def every(self, value: pulumi.Input[Optional[_builtins.str]]):
         pulumi.set(self, "every", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def fields(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        """
+        return pulumi.get(self, "fields")
+
+    @fields.setter
+    def fields(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]):
+        pulumi.set(self, "fields", value)
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        """
+        return pulumi.get(self, "keep_field_names")
+
+    @keep_field_names.setter
+    def keep_field_names(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "keep_field_names", value)
 
     @_builtins.property
     @pulumi.getter(name="lastRunAt")
@@ -356,6 +458,18 @@ class _DownsamplingState:
         pulumi.set(self, "source_database", value)
 
     @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]]:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @stamp_at.setter
+    def stamp_at(self, value: pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]]):
+        pulumi.set(self, "stamp_at", value)
+
+    @_builtins.property
     @pulumi.getter(name="targetDatabase")
     def target_database(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
@@ -377,14 +491,17 @@ class Downsampling(pulumi.CustomResource):
                  aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]]] = None,
                  backfill: pulumi.Input[Optional[_builtins.str]] = None,
                  every: pulumi.Input[Optional[_builtins.str]] = None,
+                 fields: pulumi.Input[Optional[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]]] = None,
+                 keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
                  lateness: pulumi.Input[Optional[_builtins.str]] = None,
                  measurements: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  source_database: pulumi.Input[Optional[_builtins.str]] = None,
+                 stamp_at: pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]] = None,
                  target_database: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
+        Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
 
         ## Example Usage
         ```python
@@ -418,13 +535,16 @@ class Downsampling(pulumi.CustomResource):
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_database: The name of the database that holds the raw points. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
         :param pulumi.Input[_builtins.str] target_database: The name of the database that takes the results. Changing it replaces the resource.
         """
         ...
@@ -434,7 +554,7 @@ class Downsampling(pulumi.CustomResource):
                  args: DownsamplingArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
+        Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
 
         ## Example Usage
         ```python
@@ -484,10 +604,13 @@ class Downsampling(pulumi.CustomResource):
                  aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]]] = None,
                  backfill: pulumi.Input[Optional[_builtins.str]] = None,
                  every: pulumi.Input[Optional[_builtins.str]] = None,
+                 fields: pulumi.Input[Optional[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]]] = None,
+                 keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
                  lateness: pulumi.Input[Optional[_builtins.str]] = None,
                  measurements: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  source_database: pulumi.Input[Optional[_builtins.str]] = None,
+                 stamp_at: pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]] = None,
                  target_database: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)
@@ -503,16 +626,20 @@ class Downsampling(pulumi.CustomResource):
             if every is None and not opts.urn:
                 raise TypeError("Missing required property 'every'")
             __props__.__dict__["every"] = every
+            __props__.__dict__["fields"] = fields
+            __props__.__dict__["keep_field_names"] = keep_field_names
             __props__.__dict__["lateness"] = lateness
             __props__.__dict__["measurements"] = measurements
             __props__.__dict__["name"] = name
             if source_database is None and not opts.urn:
                 raise TypeError("Missing required property 'source_database'")
             __props__.__dict__["source_database"] = source_database
+            __props__.__dict__["stamp_at"] = stamp_at
             if target_database is None and not opts.urn:
                 raise TypeError("Missing required property 'target_database'")
             __props__.__dict__["target_database"] = target_database
             __props__.__dict__["covered_since"] = None
+            __props__.__dict__["covered_until"] = None
             __props__.__dict__["drifts"] = None
             __props__.__dict__["last_run_at"] = None
             __props__.__dict__["last_run_error"] = None
@@ -530,8 +657,11 @@ class Downsampling(pulumi.CustomResource):
             aggregates: pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]]] = None,
             backfill: pulumi.Input[Optional[_builtins.str]] = None,
             covered_since: pulumi.Input[Optional[_builtins.str]] = None,
+            covered_until: pulumi.Input[Optional[_builtins.str]] = None,
             drifts: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
             every: pulumi.Input[Optional[_builtins.str]] = None,
+            fields: pulumi.Input[Optional[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]]] = None,
+            keep_field_names: pulumi.Input[Optional[_builtins.bool]] = None,
             last_run_at: pulumi.Input[Optional[_builtins.str]] = None,
             last_run_error: pulumi.Input[Optional[_builtins.str]] = None,
             last_run_status: pulumi.Input[Optional[_builtins.str]] = None,
@@ -539,6 +669,7 @@ class Downsampling(pulumi.CustomResource):
             measurements: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
             name: pulumi.Input[Optional[_builtins.str]] = None,
             source_database: pulumi.Input[Optional[_builtins.str]] = None,
+            stamp_at: pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]] = None,
             target_database: pulumi.Input[Optional[_builtins.str]] = None) -> 'Downsampling':
         """
         Get an existing Downsampling resource's state with the given name, id, and optional extra
@@ -547,11 +678,14 @@ class Downsampling(pulumi.CustomResource):
         :param str resource_name: The unique name of the resulting resource.
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
-        :param pulumi.Input[_builtins.str] covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand, as of the last refresh. The next update undoes it.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        :param pulumi.Input[_builtins.str] covered_since: The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        :param pulumi.Input[_builtins.str] covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
         :param pulumi.Input[_builtins.str] last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
         :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
@@ -559,6 +693,7 @@ class Downsampling(pulumi.CustomResource):
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_database: The name of the database that holds the raw points. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
         :param pulumi.Input[_builtins.str] target_database: The name of the database that takes the results. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -568,8 +703,11 @@ class Downsampling(pulumi.CustomResource):
         __props__.__dict__["aggregates"] = aggregates
         __props__.__dict__["backfill"] = backfill
         __props__.__dict__["covered_since"] = covered_since
+        __props__.__dict__["covered_until"] = covered_until
         __props__.__dict__["drifts"] = drifts
         __props__.__dict__["every"] = every
+        __props__.__dict__["fields"] = fields
+        __props__.__dict__["keep_field_names"] = keep_field_names
         __props__.__dict__["last_run_at"] = last_run_at
         __props__.__dict__["last_run_error"] = last_run_error
         __props__.__dict__["last_run_status"] = last_run_status
@@ -577,6 +715,7 @@ class Downsampling(pulumi.CustomResource):
         __props__.__dict__["measurements"] = measurements
         __props__.__dict__["name"] = name
         __props__.__dict__["source_database"] = source_database
+        __props__.__dict__["stamp_at"] = stamp_at
         __props__.__dict__["target_database"] = target_database
         return Downsampling(resource_name, opts=opts, __props__=__props__)
 
@@ -584,7 +723,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def aggregates(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 
@@ -592,7 +731,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def backfill(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
         """
         return pulumi.get(self, "backfill")
 
@@ -600,15 +739,23 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Output[_builtins.str]:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+        The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
         """
         return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> pulumi.Output[_builtins.str]:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
 
     @_builtins.property
     @pulumi.getter
     def drifts(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        What was changed by hand, as of the last refresh. The next update undoes it.
+        What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
         """
         return pulumi.get(self, "drifts")
 
@@ -619,6 +766,22 @@ class Downsampling(pulumi.CustomResource):
         The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
         """
         return pulumi.get(self, "every")
+
+    @_builtins.property
+    @pulumi.getter
+    def fields(self) -> pulumi.Output[Optional[Sequence['outputs.DownsamplingField']]]:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        """
+        return pulumi.get(self, "fields")
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> pulumi.Output[Optional[_builtins.bool]]:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        """
+        return pulumi.get(self, "keep_field_names")
 
     @_builtins.property
     @pulumi.getter(name="lastRunAt")
@@ -675,6 +838,14 @@ class Downsampling(pulumi.CustomResource):
         The name of the database that holds the raw points. Changing it replaces the resource.
         """
         return pulumi.get(self, "source_database")
+
+    @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> pulumi.Output[_builtins.str]:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        """
+        return pulumi.get(self, "stamp_at")
 
     @_builtins.property
     @pulumi.getter(name="targetDatabase")

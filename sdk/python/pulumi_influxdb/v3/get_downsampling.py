@@ -13,6 +13,7 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
+from . import outputs
 
 __all__ = [
     'GetDownsamplingResult',
@@ -26,7 +27,7 @@ class GetDownsamplingResult:
     """
     A collection of values returned by getDownsampling.
     """
-    def __init__(__self__, aggregates=None, backfill=None, covered_since=None, drifts=None, every=None, id=None, last_run_at=None, last_run_error=None, last_run_status=None, lateness=None, measurements=None, name=None, source_database=None, target_database=None):
+    def __init__(__self__, aggregates=None, backfill=None, covered_since=None, covered_until=None, drifts=None, every=None, fields=None, id=None, keep_field_names=None, last_run_at=None, last_run_error=None, last_run_status=None, lateness=None, measurements=None, name=None, source_database=None, stamp_at=None, target_database=None):
         if aggregates and not isinstance(aggregates, list):
             raise TypeError("Expected argument 'aggregates' to be a list")
         pulumi.set(__self__, "aggregates", aggregates)
@@ -36,15 +37,24 @@ class GetDownsamplingResult:
         if covered_since and not isinstance(covered_since, str):
             raise TypeError("Expected argument 'covered_since' to be a str")
         pulumi.set(__self__, "covered_since", covered_since)
+        if covered_until and not isinstance(covered_until, str):
+            raise TypeError("Expected argument 'covered_until' to be a str")
+        pulumi.set(__self__, "covered_until", covered_until)
         if drifts and not isinstance(drifts, list):
             raise TypeError("Expected argument 'drifts' to be a list")
         pulumi.set(__self__, "drifts", drifts)
         if every and not isinstance(every, str):
             raise TypeError("Expected argument 'every' to be a str")
         pulumi.set(__self__, "every", every)
+        if fields and not isinstance(fields, list):
+            raise TypeError("Expected argument 'fields' to be a list")
+        pulumi.set(__self__, "fields", fields)
         if id and not isinstance(id, str):
             raise TypeError("Expected argument 'id' to be a str")
         pulumi.set(__self__, "id", id)
+        if keep_field_names and not isinstance(keep_field_names, bool):
+            raise TypeError("Expected argument 'keep_field_names' to be a bool")
+        pulumi.set(__self__, "keep_field_names", keep_field_names)
         if last_run_at and not isinstance(last_run_at, str):
             raise TypeError("Expected argument 'last_run_at' to be a str")
         pulumi.set(__self__, "last_run_at", last_run_at)
@@ -66,6 +76,9 @@ class GetDownsamplingResult:
         if source_database and not isinstance(source_database, str):
             raise TypeError("Expected argument 'source_database' to be a str")
         pulumi.set(__self__, "source_database", source_database)
+        if stamp_at and not isinstance(stamp_at, str):
+            raise TypeError("Expected argument 'stamp_at' to be a str")
+        pulumi.set(__self__, "stamp_at", stamp_at)
         if target_database and not isinstance(target_database, str):
             raise TypeError("Expected argument 'target_database' to be a str")
         pulumi.set(__self__, "target_database", target_database)
@@ -82,7 +95,7 @@ class GetDownsamplingResult:
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up at creation, such as `30d` or `forever`.
+        How much history to roll up, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -90,15 +103,23 @@ class GetDownsamplingResult:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        The start of the windows of which none is missing, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> _builtins.str:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
 
     @_builtins.property
     @pulumi.getter
     def drifts(self) -> Sequence[_builtins.str]:
         """
-        What was changed by hand, as of the last refresh.
+        What was changed by hand or is missing from the target, as of the last refresh.
         """
         return pulumi.get(self, "drifts")
 
@@ -112,11 +133,27 @@ class GetDownsamplingResult:
 
     @_builtins.property
     @pulumi.getter
+    def fields(self) -> Sequence['outputs.GetDownsamplingFieldResult']:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        """
+        return pulumi.get(self, "fields")
+
+    @_builtins.property
+    @pulumi.getter
     def id(self) -> _builtins.str:
         """
         The source database and the name, as `sourceDatabase/name`.
         """
         return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> _builtins.bool:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix.
+        """
+        return pulumi.get(self, "keep_field_names")
 
     @_builtins.property
     @pulumi.getter(name="lastRunAt")
@@ -175,6 +212,14 @@ class GetDownsamplingResult:
         return pulumi.get(self, "source_database")
 
     @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> _builtins.str:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @_builtins.property
     @pulumi.getter(name="targetDatabase")
     def target_database(self) -> _builtins.str:
         """
@@ -192,9 +237,12 @@ class AwaitableGetDownsamplingResult(GetDownsamplingResult):
             aggregates=self.aggregates,
             backfill=self.backfill,
             covered_since=self.covered_since,
+            covered_until=self.covered_until,
             drifts=self.drifts,
             every=self.every,
+            fields=self.fields,
             id=self.id,
+            keep_field_names=self.keep_field_names,
             last_run_at=self.last_run_at,
             last_run_error=self.last_run_error,
             last_run_status=self.last_run_status,
@@ -202,6 +250,7 @@ class AwaitableGetDownsamplingResult(GetDownsamplingResult):
             measurements=self.measurements,
             name=self.name,
             source_database=self.source_database,
+            stamp_at=self.stamp_at,
             target_database=self.target_database)
 
 
@@ -235,9 +284,12 @@ def get_downsampling(name: Optional[_builtins.str] = None,
         aggregates=pulumi.get(__ret__, 'aggregates'),
         backfill=pulumi.get(__ret__, 'backfill'),
         covered_since=pulumi.get(__ret__, 'covered_since'),
+        covered_until=pulumi.get(__ret__, 'covered_until'),
         drifts=pulumi.get(__ret__, 'drifts'),
         every=pulumi.get(__ret__, 'every'),
+        fields=pulumi.get(__ret__, 'fields'),
         id=pulumi.get(__ret__, 'id'),
+        keep_field_names=pulumi.get(__ret__, 'keep_field_names'),
         last_run_at=pulumi.get(__ret__, 'last_run_at'),
         last_run_error=pulumi.get(__ret__, 'last_run_error'),
         last_run_status=pulumi.get(__ret__, 'last_run_status'),
@@ -245,6 +297,7 @@ def get_downsampling(name: Optional[_builtins.str] = None,
         measurements=pulumi.get(__ret__, 'measurements'),
         name=pulumi.get(__ret__, 'name'),
         source_database=pulumi.get(__ret__, 'source_database'),
+        stamp_at=pulumi.get(__ret__, 'stamp_at'),
         target_database=pulumi.get(__ret__, 'target_database'))
 def get_downsampling_output(name: pulumi.Input[Optional[_builtins.str]] = None,
                             source_database: pulumi.Input[Optional[_builtins.str]] = None,
@@ -275,9 +328,12 @@ def get_downsampling_output(name: pulumi.Input[Optional[_builtins.str]] = None,
         aggregates=pulumi.get(__response__, 'aggregates'),
         backfill=pulumi.get(__response__, 'backfill'),
         covered_since=pulumi.get(__response__, 'covered_since'),
+        covered_until=pulumi.get(__response__, 'covered_until'),
         drifts=pulumi.get(__response__, 'drifts'),
         every=pulumi.get(__response__, 'every'),
+        fields=pulumi.get(__response__, 'fields'),
         id=pulumi.get(__response__, 'id'),
+        keep_field_names=pulumi.get(__response__, 'keep_field_names'),
         last_run_at=pulumi.get(__response__, 'last_run_at'),
         last_run_error=pulumi.get(__response__, 'last_run_error'),
         last_run_status=pulumi.get(__response__, 'last_run_status'),
@@ -285,4 +341,5 @@ def get_downsampling_output(name: pulumi.Input[Optional[_builtins.str]] = None,
         measurements=pulumi.get(__response__, 'measurements'),
         name=pulumi.get(__response__, 'name'),
         source_database=pulumi.get(__response__, 'source_database'),
+        stamp_at=pulumi.get(__response__, 'stamp_at'),
         target_database=pulumi.get(__response__, 'target_database')))

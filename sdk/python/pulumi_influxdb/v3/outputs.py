@@ -21,6 +21,7 @@ __all__ = [
     'DedicatedDatabasePartitionTemplate',
     'DedicatedTablePartitionTemplate',
     'DedicatedTokenPermission',
+    'DownsamplingField',
     'GetDatabasesDatabaseResult',
     'GetDedicatedDatabasePartitionTemplateResult',
     'GetDedicatedDatabasesDedicatedDatabaseResult',
@@ -29,7 +30,9 @@ __all__ = [
     'GetDedicatedTokensDedicatedTokenResult',
     'GetDedicatedTokensDedicatedTokenPermissionResult',
     'GetDistinctValueCachesDistinctValueCacheResult',
+    'GetDownsamplingFieldResult',
     'GetDownsamplingsDownsamplingResult',
+    'GetDownsamplingsDownsamplingFieldResult',
     'GetLastValueCachesLastValueCacheResult',
     'GetPluginFilesPluginFileResult',
     'GetTablesTableResult',
@@ -146,6 +149,46 @@ class DedicatedTokenPermission(dict):
         A database's name, or `*` for all. It also covers a database that is made again under that name.
         """
         return pulumi.get(self, "database")
+
+
+@pulumi.output_type
+class DownsamplingField(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
 
 
 @pulumi.output_type
@@ -546,14 +589,57 @@ class GetDistinctValueCachesDistinctValueCacheResult(dict):
 
 
 @pulumi.output_type
+class GetDownsamplingFieldResult(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
+
+
+@pulumi.output_type
 class GetDownsamplingsDownsamplingResult(dict):
     def __init__(__self__, *,
                  aggregates: Sequence[_builtins.str],
                  backfill: _builtins.str,
                  covered_since: _builtins.str,
+                 covered_until: _builtins.str,
                  drifts: Sequence[_builtins.str],
                  every: _builtins.str,
+                 fields: Sequence['outputs.GetDownsamplingsDownsamplingFieldResult'],
                  id: _builtins.str,
+                 keep_field_names: _builtins.bool,
                  last_run_at: _builtins.str,
                  last_run_error: _builtins.str,
                  last_run_status: _builtins.str,
@@ -561,14 +647,18 @@ class GetDownsamplingsDownsamplingResult(dict):
                  measurements: Sequence[_builtins.str],
                  name: _builtins.str,
                  source_database: _builtins.str,
+                 stamp_at: _builtins.str,
                  target_database: _builtins.str):
         """
         :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
-        :param _builtins.str backfill: How much history to roll up at creation, such as `30d` or `forever`.
-        :param _builtins.str covered_since: The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
-        :param Sequence[_builtins.str] drifts: What was changed by hand, as of the last refresh.
+        :param _builtins.str backfill: How much history to roll up, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The start of the windows of which none is missing, in RFC 3339 form.
+        :param _builtins.str covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param Sequence[_builtins.str] drifts: What was changed by hand or is missing from the target, as of the last refresh.
         :param _builtins.str every: The length of a window, such as `1h`.
+        :param Sequence['GetDownsamplingsDownsamplingFieldArgs'] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
         :param _builtins.str id: The source database and the name, as `sourceDatabase/name`.
+        :param _builtins.bool keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix.
         :param _builtins.str last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
         :param _builtins.str last_run_error: The error of the latest run, or empty.
         :param _builtins.str last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
@@ -576,14 +666,18 @@ class GetDownsamplingsDownsamplingResult(dict):
         :param Sequence[_builtins.str] measurements: The exact names of the measurements to roll up.
         :param _builtins.str name: The name of the downsampling.
         :param _builtins.str source_database: The name of the database that holds the raw points.
+        :param _builtins.str stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
         :param _builtins.str target_database: The name of the database that takes the results.
         """
         pulumi.set(__self__, "aggregates", aggregates)
         pulumi.set(__self__, "backfill", backfill)
         pulumi.set(__self__, "covered_since", covered_since)
+        pulumi.set(__self__, "covered_until", covered_until)
         pulumi.set(__self__, "drifts", drifts)
         pulumi.set(__self__, "every", every)
+        pulumi.set(__self__, "fields", fields)
         pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "keep_field_names", keep_field_names)
         pulumi.set(__self__, "last_run_at", last_run_at)
         pulumi.set(__self__, "last_run_error", last_run_error)
         pulumi.set(__self__, "last_run_status", last_run_status)
@@ -591,6 +685,7 @@ class GetDownsamplingsDownsamplingResult(dict):
         pulumi.set(__self__, "measurements", measurements)
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "source_database", source_database)
+        pulumi.set(__self__, "stamp_at", stamp_at)
         pulumi.set(__self__, "target_database", target_database)
 
     @_builtins.property
@@ -605,7 +700,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up at creation, such as `30d` or `forever`.
+        How much history to roll up, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -613,15 +708,23 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+        The start of the windows of which none is missing, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
+
+    @_builtins.property
+    @pulumi.getter(name="coveredUntil")
+    def covered_until(self) -> _builtins.str:
+        """
+        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        """
+        return pulumi.get(self, "covered_until")
 
     @_builtins.property
     @pulumi.getter
     def drifts(self) -> Sequence[_builtins.str]:
         """
-        What was changed by hand, as of the last refresh.
+        What was changed by hand or is missing from the target, as of the last refresh.
         """
         return pulumi.get(self, "drifts")
 
@@ -635,11 +738,27 @@ class GetDownsamplingsDownsamplingResult(dict):
 
     @_builtins.property
     @pulumi.getter
+    def fields(self) -> Sequence['outputs.GetDownsamplingsDownsamplingFieldResult']:
+        """
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        """
+        return pulumi.get(self, "fields")
+
+    @_builtins.property
+    @pulumi.getter
     def id(self) -> _builtins.str:
         """
         The source database and the name, as `sourceDatabase/name`.
         """
         return pulumi.get(self, "id")
+
+    @_builtins.property
+    @pulumi.getter(name="keepFieldNames")
+    def keep_field_names(self) -> _builtins.bool:
+        """
+        Whether each field keeps its name, without the aggregate's as a prefix.
+        """
+        return pulumi.get(self, "keep_field_names")
 
     @_builtins.property
     @pulumi.getter(name="lastRunAt")
@@ -698,12 +817,60 @@ class GetDownsamplingsDownsamplingResult(dict):
         return pulumi.get(self, "source_database")
 
     @_builtins.property
+    @pulumi.getter(name="stampAt")
+    def stamp_at(self) -> _builtins.str:
+        """
+        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        """
+        return pulumi.get(self, "stamp_at")
+
+    @_builtins.property
     @pulumi.getter(name="targetDatabase")
     def target_database(self) -> _builtins.str:
         """
         The name of the database that takes the results.
         """
         return pulumi.get(self, "target_database")
+
+
+@pulumi.output_type
+class GetDownsamplingsDownsamplingFieldResult(dict):
+    def __init__(__self__, *,
+                 aggregate: _builtins.str,
+                 source: _builtins.str,
+                 target: _builtins.str):
+        """
+        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param _builtins.str source: The field's name in the source.
+        :param _builtins.str target: The result's name in the target.
+        """
+        pulumi.set(__self__, "aggregate", aggregate)
+        pulumi.set(__self__, "source", source)
+        pulumi.set(__self__, "target", target)
+
+    @_builtins.property
+    @pulumi.getter
+    def aggregate(self) -> _builtins.str:
+        """
+        What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        """
+        return pulumi.get(self, "aggregate")
+
+    @_builtins.property
+    @pulumi.getter
+    def source(self) -> _builtins.str:
+        """
+        The field's name in the source.
+        """
+        return pulumi.get(self, "source")
+
+    @_builtins.property
+    @pulumi.getter
+    def target(self) -> _builtins.str:
+        """
+        The result's name in the target.
+        """
+        return pulumi.get(self, "target")
 
 
 @pulumi.output_type

@@ -27,6 +27,12 @@ func Invalid(attribute, format string, arguments ...any) error {
 	return invalidError{attribute, fmt.Errorf("`%s` %w", attribute, fmt.Errorf(format, arguments...))}
 }
 
+// IsInvalid tells whether an error blames an attribute.
+func IsInvalid(err error) bool {
+	_, invalid := errors.AsType[invalidError](err)
+	return invalid
+}
+
 type reportKey struct{}
 
 // Report collects the messages of one operation.

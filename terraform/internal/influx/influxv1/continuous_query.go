@@ -2,6 +2,7 @@ package influxv1
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -63,8 +64,30 @@ func (c *Client) ContinuousQuery(ctx context.Context, database, name string, fre
 	return row.split()
 }
 
-// CreateContinuousQuery writes the query out anew from its parsed form, so that no text can reach past its END.
+// CreateContinuousQuery returns influx.ErrTaken if the name is in use.
 func (c *Client) CreateContinuousQuery(ctx context.Context, q ContinuousQuery) error {
+	return createNew(
+		func() (ContinuousQuery, error) { return c.ContinuousQuery(ctx, q.Database, q.Name, Current) },
+		func() error { return c.putContinuousQuery(ctx, q) })
+}
+
+// ReplaceContinuousQuery stands in for an update, which the server lacks. It puts the old query back if the new one
+// fails. The old one is the zero value if there is none.
+func (c *Client) ReplaceContinuousQuery(ctx context.Context, old, q ContinuousQuery) error {
+	if old.Name == "" {
+		return c.putContinuousQuery(ctx, q)
+	}
+	if err := c.DropContinuousQuery(ctx, old.Database, old.Name); err != nil {
+		return err
+	}
+	if err := c.putContinuousQuery(ctx, q); err != nil {
+		return errors.Join(err, c.putContinuousQuery(ctx, old))
+	}
+	return nil
+}
+
+// putContinuousQuery writes the query out anew from its parsed form, so that no text can reach past its END.
+func (c *Client) putContinuousQuery(ctx context.Context, q ContinuousQuery) error {
 	source, err := ParseSelect(q.Query)
 	if err != nil {
 		return err
@@ -72,9 +95,7 @@ func (c *Client) CreateContinuousQuery(ctx context.Context, q ContinuousQuery) e
 	statement := &influxql.CreateContinuousQueryStatement{
 		Name: q.Name, Database: q.Database, Source: source.statement, ResampleEvery: q.ResampleEvery, ResampleFor: q.ResampleFor,
 	}
-	return createNew(
-		func() (ContinuousQuery, error) { return c.ContinuousQuery(ctx, q.Database, q.Name, Current) },
-		func() error { return c.execute(ctx, "%s", statement) })
+	return c.execute(ctx, "%s", statement)
 }
 
 // DropContinuousQuery leaves the points that the query wrote.

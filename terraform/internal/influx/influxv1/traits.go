@@ -9,7 +9,7 @@ import (
 
 // Traits are the nearest that InfluxDB 1 has to an identity: the folder of its catalogue, and its host's name.
 func (c *Client) Traits(ctx context.Context) (influx.Traits, error) {
-	rows, err := show[struct{ Series, Dir, Hostname string }](ctx, c, "SHOW DIAGNOSTICS")
+	rows, err := c.diagnostics(ctx)
 	traits := influx.Traits{Marks: map[string]string{}}
 	for _, row := range rows {
 		switch row.Series {

@@ -67,3 +67,12 @@ func (c *Client) readClock(ctx context.Context) (reading time.Time, resolution t
 	reading, _ = http.ParseTime(reply.Header.Get("Date"))
 	return reading, time.Second, nil
 }
+
+// Started is when the server last started, or zero if it does not tell.
+func (c *Client) Started(ctx context.Context) time.Time {
+	var ready struct{ Started time.Time }
+	if reply, err := c.transport.Do(ctx, influx.Request{Method: http.MethodGet, Path: "/ready", Once: true}); err == nil {
+		_ = reply.Decode(&ready)
+	}
+	return ready.Started
+}

@@ -6,40 +6,123 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 )
 
-// Query runs Flux that gives few rows and does no harm when it runs twice, and returns one column of all its results.
-func (c *Client) Query(ctx context.Context, orgID, script, column string) ([]string, error) {
+// A Row is one of a query's, as a point. Its one field is the _value under the name in _field, and its tags are the other columns.
+type Row struct {
+	lineprotocol.Point
+	// Result is the name of its yield.
+	Result string
+	Field  string
+	Value  any
+}
+
+// Query runs Flux that does no harm when it runs twice.
+func (c *Client) Query(ctx context.Context, orgID, script string) ([]Row, error) {
 	reply, err := c.do(ctx, influx.Request{
 		Method: http.MethodPost, Path: "/api/v2/query", Query: InOrg(orgID), Header: http.Header{"Accept": {"application/csv"}},
-		JSON: map[string]string{"type": "flux", "query": script}, Repeatable: true,
+		JSON: map[string]any{"type": "flux", "query": script, "dialect": map[string]any{"annotations": []string{"datatype"}}}, Repeatable: true,
 	})
 	if err != nil {
 		return nil, err
 	}
-	reader := csv.NewReader(bytes.NewReader(reply.Body))
-	reader.FieldsPerRecord = -1
-	rows, err := reader.ReadAll()
-	if err != nil || !strings.Contains(reply.Header.Get("Content-Type"), "csv") {
+	rows, err := readRows(reply.Body)
+	if _, malformed := errors.AsType[*csv.ParseError](err); malformed || !strings.Contains(reply.Header.Get("Content-Type"), "csv") {
 		return nil, errors.New("the answer to the query is not InfluxDB's CSV")
 	}
-	var values []string
-	at := -1
-	for i, row := range rows {
+	return rows, err
+}
+
+func readRows(body []byte) (rows []Row, err error) {
+	reader := csv.NewReader(bytes.NewReader(body))
+	reader.FieldsPerRecord = -1
+	var kinds, columns []string
+	for {
+		cells, err := reader.Read()
 		switch {
+		case errors.Is(err, io.EOF):
+			return rows, nil
+		case err != nil:
+			return nil, err
+		case cells[0] == "#datatype":
+			kinds, columns = cells, nil
+		case columns == nil:
+			columns = cells
 		// A query that fails after its first result ends with a table of this form, under status 200.
-		case slices.Equal(row, []string{"", "error", "reference"}):
-			return nil, fmt.Errorf("the query failed: %s", strings.Trim(strings.Join(slices.Concat(rows[i+1:]...), " "), " "))
-		case len(row) > 2 && row[1] == "result" && row[2] == "table":
-			at = slices.Index(row, column)
-		case at >= 0 && at < len(row):
-			values = append(values, row[at])
+		case slices.Equal(columns, []string{"", "error", "reference"}):
+			return nil, fmt.Errorf("the query failed: %s", strings.TrimSpace(strings.Join(cells, " ")))
+		case len(cells) != len(columns) || len(cells) != len(kinds) || len(cells) < 3:
+			return nil, &csv.ParseError{Err: csv.ErrFieldCount}
+		default:
+			row, err := rowOf(kinds, columns, cells)
+			if err != nil {
+				return nil, err
+			}
+			rows = append(rows, row)
 		}
 	}
-	return values, nil
+}
+
+// rowOf goes by position for the first three columns, since a tag may be called "result" or "table" too.
+func rowOf(kinds, columns, cells []string) (row Row, err error) {
+	row.Result, row.Tags = cells[1], map[string]string{}
+	for i := 3; i < len(cells) && err == nil; i++ {
+		switch columns[i] {
+		case "_measurement":
+			row.Measurement = cells[i]
+		case "_field":
+			row.Field = cells[i]
+		case "_value":
+			row.Value, err = valueOf(kinds[i], cells[i])
+		case "_time":
+			var moment time.Time
+			moment, err = time.Parse(time.RFC3339Nano, cells[i])
+			row.At = moment.UnixNano()
+		default:
+			row.Tags[columns[i]] = cells[i]
+		}
+	}
+	row.Fields = map[string]any{row.Field: row.Value}
+	return row, err
+}
+
+func valueOf(kind, text string) (any, error) {
+	switch kind {
+	case "double":
+		return strconv.ParseFloat(text, 64)
+	case "long":
+		return strconv.ParseInt(text, 10, 64)
+	case "unsignedLong":
+		return strconv.ParseUint(text, 10, 64)
+	case "boolean":
+		return strconv.ParseBool(text)
+	}
+	return text, nil
+}
+
+// Write stores one batch of lines, whose times are in nanoseconds.
+func (c *Client) Write(ctx context.Context, orgID, bucketID string, batch []byte) error {
+	_, err := c.do(ctx, influx.Request{
+		Method: http.MethodPost, Path: "/api/v2/write", Query: url.Values{"orgID": {orgID}, "bucket": {bucketID}}, Body: batch, Repeatable: true,
+	})
+	return err
+}
+
+// DeletePoints deletes those of one moment that match a predicate.
+func (c *Client) DeletePoints(ctx context.Context, orgID, bucketName string, at time.Time, predicate string) error {
+	_, err := c.do(ctx, influx.Request{
+		Method: http.MethodPost, Path: "/api/v2/delete", Query: url.Values{"orgID": {orgID}, "bucket": {bucketName}},
+		JSON: map[string]any{"start": at, "stop": at.Add(1), "predicate": predicate}, Once: true,
+	})
+	return err
 }

@@ -64,3 +64,14 @@ func (c *Client) RunsCannotWrite(ctx context.Context, userID, orgID string) bool
 	}
 	return err == nil && !writes
 }
+
+// RunsNoTasks tells whether the server is known to be started with --no-tasks. Only an operator may ask.
+func (c *Client) RunsNoTasks(ctx context.Context) bool {
+	var reply struct {
+		Config struct {
+			NoTasks bool `json:"no-tasks"`
+		}
+	}
+	_ = c.call(ctx, influx.Request{Method: http.MethodGet, Path: "/api/v2/config", Once: true}, &reply)
+	return reply.Config.NoTasks
+}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -44,33 +44,9 @@ func (c *Client) selectSpan(ctx context.Context, database, sql string, parameter
 	return influx.Span{First: time.Unix(0, *rows[0].Oldest), Last: time.Unix(0, *rows[0].Newest)}, err
 }
 
-// Newest is the time of the newest point from start until before stop, or a later time in that range. It looks first
-// at the last stretch, where one row is answer enough, and reads no more than one query may.
-func (c *Client) Newest(ctx context.Context, database string, tables []string, start, stop time.Time, stretch time.Duration) (newest time.Time, found bool, err error) {
-	const probe = "SELECT 1 AS present FROM %s WHERE time < to_timestamp_nanos(%d) AND time > to_timestamp_nanos(%d) LIMIT 1"
-	end := stop.Add(-1)
-	for _, table := range tables {
-		rows, err := query[struct{}](ctx, c, database, fmt.Sprintf(probe, quote(table), stop.UnixNano(), end.Add(-stretch).UnixNano()), nil)
-		if len(rows) > 0 || exceedsFileLimit(err) {
-			return end, true, nil
-		} else if err != nil {
-			return newest, false, err
-		}
-	}
-	var all influx.Span
-	for _, table := range tables {
-		switch span, err := c.spanBetween(ctx, database, table, start.UnixNano()-1, stop.UnixNano()); {
-		case exceedsFileLimit(err):
-			return end, true, nil
-		case err != nil:
-			return newest, false, err
-		case !span.Empty():
-			all = all.With(span.Last)
-		}
-	}
-	return all.Last, !all.Empty(), nil
-}
+// FileLimitPattern matches the refusal of a query over too many files, in the wordings from before and since 3.8.
+const FileLimitPattern = `exceed(ing the)? file limit`
 
-func exceedsFileLimit(err error) bool {
-	return err != nil && strings.Contains(err.Error(), "exceed file limit")
-}
+var overFileLimit = regexp.MustCompile(FileLimitPattern)
+
+func exceedsFileLimit(err error) bool { return err != nil && overFileLimit.MatchString(err.Error()) }

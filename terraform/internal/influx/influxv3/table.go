@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +31,11 @@ type tableRow struct {
 	SeriesKey string `json:"series_key_columns"`
 }
 
+type columnRow struct {
+	Measurement, Key string
+	DataType         string `json:"data_type"`
+}
+
 func (c *Client) tableRows(ctx context.Context, database, name string) ([]tableRow, error) {
 	return systemRows[tableRow](ctx, c, InternalDatabase, "tables", condition{"database_name", database}, condition{"table_name", name})
 }
@@ -42,10 +46,7 @@ func (c *Client) Tables(ctx context.Context, database, name string) ([]Table, er
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	columns, err := systemRows[struct {
-		Measurement, Key string
-		DataType         string `json:"data_type"`
-	}](ctx, c, database, "influxdb_schema", condition{"measurement", name})
+	columns, err := systemRows[columnRow](ctx, c, database, "influxdb_schema", condition{"measurement", name})
 	if err != nil {
 		return nil, err
 	}
@@ -130,9 +131,6 @@ func (c *Client) SetTableRetention(ctx context.Context, database, name string, r
 func (c *Client) DeleteTable(ctx context.Context, database, name string) error {
 	return c.remove(ctx, "table", url.Values{"db": {database}, "table": {name}})
 }
-
-// overFileLimit matches the wordings from before and since 3.8.
-var overFileLimit = regexp.MustCompile(`exceed(ing the)? file limit`)
 
 // TableHoldsPoints finds points of any age that have not expired, persisted or not.
 func (c *Client) TableHoldsPoints(ctx context.Context, database, name string) (bool, error) {

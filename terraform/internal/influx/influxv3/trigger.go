@@ -123,11 +123,11 @@ func (l LogLine) Time() string {
 	return whole + "Z"
 }
 
-// LastLogged is the trigger's latest line that starts with the prefix, if any. The server keeps its recent log in
+// LastLogged is the trigger's latest line that starts with one of two prefixes, if any. The server keeps its recent log in
 // memory, and by trigger name alone, whatever the database.
-func (c *Client) LastLogged(ctx context.Context, t Trigger, prefix string) (LogLine, error) {
-	const sql = "SELECT * FROM system.processing_engine_logs WHERE trigger_name = $a AND starts_with(log_text, $b) ORDER BY event_time DESC LIMIT 1"
-	rows, err := query[LogLine](ctx, c, t.Database, sql, map[string]string{"a": t.Name, "b": prefix})
+func (c *Client) LastLogged(ctx context.Context, t Trigger, prefix, other string) (LogLine, error) {
+	const sql = "SELECT * FROM system.processing_engine_logs WHERE trigger_name = $a AND (starts_with(log_text, $b) OR starts_with(log_text, $c)) ORDER BY event_time DESC LIMIT 1"
+	rows, err := query[LogLine](ctx, c, t.Database, sql, map[string]string{"a": t.Name, "b": prefix, "c": other})
 	if _, noSuchLog := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError); noSuchLog {
 		return LogLine{}, nil
 	} else if len(rows) == 0 {
@@ -138,7 +138,7 @@ func (c *Client) LastLogged(ctx context.Context, t Trigger, prefix string) (LogL
 
 // LastFailure is the error that ended the trigger's last run, or empty.
 func (c *Client) LastFailure(ctx context.Context, t Trigger) (string, error) {
-	line, err := c.LastLogged(ctx, t, "")
+	line, err := c.LastLogged(ctx, t, "", "")
 	if line.Level != "ERROR" {
 		return "", err
 	}

@@ -18,7 +18,8 @@ import (
 var (
 	selectPattern = regexp.MustCompile(`^SELECT (DISTINCT )?(.+?) FROM (system\.\w+|"(?:[^"]|"")*")(?: WHERE (.+?))?(?: ORDER BY "?(\w+)"?( DESC)?)?( LIMIT 1)?$`)
 	equality      = regexp.MustCompile(`^"?(\w+)"? = (?:\$(\w+)|(true|false))$`)
-	timeBound     = regexp.MustCompile(`^time ([<>]) to_timestamp_nanos\((-?\d+)\)$`)
+	timeBound     = regexp.MustCompile(`^time (<|>=?) to_timestamp_nanos\((-?\d+)\)$`)
+	either        = regexp.MustCompile(`^\((.+) OR (.+)\)$`)
 	affix         = regexp.MustCompile(`^(starts|ends)_with\((\w+), \$(\w+)\)$`)
 )
 
@@ -88,14 +89,22 @@ func predicate(condition string, parameters gjson.Result) func(object) bool {
 		}
 		return parameters.Get(name).Str
 	}
+	// The fake keeps only a point's time, and takes it to have every field.
+	if strings.HasSuffix(strings.TrimRight(condition, ")"), " IS NOT NULL") {
+		return func(object) bool { return true }
+	}
+	if parts := either.FindStringSubmatch(condition); parts != nil {
+		first, second := predicate(parts[1], parameters), predicate(parts[2], parameters)
+		return func(row object) bool { return first(row) || second(row) }
+	}
 	if parts := affix.FindStringSubmatch(condition); parts != nil {
 		has, wanted := map[string]func(string, string) bool{"starts": strings.HasPrefix, "ends": strings.HasSuffix}[parts[1]], bound(parts[3])
 		return func(row object) bool { return has(fmt.Sprint(row[parts[2]]), wanted) }
 	}
 	if parts := timeBound.FindStringSubmatch(condition); parts != nil {
 		nanoseconds, _ := strconv.ParseInt(parts[2], 10, 64)
-		order := map[string]int{"<": -1, ">": 1}[parts[1]]
-		return func(row object) bool { return cmp.Compare(nanosecondsOf(row), nanoseconds) == order }
+		orders := map[string][]int{"<": {-1}, ">": {1}, ">=": {0, 1}}[parts[1]]
+		return func(row object) bool { return slices.Contains(orders, cmp.Compare(nanosecondsOf(row), nanoseconds)) }
 	}
 	parts := equality.FindStringSubmatch(condition)
 	if parts == nil {

@@ -26,6 +26,7 @@ func (r *rehearsal) checkRetentions(ctx context.Context, c *influxv2.Client, pri
 		}
 		retention := promise.Retention{Name: change.Old.Name, Stored: change.Old.Retention(), Live: change.Old.Retention(), Wanted: change.New.Retention()}
 		retention.Stores = []promise.Store{v2kind.BucketStore(c, "the bucket", r.stack.OrgID, change.ID)}
+		retention.Store = retention.Stores[0].Object
 		if !slices.Contains(attrs.Strings(prior.Drifts), change.Key()+wasChanged) {
 			before, err := r.before()
 			if err != nil {

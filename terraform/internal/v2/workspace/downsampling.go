@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -23,43 +22,17 @@ type downsamplingModel struct {
 	TargetBucketID types.String `tfsdk:"target_bucket_id"`
 }
 
-func (m *downsamplingModel) job(c *influxv2.Client) rollup.Job {
+func downsamplingJob(c *influxv2.Client, m *downsamplingModel) rollup.Job {
+	points := downsamplingPoints{c, m.OrgID.ValueString(), map[string]rollup.Store{}, map[string]map[string]string{}}
 	return rollup.Job{
-		Server: &downsamplingServer{client: c, orgID: m.OrgID.ValueString()},
+		Server: downsamplingServer{points, m}, Model: &m.Model,
 		Source: rollup.End{Attribute: "source_bucket_id", Value: m.SourceBucketID},
 		Target: rollup.End{Attribute: "target_bucket_id", Value: m.TargetBucketID},
 	}
 }
 
-func (m *downsamplingModel) body(d rollup.Definition) influxv2.TaskBody {
-	script := downsamplingScript{Definition: d, OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString()}
-	return influxv2.TaskBody{OrgID: script.OrgID, Flux: script.write("task"), Status: "active"}
-}
-
-func (m *downsamplingModel) showTask(t influxv2.Task) {
-	m.ID, m.OrgID, m.Name = types.StringValue(t.ID), types.StringValue(t.OrgID), types.StringValue(t.Name)
-	// Before the first run, the server gives the time of creation.
-	if t.LastRunStatus == "" {
-		t.LatestCompleted = ""
-	}
-	m.LastRun = rollup.LastRunOf(t.LatestCompleted, t.LastRunStatus, t.LastRunError)
-}
-
-func (m *downsamplingModel) fromAPI(t influxv2.Task, d rollup.Definition) {
-	m.showTask(t)
+func (m *downsamplingModel) showStores(d rollup.Definition) {
 	m.SourceBucketID, m.TargetBucketID = types.StringValue(d.Source), types.StringValue(d.Target)
-	var drifts []string
-	wanted := m.body(d)
-	if t.Flux != wanted.Flux {
-		drifts = append(drifts, "the task's script differs")
-	}
-	if t.Description != wanted.Description {
-		drifts = append(drifts, "the task has a description")
-	}
-	if t.Status != wanted.Status {
-		drifts = append(drifts, "the task is "+t.Status)
-	}
-	m.Show(d, drifts)
 }
 
 func downsamplingSchema() schema.Schema {
@@ -76,58 +49,21 @@ func downsamplingSchema() schema.Schema {
 }
 
 func downsampling() crud.Kind {
-	return v2kind.Define(crud.Spec[*influxv2.Client, downsamplingModel]{
+	return v2kind.Define(rollup.Spec(crud.Spec[*influxv2.Client, downsamplingModel]{
 		Name:         "downsampling",
 		Schema:       downsamplingSchema,
-		Dependent:    true,
-		AutoNamed:    true,
 		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "source_bucket_id", Kind: "bucket"}, {Attribute: "target_bucket_id", Kind: "bucket"}},
 		ListingReads: []string{"tasks"},
 		Replace:      []string{"org_id", "source_bucket_id", "target_bucket_id"},
-		Volatile:     rollup.VolatileWithLastRun,
-		Validate:     func(_ context.Context, m downsamplingModel) error { return m.job(nil).Validate() },
-		Tolerates: func(m downsamplingModel, store crud.Reference, retention time.Duration) error {
-			return m.job(nil).Tolerates(m.Model, store.Attribute, retention)
-		},
-		Insists: true,
-		Plan: func(ctx context.Context, c *influxv2.Client, change *crud.Change[downsamplingModel]) error {
-			job := change.Plan.job(c)
-			rollup.Plan(ctx, job, change, change.Prior.Model, &change.Plan.Model)
-			return job.RefuseClash(ctx, "", change.Prior.Model, change.Plan.Model)
-		},
-		Create: func(ctx context.Context, c *influxv2.Client, m *downsamplingModel) error {
-			return m.job(c).Create(ctx, &m.Model, func(ctx context.Context, d rollup.Definition) error {
-				t, err := c.CreateTask(ctx, m.body(d))
-				m.showTask(t)
-				return err
-			})
-		},
-		Read: readDownsampling,
-		Update: func(ctx context.Context, c *influxv2.Client, prior downsamplingModel, m *downsamplingModel) error {
-			return m.job(c).Update(ctx, prior.Model, &m.Model, func(ctx context.Context, d rollup.Definition) error {
-				t, err := c.Tasks().Patch(ctx, m.ID.ValueString(), m.body(d))
-				m.showTask(t)
-				return err
-			})
-		},
-		Delete: func(ctx context.Context, c *influxv2.Client, m downsamplingModel) error {
-			return c.Tasks().Delete(ctx, m.ID.ValueString())
-		},
-		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[downsamplingModel]) error {
-			tasks, err := c.ListTasks(ctx, l.Filter("org_id"))
-			for _, t := range tasks {
-				if d, found := recordIn(t.Flux); found {
-					l.Add(t.Name).Model.fromAPI(t, d)
-				}
-			}
-			return err
-		},
+		Volatile:     rollup.LastRunAttributes,
+		Read:         readDownsampling,
+		List:         listDownsamplings,
 		Lookup: lookup.Spec{
 			Plural: "downsamplings", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a downsampling of InfluxDB 2 by its ID, or by its name.",
 			All: "Lists the downsamplings of InfluxDB 2.",
 		},
-	})
+	}, downsamplingJob))
 }
 
 func readDownsampling(ctx context.Context, c *influxv2.Client, m *downsamplingModel, why crud.Reason) error {
@@ -135,14 +71,29 @@ func readDownsampling(ctx context.Context, c *influxv2.Client, m *downsamplingMo
 	if err != nil {
 		return err
 	}
+	m.showTask(ctx, c, t)
 	d, found := recordIn(t.Flux)
 	if !found {
-		m.showTask(t)
 		return m.ShowRewritten("task", "influxdb_task")
 	}
-	if m.fromAPI(t, d); why != crud.Refresh {
+	m.showStores(d)
+	if why != crud.Refresh {
+		m.Show(d, m.drifts(t, d))
 		return nil
 	}
 	m.WarnIfFailing(ctx)
-	return m.job(c).Refresh(ctx, d, &m.Model)
+	return downsamplingJob(c, m).Refresh(ctx, d, m.drifts(t, d))
+}
+
+func listDownsamplings(ctx context.Context, c *influxv2.Client, l *crud.Listing[downsamplingModel]) error {
+	tasks, err := c.ListTasks(ctx, l.Filter("org_id"))
+	for _, t := range tasks {
+		if d, found := recordIn(t.Flux); found {
+			m := &l.Add(t.Name).Model
+			m.showTask(ctx, c, t)
+			m.showStores(d)
+			m.Show(d, m.drifts(t, d))
+		}
+	}
+	return err
 }

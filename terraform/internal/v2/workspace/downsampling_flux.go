@@ -1,8 +1,10 @@
 package workspace
 
 import (
+	"cmp"
 	_ "embed"
-	"regexp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -19,16 +21,46 @@ var downsamplingFlux string
 
 var downsamplingScripts = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"string": flux.String, "duration": duration.Format, "needsNumbers": rollup.NeedsNumbers,
-		"time": func(moment time.Time) string { return moment.Format(time.RFC3339) },
+		"string": flux.String, "duration": duration.Format, "nanoseconds": time.Duration.Nanoseconds,
+		"time": func(moment time.Time) string { return moment.UTC().Format(time.RFC3339Nano) },
+		// A chain of comparisons would pass Flux's limit on nesting.
+		"anyOf": rollup.AnyOf,
 	}).Parse(downsamplingFlux))
 })
+
+// A task keeps its progress in one point of a bucket that every organization has. Stamped so far ahead, the point
+// outlasts that bucket's retention, and stays out of people's queries.
+const progressBucket, progressMeasurement = "_monitoring", "downsampling"
+
+var progressAt = time.Date(2200, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// leftOutPrefix starts the error of a run that has written all but some values.
+const leftOutPrefix = "all was rolled up, except that "
 
 // downsamplingScript is what the templates draw on. Only a task has a Name, and only a query a Span.
 type downsamplingScript struct {
 	rollup.Definition
 	OrgID, Name string
 	Span        rollup.Span
+	// FieldPattern, if set, chooses the fields to read. Excluded are the measurements to leave unread.
+	FieldPattern string
+	Excluded     []string
+	// NewestShard is when the last shard of the Span starts.
+	NewestShard time.Time
+	// Shards, if set, are the parts of the Span, whose numbers are all read as floats.
+	Shards []rollup.Span
+}
+
+func scriptOf(d rollup.Definition, orgID string) downsamplingScript {
+	script := downsamplingScript{Definition: d, OrgID: orgID}
+	if len(d.Fields) > 0 {
+		var sources []string
+		for _, f := range d.Fields {
+			sources = append(sources, f.Source)
+		}
+		script.FieldPattern = rollup.AnyOf(sources)
+	}
+	return script
 }
 
 func (s downsamplingScript) write(template string) string {
@@ -39,18 +71,88 @@ func (s downsamplingScript) write(template string) string {
 	return script.String()
 }
 
-// MeasurementPattern matches the exact names. A chain of comparisons would pass Flux's limit on nesting.
-func (s downsamplingScript) MeasurementPattern() string {
-	quoted := make([]string, len(s.Measurements))
-	for i, name := range s.Measurements {
-		quoted[i] = regexp.QuoteMeta(name)
-	}
-	return "^(?:" + strings.Join(quoted, "|") + ")$"
+func (downsamplingScript) ProgressBucket() string      { return progressBucket }
+func (downsamplingScript) ProgressMeasurement() string { return progressMeasurement }
+func (downsamplingScript) ProgressAt() time.Time       { return progressAt }
+func (downsamplingScript) LeftOut() string             { return leftOutPrefix }
+
+// Margin is the time that a run may take to read the oldest window before it expires.
+func (s downsamplingScript) Margin() time.Duration { return min(time.Minute, s.Interval()/2) }
+
+// LatenessInRuns is the lateness, rounded up to whole intervals.
+func (s downsamplingScript) LatenessInRuns() time.Duration {
+	return (s.Lateness + s.Interval() - 1).Truncate(s.Interval())
+}
+
+// Shard is the length of the target's shards, which the Schema holds. A server without shards counts as having long ones.
+func (s downsamplingScript) Shard() time.Duration {
+	shard, _ := duration.Parse(strings.Trim(string(s.Schema), `"`))
+	return cmp.Or(shard, 365*duration.Day)
+}
+
+// ShardOffset is how long before the Unix epoch a shard starts.
+func (s downsamplingScript) ShardOffset() time.Duration {
+	epoch := time.Unix(0, 0)
+	return epoch.Sub(rollup.Store{Shard: s.Shard()}.ShardAt(epoch).Start)
 }
 
 // AnyNeedsNumbers tells whether the script must tell the fields' types apart.
 func (s downsamplingScript) AnyNeedsNumbers() bool {
-	return slices.ContainsFunc(s.Aggregates, rollup.NeedsNumbers)
+	return slices.ContainsFunc(rollup.Aggregates, func(aggregate string) bool { return s.Uses(aggregate) && rollup.NeedsNumbers(aggregate) })
+}
+
+// Sums tells whether the server adds values up for the script.
+func (s downsamplingScript) Sums() bool { return s.Uses("sum") || s.Uses("mean") }
+
+// A stream is one aggregate of some of the source's series, under its names in the target.
+type stream struct {
+	Name, Aggregate string
+	// Input is the script's function that reads the series, and Needed its condition for there being any.
+	Input, Needed string
+	// A field's name gets the Prefix, or is looked up in Targets.
+	Prefix  string
+	Targets map[string]string
+}
+
+// SourcePattern matches the fields that have Targets.
+func (s stream) SourcePattern() string { return rollup.AnyOf(slices.Sorted(maps.Keys(s.Targets))) }
+
+// Streams are all that the script writes.
+func (s downsamplingScript) Streams() (streams []stream) {
+	add := func(like stream, input, needed string) {
+		like.Name, like.Input, like.Needed = fmt.Sprint(like.Aggregate, len(streams)), input, needed
+		streams = append(streams, like)
+	}
+	for _, like := range s.aggregations() {
+		if !rollup.NeedsNumbers(like.Aggregate) {
+			add(like, "source", "true")
+			continue
+		}
+		add(like, "plainNumbers", "length(arr: plain) > 0")
+		add(like, "specialNumbers", "length(arr: special) > 0")
+		if s.KeepFieldNames {
+			add(stream{Aggregate: "last"}, "notNumbers", "length(arr: others) > 0")
+		}
+	}
+	return streams
+}
+
+// aggregations has one stream for each aggregate, and another wherever a field has that aggregate under a further name.
+func (s downsamplingScript) aggregations() (streams []stream) {
+	for _, aggregate := range s.Aggregates {
+		if s.KeepFieldNames {
+			return []stream{{Aggregate: aggregate}}
+		}
+		streams = append(streams, stream{Aggregate: aggregate, Prefix: aggregate + "_"})
+	}
+	for _, f := range s.Fields {
+		at := slices.IndexFunc(streams, func(other stream) bool { return other.Aggregate == f.Aggregate && other.Targets[f.Source] == "" })
+		if at < 0 {
+			at, streams = len(streams), append(streams, stream{Aggregate: f.Aggregate, Targets: map[string]string{}})
+		}
+		streams[at].Targets[f.Source] = f.Target
+	}
+	return streams
 }
 
 // recordIn finds the Definition in a task's script.

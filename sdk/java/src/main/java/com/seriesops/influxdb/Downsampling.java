@@ -10,13 +10,15 @@ import com.pulumi.core.internal.Codegen;
 import com.seriesops.influxdb.DownsamplingArgs;
 import com.seriesops.influxdb.Utilities;
 import com.seriesops.influxdb.inputs.DownsamplingState;
+import com.seriesops.influxdb.outputs.DownsamplingField;
+import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. Each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
+ * Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
  * 
  * ## Example Usage
  * <pre>
@@ -90,56 +92,70 @@ import javax.annotation.Nullable;
 @ResourceType(type="influxdb:index/downsampling:Downsampling")
 public class Downsampling extends com.pulumi.resources.CustomResource {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      * 
      */
     @Export(name="aggregates", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> aggregates;
 
     /**
-     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      * 
      */
     public Output<List<String>> aggregates() {
         return this.aggregates;
     }
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      * 
      */
     @Export(name="backfill", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> backfill;
 
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * @return How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      * 
      */
     public Output<Optional<String>> backfill() {
         return Codegen.optional(this.backfill);
     }
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
      * 
      */
     @Export(name="coveredSince", refs={String.class}, tree="[0]")
     private Output<String> coveredSince;
 
     /**
-     * @return The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+     * @return The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
      * 
      */
     public Output<String> coveredSince() {
         return this.coveredSince;
     }
     /**
-     * What was changed by hand, as of the last refresh. The next update undoes it.
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    @Export(name="coveredUntil", refs={String.class}, tree="[0]")
+    private Output<String> coveredUntil;
+
+    /**
+     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    public Output<String> coveredUntil() {
+        return this.coveredUntil;
+    }
+    /**
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
      * 
      */
     @Export(name="drifts", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> drifts;
 
     /**
-     * @return What was changed by hand, as of the last refresh. The next update undoes it.
+     * @return What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
      * 
      */
     public Output<List<String>> drifts() {
@@ -158,6 +174,34 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
      */
     public Output<String> every() {
         return this.every;
+    }
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * 
+     */
+    @Export(name="fields", refs={List.class,DownsamplingField.class}, tree="[0,1]")
+    private Output</* @Nullable */ List<DownsamplingField>> fields;
+
+    /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * 
+     */
+    public Output<Optional<List<DownsamplingField>>> fields() {
+        return Codegen.optional(this.fields);
+    }
+    /**
+     * Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * 
+     */
+    @Export(name="keepFieldNames", refs={Boolean.class}, tree="[0]")
+    private Output</* @Nullable */ Boolean> keepFieldNames;
+
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * 
+     */
+    public Output<Optional<Boolean>> keepFieldNames() {
+        return Codegen.optional(this.keepFieldNames);
     }
     /**
      * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
@@ -270,6 +314,20 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
      */
     public Output<String> sourceBucketId() {
         return this.sourceBucketId;
+    }
+    /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * 
+     */
+    @Export(name="stampAt", refs={String.class}, tree="[0]")
+    private Output<String> stampAt;
+
+    /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * 
+     */
+    public Output<String> stampAt() {
+        return this.stampAt;
     }
     /**
      * The ID of the bucket that takes the results. Changing it replaces the resource.

@@ -5,6 +5,8 @@ package com.seriesops.influxdb.inputs;
 
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
+import com.seriesops.influxdb.inputs.DownsamplingFieldArgs;
+import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
 import java.util.Objects;
@@ -17,14 +19,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     public static final DownsamplingState Empty = new DownsamplingState();
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      * 
      */
     @Import(name="aggregates")
     private @Nullable Output<List<String>> aggregates;
 
     /**
-     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      * 
      */
     public Optional<Output<List<String>>> aggregates() {
@@ -32,14 +34,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      * 
      */
     @Import(name="backfill")
     private @Nullable Output<String> backfill;
 
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * @return How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      * 
      */
     public Optional<Output<String>> backfill() {
@@ -47,14 +49,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
      * 
      */
     @Import(name="coveredSince")
     private @Nullable Output<String> coveredSince;
 
     /**
-     * @return The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+     * @return The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
      * 
      */
     public Optional<Output<String>> coveredSince() {
@@ -62,14 +64,29 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What was changed by hand, as of the last refresh. The next update undoes it.
+     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    @Import(name="coveredUntil")
+    private @Nullable Output<String> coveredUntil;
+
+    /**
+     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    public Optional<Output<String>> coveredUntil() {
+        return Optional.ofNullable(this.coveredUntil);
+    }
+
+    /**
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
      * 
      */
     @Import(name="drifts")
     private @Nullable Output<List<String>> drifts;
 
     /**
-     * @return What was changed by hand, as of the last refresh. The next update undoes it.
+     * @return What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
      * 
      */
     public Optional<Output<List<String>>> drifts() {
@@ -89,6 +106,36 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
      */
     public Optional<Output<String>> every() {
         return Optional.ofNullable(this.every);
+    }
+
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * 
+     */
+    @Import(name="fields")
+    private @Nullable Output<List<DownsamplingFieldArgs>> fields;
+
+    /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * 
+     */
+    public Optional<Output<List<DownsamplingFieldArgs>>> fields() {
+        return Optional.ofNullable(this.fields);
+    }
+
+    /**
+     * Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * 
+     */
+    @Import(name="keepFieldNames")
+    private @Nullable Output<Boolean> keepFieldNames;
+
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * 
+     */
+    public Optional<Output<Boolean>> keepFieldNames() {
+        return Optional.ofNullable(this.keepFieldNames);
     }
 
     /**
@@ -212,6 +259,21 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * 
+     */
+    @Import(name="stampAt")
+    private @Nullable Output<String> stampAt;
+
+    /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * 
+     */
+    public Optional<Output<String>> stampAt() {
+        return Optional.ofNullable(this.stampAt);
+    }
+
+    /**
      * The ID of the bucket that takes the results. Changing it replaces the resource.
      * 
      */
@@ -232,8 +294,11 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         this.aggregates = $.aggregates;
         this.backfill = $.backfill;
         this.coveredSince = $.coveredSince;
+        this.coveredUntil = $.coveredUntil;
         this.drifts = $.drifts;
         this.every = $.every;
+        this.fields = $.fields;
+        this.keepFieldNames = $.keepFieldNames;
         this.lastRunAt = $.lastRunAt;
         this.lastRunError = $.lastRunError;
         this.lastRunStatus = $.lastRunStatus;
@@ -242,6 +307,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         this.name = $.name;
         this.orgId = $.orgId;
         this.sourceBucketId = $.sourceBucketId;
+        this.stampAt = $.stampAt;
         this.targetBucketId = $.targetBucketId;
     }
 
@@ -264,7 +330,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -275,7 +341,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -285,7 +351,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -295,7 +361,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param backfill How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+         * @param backfill How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
          * 
          * @return builder
          * 
@@ -306,7 +372,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param backfill How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+         * @param backfill How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
          * 
          * @return builder
          * 
@@ -316,7 +382,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredSince The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+         * @param coveredSince The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
          * 
          * @return builder
          * 
@@ -327,7 +393,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredSince The start of the oldest window that the present inputs were applied to, in RFC 3339 form. A backfill moves it back.
+         * @param coveredSince The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
          * 
          * @return builder
          * 
@@ -337,7 +403,28 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts What was changed by hand, as of the last refresh. The next update undoes it.
+         * @param coveredUntil The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder coveredUntil(@Nullable Output<String> coveredUntil) {
+            $.coveredUntil = coveredUntil;
+            return this;
+        }
+
+        /**
+         * @param coveredUntil The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder coveredUntil(String coveredUntil) {
+            return coveredUntil(Output.of(coveredUntil));
+        }
+
+        /**
+         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
          * 
          * @return builder
          * 
@@ -348,7 +435,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts What was changed by hand, as of the last refresh. The next update undoes it.
+         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
          * 
          * @return builder
          * 
@@ -358,7 +445,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts What was changed by hand, as of the last refresh. The next update undoes it.
+         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
          * 
          * @return builder
          * 
@@ -386,6 +473,58 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
          */
         public Builder every(String every) {
             return every(Output.of(every));
+        }
+
+        /**
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder fields(@Nullable Output<List<DownsamplingFieldArgs>> fields) {
+            $.fields = fields;
+            return this;
+        }
+
+        /**
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder fields(List<DownsamplingFieldArgs> fields) {
+            return fields(Output.of(fields));
+        }
+
+        /**
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder fields(DownsamplingFieldArgs... fields) {
+            return fields(List.of(fields));
+        }
+
+        /**
+         * @param keepFieldNames Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder keepFieldNames(@Nullable Output<Boolean> keepFieldNames) {
+            $.keepFieldNames = keepFieldNames;
+            return this;
+        }
+
+        /**
+         * @param keepFieldNames Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder keepFieldNames(Boolean keepFieldNames) {
+            return keepFieldNames(Output.of(keepFieldNames));
         }
 
         /**
@@ -564,6 +703,27 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
          */
         public Builder sourceBucketId(String sourceBucketId) {
             return sourceBucketId(Output.of(sourceBucketId));
+        }
+
+        /**
+         * @param stampAt Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder stampAt(@Nullable Output<String> stampAt) {
+            $.stampAt = stampAt;
+            return this;
+        }
+
+        /**
+         * @param stampAt Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder stampAt(String stampAt) {
+            return stampAt(Output.of(stampAt));
         }
 
         /**

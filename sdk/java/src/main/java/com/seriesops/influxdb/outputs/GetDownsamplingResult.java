@@ -5,6 +5,8 @@ package com.seriesops.influxdb.outputs;
 
 import com.pulumi.core.annotations.CustomType;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
+import com.seriesops.influxdb.outputs.GetDownsamplingField;
+import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
 import java.util.Objects;
@@ -17,17 +19,22 @@ public final class GetDownsamplingResult {
      */
     private List<String> aggregates;
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`.
+     * @return How much history to roll up, such as `30d` or `forever`.
      * 
      */
     private String backfill;
     /**
-     * @return The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * @return The start of the windows of which none is missing, in RFC 3339 form.
      * 
      */
     private String coveredSince;
     /**
-     * @return What was changed by hand, as of the last refresh.
+     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    private String coveredUntil;
+    /**
+     * @return What was changed by hand or is missing from the target, as of the last refresh.
      * 
      */
     private List<String> drifts;
@@ -37,10 +44,20 @@ public final class GetDownsamplingResult {
      */
     private String every;
     /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     * 
+     */
+    private List<GetDownsamplingField> fields;
+    /**
      * @return The ID of the task: 16 hexadecimal digits.
      * 
      */
     private String id;
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix.
+     * 
+     */
+    private Boolean keepFieldNames;
     /**
      * @return The time of the latest run that the server tells of, in RFC 3339 form, or empty.
      * 
@@ -82,6 +99,11 @@ public final class GetDownsamplingResult {
      */
     private String sourceBucketId;
     /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does.
+     * 
+     */
+    private String stampAt;
+    /**
      * @return The ID of the bucket that takes the results.
      * 
      */
@@ -96,21 +118,28 @@ public final class GetDownsamplingResult {
         return this.aggregates;
     }
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`.
+     * @return How much history to roll up, such as `30d` or `forever`.
      * 
      */
     public String backfill() {
         return this.backfill;
     }
     /**
-     * @return The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * @return The start of the windows of which none is missing, in RFC 3339 form.
      * 
      */
     public String coveredSince() {
         return this.coveredSince;
     }
     /**
-     * @return What was changed by hand, as of the last refresh.
+     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    public String coveredUntil() {
+        return this.coveredUntil;
+    }
+    /**
+     * @return What was changed by hand or is missing from the target, as of the last refresh.
      * 
      */
     public List<String> drifts() {
@@ -124,11 +153,25 @@ public final class GetDownsamplingResult {
         return this.every;
     }
     /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     * 
+     */
+    public List<GetDownsamplingField> fields() {
+        return this.fields;
+    }
+    /**
      * @return The ID of the task: 16 hexadecimal digits.
      * 
      */
     public String id() {
         return this.id;
+    }
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix.
+     * 
+     */
+    public Boolean keepFieldNames() {
+        return this.keepFieldNames;
     }
     /**
      * @return The time of the latest run that the server tells of, in RFC 3339 form, or empty.
@@ -187,6 +230,13 @@ public final class GetDownsamplingResult {
         return this.sourceBucketId;
     }
     /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does.
+     * 
+     */
+    public String stampAt() {
+        return this.stampAt;
+    }
+    /**
      * @return The ID of the bucket that takes the results.
      * 
      */
@@ -206,9 +256,12 @@ public final class GetDownsamplingResult {
         private List<String> aggregates;
         private String backfill;
         private String coveredSince;
+        private String coveredUntil;
         private List<String> drifts;
         private String every;
+        private List<GetDownsamplingField> fields;
         private String id;
+        private Boolean keepFieldNames;
         private String lastRunAt;
         private String lastRunError;
         private String lastRunStatus;
@@ -217,6 +270,7 @@ public final class GetDownsamplingResult {
         private String name;
         private String orgId;
         private String sourceBucketId;
+        private String stampAt;
         private String targetBucketId;
         public Builder() {}
         public Builder(GetDownsamplingResult defaults) {
@@ -224,9 +278,12 @@ public final class GetDownsamplingResult {
     	      this.aggregates = defaults.aggregates;
     	      this.backfill = defaults.backfill;
     	      this.coveredSince = defaults.coveredSince;
+    	      this.coveredUntil = defaults.coveredUntil;
     	      this.drifts = defaults.drifts;
     	      this.every = defaults.every;
+    	      this.fields = defaults.fields;
     	      this.id = defaults.id;
+    	      this.keepFieldNames = defaults.keepFieldNames;
     	      this.lastRunAt = defaults.lastRunAt;
     	      this.lastRunError = defaults.lastRunError;
     	      this.lastRunStatus = defaults.lastRunStatus;
@@ -235,6 +292,7 @@ public final class GetDownsamplingResult {
     	      this.name = defaults.name;
     	      this.orgId = defaults.orgId;
     	      this.sourceBucketId = defaults.sourceBucketId;
+    	      this.stampAt = defaults.stampAt;
     	      this.targetBucketId = defaults.targetBucketId;
         }
 
@@ -266,6 +324,14 @@ public final class GetDownsamplingResult {
             return this;
         }
         @CustomType.Setter
+        public Builder coveredUntil(String coveredUntil) {
+            if (coveredUntil == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingResult", "coveredUntil");
+            }
+            this.coveredUntil = coveredUntil;
+            return this;
+        }
+        @CustomType.Setter
         public Builder drifts(List<String> drifts) {
             if (drifts == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingResult", "drifts");
@@ -285,11 +351,30 @@ public final class GetDownsamplingResult {
             return this;
         }
         @CustomType.Setter
+        public Builder fields(List<GetDownsamplingField> fields) {
+            if (fields == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingResult", "fields");
+            }
+            this.fields = fields;
+            return this;
+        }
+        public Builder fields(GetDownsamplingField... fields) {
+            return fields(List.of(fields));
+        }
+        @CustomType.Setter
         public Builder id(String id) {
             if (id == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingResult", "id");
             }
             this.id = id;
+            return this;
+        }
+        @CustomType.Setter
+        public Builder keepFieldNames(Boolean keepFieldNames) {
+            if (keepFieldNames == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingResult", "keepFieldNames");
+            }
+            this.keepFieldNames = keepFieldNames;
             return this;
         }
         @CustomType.Setter
@@ -360,6 +445,14 @@ public final class GetDownsamplingResult {
             return this;
         }
         @CustomType.Setter
+        public Builder stampAt(String stampAt) {
+            if (stampAt == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingResult", "stampAt");
+            }
+            this.stampAt = stampAt;
+            return this;
+        }
+        @CustomType.Setter
         public Builder targetBucketId(String targetBucketId) {
             if (targetBucketId == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingResult", "targetBucketId");
@@ -372,9 +465,12 @@ public final class GetDownsamplingResult {
             _resultValue.aggregates = aggregates;
             _resultValue.backfill = backfill;
             _resultValue.coveredSince = coveredSince;
+            _resultValue.coveredUntil = coveredUntil;
             _resultValue.drifts = drifts;
             _resultValue.every = every;
+            _resultValue.fields = fields;
             _resultValue.id = id;
+            _resultValue.keepFieldNames = keepFieldNames;
             _resultValue.lastRunAt = lastRunAt;
             _resultValue.lastRunError = lastRunError;
             _resultValue.lastRunStatus = lastRunStatus;
@@ -383,6 +479,7 @@ public final class GetDownsamplingResult {
             _resultValue.name = name;
             _resultValue.orgId = orgId;
             _resultValue.sourceBucketId = sourceBucketId;
+            _resultValue.stampAt = stampAt;
             _resultValue.targetBucketId = targetBucketId;
             return _resultValue;
         }

@@ -6,6 +6,8 @@ package com.seriesops.influxdb.v3;
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
+import com.seriesops.influxdb.v3.inputs.DownsamplingFieldArgs;
+import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
 import java.util.Objects;
@@ -18,14 +20,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     public static final DownsamplingArgs Empty = new DownsamplingArgs();
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      * 
      */
     @Import(name="aggregates")
     private @Nullable Output<List<String>> aggregates;
 
     /**
-     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
      * 
      */
     public Optional<Output<List<String>>> aggregates() {
@@ -33,14 +35,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      * 
      */
     @Import(name="backfill")
     private @Nullable Output<String> backfill;
 
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+     * @return How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
      * 
      */
     public Optional<Output<String>> backfill() {
@@ -60,6 +62,36 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
      */
     public Output<String> every() {
         return this.every;
+    }
+
+    /**
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * 
+     */
+    @Import(name="fields")
+    private @Nullable Output<List<DownsamplingFieldArgs>> fields;
+
+    /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * 
+     */
+    public Optional<Output<List<DownsamplingFieldArgs>>> fields() {
+        return Optional.ofNullable(this.fields);
+    }
+
+    /**
+     * Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * 
+     */
+    @Import(name="keepFieldNames")
+    private @Nullable Output<Boolean> keepFieldNames;
+
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * 
+     */
+    public Optional<Output<Boolean>> keepFieldNames() {
+        return Optional.ofNullable(this.keepFieldNames);
     }
 
     /**
@@ -123,6 +155,21 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
+     * Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * 
+     */
+    @Import(name="stampAt")
+    private @Nullable Output<String> stampAt;
+
+    /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * 
+     */
+    public Optional<Output<String>> stampAt() {
+        return Optional.ofNullable(this.stampAt);
+    }
+
+    /**
      * The name of the database that takes the results. Changing it replaces the resource.
      * 
      */
@@ -143,10 +190,13 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         this.aggregates = $.aggregates;
         this.backfill = $.backfill;
         this.every = $.every;
+        this.fields = $.fields;
+        this.keepFieldNames = $.keepFieldNames;
         this.lateness = $.lateness;
         this.measurements = $.measurements;
         this.name = $.name;
         this.sourceDatabase = $.sourceDatabase;
+        this.stampAt = $.stampAt;
         this.targetDatabase = $.targetDatabase;
     }
 
@@ -169,7 +219,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -180,7 +230,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -190,7 +240,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -200,7 +250,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param backfill How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+         * @param backfill How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
          * 
          * @return builder
          * 
@@ -211,7 +261,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param backfill How much history to roll up at creation, such as `30d` or `forever`. The run waits for it, and a longer value later fills in more. When left out, none.
+         * @param backfill How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
          * 
          * @return builder
          * 
@@ -239,6 +289,58 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder every(String every) {
             return every(Output.of(every));
+        }
+
+        /**
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder fields(@Nullable Output<List<DownsamplingFieldArgs>> fields) {
+            $.fields = fields;
+            return this;
+        }
+
+        /**
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder fields(List<DownsamplingFieldArgs> fields) {
+            return fields(Output.of(fields));
+        }
+
+        /**
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder fields(DownsamplingFieldArgs... fields) {
+            return fields(List.of(fields));
+        }
+
+        /**
+         * @param keepFieldNames Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder keepFieldNames(@Nullable Output<Boolean> keepFieldNames) {
+            $.keepFieldNames = keepFieldNames;
+            return this;
+        }
+
+        /**
+         * @param keepFieldNames Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder keepFieldNames(Boolean keepFieldNames) {
+            return keepFieldNames(Output.of(keepFieldNames));
         }
 
         /**
@@ -333,6 +435,27 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder sourceDatabase(String sourceDatabase) {
             return sourceDatabase(Output.of(sourceDatabase));
+        }
+
+        /**
+         * @param stampAt Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder stampAt(@Nullable Output<String> stampAt) {
+            $.stampAt = stampAt;
+            return this;
+        }
+
+        /**
+         * @param stampAt Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder stampAt(String stampAt) {
+            return stampAt(Output.of(stampAt));
         }
 
         /**

@@ -5,6 +5,8 @@ package com.seriesops.influxdb.v1.outputs;
 
 import com.pulumi.core.annotations.CustomType;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
+import com.seriesops.influxdb.v1.outputs.GetDownsamplingField;
+import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
 import java.util.Objects;
@@ -17,22 +19,27 @@ public final class GetDownsamplingResult {
      */
     private List<String> aggregates;
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`.
+     * @return How much history to roll up, such as `30d` or `forever`.
      * 
      */
     private String backfill;
     /**
-     * @return The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * @return The start of the windows of which none is missing, in RFC 3339 form.
      * 
      */
     private String coveredSince;
+    /**
+     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    private String coveredUntil;
     /**
      * @return The name of the database that holds both policies.
      * 
      */
     private String database;
     /**
-     * @return What was changed by hand, as of the last refresh.
+     * @return What was changed by hand or is missing from the target, as of the last refresh.
      * 
      */
     private List<String> drifts;
@@ -42,10 +49,20 @@ public final class GetDownsamplingResult {
      */
     private String every;
     /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     * 
+     */
+    private List<GetDownsamplingField> fields;
+    /**
      * @return The names that identify the object, as `database/name`.
      * 
      */
     private String id;
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix.
+     * 
+     */
+    private Boolean keepFieldNames;
     /**
      * @return How long after the end of its window a point may arrive and still count.
      * 
@@ -67,6 +84,11 @@ public final class GetDownsamplingResult {
      */
     private String sourcePolicy;
     /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does.
+     * 
+     */
+    private String stampAt;
+    /**
      * @return The name of the retention policy that takes the results.
      * 
      */
@@ -81,18 +103,25 @@ public final class GetDownsamplingResult {
         return this.aggregates;
     }
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`.
+     * @return How much history to roll up, such as `30d` or `forever`.
      * 
      */
     public String backfill() {
         return this.backfill;
     }
     /**
-     * @return The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * @return The start of the windows of which none is missing, in RFC 3339 form.
      * 
      */
     public String coveredSince() {
         return this.coveredSince;
+    }
+    /**
+     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    public String coveredUntil() {
+        return this.coveredUntil;
     }
     /**
      * @return The name of the database that holds both policies.
@@ -102,7 +131,7 @@ public final class GetDownsamplingResult {
         return this.database;
     }
     /**
-     * @return What was changed by hand, as of the last refresh.
+     * @return What was changed by hand or is missing from the target, as of the last refresh.
      * 
      */
     public List<String> drifts() {
@@ -116,11 +145,25 @@ public final class GetDownsamplingResult {
         return this.every;
     }
     /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     * 
+     */
+    public List<GetDownsamplingField> fields() {
+        return this.fields;
+    }
+    /**
      * @return The names that identify the object, as `database/name`.
      * 
      */
     public String id() {
         return this.id;
+    }
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix.
+     * 
+     */
+    public Boolean keepFieldNames() {
+        return this.keepFieldNames;
     }
     /**
      * @return How long after the end of its window a point may arrive and still count.
@@ -151,6 +194,13 @@ public final class GetDownsamplingResult {
         return this.sourcePolicy;
     }
     /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does.
+     * 
+     */
+    public String stampAt() {
+        return this.stampAt;
+    }
+    /**
      * @return The name of the retention policy that takes the results.
      * 
      */
@@ -170,14 +220,18 @@ public final class GetDownsamplingResult {
         private List<String> aggregates;
         private String backfill;
         private String coveredSince;
+        private String coveredUntil;
         private String database;
         private List<String> drifts;
         private String every;
+        private List<GetDownsamplingField> fields;
         private String id;
+        private Boolean keepFieldNames;
         private String lateness;
         private List<String> measurements;
         private String name;
         private String sourcePolicy;
+        private String stampAt;
         private String targetPolicy;
         public Builder() {}
         public Builder(GetDownsamplingResult defaults) {
@@ -185,14 +239,18 @@ public final class GetDownsamplingResult {
     	      this.aggregates = defaults.aggregates;
     	      this.backfill = defaults.backfill;
     	      this.coveredSince = defaults.coveredSince;
+    	      this.coveredUntil = defaults.coveredUntil;
     	      this.database = defaults.database;
     	      this.drifts = defaults.drifts;
     	      this.every = defaults.every;
+    	      this.fields = defaults.fields;
     	      this.id = defaults.id;
+    	      this.keepFieldNames = defaults.keepFieldNames;
     	      this.lateness = defaults.lateness;
     	      this.measurements = defaults.measurements;
     	      this.name = defaults.name;
     	      this.sourcePolicy = defaults.sourcePolicy;
+    	      this.stampAt = defaults.stampAt;
     	      this.targetPolicy = defaults.targetPolicy;
         }
 
@@ -224,6 +282,14 @@ public final class GetDownsamplingResult {
             return this;
         }
         @CustomType.Setter
+        public Builder coveredUntil(String coveredUntil) {
+            if (coveredUntil == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingResult", "coveredUntil");
+            }
+            this.coveredUntil = coveredUntil;
+            return this;
+        }
+        @CustomType.Setter
         public Builder database(String database) {
             if (database == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingResult", "database");
@@ -251,11 +317,30 @@ public final class GetDownsamplingResult {
             return this;
         }
         @CustomType.Setter
+        public Builder fields(List<GetDownsamplingField> fields) {
+            if (fields == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingResult", "fields");
+            }
+            this.fields = fields;
+            return this;
+        }
+        public Builder fields(GetDownsamplingField... fields) {
+            return fields(List.of(fields));
+        }
+        @CustomType.Setter
         public Builder id(String id) {
             if (id == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingResult", "id");
             }
             this.id = id;
+            return this;
+        }
+        @CustomType.Setter
+        public Builder keepFieldNames(Boolean keepFieldNames) {
+            if (keepFieldNames == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingResult", "keepFieldNames");
+            }
+            this.keepFieldNames = keepFieldNames;
             return this;
         }
         @CustomType.Setter
@@ -294,6 +379,14 @@ public final class GetDownsamplingResult {
             return this;
         }
         @CustomType.Setter
+        public Builder stampAt(String stampAt) {
+            if (stampAt == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingResult", "stampAt");
+            }
+            this.stampAt = stampAt;
+            return this;
+        }
+        @CustomType.Setter
         public Builder targetPolicy(String targetPolicy) {
             if (targetPolicy == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingResult", "targetPolicy");
@@ -306,14 +399,18 @@ public final class GetDownsamplingResult {
             _resultValue.aggregates = aggregates;
             _resultValue.backfill = backfill;
             _resultValue.coveredSince = coveredSince;
+            _resultValue.coveredUntil = coveredUntil;
             _resultValue.database = database;
             _resultValue.drifts = drifts;
             _resultValue.every = every;
+            _resultValue.fields = fields;
             _resultValue.id = id;
+            _resultValue.keepFieldNames = keepFieldNames;
             _resultValue.lateness = lateness;
             _resultValue.measurements = measurements;
             _resultValue.name = name;
             _resultValue.sourcePolicy = sourcePolicy;
+            _resultValue.stampAt = stampAt;
             _resultValue.targetPolicy = targetPolicy;
             return _resultValue;
         }

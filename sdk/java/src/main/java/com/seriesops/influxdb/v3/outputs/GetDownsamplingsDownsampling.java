@@ -5,6 +5,8 @@ package com.seriesops.influxdb.v3.outputs;
 
 import com.pulumi.core.annotations.CustomType;
 import com.pulumi.exceptions.MissingRequiredPropertyException;
+import com.seriesops.influxdb.v3.outputs.GetDownsamplingsDownsamplingField;
+import java.lang.Boolean;
 import java.lang.String;
 import java.util.List;
 import java.util.Objects;
@@ -17,17 +19,22 @@ public final class GetDownsamplingsDownsampling {
      */
     private List<String> aggregates;
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`.
+     * @return How much history to roll up, such as `30d` or `forever`.
      * 
      */
     private String backfill;
     /**
-     * @return The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * @return The start of the windows of which none is missing, in RFC 3339 form.
      * 
      */
     private String coveredSince;
     /**
-     * @return What was changed by hand, as of the last refresh.
+     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    private String coveredUntil;
+    /**
+     * @return What was changed by hand or is missing from the target, as of the last refresh.
      * 
      */
     private List<String> drifts;
@@ -37,10 +44,20 @@ public final class GetDownsamplingsDownsampling {
      */
     private String every;
     /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     * 
+     */
+    private List<GetDownsamplingsDownsamplingField> fields;
+    /**
      * @return The source database and the name, as `sourceDatabase/name`.
      * 
      */
     private String id;
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix.
+     * 
+     */
+    private Boolean keepFieldNames;
     /**
      * @return The time of the latest run that the server tells of, in RFC 3339 form, or empty.
      * 
@@ -77,6 +94,11 @@ public final class GetDownsamplingsDownsampling {
      */
     private String sourceDatabase;
     /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does.
+     * 
+     */
+    private String stampAt;
+    /**
      * @return The name of the database that takes the results.
      * 
      */
@@ -91,21 +113,28 @@ public final class GetDownsamplingsDownsampling {
         return this.aggregates;
     }
     /**
-     * @return How much history to roll up at creation, such as `30d` or `forever`.
+     * @return How much history to roll up, such as `30d` or `forever`.
      * 
      */
     public String backfill() {
         return this.backfill;
     }
     /**
-     * @return The start of the oldest window that the present inputs were applied to, in RFC 3339 form.
+     * @return The start of the windows of which none is missing, in RFC 3339 form.
      * 
      */
     public String coveredSince() {
         return this.coveredSince;
     }
     /**
-     * @return What was changed by hand, as of the last refresh.
+     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * 
+     */
+    public String coveredUntil() {
+        return this.coveredUntil;
+    }
+    /**
+     * @return What was changed by hand or is missing from the target, as of the last refresh.
      * 
      */
     public List<String> drifts() {
@@ -119,11 +148,25 @@ public final class GetDownsamplingsDownsampling {
         return this.every;
     }
     /**
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+     * 
+     */
+    public List<GetDownsamplingsDownsamplingField> fields() {
+        return this.fields;
+    }
+    /**
      * @return The source database and the name, as `sourceDatabase/name`.
      * 
      */
     public String id() {
         return this.id;
+    }
+    /**
+     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix.
+     * 
+     */
+    public Boolean keepFieldNames() {
+        return this.keepFieldNames;
     }
     /**
      * @return The time of the latest run that the server tells of, in RFC 3339 form, or empty.
@@ -175,6 +218,13 @@ public final class GetDownsamplingsDownsampling {
         return this.sourceDatabase;
     }
     /**
+     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does.
+     * 
+     */
+    public String stampAt() {
+        return this.stampAt;
+    }
+    /**
      * @return The name of the database that takes the results.
      * 
      */
@@ -194,9 +244,12 @@ public final class GetDownsamplingsDownsampling {
         private List<String> aggregates;
         private String backfill;
         private String coveredSince;
+        private String coveredUntil;
         private List<String> drifts;
         private String every;
+        private List<GetDownsamplingsDownsamplingField> fields;
         private String id;
+        private Boolean keepFieldNames;
         private String lastRunAt;
         private String lastRunError;
         private String lastRunStatus;
@@ -204,6 +257,7 @@ public final class GetDownsamplingsDownsampling {
         private List<String> measurements;
         private String name;
         private String sourceDatabase;
+        private String stampAt;
         private String targetDatabase;
         public Builder() {}
         public Builder(GetDownsamplingsDownsampling defaults) {
@@ -211,9 +265,12 @@ public final class GetDownsamplingsDownsampling {
     	      this.aggregates = defaults.aggregates;
     	      this.backfill = defaults.backfill;
     	      this.coveredSince = defaults.coveredSince;
+    	      this.coveredUntil = defaults.coveredUntil;
     	      this.drifts = defaults.drifts;
     	      this.every = defaults.every;
+    	      this.fields = defaults.fields;
     	      this.id = defaults.id;
+    	      this.keepFieldNames = defaults.keepFieldNames;
     	      this.lastRunAt = defaults.lastRunAt;
     	      this.lastRunError = defaults.lastRunError;
     	      this.lastRunStatus = defaults.lastRunStatus;
@@ -221,6 +278,7 @@ public final class GetDownsamplingsDownsampling {
     	      this.measurements = defaults.measurements;
     	      this.name = defaults.name;
     	      this.sourceDatabase = defaults.sourceDatabase;
+    	      this.stampAt = defaults.stampAt;
     	      this.targetDatabase = defaults.targetDatabase;
         }
 
@@ -252,6 +310,14 @@ public final class GetDownsamplingsDownsampling {
             return this;
         }
         @CustomType.Setter
+        public Builder coveredUntil(String coveredUntil) {
+            if (coveredUntil == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingsDownsampling", "coveredUntil");
+            }
+            this.coveredUntil = coveredUntil;
+            return this;
+        }
+        @CustomType.Setter
         public Builder drifts(List<String> drifts) {
             if (drifts == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingsDownsampling", "drifts");
@@ -271,11 +337,30 @@ public final class GetDownsamplingsDownsampling {
             return this;
         }
         @CustomType.Setter
+        public Builder fields(List<GetDownsamplingsDownsamplingField> fields) {
+            if (fields == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingsDownsampling", "fields");
+            }
+            this.fields = fields;
+            return this;
+        }
+        public Builder fields(GetDownsamplingsDownsamplingField... fields) {
+            return fields(List.of(fields));
+        }
+        @CustomType.Setter
         public Builder id(String id) {
             if (id == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingsDownsampling", "id");
             }
             this.id = id;
+            return this;
+        }
+        @CustomType.Setter
+        public Builder keepFieldNames(Boolean keepFieldNames) {
+            if (keepFieldNames == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingsDownsampling", "keepFieldNames");
+            }
+            this.keepFieldNames = keepFieldNames;
             return this;
         }
         @CustomType.Setter
@@ -338,6 +423,14 @@ public final class GetDownsamplingsDownsampling {
             return this;
         }
         @CustomType.Setter
+        public Builder stampAt(String stampAt) {
+            if (stampAt == null) {
+              throw new MissingRequiredPropertyException("GetDownsamplingsDownsampling", "stampAt");
+            }
+            this.stampAt = stampAt;
+            return this;
+        }
+        @CustomType.Setter
         public Builder targetDatabase(String targetDatabase) {
             if (targetDatabase == null) {
               throw new MissingRequiredPropertyException("GetDownsamplingsDownsampling", "targetDatabase");
@@ -350,9 +443,12 @@ public final class GetDownsamplingsDownsampling {
             _resultValue.aggregates = aggregates;
             _resultValue.backfill = backfill;
             _resultValue.coveredSince = coveredSince;
+            _resultValue.coveredUntil = coveredUntil;
             _resultValue.drifts = drifts;
             _resultValue.every = every;
+            _resultValue.fields = fields;
             _resultValue.id = id;
+            _resultValue.keepFieldNames = keepFieldNames;
             _resultValue.lastRunAt = lastRunAt;
             _resultValue.lastRunError = lastRunError;
             _resultValue.lastRunStatus = lastRunStatus;
@@ -360,6 +456,7 @@ public final class GetDownsamplingsDownsampling {
             _resultValue.measurements = measurements;
             _resultValue.name = name;
             _resultValue.sourceDatabase = sourceDatabase;
+            _resultValue.stampAt = stampAt;
             _resultValue.targetDatabase = targetDatabase;
             return _resultValue;
         }
