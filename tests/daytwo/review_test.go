@@ -49,7 +49,7 @@ func (r reviewer) edit(program ...resource) reviewer {
 func (r reviewer) check() review { r.t.Helper(); return r.checkPlan(r.document(false)) }
 
 var (
-	query     = regexp.MustCompile(`^POST /(query|api/v2/query|api/v3/query_sql)$`)
+	query     = regexp.MustCompile(`^POST /(query|api/v2/query|api/v3/query_sql|api/v3/plugin_test/schedule)$`)
 	statement = regexp.MustCompile(`(?i)\b(CREATE|DROP|ALTER|DELETE|GRANT|REVOKE|INTO)\b|\bto\(`)
 )
 
