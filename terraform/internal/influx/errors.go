@@ -149,6 +149,8 @@ func (t *Transport) explain(r Request, err error) error {
 	switch {
 	case errors.Is(err, errTimeout):
 		reason = fmt.Sprintf("no complete answer within %s; check the server, or raise `request_timeout`", duration.Format(t.Settings.RequestTimeout))
+	case errors.Is(err, context.Canceled):
+		reason = "the run was interrupted"
 	case stoppedAtProxy(err):
 		reason += "; " + proxyAdvice
 	case tlsAdvice(err) != "":
