@@ -20,7 +20,8 @@ const repository = "github.com/seriesops/pulumi-influxdb"
 // Provider describes the package to the bridge. The vocabulary turns the framework's names into that package's.
 func Provider(version string) (info.Provider, *Vocabulary) {
 	vocabulary := &Vocabulary{}
-	bridged := adapted{pf.ShimProvider(shim.New(version, engine{vocabulary})).(shimmed), vocabulary}
+	framework, carrier := shim.NewCarrying(version, engine{vocabulary})
+	bridged := adapted{pf.ShimProvider(framework).(shimmed), carrier, vocabulary}
 	vocabulary.learn(bridged)
 
 	provider := info.Provider{
@@ -49,7 +50,7 @@ func Provider(version string) (info.Provider, *Vocabulary) {
 	catalog := shim.Catalog()
 	for name, resource := range bridged.ResourcesMap().Range {
 		mapping := &info.Resource{Tok: tokens.Type(names.ResourceToken(name)), Fields: unpluralised(resource.Schema())}
-		mapping.PreCheckCallback = dropRepeats(resource.Schema())
+		mapping.PreCheckCallback = dropRepeats(carrier, name, resource.Schema())
 		renameForCSharp(mapping, name, resource.Schema())
 		applyFacts(mapping, catalog[name])
 		provider.Resources[name] = mapping

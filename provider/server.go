@@ -13,6 +13,7 @@ import (
 	tfshim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/steps"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
 // shimmed is all that the bridge looks for in the result of its ShimProvider function.
@@ -22,14 +23,12 @@ type shimmed interface {
 	ListResourcesMap() tfshim.ResourceMap
 }
 
-type protocolServer interface {
-	tfprotov6.ProviderServer
-	tfprotov6.ListResourceServer
-}
+type protocolServer = shim.Server
 
 // adapted puts a server between the bridge and the framework.
 type adapted struct {
 	shimmed
+	carrier    *shim.Carrier
 	vocabulary *Vocabulary
 }
 
@@ -38,7 +37,7 @@ func (a adapted) Server(ctx context.Context) (tfprotov6.ProviderServer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return server{inner.(protocolServer), a.vocabulary}, nil
+	return server{a.carrier.Serve(inner), a.vocabulary}, nil
 }
 
 // server mends what the bridge would get wrong in the framework's replies: see diagnostics.go, redact.go, spelling.go and package steps.

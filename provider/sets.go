@@ -9,14 +9,15 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
 // dropRepeats lets a program repeat an element of a set, as Terraform does. Pulumi has only lists, and the framework
 // refuses a set with a repeat.
-func dropRepeats(attributes tfshim.SchemaMap) info.PreCheckCallback {
+func dropRepeats(carrier *shim.Carrier, typeName string, attributes tfshim.SchemaMap) info.PreCheckCallback {
 	return func(_ context.Context, inputs, _ resource.PropertyMap) (resource.PropertyMap, error) {
 		for name, attribute := range attributes.Range {
-			if attribute.Type() != tfshim.TypeSet {
+			if attribute.Type() != tfshim.TypeSet && !carrier.Carries(typeName, name) {
 				continue
 			}
 			if key := resource.PropertyKey(names.Property(name)); inputs.HasValue(key) {
@@ -35,12 +36,21 @@ func distinct(list resource.PropertyValue) resource.PropertyValue {
 		return list
 	}
 	kept := []resource.PropertyValue{}
+	// places holds the indexes in kept by text, so that a string is compared with its repeats alone.
+	places := map[string][]int{}
 	for _, element := range list.ArrayValue() {
-		at := slices.IndexFunc(kept, func(other resource.PropertyValue) bool { return bare(other).DeepEquals(bare(element)) })
-		if at < 0 || element.ContainsUnknowns() {
+		if element.ContainsUnknowns() {
+			kept = append(kept, element)
+			continue
+		}
+		text, _ := bare(element).V.(string)
+		alike := places[text]
+		at := slices.IndexFunc(alike, func(place int) bool { return bare(kept[place]).DeepEquals(bare(element)) })
+		if at < 0 {
+			places[text] = append(alike, len(kept))
 			kept = append(kept, element)
 		} else if element.IsSecret() {
-			kept[at] = element
+			kept[alike[at]] = element
 		}
 	}
 	return resource.NewProperty(kept)

@@ -8,6 +8,7 @@ import (
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/collections"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
@@ -19,6 +20,17 @@ import (
 func New(version string, engine dialect.Engine) framework.Provider {
 	return provider.New(version, engine)
 }
+
+// Carrier knows which of the framework's lists stand for sets.
+type Carrier = collections.Carrier
+
+// NewCarrying is New with lists in place of sets of strings. The carrier must serve the framework's server.
+func NewCarrying(version string, engine dialect.Engine) (framework.Provider, *Carrier) {
+	return provider.NewCarrying(version, engine)
+}
+
+// Server is all of the protocol that the provider answers.
+type Server = collections.Server
 
 // Facts are what a kind states of itself.
 type Facts = crud.Facts

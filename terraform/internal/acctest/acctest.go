@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
@@ -63,7 +62,7 @@ func Run(t *testing.T, s *testserver.Server, steps ...resource.TestStep) {
 	resource.UnitTest(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
 			"influxdb": func() (tfprotov6.ProviderServer, error) {
-				return providerserver.NewProtocol6WithError(provider.New("test", nil))()
+				return provider.NewServer("test", nil), nil
 			},
 		},
 		Steps: steps,

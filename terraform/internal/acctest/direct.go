@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
@@ -108,7 +108,7 @@ func Connect(t testing.TB, s *testserver.Server, settings ...Values) *Direct {
 }
 
 func newServer() tfprotov6.ProviderServer {
-	return providerserver.NewProtocol6(provider.New("test", nil))()
+	return provider.NewServer("test", nil)
 }
 
 // Schemas are the provider's, as Terraform gets them. Building them costs more than most tests do.
@@ -127,7 +127,7 @@ func Configure(t testing.TB, settings Values) (*Direct, error) {
 
 // Start makes a provider with an engine's own schemas and wording. It has no settings yet.
 func Start(t testing.TB, engine dialect.Engine) *Direct {
-	server := providerserver.NewProtocol6(provider.New("test", engine))()
+	server := provider.NewServer("test", engine)
 	schemas := answer(server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
 	return &Direct{t: t, ctx: t.Context(), private: &sync.Map{}, server: server, schemas: schemas}
 }
@@ -165,10 +165,14 @@ func (d *Direct) plan(kind string, prior, config Values) (result Result, planned
 	}))
 	if result.note(planned.Diagnostics) {
 		result.State, result.private, result.planned = decode(schema, planned.PlannedState), planned.PlannedPrivate, planned
-		result.Changes = !valueOf(schema, planned.PlannedState).Equal(valueOf(schema, encode(schema, prior)))
+		result.Changes = !maps.EqualFunc(fieldsOf(schema, planned.PlannedState), fieldsOf(schema, encode(schema, prior)), object.Equal)
 		result.Replaces, result.DeletesFirst, result.Retires = len(planned.RequiresReplace) > 0, call.DeleteFirst, call.Retires
 	}
 	return result, planned
+}
+
+func fieldsOf(schema *tfprotov6.Schema, wire *tfprotov6.DynamicValue) object.Fields {
+	return object.Of(valueOf(schema, wire))
 }
 
 // Create is Apply without a prior state.

@@ -65,9 +65,17 @@ func StringList(texts []string) types.List {
 	return must(types.ListValueFrom(context.Background(), types.StringType, append([]string{}, texts...)))
 }
 
-// StringSet is never null.
+// StringSet is never null. It drops repeats itself, since the framework's conversion seeks them by comparing every pair.
 func StringSet(texts []string) types.Set {
-	return must(types.SetValueFrom(context.Background(), types.StringType, append([]string{}, texts...)))
+	elements := make([]attr.Value, 0, len(texts))
+	seen := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		if !seen[text] {
+			elements = append(elements, types.StringValue(text))
+		}
+		seen[text] = true
+	}
+	return must(types.SetValue(types.StringType, elements))
 }
 
 // Entries reads a map of strings. Unknown values are empty.

@@ -3,6 +3,7 @@ package crud
 import (
 	"slices"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 )
 
@@ -29,7 +30,7 @@ func (o *operation[C, M]) keepIgnoredForms(d draft) (check func() error) {
 	}
 	return func() error {
 		for _, name := range stored {
-			if len(added) > 0 && !d.plan[name].Equal(d.prior[name]) {
+			if len(added) > 0 && !object.Equal(d.plan[name], d.prior[name]) {
 				return report.Invalid(added[0], "would change `%s`, whose changes are ignored: list both in `ignore_changes`, or neither", name)
 			}
 		}

@@ -41,7 +41,7 @@ func (o *operation[C, M]) labelNew(ctx context.Context, plan, made object.Fields
 
 // relabel makes no request unless the program changed the set.
 func (o *operation[C, M]) relabel(ctx context.Context, prior, plan object.Fields) error {
-	if o.Labels.Labeller == nil || plan[labelIDs].Equal(prior[labelIDs]) {
+	if o.Labels.Labeller == nil || object.Equal(plan[labelIDs], prior[labelIDs]) {
 		return nil
 	}
 	return o.withClient(ctx, o.connection, func(client C) (err error) {

@@ -38,7 +38,7 @@ func (k *kind[C, M]) asksFirst() bool { return k.generation.AskFirst || k.Needs 
 // demanding lists the attributes that get a new value which not every server takes.
 func (k *kind[C, M]) demanding(prior, wanted object.Fields) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(k.NeedsFor)), func(name string) bool {
-		return !wanted.Given(name) || prior.Given(name) && wanted[name].Equal(prior[name])
+		return !wanted.Given(name) || prior.Given(name) && object.Equal(wanted[name], prior[name])
 	})
 }
 

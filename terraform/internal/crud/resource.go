@@ -21,14 +21,17 @@ type managed[C, M any] struct {
 	connection *Connection
 }
 
-var _ interface {
+// Resource is all that the framework looks for in a kind's resource.
+type Resource interface {
 	resource.ResourceWithConfigure
 	resource.ResourceWithIdentity
 	resource.ResourceWithImportState
 	resource.ResourceWithModifyPlan
 	resource.ResourceWithUpgradeState
 	resource.ResourceWithValidateConfig
-} = (*managed[any, any])(nil)
+}
+
+var _ Resource = (*managed[any, any])(nil)
 
 func (k *kind[C, M]) Resource(engine dialect.Engine) resource.Resource {
 	return &managed[C, M]{kind: k, engine: engine, connection: &Connection{}}

@@ -88,7 +88,7 @@ func (o *operation[C, M]) keepUndeclared(d draft) error {
 			d.config[name], d.plan[name] = d.prior[name], d.prior[name]
 		}
 		attribute, known := o.schema().Attributes[name]
-		resets := d.plan[name].IsKnown() && !d.plan[name].Equal(d.prior[name])
+		resets := d.plan[name].IsKnown() && !object.Equal(d.plan[name], d.prior[name])
 		if known && d.prior.Given(name) && (resets || !attribute.IsComputed() || slices.Contains(o.Alternatives, name)) {
 			d.config[name], d.plan[name] = d.prior[name], d.prior[name]
 		}

@@ -5,22 +5,17 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/collections"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 )
 
-// protocol6Server is all of the protocol that the provider answers.
-type protocol6Server interface {
-	tfprotov6.ProviderServer
-	tfprotov6.ListResourceServer
-}
-
 // restating lets a plan keep an imported state although the configuration says the same in another form. Terraform allows
 // that only with the flag of its older SDK, which the framework never sets.
-type restating struct{ protocol6Server }
+type restating struct{ collections.Server }
 
 func (s restating) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	call := &caller.Call{}
-	resp, err := s.protocol6Server.PlanResourceChange(caller.With(ctx, call), req)
+	resp, err := s.Server.PlanResourceChange(caller.With(ctx, call), req)
 	if err == nil {
 		resp.UnsafeToUseLegacyTypeSystem = call.Restated //nolint:staticcheck // The flag is deprecated for all but this use.
 	}

@@ -36,8 +36,8 @@ func Run(version string, debug bool) error {
 	if debug {
 		options = append(options, tf6server.WithManagedDebug())
 	}
-	framework := providerserver.NewProtocol6(provider.New(version, engine))
-	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return restating{framework().(protocol6Server)} }, options...)
+	server := restating{provider.NewServer(version, engine)}
+	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return server }, options...)
 }
 
 // Protocol5 serves InfluxDB 1 and 3 alone, because the resources of InfluxDB 2 need nested attributes.

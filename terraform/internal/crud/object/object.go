@@ -119,7 +119,7 @@ func (f Fields) Matches(filter map[string]string) bool {
 }
 
 // Same compares numbers as float64. Terraform sends a configuration's 0.1 with more digits than an import's.
-func Same(a, b tftypes.Value) bool { return a.Equal(b) || rounded(a).Equal(rounded(b)) }
+func Same(a, b tftypes.Value) bool { return Equal(a, b) || Equal(rounded(a), rounded(b)) }
 
 func rounded(value tftypes.Value) tftypes.Value {
 	if value.Type() == nil {
