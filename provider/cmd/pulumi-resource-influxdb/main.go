@@ -44,10 +44,10 @@ func main() {
 		// Under a debugger there is no engine yet, and the bridge must see that.
 		if engine == nil {
 			server, err := pf.NewProviderServer(ctx, engine, info, metadata)
-			return steps.Wrap(server, build()), err
+			return steps.Wrap(server, build(), nil), err
 		}
 		server, err := pf.NewProviderServer(ctx, lean.Log{HostClient: engine}, info, metadata)
-		return steps.Wrap(lean.Server{ResourceProviderServer: server}, build()), err
+		return steps.Wrap(lean.Server{ResourceProviderServer: server}, build(), engine), err
 	})
 	if err != nil {
 		cmdutil.ExitError(err.Error())

@@ -1,12 +1,9 @@
 package steps
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"time"
-
-	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 )
 
 // planTimeVariable lets a preview and the update that follows its saved plan go by one moment. The engine refuses a step
@@ -24,11 +21,4 @@ func planTime() (time.Time, error) {
 		return time.Time{}, fmt.Errorf("%s is %q: give the time of the preview, in RFC 3339 form and not in the future, or unset it", planTimeVariable, text)
 	}
 	return moment, nil
-}
-
-func (s *server) Configure(ctx context.Context, request *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
-	if _, err := planTime(); err != nil {
-		return nil, err
-	}
-	return s.ResourceProviderServer.Configure(ctx, request)
 }

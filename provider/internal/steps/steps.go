@@ -68,11 +68,29 @@ type server struct {
 	rpc.ResourceProviderServer
 	// refreshed holds the URNs whose next Diff belongs to a refresh. unforced holds those that the program gives no forceDestroy.
 	refreshed, unforced sync.Map
+	run                 run
+	// status is nil under a debugger.
+	status Status
 }
 
 // Wrap returns the server for the engine. The build tells this plugin from any other that may have written the state.
-func Wrap(bridge rpc.ResourceProviderServer, build string) rpc.ResourceProviderServer {
-	return &server{ResourceProviderServer: secrets.Wrap(&shortcut{ResourceProviderServer: bridge, build: build, adapter: shim.Adapter{Word: names.Property}})}
+func Wrap(bridge rpc.ResourceProviderServer, build string, status Status) rpc.ResourceProviderServer {
+	quick := &shortcut{ResourceProviderServer: bridge, build: build, adapter: shim.Adapter{Word: names.Property}}
+	return &server{ResourceProviderServer: secrets.Wrap(quick), status: status}
+}
+
+func (s *server) Configure(ctx context.Context, request *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
+	if _, err := planTime(); err != nil {
+		return nil, err
+	}
+	s.run.begin()
+	return s.ResourceProviderServer.Configure(ctx, request)
+}
+
+// attend lets a step that may take long hear of an interrupt, and show how far it is.
+func (s *server) attend(step *Step) {
+	step.Run = s.run.context()
+	step.Show = s.showProgress
 }
 
 // Check is all that the provider sees of the program when the user forces a replacement.
@@ -99,6 +117,7 @@ func (s *server) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffR
 
 func (s *server) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadResponse, error) {
 	ctx, step := begin(ctx, request.GetUrn(), request.GetInputs())
+	s.attend(step)
 	// An import sends no state, and a refresh sends outputs. A `get` sends its arguments as both state and inputs.
 	step.Viewing = request.GetProperties() != nil && proto.Equal(request.GetProperties(), request.GetInputs())
 	response, err := s.ResourceProviderServer.Read(ctx, request)
@@ -118,6 +137,7 @@ func (s *server) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadR
 
 func (s *server) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc.CreateResponse, error) {
 	ctx, step := begin(ctx, request.GetUrn(), nil)
+	s.attend(step)
 	response, err := s.ResourceProviderServer.Create(ctx, request)
 	if err != nil {
 		return nil, err
@@ -132,6 +152,7 @@ func (s *server) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc.C
 
 func (s *server) Update(ctx context.Context, request *rpc.UpdateRequest) (*rpc.UpdateResponse, error) {
 	ctx, step := begin(ctx, request.GetUrn(), request.GetOldInputs(), request.GetIgnoreChanges()...)
+	s.attend(step)
 	response, err := s.ResourceProviderServer.Update(ctx, request)
 	if err != nil {
 		return nil, err
@@ -141,6 +162,7 @@ func (s *server) Update(ctx context.Context, request *rpc.UpdateRequest) (*rpc.U
 
 func (s *server) Delete(ctx context.Context, request *rpc.DeleteRequest) (*emptypb.Empty, error) {
 	ctx, step := begin(ctx, request.GetUrn(), nil)
+	s.attend(step)
 	unforced, _ := s.unforced.Load(request.GetUrn())
 	step.Private, step.ConsentWithdrawn = metaOf(request.GetProperties()).Private, unforced == true
 	return s.ResourceProviderServer.Delete(ctx, request)

@@ -27,9 +27,6 @@ func HalfMade(err error) error {
 	return halfMadeError{err}
 }
 
-// Interruptible gives a Create the context for a long wait, which the user can cut short.
-func Interruptible(ctx context.Context) context.Context { return scopeOf(ctx).interrupt }
-
 func (r *managed[C, M]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	config := object.Of(req.Config.Raw)
 	plan := r.revealing(object.Of(req.Plan.Raw), config, nil)

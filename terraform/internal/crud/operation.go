@@ -72,7 +72,11 @@ type operation[C, M any] struct {
 // begin starts an operation, whose messages hide the secrets of the given objects. It restores their spellings.
 func (r *managed[C, M]) begin(ctx context.Context, diagnostics *diag.Diagnostics, stored private, objects ...object.Fields) (context.Context, *operation[C, M]) {
 	o := &operation[C, M]{managed: r, call: caller.Of(ctx)}
-	ctx, o.Report = report.New(ctx, r.engine, diagnostics)
+	ctx, o.Report = report.New(withRequest(ctx), r.engine, diagnostics)
+	o.Show = o.call.Show
+	if len(objects) > 0 {
+		o.Subject = func() string { return r.subject(objects[0]) }
+	}
 	o.Secrets = func() (secrets []string) {
 		for _, given := range objects {
 			secrets = slices.Concat(secrets, r.secretsIn(ctx, given), r.maybeSecretIn(given))
@@ -117,9 +121,7 @@ type scope struct {
 	consent        promise.Consent
 	ledger         *promise.Ledger
 	judgeRetention func(context.Context, promise.Retention) error
-	// interrupt ends when the user stops the run.
-	interrupt context.Context
-	applied   []string
+	applied        []string
 	// undo, if set, takes back a step that state could not show.
 	undo func(context.Context) error
 }
@@ -127,7 +129,7 @@ type scope struct {
 type scopeKey struct{}
 
 func (o *operation[C, M]) scoped(ctx context.Context, consent promise.Consent) (context.Context, *scope) {
-	s := &scope{consent: consent, ledger: o.ledger(), judgeRetention: o.judgeRetention, interrupt: ctx}
+	s := &scope{consent: consent, ledger: o.ledger(), judgeRetention: o.judgeRetention}
 	return context.WithValue(ctx, scopeKey{}, s), s
 }
 

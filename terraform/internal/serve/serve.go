@@ -4,6 +4,7 @@ package serve
 import (
 	"context"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ const address = "registry.terraform.io/seriesops/influxdb"
 
 // Run serves until the CLI is done. With debug it prints how to attach a CLI, and serves until interrupted.
 func Run(version string, debug bool) error {
+	// The CLIs pass no interrupt on while `apply` refreshes and plans. A terminal sends its Ctrl-C to the provider too.
+	run, release := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer release()
 	engine := dialect.Terraform{OpenTofu: startedByOpenTofu()}
 	offered := strings.Split(os.Getenv("PLUGIN_PROTOCOL_VERSIONS"), ",")
 	if slices.Contains(offered, "5") && !slices.Contains(offered, "6") {
@@ -30,13 +34,13 @@ func Run(version string, debug bool) error {
 		if err != nil {
 			return err
 		}
-		return tf5server.Serve(address, server)
+		return tf5server.Serve(address, func() tfprotov5.ProviderServer { return attending5{server(), run} })
 	}
 	var options []tf6server.ServeOpt
 	if debug {
 		options = append(options, tf6server.WithManagedDebug())
 	}
-	server := restating{provider.NewServer(version, engine)}
+	server := attending6{restating{provider.NewServer(version, engine)}, run}
 	return tf6server.Serve(address, func() tfprotov6.ProviderServer { return server }, options...)
 }
 

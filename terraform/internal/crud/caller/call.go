@@ -29,6 +29,10 @@ type Call struct {
 	PlanTime time.Time
 	// Reading, if set, is the adapter's own record of a refresh that it has made for this call already.
 	Reading any
+	// Run, if set, ends when the user stops the run. It is for an engine that does not then cancel its requests.
+	Run context.Context
+	// Show, if set, puts a line of progress before the user at once. The subject names the object.
+	Show func(ctx context.Context, subject, line string)
 
 	// DeleteFirst is set by a plan whose replacement cannot exist beside the object.
 	DeleteFirst bool

@@ -1,4 +1,4 @@
-// Package report words an operation's errors and warnings for the engine, without the secrets.
+// Package report words an operation's errors, warnings and progress for the engine, without the secrets.
 package report
 
 import (
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -41,15 +42,21 @@ type Report struct {
 	diagnostics *diag.Diagnostics
 	// Secrets is called only when there is a message to word.
 	Secrets func() []string
+	// Show, if set, takes the lines of Progress. Subject names the object that they are about.
+	Show    func(ctx context.Context, subject, line string)
+	Subject func() string
+	pace    pace
 }
 
-// New makes Warn work with the context.
+// New makes Warn and Progress work with the context.
 func New(ctx context.Context, engine dialect.Engine, diagnostics *diag.Diagnostics) (context.Context, *Report) {
 	r := &Report{engine: engine, diagnostics: diagnostics, Secrets: func() []string { return nil }}
+	r.Subject = func() string { return "" }
+	r.pace.next = time.Now().Add(firstLineAfter)
 	return context.WithValue(ctx, reportKey{}, r), r
 }
 
-// Muted drops the warnings given with the context, for a read that only serves a decision.
+// Muted drops the warnings and the progress given with the context, for a read that only serves a decision.
 func Muted(ctx context.Context) context.Context { return context.WithValue(ctx, reportKey{}, nil) }
 
 // Warn shows a warning from any function of a Spec.
