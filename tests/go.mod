@@ -6,6 +6,7 @@ go 1.26
 replace github.com/seriesops/pulumi-influxdb/terraform => ../terraform
 
 require (
+	github.com/creack/pty v1.1.24
 	github.com/hashicorp/go-version v1.9.0
 	github.com/hashicorp/hcl-lang v0.0.0-20240326153306-49d737897778
 	github.com/hashicorp/hcl/v2 v2.24.0
