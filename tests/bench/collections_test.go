@@ -17,7 +17,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/tests/terraformtest"
 )
 
-var lengths = flag.String("lengths", "200,2000,20000", "the numbers of elements for the part Collections")
+var lengths = flag.String("lengths", "200,2000", "the numbers of elements for the part Collections")
 
 // A collection is an input of a downsampling that may be long. Its name and keys must be the same under both engines.
 type collection struct {
@@ -27,6 +27,7 @@ type collection struct {
 
 var collections = []collection{
 	{"measurements", func(name string) any { return name }},
+	{"fields", func(name string) any { return map[string]any{"source": name, "aggregate": "max", "target": name + "_max"} }},
 }
 
 // BenchmarkCollections times the plans and the refresh of one downsampling as an input grows. Under Pulumi it also

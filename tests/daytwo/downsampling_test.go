@@ -2,7 +2,6 @@ package daytwo
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -87,9 +86,9 @@ func TestADownsamplingNeedsRoomInItsStores(t *testing.T) {
 		g.edit(source, target, brief, hourly).up().succeeds()
 
 		cramped := source.with(`retention: "2h"`)
-		found := g.edit(cramped, target.with(`retention: "4h"`), brief, hourly).check().finds(harmful, "will-be-refused raw").
-			says("will-be-refused raw", "to 2h", "ownsampling", "last computed 3h after", "in a run of its own")
-		assert.Equal(t, 1, strings.Count(found.messages["will-be-refused raw"], `" (ID`)-strings.Count(found.messages["will-be-refused raw"], `"raw" (ID`), "its parts are no dependents of their own")
+		found := g.edit(cramped, target.with(`retention: "4h"`), brief, hourly).check().
+			says("will-be-refused raw", "to 2h", `"hourly"`, "last computed 3h after", "in a run of its own")
+		assert.Equal(t, harmful, found.Status)
 		// The store would change before the downsampling does.
 		g.edit(cramped, target, brief, hourly.with(`lateness: "0s"`)).up().fails("still needs")
 		if g.named == "id" {

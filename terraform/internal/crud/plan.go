@@ -152,7 +152,7 @@ func (o *operation[C, M]) draftUpdate(ctx context.Context, d draft) (*Change[M],
 		return &Change[M]{}, err
 	}
 	// Plan may have found that a differing value means the same as before.
-	change.replaced = slices.DeleteFunc(change.replaced, func(name string) bool { return d.plan[name].Equal(d.prior[name]) })
+	change.replaced = slices.DeleteFunc(change.replaced, func(name string) bool { return object.Equal(d.plan[name], d.prior[name]) })
 	if change.sameMeaning && !change.Replacing() {
 		o.keepImportedForm(d)
 	}

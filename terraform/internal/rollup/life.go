@@ -16,8 +16,7 @@ import (
 // create backfills first, and then makes what the server runs. So a run that fails or is killed in the backfill leaves
 // only correct points behind, and the next one is a plain create.
 func (j Job) create(ctx context.Context) error {
-	now, waiting := time.Now(), crud.Interruptible(ctx)
-	w, d, err := j.prepare(ctx, now)
+	w, d, err := j.prepare(ctx, time.Now())
 	if err == nil {
 		w, err = w.admit(ctx, d, "")
 	}
@@ -25,26 +24,10 @@ func (j Job) create(ctx context.Context) error {
 		return err
 	}
 	d.Key = rand.Text()
-	own := w.succeed(ctx, &d)
-	start := d.Since
-	if d.Backfill > 0 {
-		start = sooner(start, d.backfillStart(now))
-	}
-	// Where another rollup has stopped, this one goes on.
-	last, continues, err := w.newestHeld(waiting, d, Span{d.horizon(w.target.Retention), d.ceil(now)})
-	if err != nil {
+	// Only one that is put back after a failed replacement has a past. It must run again, even after an interrupt.
+	_, putBack := j.Model.covered()
+	if err := w.takeUp(crud.Interruptible(ctx), &d); err != nil && !putBack {
 		return err
-	}
-	if continues {
-		if err := w.refuseForeign(waiting, d, start, own); err != nil {
-			return err
-		}
-		start = sooner(start, last.Start)
-	}
-	if start.Before(d.Since) || d.Backfill > 0 {
-		if err := w.backfill(waiting, &d, start); err != nil {
-			return err
-		}
 	}
 	if err := j.Server.Install(ctx, d); err != nil {
 		return err
@@ -52,6 +35,29 @@ func (j Job) create(ctx context.Context) error {
 	j.Model.Show(d, nil)
 	w.warnOfLeftOut(ctx)
 	return nil
+}
+
+// takeUp writes the past of a new downsampling: its backfill, and all since the last window of a rollup before it.
+func (w work) takeUp(ctx context.Context, d *Definition) error {
+	own := w.succeed(ctx, d)
+	start := d.Since
+	if d.Backfill > 0 {
+		start = sooner(start, d.backfillStart(d.Made))
+	}
+	last, continues, err := w.newestHeld(ctx, *d, Span{d.horizon(w.target.Retention), d.ceil(d.Made)})
+	if err != nil {
+		return err
+	}
+	if continues {
+		if err := w.refuseForeign(ctx, *d, start, own); err != nil {
+			return err
+		}
+		start = sooner(start, last.Start)
+	}
+	if start.Equal(d.Since) && d.Backfill == 0 {
+		return nil
+	}
+	return w.backfill(ctx, d, start)
 }
 
 // backfill moves CoveredSince back as far as it gets.

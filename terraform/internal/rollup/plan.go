@@ -90,7 +90,7 @@ func (j Job) plan(ctx context.Context, prior *Job, replacing bool, up func(conte
 		return nil, err
 	}
 	if j.known() && (before == nil || d.reachesBeyond(before.rule())) {
-		if err := j.rehearse(ctx, d, prior, replacing); report.IsInvalid(err) {
+		if err := j.rehearse(crud.Interruptible(ctx), d, prior, replacing); report.IsInvalid(err) {
 			return nil, err
 		}
 	}

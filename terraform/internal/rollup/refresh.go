@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
@@ -35,7 +36,7 @@ func (j Job) Refresh(ctx context.Context, d Definition, drifts []string) error {
 	if w.room() != d.Room {
 		j.Model.addDrift("the retention of the source or the target has changed")
 	}
-	err = w.inspect(ctx, d, covered)
+	err = w.inspect(crud.Interruptible(ctx), d, covered)
 	// Credentials that may only read the configuration, as a pull request's do, must still get their plan.
 	if failure, refused := influx.HasStatus(err, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound); refused {
 		report.Warn(ctx, "The target was not compared with the source", "To find missing windows, the credentials must be able to read both: %s.", failure)

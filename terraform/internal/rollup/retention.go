@@ -87,7 +87,7 @@ func (j Job) backlog(ctx context.Context, attribute string, change promise.Reten
 		return backlog, err
 	}
 	expiring := d.expiring(change)
-	missing, err := w.newestGap(ctx, d, expiring, expiring.Start)
+	missing, err := w.newestGap(crud.Interruptible(ctx), d, expiring, expiring.Start)
 	switch {
 	case errors.Is(err, ErrUnprepared):
 		backlog.Refusal = fmt.Errorf("nothing tells which points it has rolled up, since %w: refresh and update it", err)
