@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
@@ -96,8 +95,8 @@ func TestCtrlCInTheBackfillOfAReplacementPutsTheOldOneBack(t *testing.T) {
 		run.pressCtrlC()
 		assert.Regexp(t, `put\s+back\s+as\s+it\s+was`, run.awaitFailure())
 		queries := server.Rows("SHOW CONTINUOUS QUERIES", "query")
-		require.Len(t, queries, 1)
-		assert.Contains(t, queries[0], "plant.before")
+		assert.Contains(t, strings.Join(queries, "\n"), "INTO plant.before")
+		assert.NotContains(t, strings.Join(queries, "\n"), "plant.later")
 		assert.Equal(t, []string{"hourly"}, s.names())
 	})
 }

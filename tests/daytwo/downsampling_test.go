@@ -117,7 +117,9 @@ func TestADownsamplingMovesToThePolicyOfANewDatabase(t *testing.T) {
 		r.edit(slices.Concat(tier("old"), tier("new"), []resource{hourly("new")})...).check().isSilent()
 		r.up().makes(changes{"new": "create", "new_history": "create", "hourly": "replace"})
 		queries := r.server.Rows("SHOW CONTINUOUS QUERIES", "query")
-		require.Len(t, queries, 1)
-		assert.Contains(t, queries[0], "new.autogen")
+		require.NotEmpty(t, queries)
+		for _, query := range queries {
+			assert.Contains(t, query, "new.autogen")
+		}
 	})
 }

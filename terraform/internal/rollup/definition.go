@@ -39,6 +39,8 @@ type History struct {
 	WrittenSince time.Time `json:"writtenSince,omitzero"`
 	// Earlier are the times with windows of another length than Every. Each begins where the last one ends.
 	Earlier []Period `json:"earlier,omitempty"`
+	// Feeding is how long after its end other downsamplings may still write into a window of the source.
+	Feeding time.Duration `json:"feeding,omitempty"`
 	// Schema is what the generation knew of the stores' fields, if its queries depend on that.
 	Schema json.RawMessage `json:"schema,omitempty"`
 }

@@ -21,7 +21,7 @@ func (w work) fill(ctx context.Context, doing string, d Definition, span Span) (
 	if err != nil {
 		return span.Stop, err
 	}
-	steps := w.throughSource(doing, d, span.Start)
+	steps := w.throughSource(ctx, doing, d, span.Start)
 	steps.visit = func(d Definition, step Span) (float64, error) {
 		if !holdsAny || !step.Start.Before(newestHeld.Stop) {
 			return w.write(ctx, d, step, nil)
@@ -44,7 +44,7 @@ func (w work) finish(ctx context.Context, d Definition, until time.Time) error {
 	if err != nil {
 		return err
 	}
-	steps := w.throughSource("Counting late points", d, d.floor(later(since, d.Since)))
+	steps := w.throughSource(ctx, "Counting late points", d, d.floor(later(since, d.Since)))
 	steps.visit = func(d Definition, step Span) (float64, error) { return w.write(ctx, d, step, nil) }
 	_, err = steps.from(ctx, d, until)
 	return err

@@ -23,7 +23,7 @@ func (g gap) String() string {
 func (w work) newestGap(ctx context.Context, d Definition, span Span, optional time.Time) (newest *gap, err error) {
 	const patience = 3 * time.Second
 	began := time.Now()
-	steps := w.throughSource("The search for missing windows", d, span.Start)
+	steps := w.throughSource(ctx, "The search for missing windows", d, span.Start)
 	steps.visit = func(d Definition, step Span) (float64, error) {
 		if !step.Stop.After(optional) && time.Since(began) > patience {
 			return 0, errEnough
@@ -80,7 +80,7 @@ func (w work) due(d Definition) time.Time {
 	if w.RunsAtWindowEnds {
 		wait = d.WholeWindows()
 	}
-	return later(d.Since, d.floor(time.Now().Add(-wait-slack)))
+	return later(d.Since, d.floor(time.Now().Add(-wait-d.Feeding-slack)))
 }
 
 // awaitsClients tells whether the server has restarted so lately that clients may still send what they buffered.
@@ -99,7 +99,7 @@ func (w work) withoutLost(ctx context.Context, d Definition, covered Span) (sinc
 	}
 	lost := Span{Stop: unseen.Stop}
 	steps := walk{
-		doing: "The search for lost windows", store: w.target, start: func() time.Time { return unseen.Start },
+		doing: "The search for lost windows", start: func() time.Time { return unseen.Start },
 		newest: func(_ context.Context, _ Definition, in Span) (time.Time, bool, error) {
 			return in.Stop.Add(-1), true, nil
 		},

@@ -46,6 +46,23 @@ func testGaps(_ *testing.T, r rig) {
 	})
 }
 
+// testTiers has the second tier read the first one's results, with a lateness that does not allow for them.
+func testTiers(t *testing.T, r rig) {
+	r.needsPlugins()
+	first := r.stores()
+	second := first.fed().reversed()
+	points := hourly(5)
+	first.write(lineProtocol(points))
+	defer r.destroy(r.create(r.config(first, values{"every": "1s", "lateness": "5s", "aggregates": []string{"sum"}, "backfill": "1d"})))
+	defer r.destroy(r.create(r.config(second, values{"every": "4s", "lateness": "3s", "fields": []values{field("sum_v", "sum", "sum_v")}, "backfill": "1d"})))
+	for range 20 {
+		points = append(points, point{"m", nil, "v", 1.0, time.Now()})
+		first.write(lineProtocol(points[len(points)-1:]))
+		time.Sleep(300 * time.Millisecond)
+	}
+	r.await(rolledUp(points, 4*time.Second, "sum"), second)
+}
+
 func testShortening(t *testing.T, r rig) {
 	r.needsPlugins()
 	s := r.stores()

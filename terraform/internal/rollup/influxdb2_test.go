@@ -29,7 +29,7 @@ var influxDB2 = generation{
 	isStep: func(r *testserver.Request) bool {
 		return r.URL.Path == "/api/v2/query" && bytes.Contains(r.Content, []byte(`\u003e to(`))
 	},
-	own:      map[string]func(*testing.T, rig){"types that change": testRetypedField, "another organization": testForeignBucket, "reserved tags": testReservedTags, "a member": testMember},
+	own:      map[string]func(*testing.T, rig){"types that change": testRetypedField, "another organization": testForeignBucket, "reserved tags": testReservedTags, "a member": testMember, "a split window": testSplitWindow},
 	unsigned: true, lastRun: true, stampsAtEnd: true, shards: true, atOnce: 8,
 }
 
@@ -146,6 +146,26 @@ func testReservedTags(t *testing.T, r rig) {
 	good := []point{{"good", nil, "v", 1.5, time.Now()}}
 	s.write("bad,_value=x v=1\n" + lineProtocol(good))
 	r.await(rolledUp(good, 2*time.Second, "mean"), s)
+}
+
+// testSplitWindow has a field that changes its type in a window, which is late enough for the task to write.
+func testSplitWindow(t *testing.T, r rig) {
+	every, s := 7*time.Second, r.stores()
+	r.setRetention(r.provider, s, "forever").OK(t)
+	config := r.config(s, values{"every": "7s", "lateness": "3h", "aggregates": []string{"count"}})
+	made := r.create(config)
+	defer r.destroy(made)
+	end := windowsBack(time.Hour, 0)[0]
+	if windowOf(end, every).Equal(end) || time.Since(end) < every {
+		end = end.Add(-time.Hour)
+	}
+	if windowOf(end, every).Equal(end) {
+		end = end.Add(-time.Hour)
+	}
+	steady := []point{{"m", nil, "w", 1.5, end.Add(-1)}, {"m", nil, "w", 1.5, end}, {"m", nil, "v", int64(1), end.Add(-time.Minute)}}
+	s.write(lineProtocol([]point{{"m", nil, "v", 1.5, end}}))
+	s.write(lineProtocol(append(steady, point{"m", nil, "v", int64(1), end.Add(-1)})))
+	r.await(rolledUp(steady, every, "count"), s)
 }
 
 func testMember(t *testing.T, r rig) {

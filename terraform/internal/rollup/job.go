@@ -68,9 +68,12 @@ func (d *Definition) begin(now time.Time) {
 }
 
 // prepare reads the stores for a create or an update, and refuses those that keep points too briefly.
-func (j Job) prepare(ctx context.Context, now time.Time) (work, Definition, error) {
-	d := j.declared(now)
+func (j Job) prepare(ctx context.Context) (work, Definition, error) {
 	w, err := j.open(ctx)
+	if err == nil {
+		err = j.awaitFeeders(ctx)
+	}
+	d := j.declared(time.Now())
 	if err != nil {
 		return w, d, err
 	}
@@ -90,4 +93,12 @@ func (w work) admit(ctx context.Context, d Definition, ownID string) (_ work, er
 		return w, err
 	}
 	return w, w.refuseNeighbours(ctx, d, ownID)
+}
+
+// feeding matters only where a window is written once. Elsewhere the feeders write early, and the reader reads again.
+func (w work) feeding(d Definition) time.Duration {
+	if !w.WritesOnce {
+		return 0
+	}
+	return feedingTime(w.neighbours, d.Source, map[string]bool{})
 }

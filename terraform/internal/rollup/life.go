@@ -16,14 +16,16 @@ import (
 // create backfills first, and then makes what the server runs. So a run that fails or is killed in the backfill leaves
 // only correct points behind, and the next one is a plain create.
 func (j Job) create(ctx context.Context) error {
-	w, d, err := j.prepare(ctx, time.Now())
+	defer j.announce(ctx)()
+	w, d, err := j.prepare(ctx)
 	if err == nil {
 		w, err = w.admit(ctx, d, "")
 	}
 	if err != nil {
 		return err
 	}
-	d.Key = rand.Text()
+	d.Key, d.Feeding = rand.Text(), w.feeding(d)
+	d.begin(d.Made)
 	// Only one that is put back after a failed replacement has a past. It must run again, even after an interrupt.
 	_, putBack := j.Model.covered()
 	if err := w.takeUp(crud.Interruptible(ctx), &d); err != nil && !putBack {
@@ -83,18 +85,24 @@ func (w work) backfill(ctx context.Context, d *Definition, start time.Time) erro
 // update first brings the old rule's windows up to date, then hands the later ones to the new schedule, and backfills last.
 // It records how far a backfill came, so that the next run goes on from there.
 func (j Job) update(ctx context.Context, prior Job) error {
-	now, waiting := time.Now(), crud.Interruptible(ctx)
+	defer j.announce(ctx)()
+	w, d, err := j.prepare(ctx)
+	if err != nil {
+		return err
+	}
+	now, waiting := d.Made, crud.Interruptible(ctx)
 	old, err := prior.installed(ctx, now)
-	if err != nil {
-		return err
-	}
-	w, d, err := j.prepare(ctx, now)
-	if err == nil && d.reachesBeyond(old.Rule) {
+	switch {
+	case err != nil:
+	case d.reachesBeyond(old.Rule):
 		w, err = w.admit(ctx, d, prior.id())
+	case j.WritesOnce:
+		w.neighbours, err = j.Server.Neighbours(ctx)
 	}
 	if err != nil {
 		return err
 	}
+	old.Feeding = w.feeding(d)
 	d.History = old.History
 	d.Made = now.UTC()
 	if settled := old.unsettled(now); settled.After(old.Since) && !w.awaitsClients(ctx, old, 0) {

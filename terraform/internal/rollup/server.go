@@ -20,6 +20,8 @@ type Points interface {
 	Store(ctx context.Context, end End) (Store, error)
 	// Newest is the time of the newest point to roll up, or a later time in its window.
 	Newest(ctx context.Context, d Definition, in Span) (newest time.Time, found bool, err error)
+	// KeepsTypes tells whether each field of the source is known to have one type in all shards.
+	KeepsTypes(ctx context.Context, d Definition) bool
 	// Results computes the span's windows, and writes nothing.
 	Results(ctx context.Context, d Definition, in Span) (Results, error)
 	// Roll writes the span's windows in the fastest way. The load is the share that it used of what one call can hold, or

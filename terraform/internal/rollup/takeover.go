@@ -104,7 +104,7 @@ func (t *tally) verdict(d Definition, traits Traits) (finding, remedy string) {
 // newest windows, and at all since the given time. It passes over the values that own recognises.
 func (w work) refuseForeign(ctx context.Context, d Definition, since time.Time, own func(Cell) bool) error {
 	c, stamps := comparison{}, map[int64]bool{}
-	steps := w.throughSource("Comparing with the target's values", d, d.ceil(earliest))
+	steps := w.throughSource(ctx, "Comparing with the target's values", d, d.ceil(earliest))
 	steps.newest = func(ctx context.Context, d Definition, in Span) (time.Time, bool, error) {
 		window, found, err := w.newestHeld(ctx, d, in)
 		return window.Start, found, err

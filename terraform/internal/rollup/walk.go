@@ -15,7 +15,7 @@ const (
 	firstStep   = time.Hour
 	stepTime    = 5 * time.Second
 	stepLoad    = 0.6
-	mostGrowth  = 16
+	mostGrowth  = 48
 	shrinkage   = 4
 	mostWindows = 10_000
 	longestStep = 10 * 365 * duration.Day
@@ -30,8 +30,8 @@ var errEnough = errors.New("enough")
 type walk struct {
 	// doing starts the line that shows its progress.
 	doing string
-	// store is the one whose shards the steps stay within, so that each step sees one type of a field.
-	store Store
+	// shards, if set, is the store whose shards the steps stay within, so that each step sees one type of a field.
+	shards func() Store
 	// start is asked before each step, since points expire while the walk goes on.
 	start func() time.Time
 	// newest finds a time in the newest window that has points.
@@ -97,14 +97,24 @@ func (w walk) next(ctx context.Context, d Definition, stop time.Time, length tim
 func (w walk) fitted(span Span, every, length time.Duration) Span {
 	windows := max(1, min(mostWindows, length/every))
 	lastWindow := span.Stop.Add(-every)
-	inShard := sooner(lastWindow, ceil(w.store.ShardAt(span.Stop.Add(-1)).Start, every))
-	return Span{later(later(span.Start, inShard), span.Stop.Add(-windows*every)), span.Stop}
+	span.Start = later(span.Start, span.Stop.Add(-windows*every))
+	if w.shards != nil && span.Start.Before(lastWindow) {
+		shard := w.shards().ShardAt(span.Stop.Add(-1))
+		span.Start = later(span.Start, sooner(lastWindow, ceil(shard.Start, every)))
+	}
+	return span
 }
 
 // throughSource is a walk over the windows that the source holds whole and the target still takes.
-func (w work) throughSource(doing string, d Definition, start time.Time) walk {
+func (w work) throughSource(ctx context.Context, doing string, d Definition, start time.Time) walk {
 	return walk{
-		doing: doing, store: w.source, newest: w.Server.Newest,
+		doing: doing, newest: w.Server.Newest,
+		shards: func() Store {
+			if w.source.Shard == 0 || w.Server.KeepsTypes(ctx, d) {
+				return Store{}
+			}
+			return w.source
+		},
 		start: func() time.Time { return later(start, d.horizon(w.room())) },
 	}
 }

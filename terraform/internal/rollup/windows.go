@@ -66,7 +66,9 @@ func (d Definition) floor(moment time.Time) time.Time { return floor(moment, d.e
 func (d Definition) ceil(moment time.Time) time.Time { return ceil(moment, d.everyAt(moment)) }
 
 // unsettled is the start of the oldest window that a late point may still join.
-func (d Definition) unsettled(now time.Time) time.Time { return d.floor(now.Add(-d.Lateness)) }
+func (d Definition) unsettled(now time.Time) time.Time {
+	return d.floor(now.Add(-max(d.Lateness, d.Feeding)))
+}
 
 // during narrows the Definition to the one length of window that holds the moment, and says since when that applies.
 func (d Definition) during(moment time.Time) (narrowed Definition, since time.Time) {

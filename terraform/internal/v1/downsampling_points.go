@@ -131,6 +131,18 @@ func (p downsamplingPoints) Newest(ctx context.Context, d rollup.Definition, in 
 	return p.newest(ctx, d, d.Source, ".", in)
 }
 
+func (p downsamplingPoints) KeepsTypes(ctx context.Context, d rollup.Definition) bool {
+	all, err := p.fieldsFor(ctx, d)
+	for _, fields := range all {
+		for _, field := range fields {
+			if len(field.Types) > 1 {
+				return false
+			}
+		}
+	}
+	return err == nil
+}
+
 func (p downsamplingPoints) NewestHeld(ctx context.Context, d rollup.Definition, stamps rollup.Span) (time.Time, bool, error) {
 	return p.newest(ctx, d, d.Target, d.TargetPattern(), stamps)
 }

@@ -52,6 +52,7 @@ type pluginSchedule struct {
 	Interval float64        `json:"interval"`
 	// Margin is the time that a run may take to read the oldest window before it expires.
 	Margin float64 `json:"margin"`
+	Key    string  `json:"key"`
 	Since  int64   `json:"since"`
 	Made   int64   `json:"made"`
 	// Room, and the target's columns that conflict, serve the versions on which the plugin cannot look for itself.
@@ -70,7 +71,7 @@ func intervalOf(d rollup.Definition) time.Duration { return min(d.Interval(), ti
 func pluginScheduleOf(d rollup.Definition) pluginSchedule {
 	job := pluginSchedule{
 		pluginRule: pluginRuleOf(d), Lateness: d.Lateness.Seconds(), Interval: intervalOf(d).Seconds(), Margin: intervalOf(d).Seconds() / 2,
-		Since: d.Since.Unix(), Made: d.Made.Unix(), Room: d.Room.Seconds(), Held: d.Schema,
+		Key: d.Key, Since: d.Since.Unix(), Made: d.Made.Unix(), Room: d.Room.Seconds(), Held: d.Schema,
 	}
 	for _, period := range d.Schedule() {
 		next := pluginPeriod{Every: int64(period.Every.Seconds())}

@@ -79,6 +79,8 @@ func (p *downsamplingPoints) Newest(ctx context.Context, d rollup.Definition, in
 	return p.client.Newest(ctx, d.Source, chosen, in.Start, in.Stop)
 }
 
+func (*downsamplingPoints) KeepsTypes(context.Context, rollup.Definition) bool { return true }
+
 func (p *downsamplingPoints) heldSelections(ctx context.Context, d rollup.Definition) ([]influxv3.Selection, error) {
 	tables, err := p.client.Columns(ctx, d.Target)
 	origin := d.Origins()

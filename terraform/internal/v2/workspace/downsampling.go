@@ -23,9 +23,8 @@ type downsamplingModel struct {
 }
 
 func downsamplingJob(c *influxv2.Client, m *downsamplingModel) rollup.Job {
-	points := downsamplingPoints{c, m.OrgID.ValueString(), map[string]rollup.Store{}, map[string]map[string]string{}}
 	return rollup.Job{
-		Server: downsamplingServer{points, m}, Model: &m.Model,
+		Server: downsamplingServer{newDownsamplingPoints(c, m.OrgID.ValueString()), m}, Model: &m.Model,
 		Source: rollup.End{Attribute: "source_bucket_id", Value: m.SourceBucketID},
 		Target: rollup.End{Attribute: "target_bucket_id", Value: m.TargetBucketID},
 	}

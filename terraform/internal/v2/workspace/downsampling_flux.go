@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,7 +46,8 @@ type downsamplingScript struct {
 	// FieldPattern, if set, chooses the fields to read. Excluded are the measurements to leave unread.
 	FieldPattern string
 	Excluded     []string
-	// NewestShard is when the last shard of the Span starts.
+	// OneType tells that each field has one in all shards. Otherwise NewestShard is when the last shard of the Span starts.
+	OneType     bool
 	NewestShard time.Time
 	// Shards, if set, are the parts of the Span, whose numbers are all read as floats.
 	Shards []rollup.Span
@@ -84,16 +86,33 @@ func (s downsamplingScript) LatenessInRuns() time.Duration {
 	return (s.Lateness + s.Interval() - 1).Truncate(s.Interval())
 }
 
-// Shard is the length of the target's shards, which the Schema holds. A server without shards counts as having long ones.
-func (s downsamplingScript) Shard() time.Duration {
-	shard, _ := duration.Parse(strings.Trim(string(s.Schema), `"`))
-	return cmp.Or(shard, 365*duration.Day)
+// shardLengths are the Schema of a Definition. A field keeps its type within a shard.
+type shardLengths struct {
+	Source time.Duration `json:"source"`
+	Target time.Duration `json:"target"`
 }
 
-// ShardOffset is how long before the Unix epoch a shard starts.
-func (s downsamplingScript) ShardOffset() time.Duration {
-	epoch := time.Unix(0, 0)
-	return epoch.Sub(rollup.Store{Shard: s.Shard()}.ShardAt(epoch).Start)
+// A shardGrid has a shard that starts Offset before the Unix epoch.
+type shardGrid struct{ Length, Offset time.Duration }
+
+// gridOf takes a server without shards to have long ones.
+func gridOf(length time.Duration) shardGrid {
+	epoch, store := time.Unix(0, 0), rollup.Store{Shard: cmp.Or(length, 365*duration.Day)}
+	return shardGrid{store.Shard, epoch.Sub(store.ShardAt(epoch).Start)}
+}
+
+func (s downsamplingScript) shardLengths() (lengths shardLengths) {
+	_ = json.Unmarshal(s.Schema, &lengths) // One that was edited out of shape gives another script, which is drift.
+	return lengths
+}
+
+func (s downsamplingScript) SourceShard() shardGrid { return gridOf(s.shardLengths().Source) }
+func (s downsamplingScript) TargetShard() shardGrid { return gridOf(s.shardLengths().Target) }
+
+// SplitsWindows tells whether the script is a task's in whose windows a shard of the source can end.
+func (s downsamplingScript) SplitsWindows() bool {
+	shards := s.SourceShard()
+	return s.Name != "" && slices.ContainsFunc(s.Schedule(), func(p rollup.Period) bool { return shards.Length%p.Every != 0 || shards.Offset%p.Every != 0 })
 }
 
 // AnyNeedsNumbers tells whether the script must tell the fields' types apart.

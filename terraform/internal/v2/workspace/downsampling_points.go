@@ -25,6 +25,19 @@ type downsamplingPoints struct {
 	stores map[string]rollup.Store
 	// badTags holds what unreadable has found, by its script.
 	badTags map[string]map[string]string
+	// keepsTypes holds what KeepsTypes has found, by bucket.
+	keepsTypes map[string]bool
+}
+
+func newDownsamplingPoints(c *influxv2.Client, orgID string) downsamplingPoints {
+	return downsamplingPoints{c, orgID, map[string]rollup.Store{}, map[string]map[string]string{}, map[string]bool{}}
+}
+
+func (p downsamplingPoints) KeepsTypes(ctx context.Context, d rollup.Definition) bool {
+	if _, asked := p.keepsTypes[d.Source]; !asked {
+		p.keepsTypes[d.Source] = p.client.KeepsTypes(ctx, p.orgID, d.Source)
+	}
+	return p.keepsTypes[d.Source]
 }
 
 func (p downsamplingPoints) Store(ctx context.Context, end rollup.End) (rollup.Store, error) {
@@ -86,7 +99,10 @@ func (p downsamplingPoints) run(ctx context.Context, script downsamplingScript, 
 }
 
 func (p downsamplingPoints) newest(ctx context.Context, script downsamplingScript) (newest time.Time, found bool, err error) {
-	script.NewestShard = p.stores[script.Source].ShardAt(script.Span.Stop.Add(-1)).Start
+	script.OneType = p.keepsTypes[script.Source]
+	if !script.OneType {
+		script.NewestShard = p.stores[script.Source].ShardAt(script.Span.Stop.Add(-1)).Start
+	}
 	rows, err := p.run(ctx, script, "newest")
 	if len(rows) == 0 {
 		return newest, false, err
@@ -109,6 +125,9 @@ func (p downsamplingPoints) NewestHeld(ctx context.Context, d rollup.Definition,
 // retyped finds the fields whose type at the end of the script's span is not that at its start. The span's own query
 // would see only the older type. A longer span than one window is too much then.
 func (p downsamplingPoints) retyped(ctx context.Context, script downsamplingScript) (columns []rollup.Column, err error) {
+	if p.KeepsTypes(ctx, script.Definition) {
+		return nil, nil
+	}
 	rows, err := p.run(ctx, script, "retyped")
 	if len(rows) > 0 && script.Span.Stop.Sub(script.Span.Start) > script.Every {
 		return nil, rollup.ErrTooMuch

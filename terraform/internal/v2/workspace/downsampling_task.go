@@ -11,7 +11,6 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
@@ -126,9 +125,8 @@ func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []rollup
 	return neighbours, err
 }
 
-// withShards notes the length of the target's shards, within which a field keeps its type.
 func (s downsamplingServer) withShards(d rollup.Definition) rollup.Definition {
-	d.Schema, _ = json.Marshal(duration.Format(s.stores[d.Target].Shard)) // A string always encodes.
+	d.Schema, _ = json.Marshal(shardLengths{s.stores[d.Source].Shard, s.stores[d.Target].Shard}) // Plain data always encodes.
 	return d
 }
 

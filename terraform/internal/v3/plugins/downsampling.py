@@ -295,6 +295,23 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
             progress[table.name] = stop
             windows *= 2
 
+    def feeders_of(database: str) -> Any:
+        """How far each downsampling is that writes a database. All triggers share this dictionary."""
+        key = f"downsampling into {database}"
+        feeders = local.cache.get(key, default={}, use_global=True)
+        local.cache.put(key, feeders, use_global=True)
+        return feeders
+
+    def publish(state: dict[str, Any]) -> None:
+        """The entry lapses if this trigger stops running, so that it holds nobody up for good."""
+        lapses = time.time() + 3 * job["interval"] + 10
+        feeders_of(job["target"])[job["key"]] = SimpleNamespace(lapses=lapses, due=state["due"], tables=state["progress"])
+
+    def fed_until(table: Any, due: int) -> int:
+        """A window of another downsampling's target is whole only once that one has passed it."""
+        feeders = [feeder for feeder in list(feeders_of(job["source"]).values()) if feeder.lapses > now]
+        return min([due] + [floor(feeder.tables.get(table.name, feeder.due)) for feeder in feeders])
+
     def scheduled_run() -> dict[str, Any]:
         # The server's cache is empty after a restart, and a trigger's own part of it after a pause too.
         started = local.cache.get("downsampling started", default=now, use_global=True)
@@ -303,8 +320,10 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
         progress = state["progress"]
         due = floor(now - job["lateness"])
         if state["due"] is not None and min(progress.values(), default=state["due"]) >= due <= state["due"]:
+            publish(state)
             return {"failures": state["failures"]}
 
+        publish(state | {"due": state["due"] or job["since"]})
         kept = room()
         whole = job["since"] if kept == math.inf else max(job["since"], end_of(now - kept + job["margin"] - 1))
         # Clients that buffered during an outage get their lateness from the restart, while no window would expire.
@@ -318,12 +337,14 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
                 if table.parts:
                     known = state["progress"].get(table.name, state["due"])
                     progress[table.name] = max(whole, known or resume(table, held.get(table.name, {})))
-                    catch_up(table, progress, due)
+                    catch_up(table, progress, fed_until(table, due))
             except Exception as error:
                 progress.setdefault(table.name, 0)
                 failures.append(f"{table.name}: {cause_of(error)}")
             failures += sorted(table.left_out)
-        local.cache.put("state", {"due": max(due, job["since"]), "progress": progress, "failures": failures})
+        state = {"due": max(due, job["since"]), "progress": progress, "failures": failures}
+        local.cache.put("state", state)
+        publish(state)
         return {"failures": failures}
 
     try:
