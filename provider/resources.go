@@ -1,6 +1,6 @@
 // Package provider maps the framework provider in terraform/ to Pulumi.
 //
-// Names follow from rules (internal/names) and the rest from each kind's facts, so a new resource needs no edit here.
+// Names follow from rules (internal/names) and the rest from each kind's Spec, so a new resource needs no edit here.
 package provider
 
 import (
@@ -52,7 +52,7 @@ func Provider(version string) (info.Provider, *Vocabulary) {
 		mapping := &info.Resource{Tok: tokens.Type(names.ResourceToken(name)), Fields: unpluralised(resource.Schema())}
 		mapping.PreCheckCallback = dropRepeats(carrier, name, resource.Schema())
 		renameForCSharp(mapping, name, resource.Schema())
-		applyFacts(mapping, catalog[name])
+		applyAttrs(mapping, catalog[name].Attrs())
 		provider.Resources[name] = mapping
 	}
 	for name, lookup := range bridged.DataSourcesMap().Range {

@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-// Ledger is what one run has learnt of its resources.
-type Ledger = promise.Ledger
+// Run is what is known of one run's steps.
+type Run = rules.Run
 
 // Adapter reaches a configured provider's kinds past the framework. The methods of crud.Kind say what it can ask.
 type Adapter struct {
@@ -26,15 +26,19 @@ func (a *Adapter) Configuring(ctx context.Context) context.Context {
 	return provider.Observed(ctx, func(engine dialect.Engine, connection *crud.Connection) { a.engine, a.connection = engine, connection })
 }
 
-// Premises are the settings that a plan may rest on.
-func (a *Adapter) Premises() string { return a.connection.Premises() }
+// PlanSettings are the settings that a plan may rest on.
+func (a *Adapter) PlanSettings() string { return a.connection.PlanSettings() }
 
-// Keep takes a Spec's name, and a state as decoded JSON.
-func (a *Adapter) Keep(ctx context.Context, kind string, state map[string]any, private []byte) bool {
-	return a.connection.Kind(kind).Keep(ctx, a.connection, crud.Held{Engine: a.engine, Word: a.Word, State: state, Private: private})
+// PlanUnchanged takes a Spec's name, and a state as decoded JSON.
+func (a *Adapter) PlanUnchanged(ctx context.Context, kind string, state map[string]any, private []byte) bool {
+	return a.connection.Kind(kind).PlanUnchanged(ctx, a.connection, a.stored(state, private))
 }
 
-// Unchanged takes the same.
-func (a *Adapter) Unchanged(ctx context.Context, kind string, state map[string]any, private []byte) bool {
-	return a.connection.Kind(kind).Unchanged(ctx, a.connection, crud.Held{Engine: a.engine, Word: a.Word, State: state, Private: private})
+// ReadUnchanged takes the same.
+func (a *Adapter) ReadUnchanged(ctx context.Context, kind string, state map[string]any, private []byte) bool {
+	return a.connection.Kind(kind).ReadUnchanged(ctx, a.connection, a.stored(state, private))
+}
+
+func (a *Adapter) stored(state map[string]any, private []byte) crud.Stored {
+	return crud.Stored{Engine: a.engine, Word: a.Word, State: state, Private: private}
 }

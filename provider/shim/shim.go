@@ -8,9 +8,9 @@ import (
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/collections"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
@@ -32,16 +32,23 @@ func NewCarrying(version string, engine dialect.Engine) (framework.Provider, *Ca
 // Server is all of the protocol that the provider answers.
 type Server = collections.Server
 
-// Facts are what a kind states of itself.
-type Facts = crud.Facts
+type (
+	// Kind is one type of resource.
+	Kind = crud.Kind
+	// Attrs says of a kind's attributes what its schema cannot.
+	Attrs = crud.Attrs
+)
 
-// Catalog gives the facts of every kind, by its type name.
-func Catalog() map[string]Facts {
-	facts := map[string]Facts{}
+// HasFastPath is the trait of a kind whose unchanged objects need no plan.
+const HasFastPath = crud.HasFastPath
+
+// Catalog gives every kind, by its type name.
+func Catalog() map[string]Kind {
+	kinds := map[string]Kind{}
 	for _, kind := range provider.Catalog() {
-		facts[kind.TypeName()] = kind.Facts()
+		kinds[kind.TypeName()] = kind
 	}
-	return facts
+	return kinds
 }
 
 // Choice is the validator of an attribute that has fixed values.

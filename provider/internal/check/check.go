@@ -85,7 +85,7 @@ func judge(findings []review.Finding, allowed map[string]bool) (verdicts []verdi
 func statusOf(verdicts []verdict) int {
 	status := exitClean
 	for _, v := range verdicts {
-		if !v.allowed && v.Kind.Harms() {
+		if !v.allowed && v.Harms() {
 			return exitHarm
 		} else if !v.allowed {
 			status = exitWarned

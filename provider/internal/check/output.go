@@ -29,7 +29,7 @@ func summary(verdicts []verdict) string {
 			counts["allowed"]++
 		case v.Kind == review.NotChecked:
 			counts["not checked"]++
-		case v.Kind.Harms():
+		case v.Harms():
 			counts["harmful"]++
 		default:
 			counts["to look at"]++
@@ -136,14 +136,16 @@ func fenceFor(code string) string {
 
 func writeJSON(out io.Writer, verdicts []verdict) error {
 	type finding struct {
-		Kind     string `json:"kind"`
-		Resource string `json:"resource"`
-		Message  string `json:"message"`
-		Allowed  bool   `json:"allowed,omitempty"`
+		Kind     string        `json:"kind"`
+		Code     review.Code   `json:"code"`
+		Resource string        `json:"resource"`
+		Message  string        `json:"message"`
+		Causes   []review.Kind `json:"causes,omitempty"`
+		Allowed  bool          `json:"allowed,omitempty"`
 	}
 	findings := make([]finding, len(verdicts))
 	for i, v := range verdicts {
-		findings[i] = finding{string(v.Kind), v.Resource, strings.TrimSpace(v.Message + "\n" + v.Paste), v.allowed}
+		findings[i] = finding{string(v.Kind), v.Code, v.Resource, strings.TrimSpace(v.Message + "\n" + v.Paste), v.Causes, v.allowed}
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")

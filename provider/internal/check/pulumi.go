@@ -248,7 +248,10 @@ func withUnknown(value any) any {
 		}
 		return elements
 	case string:
-		if value == pulumiSecret || value == pulumiUnknown {
+		switch value {
+		case pulumiSecret:
+			return review.Secret{}
+		case pulumiUnknown:
 			return review.Unknown{}
 		}
 	}

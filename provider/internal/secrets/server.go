@@ -33,8 +33,14 @@ type objectProperty struct{ id, name string }
 // Wrap returns the bridge's server with secrets kept.
 func Wrap(bridge rpc.ResourceProviderServer) rpc.ResourceProviderServer {
 	s := &server{ResourceProviderServer: bridge, derived: map[string]map[string][]string{}}
-	for typeName, facts := range shim.Catalog() {
-		s.derived[names.ResourceToken(typeName)] = facts.Derived
+	for typeName, kind := range shim.Catalog() {
+		derived := map[string][]string{}
+		for output, attr := range kind.Attrs() {
+			if attr.DerivedFrom != nil {
+				derived[output] = attr.DerivedFrom
+			}
+		}
+		s.derived[names.ResourceToken(typeName)] = derived
 	}
 	return s
 }

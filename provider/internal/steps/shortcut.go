@@ -36,11 +36,11 @@ func (s *shortcut) Configure(ctx context.Context, request *rpc.ConfigureRequest)
 
 // Check sees no state, so Diff, which always follows it for an existing resource, makes up for it if there is no stamp.
 func (s *shortcut) Check(ctx context.Context, request *rpc.CheckRequest) (*rpc.CheckResponse, error) {
-	facts, olds, news := kinds()[request.GetType()], request.GetOlds(), maps.Clone(request.GetNews().GetFields())
-	if name := olds.GetFields()["name"]; facts.AutoNamed && name != nil && news != nil && news["name"] == nil {
+	kind, olds, news := kinds()[request.GetType()], request.GetOlds(), maps.Clone(request.GetNews().GetFields())
+	if name := olds.GetFields()["name"]; kind.Attrs()["name"].AutoName && name != nil && news != nil && news["name"] == nil {
 		news["name"] = name
 	}
-	if facts.Steady && len(news) > 0 && proto.Equal(olds, &structpb.Struct{Fields: news}) {
+	if kind.Is(shim.HasFastPath) && len(news) > 0 && proto.Equal(olds, &structpb.Struct{Fields: news}) {
 		s.unchecked.Store(request.GetUrn(), func() (*rpc.CheckResponse, error) { return s.check(context.WithoutCancel(ctx), request) })
 		return &rpc.CheckResponse{Inputs: olds}, nil
 	}
@@ -57,10 +57,10 @@ func (s *shortcut) check(ctx context.Context, request *rpc.CheckRequest) (*rpc.C
 
 func (s *shortcut) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffResponse, error) {
 	pending, unchecked := s.unchecked.LoadAndDelete(request.GetUrn())
-	kind, state := kinds()[request.GetType()].Name, request.GetOlds()
+	kind, state := kinds()[request.GetType()].Name(), request.GetOlds()
 	// A stamp leaves out secrets, so the last inputs vouch for those.
 	if len(request.GetIgnoreChanges()) == 0 && proto.Equal(request.GetOldInputs(), request.GetNews()) && s.stamped(ctx, request.GetType(), request.GetNews(), state) &&
-		(Of(ctx).Comparing || s.adapter.Keep(ctx, kind, secrets.Plain(state), metaOf(state).Private)) {
+		(Of(ctx).Comparing || s.adapter.PlanUnchanged(ctx, kind, secrets.Plain(state), metaOf(state).Private)) {
 		return &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_NONE}, nil
 	}
 	if unchecked {
@@ -77,13 +77,13 @@ func (s *shortcut) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.Dif
 
 // Read stamps what it can, since another build's state would otherwise stay slow until its next update.
 func (s *shortcut) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadResponse, error) {
-	facts, inputs, state := kinds()[request.GetType()], request.GetInputs(), request.GetProperties()
-	if s.stamped(ctx, request.GetType(), inputs, state) && s.adapter.Unchanged(ctx, facts.Name, secrets.Plain(state), metaOf(state).Private) {
+	kind, inputs, state := kinds()[request.GetType()], request.GetInputs(), request.GetProperties()
+	if s.stamped(ctx, request.GetType(), inputs, state) && s.adapter.ReadUnchanged(ctx, kind.Name(), secrets.Plain(state), metaOf(state).Private) {
 		return &rpc.ReadResponse{Id: request.GetId(), Properties: state, Inputs: inputs}, nil
 	}
 	response, err := s.ResourceProviderServer.Read(ctx, request)
 	fromProgram := len(inputs.GetFields()) > 0 && inputs.GetFields()[importedKey] == nil && !Of(ctx).Viewing
-	if err == nil && facts.Steady && fromProgram && response.GetId() != "" && s.settled(ctx, request, response.GetProperties()) {
+	if err == nil && kind.Is(shim.HasFastPath) && fromProgram && response.GetId() != "" && s.settled(ctx, request, response.GetProperties()) {
 		response.Inputs = inputs
 		s.stamp(ctx, request.GetType(), inputs, response.GetProperties())
 	}
@@ -94,7 +94,7 @@ func (s *shortcut) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.Rea
 func (s *shortcut) settled(ctx context.Context, read *rpc.ReadRequest, state *structpb.Struct) bool {
 	urn, inputs := read.GetUrn(), read.GetInputs()
 	ctx, trial := begin(ctx, urn, inputs)
-	trial.Ledger, trial.Silent = new(shim.Ledger), true
+	trial.Run, trial.Silent = new(shim.Run), true
 	checked, err := s.ResourceProviderServer.Check(ctx, &rpc.CheckRequest{Urn: urn, Olds: inputs, News: inputs})
 	if err != nil || len(checked.GetFailures()) > 0 {
 		return false
@@ -127,7 +127,7 @@ func (s *shortcut) smooth(ctx context.Context) bool {
 }
 
 func (s *shortcut) stamp(ctx context.Context, token string, inputs, state *structpb.Struct) {
-	if m := metaOf(state); kinds()[token].Steady {
+	if m := metaOf(state); kinds()[token].Is(shim.HasFastPath) {
 		m.Stamp = s.digest(ctx, inputs, state)
 		m.store(state)
 	}
@@ -135,7 +135,7 @@ func (s *shortcut) stamp(ctx context.Context, token string, inputs, state *struc
 
 func (s *shortcut) stamped(ctx context.Context, token string, inputs, state *structpb.Struct) bool {
 	stamp := metaOf(state).Stamp
-	return kinds()[token].Steady && stamp != "" && stamp == s.digest(ctx, inputs, state)
+	return kinds()[token].Is(shim.HasFastPath) && stamp != "" && stamp == s.digest(ctx, inputs, state)
 }
 
 // digest leaves out all that is or will be secret, because a stamp is stored in clear and would confirm a guess.
@@ -146,6 +146,6 @@ func (s *shortcut) digest(ctx context.Context, inputs, state *structpb.Struct) s
 		maps.DeleteFunc(plain, func(name string, _ any) bool { return slices.Contains(hidden, name) })
 		return plain
 	}
-	text, _ := json.Marshal([]any{s.build, s.adapter.Premises(), hidden, metaOf(state).Private, public(inputs), public(state)}) // Plain data always encodes.
+	text, _ := json.Marshal([]any{s.build, s.adapter.PlanSettings(), hidden, metaOf(state).Private, public(inputs), public(state)}) // Plain data always encodes.
 	return fmt.Sprintf("%.16x", sha256.Sum256(text))
 }

@@ -3,7 +3,6 @@
 package steps
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -55,11 +54,11 @@ func begin(ctx context.Context, urn string, lastInputs *structpb.Struct, ignored
 	return shim.WithCall(context.WithValue(ctx, stepKey{}, step), &step.Call), step
 }
 
-// kinds has each kind's facts under its token.
-var kinds = sync.OnceValue(func() map[string]shim.Facts {
-	byToken := map[string]shim.Facts{}
-	for typeName, facts := range shim.Catalog() {
-		byToken[names.ResourceToken(typeName)] = facts
+// kinds has each kind under its token.
+var kinds = sync.OnceValue(func() map[string]shim.Kind {
+	byToken := map[string]shim.Kind{}
+	for typeName, kind := range shim.Catalog() {
+		byToken[names.ResourceToken(typeName)] = kind
 	}
 	return byToken
 })
@@ -89,7 +88,7 @@ func (s *server) Configure(ctx context.Context, request *rpc.ConfigureRequest) (
 
 // attend lets a step that may take long hear of an interrupt, and show how far it is.
 func (s *server) attend(step *Step) {
-	step.Run = s.run.context()
+	step.Interrupt = s.run.context()
 	step.Show = s.showProgress
 }
 
@@ -128,8 +127,10 @@ func (s *server) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadR
 	if inputs := response.GetInputs().GetFields(); inputs != nil && (!refreshing || request.GetInputs().GetFields()[importedKey] != nil) {
 		inputs[importedKey] = structpb.NewBoolValue(true)
 		// The engine writes an import's inputs into the program that it generates.
-		for _, secret := range kinds()[resource.URN(request.GetUrn()).Type().String()].ImportsSecrets {
-			delete(inputs, names.Property(secret))
+		for attribute, attr := range kinds()[resource.URN(request.GetUrn()).Type().String()].Attrs() {
+			if attr.ImportsSecret {
+				delete(inputs, names.Property(attribute))
+			}
 		}
 	}
 	return response, err
@@ -138,14 +139,10 @@ func (s *server) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadR
 func (s *server) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc.CreateResponse, error) {
 	ctx, step := begin(ctx, request.GetUrn(), nil)
 	s.attend(step)
+	step.Abandoned = func() bool { return ctx.Err() != nil }
 	response, err := s.ResourceProviderServer.Create(ctx, request)
 	if err != nil {
 		return nil, err
-	}
-	if ctx.Err() != nil && !request.GetPreview() {
-		// The engine has hung up, and will never learn of the object.
-		_, err = s.Delete(context.WithoutCancel(ctx), &rpc.DeleteRequest{Urn: request.GetUrn(), Id: response.GetId(), Properties: response.GetProperties()})
-		return nil, cmp.Or(err, ctx.Err())
 	}
 	return response, step.partialFailure(response.GetId(), response.GetProperties())
 }

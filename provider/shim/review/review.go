@@ -2,9 +2,9 @@
 package review
 
 import (
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/review"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type (
@@ -13,21 +13,27 @@ type (
 	Change    = review.Change
 	Values    = review.Values
 	Unknown   = review.Unknown
+	Secret    = review.Secret
+	Kind      = review.Kind
+	Code      = rules.Code
 	Request   = review.Request
 	Finding   = review.Finding
-	Action    = crud.Action
+	Action    = rules.Action
 	Terraform = dialect.Terraform
 )
 
 const (
-	Keep    = crud.Keep
-	Create  = crud.Create
-	Update  = crud.Update
-	Replace = crud.Replace
-	Delete  = crud.Delete
+	Keep    = rules.Keep
+	Create  = rules.Create
+	Update  = rules.Update
+	Replace = rules.Replace
+	Delete  = rules.Delete
 
 	WillBeRefused = review.WillBeRefused
 	NotChecked    = review.NotChecked
+
+	PlanFailed  = review.PlanFailed
+	UnknownStep = review.UnknownStep
 
 	Unplanned = review.Unplanned
 )

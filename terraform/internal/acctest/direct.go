@@ -15,10 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
@@ -34,9 +34,9 @@ type Direct struct {
 	schemas *tfprotov6.GetProviderSchemaResponse
 	// private holds each object's private state by kind and ID, as a state file would. The last resource to hold an object wins.
 	private *sync.Map
-	// ledger is nil unless the calls make up one run.
-	ledger *promise.Ledger
-	ctx    context.Context
+	// run is nil unless the calls make up one run.
+	run *rules.Run
+	ctx context.Context
 	// withdrawn is caller.Call's ConsentWithdrawn.
 	withdrawn bool
 	clock     func() time.Time

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Private is the key under which a state may carry its own private state, for a test with two resources of one object.
@@ -14,9 +14,9 @@ const Private = "(private)"
 
 // Run is the same provider, whose calls all belong to one new run. Otherwise each call is a run of its own.
 func (d *Direct) Run() *Direct {
-	run := *d
-	run.ledger = &promise.Ledger{}
-	return &run
+	next := *d
+	next.run = &rules.Run{}
+	return &next
 }
 
 // Continuing is the same provider with the private state that another one has stored, as after a change of settings.
@@ -48,14 +48,14 @@ func (d *Direct) WithClock(clock func() time.Time) *Direct {
 }
 
 func (d *Direct) inRun() *Direct {
-	if d.ledger == nil {
+	if d.run == nil {
 		return d.Run()
 	}
 	return d
 }
 
 func (d *Direct) begin() (context.Context, *caller.Call) {
-	call := &caller.Call{Ledger: d.inRun().ledger, ConsentWithdrawn: d.withdrawn, Clock: d.clock}
+	call := &caller.Call{Run: d.inRun().run, ConsentWithdrawn: d.withdrawn, Clock: d.clock}
 	return caller.With(d.ctx, call), call
 }
 

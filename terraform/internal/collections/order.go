@@ -3,7 +3,7 @@ package collections
 import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 )
 
 // ordered turns the sets of a plan into lists. An unchanged one takes the prior state's order, since another order would

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
@@ -40,7 +41,7 @@ func keepsCredential(t *testing.T, c *trial) {
 	edited := c.apply(made.Held(), c.config(c.Edit)).OK(t)
 	assert.NotRegexp(t, newValue, edited.Warnings)
 	refreshed := c.provider.Read(c.Kind, stateAfter(edited, made)).OK(t)
-	assert.Equal(t, made.State[c.facts.Credential], refreshed.State[c.facts.Credential])
+	assert.Equal(t, made.State[c.spec.Attrs().Named(crud.Token)], refreshed.State[c.spec.Attrs().Named(crud.Token)])
 
 	for name := range c.Config {
 		if planned := c.provider.Plan(c.Kind, refreshed.Held(), c.config(c.Edit, values{name: acctest.Unknown})).OK(t); planned.Replaces {
@@ -55,8 +56,8 @@ func keepsCredential(t *testing.T, c *trial) {
 // assertWarnedOfNewValue checks that the credential changed only with a warning, which an unknown input would have got too.
 func (c *trial) assertWarnedOfNewValue(before, after acctest.Result, in input) {
 	c.t.Helper()
-	require.NotEmpty(c.t, after.State[c.facts.Credential])
-	if before.State[c.facts.Credential] == after.State[c.facts.Credential] {
+	require.NotEmpty(c.t, after.State[c.spec.Attrs().Named(crud.Token)])
+	if before.State[c.spec.Attrs().Named(crud.Token)] == after.State[c.spec.Attrs().Named(crud.Token)] {
 		assert.NotRegexp(c.t, newValue, after.Warnings)
 		return
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
@@ -23,19 +24,18 @@ func TestDerivedNamesAttributes(t *testing.T) {
 	t.Parallel()
 	kinds := map[string]crud.Kind{}
 	for _, kind := range provider.Catalog() {
-		kinds[kind.Facts().Name] = kind
+		kinds[kind.Name()] = kind
 	}
 	for name, kind := range kinds {
 		has := func(attribute string) bool {
 			blocks := acctest.Schemas().ResourceSchemas[kind.TypeName()].Block.BlockTypes
 			return kind.Has(attribute) || slices.ContainsFunc(blocks, func(b *tfprotov6.SchemaNestedBlock) bool { return b.TypeName == attribute })
 		}
-		for output, sources := range kind.Facts().Derived {
-			assert.True(t, has(output), "%s has no %s", name, output)
-			for _, source := range sources {
+		for _, attr := range kind.Attrs() {
+			for _, source := range attr.DerivedFrom {
 				input, attribute, ofObjects := strings.Cut(source, ".")
 				assert.True(t, has(input), "%s has no %s", name, input)
-				assert.True(t, !ofObjects || slices.ContainsFunc(kind.Facts().Refers, func(ref crud.Ref) bool {
+				assert.True(t, !ofObjects || slices.ContainsFunc(kind.Refs(), func(ref rules.Ref) bool {
 					return ref.Attribute == input && kinds[ref.Kind].Has(attribute)
 				}), "%s refers to nothing that has %s", name, source)
 			}

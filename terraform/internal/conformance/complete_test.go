@@ -12,6 +12,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 var namedLikeAnID = regexp.MustCompile(`^\w+_ids?$`)
@@ -21,11 +22,11 @@ func (s *subject) isComplete(t *testing.T) {
 	inputs := inputsOf(s.schema())
 	for _, path := range inputs {
 		top, _, _ := strings.Cut(path, ".")
-		fixed := slices.Contains(s.facts.Replace, top) && gives(s.Config, path)
-		assert.True(t, fixed || s.changes(path) || s.Unsent[path] != "" || s.facts.Holds && path == "force_destroy",
+		fixed := s.spec.Attrs()[top].Replace && gives(s.Config, path)
+		assert.True(t, fixed || s.changes(path) || s.Unsent[path] != "" || s.spec.Is(crud.HoldsPoints) && path == "force_destroy",
 			"nothing shows that %s reaches the server: give it a new value under `inputs`, or a reason under `unsent`", path)
 		if namedLikeAnID.MatchString(path) {
-			refers := slices.ContainsFunc(s.references(), func(ref crud.Ref) bool { return ref.Attribute == path })
+			refers := slices.ContainsFunc(s.references(), func(ref rules.Ref) bool { return ref.Attribute == path })
 			assert.True(t, refers || s.Foreign[path] != "", "%s is never looked up: add it to the kind's Refers, or give a reason under `foreign`", path)
 		}
 	}
@@ -36,9 +37,9 @@ func (s *subject) isComplete(t *testing.T) {
 		isFlag := func(value any) bool { return value == true || value == false }
 		assert.False(t, in.Shows == nil && slices.ContainsFunc(leaves(in.Set), isFlag), "true and false show anywhere, so %s needs `shows`", in)
 	}
-	assert.Equal(t, s.facts.Access, s.Own.Settings != nil, "`own` goes with the fact Access")
+	assert.Equal(t, s.spec.Is(crud.HasRole), s.Own.Settings != nil, "`own` goes with Credential.Role")
 	assert.Equal(t, s.Point != nil, s.Points != nil, "`point` and `points` go together")
-	assert.True(t, s.facts.Holds || s.Point == nil, "`point` needs the fact Holds")
+	assert.True(t, s.spec.Is(crud.HoldsPoints) || s.Point == nil, "`point` needs Data")
 }
 
 func (s *subject) schema() *tfprotov6.SchemaBlock {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
 func (s *subject) hasDefaultOrganization() bool {
-	return s.Server == "v2" && s.Config["org_id"] == "${org}" && slices.ContainsFunc(s.facts.Refers, func(ref crud.Ref) bool { return ref.Defaulted })
+	return s.Server == "v2" && s.Config["org_id"] == "${org}" && slices.ContainsFunc(s.spec.Refs(), func(ref rules.Ref) bool { return ref.DefaultOrg })
 }
 
 func takesDefaultOrganization(t *testing.T, c *trial) {

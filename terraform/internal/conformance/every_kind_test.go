@@ -25,10 +25,10 @@ func TestEveryKind(t *testing.T) {
 	inParallel(len(catalog), func(i int) {
 		running <- struct{}{}
 		defer func() { <-running }()
-		facts := catalog[i].Facts()
-		t.Run(facts.Name, func(t *testing.T) {
-			require.Contains(t, slices.Collect(maps.Keys(samples)), facts.Name, "write the kind's sample, as NAME.sample.yaml beside its file")
-			(&subject{sample: samples[facts.Name], facts: facts, samples: samples, fleet: servers, elsewhere: others}).run(t)
+		kind := catalog[i]
+		t.Run(kind.Name(), func(t *testing.T) {
+			require.Contains(t, slices.Collect(maps.Keys(samples)), kind.Name(), "write the kind's sample, as NAME.sample.yaml beside its file")
+			(&subject{sample: samples[kind.Name()], spec: kind, samples: samples, fleet: servers, elsewhere: others}).run(t)
 		})
 	})
 	assert.Len(t, samples, len(catalog), "each sample is of a catalogued kind")
@@ -37,7 +37,7 @@ func TestEveryKind(t *testing.T) {
 // subject is a kind under test.
 type subject struct {
 	*sample
-	facts   crud.Facts
+	spec    crud.Kind
 	samples map[string]*sample
 	// elsewhere holds other servers of the same editions.
 	fleet, elsewhere *fleet
@@ -59,7 +59,7 @@ func (s *subject) run(t *testing.T) {
 	if s.marksEach == 0 {
 		return
 	}
-	keyed, made := len(s.facts.Key) > 0, !s.facts.Founds
+	keyed, made := len(s.spec.Key()) > 0, !s.spec.Is(crud.Bootstrapping)
 	for _, rule := range []struct {
 		name    string
 		applies bool
@@ -72,15 +72,15 @@ func (s *subject) run(t *testing.T) {
 		{"new key", keyed, takesNewKey},
 		{"new organization", s.movesAlone(), movesToOrganization},
 		{"default organization", s.hasDefaultOrganization(), takesDefaultOrganization},
-		{"missing reference", len(s.facts.Refers) > 0, refusesMissingReferences},
-		{"guard", s.facts.Holds, guardsPoints},
-		{"consent for one run", s.facts.Holds, takesConsentForOneRun},
+		{"missing reference", len(s.spec.Refs()) > 0, refusesMissingReferences},
+		{"guard", s.spec.Is(crud.HoldsPoints), guardsPoints},
+		{"consent for one run", s.spec.Is(crud.HoldsPoints), takesConsentForOneRun},
 		{"another server", made, staysWithItsServer},
 		{"failed update", s.Edit != nil, revertsFailedUpdate},
 		{"failed replacement", s.inPlace() != nil, survivesFailedReplacement},
 		{"rejected replacement", s.Rejected != nil, survivesRejectedReplacement},
-		{"lock-out", s.facts.Access, neverLocksItselfOut},
-		{"credential", s.facts.Credential != "", keepsCredential},
+		{"lock-out", s.spec.Is(crud.HasRole), neverLocksItselfOut},
+		{"credential", s.spec.Attrs().Named(crud.Token) != "", keepsCredential},
 	} {
 		if rule.applies {
 			s.try(t, rule.name, rule.test)

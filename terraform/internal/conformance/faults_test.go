@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
@@ -58,7 +59,7 @@ func (s *subject) faults(t *testing.T) {
 			s.try(t, "a point arrives before "+at+" fails", func(_ *testing.T, c *trial) { c.writeAndFailAt(i + 1) })
 		}
 	}
-	if !s.Overwrites && !s.facts.Founds {
+	if !s.Overwrites && !s.spec.Is(crud.Bootstrapping) {
 		s.try(t, "the same object was there before", claimsNoOlderObject)
 	}
 }
@@ -136,7 +137,7 @@ func claimsNoOlderObject(t *testing.T, c *trial) {
 		second := c.create(c.More)
 		requests := len(c.proxy.Requests())
 		if second.Err == nil {
-			require.Empty(t, c.facts.Key, "two objects share a key")
+			require.Empty(t, c.spec.Key(), "two objects share a key")
 			require.NotEqual(t, first.ID(), second.ID(), "the older object was claimed after %s", c.proxy.Requests())
 			assert.Equal(t, 2, c.objects())
 			c.unfaulted.Delete(c.Kind, second.State).OK(t)

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
@@ -22,10 +23,10 @@ var noRetries = values{"max_retries": 0}
 // longUpdate adds to the sample's Edit what takes requests of its own: other labels, and a new secret.
 func (s *subject) longUpdate() values {
 	change := acctest.With(s.Edit, nil)
-	if s.facts.Labels {
+	if s.spec.Is(crud.HasLabels) {
 		change["label_ids"] = []any{"${label#2.id}"}
 	}
-	for _, secret := range s.facts.WriteOnly {
+	for _, secret := range s.spec.Attrs().WriteOnly() {
 		change[secret] = "${secret}x"
 	}
 	return change
@@ -59,7 +60,7 @@ func revertsFailedUpdate(t *testing.T, c *trial) {
 			require.NoError(t, reverted.Err, history)
 			held = c.provider.Read(c.Kind, reverted.State).OK(t)
 			require.False(t, c.provider.Plan(c.Kind, held.Held(), before).OK(t).Changes, "the server keeps %v %s", held.State, history)
-			if len(c.facts.WriteOnly) > 0 {
+			if len(c.spec.Attrs().WriteOnly()) > 0 {
 				sent := accepted.String()
 				assert.False(t, strings.HasPrefix(sent[max(0, strings.LastIndex(sent, secretValue)):], secretValue+"x"), "the server keeps the new secret %s", history)
 			}
@@ -94,8 +95,8 @@ func survivesRejectedReplacement(t *testing.T, c *trial) {
 func (s *subject) inPlace() values {
 	for _, in := range s.Inputs {
 		for name := range in.Set {
-			replaces := slices.Contains(s.facts.Replace, name) && !slices.Contains(s.facts.Key, name)
-			if replaces && in.Server == "" && len(s.facts.Key) > 0 && !s.facts.Holds && s.facts.Credential == "" {
+			replaces := s.spec.Attrs()[name].Replace && !slices.Contains(s.spec.Key(), name)
+			if replaces && in.Server == "" && len(s.spec.Key()) > 0 && !s.spec.Is(crud.HoldsPoints) && s.spec.Attrs().Named(crud.Token) == "" {
 				return in.Set
 			}
 		}

@@ -46,7 +46,7 @@ func (s *subject) generated(state values) values {
 func (c *trial) leavesUndeclaredAlone(in input, made acctest.Result) {
 	t, edit := c.t, c.harmless(in)
 	for name := range in.Set {
-		if c.Config[name] != nil || slices.Contains(c.facts.Alternatives, name) && slices.ContainsFunc(c.facts.Alternatives, func(other string) bool { return c.Config[other] != nil }) {
+		if c.Config[name] != nil || slices.Contains(c.spec.Attrs().Forms(), name) && slices.ContainsFunc(c.spec.Attrs().Forms(), func(other string) bool { return c.Config[other] != nil }) {
 			return
 		}
 	}

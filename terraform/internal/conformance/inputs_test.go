@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
@@ -25,10 +26,10 @@ func (in input) String() string { return strings.Join(slices.Sorted(maps.Keys(in
 // inputs are the sample's, and those that follow from the facts.
 func (s *subject) inputs() []input {
 	inputs := slices.Clone(s.Inputs)
-	if s.facts.Labels {
+	if s.spec.Is(crud.HasLabels) {
 		inputs = append(inputs, input{Set: values{"label_ids": []any{"${label.id}", "${label#2.id}"}}})
 	}
-	for _, secret := range s.facts.WriteOnly {
+	for _, secret := range s.spec.Attrs().WriteOnly() {
 		const value = "${secret}-write-only"
 		inputs = append(inputs, input{Set: values{secret: nil, secret + "_wo": value, secret + "_wo_version": 1}, Shows: texts{value}, Hidden: true})
 	}
@@ -48,12 +49,12 @@ func (c *trial) createWith(in input) {
 	made := c.create(in.Set).OK(c.t)
 	c.assertShows(in, accepted)
 	c.assertSettled(made, c.config(in.Set))
-	for _, secret := range c.facts.WriteOnly {
+	for _, secret := range c.spec.Attrs().WriteOnly() {
 		if twin, given := c.config(in.Set)[secret+"_wo"].(string); given {
 			assert.NotContains(c.t, fmt.Sprint(made.State), twin, "state holds a write-only value")
 		}
 	}
-	if !c.facts.Founds && !in.Hidden && !c.Unreadable {
+	if !c.spec.Is(crud.Bootstrapping) && !in.Hidden && !c.Unreadable {
 		c.leavesUndeclaredAlone(in, made)
 	}
 }
@@ -73,7 +74,7 @@ func (c *trial) updateTo(in input) {
 	require.True(t, after.OK(t).Changes)
 	c.assertShows(in, accepted)
 	c.assertSettled(after, changed)
-	if c.facts.Credential != "" {
+	if c.spec.Attrs().Named(crud.Token) != "" {
 		c.assertWarnedOfNewValue(before, after, in)
 	}
 	if in.Stays {
@@ -82,7 +83,7 @@ func (c *trial) updateTo(in input) {
 
 	c.assertSettled(c.apply(after.Held(), plain).OK(t), plain)
 	c.assertLacks(in, "after the change was taken back")
-	rotated := c.facts.Tokens && before.State[c.facts.Credential] != after.State[c.facts.Credential]
+	rotated := c.spec.Is(crud.Rotating) && before.State[c.spec.Attrs().Named(crud.Token)] != after.State[c.spec.Attrs().Named(crud.Token)]
 	if c.restart(testserver.Pass); !in.Hidden && !c.Unreadable && !rotated {
 		// To the earlier state, that was a change made by hand. A rotation is not: it leaves the earlier token as it was.
 		drifted := c.provider.Read(c.Kind, after.Held()).OK(t)
@@ -171,7 +172,7 @@ func (c *trial) assertShowsFixedInputs() {
 	questions := slices.Concat(c.Listed, c.Shown)
 	found := c.text(strings.Join(questions, " ")) + c.ask(questions)
 	for name, value := range c.config() {
-		if !c.changes(name) && c.Unsent[name] == "" && slices.Contains(c.facts.Replace, name) {
+		if !c.changes(name) && c.Unsent[name] == "" && c.spec.Attrs()[name].Replace {
 			for _, leaf := range leaves(value) {
 				assert.Contains(c.t, found, asInJSON(leaf), "the server does not show %s", name)
 			}

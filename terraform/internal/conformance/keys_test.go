@@ -16,7 +16,7 @@ import (
 // rekeyed changes the attribute of the key that holds the object's name, or else its last reference.
 func (s *subject) rekeyed() (attribute string, change values) {
 	for _, swap := range [][2]string{{"${name}", "${other}"}, {".", "#2."}} {
-		for _, name := range slices.Backward(s.facts.Key) {
+		for _, name := range slices.Backward(s.spec.Key()) {
 			if template, _ := s.Config[name].(string); strings.Contains(template, swap[0]) {
 				return name, values{name: strings.Replace(template, swap[0], swap[1], 1)}
 			}
@@ -29,9 +29,9 @@ var otherOrganization = values{"org_id": "${organization.id}"}
 
 // replacement is a change that replaces the object and its key, or nil if the kind has none.
 func (s *subject) replacement() values {
-	if attribute, change := s.rekeyed(); slices.Contains(s.facts.Replace, attribute) {
+	if attribute, change := s.rekeyed(); s.spec.Attrs()[attribute].Replace {
 		return change
-	} else if slices.Contains(s.facts.Replace, "org_id") {
+	} else if s.spec.Attrs()["org_id"].Replace {
 		return otherOrganization
 	}
 	return nil
@@ -66,7 +66,7 @@ func takesNewKey(t *testing.T, c *trial) {
 	before, config := c.create(c.consenting()).OK(t), c.config(c.consenting(), change)
 	assert.False(t, c.provider.Plan(c.Kind, before.Held(), config).OK(t).DeletesFirst, "a new key needs no gap")
 	after := c.up(before.Held(), config).OK(t)
-	assert.Equal(t, slices.Contains(c.facts.Replace, attribute), after.Replaces)
+	assert.Equal(t, c.spec.Attrs()[attribute].Replace, after.Replaces)
 	assert.Equal(t, c.Permanent, c.objects() > 0, "the old key")
 	c.assertSettled(after, config)
 	if strings.Contains(change[attribute].(string), "${other}") {
@@ -77,7 +77,7 @@ func takesNewKey(t *testing.T, c *trial) {
 
 // movesAlone tells a kind that needs nothing else of its organization.
 func (s *subject) movesAlone() bool {
-	return s.Server == "v2" && slices.Contains(s.facts.Replace, "org_id") && !strings.Contains(fmt.Sprint(s.Config), ".id}")
+	return s.Server == "v2" && s.spec.Attrs()["org_id"].Replace && !strings.Contains(fmt.Sprint(s.Config), ".id}")
 }
 
 func movesToOrganization(t *testing.T, c *trial) {

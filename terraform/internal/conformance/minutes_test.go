@@ -21,7 +21,7 @@ func TestRetentionThatReadsLikeMonthsWarns(t *testing.T) {
 			continue
 		}
 		for retention, warns := range map[string]bool{"6m": true, "120m": true, "1440m": false, "1h30m": false, "360s": false} {
-			warnings := p.Plan(kind.Facts().Name, nil, values{"retention": retention}).Warnings
+			warnings := p.Plan(kind.Name(), nil, values{"retention": retention}).Warnings
 			if warns {
 				assert.Contains(t, warnings, "minutes, not months", "%s of %s", retention, kind.TypeName())
 			} else {

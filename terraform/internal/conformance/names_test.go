@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"math/rand/v2"
 	"net/http"

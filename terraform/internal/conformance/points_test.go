@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
@@ -110,15 +111,15 @@ func (c *trial) writeAndFailAt(request int) {
 
 // keeping sets the kind's retention.
 func (s *subject) keeping(retention time.Duration) values {
-	if s.attribute(s.facts.Retention).Type.Is(tftypes.Number) {
-		return values{s.facts.Retention: int64(retention / time.Second)}
+	if s.attribute(s.spec.Attrs().Named(crud.Retention)).Type.Is(tftypes.Number) {
+		return values{s.spec.Attrs().Named(crud.Retention): int64(retention / time.Second)}
 	}
-	return values{s.facts.Retention: duration.FormatRetention(retention)}
+	return values{s.spec.Attrs().Named(crud.Retention): duration.FormatRetention(retention)}
 }
 
 func (s *subject) comparesLiveRetention(t *testing.T) {
 	for _, in := range s.Inputs {
-		if in.Set[s.facts.Retention] == nil {
+		if in.Set[s.spec.Attrs().Named(crud.Retention)] == nil {
 			continue
 		}
 		edition := cmp.Or(in.Server, s.Server)

@@ -8,15 +8,16 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
 // references are the kind's, with its labels.
-func (s *subject) references() []crud.Ref {
-	if s.facts.Labels {
-		return append(slices.Clone(s.facts.Refers), crud.Ref{Attribute: "label_ids", Kind: "label"})
+func (s *subject) references() []rules.Ref {
+	if s.spec.Is(crud.HasLabels) {
+		return append(slices.Clone(s.spec.Refs()), rules.Ref{Attribute: "label_ids", Kind: "label"})
 	}
-	return s.facts.Refers
+	return s.spec.Refs()
 }
 
 // refusesMissingReferences names what does not exist, first for a new object and then for one that must stay as it is.
@@ -42,7 +43,7 @@ func refusesMissingReferences(t *testing.T, c *trial) {
 
 // goesWithItsContainers deletes each object that this one lies within.
 func (s *subject) goesWithItsContainers(t *testing.T) {
-	for _, ref := range s.facts.Refers {
+	for _, ref := range s.spec.Refs() {
 		// The fake of Cloud deletes no organization.
 		if ref.Within && (s.Server != "cloud" || ref.Kind != "organization") {
 			s.try(t, ref.Attribute, func(_ *testing.T, c *trial) { c.deleteContainer(ref) })
@@ -50,7 +51,7 @@ func (s *subject) goesWithItsContainers(t *testing.T) {
 	}
 }
 
-func (c *trial) deleteContainer(ref crud.Ref) {
+func (c *trial) deleteContainer(ref rules.Ref) {
 	t, config := c.t, c.config()
 	for _, in := range c.Inputs {
 		if config[ref.Attribute] == nil && in.Set[ref.Attribute] != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver/fakededicated"
 )
@@ -141,7 +142,7 @@ func (c *trial) create(changes ...values) acctest.Result { return c.apply(nil, c
 
 // forced takes the data guard out of the way.
 func (c *trial) forced(state values) values {
-	if c.facts.Holds {
+	if c.spec.Is(crud.HoldsPoints) {
 		return acctest.With(state, values{"force_destroy": true})
 	}
 	return state
@@ -149,7 +150,7 @@ func (c *trial) forced(state values) values {
 
 // consenting lets a configuration be replaced where the API cannot look for points, and so always assumes some.
 func (s *subject) consenting() values {
-	if s.facts.Holds && s.Point == nil {
+	if s.spec.Is(crud.HoldsPoints) && s.Point == nil {
 		return values{"force_destroy": true}
 	}
 	return nil
@@ -172,8 +173,8 @@ func (c *trial) assertWhole(made acctest.Result, config values) {
 	require.NoError(c.t, made.Err, "after %s", c.proxy.Requests())
 	assert.Equal(c.t, 1, c.objects(), "after %s", c.proxy.Requests())
 	c.assertSettled(made, config)
-	if c.facts.Credential != "" {
-		assert.NotEmpty(c.t, made.State[c.facts.Credential])
+	if c.spec.Attrs().Named(crud.Token) != "" {
+		assert.NotEmpty(c.t, made.State[c.spec.Attrs().Named(crud.Token)])
 	}
 }
 

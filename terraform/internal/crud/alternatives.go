@@ -3,12 +3,12 @@ package crud
 import (
 	"slices"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // The engines ignore changes to an attribute by copying its stored value into the configuration, after they have
-// validated that. So several Alternatives in a plan mean that one of them is ignored, and with it what they all say.
+// validated that. So several forms in a plan mean that one of them is ignored, and with it what they all say.
 
 // keepIgnoredForms plans the stored value of each form. The returned check is for the finished plan.
 func (o *operation[C, M]) keepIgnoredForms(d draft) (check func() error) {
@@ -21,7 +21,7 @@ func (o *operation[C, M]) keepIgnoredForms(d draft) (check func() error) {
 		}
 	}
 	for _, name := range stored {
-		d.config[name], d.plan[name] = d.prior[name], d.prior[name]
+		d.keepStored(name)
 		// Terraform insists on the program's value where state has none, which is fine if that says the same.
 		if len(added) > 0 {
 			d.config.Clear(name)
@@ -39,12 +39,13 @@ func (o *operation[C, M]) keepIgnoredForms(d draft) (check func() error) {
 }
 
 func (o *operation[C, M]) ignoredForms(d draft) []string {
-	given := slices.DeleteFunc(slices.Clone(o.Alternatives), func(name string) bool { return !d.config.Given(name) })
+	forms := o.spec.Attrs.Forms()
+	given := slices.DeleteFunc(slices.Clone(forms), func(name string) bool { return !d.config.Given(name) })
 	switch {
-	case o.Combined:
+	case d.final || len(forms) == 0 || o.spec.Attrs[forms[0]].Form == Additive:
 		return nil
-	case o.call.Ignored != nil && slices.ContainsFunc(o.Alternatives, o.call.Ignored):
-		return o.Alternatives
+	case o.call.Ignored != nil && slices.ContainsFunc(forms, o.call.Ignored):
+		return forms
 	case len(given) > 1:
 		return given
 	}
@@ -55,12 +56,12 @@ func (o *operation[C, M]) ignoredForms(d draft) []string {
 // only one of them, as the engines would write them all into the programs that they generate.
 func (o *operation[C, M]) keepImportedForm(d draft) {
 	for name := range d.plan {
-		isForm := slices.Contains(o.Alternatives, name)
-		if isForm && !slices.Contains(o.memory.Undeclared, name) || !isForm && d.changes(name) {
+		isForm := o.spec.Attrs[name].Form != 0
+		if isForm && !slices.Contains(o.private.Undeclared, name) || !isForm && d.changes(name) {
 			return
 		}
 	}
-	for _, name := range o.Alternatives {
+	for _, name := range o.spec.Attrs.Forms() {
 		o.call.Restated = o.call.Restated || d.changes(name)
 		d.plan[name] = d.prior[name]
 	}

@@ -2,12 +2,12 @@ package crud
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Connection is what the configured provider hands to its resources.
@@ -16,17 +16,41 @@ type Connection struct {
 	Transport *influx.Transport
 	// Kinds is the catalogue, in which references are resolved.
 	Kinds []Kind
+	// ReadOnly tells that nothing is changed through the connection, so that an answer stays true.
+	ReadOnly bool
+	// Overlooks, if set, says why a listing may lack objects of an organization.
+	Overlooks func(kind Kind, orgID string) error
 
 	clients sync.Map
-	ledger  promise.Ledger
+	run     rules.Run
 	turns   influx.Turns
-	// seen holds the tenant of each object that this run made or read, and homes what it has learnt of the server's identity.
-	seen, homes sync.Map
+	// seen has a sighting of each object that was made or read. identities has what was learnt of who the server is.
+	seen, identities sync.Map
+	// answers are those that a ReadOnly connection shares.
+	answers sync.Map
 }
 
 // Kind panics if a Spec refers to a kind that is not in the catalogue, which no input can cause.
 func (c *Connection) Kind(name string) Kind {
-	return c.Kinds[slices.IndexFunc(c.Kinds, func(k Kind) bool { return k.TypeName() == typePrefix+name })]
+	return c.Kinds[slices.IndexFunc(c.Kinds, func(k Kind) bool { return k.Name() == name })]
+}
+
+func (c *Connection) address() string { return c.Transport.Settings.Address() }
+
+// Share asks a ReadOnly connection each question once, and any other every time.
+func Share[T any](c *Connection, question string, ask func() (T, error)) (T, error) {
+	if !c.ReadOnly {
+		return ask()
+	}
+	answer, _ := c.answers.LoadOrStore(question, sync.OnceValues(ask))
+	return answer.(func() (T, error))() // A question always has one type of answer.
+}
+
+// Fetch reads any object by its ID.
+func (c *Connection) Fetch(ctx context.Context, target rules.Object) (object.Fields, error) {
+	return Share(c, "object "+target.Kind+" "+target.ID, func() (object.Fields, error) {
+		return c.Kind(target.Kind).Reader(c, Probe).Fetch(deciding(ctx), target.ID)
+	})
 }
 
 // Generation is one API: how to get its client, and which servers speak it.
@@ -43,14 +67,20 @@ type Generation[C any] struct {
 	// this server from another that has the same names.
 	GivesIDs bool
 	Traits   func(client C, ctx context.Context) (influx.Traits, error)
-	// Tenant, if set, names the attribute that says whose an object is. It never changes.
-	Tenant  string
-	Tenants Tenants[C]
+	Orgs     Orgs[C]
 	// Explain, if set, may find a better cause for a failure than the server gave.
 	Explain func(client C, ctx context.Context, err error) error
 }
 
-var errNotConfigured = errors.New("the provider's settings are not known yet: create the server that they name first")
+// NotConfigured: the provider's settings are not known yet, as when the same run creates the server.
+const NotConfigured rules.Code = "not-configured"
+
+var errNotConfigured error = &rules.Finding{
+	Code:     NotConfigured,
+	Severity: rules.Unknown,
+	Message:  "the provider's settings are not known yet",
+	Remedy:   "create the server that they name first",
+}
 
 // Client returns the generation's one client for the connection.
 func (g *Generation[C]) Client(connection *Connection) (C, error) {
@@ -63,31 +93,4 @@ func (g *Generation[C]) Client(connection *Connection) (C, error) {
 		client, _ = connection.clients.LoadOrStore(g, g.Connect(connection.Transport))
 	}
 	return client.(C), nil // Stored just above.
-}
-
-// withClient runs an operation, and explains its failure if the cause is the wrong kind of server.
-func (k *kind[C, M]) withClient(ctx context.Context, connection *Connection, operation func(C) error) error {
-	client, err := k.generation.Client(connection)
-	if err != nil {
-		return err
-	}
-	if k.asksFirst() {
-		server, err := connection.Transport.Identify(ctx)
-		if err == nil {
-			err = k.Suits(server)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err = operation(client); err != nil && k.generation.Explain != nil {
-		err = k.generation.Explain(client, ctx, err)
-	}
-	_, answered := errors.AsType[*influx.StatusError](err)
-	if (answered && !errors.Is(err, influx.ErrNotFound) || errors.Is(err, influx.ErrOtherGeneration)) && k.generation.Major != 0 && !k.asksFirst() {
-		if server, up := connection.Transport.IdentifyIfUp(ctx); up && k.Suits(server) != nil {
-			return k.Suits(server)
-		}
-	}
-	return err
 }

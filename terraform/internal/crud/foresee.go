@@ -3,228 +3,143 @@ package crud
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-// Action is what a plan does with a resource's object.
-type Action int
-
-const (
-	Keep Action = iota
-	Create
-	Update
-	Replace
-	Delete
-)
-
-// Step is one resource's part in a plan that an engine has made.
-type Step struct {
-	Action Action
+// Proposal is one resource's part in a plan that an engine has made.
+type Proposal struct {
+	Action rules.Action
 	Engine dialect.Engine
-	Call   caller.Call
+	Holder rules.Holder
 	// Prior is the state, and Config what the program says. Both have unknown values where the engine hides secrets.
 	Prior, Config object.Fields
-	// Unchanged names the attributes of Config that are hidden, but known to be as before.
-	Unchanged []string
+	// Secret names the attributes of Config that hold such a value. Unchanged are those known to be as before.
+	Secret, Unchanged []string
+	// Sends tells whether the plan gives an attribute a new value. It also knows of the write-only ones.
+	Sends func(attribute string) bool
+	// Final tells that Config is the planned state, as under Terraform.
+	Final bool
 	// Private is the framework's private state, if the plan shows it.
 	Private []byte
+	// CreatesFirst and Incidental are as in rules.Step.
+	CreatesFirst, Incidental bool
 }
 
-// Forecast is what applying a Step would do, as the server is now.
+// Forecast is the step that a Proposal would have, as the server is now.
 type Forecast struct {
-	// Live is nil if the object is not there. Prior and Plan have its values where the engine hides unchanged ones.
+	// Step is nil for an update or a deletion of what is gone.
+	Step *rules.Step
+	// Live is nil if the object is not there. Prior has its values where the engine hides them.
 	Live, Prior, Plan object.Fields
-	// AtHome tells that this is proven to be the server of the state.
-	AtHome bool
-	// Refusal is why the step would be refused, apart from the guard. Spared tells that a deletion leaves the object to another resource.
-	Refusal error
-	Spared  bool
-	// Deleted are the stores that go if Consent allows it.
-	Deleted   []promise.Store
-	Consent   promise.Consent
-	Shortened []promise.Retention
-	// NewRetention is that of the store which the step makes. It is nil if there is none, or the plan does not show it.
-	NewRetention *time.Duration
-	// Retired are the IDs of the Tokens that an update ends.
-	Retired []string
-	// Undecided names the attributes that matter, and that the plan does not show.
-	Undecided []string
+	// OnOwnServer tells that this is proven to be the server of the state.
+	OnOwnServer bool
+	// Failure is that of the kind's Plan. The Step then lacks the effects.
+	Failure error
 }
 
 // ErrElsewhere tells that a resource's state belongs to another server.
 var ErrElsewhere = errors.New("the object is not on this server, and nothing shows that its state belongs here")
 
-type forecastKey struct{}
-
-// forecastOf is nil except within Foresee, where the rules record their questions rather than judge them.
-func forecastOf(ctx context.Context) *Forecast {
-	f, _ := ctx.Value(forecastKey{}).(*Forecast)
-	return f
-}
-
-func (k *kind[C, M]) foreseeing(connection *Connection, step *Step) *operation[C, M] {
-	o := &operation[C, M]{managed: &managed[C, M]{k, step.Engine, connection}, call: &step.Call}
-	var private map[string][]byte
-	if json.Unmarshal(step.Private, &private) == nil {
-		_ = json.Unmarshal(private[memoryKey], &o.memory) // State from before there was a memory has none.
-	}
-	return o
-}
-
-func (k *kind[C, M]) Enter(ctx context.Context, connection *Connection, step Step) {
-	held := maps.Clone(step.Prior)
-	if step.Action == Update {
-		for _, ref := range k.Refers {
-			if !ref.Defaulted || !k.takesDefault(step.Config) {
-				held[ref.Attribute] = step.Config[ref.Attribute]
-			}
-		}
-	}
-	if step.Action == Keep || step.Action == Update {
-		k.foreseeing(connection, &step).claim(ctx, held, promise.Keeps)
-	}
-}
-
-func (k *kind[C, M]) Foresee(ctx context.Context, connection *Connection, step Step) (*Forecast, error) {
-	o, f := k.foreseeing(connection, &step), &Forecast{}
-	ctx = context.WithValue(report.Muted(ctx), forecastKey{}, f)
-	config := maps.Clone(step.Config)
-	if step.Action != Create {
-		if err := o.locate(ctx, step.Prior, f); err != nil {
-			return f, err
-		}
-		for _, name := range step.Unchanged {
-			config[name] = f.Prior[name]
-		}
-	}
-	if step.Action != Delete {
-		o.foreseeTenant(ctx, step.Action, config, f.Prior)
-		f.Plan = k.propose(ctx, config)
-	}
-	if o.Retention != "" && (step.Action == Create || step.Action == Replace) {
-		if retention, known := connection.knownRetention(ctx, o.Name, f.Plan); known {
-			f.NewRetention = &retention
+// Foresee makes no request for an object that is kept.
+func (k *kind[C, M]) Foresee(ctx context.Context, connection *Connection, p Proposal) (*Forecast, error) {
+	ctx, o := (&managed[C, M]{k, p.Engine, connection}).begin(ctx, new(diag.Diagnostics), storedPrivate(p.Private))
+	ctx = report.Muted(ctx)
+	f := &Forecast{Prior: p.Prior}
+	if p.Action != rules.Keep && p.Action != rules.Create {
+		var err error
+		if f, err = o.locate(ctx, p.Prior); err != nil {
+			return nil, err
 		}
 	}
 	switch {
-	case f.Live == nil:
+	case (p.Action == rules.Delete || p.Action == rules.Update) && f.Live == nil:
 		return f, nil
-	case step.Action == Update:
-		return f, o.foreseeUpdate(ctx, draft{config, f.Prior, f.Plan}, f)
-	case step.Action == Replace:
-		return f, o.foreseeDeletion(ctx, promise.Replaces, f.Plan, f)
+	case p.Action == rules.Keep || p.Action == rules.Delete:
+		f.Step = o.step(ctx, p.Action, f.Prior)
+	default:
+		f.Step, f.Plan, f.Failure = o.foreseeWrite(ctx, p, f)
 	}
-	return f, o.foreseeDeletion(ctx, promise.Removes, f.Prior, f)
+	step := f.Step
+	step.Holder, step.CreatesFirst, step.Incidental = p.Holder, p.CreatesFirst, p.Incidental
+	step.Consent.Unseen = !p.Prior[rules.ForceDestroy].IsKnown() || !p.Config[rules.ForceDestroy].IsKnown()
+	step.Server = &server[C, M]{o: o, prior: f.Prior, plan: f.Plan, live: f.Live, trusting: true}
+	return f, nil
 }
 
 // locate reads the object, and makes sure that its absence means that it is gone.
-func (o *operation[C, M]) locate(ctx context.Context, stored object.Fields, f *Forecast) (err error) {
-	f.Prior = maps.Clone(stored)
-	hidden := slices.DeleteFunc(slices.Sorted(maps.Keys(stored)), func(name string) bool { return stored[name].IsFullyKnown() })
-	for _, name := range hidden {
-		f.Prior.Clear(name)
-	}
-	if slices.Contains(hidden, forceDestroy) {
-		f.Undecided = append(f.Undecided, forceDestroy)
-	}
-	if o.memory.Home.Address != "" && !o.connection.Transport.Settings.Accepted {
-		if likeness, err := o.likeness(ctx, f.Prior); err != nil || likeness != promise.Same {
-			return cmp.Or(err, ErrElsewhere)
+func (o *operation[C, M]) locate(ctx context.Context, stored object.Fields) (*Forecast, error) {
+	f := &Forecast{Prior: maps.Clone(stored)}
+	var hidden []string
+	for name, value := range stored {
+		if !value.IsFullyKnown() {
+			hidden = append(hidden, name)
+			f.Prior.Clear(name)
 		}
-		f.AtHome = true
+	}
+	step := o.step(ctx, rules.Keep, f.Prior)
+	match, compared, err := rules.MatchOf(ctx, step)
+	if err != nil || match != rules.Same {
+		return nil, cmp.Or(err, ErrElsewhere)
 	}
 	f.Live, err = o.read(ctx, o.connection, f.Prior, Refresh)
-	switch {
-	case err == nil:
-		f.AtHome = f.AtHome || o.generation.GivesIDs
-		for _, name := range hidden {
+	if err != nil && !errors.Is(err, influx.ErrNotFound) {
+		return nil, err
+	}
+	// No two servers give the same ID, so the object proves the server, and so does its container.
+	exists := func(parent rules.Object) bool {
+		_, err := o.connection.Fetch(ctx, parent)
+		return err == nil
+	}
+	f.OnOwnServer = compared || o.generation.GivesIDs && (f.Live != nil || slices.ContainsFunc(step.Prior.Parents(), exists))
+	if f.Live == nil && !f.OnOwnServer {
+		return nil, ErrElsewhere
+	}
+	for _, name := range hidden {
+		if f.Live != nil {
 			f.Prior[name] = f.Live[name]
 		}
-	case !errors.Is(err, influx.ErrNotFound):
-		return err
-	case !f.AtHome:
-		present := func(parent promise.Object) bool {
-			_, err := o.connection.fetch(ctx, parent)
-			return err == nil
-		}
-		if f.AtHome = o.generation.GivesIDs && slices.ContainsFunc(o.parents(f.Prior), present); !f.AtHome {
-			return ErrElsewhere
-		}
 	}
-	return nil
+	return f, nil
 }
 
-func (o *operation[C, M]) foreseeDeletion(ctx context.Context, claim promise.Claim, wanted object.Fields, f *Forecast) error {
-	if clash := o.claim(ctx, f.Prior, claim); clash != nil {
-		if _, plansDeletions := o.engine.(dialect.Terraform); clash.Within || plansDeletions || claim == promise.Replaces {
-			f.Refusal = clash.Refusal(o.engine)
-		}
-		f.Spared = f.Refusal == nil
-		return nil
+// foreseeWrite drafts a create, an update or a replacement as the provider's own plan does. Only an update has effects
+// that the engine's plan does not show, so only its draft goes through the kind's Plan.
+func (o *operation[C, M]) foreseeWrite(ctx context.Context, p Proposal, f *Forecast) (*rules.Step, object.Fields, error) {
+	d := draft{config: maps.Clone(p.Config), prior: f.Prior, final: p.Final}
+	for _, name := range p.Unchanged {
+		d.config[name] = f.Prior[name]
 	}
-	if err := f.noteLockout(o.refuseLockout(ctx, f.Prior)); err != nil || f.Refusal != nil || o.Holds.Stores == nil {
-		return err
+	d.secret = slices.DeleteFunc(slices.Clone(p.Secret), d.config.FullyGiven)
+	if p.Action == rules.Update && o.takesDefault(d.config) {
+		d.config[o.defaulted()] = f.Prior[o.defaulted()]
 	}
-	if !wanted[forceDestroy].IsKnown() {
-		f.Undecided = append(f.Undecided, forceDestroy)
+	_ = o.fillOrg(ctx, d.config, d.config) // It stays unknown, as when the plan is yet to make it.
+	d.plan = o.propose(ctx, d.config)
+	if f.Live == nil {
+		d.prior = nil
+		return o.plannedStep(ctx, rules.Create, d), d.plan, nil
 	}
-	f.Consent = o.consent(f.Prior, wanted)
-	return o.ask(ctx, o.connection, f.Live, func(client C, m M) (err error) {
-		f.Deleted, err = o.Holds.Stores(ctx, client, m)
-		return err
-	})
-}
-
-func (o *operation[C, M]) foreseeUpdate(ctx context.Context, d draft, f *Forecast) error {
-	f.Consent = o.consent(d.prior, d.plan)
-	ctx, _ = o.scoped(ctx, f.Consent)
-	if err := o.keepUndeclared(d); err != nil {
-		return err
+	if p.Action == rules.Replace {
+		return o.plannedStep(ctx, rules.Replace, d), d.plan, nil
 	}
 	change, err := o.draftUpdate(ctx, d)
-	if err != nil {
-		return err
+	step := o.plannedStep(ctx, rules.Update, d)
+	step.Effects = change.effects
+	if password := o.spec.Attrs.Named(Password); password != "" {
+		step.Effects.SetsPassword = p.Sends(password) || p.Sends(versionOf(password))
 	}
-	f.Undecided, f.Retired = append(f.Undecided, change.undecided...), change.retired
-	if o.Access.Works != nil && !d.plan["status"].IsKnown() {
-		f.Undecided = append(f.Undecided, "status")
-	}
-	if o.Retention != "" && !d.plan[o.Retention].IsKnown() {
-		f.Undecided = append(f.Undecided, "retention")
-	}
-	if err := f.noteLockout(o.refuseRevoking(ctx, d.prior, d.plan)); err != nil {
-		return err
-	}
-	ofOthers := len(f.Shortened)
-	if err := o.checkRetention(ctx, d.prior, d.plan); err != nil || len(f.Shortened) == ofOthers {
-		return err
-	}
-	return o.ask(ctx, o.connection, f.Live, func(client C, m M) (err error) {
-		f.Shortened[ofOthers].Stores, err = o.Holds.Stores(ctx, client, m)
-		return err
-	})
-}
-
-// noteLockout returns only a failure to find out.
-func (f *Forecast) noteLockout(err error) error {
-	if _, refused := errors.AsType[*promise.LockoutError](err); refused {
-		f.Refusal = err
-		return nil
-	}
-	return err
+	return step, d.plan, err
 }
 
 // propose is the plan that the framework hands to a resource: what the program leaves out has its default, or is unknown.

@@ -17,8 +17,13 @@ func JoinID(parts ...string) string {
 	return strings.Join(escaped, "/")
 }
 
-// IDOf is the ID of an object whose key identifies it.
-func IDOf(key []string) string { return idOf(key) }
+// idOf is the ID of an object whose key identifies it.
+func idOf(key []string) string {
+	if len(key) == 1 {
+		return key[0]
+	}
+	return JoinID(key...)
+}
 
 // SplitID undoes JoinID. The form, such as "database/name", gives the number of parts and words the error.
 func SplitID(id, form string) ([]string, error) {

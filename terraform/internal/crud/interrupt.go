@@ -3,24 +3,18 @@ package crud
 import (
 	"context"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 )
 
 // Interruptible gives any function of a Spec the context for a long wait, which the user can cut short. Nothing else is
 // sure to end on an interrupt: a create's context never does, and under Pulumi no context does.
 func Interruptible(ctx context.Context) context.Context {
 	wait, cancel := context.WithCancel(ctx)
-	request, _ := ctx.Value(requestKey{}).(context.Context)
-	cancelWith(request, wait, cancel)
-	cancelWith(caller.Of(ctx).Run, wait, cancel)
+	if scope := scopeOf(ctx); scope != nil {
+		cancelWith(scope.request, wait, cancel)
+	}
+	cancelWith(caller.Of(ctx).Interrupt, wait, cancel)
 	return wait
-}
-
-type requestKey struct{}
-
-// withRequest keeps the context of the engine's request within reach of those that ignore its end.
-func withRequest(ctx context.Context) context.Context {
-	return context.WithValue(ctx, requestKey{}, ctx)
 }
 
 // cancelWith ends the wait when the trigger ends, if there is one.

@@ -6,14 +6,18 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 )
+
+func withRequest(ctx context.Context) context.Context {
+	return context.WithValue(ctx, scopeKey{}, &scope{request: ctx})
+}
 
 func TestAnInterruptEndsOnlyTheLongWaits(t *testing.T) {
 	for name, arrange := range map[string]func(interrupt context.Context) context.Context{
 		"the engine cancels its request": withRequest,
 		"the engine ends the run": func(interrupt context.Context) context.Context {
-			return withRequest(caller.With(t.Context(), &caller.Call{Run: interrupt}))
+			return withRequest(caller.With(t.Context(), &caller.Call{Interrupt: interrupt}))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,9 +1,7 @@
 package crud
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
@@ -14,24 +12,26 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Kind is a Spec with its type parameters hidden, so that catalogues can list them.
 type Kind interface {
+	// Name, Key, Attrs and Needs are the Spec's.
+	Name() string
+	Key() []string
+	Attrs() Attrs
+	Needs() Needs
+	// Refs are those of Attrs. UsedKinds are all that the kind's scripts can name.
+	Refs() []rules.Ref
+	UsedKinds() []string
+	Is(trait Trait) bool
 	// TypeName is the full name, such as "influxdb_bucket".
 	TypeName() string
-	Facts() Facts
-	Resource(engine dialect.Engine) resource.Resource
-	DataSources(engine dialect.Engine) []func() datasource.DataSource
-	// ListResource is nil for a kind that cannot be listed.
-	ListResource(engine dialect.Engine) list.ListResource
-	Reader(connection *Connection, why Reason) lookup.Reader
 	// Major is the generation's.
 	Major() int
 	// Suits refuses a server of another generation or edition.
@@ -41,47 +41,53 @@ type Kind interface {
 	// Takes tells whether a program can set a top-level attribute or block.
 	Takes(attribute string) bool
 	Type() tftypes.Type
-	Profile(ctx context.Context, f object.Fields) Profile
-	// Enter notes in the ledger a Step that keeps its object. Foresee needs that of all of a plan's steps, and only reads.
-	Enter(ctx context.Context, connection *Connection, step Step)
-	Foresee(ctx context.Context, connection *Connection, step Step) (*Forecast, error)
-	// Keep does for the run what the plan of an unchanged object of a Steady kind does, unless that plan would be refused.
-	Keep(ctx context.Context, connection *Connection, held Held) bool
-	// Unchanged tells whether a refresh would store the same again, in silence. A refresh in the same call takes over what it found.
-	Unchanged(ctx context.Context, connection *Connection, held Held) bool
 
-	tenant(f object.Fields) string
-	backlog(ctx context.Context, connection *Connection, user consumer, change promise.Retention) (promise.Backlog, error)
+	Resource(engine dialect.Engine) resource.Resource
+	DataSources(engine dialect.Engine) []func() datasource.DataSource
+	// ListResource is nil for a kind that cannot be listed.
+	ListResource(engine dialect.Engine) list.ListResource
+	Reader(connection *Connection, why Reason) lookup.Reader
+
+	// Profile is an object as the rules see it, and Secrets are the values of its sensitive attributes.
+	Profile(ctx context.Context, f object.Fields) rules.Profile
+	Secrets(ctx context.Context, f object.Fields) []string
+	// Foresee builds the step that the apply of an engine's plan would have. It only reads.
+	Foresee(ctx context.Context, connection *Connection, proposal Proposal) (*Forecast, error)
+	// PlanUnchanged does for the run what the plan of an unchanged object does, unless that plan would be refused.
+	PlanUnchanged(ctx context.Context, connection *Connection, stored Stored) bool
+	// ReadUnchanged tells whether a refresh would store the same again, in silence. A refresh in the same call takes over
+	// what it found.
+	ReadUnchanged(ctx context.Context, connection *Connection, stored Stored) bool
+
+	found(f object.Fields) rules.Found
+	backlog(ctx context.Context, connection *Connection, user consumer, change rules.RetentionChange) (rules.Backlog, error)
 	refit(ctx context.Context, connection *Connection, user consumer) error
-	checkNew(ctx context.Context, connection *Connection, config object.Fields) error
+	checkCreate(ctx context.Context, connection *Connection, config object.Fields) error
 }
 
-// Facts are the Spec's fields of the same names, for the code that walks the catalogue.
-type Facts struct {
-	Name, Retention, Credential                                                string
-	Key, Replace, Volatile, WriteOnly, Alternatives, ZeroMatters, ListingReads []string
-	ImportsSecrets                                                             []string
-	Refers                                                                     []Ref
-	Derived                                                                    map[string][]string
-	Combined, Tokens, Timed, Steady                                            bool
-	Holds, Access, Labels, AutoNamed, Founds                                   bool
-	// Uses are the kinds that the Spec's Uses can find. GivenID tells that the server gives the objects their IDs.
-	Uses                                  []string
-	Dependent, Permits, Mentions, GivenID bool
-	// Insists tells that the kind is a Consumer.
-	Tolerates, Insists bool
-	// PasswordVersion stands in for the Password's write-only twin.
-	Password, PasswordVersion string
-}
+// Trait is a question about a Spec, for the code that walks the catalogue.
+type Trait int
 
-// Names tells whether an attribute is a reference.
-func (f Facts) Names(attribute string) bool {
-	return slices.ContainsFunc(f.Refers, func(ref Ref) bool { return ref.Attribute == attribute })
-}
+const (
+	HoldsPoints Trait = iota
+	HasLabels
+	HasFastPath
+	HasServerID
+	HasNestedLinks
+	HasMinRetention
+	// HasRole is true if the provider's own access can rest on an object, and HasPermits for a token or a login.
+	HasRole
+	HasPermits
+	Rotating
+	Bootstrapping
+	Dependent
+	Consuming
+)
 
 type kind[C, M any] struct {
-	Spec[C, M]
+	spec       Spec[C, M]
 	generation *Generation[C]
+	refs       []rules.Ref
 	// schema is built on first use, because the plugin starts for every command.
 	schema         func() schema.Schema
 	objectType     func() tftypes.Type
@@ -90,16 +96,68 @@ type kind[C, M any] struct {
 
 // Define makes a Kind for a catalogue.
 func Define[C, M any](generation *Generation[C], spec Spec[C, M]) Kind {
-	k := &kind[C, M]{Spec: spec, generation: generation}
-	k.schema = sync.OnceValue(func() schema.Schema { return k.withForceDestroy(spec.Schema()) })
-	k.objectType = sync.OnceValue(func() tftypes.Type { return k.schema().Type().TerraformType(context.Background()) })
-	k.attributeTypes = sync.OnceValue(func() map[string]attr.Type { return k.schema().Type().(attr.TypeWithAttributeTypes).AttributeTypes() })
+	var idParts []string
+	if !generation.GivesIDs {
+		idParts = spec.Key
+	}
+	spec.Attrs = spec.Attrs.complete(idParts)
+	k := &kind[C, M]{spec: spec, generation: generation, refs: spec.Attrs.Refs()}
+	k.schema = sync.OnceValue(func() schema.Schema {
+		s := spec.Schema()
+		spec.Attrs.mustMatch(spec.Name, s, spec.Key...)
+		if k.Is(HoldsPoints) {
+			s.Attributes[rules.ForceDestroy] = forceDestroyAttribute(spec.Data.What)
+		}
+		return s
+	})
+	k.objectType = sync.OnceValue(func() tftypes.Type {
+		return k.schema().Type().TerraformType(context.Background())
+	})
+	k.attributeTypes = sync.OnceValue(func() map[string]attr.Type {
+		return k.schema().Type().(attr.TypeWithAttributeTypes).AttributeTypes()
+	})
 	return k
 }
 
-const typePrefix = "influxdb_"
+func (k *kind[C, M]) Name() string        { return k.spec.Name }
+func (k *kind[C, M]) Key() []string       { return k.spec.Key }
+func (k *kind[C, M]) Attrs() Attrs        { return k.spec.Attrs }
+func (k *kind[C, M]) Needs() Needs        { return k.spec.Needs }
+func (k *kind[C, M]) Refs() []rules.Ref   { return k.refs }
+func (k *kind[C, M]) UsedKinds() []string { return k.spec.Links.Uses.Kinds }
+func (k *kind[C, M]) TypeName() string    { return rules.TypePrefix + k.spec.Name }
+func (k *kind[C, M]) Major() int          { return k.generation.Major }
+func (k *kind[C, M]) Type() tftypes.Type  { return k.objectType() }
 
-func (k *kind[C, M]) TypeName() string { return typePrefix + k.Name }
+func (k *kind[C, M]) Is(trait Trait) bool {
+	switch spec := &k.spec; trait {
+	case HoldsPoints:
+		return spec.Data.Stores != nil
+	case HasLabels:
+		return spec.Labels.Labeller != nil
+	case HasFastPath:
+		return spec.FastPath
+	case HasServerID:
+		return k.generation.GivesIDs
+	case HasNestedLinks:
+		return spec.Links.Nested != nil
+	case HasMinRetention:
+		return spec.Links.MinRetention != nil
+	case HasRole:
+		return spec.Credential.Role != nil
+	case HasPermits:
+		return spec.Credential.Permits != nil
+	case Rotating:
+		return spec.Credential.Tokens != nil
+	case Bootstrapping:
+		return spec.Credential.Bootstrap
+	case Dependent:
+		return spec.Links.Dependent || spec.Links.Uses.Find != nil
+	case Consuming:
+		return spec.Links.Consumer.Backlog != nil
+	}
+	return false
+}
 
 func (k *kind[C, M]) Has(attribute string) bool { return k.schema().Attributes[attribute] != nil }
 
@@ -108,38 +166,26 @@ func (k *kind[C, M]) Takes(attribute string) bool {
 	return a == nil || a.IsOptional() || a.IsRequired()
 }
 
-func (k *kind[C, M]) Type() tftypes.Type { return k.objectType() }
-
-func (k *kind[C, M]) insists() bool { return k.Consumer.Backlog != nil }
-
-func (k *kind[C, M]) Major() int { return k.generation.Major }
-
-func (k *kind[C, M]) Facts() Facts {
-	return Facts{
-		Name: k.Name, Retention: k.Retention, Credential: k.Credential,
-		Key: k.Key, Replace: k.Replace, Volatile: k.Volatile, WriteOnly: k.WriteOnly, Alternatives: k.Alternatives, ZeroMatters: k.ZeroMatters, ListingReads: k.ListingReads,
-		ImportsSecrets: k.ImportsSecrets, Refers: k.Refers, Derived: k.derived(), Combined: k.Combined,
-		Tokens: k.Tokens != nil, Timed: k.Timed, Steady: k.Steady || k.Plan == nil,
-		Holds: k.Holds.Stores != nil, Access: k.Access.Role != nil, Labels: k.Labels.Labeller != nil, AutoNamed: k.AutoNamed, Founds: k.Founds,
-		Uses: k.Uses.Kinds, Dependent: k.Dependent || k.Uses.Find != nil, Permits: k.Permits != nil, Mentions: k.Mentions != nil, GivenID: k.generation.GivesIDs,
-		Tolerates: k.Tolerates != nil, Insists: k.insists(), Password: k.Password, PasswordVersion: versionOf(k.Password),
-	}
-}
-
 func (k *kind[C, M]) DataSources(engine dialect.Engine) []func() datasource.DataSource {
 	return k.source().DataSources(engine)
 }
 
 func (k *kind[C, M]) ListResource(engine dialect.Engine) list.ListResource {
-	if k.List == nil {
+	if k.spec.List == nil {
 		return nil
 	}
 	return k.source().ListResource(engine)
 }
 
 func (k *kind[C, M]) source() lookup.Source {
-	source := lookup.Source{Spec: k.Lookup, TypeName: k.TypeName(), ResourceSchema: k.schema, Flat: k.generation.Flat, Defaulted: k.defaulted()}
-	source.Omit = append(slices.Clip(source.Omit), forceDestroy)
+	source := lookup.Source{
+		Spec:           k.spec.Lookup,
+		TypeName:       k.TypeName(),
+		ResourceSchema: k.schema,
+		Flat:           k.generation.Flat,
+		Defaulted:      k.defaulted(),
+	}
+	source.Omit = append(slices.Clip(source.Omit), rules.ForceDestroy)
 	source.Reader = func(providerData any, dataSource bool) lookup.Reader {
 		connection, _ := providerData.(*Connection)
 		if dataSource {
@@ -149,38 +195,3 @@ func (k *kind[C, M]) source() lookup.Source {
 	}
 	return source
 }
-
-// apply runs an operation on the model of an object, and returns the object as state should hold it. After a failure
-// that is as far as the operation got.
-func (k *kind[C, M]) apply(ctx context.Context, connection *Connection, given object.Fields, operation func(C, *M) error) (object.Fields, error) {
-	m, err := k.decode(ctx, given)
-	if err != nil {
-		return given, err
-	}
-	err = k.withClient(ctx, connection, func(client C) error { return operation(client, &m) })
-	changed, encodingErr := k.settled(ctx, m)
-	result := maps.Clone(given)
-	maps.Copy(result, k.savedAs(given, changed))
-	return result, cmp.Or(err, encodingErr)
-}
-
-// ask is apply for an operation that leaves the model alone.
-func (k *kind[C, M]) ask(ctx context.Context, connection *Connection, given object.Fields, operation func(C, M) error) error {
-	m, err := k.decode(ctx, given)
-	if err != nil {
-		return err
-	}
-	return k.withClient(ctx, connection, func(client C) error { return operation(client, m) })
-}
-
-func (k *kind[C, M]) read(ctx context.Context, connection *Connection, prior object.Fields, why Reason) (object.Fields, error) {
-	current, err := k.apply(ctx, connection, prior, func(client C, m *M) error { return k.Read(ctx, client, m, why) })
-	if err != nil {
-		return nil, err
-	}
-	k.hideUnmanagedLabels(prior, current, why)
-	return current, nil
-}
-
-// deciding is the context of a read that only serves a decision: it is silent, and up to date.
-func deciding(ctx context.Context) context.Context { return influx.Fresh(report.Muted(ctx)) }

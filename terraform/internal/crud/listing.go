@@ -3,8 +3,8 @@ package crud
 import (
 	"context"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 )
 
 // Listing collects what a Spec's List finds.
@@ -54,17 +54,17 @@ func (k *kind[C, M]) Reader(connection *Connection, why Reason) lookup.Reader {
 
 // Each hands over one object at a time, since its encoded form is many times the size of its model.
 func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit func(lookup.Found)) (gaps []string, err error) {
-	if r.List == nil {
+	if r.spec.List == nil {
 		return nil, nil
 	}
 	listing := &Listing[M]{Why: r.why, filter: filter}
-	if r.why == Declare {
+	if r.why == GenerateConfig {
 		listing.Why = Import
 	}
 	if listing.blank, err = r.decode(ctx, nil); err != nil {
 		return nil, err
 	}
-	if err := r.withClient(ctx, r.connection, func(client C) error { return r.List(ctx, client, listing) }); err != nil {
+	if err := r.withClient(ctx, r.connection, func(client C) error { return r.spec.List(ctx, client, listing) }); err != nil {
 		return nil, err
 	}
 	for i, item := range listing.items {
@@ -72,12 +72,13 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 		if err != nil {
 			return nil, err
 		}
-		if listing.items[i] = nil; !listed.Matches(filter) {
+		listing.items[i] = nil
+		if !listed.Matches(filter) {
 			continue
 		}
 		found := lookup.Found{Fields: listed, Name: item.Name, Skip: item.Skip}
-		if r.why == Declare {
-			if found.Declaration, err = r.declare(ctx, item, listed); err != nil {
+		if r.why == GenerateConfig {
+			if found.Declaration, err = r.generateConfig(ctx, item, listed); err != nil {
 				return nil, err
 			}
 		}
@@ -96,7 +97,7 @@ func (r reader[C, M]) Fetch(ctx context.Context, id string) (object.Fields, erro
 }
 
 func (r reader[C, M]) Default(ctx context.Context) (string, error) {
-	return r.generation.DefaultTenant(ctx, r.connection)
+	return r.generation.DefaultOrg(ctx, r.connection)
 }
 
 // noteLookedUp leaves out surveys, whose objects nothing will refer to.

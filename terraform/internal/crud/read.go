@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 func (r *managed[C, M]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -24,7 +24,7 @@ func (r *managed[C, M]) Read(ctx context.Context, req resource.ReadRequest, resp
 	resp.Diagnostics.Append(found.diagnostics...)
 	if found.current != nil {
 		resp.Diagnostics.Append(store(ctx, found.current, &resp.State, resp.Identity)...)
-		resp.Diagnostics.Append(found.memory.store(ctx, resp.Private)...)
+		resp.Diagnostics.Append(found.private.store(ctx, resp.Private)...)
 		return
 	}
 	// The framework wants an identity even for an object that is gone, and Pulumi never sends the stored one.
@@ -36,21 +36,22 @@ func (r *managed[C, M]) Read(ctx context.Context, req resource.ReadRequest, resp
 
 // reading is the outcome of a refresh. current is nil unless there is a state to store.
 type reading struct {
-	current              object.Fields
-	gone                 bool
-	memory, formerMemory memory
-	diagnostics          diag.Diagnostics
+	current                object.Fields
+	gone                   bool
+	private, formerPrivate privateState
+	diagnostics            diag.Diagnostics
 }
 
-func (r *managed[C, M]) reread(ctx context.Context, stored private, prior object.Fields) (found reading) {
-	ctx, o := r.begin(ctx, &found.diagnostics, stored, prior)
+func (r *managed[C, M]) reread(ctx context.Context, private privateReader, prior object.Fields) (found reading) {
+	ctx, o := r.begin(ctx, &found.diagnostics, private, prior)
 	if !r.connected() {
-		report.Warn(ctx, "Not refreshed", "The provider's settings are not known yet, so %s is planned from its stored state.", r.subject(prior))
+		report.Warn(ctx, NotConfigured, "Not refreshed",
+			"The provider's settings are not known yet, so %s is planned from its stored state.", r.subject(prior))
 		return found
 	}
-	found.formerMemory = o.memory
+	found.formerPrivate = o.private
 	current, err := o.refresh(ctx, prior)
-	found.current, found.gone, found.memory = current, errors.Is(err, influx.ErrNotFound), o.memory
+	found.current, found.gone, found.private = current, errors.Is(err, influx.ErrNotFound), o.private
 	if !found.gone {
 		o.Failed("Cannot read "+r.subject(prior), err)
 	}
@@ -59,35 +60,34 @@ func (r *managed[C, M]) reread(ctx context.Context, stored private, prior object
 
 func (o *operation[C, M]) refresh(ctx context.Context, prior object.Fields) (object.Fields, error) {
 	why := Refresh
-	if o.memory.Importing {
+	if o.private.Importing {
 		why = Import
 	}
 	if o.call.Viewing {
 		why = Lookup
 	}
-	if err := o.confirmHome(ctx, prior, promise.Unproven); err != nil {
+	step := o.step(ctx, rules.Keep, prior)
+	if err := o.enforce(ctx, rules.BeforeRefresh, step); err != nil {
 		return nil, err
 	}
-	current, err := o.read(influx.InRun(ctx, o.ledger()), o.connection, prior, why)
+	current, err := o.read(influx.InRun(ctx, o.run()), o.connection, prior, why)
 	if err != nil {
 		return nil, err
 	}
 	o.settle(ctx, current)
-	if why == Refresh && o.call.Declared != nil {
-		o.rememberTenant(ctx, !o.call.Declared(o.defaulted()), current)
-	} else if why == Refresh {
-		// Terraform's refresh is not shown the configuration.
-		o.rememberTenant(ctx, o.memory.Tenant != "", current)
-	}
-	if err := o.confirmTenant(ctx, current); err != nil {
-		report.Warn(ctx, "The default organization is in doubt", "%s.", err)
-	}
-	if why != Refresh {
-		o.memory.Undeclared = o.importedInputs(ctx, current)
+	switch {
+	case why != Refresh:
+		o.private.Undeclared = o.importedInputs(ctx, current)
 		// Pulumi plans nothing for an import, and may go on to delete the same object for the resource that had it.
-		o.claim(ctx, current, promise.Keeps)
+		o.run().Enter(o.step(ctx, rules.Keep, current))
+	case o.call.Declared != nil:
+		o.rememberOrg(ctx, !o.call.Declared(o.defaulted()), current)
+	default:
+		// Terraform's refresh is not shown the configuration.
+		o.rememberOrg(ctx, o.private.Org != "", current)
 	}
-	return current, nil
+	step.DefaultOrg = o.storedOrg(current)
+	return current, o.enforce(ctx, rules.AfterRefresh, step)
 }
 
 func (r *managed[C, M]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
@@ -95,18 +95,18 @@ func (r *managed[C, M]) ImportState(ctx context.Context, req resource.ImportStat
 	id := req.ID
 	if id == "" && req.Identity != nil {
 		id = object.Of(req.Identity.Raw).Text("id")
-	} else if r.Import != nil {
+	} else if r.spec.Import != nil {
 		err := r.withClient(ctx, r.connection, func(client C) (err error) {
-			id, err = r.Import(ctx, client, req.ID)
+			id, err = r.spec.Import(ctx, client, req.ID)
 			return err
 		})
 		if o.Failed(fmt.Sprintf("Cannot import `%s` %q", r.TypeName(), req.ID), err) {
 			return
 		}
 	}
-	o.memory.Importing = true
+	o.private.Importing = true
 	imported := object.OfTexts(map[string]string{"id": id})
 	o.noteSpellings(imported)
 	resp.Diagnostics.Append(store(ctx, imported, &resp.State, resp.Identity)...)
-	resp.Diagnostics.Append(o.memory.store(ctx, resp.Private)...)
+	resp.Diagnostics.Append(o.private.store(ctx, resp.Private)...)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 )
 
 // managed is the framework resource of a kind.
@@ -42,7 +42,7 @@ func (r *managed[C, M]) Metadata(_ context.Context, _ resource.MetadataRequest, 
 }
 
 func (r *managed[C, M]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = noteReplacements(r.withTwins(r.withKeepableInputs(r.flattened(r.schema()))), r.replacers())
+	resp.Schema = noteReplacements(r.withWriteOnly(r.withKeepableInputs(r.flattened(r.schema()))), r.replacers())
 	resp.Schema.Version = r.schemaVersion()
 }
 
@@ -73,7 +73,7 @@ func (r *managed[C, M]) ValidateConfig(ctx context.Context, req resource.Validat
 	given := object.Of(req.Config.Raw)
 	config := r.revealing(given, given, nil)
 	ctx, o := r.begin(ctx, &resp.Diagnostics, nil, config)
-	err := r.checkTwins(given)
+	err := r.checkWriteOnly(given)
 	if err == nil {
 		err = r.validate(ctx, config)
 	}
@@ -81,12 +81,12 @@ func (r *managed[C, M]) ValidateConfig(ctx context.Context, req resource.Validat
 }
 
 func (k *kind[C, M]) validate(ctx context.Context, config object.Fields) error {
-	if k.Validate == nil {
+	if k.spec.Validate == nil {
 		return nil
 	}
 	m, err := k.decode(ctx, config)
 	if err != nil {
 		return err
 	}
-	return k.Validate(ctx, m)
+	return k.spec.Validate(ctx, m)
 }

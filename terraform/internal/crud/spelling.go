@@ -7,13 +7,13 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // Terraform composes the Unicode of every string, those of state included. An object whose name the server holds
-// decomposed would be renamed by its next update, or be looked for under another ID. So the memory, which Terraform
+// decomposed would be renamed by its next update, or be looked for under another ID. So the private state, which Terraform
 // leaves alone, keeps the server's spellings.
 
 func (o *operation[C, M]) noteSpellings(held object.Fields) {
@@ -30,16 +30,16 @@ func (o *operation[C, M]) noteSpellings(held object.Fields) {
 		})
 	}
 	slices.Sort(spellings)
-	o.memory.Spellings = slices.Compact(spellings)
+	o.private.Spellings = slices.Compact(spellings)
 }
 
 // restoreSpellings edits the objects in place.
 func (o *operation[C, M]) restoreSpellings(objects ...object.Fields) {
-	if len(o.memory.Spellings) == 0 {
+	if len(o.private.Spellings) == 0 {
 		return
 	}
 	held := map[string]string{}
-	for _, text := range o.memory.Spellings {
+	for _, text := range o.private.Spellings {
 		held[norm.NFC.String(text)] = text
 	}
 	for _, given := range objects {
@@ -52,10 +52,10 @@ func (o *operation[C, M]) restoreSpellings(objects ...object.Fields) {
 // keepComposed spares an object that release 2.0 made from a decomposed text, which it composed on the way. The program
 // is the same as then, so nobody has asked for a replacement.
 func (o *operation[C, M]) keepComposed(ctx context.Context, d draft) {
-	for _, name := range o.Replace {
+	for _, name := range o.replacers() {
 		if written, held := d.config.Text(name), d.prior.Text(name); held != "" && written != held && norm.NFC.String(written) == held {
-			d.config[name], d.plan[name] = d.prior[name], d.prior[name]
-			report.Warn(ctx, "Spelled differently on the server", "`%s` of %s has decomposed Unicode, such as e and a combining accent, "+
+			d.keepStored(name)
+			report.Warn(ctx, "spelled-differently", "Spelled differently on the server", "`%s` of %s has decomposed Unicode, such as e and a combining accent, "+
 				"and the server holds it composed. It stays so: write it composed too, or force a replacement.", name, o.subject(d.prior))
 		}
 	}

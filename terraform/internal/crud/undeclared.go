@@ -9,9 +9,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // An import fills state with what the server holds. Leaving such a value out of the program does not ask for its
@@ -19,7 +20,7 @@ import (
 
 // keepable tells the inputs that an import can bring.
 func (k *kind[C, M]) keepable(name string, attribute schema.Attribute) bool {
-	return attribute.IsOptional() && (!attribute.IsSensitive() || slices.Contains(k.ImportsSecrets, name)) && name != forceDestroy
+	return attribute.IsOptional() && (!attribute.IsSensitive() || k.spec.Attrs[name].ImportsSecret) && name != rules.ForceDestroy
 }
 
 func (k *kind[C, M]) keepableInputs() (names []string) {
@@ -68,13 +69,13 @@ func (k *kind[C, M]) clearOmittedInputs(d draft) {
 	}
 }
 
-// undeclared is what remains of the memory's list, given the program.
+// undeclared is what remains of the private state's list, given the program.
 func (o *operation[C, M]) undeclared(config object.Fields) []string {
 	declared := func(name string) bool {
 		return !o.isEmpty(config, name) || o.call.Declared != nil && o.call.Declared(name)
 	}
-	return slices.DeleteFunc(slices.Clone(o.memory.Undeclared), func(name string) bool {
-		return declared(name) || slices.Contains(o.Alternatives, name) && slices.ContainsFunc(o.Alternatives, declared)
+	return slices.DeleteFunc(slices.Clone(o.private.Undeclared), func(name string) bool {
+		return declared(name) || o.spec.Attrs[name].Form != 0 && slices.ContainsFunc(o.spec.Attrs.Forms(), declared)
 	})
 }
 
@@ -85,12 +86,12 @@ func (o *operation[C, M]) keepUndeclared(d draft) error {
 			if _, strict := o.engine.(dialect.Terraform); strict {
 				return report.Invalid(name, "came with the import and is missing from the configuration. Terraform cannot keep a block that is not declared: copy it from the state")
 			}
-			d.config[name], d.plan[name] = d.prior[name], d.prior[name]
+			d.keepStored(name)
 		}
 		attribute, known := o.schema().Attributes[name]
 		resets := d.plan[name].IsKnown() && !object.Equal(d.plan[name], d.prior[name])
-		if known && d.prior.Given(name) && (resets || !attribute.IsComputed() || slices.Contains(o.Alternatives, name)) {
-			d.config[name], d.plan[name] = d.prior[name], d.prior[name]
+		if known && d.prior.Given(name) && (resets || !attribute.IsComputed() || o.spec.Attrs[name].Form != 0) {
+			d.keepStored(name)
 		}
 	}
 	return nil

@@ -6,14 +6,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 )
 
 // schemaVersion stays 0 under Pulumi, which never held the state that the Spec's TerraformVersion is for.
 func (r *managed[C, M]) schemaVersion() int64 {
 	if _, isTerraform := r.engine.(dialect.Terraform); isTerraform {
-		return r.TerraformVersion
+		return r.spec.TerraformVersion
 	}
 	return 0
 }
@@ -30,7 +30,7 @@ func (r *managed[C, M]) UpgradeState(ctx context.Context) map[int64]resource.Sta
 
 func (r *managed[C, M]) upgrade(_ context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
 	stored := object.Of(req.State.Raw)
-	if key, known := r.keyValues(stored); known && stored["id"].IsNull() {
+	if key := r.keyValues(stored); len(key) > 0 && stored["id"].IsNull() {
 		stored["id"] = tftypes.NewValue(tftypes.String, idOf(key))
 	}
 	resp.State.Raw = stored.As(req.State.Raw.Type())

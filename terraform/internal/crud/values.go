@@ -3,14 +3,14 @@ package crud
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // decode reads a model. Missing fields are null, with their types.
@@ -18,8 +18,8 @@ func (k *kind[C, M]) decode(ctx context.Context, f object.Fields) (M, error) {
 	f = k.withoutByteOrderMarks(f)
 	attributes := make(map[string]attr.Value, len(k.attributeTypes()))
 	for name, attributeType := range k.attributeTypes() {
-		if name == forceDestroy {
-			continue // It steers the adapter, and no model holds it.
+		if name == rules.ForceDestroy {
+			continue // It only steers this package, and no model holds it.
 		}
 		value, err := attributeType.ValueFromTerraform(ctx, object.Project(f[name], k.rawTypeOf(name)))
 		if err != nil {
@@ -62,8 +62,8 @@ func (k *kind[C, M]) settled(ctx context.Context, m M) (object.Fields, error) {
 	return f, err
 }
 
-// secretsIn collects the strings under sensitive attributes.
-func (k *kind[C, M]) secretsIn(ctx context.Context, f object.Fields) []string {
+// Secrets collects the strings under sensitive attributes.
+func (k *kind[C, M]) Secrets(ctx context.Context, f object.Fields) []string {
 	var secrets []string
 	_ = tftypes.Walk(f.As(k.objectType()), func(at *tftypes.AttributePath, value tftypes.Value) (bool, error) {
 		text := object.TextOf(value)
@@ -81,7 +81,7 @@ func (r *managed[C, M]) maybeSecretIn(f object.Fields) (texts []string) {
 	if _, unmarked := r.engine.(dialect.Terraform); !unmarked {
 		return nil
 	}
-	for _, name := range r.MaybeSecret {
+	for _, name := range r.spec.Attrs.Where(func(attr Attr) bool { return attr.MaybeSecret }) {
 		if !f.Given(name) {
 			continue
 		}
@@ -90,16 +90,4 @@ func (r *managed[C, M]) maybeSecretIn(f object.Fields) (texts []string) {
 		}
 	}
 	return texts
-}
-
-// subject names an object in a message: `influxdb_bucket` "signals" (ID 0123456789abcdef).
-func (k *kind[C, M]) subject(f object.Fields) string {
-	words := []string{"`" + k.TypeName() + "`"}
-	if name := f.Text("name"); name != "" {
-		words = append(words, fmt.Sprintf("%q", name))
-	}
-	if id := f.Text("id"); id != "" && id != f.Text("name") {
-		words = append(words, "(ID "+id+")")
-	}
-	return strings.Join(words, " ")
 }

@@ -14,10 +14,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/management"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type databaseModel struct {
@@ -80,14 +80,20 @@ func databaseSchema() schema.Schema {
 
 func database() crud.Kind {
 	return define(crud.Spec[client, databaseModel]{
-		Name:      "v3_dedicated_database",
-		Schema:    databaseSchema,
-		Key:       []string{"name"},
-		Retention: "retention",
-		Holds: crud.Holds[client, databaseModel]{What: "the database", Stores: func(ctx context.Context, c client, m databaseModel) ([]promise.Store, error) {
-			return nil, cannotSeePoints(ctx, c, m.Name)
-		}},
-		Replace:  []string{"name", templateBlock},
+		Name:   "v3_dedicated_database",
+		Schema: databaseSchema,
+		Key:    []string{"name"},
+		Attrs: crud.Attrs{
+			"name":        {Replace: true},
+			templateBlock: {Replace: true},
+			"retention":   {Is: crud.Retention},
+		},
+		Data: crud.Data[client, databaseModel]{
+			What: "the database",
+			Stores: func(ctx context.Context, c client, m databaseModel) ([]rules.Store, error) {
+				return nil, cannotSeePoints(ctx, c, m.Name)
+			},
+		},
 		Validate: func(_ context.Context, config databaseModel) error { return validateTemplate(config.Template) },
 		Plan:     planDatabase,
 		Create: func(ctx context.Context, c client, m *databaseModel) error {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/management"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 const templateBlock = "partition_template"
@@ -66,7 +66,8 @@ func validateTemplate(template types.List) error {
 
 // warnOfManualLimit warns rather than refuses, as the API's specification allows more than InfluxData's manual.
 func warnOfManualLimit(ctx context.Context, attribute, limit string) {
-	report.Warn(ctx, "Beyond the documented limit", "InfluxData's manual gives `%s` %s, so the cluster may refuse this value or adjust it.", attribute, limit)
+	report.Warn(ctx, "beyond-documented-limit", "Beyond the documented limit",
+		"InfluxData's manual gives `%s` %s, so the cluster may refuse this value or adjust it.", attribute, limit)
 }
 
 // planStore is for a database or a table, whose name and template only a replacement changes.
@@ -76,7 +77,8 @@ func planStore[M any](ctx context.Context, change *crud.Change[M], template type
 		warnOfManualLimit(ctx, templateBlock, "at most 1000 buckets")
 	}
 	if change.Replacing() && keepsName {
-		report.Warn(ctx, "Pause the writers", "The replacement has the old name, and the cluster needs two to three minutes before it takes writes under a reused name.")
+		report.Warn(ctx, "writers-must-pause", "Pause the writers",
+			"The replacement has the old name, and the cluster needs two to three minutes before it takes writes under a reused name.")
 	}
 }
 

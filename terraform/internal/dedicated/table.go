@@ -8,8 +8,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type tableModel struct {
@@ -38,11 +38,17 @@ func table() crud.Kind {
 		Name:   "v3_dedicated_table",
 		Schema: tableSchema,
 		Key:    []string{"database", "name"},
-		Refers: []crud.Ref{{Attribute: "database", Kind: "v3_dedicated_database", Within: true}},
-		Holds: crud.Holds[client, tableModel]{What: "the table", Stores: func(ctx context.Context, c client, m tableModel) ([]promise.Store, error) {
-			return nil, cannotSeePoints(ctx, c, m.Database)
-		}},
-		Replace:  []string{"database", "name", templateBlock},
+		Attrs: crud.Attrs{
+			"database":    {Ref: rules.Ref{Kind: "v3_dedicated_database", Within: true}, Replace: true},
+			"name":        {Replace: true},
+			templateBlock: {Replace: true},
+		},
+		Data: crud.Data[client, tableModel]{
+			What: "the table",
+			Stores: func(ctx context.Context, c client, m tableModel) ([]rules.Store, error) {
+				return nil, cannotSeePoints(ctx, c, m.Database)
+			},
+		},
 		Validate: func(_ context.Context, config tableModel) error { return validateTemplate(config.Template) },
 		Plan: func(ctx context.Context, _ client, change *crud.Change[tableModel]) error {
 			planStore(ctx, change, change.Plan.Template, change.Plan.Database.Equal(change.Prior.Database) && change.Plan.Name.Equal(change.Prior.Name))
@@ -59,7 +65,8 @@ func table() crud.Kind {
 			}
 			if why != crud.Refresh {
 				m.Database, m.Name, m.Template = types.StringValue(id[0]), types.StringValue(id[1]), templateFromAPI(m.Template, nil)
-				report.Warn(ctx, "The table may not exist", "The management API cannot read tables, so only the database of %s was checked.", m.Name)
+				report.Warn(ctx, "existence-unverified", "The table may not exist",
+					"The management API cannot read tables, so only the database of %s was checked.", m.Name)
 			}
 			_, err = c.Database(ctx, id[0])
 			return err

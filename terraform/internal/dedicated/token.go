@@ -11,9 +11,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/management"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type tokenModel struct {
@@ -100,20 +101,26 @@ func token() crud.Kind {
 	return define(crud.Spec[client, tokenModel]{
 		Name:   "v3_dedicated_token",
 		Schema: tokenSchema,
-		Permits: func(m tokenModel) (rights []string) {
-			for _, p := range attrs.Structs[permissionModel](m.Permissions) {
-				rights = append(rights, fmt.Sprintf("%s database %q", p.Action.ValueString(), p.Database.ValueString()))
-			}
-			return rights
+		Attrs: crud.Attrs{
+			"expires_at": {Replace: true},
+			"token":      {Is: crud.Token},
 		},
-		Uses: crud.Uses[tokenModel]{Kinds: []string{"v3_dedicated_database"}, Find: func(m tokenModel) (uses []crud.Use) {
-			for _, p := range attrs.Structs[permissionModel](m.Permissions) {
-				uses = append(uses, crud.Use{Kind: "v3_dedicated_database", Name: p.Database.ValueString()})
-			}
-			return uses
-		}},
-		Credential: "token",
-		Replace:    []string{"expires_at"},
+		Links: crud.Links[client, tokenModel]{
+			Uses: crud.Uses[tokenModel]{Kinds: []string{"v3_dedicated_database"}, Find: func(m tokenModel) (uses []rules.Use) {
+				for _, p := range attrs.Structs[permissionModel](m.Permissions) {
+					uses = append(uses, rules.Use{Kind: "v3_dedicated_database", Name: p.Database.ValueString()})
+				}
+				return uses
+			}},
+		},
+		Credential: crud.Credential[client, tokenModel]{
+			Permits: func(m tokenModel) (rights []string) {
+				for _, p := range attrs.Structs[permissionModel](m.Permissions) {
+					rights = append(rights, fmt.Sprintf("%s database %q", p.Action.ValueString(), p.Database.ValueString()))
+				}
+				return rights
+			},
+		},
 		Plan: func(_ context.Context, _ client, change *crud.Change[tokenModel]) error {
 			if expiry := change.Plan.toAPI().ExpiresAt; (change.Creating || change.Replacing()) && !expiry.IsZero() && expiry.Before(time.Now()) {
 				return report.Invalid("expires_at", "is in the past, so the token would never work: give a later time")

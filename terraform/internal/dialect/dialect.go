@@ -4,6 +4,7 @@ package dialect
 import (
 	"fmt"
 	"regexp"
+	"strings"
 )
 
 // Engine is the program that runs the provider.
@@ -18,11 +19,26 @@ type Engine interface {
 	KeepsSecretsOutOfState() bool
 }
 
-var backtickedName = regexp.MustCompile("`[a-z][a-z0-9]*(_[a-z0-9]+)+`")
+// quotedOrBackticked matches a user's text in double quotes, or a name of the schema in backticks.
+var quotedOrBackticked = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|` + "`[a-z][a-z0-9]*(?:_[a-z0-9]+)+`")
 
-// Translate respells every `backticked_name` of a message for the engine.
-func Translate(engine Engine, message string) string {
-	return backtickedName.ReplaceAllStringFunc(message, func(match string) string {
+// Translate respells every `backticked_name` of a message for the engine. It leaves alone what stands in double quotes,
+// and the given texts of users wherever they stand.
+func Translate(engine Engine, message string, verbatim ...string) string {
+	for i, text := range verbatim {
+		if !quotedOrBackticked.MatchString(text) || strings.Count(text, "`") < 2 || !strings.Contains(message, text) {
+			continue
+		}
+		parts := strings.Split(message, text)
+		for j, part := range parts {
+			parts[j] = Translate(engine, part, verbatim[i+1:]...)
+		}
+		return strings.Join(parts, text)
+	}
+	return quotedOrBackticked.ReplaceAllStringFunc(message, func(match string) string {
+		if match[0] == '"' {
+			return match
+		}
 		return "`" + engine.Word(match[1:len(match)-1]) + "`"
 	})
 }
@@ -55,6 +71,21 @@ func (t Terraform) program() string {
 
 // KeepsSecretsOutOfState implements Engine.
 func (Terraform) KeepsSecretsOutOfState() bool { return true }
+
+// IsTerraform is also true of OpenTofu.
+func IsTerraform(engine Engine) bool {
+	_, is := engine.(Terraform)
+	return is
+}
+
+// ShellWord quotes a text, if it needs that, for a command that users paste.
+func ShellWord(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./%"
+	if text != "" && strings.Trim(text, plain) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
 
 // Remedies are the steps that differ between the engines, each worded to end a sentence.
 type Remedies struct{ Rename, ForcedReplacement, Forget, Refresh string }

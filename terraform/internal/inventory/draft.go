@@ -10,7 +10,7 @@ import (
 
 // Draft is Take, and also the program that declares what the server holds.
 func Draft(ctx context.Context, request Request) (Inventory, blueprint.Program, error) {
-	s, err := survey(ctx, request, crud.Declare, nil)
+	s, err := survey(ctx, request, crud.GenerateConfig, nil)
 	if err != nil {
 		return s.Inventory, blueprint.Program{}, err
 	}
@@ -19,7 +19,7 @@ func Draft(ctx context.Context, request Request) (Inventory, blueprint.Program, 
 
 // DraftSuccessor is Take, and also the program that makes the equivalent on an empty server of a later generation.
 func DraftSuccessor(ctx context.Context, request Request, move successor.Move) (Inventory, blueprint.Program, error) {
-	s, err := survey(ctx, request, crud.Declare, move.StartsFrom)
+	s, err := survey(ctx, request, crud.GenerateConfig, move.StartsFrom)
 	if err != nil {
 		return s.Inventory, blueprint.Program{}, err
 	}

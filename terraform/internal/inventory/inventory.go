@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
 	v2 "github.com/seriesops/pulumi-influxdb/terraform/internal/v2"

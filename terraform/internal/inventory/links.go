@@ -8,7 +8,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // linker turns what objects say of each other into links between a program's resources.
@@ -58,7 +59,7 @@ func (l *linker) index(r *blueprint.Resource) {
 	}
 	l.program = append(l.program, r)
 	l.ids[r.Target] = blueprint.IDOf(r.Kind, r.ID)
-	if l.connection.Kind(r.Kind).Facts().GivenID {
+	if l.connection.Kind(r.Kind).Is(crud.HasServerID) {
 		l.spelled[r.ID] = append(l.spelled[r.ID], l.ids[r.Target])
 	}
 	if r.Token != "" {
@@ -114,7 +115,7 @@ func (l *linker) lookUp(ctx context.Context, target blueprint.Target) blueprint.
 	if target == l.ownUser { // On another server it may have another name.
 		r.Name, r.Inputs = "own", blueprint.Fields{}
 	}
-	if slices.Contains(kind.Facts().Key, "org_id") {
+	if slices.Contains(kind.Key(), "org_id") {
 		r.Inputs["org_id"] = blueprint.IDOf("organization", found.Text("org_id"))
 	}
 	l.linkInputs(ctx, r)
@@ -157,7 +158,7 @@ func (l *linker) linkMentions(d *lookup.Declaration) {
 	}
 }
 
-func (l *linker) used(uses []crud.Use) (targets []blueprint.Target) {
+func (l *linker) used(uses []rules.Use) (targets []blueprint.Target) {
 	for _, use := range uses {
 		if use.ID != "" {
 			targets = append(targets, blueprint.Target{Kind: use.Kind, ID: use.ID})

@@ -1,9 +1,11 @@
-// Package review says what a plan that an engine has made would cost, from the kinds' facts and the live server. It only reads.
+// Package review says what a plan that an engine has made would cost, and only reads. The verdict on each
+// step is that of package rules. This one adds what takes a plan file: its servers, its hidden values, a plan that failed,
+// renames, and dependents outside the plan.
 package review
 
 import (
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Plan is what the engines' plans have in common.
@@ -18,11 +20,14 @@ type Plan struct {
 	Unusable bool
 }
 
-// Values are attributes as JSON gives them, under the engine's names. Any part may be Unknown.
+// Values are attributes as JSON gives them, under the engine's names. Any part may be Unknown or Secret.
 type Values = map[string]any
 
-// Unknown stands for a value that is not known yet, or that the plan hides.
+// Unknown stands for a value that is not known yet.
 type Unknown struct{}
+
+// Secret stands for a value that the plan hides.
+type Secret struct{}
 
 // Provider is one configuration of the provider.
 type Provider struct {
@@ -35,7 +40,7 @@ type Provider struct {
 type Change struct {
 	// Resource is the engine's name for it, and Type the framework's.
 	Resource, Type string
-	Action         crud.Action
+	Action         rules.Action
 	// Provider is nil if the plan does not say which one it is.
 	Provider *Provider
 	// Before is the state. After is the program's inputs under Pulumi, and the planned state under Terraform.
@@ -44,6 +49,10 @@ type Change struct {
 	Unchanged func(attribute string) bool
 	// Declared, if set, tells whether the program's last run gave an attribute.
 	Declared func(attribute string) bool
+	// Ignored, if set, tells whether the program ignores changes to an attribute.
+	Ignored func(attribute string) bool
+	// Omitted, if set, tells that the program does not give an attribute, although After has it as unknown.
+	Omitted func(attribute string) bool
 	// Private is the provider's private state, if the plan shows it.
 	Private []byte
 	// Incidental marks an object that the engine expects to go with another, and does not ask the provider to delete.
@@ -52,28 +61,4 @@ type Change struct {
 	CreatesFirst bool
 	// Supposed marks a resource that an Unusable plan failed to show. It is given as an update, to what is known of its program.
 	Supposed bool
-}
-
-// Kind is a class of findings.
-type Kind string
-
-const (
-	DeletesPoints    Kind = "deletes-points"
-	WillBeRefused    Kind = "will-be-refused"
-	ExpiresPoints    Kind = "expires-points"
-	BreaksCredential Kind = "breaks-credential"
-	BreaksDependents Kind = "breaks-dependents"
-	LooksLikeARename Kind = "looks-like-a-rename"
-	NotChecked       Kind = "not-checked"
-)
-
-// Harms tells a finding that loses or breaks something from a warning.
-func (k Kind) Harms() bool { return k != LooksLikeARename && k != NotChecked }
-
-// Finding is one thing that a reviewer should know. Its Message has users' names in double quotes, and code in backticks.
-type Finding struct {
-	Kind              Kind
-	Resource, Message string
-	// Paste is code for the program.
-	Paste string
 }

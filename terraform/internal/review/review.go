@@ -5,17 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
 )
 
@@ -31,35 +31,36 @@ type Request struct {
 // item is a Change with all that the review has learnt of it. A stage changes only its own item.
 type item struct {
 	Change
-	kind   crud.Kind
-	step   crud.Step
-	server *server
+	kind     crud.Kind
+	proposal crud.Proposal
+	server   *server
 	// Forecast is nil if the resource could not be looked at.
 	*crud.Forecast
-	live, planned crud.Profile
-	findings      []Finding
+	live, planned rules.Profile
+	// deleted are the stores that go with the change.
+	deleted []rules.Store
+	// refusal is why the step would be refused. spared tells that a deletion leaves the object to another resource.
+	refusal  *rules.Finding
+	spared   bool
+	findings []Finding
 }
 
 // place is an object on one server, which several providers may share.
 type place struct {
 	address string
-	promise.Object
+	rules.Object
 }
 
-func (it *item) at(target promise.Object) place { return place{it.server.address(), target} }
+func (it *item) at(target rules.Object) place { return place{it.server.address(), target} }
 
 // deletes tells whether the plan means to delete an object that is there.
 func (it *item) deletes() bool {
-	return it.Live != nil && !it.Spared && (it.Action == crud.Delete || it.Action == crud.Replace)
+	return it.Live != nil && !it.spared && (it.Action == rules.Delete || it.Action == rules.Replace)
 }
 
-func (it *item) find(kind Kind, format string, arguments ...any) *Finding {
-	it.findings = append(it.findings, Finding{Kind: kind, Resource: it.Resource, Message: fmt.Sprintf(format, arguments...)})
-	return &it.findings[len(it.findings)-1]
-}
-
-func (it *item) doubt(what string, cause error) {
-	it.find(NotChecked, "Cannot tell %s: %s.", what, strings.TrimSuffix(cause.Error(), "."))
+// calling is the context in which the item's kind knows what the engine would tell it.
+func (it *item) calling(ctx context.Context) context.Context {
+	return caller.With(ctx, &caller.Call{Resource: it.Resource, Declared: it.Declared, Ignored: it.Ignored, Run: it.server.run})
 }
 
 type review struct {
@@ -68,66 +69,76 @@ type review struct {
 	kinds   map[string]crud.Kind
 	servers map[*Provider]*server
 	changes
+
 	mutex   sync.Mutex
 	secrets []string
 }
 
 // Review returns the findings in the plan's order. Whatever keeps it from checking a resource is a finding too.
 func Review(ctx context.Context, plan Plan, request Request) ([]Finding, error) {
-	r := &review{plan: plan, request: request, kinds: map[string]crud.Kind{}, servers: map[*Provider]*server{}, secrets: plan.Secrets}
+	r := &review{plan: plan, request: request, kinds: map[string]crud.Kind{}, secrets: plan.Secrets}
 	for _, kind := range provider.Catalog() {
-		r.kinds[kind.Facts().Name] = kind
+		r.kinds[kind.Name()] = kind
 	}
-	for _, p := range plan.Providers {
-		r.servers[p] = r.connect(ctx, p)
-	}
-	all := r.enter(ctx)
-	seen := r.look(ctx, slices.DeleteFunc(slices.Clone(all), func(it *item) bool { return it.Supposed }))
+	r.servers = r.connectAll(ctx)
+	all := r.enterKept(ctx)
+	seen := r.look(ctx, filter(all, func(it *item) bool { return !it.Supposed }))
+	r.changes = changesOf(seen)
 	r.each(ctx, "Looking for what depends on them", seen, func(ctx context.Context, it *item) {
-		r.checkKey(ctx, it)
-		if it.Refusal != nil {
-			r.explainRefusal(it)
+		if it.refusal != nil {
+			r.explainRefusal(ctx, it)
 			return
 		}
-		r.checkReferences(ctx, it)
-		r.checkCredential(ctx, it)
-		r.checkLogin(ctx, it)
 		r.checkDependents(ctx, it)
-		r.checkRoom(ctx, it)
+		r.checkMinRetentions(ctx, it)
 	})
-	r.explainFailure(ctx, slices.DeleteFunc(slices.Clone(all), func(it *item) bool { return !it.Supposed }))
-	var findings []Finding
-	for _, it := range all {
-		findings = append(findings, it.findings...)
-	}
-	r.word(findings)
-	return findings, ctx.Err()
+	r.foldRenames(seen)
+	r.explainFailure(ctx, filter(all, func(it *item) bool { return it.Supposed }))
+	return r.worded(all), ctx.Err()
 }
 
-// look finds out what the changes do to their own objects, and returns those that it could look at.
-func (r *review) look(ctx context.Context, items []*item) (seen []*item) {
-	r.each(ctx, "Reading", items, r.foresee)
-	seen = r.confirmServers(ctx, items)
-	r.changes = changesOf(seen)
-	r.each(ctx, "Looking for points", seen, r.checkPoints)
-	return seen
+func filter(items []*item, wanted func(*item) bool) []*item {
+	return slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return !wanted(it) })
 }
 
-// enter tells each server's ledger what stays, and returns what changes.
-func (r *review) enter(ctx context.Context) (changing []*item) {
-	for _, change := range r.plan.Changes {
-		it := &item{Change: change, kind: r.kinds[strings.TrimPrefix(change.Type, "influxdb_")]}
+// enterKept tells each server's run what stays as it is, and returns what changes.
+func (r *review) enterKept(ctx context.Context) (changing []*item) {
+	for i, change := range r.plan.Changes {
+		it := &item{Change: change, kind: r.kinds[strings.TrimPrefix(change.Type, rules.TypePrefix)]}
 		if it.kind != nil {
-			it.step = stepOf(r.plan.Engine, it.kind, change)
-			if change.Provider != nil && !change.Supposed {
-				it.kind.Enter(ctx, r.servers[change.Provider].Connection, it.step)
-			}
+			it.proposal = proposalOf(r.plan.Engine, it.kind, change)
+			it.proposal.Holder = rules.Holder{ID: strconv.Itoa(i), Resource: change.Resource}
 		}
-		if change.Action != crud.Keep {
+		if change.Action != rules.Keep {
 			changing = append(changing, it)
+			continue
+		}
+		if it.kind != nil && change.Provider != nil {
+			it.use(r.servers[change.Provider])
+			kept, _ := it.kind.Foresee(it.calling(ctx), it.server.Connection, it.proposal) // It makes no request.
+			it.server.run.Enter(kept.Step)
 		}
 	}
 	return changing
+}
+
+func (it *item) use(s *server) { it.server, it.proposal.Holder.Provider = s, s.id }
+
+// look has the rules judge the changes, and returns those that it could look at.
+func (r *review) look(ctx context.Context, items []*item) []*item {
+	// An update's draft may ask what the run deletes.
+	for _, updates := range []bool{false, true} {
+		some := filter(items, func(it *item) bool { return (it.Action == rules.Update) == updates })
+		r.each(ctx, "Reading", some, r.foresee)
+		for _, it := range some {
+			if it.Forecast != nil {
+				it.server.run.Enter(it.Step)
+			}
+		}
+	}
+	seen := r.confirmServers(ctx, items)
+	r.each(ctx, "Looking for points", seen, r.judge)
+	return seen
 }
 
 func (r *review) each(ctx context.Context, stage string, items []*item, work func(context.Context, *item)) {
@@ -137,7 +148,8 @@ func (r *review) each(ctx context.Context, stage string, items []*item, work fun
 	group.SetLimit(sideBySide)
 	for _, it := range items {
 		group.Go(func() error {
-			if work(ctx, it); r.request.Progress != nil {
+			work(ctx, it)
+			if r.request.Progress != nil {
 				r.request.Progress(stage, int(done.Add(1)), len(items))
 			}
 			return nil
@@ -146,99 +158,71 @@ func (r *review) each(ctx context.Context, stage string, items []*item, work fun
 	_ = group.Wait()
 }
 
+const whatItDoes = "what this change does"
+
+// foresee leaves the item without a Forecast if it has no step to judge.
 func (r *review) foresee(ctx context.Context, it *item) {
-	const what = "what this change does"
 	if it.kind == nil {
-		it.doubt(what, errors.New("this version of the command does not know its type, so use the one that came with the provider"))
+		it.doubt(whatItDoes, withCode(UnknownStep,
+			errors.New("this version of the command does not know its type, so use the one that came with the provider")))
 		return
 	}
 	s, err := r.serverOf(ctx, it)
 	if err == nil {
-		it.server, err = s, s.serves(it.kind)
+		it.use(s)
+		err = s.serves(it.kind)
 	}
 	if err != nil {
-		it.doubt(what, err)
+		it.doubt(whatItDoes, withCode(UnknownServer, err))
 		return
 	}
-	forecast, err := it.kind.Foresee(ctx, s.Connection, it.step)
-	switch {
-	case errors.Is(err, crud.ErrElsewhere):
-		it.doubt(what, fmt.Errorf("%w (%s). Name its own server with `--url`, or refresh first", err, s.Transport.Settings.URL))
-	case err != nil:
-		it.doubt(what, err)
+	forecast, err := it.kind.Foresee(it.calling(ctx), s.Connection, it.proposal)
+	if errors.Is(err, crud.ErrElsewhere) {
+		err = withCode(rules.OtherServer,
+			fmt.Errorf("%w (%s). Name its own server with `--url`, or refresh first", err, s.Transport.Settings.URL))
 	}
-	if err != nil && forecast.Live == nil {
+	if err != nil {
+		it.doubt(whatItDoes, err)
 		return
 	}
-	for _, attribute := range slices.Compact(forecast.Undecided) {
-		it.doubt(what, errUndecided(attribute))
+	if forecast.OnOwnServer {
+		s.proven.Store(true)
+	}
+	if forecast.Step == nil {
+		if it.Action == rules.Update {
+			it.doubt(whatItDoes, withCode(ObjectGone, errors.New("the server does not have the object; "+rules.RefreshIfDeleted)))
+		}
+		return
 	}
 	it.Forecast, it.live, it.planned = forecast, it.kind.Profile(ctx, forecast.Live), it.kind.Profile(ctx, forecast.Plan)
-	if it.Incidental {
-		it.Refusal, it.Deleted = nil, nil
-	}
-	r.hide(slices.Concat(it.live.Secrets, it.planned.Secrets, hiddenIn(it.step.Prior, it.Live))...)
+	r.hide(slices.Concat(
+		it.kind.Secrets(ctx, forecast.Live), it.kind.Secrets(ctx, forecast.Plan), hiddenIn(it.proposal.Prior, it.Live),
+	)...)
 }
 
 // confirmServers returns the items that were looked at on their own server.
 func (r *review) confirmServers(ctx context.Context, items []*item) (seen []*item) {
-	proven := map[*server]bool{}
+	inDoubt := func(it *item) bool { return it.server.guessed && !it.server.proven.Load() }
+	items = filter(items, func(it *item) bool { return it.Forecast != nil })
 	for _, it := range items {
-		if it.Forecast != nil && it.server.guessed && !proven[it.server] {
-			// No two servers give the same ID.
-			proven[it.server] = it.AtHome || it.kind.Facts().GivenID && slices.ContainsFunc(it.planned.References, func(to crud.Reference) bool {
-				return r.nameOf(ctx, it.server, to.Object) != ""
-			})
+		// No two servers give the same ID.
+		exists := func(link rules.Link) bool { return it.nameOf(ctx, link.Target) != "" }
+		if inDoubt(it) && it.kind.Is(crud.HasServerID) && slices.ContainsFunc(it.planned.Links, exists) {
+			it.server.proven.Store(true)
 		}
 	}
 	for _, it := range items {
-		if it.Forecast != nil && it.server.guessed && !proven[it.server] {
-			it.doubt("what this change does", errWhichServer)
-		} else if it.Forecast != nil {
+		if inDoubt(it) {
+			it.doubt(whatItDoes, withCode(UnknownServer, errWhichServer))
+		} else {
 			seen = append(seen, it)
 		}
 	}
 	return seen
 }
 
-// profileOf is of an object that may be outside the plan.
-func (r *review) profileOf(ctx context.Context, s *server, target promise.Object) (crud.Profile, error) {
-	return once(s, "object "+target.Kind+" "+target.ID, func() (crud.Profile, error) {
-		kind := r.kinds[target.Kind]
-		found, err := kind.Reader(s.Connection, crud.Probe).Fetch(ctx, target.ID)
-		return kind.Profile(ctx, found), err
-	})
-}
-
 // nameOf is empty for an object that has no key, or cannot be read.
-func (r *review) nameOf(ctx context.Context, s *server, target promise.Object) string {
-	profile, _ := r.profileOf(ctx, s, target)
-	return nameIn(profile)
-}
-
-func nameIn(profile crud.Profile) string {
-	if len(profile.Key) == 0 {
-		return ""
-	}
-	return profile.Key[len(profile.Key)-1]
-}
-
-func (r *review) hide(secrets ...string) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.secrets = append(r.secrets, secrets...)
-}
-
-// word treats all messages as one text, since a large plan has as many secrets as findings.
-func (r *review) word(findings []Finding) {
-	const separator = "\x00"
-	messages := make([]string, len(findings))
-	for i, finding := range findings {
-		messages[i] = strings.ReplaceAll(finding.Message, separator, "")
-	}
-	secrets := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(r.secrets))), func(secret string) bool { return strings.Contains(secret, separator) })
-	messages = strings.Split(dialect.Translate(r.plan.Engine, influx.Redact(strings.Join(messages, separator), secrets)), separator)
-	for i := range findings {
-		findings[i].Message = messages[i]
-	}
+func (it *item) nameOf(ctx context.Context, target rules.Object) string {
+	found, _ := it.Step.Server.Find(ctx, target)
+	return found.Name
 }

@@ -8,13 +8,16 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/settings"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
@@ -22,13 +25,15 @@ import (
 // server is where one Provider's resources are checked.
 type server struct {
 	*crud.Connection
+	// id tells it from the other providers' servers. run is shared with those of the same address.
+	id  string
+	run *rules.Run
 	// identify makes the first request, which a plan without changes never needs.
 	identify func() (influx.Server, error)
 	access   func() (influxv2.Access, error)
 	// guessed tells that the plan does not say where the provider points, so that its state must prove it.
 	guessed bool
-	// memos holds the answers that many resources share.
-	memos sync.Map
+	proven  atomic.Bool
 }
 
 var (
@@ -36,8 +41,28 @@ var (
 	accessSettings = []string{"token", "username", "password", "client_key", "headers"}
 )
 
-func (r *review) connect(ctx context.Context, p *Provider) *server {
-	s := &server{Connection: &crud.Connection{Kinds: provider.Catalog()}}
+// connectAll makes no request.
+func (r *review) connectAll(ctx context.Context) map[*Provider]*server {
+	servers, runs, catalog := map[*Provider]*server{}, map[string]*rules.Run{}, provider.Catalog()
+	for i, p := range r.plan.Providers {
+		s := r.connect(ctx, p, catalog)
+		if runs[s.address()] == nil {
+			runs[s.address()] = &rules.Run{}
+		}
+		s.id, s.run = strconv.Itoa(i), runs[s.address()]
+		servers[p] = s
+	}
+	// Each run may look among all, as it finds nothing new in itself.
+	all := slices.Collect(maps.Values(runs))
+	for _, run := range all {
+		run.Elsewhere = all
+	}
+	return servers
+}
+
+func (r *review) connect(ctx context.Context, p *Provider, catalog []crud.Kind) *server {
+	s := &server{Connection: &crud.Connection{Kinds: catalog, ReadOnly: true}}
+	s.Overlooks = s.overlooks
 	in, guessed, err := r.settingsOf(ctx, p)
 	resolved, invalid := settings.Resolve(in, os.Getenv)
 	if err = cmp.Or(err, invalid); err != nil {
@@ -46,7 +71,7 @@ func (r *review) connect(ctx context.Context, p *Provider) *server {
 		}
 		return s
 	}
-	if _, hidden := p.Settings["org"].(Unknown); hidden || p.Settings == nil {
+	if org := p.Settings["org"]; org == (Unknown{}) || org == (Secret{}) || p.Settings == nil {
 		resolved.Org = settings.Org{} // The environment's may not be the provider's.
 	}
 	r.hide(resolved.Secrets()...)
@@ -111,7 +136,13 @@ func overlaid(base, top settings.Input) settings.Input {
 	return top
 }
 
-func (s *server) address() string { return s.Transport.Settings.Address() }
+// address is empty if the settings are of no use.
+func (s *server) address() string {
+	if s.Transport == nil {
+		return ""
+	}
+	return s.Transport.Settings.Address()
+}
 
 // serves refuses a server that is away, or of another generation.
 func (s *server) serves(kind crud.Kind) error {
@@ -140,8 +171,8 @@ func (r *review) serverOf(ctx context.Context, it *item) (*server, error) {
 		if _, err := s.identify(); err != nil {
 			doubt = err
 		} else if s.serves(it.kind) == nil && (holder == nil || holder.address() != s.address()) {
-			switch _, err := it.kind.Reader(s.Connection, crud.Probe).Fetch(ctx, it.step.Prior.Text("id")); {
-			case err == nil && it.kind.Facts().GivenID:
+			switch _, err := it.kind.Reader(s.Connection, crud.Probe).Fetch(ctx, it.proposal.Prior.Text("id")); {
+			case err == nil && it.kind.Is(crud.HasServerID):
 				return s, nil
 			case err == nil && holder != nil:
 				return nil, errors.New("the plan does not say which provider it has, and the servers of several hold such an object")
@@ -159,7 +190,7 @@ func (r *review) serverOf(ctx context.Context, it *item) (*server, error) {
 }
 
 // overlooks says why a listing may lack objects of an organization, since InfluxDB 2 leaves out what may not be read.
-func (s *server) overlooks(kind crud.Kind, near object.Fields) error {
+func (s *server) overlooks(kind crud.Kind, orgID string) error {
 	if kind.Major() != v2kind.Generation.Major {
 		return nil
 	}
@@ -167,16 +198,10 @@ func (s *server) overlooks(kind crud.Kind, near object.Fields) error {
 	if err != nil {
 		return err
 	}
-	for _, resourceType := range kind.Facts().ListingReads {
-		if !access.ReadsAll(resourceType, near.Text(v2kind.InOrg.Attribute)) {
+	for _, resourceType := range kind.Needs().ToList {
+		if !access.ReadsAll(resourceType, orgID) {
 			return fmt.Errorf("the credentials may not read all %s, or cannot tell that they may", resourceType)
 		}
 	}
 	return nil
-}
-
-// once shares an answer among all who ask the server the same question.
-func once[T any](s *server, question string, ask func() (T, error)) (T, error) {
-	answer, _ := s.memos.LoadOrStore(question, sync.OnceValues(ask))
-	return answer.(func() (T, error))() // A question always has one type of answer.
 }

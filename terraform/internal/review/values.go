@@ -1,41 +1,68 @@
 package review
 
 import (
-	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-func stepOf(engine dialect.Engine, kind crud.Kind, change Change) crud.Step {
-	step := crud.Step{
-		Action: change.Action, Engine: engine, Private: change.Private, Call: caller.Call{Resource: change.Resource, Declared: change.Declared},
-		Prior: object.Of(object.Typed(engine.Word, kind.Type(), change.Before)),
+// proposalOf gives a Change's values their types. What does not fit its type is unknown.
+func proposalOf(engine dialect.Engine, kind crud.Kind, change Change) crud.Proposal {
+	p := crud.Proposal{
+		Action:       change.Action,
+		Engine:       engine,
+		Prior:        object.Of(object.Typed(engine.Word, kind.Type(), change.Before)),
+		Sends:        func(attribute string) bool { return change.sends(engine, attribute) },
+		Final:        dialect.IsTerraform(engine) && !change.Supposed,
+		Private:      change.Private,
+		CreatesFirst: change.CreatesFirst,
+		Incidental:   change.Incidental,
 	}
-	if change.Action == crud.Keep || change.Action == crud.Delete {
-		return step
+	if change.Action == rules.Keep || change.Action == rules.Delete {
+		return p
 	}
-	step.Config = object.Of(object.Typed(engine.Word, kind.Type(), change.After))
-	for name, value := range step.Config {
-		switch {
-		// Terraform shows the planned state, in which the provider has filled these in.
-		case !kind.Takes(name) || !value.IsKnown() && slices.Contains(kind.Facts().Volatile, name) && isTerraform(engine):
-			step.Config.Clear(name)
-		case change.Action != crud.Create && !value.IsFullyKnown() && change.Unchanged != nil && change.Unchanged(name):
-			step.Unchanged = append(step.Unchanged, name)
+	p.Config = object.Of(object.Typed(engine.Word, kind.Type(), change.After))
+	for name, value := range p.Config {
+		// Terraform shows the planned state, in which the provider has filled in some attributes.
+		computed := kind.Attrs()[name].Volatile || change.Omitted != nil && change.Omitted(name)
+		if !kind.Takes(name) || p.Final && !value.IsKnown() && computed {
+			p.Config.Clear(name)
+			continue
+		}
+		if hasSecret(change.After[engine.Word(name)]) {
+			p.Secret = append(p.Secret, name)
+		}
+		if change.Action != rules.Create && !value.IsFullyKnown() && change.Unchanged != nil && change.Unchanged(name) {
+			p.Unchanged = append(p.Unchanged, name)
 		}
 	}
-	return step
+	return p
 }
 
-func isTerraform(engine dialect.Engine) bool {
-	_, is := engine.(dialect.Terraform)
-	return is
+// sends goes by the plan alone, for a value that no server shows. Leaving it out keeps the server's.
+func (c Change) sends(engine dialect.Engine, attribute string) bool {
+	before, after := c.Before[engine.Word(attribute)], c.After[engine.Word(attribute)]
+	if c.Unchanged != nil {
+		return after != nil && !c.Unchanged(attribute)
+	}
+	return after != nil && !reflect.DeepEqual(before, after)
+}
+
+func hasSecret(value any) bool {
+	switch value := value.(type) {
+	case Secret:
+		return true
+	case []any:
+		return slices.ContainsFunc(value, hasSecret)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasSecret)
+	}
+	return false
 }
 
 // hiddenIn lists what the server shows of the attributes that a plan hides.
@@ -46,27 +73,4 @@ func hiddenIn(stored, live object.Fields) (secrets []string) {
 		}
 	}
 	return secrets
-}
-
-func errUndecided(attribute string) error {
-	return fmt.Errorf("the plan does not show `%s`, which is unknown or secret", attribute)
-}
-
-// covers tells whether stored values hold all that a program is known to give.
-func covers(stored, config object.Fields) bool {
-	for name, given := range config {
-		same := true
-		_ = tftypes.Walk(given, func(at *tftypes.AttributePath, value tftypes.Value) (bool, error) {
-			if value.IsKnown() && !value.IsNull() && (value.Type().Is(tftypes.String) || value.Type().Is(tftypes.Number) || value.Type().Is(tftypes.Bool)) {
-				held, _, _ := tftypes.WalkAttributePath(stored[name], at)
-				counterpart, found := held.(tftypes.Value)
-				same = same && found && value.Equal(counterpart)
-			}
-			return same, nil
-		})
-		if !same {
-			return false
-		}
-	}
-	return true
 }

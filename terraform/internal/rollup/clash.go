@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // planned is a downsampling of the run, which the server may not have yet.
@@ -55,7 +55,8 @@ func (j Job) refusePlanned(ctx context.Context, d Definition, priorID string, ch
 	if j.clash(d, unchanged) == nil {
 		return clash
 	}
-	report.Warn(ctx, "Downsamplings clash", "%s.", clash)
+	report.Warn(ctx, "downsamplings-clash", "Downsamplings clash",
+		"%s.", clash)
 	return nil
 }
 
@@ -67,7 +68,7 @@ func (w work) refuseNeighbours(ctx context.Context, d Definition, ownID string) 
 	}
 	neighbours := slices.DeleteFunc(slices.Clone(w.neighbours), func(n Neighbour) bool {
 		// One that writes the same values does no harm, and may be this one under its last name.
-		return n.agreesWith(d) || n.ID == ownID || inRun[n.ID] || crud.Claimed(ctx, w.kind, n.ID, promise.Replaces, promise.Removes)
+		return n.agreesWith(d) || n.ID == ownID || inRun[n.ID] || crud.Claimed(ctx, w.kind, n.ID, rules.Replaces, rules.Removes)
 	})
 	if err := w.clash(d, neighbours); err != nil {
 		return err

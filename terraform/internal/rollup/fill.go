@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // fill writes the values that the target lacks in a span, and returns the time from which on that is done.
@@ -157,8 +157,9 @@ func (w work) warnOfLeftOut(ctx context.Context) {
 // WarnOfLeftOut takes a sentence for each thing that no run can write.
 func WarnOfLeftOut(ctx context.Context, findings []string) {
 	if len(findings) > 0 {
-		report.Warn(ctx, "Some values cannot be rolled up", "%s. All other fields are rolled up. To keep these too, give them another name or aggregate "+
-			"with `fields`, or choose another target.", Some(findings))
+		report.Warn(ctx, "values-left-out", "Some values cannot be rolled up",
+			"%s. All other fields are rolled up. To keep these too, give them another name or aggregate "+
+				"with `fields`, or choose another target.", Some(findings))
 	}
 }
 

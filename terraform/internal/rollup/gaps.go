@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // A gap is a window for which the source gives a value that the target lacks and would take.
@@ -126,7 +126,8 @@ func (w work) withoutLost(ctx context.Context, d Definition, covered Span) (sinc
 	}
 	before, _, err := w.newestHeld(ctx, d, Span{unseen.Start, lost.Stop})
 	lost.Start = later(unseen.Start, before.Stop)
-	report.Warn(ctx, "Some windows can no longer be filled", "The target has no value %s, and the source no longer holds that time. "+
-		"If points arrived then, they were not rolled up. `covered_since` is now %s.", lost, format(lost.Stop))
+	report.Warn(ctx, "windows-lost", "Some windows can no longer be filled",
+		"The target has no value %s, and the source no longer holds that time. "+
+			"If points arrived then, they were not rolled up. `covered_since` is now %s.", lost, format(lost.Stop))
 	return lost.Stop, err
 }

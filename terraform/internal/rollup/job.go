@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // A Job is one downsampling on its server.

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // LastRun is embedded in the model of a generation whose server tells of its runs.
@@ -25,12 +25,10 @@ func LastRunOf(at, status, failure string) LastRun {
 // WarnIfFailing is for a refresh.
 func (r LastRun) WarnIfFailing(ctx context.Context) {
 	if r.Status.ValueString() == "failed" {
-		report.Warn(ctx, "A downsampling is failing", "Its last run failed: %s", r.Error.ValueString())
+		report.Warn(ctx, "last-run-failed", "A downsampling is failing",
+			"Its last run failed: %s", r.Error.ValueString())
 	}
 }
-
-// LastRunAttributes belong in the Spec's Volatile.
-var LastRunAttributes = []string{"last_run_at", "last_run_status", "last_run_error"}
 
 // WithLastRun adds the attributes of LastRun.
 func WithLastRun(attributes map[string]schema.Attribute) map[string]schema.Attribute {

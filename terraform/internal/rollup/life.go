@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // create backfills first, and then makes what the server runs. So a run that fails or is killed in the backfill leaves
@@ -70,8 +70,9 @@ func (w work) backfill(ctx context.Context, d *Definition, start time.Time) erro
 		history.Stop = d.floor(time.Now())
 	}
 	if duration.Shortens(w.source.Retention, w.target.Retention) && w.target.Retention < d.Backfill {
-		report.Warn(ctx, "The target would expire part of the backfill", "`%s` keeps points for only %s, so `backfill` goes no further back. "+
-			"For older windows, lengthen that retention and replace this resource.", w.Target.Attribute, duration.Format(w.target.Retention))
+		report.Warn(ctx, "backfill-capped", "The target would expire part of the backfill",
+			"`%s` keeps points for only %s, so `backfill` goes no further back. "+
+				"For older windows, lengthen that retention and replace this resource.", w.Target.Attribute, duration.Format(w.target.Retention))
 	}
 	reached, err := w.fill(ctx, "The backfill", *d, history)
 	d.CoveredSince, d.WrittenSince = sooner(d.CoveredSince, reached), sooner(d.WrittenSince, reached)
@@ -235,7 +236,8 @@ func (w work) changeLength(ctx context.Context, old Definition, d *Definition) e
 		return errSeldom(old.Every, d.Every)
 	}
 	d.Earlier = periods
-	report.Warn(ctx, "The target holds windows of two lengths", "The windows %s keep their length. All others are %s long.",
+	report.Warn(ctx, "mixed-window-lengths", "The target holds windows of two lengths",
+		"The windows %s keep their length. All others are %s long.",
 		Span{periods[0].Start, periods[len(periods)-1].Stop}, duration.Format(d.Every))
 	return nil
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // validate takes the program's own values, any of which may be unknown.
@@ -61,7 +62,7 @@ func validateFields(fields []fieldModel) error {
 
 // plan takes the Job of the prior state, which is nil for a create. It asks the server only about a change, and only if
 // it is up. If a backfill is to come, it returns the check for a shorter retention of the source.
-func (j Job) plan(ctx context.Context, prior *Job, replacing bool, up func(context.Context) bool) (crud.PointsCheck, error) {
+func (j Job) plan(ctx context.Context, prior *Job, replacing bool, up func(context.Context) bool) (rules.Loses, error) {
 	m := j.Model
 	m.Drifts = attrs.StringList(nil)
 	if m.Fields.IsUnknown() {
@@ -115,7 +116,8 @@ func (j *Job) id() string {
 func planWindows(ctx context.Context, before *Model, rule Rule) error {
 	const manyWindows = 1000
 	if windows := rule.Lateness / rule.Every; windows > manyWindows {
-		report.Warn(ctx, "Each run computes many windows", "`lateness` spans %d windows, all of which are computed again on every run. Shorten it, or lengthen `every`.", windows)
+		report.Warn(ctx, "many-windows-per-run", "Each run computes many windows",
+			"`lateness` spans %d windows, all of which are computed again on every run. Shorten it, or lengthen `every`.", windows)
 	}
 	if before == nil {
 		return nil

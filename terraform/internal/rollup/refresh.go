@@ -9,8 +9,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // Refresh is Show for the Spec's Read. It also compares the target with the source.
@@ -30,7 +30,8 @@ func (j Job) Refresh(ctx context.Context, d Definition, drifts []string) error {
 		err = j.checkRoom(d.Rule, w.source.Retention, w.target.Retention)
 	}
 	if err != nil {
-		report.Warn(ctx, "This downsampling cannot work as it is", "%s.", err)
+		report.Warn(ctx, "downsampling-cannot-work", "This downsampling cannot work as it is",
+			"%s.", err)
 		return nil
 	}
 	if w.room() != d.Room {
@@ -39,7 +40,8 @@ func (j Job) Refresh(ctx context.Context, d Definition, drifts []string) error {
 	err = w.inspect(crud.Interruptible(ctx), d, covered)
 	// Credentials that may only read the configuration, as a pull request's do, must still get their plan.
 	if failure, refused := influx.HasStatus(err, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound); refused {
-		report.Warn(ctx, "The target was not compared with the source", "To find missing windows, the credentials must be able to read both: %s.", failure)
+		report.Warn(ctx, "target-not-compared", "The target was not compared with the source",
+			"To find missing windows, the credentials must be able to read both: %s.", failure)
 		return nil
 	}
 	// A plugin that is missing shows as drift already.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // room is the shorter of the stores' retentions.
@@ -36,7 +36,9 @@ func (j Job) checkRoom(rule Rule, source, target time.Duration) error {
 		reach, why = rule.WholeWindows(), why+", rounded up to whole windows"
 	}
 	tooShort := func(store End, retention time.Duration) error {
-		return report.Invalid(store.Attribute, "keeps points for only %s, but a window is last computed %s after its start (%s): give it a longer retention, or shorten those two",
+		return report.Refuse(rules.RetentionTooShort, store.Attribute,
+			"keeps points for only %s, but a window is last computed %s after its start (%s): "+
+				"give it a longer retention, or shorten those two",
 			duration.Format(retention), duration.Format(reach), why)
 	}
 	switch {
@@ -63,12 +65,12 @@ func (j Job) tolerates(attribute string, retention time.Duration) error {
 }
 
 // expiring are the windows that a shorter retention of the source takes points from.
-func (d Definition) expiring(change promise.Retention) Span {
+func (d Definition) expiring(change rules.RetentionChange) Span {
 	return Span{d.horizon(change.Live), sooner(d.horizon(change.Wanted), d.unsettled(time.Now()))}
 }
 
 // backlog tells how far the installed downsampling is with the points that a shorter retention of a store would expire.
-func (j Job) backlog(ctx context.Context, attribute string, change promise.Retention) (backlog promise.Backlog, err error) {
+func (j Job) backlog(ctx context.Context, attribute string, change rules.RetentionChange) (backlog rules.Backlog, err error) {
 	d, recorded, err := j.Server.Installed(ctx)
 	if err != nil || !recorded {
 		return backlog, err
@@ -142,24 +144,25 @@ func backfillToCome(prior *Model, d Definition) Span {
 }
 
 // needsHistory is the check that keeps a run from expiring points of the source before its backfill has rolled them up.
-func (j Job) needsHistory(d Definition, history Span) crud.PointsCheck {
-	return func(ctx context.Context, change promise.Retention) error {
+func (j Job) needsHistory(d Definition, history Span) rules.Loses {
+	return func(ctx context.Context, change rules.RetentionChange) (string, error) {
 		source, err := j.store(ctx, j.Source)
 		if err != nil {
-			return err
+			return "", err
 		}
 		expiring := d.expiring(change)
 		expiring = Span{later(expiring.Start, history.Start), sooner(expiring.Stop, history.Stop)}
 		if expiring.empty() {
-			return nil
+			return "", nil
 		}
 		// A server without shards hides the points as soon as it has the shorter retention.
 		if !change.Applied || source.Shard != 0 {
 			_, found, err := j.Server.Newest(ctx, d, expiring)
 			if err != nil || !found {
-				return err
+				return "", err
 			}
 		}
-		return change.TooSoon(fmt.Sprintf("the `backfill` of the downsampling %s has yet to roll up the points before %s", j.Model.Name, format(expiring.Stop)))
+		return fmt.Sprintf("the `backfill` of the downsampling %s has yet to roll up the points before %s",
+			j.Model.Name, format(expiring.Stop)), nil
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Spec completes a generation's with all that downsamplings share. The generation gives the schema, the references, Read
@@ -19,14 +19,16 @@ func Spec[C, M any](spec crud.Spec[C, M], jobOf func(client C, m *M) Job) crud.S
 	var noClient C
 	first := spec.Create
 
-	spec.AutoNamed, spec.Dependent = true, true
-	spec.Volatile = append(spec.Volatile, "covered_since", "covered_until")
+	spec.Attrs = spec.Attrs.
+		With(func(attr *crud.Attr) { attr.AutoName = true }, "name").
+		With(func(attr *crud.Attr) { attr.Volatile = true }, "covered_since", "covered_until")
+	spec.Links.Dependent = true
 	spec.Validate = func(_ context.Context, m M) error { return job(noClient, &m).validate() }
-	spec.Tolerates = func(m M, store crud.Reference, retention time.Duration) error {
+	spec.Links.MinRetention = func(m M, store rules.Link, retention time.Duration) error {
 		return job(noClient, &m).tolerates(store.Attribute, retention)
 	}
-	spec.Consumer = crud.Consumer[C, M]{
-		Backlog: func(ctx context.Context, client C, m M, store crud.Reference, change promise.Retention) (promise.Backlog, error) {
+	spec.Links.Consumer = crud.Consumer[C, M]{
+		Backlog: func(ctx context.Context, client C, m M, store rules.Link, change rules.RetentionChange) (rules.Backlog, error) {
 			return job(client, &m).backlog(ctx, store.Attribute, change)
 		},
 		Refit: func(ctx context.Context, client C, m M) error { return job(client, &m).refit(ctx) },

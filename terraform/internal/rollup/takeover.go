@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // glanceWindows is how many of the target's newest windows are compared where the whole backfill is not.

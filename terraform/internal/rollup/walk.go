@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // A step's length follows from the last one's cost, since nothing tells beforehand how many points a span holds.

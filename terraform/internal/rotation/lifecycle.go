@@ -12,8 +12,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 func (s *Series[C, T, M]) create(ctx context.Context, client C, m *M) error {
@@ -67,8 +67,9 @@ func (s *Series[C, T, M]) adopt(ctx context.Context, client C, m *M, why crud.Re
 	schedule.Overlap, schedule.IssuedAt, schedule.RotatesAt = types.StringValue(defaultOverlap), s.CreatedAt(*token), none
 	schedule.setOlder(nil)
 	if _, value := s.Fields(token); value.Equal(none) {
-		report.Warn(ctx, "The token's value is not known", "The server does not show it, so `token` is empty, although the token works. "+
-			"If the program passes `token` on, give `keepers` in the same run: that rotates, with the overlap.")
+		report.Warn(ctx, "token-value-unknown", "The token's value is not known",
+			"The server does not show it, so `token` is empty, although the token works. "+
+				"If the program passes `token` on, give `keepers` in the same run: that rotates, with the overlap.")
 	}
 	return nil
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // The plan decides, and the update only follows it: an unknown `token_id` means a rotation, and an older token that
@@ -52,8 +53,9 @@ func (s *Series[C, T, M]) plan(ctx context.Context, client C, change *crud.Chang
 	cause, certain := s.cause(plain, prior, *schedule, change.Known())
 	switch {
 	case cause == "" && schedule.aged(crud.Now(ctx)) && !change.Now.IsZero():
-		report.Warn(ctx, "A rotation has become due", "Token %s is due since %s, which is later than the moment that this plan goes by. "+
-			"The next run that refreshes will rotate it.", prior.TokenID, schedule.RotatesAt.ValueString())
+		report.Warn(ctx, "rotation-overdue", "A rotation has become due",
+			"Token %s is due since %s, which is later than the moment that this plan goes by. "+
+				"The next run that refreshes will rotate it.", prior.TokenID, schedule.RotatesAt.ValueString())
 	case cause != "":
 		announce(ctx, prior, *schedule, cause, certain)
 		_, value := s.Fields(token)
@@ -98,9 +100,11 @@ func announce(ctx context.Context, prior, plan Schedule, cause string, certain b
 		effect = " The old value works for another " + plan.Overlap.ValueString() + "."
 	}
 	if certain {
-		report.Warn(ctx, "A rotation is due", "This run makes a new token, because %s.%s", cause, effect)
+		report.Warn(ctx, "rotation-due", "A rotation is due",
+			"This run makes a new token, because %s.%s", cause, effect)
 	} else {
-		report.Warn(ctx, "A rotation may be due", "Some inputs are not known yet. This run makes a new token if %s.%s", cause, effect)
+		report.Warn(ctx, "rotation-may-be-due", "A rotation may be due",
+			"Some inputs are not known yet. This run makes a new token if %s.%s", cause, effect)
 	}
 }
 
@@ -127,14 +131,17 @@ func (s *Series[C, T, M]) planOlder(ctx context.Context, client C, change *crud.
 			}
 		}
 		if own {
-			report.Warn(ctx, "A token outlives its overlap", "The provider runs with token %q, or cannot tell it from its own, so it stays. "+
-				"Give the provider the current `token`, and the next run deletes it.", id)
+			report.Warn(ctx, "token-outlives-overlap", "A token outlives its overlap",
+				"The provider runs with token %q, or cannot tell it from its own, so it stays. "+
+					"Give the provider the current `token`, and the next run deletes it.", id)
 			continue
 		}
 		if delete(older, id); schedule.Overlap.IsUnknown() || undecided && (until.IsZero() || !change.Connected) {
-			report.Warn(ctx, "A retirement may be due", "Some inputs are not known yet. This run may delete token %q, and clients that still hold its value are then refused.", id)
+			report.Warn(ctx, "token-may-retire", "A retirement may be due",
+				"Some inputs are not known yet. This run may delete token %q, and clients that still hold its value are then refused.", id)
 		} else {
-			report.Warn(ctx, "A retirement is due", "This run deletes token %q, as its overlap is over. Clients that still hold its value are refused.", id)
+			report.Warn(ctx, rules.TokenRetires, "A retirement is due",
+				"This run deletes token %q, as its overlap is over. Clients that still hold its value are refused.", id)
 		}
 		change.Retire(id)
 	}

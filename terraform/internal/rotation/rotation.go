@@ -13,8 +13,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Series describes a kind of rotating token. T is the plain kind's model, and M embeds a T and a Schedule.
@@ -26,7 +26,9 @@ type Series[C, T, M any] struct {
 	Schema func() schema.Schema
 	// Replace names the attributes that all tokens of a series share.
 	Replace []string
-	Parts   func(m *M) (*T, *Schedule)
+	// Harmless names the inputs that the plain kind's Attrs lack.
+	Harmless []string
+	Parts    func(m *M) (*T, *Schedule)
 	// Fields finds a token's ID and its value.
 	Fields func(t *T) (id, value *types.String)
 	// CreatedAt is the server's time of a token's creation.
@@ -60,22 +62,38 @@ func (s *Series[C, T, M]) Spec() crud.Spec[C, M] {
 	spec := crud.Spec[C, M]{
 		Name:   s.Name,
 		Schema: func() schema.Schema { return withSchedule(s.Schema()) },
-		Key:    plain.Key, Replace: s.Replace, Volatile: plain.Volatile, Alternatives: plain.Alternatives, Combined: plain.Combined,
-		Refers: plain.Refers, Derived: plain.Derived, Credential: plain.Credential, Needs: plain.Needs, NeedsFor: plain.NeedsFor,
-		KeyedAmong: plain.Name,
-		Timed:      true,
-		Tokens:     s.tokens,
-		Access:     crud.Access[C, M]{Role: s.role},
-		Validate:   s.validate, Plan: s.plan, Create: s.create, Read: s.read, Update: s.update, Delete: s.delete, Import: plain.Import,
+		Key:    plain.Key,
+		Attrs:  s.attrs(),
+		Needs:  plain.Needs,
+		Credential: crud.Credential[C, M]{
+			Permits:   func(m M) []string { return plain.Credential.Permits(s.plainOf(m)) },
+			Role:      s.role,
+			Tokens:    func(m M) []string { return slices.Sorted(maps.Keys(s.fingerprints(m))) },
+			TokenKind: plain.Name,
+		},
+		Validate: s.validate,
+		Plan:     s.plan,
+		Create:   s.create,
+		Read:     s.read,
+		Update:   s.update,
+		Delete:   s.delete,
+		Import:   plain.Import,
 	}
-	if plain.Mentions != nil {
-		spec.Mentions = func(m M) []crud.Reference { return plain.Mentions(s.plainOf(m)) }
-	}
-	spec.Permits = func(m M) []string { return plain.Permits(s.plainOf(m)) }
-	if plain.Access.Works != nil {
-		spec.Access.Works = func(m M) bool { return plain.Access.Works(s.plainOf(m)) }
+	if plain.Links.Nested != nil {
+		spec.Links.Nested = func(m M) []rules.Link { return plain.Links.Nested(s.plainOf(m)) }
+		spec.Links.NestedIn = plain.Links.NestedIn
 	}
 	return spec
+}
+
+// attrs are the plain kind's. An unknown one plans a rotation, so only the schedule decides unseen what is retired.
+func (s *Series[C, T, M]) attrs() crud.Attrs {
+	rotates := func(attr *crud.Attr) { attr.Replace, attr.Harmless = false, true }
+	replaces := func(attr *crud.Attr) { attr.Replace = true }
+	return s.Plain.Attrs.
+		With(rotates, slices.Collect(maps.Keys(s.Plain.Attrs))...).
+		With(rotates, append(s.Harmless, "keepers")...).
+		With(replaces, s.Replace...)
 }
 
 func (s *Series[C, T, M]) plainOf(m M) T {
@@ -117,7 +135,7 @@ func (s *Series[C, T, M]) hold(m *M, seriesID string, t T) {
 // nextKey marks the next token. It follows from state alone, so that a run finds what a failed one has made.
 func (s *Series[C, T, M]) nextKey(m M) string {
 	id := s.idOf(s.plainOf(m))
-	return fmt.Sprintf("%s-%.8s", id, promise.Digest(id+s.scheduleOf(m).IssuedAt.ValueString()))
+	return fmt.Sprintf("%s-%.8s", id, rules.Digest(id+s.scheduleOf(m).IssuedAt.ValueString()))
 }
 
 // fingerprints has an entry for each token that clients may hold, which is empty if its value was never seen.
@@ -136,18 +154,11 @@ func (s *Series[C, T, M]) fingerprints(m M) map[string]string {
 	return prints
 }
 
-func (s *Series[C, T, M]) tokens(m M) (tokens []promise.Object) {
-	for id := range s.fingerprints(m) {
-		tokens = append(tokens, promise.Object{Kind: s.Plain.Name, ID: id})
-	}
-	return tokens
-}
-
 func fingerprint(value string) string {
 	if value == "" {
 		return ""
 	}
-	return promise.Digest(value)
+	return rules.Digest(value)
 }
 
 func (s *Series[C, T, M]) runsWith(ctx context.Context, client C, id, known string) (bool, error) {

@@ -6,13 +6,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/collections"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 )
 
 // attend lets a call that may take long hear of the run's end, and show how far it is.
 func attend(ctx, run context.Context) context.Context {
-	return caller.With(ctx, &caller.Call{Run: run, Show: showProgress})
+	return caller.With(ctx, &caller.Call{Interrupt: run, Show: showProgress})
 }
 
 // attending6 attends the applies and the reads.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/collections"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/caller"
 )
 
 // restating lets a plan keep an imported state although the configuration says the same in another form. Terraform allows

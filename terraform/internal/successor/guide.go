@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 )
 
 // guide collects the text of MIGRATION.md.
@@ -38,7 +38,7 @@ func (g *guide) exportPoints(s *store, load string) {
 	file := fmt.Sprintf("points-%d.lp", len(g.commands)/2+1)
 	export := fmt.Sprintf(`influxd inspect export-lp --engine-path "$ENGINE" --bucket-id %s --output-path %s`, s.id, file)
 	if g.from == 1 {
-		export = fmt.Sprintf(`influx_inspect export -datadir "$DATA" -waldir "$WAL" -database %s -retention %s -lponly -out %s`, promise.ShellWord(s.name), promise.ShellWord(s.policy), file)
+		export = fmt.Sprintf(`influx_inspect export -datadir "$DATA" -waldir "$WAL" -database %s -retention %s -lponly -out %s`, dialect.ShellWord(s.name), dialect.ShellWord(s.policy), file)
 	}
 	g.commands = append(g.commands, export, load+" --file "+file)
 }

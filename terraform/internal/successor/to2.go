@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 )
 
 const defaultOrganization = "migrated"
@@ -35,7 +35,7 @@ func asInfluxDB2(s *setup, g *guide) []*blueprint.Resource {
 			g.change("%s has no default retention policy. On the new server one of its mappings is the default.", code(policy.name))
 		}
 		add("dbrp", policy.id, name, dbrp)
-		g.exportPoints(policy, "influx write --org "+defaultOrganization+" --bucket "+promise.ShellWord(name))
+		g.exportPoints(policy, "influx write --org "+defaultOrganization+" --bucket "+dialect.ShellWord(name))
 	}
 	for _, l := range s.logins {
 		inputs := blueprint.Fields{"username": l.name, "password": blueprint.Setting{Secret: true, Required: true}}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 )
 
 const (
@@ -40,7 +40,7 @@ func asInfluxDB3(s *setup, enterprise bool, g *guide) (resources []*blueprint.Re
 			database.Inputs["retention"] = old.retention
 		}
 		tellOfName(old, names[old], g)
-		g.exportPoints(old, "influxdb3 write --database "+promise.ShellWord(names[old]))
+		g.exportPoints(old, "influxdb3 write --database "+dialect.ShellWord(names[old]))
 	}
 	tokenNames := namer{}
 	for _, l := range s.logins {

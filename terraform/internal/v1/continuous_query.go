@@ -13,11 +13,12 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const continuousQueryIDForm = "database/name"
@@ -70,17 +71,25 @@ func continuousQuerySchema() schema.Schema {
 
 func continuousQuery() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, continuousQueryModel]{
-		Name:      "v1_continuous_query",
-		Schema:    continuousQuerySchema,
-		Dependent: true,
-		Key:       []string{"database", "name"},
-		Refers:    []crud.Ref{inDatabase},
-		Mentions:  policiesOfQuery,
-		Tolerates: queryTolerates,
-		Replace:   []string{"database", "name", "query", "resample_every", "resample_for"},
-		Derived:   map[string][]string{"stored_query": {"database", "query"}},
-		Plan:      planContinuousQuery,
-		Create:    createContinuousQuery,
+		Name:   "v1_continuous_query",
+		Schema: continuousQuerySchema,
+		Key:    []string{"database", "name"},
+		Attrs: crud.Attrs{
+			"database":       inDatabase,
+			"name":           {Replace: true},
+			"query":          {Replace: true},
+			"resample_every": {Replace: true},
+			"resample_for":   {Replace: true},
+			"stored_query":   {DerivedFrom: []string{"database", "query"}},
+		},
+		Links: crud.Links[*influxv1.Client, continuousQueryModel]{
+			Dependent:    true,
+			Nested:       policiesOfQuery,
+			NestedIn:     "query",
+			MinRetention: queryTolerates,
+		},
+		Plan:   planContinuousQuery,
+		Create: createContinuousQuery,
 		Read: func(ctx context.Context, c *influxv1.Client, m *continuousQueryModel, _ crud.Reason) error {
 			names, err := crud.SplitID(m.ID.ValueString(), continuousQueryIDForm)
 			if err != nil {
@@ -105,7 +114,7 @@ func continuousQuery() crud.Kind {
 			}
 			return err
 		},
-		Declare: func(_ context.Context, _ *influxv1.Client, _ continuousQueryModel, r *blueprint.Resource) error {
+		GenerateConfig: func(_ context.Context, _ *influxv1.Client, _ continuousQueryModel, r *blueprint.Resource) error {
 			r.Inputs["query"] = blueprint.File{Text: r.Inputs.Text("query") + "\n", Extension: "influxql"}
 			return nil
 		},
@@ -138,8 +147,9 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 		return ""
 	}
 	if source.ReadsItsOutput(plan.Database.ValueString(), defaultPolicy) {
-		report.Warn(ctx, "A continuous query makes a loop", "`query` of %s writes to a measurement that it reads, so each run may count the results of earlier ones. "+
-			"Give INTO another measurement or retention policy.", plan.Name)
+		report.Warn(ctx, "write-loop", "A continuous query makes a loop",
+			"`query` of %s writes to a measurement that it reads, so each run may count the results of earlier ones. "+
+				"Give INTO another measurement or retention policy.", plan.Name)
 	}
 	shortest := max(source.Interval, attrs.DurationOf(plan.ResampleEvery))
 	if attrs.Given(plan.ResampleFor) && attrs.DurationOf(plan.ResampleFor) < shortest {
@@ -163,16 +173,16 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 }
 
 // policiesOfQuery finds the retention policies and other databases that the text names, which the server insists on.
-func policiesOfQuery(m continuousQueryModel) (references []crud.Reference) {
+func policiesOfQuery(m continuousQueryModel) (references []rules.Link) {
 	source, err := influxv1.ParseSelect(m.Query.ValueString())
 	if err != nil || !attrs.Given(m.Database) {
 		return nil
 	}
 	for _, measurement := range source.Measurements() {
 		if database := cmp.Or(measurement.Database, m.Database.ValueString()); measurement.RetentionPolicy != "" {
-			references = append(references, crud.Mention("query", "v1_retention_policy", crud.JoinID(database, measurement.RetentionPolicy)))
+			references = append(references, rules.LinkTo("query", "v1_retention_policy", crud.JoinID(database, measurement.RetentionPolicy)))
 		} else {
-			references = append(references, crud.Mention("query", "v1_database", database))
+			references = append(references, rules.LinkTo("query", "v1_database", database))
 		}
 	}
 	return references
@@ -206,14 +216,14 @@ func createContinuousQuery(ctx context.Context, c *influxv1.Client, m *continuou
 }
 
 // queryTolerates refuses a policy that drops points which a run still reads or writes.
-func queryTolerates(m continuousQueryModel, store crud.Reference, retention time.Duration) error {
+func queryTolerates(m continuousQueryModel, store rules.Link, retention time.Duration) error {
 	source, err := influxv1.ParseSelect(m.Query.ValueString())
 	if err != nil || store.Attribute != "query" {
 		return err
 	}
 	reach := max(source.Interval, attrs.DurationOf(m.ResampleEvery), attrs.DurationOf(m.ResampleFor))
 	// INTO comes first, and what it takes is stamped with the start of the reach.
-	isTarget := policiesOfQuery(m)[0].Object == store.Object
+	isTarget := policiesOfQuery(m)[0].Target == store.Target
 	if retention < reach || retention == reach && isTarget {
 		return fmt.Errorf("each run looks back %s: keep points for longer than that", duration.Format(reach))
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type databaseModel struct {
@@ -32,14 +32,19 @@ func databaseSchema() schema.Schema {
 
 func database() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, databaseModel]{
-		Name:    "v1_database",
-		Schema:  databaseSchema,
-		Key:     []string{"name"},
-		Holds:   crud.Holds[*influxv1.Client, databaseModel]{What: "the database", Stores: databaseStores},
-		Replace: []string{"name"},
-		Brings: func(m databaseModel) []promise.Object {
-			return []promise.Object{{Kind: "v1_retention_policy", ID: crud.JoinID(m.Name.ValueString(), influxv1.FallbackPolicy)}}
+		Name:   "v1_database",
+		Schema: databaseSchema,
+		Key:    []string{"name"},
+		Attrs: crud.Attrs{
+			"name": {Replace: true},
 		},
+		Links: crud.Links[*influxv1.Client, databaseModel]{
+			CreatesWith: func(m databaseModel) []rules.Object {
+				return []rules.Object{{Kind: "v1_retention_policy", ID: crud.JoinID(m.Name.ValueString(), influxv1.FallbackPolicy)}}
+			},
+		},
+		Data:     crud.Data[*influxv1.Client, databaseModel]{What: "the database", Stores: databaseStores},
+		FastPath: true,
 		Create: func(ctx context.Context, c *influxv1.Client, m *databaseModel) error {
 			m.ID = m.Name
 			return c.CreateDatabase(ctx, m.Name.ValueString())
@@ -68,7 +73,7 @@ func database() crud.Kind {
 	})
 }
 
-func databaseStores(ctx context.Context, c *influxv1.Client, m databaseModel) (stores []promise.Store, err error) {
+func databaseStores(ctx context.Context, c *influxv1.Client, m databaseModel) (stores []rules.Store, err error) {
 	policies, err := c.Policies(ctx, m.Name.ValueString())
 	for _, p := range policies {
 		stores = append(stores, policyStore(c, "the database", m.Name.ValueString(), p.Name))

@@ -9,10 +9,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // planDefault is for a policy that the program makes its database's default.
@@ -21,7 +21,7 @@ func planDefault(ctx context.Context, c *influxv1.Client, change *crud.Change[po
 		return nil
 	}
 	database, name := change.Plan.Database.ValueString(), change.Plan.Name.ValueString()
-	if rival := crud.Reserve(ctx, promise.Object{Kind: "default policy", ID: database}, name); rival != "" {
+	if rival := crud.Reserve(ctx, rules.Object{Kind: "default policy", ID: database}, name); rival != "" {
 		return report.Invalid("default", "is true for the policy %q of %q too, so each run would move the default: leave it out on one of them", rival, database)
 	}
 	if (change.Replacing() || !change.Prior.Default.ValueBool()) && change.Connected && c.IsUp(ctx) {
@@ -51,7 +51,8 @@ func warnOfMovedDefault(ctx context.Context, c *influxv1.Client, database, name 
 		}
 	}
 	if len(relying) > 0 {
-		report.Warn(ctx, "The default policy moves", "In %q, writes and queries that name no policy will use %q in place of %q. %s", database, name, old, strings.Join(relying, " "))
+		report.Warn(ctx, "default-policy-moves", "The default policy moves",
+			"In %q, writes and queries that name no policy will use %q in place of %q. %s", database, name, old, strings.Join(relying, " "))
 	}
 }
 

@@ -8,10 +8,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const downsamplingIDForm = "database/name"
@@ -59,18 +60,20 @@ func downsamplingSchema() schema.Schema {
 }
 
 func downsampling() crud.Kind {
-	policy := func(attribute string) crud.Ref {
-		return crud.Ref{Attribute: attribute, Kind: "v1_retention_policy", Under: []string{"database"}}
-	}
+	policy := crud.Attr{Ref: rules.Ref{Kind: "v1_retention_policy", Under: []string{"database"}}, Replace: true}
 	return crud.Define(generation, rollup.Spec(crud.Spec[*influxv1.Client, downsamplingModel]{
-		Name:    "v1_downsampling",
-		Schema:  downsamplingSchema,
-		Key:     []string{"database", "name"},
-		Refers:  []crud.Ref{inDatabase, policy("source_policy"), policy("target_policy")},
-		Replace: []string{"database", "name", "source_policy", "target_policy"},
-		Create:  claimDownsampling,
-		Read:    readDownsampling,
-		List:    listDownsamplings,
+		Name:   "v1_downsampling",
+		Schema: downsamplingSchema,
+		Key:    []string{"database", "name"},
+		Attrs: crud.Attrs{
+			"database":      inDatabase,
+			"source_policy": policy,
+			"target_policy": policy,
+			"name":          {Replace: true},
+		},
+		Create: claimDownsampling,
+		Read:   readDownsampling,
+		List:   listDownsamplings,
 		Lookup: lookup.Spec{
 			Plural: "v1_downsamplings", Required: []string{"database", "name"}, Filters: []string{"database"},
 			One: "Finds a downsampling of InfluxDB 1 by its database and name.",

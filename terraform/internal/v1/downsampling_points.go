@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 

@@ -11,11 +11,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const grantIDForm = "user/database"
@@ -54,20 +54,24 @@ func grant() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, grantModel]{
 		Name:   "v1_grant",
 		Schema: grantSchema,
-		Permits: func(m grantModel) (rights []string) {
-			privilege, _ := influxv1.ParsePrivilege(m.Privilege.ValueString())
-			for _, action := range []influxv1.Privilege{"READ", "WRITE"} {
-				if privilege == action || privilege == "ALL" {
-					rights = append(rights, fmt.Sprintf("%s database %q", strings.ToLower(string(action)), m.Database.ValueString()))
-				}
-			}
-			return rights
+		Key:    []string{"user", "database"},
+		Attrs: crud.Attrs{
+			"user":     {Ref: rules.Ref{Kind: "v1_user", Within: true}, Replace: true},
+			"database": inDatabase,
 		},
-		Key:     []string{"user", "database"},
-		Refers:  []crud.Ref{{Attribute: "user", Kind: "v1_user", Within: true}, inDatabase},
-		Replace: []string{"user", "database"},
-		Plan:    planGrant,
-		Create:  createGrant,
+		Credential: crud.Credential[*influxv1.Client, grantModel]{
+			Permits: func(m grantModel) (rights []string) {
+				privilege, _ := influxv1.ParsePrivilege(m.Privilege.ValueString())
+				for _, action := range []influxv1.Privilege{"READ", "WRITE"} {
+					if privilege == action || privilege == "ALL" {
+						rights = append(rights, fmt.Sprintf("%s database %q", strings.ToLower(string(action)), m.Database.ValueString()))
+					}
+				}
+				return rights
+			},
+		},
+		Plan:   planGrant,
+		Create: createGrant,
 		Read: func(ctx context.Context, c *influxv1.Client, m *grantModel, _ crud.Reason) error {
 			names, err := crud.SplitID(m.ID.ValueString(), grantIDForm)
 			if err != nil {
@@ -101,7 +105,7 @@ func planGrant(ctx context.Context, _ *influxv1.Client, change *crud.Change[gran
 	plan := change.Plan
 	privilege, err := influxv1.ParsePrivilege(plan.Privilege.ValueString())
 	if err == nil && attrs.Known(plan.User, plan.Database) {
-		role := promise.Object{Kind: "privilege", ID: crud.JoinID(plan.User.ValueString(), plan.Database.ValueString())}
+		role := rules.Object{Kind: "privilege", ID: crud.JoinID(plan.User.ValueString(), plan.Database.ValueString())}
 		if rival := crud.Reserve(ctx, role, string(privilege)); rival != "" {
 			return secondGrant(plan, rival)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 var (
@@ -13,7 +14,7 @@ var (
 	isStorageName = attrs.Check(influxv1.CheckStorageName)
 )
 
-var inDatabase = crud.Ref{Attribute: "database", Kind: "v1_database", Within: true}
+var inDatabase = crud.Attr{Ref: rules.Ref{Kind: "v1_database", Within: true}, Replace: true}
 
 // compositeID is the "id" attribute of an object that only its parents' names identify.
 func compositeID(form string) schema.StringAttribute {

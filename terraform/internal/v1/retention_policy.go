@@ -15,12 +15,12 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const policyIDForm = "database/name"
@@ -73,24 +73,30 @@ func policySchema() schema.Schema {
 
 func retentionPolicy() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, policyModel]{
-		Name:      "v1_retention_policy",
-		Schema:    policySchema,
-		Key:       []string{"database", "name"},
-		Refers:    []crud.Ref{inDatabase},
-		Retention: "retention",
-		Holds: crud.Holds[*influxv1.Client, policyModel]{What: "the policy", Stores: func(_ context.Context, c *influxv1.Client, m policyModel) ([]promise.Store, error) {
-			return []promise.Store{policyStore(c, "the retention policy", m.Database.ValueString(), m.Name.ValueString())}, nil
-		}},
-		Replace: []string{"database", "name"},
-		// Another policy can take the role in the same run.
-		Volatile: []string{"default"},
-		Plan:     planPolicy,
-		Create:   createPolicy,
-		Read:     readPolicy,
-		Update:   updatePolicy,
-		Delete:   deletePolicy,
-		List:     listPolicies,
-		Declare: func(_ context.Context, _ *influxv1.Client, m policyModel, r *blueprint.Resource) error {
+		Name:   "v1_retention_policy",
+		Schema: policySchema,
+		Key:    []string{"database", "name"},
+		Attrs: crud.Attrs{
+			"database": inDatabase,
+			"name":     {Replace: true},
+			// Another policy can take the role in the same run.
+			"default":   {Volatile: true},
+			"retention": {Is: crud.Retention},
+		},
+		Links: crud.Links[*influxv1.Client, policyModel]{TakesOver: isUnusedFallback},
+		Data: crud.Data[*influxv1.Client, policyModel]{
+			What: "the policy",
+			Stores: func(_ context.Context, c *influxv1.Client, m policyModel) ([]rules.Store, error) {
+				return []rules.Store{policyStore(c, "the retention policy", m.Database.ValueString(), m.Name.ValueString())}, nil
+			},
+		},
+		Plan:   planPolicy,
+		Create: createPolicy,
+		Read:   readPolicy,
+		Update: updatePolicy,
+		Delete: deletePolicy,
+		List:   listPolicies,
+		GenerateConfig: func(_ context.Context, _ *influxv1.Client, m policyModel, r *blueprint.Resource) error {
 			if attrs.DurationOf(m.ShardDuration) == duration.DefaultShard(attrs.DurationOf(m.Retention)) {
 				delete(r.Inputs, "shard_duration")
 			}
@@ -104,9 +110,9 @@ func retentionPolicy() crud.Kind {
 	})
 }
 
-func policyStore(c *influxv1.Client, what, database, name string) promise.Store {
-	return promise.Store{
-		Object: promise.Object{Kind: "v1_retention_policy", ID: crud.JoinID(database, name)}, What: what,
+func policyStore(c *influxv1.Client, what, database, name string) rules.Store {
+	return rules.Store{
+		Object: rules.Object{Kind: "v1_retention_policy", ID: crud.JoinID(database, name)}, What: what,
 		HoldsPoints: func(ctx context.Context) (bool, error) { return c.PolicyHoldsPoints(ctx, database, name) },
 		Span: func(ctx context.Context, before time.Time) (influx.Span, error) {
 			return c.PolicySpan(ctx, database, name, before)
@@ -139,7 +145,7 @@ func createPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error
 		Replication: m.Replication.ValueInt64(), MakeDefault: m.Default.ValueBool(),
 	}
 	err := c.CreatePolicy(ctx, database, name, settings)
-	if errors.Is(err, influx.ErrTaken) && name == influxv1.FallbackPolicy && !crud.Claimed(ctx, "v1_retention_policy", m.ID.ValueString(), promise.Keeps) {
+	if errors.Is(err, influx.ErrTaken) && name == influxv1.FallbackPolicy && !crud.Claimed(ctx, "v1_retention_policy", m.ID.ValueString(), rules.Keeps) {
 		return takeOverFallback(ctx, c, m, settings)
 	}
 	if err != nil {
@@ -150,6 +156,17 @@ func createPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error
 		err = errStillDefault
 	}
 	return crud.HalfMade(err)
+}
+
+func isUnusedFallback(ctx context.Context, c *influxv1.Client, m policyModel) (bool, error) {
+	if m.Name.ValueString() != influxv1.FallbackPolicy {
+		return false, nil
+	}
+	p, err := c.Policy(ctx, m.Database.ValueString(), influxv1.FallbackPolicy, influxv1.Current)
+	if err != nil {
+		return false, err
+	}
+	return c.IsUnusedFallback(ctx, m.Database.ValueString(), p)
 }
 
 // takeOverFallback manages the policy that came with the database. The change is its last request, since no later
@@ -174,13 +191,16 @@ func deletePolicy(ctx context.Context, c *influxv1.Client, m policyModel) error 
 		return err
 	}
 	if wasDefault && name == influxv1.FallbackPolicy {
-		report.Warn(ctx, "The default policy is reset", "%q needs a default, so it has a new, empty %s, which keeps points forever.", database, name)
+		report.Warn(ctx, "default-policy-reset", "The default policy is reset",
+			"%q needs a default, so it has a new, empty %s, which keeps points forever.", database, name)
 		return nil
 	} else if wasDefault {
-		report.Warn(ctx, "The default policy is gone", "Writes and queries in %q that name no policy now use %s.", database, influxv1.FallbackPolicy)
+		report.Warn(ctx, "default-policy-gone", "The default policy is gone",
+			"Writes and queries in %q that name no policy now use %s.", database, influxv1.FallbackPolicy)
 	}
 	if queries := queriesUsing(ctx, c, database, name); queries != "" {
-		report.Warn(ctx, "Continuous queries lose their policy", "%s read or write the policy %q, and fail on every run while it is missing.", queries, name)
+		report.Warn(ctx, "queries-lose-policy", "Continuous queries lose their policy",
+			"%s read or write the policy %q, and fail on every run while it is missing.", queries, name)
 	}
 	return nil
 }

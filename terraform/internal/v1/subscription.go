@@ -11,9 +11,10 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const subscriptionIDForm = "database/policy/name"
@@ -70,14 +71,21 @@ func subscriptionSchema() schema.Schema {
 
 func subscription() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, subscriptionModel]{
-		Name:      "v1_subscription",
-		Schema:    subscriptionSchema,
-		Dependent: true,
-		Key:       []string{"database", "retention_policy", "name"},
-		Refers:    []crud.Ref{inDatabase, {Attribute: "retention_policy", Kind: "v1_retention_policy", Under: []string{"database"}, Within: true}},
-		Replace:   []string{"database", "retention_policy", "name", "mode"},
-		Validate:  validateDestinations,
-		Plan:      planDestinations,
+		Name:   "v1_subscription",
+		Schema: subscriptionSchema,
+		Key:    []string{"database", "retention_policy", "name"},
+		Attrs: crud.Attrs{
+			"database": inDatabase,
+			"retention_policy": {
+				Ref:     rules.Ref{Kind: "v1_retention_policy", Under: []string{"database"}, Within: true},
+				Replace: true,
+			},
+			"name": {Replace: true},
+			"mode": {Replace: true},
+		},
+		Links:    crud.Links[*influxv1.Client, subscriptionModel]{Dependent: true},
+		Validate: validateDestinations,
+		Plan:     planDestinations,
 		Create: func(ctx context.Context, c *influxv1.Client, m *subscriptionModel) error {
 			s := influxv1.Subscription{
 				Database: m.Database.ValueString(), Policy: m.RetentionPolicy.ValueString(), Name: m.Name.ValueString(),
@@ -97,8 +105,9 @@ func subscription() crud.Kind {
 			}
 			failures, err := c.Undelivered(ctx, s)
 			if failures > 0 {
-				report.Warn(ctx, "A subscription is failing", "%d copies of writes have failed for %q, at destinations that have accepted none since the server started. "+
-					"Check `destinations`, and the server's log for the cause.", failures, s.Name)
+				report.Warn(ctx, "subscription-failing", "A subscription is failing",
+					"%d copies of writes have failed for %q, at destinations that have accepted none since the server started. "+
+						"Check `destinations`, and the server's log for the cause.", failures, s.Name)
 			}
 			return err
 		},
@@ -114,7 +123,7 @@ func subscription() crud.Kind {
 			}
 			return err
 		},
-		Declare: func(_ context.Context, _ *influxv1.Client, m subscriptionModel, r *blueprint.Resource) error {
+		GenerateConfig: func(_ context.Context, _ *influxv1.Client, m subscriptionModel, r *blueprint.Resource) error {
 			if m.Destinations.IsNull() {
 				r.GiveOnlyToNew(blueprint.Setting{Secret: true, List: true}, "destinations")
 			}
@@ -149,7 +158,8 @@ func validateDestinations(_ context.Context, config subscriptionModel) error {
 func planDestinations(ctx context.Context, c *influxv1.Client, change *crud.Change[subscriptionModel]) error {
 	prior, wanted := change.Prior, change.Config.Destinations
 	if change.Connected && slices.ContainsFunc(attrs.Strings(wanted), c.IsOwnAddress) {
-		report.Warn(ctx, "A subscription makes a loop", "`destinations` of %s holds the address of the server itself, which would copy each write to itself without end. Remove it.", change.Plan.Name)
+		report.Warn(ctx, "write-loop", "A subscription makes a loop",
+			"`destinations` of %s holds the address of the server itself, which would copy each write to itself without end. Remove it.", change.Plan.Name)
 	}
 	switch {
 	case wanted.IsNull() || change.Creating:

@@ -9,9 +9,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 type userModel struct {
@@ -47,14 +47,18 @@ func user() crud.Kind {
 	return crud.Define(generation, crud.Spec[*influxv1.Client, userModel]{
 		Name:   "v1_user",
 		Schema: userSchema,
-		Permits: func(m userModel) []string {
-			if m.Admin.ValueBool() {
-				return []string{"sign in", "administer the server"}
-			}
-			return []string{"sign in"}
+		Key:    []string{"name"},
+		Attrs: crud.Attrs{
+			"name":     {Replace: true},
+			"password": {WriteOnly: true, Is: crud.Password},
 		},
-		Key: []string{"name"},
-		Access: crud.Access[*influxv1.Client, userModel]{
+		Credential: crud.Credential[*influxv1.Client, userModel]{
+			Permits: func(m userModel) []string {
+				if m.Admin.ValueBool() {
+					return []string{"sign in", "administer the server"}
+				}
+				return []string{"sign in"}
+			},
 			Role: func(_ context.Context, c *influxv1.Client, m userModel) (string, error) {
 				if c.IsOwnAccount(m.Name.ValueString()) {
 					return "the account that the provider signs in with", nil
@@ -62,10 +66,7 @@ func user() crud.Kind {
 				return "", nil
 			},
 		},
-		Replace:   []string{"name"},
-		WriteOnly: []string{"password"},
-		Password:  "password",
-		Plan:      planUser,
+		Plan: planUser,
 		Create: func(ctx context.Context, c *influxv1.Client, m *userModel) error {
 			m.ID = m.Name
 			u := influxv1.User{Name: m.Name.ValueString(), Admin: m.Admin.ValueBool()}
@@ -93,7 +94,7 @@ func user() crud.Kind {
 			}
 			return err
 		},
-		Declare: crud.Withholding[*influxv1.Client, userModel]("password"),
+		GenerateConfig: crud.Withholding[*influxv1.Client, userModel]("password"),
 		Lookup: lookup.Spec{
 			Plural: "v1_users", Required: []string{"name"},
 			One: "Finds a user of InfluxDB 1 by name.",
@@ -110,7 +111,8 @@ func planUser(ctx context.Context, c *influxv1.Client, change *crud.Change[userM
 		return report.Invalid("admin", "must be true for the account that the provider signs in with, or everyone could be locked out: "+
 			"set it, or set `username` and `password` to another administrator's first")
 	case own && !change.Creating && !plan.Password.IsNull() && !plan.Password.Equal(prior.Password):
-		report.Warn(ctx, "Changing the provider's own password", "This run carries on, but the next needs the new `password` in the provider's settings.")
+		report.Warn(ctx, "own-password-changes", "Changing the provider's own password",
+			"This run carries on, but the next needs the new `password` in the provider's settings.")
 	}
 	return change.NeedsToCreate("password")
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/templates"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
@@ -153,7 +153,7 @@ func (s *Scope) permissionGap(kind crud.Kind) string {
 	case !s.access.ReadsAll("orgs", s.orgID):
 		return "The token may not read every organization; to adopt one that it may read, give `org`"
 	}
-	for _, resourceType := range kind.Facts().ListingReads {
+	for _, resourceType := range kind.Needs().ToList {
 		if !s.access.ReadsAll(resourceType, s.orgID) {
 			return fmt.Sprintf("The token may not read all %s", resourceType)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const escapes = " Within a part, write `/` as `%2F` and `%` as `%25`."
@@ -26,7 +27,7 @@ var isDatabaseName = attrs.Check(func(text string) error {
 	return nil
 })
 
-var inDatabase = crud.Ref{Attribute: "database", Kind: "v3_database", Within: true}
+var inDatabase = crud.Attr{Ref: rules.Ref{Kind: "v3_database", Within: true}, Replace: true}
 
 // ownerDatabase is the "database" attribute of what a database holds.
 func ownerDatabase(what string) schema.StringAttribute {

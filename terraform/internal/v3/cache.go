@@ -15,8 +15,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const cacheIDForm = "database/table/name"
@@ -38,8 +39,8 @@ func (a *cacheAddress) identify() {
 }
 
 var (
-	cacheKey  = []string{"database", "table", "name"}
-	cacheRefs = []crud.Ref{inDatabase, {Attribute: "table", Kind: "v3_table", Under: []string{"database"}, Within: true}}
+	cacheKey = []string{"database", "table", "name"}
+	inTable  = crud.Attr{Ref: rules.Ref{Kind: "v3_table", Under: []string{"database"}, Within: true}, Replace: true}
 )
 
 // checkColumns refuses a column that the cached table lacks, or a field whose type is not among the usable ones, if any are given.

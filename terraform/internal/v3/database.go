@@ -11,11 +11,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type databaseModel struct {
@@ -29,7 +29,8 @@ func (m *databaseModel) fromAPI(ctx context.Context, d influxv3.Database) {
 	m.ID, m.Name = types.StringValue(d.Name), types.StringValue(d.Name)
 	m.Retention = attrs.RetentionValue(m.Retention, d.Retention())
 	if d.Retention() == influxv3.KeepsNothing {
-		report.Warn(ctx, "A database keeps no points", "%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as 1ns. Set `retention` to mend it.", d.Name)
+		report.Warn(ctx, "retention-is-zero", "A database keeps no points",
+			"%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as 1ns. Set `retention` to mend it.", d.Name)
 	}
 }
 
@@ -54,14 +55,16 @@ func databaseSchema() schema.Schema {
 
 func database() crud.Kind {
 	return define(crud.Spec[client, databaseModel]{
-		Name:      "v3_database",
-		Schema:    databaseSchema,
-		Key:       []string{"name"},
-		Retention: "retention",
-		Holds:     crud.Holds[client, databaseModel]{What: "the database", Stores: databaseStores},
-		Replace:   []string{"name"},
-		Steady:    true,
-		Plan:      planDatabase,
+		Name:   "v3_database",
+		Schema: databaseSchema,
+		Key:    []string{"name"},
+		Attrs: crud.Attrs{
+			"name":      {Replace: true},
+			"retention": {Is: crud.Retention},
+		},
+		Data:     crud.Data[client, databaseModel]{What: "the database", Stores: databaseStores},
+		FastPath: true,
+		Plan:     planDatabase,
 		Create: func(ctx context.Context, c client, m *databaseModel) error {
 			m.ID = m.Name
 			return c.CreateDatabase(ctx, m.Name.ValueString(), attrs.DurationOf(m.Retention))
@@ -109,7 +112,7 @@ func database() crud.Kind {
 	})
 }
 
-func databaseStores(ctx context.Context, c client, m databaseModel) (stores []promise.Store, err error) {
+func databaseStores(ctx context.Context, c client, m databaseModel) (stores []rules.Store, err error) {
 	tables, err := c.TableNames(ctx, m.ID.ValueString())
 	for _, name := range tables {
 		stores = append(stores, tableStore(c, "the database", m.ID.ValueString(), name))

@@ -37,19 +37,27 @@ func distinctValueCacheSchema() schema.Schema {
 
 func distinctValueCache() crud.Kind {
 	return define(crud.Spec[client, distinctValueCacheModel]{
-		Name:      "v3_distinct_value_cache",
-		Schema:    distinctValueCacheSchema,
-		Dependent: true,
-		Key:       cacheKey,
-		Refers:    cacheRefs,
-		Replace:   []string{"database", "table", "name", "columns", "max_cardinality", "max_age"},
-		Steady:    true,
+		Name:   "v3_distinct_value_cache",
+		Schema: distinctValueCacheSchema,
+		Key:    cacheKey,
+		Attrs: crud.Attrs{
+			"database":        inDatabase,
+			"table":           inTable,
+			"name":            {Replace: true},
+			"columns":         {Replace: true},
+			"max_cardinality": {Replace: true},
+			"max_age":         {Replace: true},
+		},
+		Links: crud.Links[client, distinctValueCacheModel]{
+			Dependent: true,
+			Precheck: func(ctx context.Context, c client, m distinctValueCacheModel) error {
+				return m.checkColumns(ctx, c, "columns", m.Columns, "utf8")
+			},
+		},
+		FastPath: true,
 		Plan: func(ctx context.Context, c client, change *crud.Change[distinctValueCacheModel]) error {
 			warnOfPlacement(ctx, c, change)
 			return nil
-		},
-		Precheck: func(ctx context.Context, c client, m distinctValueCacheModel) error {
-			return m.checkColumns(ctx, c, "columns", m.Columns, "utf8")
 		},
 		Create: func(ctx context.Context, c client, m *distinctValueCacheModel) error {
 			m.identify()

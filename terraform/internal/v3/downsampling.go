@@ -8,9 +8,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type downsamplingModel struct {
@@ -57,16 +58,21 @@ func downsamplingSchema() schema.Schema {
 
 func downsampling() crud.Kind {
 	return define(rollup.Spec(crud.Spec[client, downsamplingModel]{
-		Name:     "v3_downsampling",
-		Schema:   downsamplingSchema,
-		Key:      []string{"source_database", "name"},
-		Refers:   []crud.Ref{{Attribute: "source_database", Kind: "v3_database", Within: true}, {Attribute: "target_database", Kind: "v3_database"}},
-		Replace:  []string{"source_database", "name", "target_database"},
-		Volatile: rollup.LastRunAttributes,
-		Needs:    atLeast(6),
-		Create:   claimDownsampling,
-		Read:     readDownsampling,
-		List:     listDownsamplings,
+		Name:   "v3_downsampling",
+		Schema: downsamplingSchema,
+		Key:    []string{"source_database", "name"},
+		Attrs: crud.Attrs{
+			"source_database": {Ref: rules.Ref{Kind: "v3_database", Within: true}, Replace: true},
+			"target_database": {Ref: rules.Ref{Kind: "v3_database"}, Replace: true},
+			"name":            {Replace: true},
+			"last_run_at":     {Volatile: true},
+			"last_run_status": {Volatile: true},
+			"last_run_error":  {Volatile: true},
+		},
+		Needs:  crud.Needs{Server: atLeast(6)},
+		Create: claimDownsampling,
+		Read:   readDownsampling,
+		List:   listDownsamplings,
 		Lookup: lookup.Spec{
 			Plural: "v3_downsamplings", Required: []string{"source_database", "name"}, Filters: []string{"source_database"},
 			One: "Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.",

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 type client = *influxv3.Client
@@ -17,8 +17,8 @@ var generation = &crud.Generation[client]{Major: 3, Connect: influxv3.New, AskFi
 
 // define asks for 3.3, the first version with all the system tables that we read, unless the kind needs more.
 func define[M any](spec crud.Spec[client, M]) crud.Kind {
-	if spec.Needs == nil {
-		spec.Needs = atLeast(3)
+	if spec.Needs.Server == nil {
+		spec.Needs.Server = atLeast(3)
 	}
 	return crud.Define(generation, spec)
 }
@@ -39,7 +39,8 @@ func warnOfPlacement[M any](ctx context.Context, c client, change *crud.Change[M
 		return
 	}
 	if server, _ := c.ServerIfUp(ctx); server.Build == "Enterprise" {
-		report.Warn(ctx, "The replacement is not pinned to nodes", "If the object was made by hand with a node specification, its replacement lacks that, and gets the server's default placement.")
+		report.Warn(ctx, "nodes-not-pinned", "The replacement is not pinned to nodes",
+			"If the object was made by hand with a node specification, its replacement lacks that, and gets the server's default placement.")
 	}
 }
 

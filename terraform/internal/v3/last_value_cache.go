@@ -10,8 +10,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 type lastValueCacheModel struct {
@@ -54,18 +54,26 @@ func lastValueCache() crud.Kind {
 		return attrs.Strings(columns)
 	}
 	return define(crud.Spec[client, lastValueCacheModel]{
-		Name:        "v3_last_value_cache",
-		Schema:      lastValueCacheSchema,
-		Dependent:   true,
-		Key:         cacheKey,
-		Refers:      cacheRefs,
-		ZeroMatters: []string{"key_columns", "value_columns"},
-		Replace:     []string{"database", "table", "name", "key_columns", "value_columns", "value_count", "ttl"},
-		Steady:      true,
-		Plan:        planLastValueCache,
-		Precheck: func(ctx context.Context, c client, m lastValueCacheModel) error {
-			return errors.Join(m.checkColumns(ctx, c, "key_columns", m.KeyColumns, "utf8", "int64", "uint64", "bool"), m.checkColumns(ctx, c, "value_columns", m.ValueColumns))
+		Name:   "v3_last_value_cache",
+		Schema: lastValueCacheSchema,
+		Key:    cacheKey,
+		Attrs: crud.Attrs{
+			"database":      inDatabase,
+			"table":         inTable,
+			"name":          {Replace: true},
+			"key_columns":   {Replace: true, KeepZero: true},
+			"value_columns": {Replace: true, KeepZero: true},
+			"value_count":   {Replace: true},
+			"ttl":           {Replace: true},
 		},
+		Links: crud.Links[client, lastValueCacheModel]{
+			Dependent: true,
+			Precheck: func(ctx context.Context, c client, m lastValueCacheModel) error {
+				return errors.Join(m.checkColumns(ctx, c, "key_columns", m.KeyColumns, "utf8", "int64", "uint64", "bool"), m.checkColumns(ctx, c, "value_columns", m.ValueColumns))
+			},
+		},
+		FastPath: true,
+		Plan:     planLastValueCache,
 		Create: func(ctx context.Context, c client, m *lastValueCacheModel) error {
 			m.identify()
 			return c.CreateLastCache(ctx, m.Database.ValueString(), influxv3.LastCache{

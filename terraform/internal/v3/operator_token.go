@@ -11,9 +11,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 type operatorTokenModel struct {
@@ -40,9 +40,9 @@ var unstarted = &crud.Generation[client]{Major: 3, Connect: influxv3.New, Flat: 
 
 func operatorToken() crud.Kind {
 	return crud.Define(unstarted, crud.Spec[client, operatorTokenModel]{
-		Name:   "v3_operator_token",
-		Schema: operatorTokenSchema,
-		Founds: true,
+		Name:       "v3_operator_token",
+		Schema:     operatorTokenSchema,
+		Credential: crud.Credential[client, operatorTokenModel]{Bootstrap: true},
 		Plan: func(ctx context.Context, c client, change *crud.Change[operatorTokenModel]) error {
 			if !change.Creating || !change.Connected {
 				return nil
@@ -53,7 +53,8 @@ func operatorToken() crud.Kind {
 		Create: createOperatorToken,
 		Read:   readOperatorToken,
 		Delete: func(ctx context.Context, _ client, _ operatorTokenModel) error {
-			report.Warn(ctx, "Operator token left in place", "The server cannot delete it, so it was only removed from state, and still works.")
+			report.Warn(ctx, "left-in-place", "Operator token left in place",
+				"The server cannot delete it, so it was only removed from state, and still works.")
 			return nil
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) {
@@ -94,7 +95,8 @@ func readOperatorToken(ctx context.Context, c client, m *operatorTokenModel, _ c
 	}
 	t, err := c.Token(ctx, influxv3.OperatorName)
 	if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused && !m.Token.IsNull() {
-		report.Warn(ctx, "The operator token no longer works", "It was regenerated, or the server was set up anew. State keeps the old value. If the server is fresh, replace this resource.")
+		report.Warn(ctx, "operator-token-invalid", "The operator token no longer works",
+			"It was regenerated, or the server was set up anew. State keeps the old value. If the server is fresh, replace this resource.")
 		return nil
 	}
 	m.CreatedAt = attrs.Time(t.CreatedAt.Time)

@@ -10,12 +10,12 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type pluginFileModel struct {
@@ -47,17 +47,19 @@ func pluginFileSchema() schema.Schema {
 
 func pluginFile() crud.Kind {
 	return define(crud.Spec[client, pluginFileModel]{
-		Name:    "v3_plugin_file",
-		Schema:  pluginFileSchema,
-		Key:     []string{"path"},
-		Replace: []string{"path"},
-		Needs:   atLeast(6),
-		Plan:    planPluginFile,
+		Name:   "v3_plugin_file",
+		Schema: pluginFileSchema,
+		Key:    []string{"path"},
+		Attrs: crud.Attrs{
+			"path": {Replace: true},
+		},
+		Needs: crud.Needs{Server: atLeast(6)},
+		Plan:  planPluginFile,
 		Create: func(ctx context.Context, c client, m *pluginFileModel) error {
 			m.ID = m.Path
 			if inUse, err := c.PluginFiles(ctx, m.Path.ValueString()); err != nil {
 				return err
-			} else if len(inUse) > 0 || crud.Claimed(ctx, "v3_plugin_file", m.ID.ValueString(), promise.Keeps) {
+			} else if len(inUse) > 0 || crud.Claimed(ctx, "v3_plugin_file", m.ID.ValueString(), rules.Keeps) {
 				return influx.ErrTaken
 			}
 			return c.UploadPlugin(ctx, m.Path.ValueString(), m.Content.ValueString())
@@ -70,7 +72,8 @@ func pluginFile() crud.Kind {
 			case len(inUse) == 0 && why == crud.Probe && err == nil:
 				return influx.ErrNotFound
 			case len(inUse) == 0 && why == crud.Import && err == nil:
-				report.Warn(ctx, "The plugin file may not exist", "No trigger uses %s, so the server does not tell whether it is there.", m.ID)
+				report.Warn(ctx, "existence-unverified", "The plugin file may not exist",
+					"No trigger uses %s, so the server does not tell whether it is there.", m.ID)
 			}
 			m.Path = m.ID
 			return err
@@ -82,7 +85,8 @@ func pluginFile() crud.Kind {
 			return c.UploadPlugin(ctx, m.Path.ValueString(), m.Content.ValueString())
 		},
 		Delete: func(ctx context.Context, _ client, m pluginFileModel) error {
-			report.Warn(ctx, "Plugin file left in place", "The server cannot delete files, so %s was only removed from state.", m.Path)
+			report.Warn(ctx, "left-in-place", "Plugin file left in place",
+				"The server cannot delete files, so %s was only removed from state.", m.Path)
 			return nil
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) { return text, isPluginPath(text) },
@@ -97,7 +101,7 @@ func pluginFile() crud.Kind {
 			}
 			return err
 		},
-		Declare: crud.Noting[client, pluginFileModel]("has no `content` in the code, as the server never shows it; a new server needs it"),
+		GenerateConfig: crud.Noting[client, pluginFileModel]("has no `content` in the code, as the server never shows it; a new server needs it"),
 		Lookup: lookup.Spec{
 			Plural: "v3_plugin_files", Required: []string{"path"}, Omit: []string{"content"},
 			One: "Finds a plugin file of InfluxDB 3 Core or Enterprise. The server knows only of those that a trigger uses.",

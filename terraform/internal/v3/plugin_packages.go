@@ -16,9 +16,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 type pluginPackagesModel struct {
@@ -101,10 +101,13 @@ func pluginPackagesSchema() schema.Schema {
 
 func pluginPackages() crud.Kind {
 	return define(crud.Spec[client, pluginPackagesModel]{
-		Name:     "v3_plugin_packages",
-		Schema:   pluginPackagesSchema,
-		Volatile: []string{"versions"},
-		Needs:    atLeast(6),
+		Name:   "v3_plugin_packages",
+		Schema: pluginPackagesSchema,
+		Attrs: crud.Attrs{
+			"versions": {Volatile: true},
+		},
+		Needs:    crud.Needs{Server: atLeast(6)},
+		FastPath: true,
 		Create: func(ctx context.Context, c client, m *pluginPackagesModel) error {
 			m.ID = types.StringValue(strings.Join(m.names(), ","))
 			return installPackages(ctx, c, m)
@@ -121,7 +124,8 @@ func pluginPackages() crud.Kind {
 			return installPackages(ctx, c, m)
 		},
 		Delete: func(ctx context.Context, _ client, m pluginPackagesModel) error {
-			report.Warn(ctx, "Packages left in place", "The server cannot remove packages, so %q were only removed from state.", m.names())
+			report.Warn(ctx, "left-in-place", "Packages left in place",
+				"The server cannot remove packages, so %q were only removed from state.", m.names())
 			return nil
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) {
@@ -155,7 +159,8 @@ func installPackages(ctx context.Context, c client, m *pluginPackagesModel) erro
 	}
 	for name, version := range attrs.Entries(m.Versions) {
 		if before[name] != "" && before[name] != version {
-			report.Warn(ctx, "The change may need a restart", "%q went from %s to %s. If a plugin has imported it, the old version runs until the server restarts.", name, before[name], version)
+			report.Warn(ctx, "restart-needed", "The change may need a restart",
+				"%q went from %s to %s. If a plugin has imported it, the old version runs until the server restarts.", name, before[name], version)
 		}
 	}
 	if len(unmet) > 0 {

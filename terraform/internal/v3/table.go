@@ -13,11 +13,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type tableModel struct {
@@ -74,16 +74,23 @@ func tableSchema() schema.Schema {
 
 func table() crud.Kind {
 	return define(crud.Spec[client, tableModel]{
-		Name:      "v3_table",
-		Schema:    tableSchema,
-		Key:       []string{"database", "name"},
-		Refers:    []crud.Ref{inDatabase},
-		Retention: "retention",
-		Holds: crud.Holds[client, tableModel]{What: "the table", Stores: func(_ context.Context, c client, m tableModel) ([]promise.Store, error) {
-			return []promise.Store{tableStore(c, "the table", m.Database.ValueString(), m.Name.ValueString())}, nil
-		}},
-		NeedsFor: map[string]func(influx.Server) error{"retention": enterpriseOnly("remove it, and set the database's retention")},
-		Replace:  []string{"database", "name"},
+		Name:   "v3_table",
+		Schema: tableSchema,
+		Key:    []string{"database", "name"},
+		Attrs: crud.Attrs{
+			"database": inDatabase,
+			"name":     {Replace: true},
+			"retention": {
+				Is:    crud.Retention,
+				Needs: enterpriseOnly("remove it, and set the database's retention"),
+			},
+		},
+		Data: crud.Data[client, tableModel]{
+			What: "the table",
+			Stores: func(_ context.Context, c client, m tableModel) ([]rules.Store, error) {
+				return []rules.Store{tableStore(c, "the table", m.Database.ValueString(), m.Name.ValueString())}, nil
+			},
+		},
 		Validate: validateTable,
 		Plan:     planTable,
 		Create: func(ctx context.Context, c client, m *tableModel) error {
@@ -131,9 +138,9 @@ func table() crud.Kind {
 	})
 }
 
-func tableStore(c client, what, database, name string) promise.Store {
-	return promise.Store{
-		Object: promise.Object{Kind: "v3_table", ID: crud.JoinID(database, name)}, What: what,
+func tableStore(c client, what, database, name string) rules.Store {
+	return rules.Store{
+		Object: rules.Object{Kind: "v3_table", ID: crud.JoinID(database, name)}, What: what,
 		HoldsPoints: func(ctx context.Context) (bool, error) { return c.TableHoldsPoints(ctx, database, name) },
 		Span: func(ctx context.Context, before time.Time) (influx.Span, error) {
 			return c.TableSpan(ctx, database, name, before)

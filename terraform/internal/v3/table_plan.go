@@ -9,10 +9,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 var notReserved = attrs.Check(func(text string) error {
@@ -42,7 +42,8 @@ func planTable(ctx context.Context, c client, change *crud.Change[tableModel]) e
 		change.Replace(attribute)
 	}
 	if change.Replacing() {
-		report.Warn(ctx, "Changing columns replaces the table", "The server cannot alter %s, and %s. To add a column and keep the points, write a point that has it, and then declare it.",
+		report.Warn(ctx, "columns-replace-table", "Changing columns replaces the table",
+			"The server cannot alter %s, and %s. To add a column and keep the points, write a point that has it, and then declare it.",
 			prior.Name, describeColumns(live))
 	}
 	return err

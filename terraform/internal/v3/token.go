@@ -13,11 +13,12 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type tokenModel struct {
@@ -98,23 +99,30 @@ func token() crud.Kind { return define(tokenSpec()) }
 
 func tokenSpec() crud.Spec[client, tokenModel] {
 	return crud.Spec[client, tokenModel]{
-		Name:       "v3_token",
-		Schema:     tokenSchema,
-		Permits:    func(m tokenModel) []string { return influxv3.Rights(attrs.Strings(m.Permissions)) },
-		Uses:       crud.Uses[tokenModel]{Kinds: []string{"v3_database"}, Find: func(m tokenModel) []crud.Use { return databasesIn(m.Permissions) }},
-		Key:        []string{"name"},
-		Credential: "token",
-		// Looking also keeps a delete from taking another token that has the name by now.
-		Access: crud.Access[client, tokenModel]{Role: func(ctx context.Context, c client, m tokenModel) (string, error) {
-			t, err := currentToken(ctx, c, m)
-			if err == nil && c.RunsWith(t) {
-				return "the token that the provider runs with", nil
-			}
-			return "", err
-		}},
-		NeedsFor: map[string]func(influx.Server) error{"permissions": enterpriseOnly("remove it, which makes an admin token, the only kind that Core has")},
-		Replace:  []string{"name", "expiry"},
-		Steady:   true,
+		Name:   "v3_token",
+		Schema: tokenSchema,
+		Key:    []string{"name"},
+		Attrs: crud.Attrs{
+			"name":        {Replace: true},
+			"expiry":      {Replace: true},
+			"token":       {Is: crud.Token},
+			"permissions": {Needs: enterpriseOnly("remove it, which makes an admin token, the only kind that Core has")},
+		},
+		Links: crud.Links[client, tokenModel]{
+			Uses: crud.Uses[tokenModel]{Kinds: []string{"v3_database"}, Find: func(m tokenModel) []rules.Use { return databasesIn(m.Permissions) }},
+		},
+		Credential: crud.Credential[client, tokenModel]{
+			Permits: func(m tokenModel) []string { return influxv3.Rights(attrs.Strings(m.Permissions)) },
+			// Looking also keeps a delete from taking another token that has the name by now.
+			Role: func(ctx context.Context, c client, m tokenModel) (string, error) {
+				t, err := currentToken(ctx, c, m)
+				if err == nil && c.RunsWith(t) {
+					return "the token that the provider runs with", nil
+				}
+				return "", err
+			},
+		},
+		FastPath: true,
 		Plan: func(_ context.Context, _ client, change *crud.Change[tokenModel]) error {
 			if wanted := change.Plan.Permissions; attrs.Known(wanted) && influxv3.SamePermissions(attrs.Strings(wanted), attrs.Strings(change.Prior.Permissions)) {
 				change.Plan.Permissions = change.Prior.Permissions
@@ -176,13 +184,15 @@ func readToken(ctx context.Context, c client, m *tokenModel, why crud.Reason) er
 		return err
 	}
 	if t.Expired() {
-		report.Warn(ctx, "A token has expired", "%q stopped working at %s. Replace the resource to get a new one.", t.Name, attrs.Time(t.ExpiresAt.Time).ValueString())
+		report.Warn(ctx, "token-expired", "A token has expired",
+			"%q stopped working at %s. Replace the resource to get a new one.", t.Name, attrs.Time(t.ExpiresAt.Time).ValueString())
 	}
 	if why != crud.Refresh {
 		return m.adopt(t)
 	}
 	if listed, readable := t.ListedPermissions(); readable && !influxv3.SamePermissions(listed, attrs.Strings(m.Permissions)) {
-		report.Warn(ctx, "A token's permissions differ", "The server lists those of %q as %q. If one of its databases was made again, replace the token to cover that.", t.Name, listed)
+		report.Warn(ctx, "permissions-differ", "A token's permissions differ",
+			"The server lists those of %q as %q. If one of its databases was made again, replace the token to cover that.", t.Name, listed)
 	}
 	m.fromAPI(t)
 	return nil
@@ -206,11 +216,11 @@ func listTokens(ctx context.Context, c client, l *crud.Listing[tokenModel]) erro
 	return err
 }
 
-func databasesIn(permissions types.Set) (uses []crud.Use) {
+func databasesIn(permissions types.Set) (uses []rules.Use) {
 	for _, text := range attrs.Strings(permissions) {
 		if p, _ := influxv3.ParsePermission(text); p.Type == "db" {
 			for _, name := range p.Names {
-				uses = append(uses, crud.Use{Kind: "v3_database", Name: name})
+				uses = append(uses, rules.Use{Kind: "v3_database", Name: name})
 			}
 		}
 	}

@@ -15,11 +15,12 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const triggerKind = "v3_trigger"
@@ -108,19 +109,27 @@ func trigger() crud.Kind {
 	return define(crud.Spec[client, triggerModel]{
 		Name:   triggerKind,
 		Schema: triggerSchema,
-		Uses: crud.Uses[triggerModel]{Kinds: []string{"v3_table"}, Find: func(m triggerModel) []crud.Use {
-			if table, watches := strings.CutPrefix(m.Specification.ValueString(), "table:"); watches {
-				return []crud.Use{{Kind: "v3_table", Name: table, In: m.Database.ValueString()}}
-			}
-			return nil
-		}},
-		Key:     []string{"database", "name"},
-		Refers:  []crud.Ref{inDatabase, {Attribute: "plugin_file", Kind: "v3_plugin_file", Unchecked: true}},
-		Replace: []string{"database", "name", "plugin_file", "specification", "run_async", "error_behavior"},
-		Plan:    planTrigger,
-		Create:  createTrigger,
-		Read:    readTrigger,
-		Update:  updateTrigger,
+		Key:    []string{"database", "name"},
+		Attrs: crud.Attrs{
+			"database":       inDatabase,
+			"plugin_file":    {Ref: rules.Ref{Kind: "v3_plugin_file", Unchecked: true}, Replace: true},
+			"name":           {Replace: true},
+			"specification":  {Replace: true},
+			"run_async":      {Replace: true},
+			"error_behavior": {Replace: true},
+		},
+		Links: crud.Links[client, triggerModel]{
+			Uses: crud.Uses[triggerModel]{Kinds: []string{"v3_table"}, Find: func(m triggerModel) []rules.Use {
+				if table, watches := strings.CutPrefix(m.Specification.ValueString(), "table:"); watches {
+					return []rules.Use{{Kind: "v3_table", Name: table, In: m.Database.ValueString()}}
+				}
+				return nil
+			}},
+		},
+		Plan:   planTrigger,
+		Create: createTrigger,
+		Read:   readTrigger,
+		Update: updateTrigger,
 		Delete: func(ctx context.Context, c client, m triggerModel) error {
 			t := m.toAPI()
 			return stopTrigger(ctx, c, t, func() error { return c.DeleteTrigger(ctx, t) })
@@ -138,7 +147,7 @@ func trigger() crud.Kind {
 				return err
 			})
 		},
-		Declare: crud.Noting[client, triggerModel]("has no `arguments`, `run_async` or `error_behavior` in the code, so the server keeps those that it has"),
+		GenerateConfig: crud.Noting[client, triggerModel]("has no `arguments`, `run_async` or `error_behavior` in the code, so the server keeps those that it has"),
 		Lookup: lookup.Spec{
 			// Arguments often hold secrets, and a lookup's results cannot be marked as such.
 			Plural: "v3_triggers", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"arguments", "run_async", "error_behavior"},

@@ -9,9 +9,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // The server accepts many triggers that never run, and says so at most in its log. These checks say it in the run.
@@ -24,8 +24,9 @@ func planNewTrigger(ctx context.Context, c client, change *crud.Change[triggerMo
 			"A day must fit both the day of the month and the day of the week")
 	}
 	if plan.ErrorBehavior.ValueString() == "retry" {
-		report.Warn(ctx, "Retries never pause", "With `error_behavior` set to retry, the server repeats a failing run of %s hundreds of times a second, "+
-			"and cannot disable or delete the trigger until the plugin is mended. Prefer log.", plan.Name)
+		report.Warn(ctx, "retries-never-pause", "Retries never pause",
+			"With `error_behavior` set to retry, the server repeats a failing run of %s hundreds of times a second, "+
+				"and cannot disable or delete the trigger until the plugin is mended. Prefer log.", plan.Name)
 	}
 	warnOfModuleName(ctx, c, change)
 	return planPath(ctx, c, change)
@@ -43,12 +44,14 @@ func warnOfModuleName(ctx context.Context, c client, change *crud.Change[trigger
 		return
 	}
 	if strings.Contains(module, ".") {
-		report.Warn(ctx, "The trigger may never run", "If `plugin_file` %q is a folder, Python cannot import it, as its name has a dot. Rename it.", plugin)
+		report.Warn(ctx, "trigger-may-not-run", "The trigger may never run",
+			"If `plugin_file` %q is a folder, Python cannot import it, as its name has a dot. Rename it.", plugin)
 	}
 	for _, other := range triggersIfUp(ctx, c, change.Connected) {
 		if name, isFolder := moduleOf(other.PluginFile); isFolder && name == module && path.Clean(other.PluginFile) != path.Clean(plugin) {
-			report.Warn(ctx, "The trigger may run another plugin", "The server knows a plugin folder by the last part of its path, and loads each name once. "+
-				"So of `plugin_file` %q and %q, which the trigger %s uses, only the first to run counts until a restart. Give the folder another name.", plugin, other.PluginFile, other)
+			report.Warn(ctx, "plugin-name-clash", "The trigger may run another plugin",
+				"The server knows a plugin folder by the last part of its path, and loads each name once. "+
+					"So of `plugin_file` %q and %q, which the trigger %s uses, only the first to run counts until a restart. Give the folder another name.", plugin, other.PluginFile, other)
 			return
 		}
 	}
@@ -73,15 +76,17 @@ func warnOfMissingTable(ctx context.Context, c client, m triggerModel) {
 		return
 	}
 	if errors.Is(c.CheckTable(ctx, m.Database.ValueString(), table), influx.ErrNotFound) {
-		report.Warn(ctx, "The trigger may never run", "`specification` of %s names the table %q, which %s lacks. If another table is written to first, the server stops the trigger for good, "+
-			"and still shows it as enabled. Declare the table as an `influxdb_v3_table`, whose creation restarts the trigger, and make the trigger depend on it.", m.Name, table, m.Database)
+		report.Warn(ctx, "trigger-may-not-run", "The trigger may never run",
+			"`specification` of %s names the table %q, which %s lacks. If another table is written to first, the server stops the trigger for good, "+
+				"and still shows it as enabled. Declare the table as an `influxdb_v3_table`, whose creation restarts the trigger, and make the trigger depend on it.", m.Name, table, m.Database)
 	}
 }
 
 // warnOfTrouble tells what a refresh finds wrong with a trigger, none of which a plan could mend.
 func warnOfTrouble(ctx context.Context, c client, m triggerModel, live influxv3.Trigger) error {
 	if influxv3.CrashesServer(live.Specification) {
-		report.Warn(ctx, "A trigger crashes the server", "%s runs %s. With an interval under 1ms enabled, the server cannot start again. Replace or delete the trigger before any restart.",
+		report.Warn(ctx, "trigger-crashes-server", "A trigger crashes the server",
+			"%s runs %s. With an interval under 1ms enabled, the server cannot start again. Replace or delete the trigger before any restart.",
 			live, live.Specification)
 	}
 	if live.Disabled {
@@ -90,7 +95,8 @@ func warnOfTrouble(ctx context.Context, c client, m triggerModel, live influxv3.
 	warnOfMissingTable(ctx, c, m)
 	failure, err := c.LastFailure(ctx, live)
 	if failure != "" {
-		report.Warn(ctx, "A trigger is failing", "The last run of a trigger named %q failed: %s", live.Name, failure)
+		report.Warn(ctx, "last-run-failed", "A trigger is failing",
+			"The last run of a trigger named %q failed: %s", live.Name, failure)
 	}
 	return err
 }
@@ -102,14 +108,16 @@ func restartWatchers(ctx context.Context, c client, database, table string) {
 		err = errors.Join(err, c.RestartTrigger(ctx, database, name))
 	}
 	if err != nil {
-		report.Warn(ctx, "Triggers may not run", "Any trigger on the table %q may have stopped while that was missing, and restarting it failed: %s. Disable it and enable it again.", table, err)
+		report.Warn(ctx, "trigger-may-not-run", "Triggers may not run",
+			"Any trigger on the table %q may have stopped while that was missing, and restarting it failed: %s. Disable it and enable it again.", table, err)
 	}
 }
 
 func warnOfWatchers(ctx context.Context, c client, database, table string) {
 	if names, _ := c.Watchers(ctx, database, table); len(names) > 0 {
-		report.Warn(ctx, "Triggers lose their table", "While the table %q is missing, a write to %q stops the triggers %q for good. "+
-			"They are restarted if an `influxdb_v3_table` makes it again, as in a replacement, but not if a write does.", table, database, names)
+		report.Warn(ctx, "triggers-lose-table", "Triggers lose their table",
+			"While the table %q is missing, a write to %q stops the triggers %q for good. "+
+				"They are restarted if an `influxdb_v3_table` makes it again, as in a replacement, but not if a write does.", table, database, names)
 	}
 }
 
@@ -121,8 +129,9 @@ func warnOfLoadedFolder(ctx context.Context, c client, change *crud.Change[plugi
 	}
 	for _, t := range triggersIfUp(ctx, c, change.Connected) {
 		if folder := path.Clean(t.PluginFile); strings.HasPrefix(file, folder+"/") {
-			report.Warn(ctx, "The change needs a restart", "%q is part of the plugin folder %q, which the trigger %s uses. The server loads a folder once, "+
-				"so the old code runs until the server restarts. To do without a restart, give the folder a new name with each change.", file, folder, t)
+			report.Warn(ctx, "restart-needed", "The change needs a restart",
+				"%q is part of the plugin folder %q, which the trigger %s uses. The server loads a folder once, "+
+					"so the old code runs until the server restarts. To do without a restart, give the folder a new name with each change.", file, folder, t)
 			return
 		}
 	}

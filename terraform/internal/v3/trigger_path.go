@@ -7,9 +7,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // A request trigger's path belongs to the whole server, which hands it to the trigger that started last.
@@ -44,17 +44,18 @@ func planPath(ctx context.Context, c client, change *crud.Change[triggerModel]) 
 		return report.Invalid("specification", "has the path %q, which no request can match, as the server compares it with the URL as sent: "+
 			"remove or percent-encode each space, ?, # and character outside ASCII", path)
 	case strings.HasPrefix(path, "/"):
-		report.Warn(ctx, "The path starts with a slash", "The trigger %s will answer only at /api/v3/engine/%s, with two slashes. Remove the first from `specification`.", plan.Name, path)
+		report.Warn(ctx, "path-starts-with-slash", "The path starts with a slash",
+			"The trigger %s will answer only at /api/v3/engine/%s, with two slashes. Remove the first from `specification`.", plan.Name, path)
 	}
 	if !attrs.Known(plan.Database, plan.Name) {
 		return nil
 	}
-	if rival := crud.Reserve(ctx, promise.Object{Kind: "request path", ID: path}, plan.toAPI().String()); rival != "" {
+	if rival := crud.Reserve(ctx, rules.Object{Kind: "request path", ID: path}, plan.toAPI().String()); rival != "" {
 		return pathTaken(path, rival)
 	}
 	return refusePathOf(slices.DeleteFunc(triggersIfUp(ctx, c, change.Connected), func(t influxv3.Trigger) bool {
 		id := crud.JoinID(t.Database, t.Name)
-		return id == change.Prior.ID.ValueString() || crud.Claimed(ctx, triggerKind, id, promise.Replaces, promise.Removes)
+		return id == change.Prior.ID.ValueString() || crud.Claimed(ctx, triggerKind, id, rules.Replaces, rules.Removes)
 	}), plan)
 }
 
@@ -96,11 +97,13 @@ func stopTrigger(ctx context.Context, c client, t influxv3.Trigger, stop func() 
 	const summary, lasting = "A stopped trigger may still answer", "%s may go on serving /api/v3/engine/%s until it restarts"
 	if !t.Disabled {
 		if err := c.ReleasePath(ctx, t); err != nil {
-			report.Warn(ctx, summary, lasting+": %s.", server, path, err)
+			report.Warn(ctx, "path-not-served", summary,
+				lasting+": %s.", server, path, err)
 		}
 	} else if path != t.Name {
 		// Releasing the path would run, for a moment, a plugin that is switched off.
-		report.Warn(ctx, summary, lasting+", if the trigger %s was disabled by hand, as its name differs from its path.", server, path, t)
+		report.Warn(ctx, "path-not-served", summary,
+			lasting+", if the trigger %s was disabled by hand, as its name differs from its path.", server, path, t)
 	}
 	return nil
 }

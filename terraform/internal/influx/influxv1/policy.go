@@ -96,14 +96,21 @@ func (c *Client) ClaimFallback(ctx context.Context, database string) (Policy, er
 	if _, fresh := c.fresh.LoadAndDelete(database); err != nil || fresh {
 		return p, err
 	}
-	if p.Retention.Duration != duration.Forever || p.ShardDuration.Duration != duration.DefaultShard(duration.Forever) {
-		return p, influx.ErrTaken
-	}
-	holds, err := c.PolicyHoldsPoints(ctx, database, FallbackPolicy)
-	if holds {
+	unused, err := c.IsUnusedFallback(ctx, database, p)
+	if err == nil && !unused {
 		err = influx.ErrTaken
 	}
 	return p, err
+}
+
+// IsUnusedFallback tells whether a policy is the one that came with its database, unchanged and empty.
+func (c *Client) IsUnusedFallback(ctx context.Context, database string, p Policy) (bool, error) {
+	asMade := p.Retention.Duration == duration.Forever && p.ShardDuration.Duration == duration.DefaultShard(duration.Forever)
+	if p.Name != FallbackPolicy || !asMade {
+		return false, nil
+	}
+	holds, err := c.PolicyHoldsPoints(ctx, database, FallbackPolicy)
+	return err == nil && !holds, err
 }
 
 // DropPolicy takes the policy's points and subscriptions with it. The server would go on sending plain writes to a

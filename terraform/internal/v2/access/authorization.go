@@ -10,9 +10,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -69,14 +70,6 @@ func authorizationSchema() schema.Schema {
 	}
 }
 
-var authorizationDerived = map[string][]string{
-	"org":  {"org_id.name"},
-	"user": {"user_id.name"},
-	"permissions": {
-		"org_id", "org_id.name", "read_bucket_ids", "read_bucket_ids.name", "write_bucket_ids", "write_bucket_ids.name",
-	},
-}
-
 func authorization() crud.Kind { return v2kind.Define(authorizationSpec()) }
 
 func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
@@ -85,20 +78,29 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 		Name:             "authorization",
 		Schema:           authorizationSchema,
 		TerraformVersion: 1,
-		Permits:          func(m authorizationModel) []string { return m.permitted().Rights() },
-		Refers: []crud.Ref{
-			v2kind.InOrg,
-			{Attribute: "user_id", Kind: "user", Within: true},
-			{Attribute: "read_bucket_ids", Kind: "bucket"},
-			{Attribute: "write_bucket_ids", Kind: "bucket"},
+		Attrs: crud.Attrs{
+			"org_id":           v2kind.InOrg,
+			"user_id":          {Ref: rules.Ref{Kind: "user", Within: true}, Replace: true},
+			"read_bucket_ids":  {Ref: rules.Ref{Kind: "bucket"}, Form: crud.Additive},
+			"write_bucket_ids": {Ref: rules.Ref{Kind: "bucket"}, Form: crud.Additive},
+			"permissions": {
+				Form: crud.Additive,
+				DerivedFrom: []string{
+					"org_id", "org_id.name", "read_bucket_ids", "read_bucket_ids.name", "write_bucket_ids", "write_bucket_ids.name",
+				},
+			},
+			"org":        {Volatile: true, DerivedFrom: []string{"org_id.name"}},
+			"user":       {Volatile: true, DerivedFrom: []string{"user_id.name"}},
+			"updated_at": {Volatile: true},
+			"token":      {Is: crud.Token},
+			"status":     {Is: crud.Status},
 		},
-		Mentions:     permittedObjects,
-		ListingReads: []string{"authorizations", "users"},
-		Alternatives: []string{"permissions", "read_bucket_ids", "write_bucket_ids"},
-		Combined:     true,
-		Derived:      authorizationDerived,
-		Credential:   "token",
-		Access: crud.Access[*influxv2.Client, authorizationModel]{
+		Links: crud.Links[*influxv2.Client, authorizationModel]{
+			Nested:   permittedObjects,
+			NestedIn: "permissions",
+		},
+		Credential: crud.Credential[*influxv2.Client, authorizationModel]{
+			Permits: func(m authorizationModel) []string { return m.permitted().Rights() },
 			Role: func(ctx context.Context, c *influxv2.Client, m authorizationModel) (string, error) {
 				own, err := c.RunsWith(ctx, m.ID.ValueString(), m.Token.ValueString())
 				switch {
@@ -109,12 +111,10 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 				}
 				return "", err
 			},
-			Works: func(m authorizationModel) bool { return m.Status.ValueString() != "inactive" },
 		},
-		Replace:  []string{"org_id", "user_id"},
-		Volatile: []string{"org", "user", "updated_at"},
+		Needs:    crud.Needs{ToList: []string{"authorizations", "users"}},
+		FastPath: true,
 		Validate: validatePermissions,
-		Steady:   true,
 		Plan: func(ctx context.Context, c *influxv2.Client, change *crud.Change[authorizationModel]) error {
 			if change.Creating {
 				return nil
@@ -153,7 +153,7 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 			}
 			return err
 		},
-		Declare: declareAuthorization,
+		GenerateConfig: declareAuthorization,
 		Lookup: lookup.Spec{
 			Plural: "authorizations", Required: []string{"id"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"read_bucket_ids", "write_bucket_ids"}, Secrets: []string{"token"},

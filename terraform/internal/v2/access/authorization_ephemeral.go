@@ -11,10 +11,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/object"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -120,11 +120,11 @@ func (e *ephemeralAuthorization) Open(ctx context.Context, req ephemeral.OpenReq
 	client, err := v2kind.Generation.Client(e.connection)
 	if err == nil && m.OrgID.IsNull() {
 		var orgID string
-		orgID, err = v2kind.Generation.DefaultTenant(ctx, e.connection)
+		orgID, err = v2kind.Generation.DefaultOrg(ctx, e.connection)
 		made.OrgID = types.StringValue(orgID)
 	}
 	if err == nil {
-		err = e.connection.CheckReferences(ctx, "authorization", object.Of(req.Config.Raw))
+		err = e.connection.CheckCreate(ctx, "authorization", object.Of(req.Config.Raw))
 	}
 	if err == nil {
 		err = createAuthorization(context.WithoutCancel(ctx), client, &made)

@@ -9,8 +9,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -37,14 +38,16 @@ func bucketMemberSchema() schema.Schema {
 
 func bucketMember() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, bucketMemberModel]{
-		Name:         "bucket_member",
-		Schema:       bucketMemberSchema,
-		Key:          []string{"bucket_id", "user_id"},
-		Refers:       []crud.Ref{{Attribute: "bucket_id", Kind: "bucket", Within: true}, {Attribute: "user_id", Kind: "user", Within: true}},
-		Needs:        v2kind.OpenSourceOnly,
-		ListingReads: []string{"buckets", "users"},
-		Derived:      map[string][]string{"id": {"bucket_id", "user_id"}},
-		Replace:      []string{"bucket_id", "user_id"},
+		Name:   "bucket_member",
+		Schema: bucketMemberSchema,
+		Key:    []string{"bucket_id", "user_id"},
+		Attrs: crud.Attrs{
+			"bucket_id": {Ref: rules.Ref{Kind: "bucket", Within: true}, Replace: true},
+			"user_id":   {Ref: rules.Ref{Kind: "user", Within: true}, Replace: true},
+			"id":        {DerivedFrom: []string{"bucket_id", "user_id"}},
+		},
+		Needs:    crud.Needs{Server: v2kind.OpenSourceOnly, ToList: []string{"buckets", "users"}},
+		FastPath: true,
 		Create: func(ctx context.Context, c *influxv2.Client, m *bucketMemberModel) error {
 			if err := m.findOrganization(ctx, c); err != nil {
 				return fmt.Errorf("reading the bucket of `bucket_id`: %w", err)

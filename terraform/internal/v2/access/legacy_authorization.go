@@ -9,9 +9,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -78,23 +79,23 @@ func legacySchema() schema.Schema {
 
 func legacyAuthorization() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, legacyModel]{
-		Name:    "legacy_authorization",
-		Schema:  legacySchema,
-		Permits: func(m legacyModel) []string { return m.permitted().Rights() },
-		Access:  crud.Access[*influxv2.Client, legacyModel]{Works: func(m legacyModel) bool { return m.Status.ValueString() != "inactive" }},
-		Key:     []string{"username"},
-		Refers: []crud.Ref{
-			v2kind.InOrg,
-			{Attribute: "read_bucket_ids", Kind: "bucket"},
-			{Attribute: "write_bucket_ids", Kind: "bucket"},
+		Name:   "legacy_authorization",
+		Schema: legacySchema,
+		Key:    []string{"username"},
+		Attrs: crud.Attrs{
+			"org_id":           v2kind.InOrg,
+			"read_bucket_ids":  {Ref: rules.Ref{Kind: "bucket"}},
+			"write_bucket_ids": {Ref: rules.Ref{Kind: "bucket"}},
+			"username":         {Replace: true},
+			"password":         {WriteOnly: true, Is: crud.Password},
+			"status":           {Is: crud.Status},
 		},
-		Needs:        v2kind.OpenSourceOnly,
-		ListingReads: []string{"authorizations", "users"},
-		Replace:      []string{"org_id", "username"},
-		WriteOnly:    []string{"password"},
-		Password:     "password",
-		Steady:       true,
-		Plan:         planLegacy,
+		Credential: crud.Credential[*influxv2.Client, legacyModel]{
+			Permits: func(m legacyModel) []string { return m.permitted().Rights() },
+		},
+		Needs:    crud.Needs{Server: v2kind.OpenSourceOnly, ToList: []string{"authorizations", "users"}},
+		FastPath: true,
+		Plan:     planLegacy,
 		Create: func(ctx context.Context, c *influxv2.Client, m *legacyModel) error {
 			body := m.body()
 			body.OrgID, body.Permissions = m.OrgID.ValueString(), m.permitted()
@@ -109,7 +110,8 @@ func legacyAuthorization() crud.Kind {
 
 			a, err := c.LegacyAuthorizations().Get(ctx, m.ID.ValueString())
 			if !m.fromAPI(a) && why != crud.Refresh {
-				report.Warn(ctx, "Permissions not shown", "The login %q permits more than single buckets. `read_bucket_ids` and `write_bucket_ids` cannot say so, and a replacement would drop the rest.", a.Token)
+				report.Warn(ctx, "permissions-not-shown", "Permissions not shown",
+					"The login %q permits more than single buckets. `read_bucket_ids` and `write_bucket_ids` cannot say so, and a replacement would drop the rest.", a.Token)
 			}
 			return err
 		},
@@ -133,7 +135,7 @@ func legacyAuthorization() crud.Kind {
 			}
 			return err
 		},
-		Declare: crud.Withholding[*influxv2.Client, legacyModel]("password"),
+		GenerateConfig: crud.Withholding[*influxv2.Client, legacyModel]("password"),
 		Lookup: lookup.Spec{
 			Plural: "legacy_authorizations", Optional: []string{"id", "username"}, Filters: []string{"org_id"},
 			One: "Finds a login for the 1.x API of InfluxDB 2 by its ID or username.",

@@ -8,8 +8,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -25,21 +26,25 @@ func organizationMemberSchema() schema.Schema {
 
 func organizationMember() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, membership]{
-		Name:         "organization_member",
-		Schema:       organizationMemberSchema,
-		Key:          []string{"org_id", "user_id"},
-		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "user_id", Kind: "user", Within: true}},
-		Needs:        v2kind.OpenSourceOnly,
-		ListingReads: []string{"users"},
-		Access: crud.Access[*influxv2.Client, membership]{Role: func(ctx context.Context, c *influxv2.Client, m membership) (string, error) {
-			own, err := c.SignsInAs(ctx, m.UserID.ValueString())
-			if own {
-				return "a role of the user that the provider signs in as", nil
-			}
-			return "", err
-		}},
-		Derived: map[string][]string{"id": {"org_id", "user_id"}},
-		Replace: []string{"org_id", "user_id"},
+		Name:   "organization_member",
+		Schema: organizationMemberSchema,
+		Key:    []string{"org_id", "user_id"},
+		Attrs: crud.Attrs{
+			"org_id":  v2kind.InOrg,
+			"user_id": {Ref: rules.Ref{Kind: "user", Within: true}, Replace: true},
+			"id":      {DerivedFrom: []string{"org_id", "user_id"}},
+		},
+		Credential: crud.Credential[*influxv2.Client, membership]{
+			Role: func(ctx context.Context, c *influxv2.Client, m membership) (string, error) {
+				own, err := c.SignsInAs(ctx, m.UserID.ValueString())
+				if own {
+					return "a role of the user that the provider signs in as", nil
+				}
+				return "", err
+			},
+		},
+		Needs:    crud.Needs{Server: v2kind.OpenSourceOnly, ToList: []string{"users"}},
+		FastPath: true,
 		Create: func(ctx context.Context, c *influxv2.Client, m *membership) error {
 			return m.add(ctx, c.OrganizationMembers, m.OrgID.ValueString())
 		},

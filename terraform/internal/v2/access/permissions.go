@@ -13,8 +13,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -155,7 +155,8 @@ func validatePermissions(ctx context.Context, config authorizationModel) error {
 		}
 	}
 	if len(everywhere) > 0 {
-		report.Warn(ctx, "Permission spans all organizations", "`permissions` covers the %s of all organizations. To narrow it, give the resource an `org_id` or an `id`.",
+		report.Warn(ctx, "permission-spans-organizations", "Permission spans all organizations",
+			"`permissions` covers the %s of all organizations. To narrow it, give the resource an `org_id` or an `id`.",
 			strings.Join(everywhere, ", "))
 	}
 	return nil

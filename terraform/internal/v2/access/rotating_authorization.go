@@ -41,10 +41,11 @@ func rotatingAuthorizationSchema() schema.Schema {
 
 func rotatingAuthorization() crud.Kind {
 	series := &rotation.Series[*influxv2.Client, authorizationModel, rotatingAuthorizationModel]{
-		Name:    "rotating_authorization",
-		Plain:   authorizationSpec(),
-		Schema:  rotatingAuthorizationSchema,
-		Replace: []string{"org_id"},
+		Name:     "rotating_authorization",
+		Plain:    authorizationSpec(),
+		Schema:   rotatingAuthorizationSchema,
+		Replace:  []string{"org_id"},
+		Harmless: []string{"description"},
 		Parts: func(m *rotatingAuthorizationModel) (*authorizationModel, *rotation.Schedule) {
 			return &m.authorizationModel, &m.Schedule
 		},

@@ -14,10 +14,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -93,11 +93,12 @@ func setupSchema() schema.Schema {
 
 func setup() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, setupModel]{
-		Name:      "setup",
-		Schema:    setupSchema,
-		Founds:    true,
-		WriteOnly: []string{"password"},
-		Password:  "password",
+		Name:   "setup",
+		Schema: setupSchema,
+		Attrs: crud.Attrs{
+			"password": {WriteOnly: true, Is: crud.Password},
+		},
+		Credential: crud.Credential[*influxv2.Client, setupModel]{Bootstrap: true},
 		Plan: func(ctx context.Context, c *influxv2.Client, change *crud.Change[setupModel]) error {
 			if change.Creating {
 				planRecovery(ctx, c, change)
@@ -178,7 +179,8 @@ func recoverSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error 
 		return report.Invalid("token", "is needed, because the server is already set up with these values and does not show its operator token: "+
 			"set it to that token's value, or to a new one from `influxd recovery auth create-operator`")
 	}
-	report.Warn(ctx, "Already set up", "The server has this user, organization and bucket already, so nothing on it was changed.")
+	report.Warn(ctx, "already-set-up", "Already set up",
+		"The server has this user, organization and bucket already, so nothing on it was changed.")
 	return nil
 }
 
@@ -205,7 +207,8 @@ func updateSetup(ctx context.Context, c *influxv2.Client, prior setupModel, m *s
 		case !m.ID.Equal(prior.ID):
 			return report.Invalid("org", "has the ID %s, but %s was imported: take this resource out of state, and import the right one", m.ID, prior.ID)
 		case m.Token.ValueString() == "":
-			report.Warn(ctx, "No operator token", "The server does not show its operator token, so `token` is empty. If anything needs it, set it to that token's value.")
+			report.Warn(ctx, "token-value-unknown", "No operator token",
+				"The server does not show its operator token, so `token` is empty. If anything needs it, set it to that token's value.")
 		}
 	}
 	if imported || !isNewPassword(prior.Password, m.Password) {

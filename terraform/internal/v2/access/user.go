@@ -11,10 +11,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -53,24 +54,25 @@ func userSchema() schema.Schema {
 	}
 }
 
-// userNeeds leaves Cloud's users readable, and refuses every create and change.
-var (
-	fixedOnCloud = v2kind.NotOnCloud("cannot be set on InfluxDB Cloud, whose API does not manage users: use its web interface for people, and an `influxdb_authorization` for programs")
-	userNeeds    = map[string]func(influx.Server) error{"name": fixedOnCloud, "password": fixedOnCloud, "status": fixedOnCloud, "org_id": fixedOnCloud, "org_role": fixedOnCloud}
-)
+// fixedOnCloud leaves Cloud's users readable, and refuses every create and change.
+var fixedOnCloud = v2kind.NotOnCloud("cannot be set on InfluxDB Cloud, whose API does not manage users: " +
+	"use its web interface for people, and an `influxdb_authorization` for programs")
 
 func user() crud.Kind {
 	const membership = " `org_id` and `org_role` report the organization with the lowest ID among the user's, and are empty if there is none."
 	return v2kind.Define(crud.Spec[*influxv2.Client, userModel]{
-		Name:         "user",
-		Schema:       userSchema,
-		Permits:      func(userModel) []string { return []string{"sign in"} },
-		Key:          []string{"name"},
-		Refers:       []crud.Ref{{Attribute: "org_id", Kind: "organization", Dispensable: true}},
-		ListingReads: []string{"users"},
-		NeedsFor:     userNeeds,
-		AutoNamed:    true,
-		Access: crud.Access[*influxv2.Client, userModel]{
+		Name:   "user",
+		Schema: userSchema,
+		Key:    []string{"name"},
+		Attrs: crud.Attrs{
+			"name":     {AutoName: true, Needs: fixedOnCloud},
+			"password": {Is: crud.Password, WriteOnly: true, Needs: fixedOnCloud},
+			"status":   {Is: crud.Status, Needs: fixedOnCloud},
+			"org_id":   {Ref: rules.Ref{Kind: "organization", Optional: true}, Needs: fixedOnCloud},
+			"org_role": {Needs: fixedOnCloud},
+		},
+		Credential: crud.Credential[*influxv2.Client, userModel]{
+			Permits: func(userModel) []string { return []string{"sign in"} },
 			Role: func(ctx context.Context, c *influxv2.Client, m userModel) (string, error) {
 				own, err := c.OwnUserID(ctx)
 				if own == m.ID.ValueString() {
@@ -78,10 +80,9 @@ func user() crud.Kind {
 				}
 				return "", err
 			},
-			Works: func(m userModel) bool { return m.Status.ValueString() != "inactive" },
 		},
-		WriteOnly: []string{"password"},
-		Password:  "password",
+		Needs:    crud.Needs{ToList: []string{"users"}},
+		FastPath: true,
 		Validate: func(_ context.Context, config userModel) error {
 			if attrs.Given(config.OrgRole) && config.OrgID.IsNull() {
 				return report.Invalid("org_role", "needs an organization: set `org_id` too")
@@ -115,8 +116,8 @@ func user() crud.Kind {
 			}
 			return c.UserID(ctx, text)
 		},
-		Declare: crud.Noting[*influxv2.Client, userModel]("has no `password` in the code, so the server keeps the one that it has"),
-		List:    listUsers,
+		GenerateConfig: crud.Noting[*influxv2.Client, userModel]("has no `password` in the code, so the server keeps the one that it has"),
+		List:           listUsers,
 		Lookup: lookup.Spec{
 			Plural: "users", Required: []string{"id"}, Secrets: []string{"password"},
 			One: "Reads a user of InfluxDB 2 by ID." + membership,

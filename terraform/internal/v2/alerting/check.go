@@ -11,10 +11,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -64,18 +64,26 @@ func checkSchema() schema.Schema {
 
 func check() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, checkModel]{
-		Name:         "check",
-		Schema:       checkSchema,
-		Uses:         v2kind.RunsFlux(func(m checkModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Query.ValueString()} }),
-		Key:          []string{"org_id", "name"},
-		Refers:       []crud.Ref{v2kind.InOrg},
-		Labels:       v2kind.Labelled((*influxv2.Client).Checks),
-		ListingReads: []string{"checks"},
-		Alternatives: []string{"thresholds", "deadman"},
-		ZeroMatters:  []string{"status_message_template", "thresholds.value", "thresholds.min", "thresholds.max", "thresholds.within"},
-		Replace:      []string{"org_id"},
-		Volatile:     []string{"last_run_status", "last_run_error"},
-		Derived:      map[string][]string{"last_run_error": {"query", "status_message_template"}},
+		Name:   "check",
+		Schema: checkSchema,
+		Key:    []string{"org_id", "name"},
+		Attrs: crud.Attrs{
+			"org_id":                  v2kind.InOrg,
+			"thresholds":              {Form: crud.Exclusive},
+			"deadman":                 {Form: crud.Exclusive},
+			"status_message_template": {KeepZero: true},
+			"thresholds.value":        {KeepZero: true},
+			"thresholds.min":          {KeepZero: true},
+			"thresholds.max":          {KeepZero: true},
+			"thresholds.within":       {KeepZero: true},
+			"last_run_status":         {Volatile: true},
+			"last_run_error":          {Volatile: true, DerivedFrom: []string{"query", "status_message_template"}},
+		},
+		Links: crud.Links[*influxv2.Client, checkModel]{
+			Uses: v2kind.RunsFlux(func(m checkModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Query.ValueString()} }),
+		},
+		Labels: v2kind.Labelled((*influxv2.Client).Checks),
+		Needs:  crud.Needs{ToList: []string{"checks"}},
 		Validate: func(ctx context.Context, config checkModel) error {
 			if err := config.validateSchedule(); err != nil {
 				return err

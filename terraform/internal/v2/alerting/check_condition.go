@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 type thresholdModel struct {
@@ -67,7 +67,8 @@ func (m *checkModel) validateCondition(ctx context.Context) error {
 	}
 	deadman := attrs.Struct[deadmanModel](m.Deadman)
 	if stale := attrs.DurationOf(deadman.StaleTime); stale > 0 && stale <= attrs.DurationOf(deadman.TimeSince) {
-		report.Warn(ctx, "The check can never fire", "%s forgets a series before it counts as silent. Make `stale_time` longer than `time_since`.", m.Name)
+		report.Warn(ctx, "check-never-fires", "The check can never fire",
+			"%s forgets a series before it counts as silent. Make `stale_time` longer than `time_since`.", m.Name)
 	}
 	if fields := countFields(m.Query.ValueString()); len(thresholds) > 0 && attrs.Given(m.Query) && fields != 1 {
 		return report.Invalid("query", `names %d fields, but `+"`thresholds`"+` apply to exactly one: use a single filter such as r._field == "temperature"`, fields)

@@ -15,10 +15,10 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -71,21 +71,25 @@ func endpointSchema() schema.Schema {
 
 func notificationEndpoint() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, endpointModel]{
-		Name:         "notification_endpoint",
-		Schema:       endpointSchema,
-		Key:          []string{"org_id", "name"},
-		Refers:       []crud.Ref{v2kind.InOrg},
-		Labels:       v2kind.Labelled((*influxv2.Client).NotificationEndpoints),
-		ListingReads: []string{"notificationEndpoints"},
-		Alternatives: []string{typeHTTP, typeSlack, typePagerDuty, typeTelegram},
-		ZeroMatters:  []string{typePagerDuty, typeSlack},
-		Replace:      []string{"org_id"},
-		Volatile:     []string{"secret_keys"},
-		Validate:     validateService,
-		Steady:       true,
+		Name:   "notification_endpoint",
+		Schema: endpointSchema,
+		Key:    []string{"org_id", "name"},
+		Attrs: crud.Attrs{
+			"org_id":      v2kind.InOrg,
+			typeHTTP:      {Form: crud.Exclusive},
+			typeSlack:     {Form: crud.Exclusive, KeepZero: true},
+			typePagerDuty: {Form: crud.Exclusive, KeepZero: true},
+			typeTelegram:  {Form: crud.Exclusive},
+			"secret_keys": {Volatile: true},
+		},
+		Labels:   v2kind.Labelled((*influxv2.Client).NotificationEndpoints),
+		Needs:    crud.Needs{ToList: []string{"notificationEndpoints"}},
+		FastPath: true,
+		Validate: validateService,
 		Plan: func(ctx context.Context, _ *influxv2.Client, change *crud.Change[endpointModel]) error {
 			if status := change.Plan.Status; status.ValueString() == "inactive" && !status.Equal(change.Prior.Status) {
-				report.Warn(ctx, "An inactive endpoint still gets alerts", "The open-source server ignores the `status` of %s. To stop the alerts, make its rules inactive.", change.Plan.Name)
+				report.Warn(ctx, "inactive-endpoint-alerts", "An inactive endpoint still gets alerts",
+					"The open-source server ignores the `status` of %s. To stop the alerts, make its rules inactive.", change.Plan.Name)
 			}
 			return planService(change)
 		},
@@ -116,7 +120,7 @@ func notificationEndpoint() crud.Kind {
 			}
 			return err
 		},
-		Declare: func(ctx context.Context, c *influxv2.Client, m endpointModel, r *blueprint.Resource) error {
+		GenerateConfig: func(ctx context.Context, c *influxv2.Client, m endpointModel, r *blueprint.Resource) error {
 			if r.Inputs[typeHTTP] != nil {
 				found, err := c.NotificationEndpoints().Get(ctx, r.ID)
 				if err != nil {
@@ -185,12 +189,14 @@ func (m *endpointModel) forgetLostSecrets(ctx context.Context, c *influxv2.Clien
 		exists, err := c.HasSecret(ctx, e.OrgID, keys[credential])
 		if err != nil {
 			// Credentials that may not list secrets can still manage the endpoint.
-			report.Warn(ctx, "An endpoint's secrets were not checked", "A deleted secret of %s would go unnoticed: %s.", m.Name, err)
+			report.Warn(ctx, "secrets-not-checked", "An endpoint's secrets were not checked",
+				"A deleted secret of %s would go unnoticed: %s.", m.Name, err)
 			break
 		}
 		if !exists {
 			lost = append(lost, credential)
-			report.Warn(ctx, "An endpoint has lost a secret", "The secret %q, which held the `%s` of %s, was deleted. Its rules fail until an update sends the value, so the program must give it.",
+			report.Warn(ctx, "endpoint-secret-lost", "An endpoint has lost a secret",
+				"The secret %q, which held the `%s` of %s, was deleted. Its rules fail until an update sends the value, so the program must give it.",
 				keys[credential], credential, m.Name)
 		}
 	}
@@ -205,7 +211,8 @@ func (m *endpointModel) deleteSecrets(ctx context.Context, c *influxv2.Client, i
 			continue
 		}
 		if err := c.DeleteSecret(ctx, m.OrgID.ValueString(), key); err != nil && !errors.Is(err, influx.ErrNotFound) {
-			report.Warn(ctx, "An unused secret is left behind", "Delete the organization's secret %q by hand: %s.", key, err)
+			report.Warn(ctx, "left-in-place", "An unused secret is left behind",
+				"Delete the organization's secret %q by hand: %s.", key, err)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // chosen names the services that are set, and those that may turn out to be.

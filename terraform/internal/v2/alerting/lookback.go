@@ -8,9 +8,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // A rule sees a change of level only if the status before it lies in the span that the rule reads. The server makes that
@@ -67,8 +67,9 @@ func (r ruleRhythm) warnOfMissedChanges(ctx context.Context, candidates, all []c
 	}
 	if name != "" {
 		own, _ := duration.Parse(r.every)
-		report.Warn(ctx, "A rule can miss a change of level", "With `every` %s, the rule %q looks back only %s, which does not always reach the previous status of the check %q, as that runs every %s. "+
-			"Set the rule's `every` to \"%ds\": written in seconds, it makes the rule look back twice as long.",
+		report.Warn(ctx, "rule-misses-changes", "A rule can miss a change of level",
+			"With `every` %s, the rule %q looks back only %s, which does not always reach the previous status of the check %q, as that runs every %s. "+
+				"Set the rule's `every` to \"%ds\": written in seconds, it makes the rule look back twice as long.",
 			r.every, r.name, duration.Format(own+r.overlap()), name, duration.Format(slowest), max(own, slowest)/time.Second)
 	}
 }

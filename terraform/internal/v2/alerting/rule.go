@@ -13,9 +13,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -107,17 +108,19 @@ func ruleSchema() schema.Schema {
 
 func notificationRule() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, ruleModel]{
-		Name:         "notification_rule",
-		Schema:       ruleSchema,
-		Dependent:    true,
-		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "endpoint_id", Kind: "notification_endpoint", Local: true}},
-		Labels:       v2kind.Labelled((*influxv2.Client).NotificationRules),
-		ListingReads: []string{"notificationRules"},
-		Replace:      []string{"org_id"},
-		Volatile:     []string{"last_run_status", "last_run_error"},
-		Derived:      map[string][]string{"last_run_error": {"message_template", "endpoint_id.http"}},
-		Validate:     validateRule,
-		Plan:         planRule,
+		Name:   "notification_rule",
+		Schema: ruleSchema,
+		Attrs: crud.Attrs{
+			"org_id":          v2kind.InOrg,
+			"endpoint_id":     {Ref: rules.Ref{Kind: "notification_endpoint", SameOrg: true}},
+			"last_run_status": {Volatile: true},
+			"last_run_error":  {Volatile: true, DerivedFrom: []string{"message_template", "endpoint_id.http"}},
+		},
+		Links:    crud.Links[*influxv2.Client, ruleModel]{Dependent: true},
+		Labels:   v2kind.Labelled((*influxv2.Client).NotificationRules),
+		Needs:    crud.Needs{ToList: []string{"notificationRules"}},
+		Validate: validateRule,
+		Plan:     planRule,
 		Create: func(ctx context.Context, c *influxv2.Client, m *ruleModel) error {
 			kind, err := m.endpointType(ctx, c)
 			if err != nil {
@@ -141,7 +144,8 @@ func notificationRule() crud.Kind {
 			m.WarnIfFailing(ctx, why, "rule", m.ID, m.Status)
 			for _, tag := range found.TagRules {
 				if tag.Operator != "equal" {
-					report.Warn(ctx, "A tag operator has no effect", "The rule %s compares %q by %s, but the server runs every comparison as equality, and `tags` shows it so.", m.Name, tag.Key, tag.Operator)
+					report.Warn(ctx, "input-has-no-effect", "A tag operator has no effect",
+						"The rule %s compares %q by %s, but the server runs every comparison as equality, and `tags` shows it so.", m.Name, tag.Key, tag.Operator)
 				}
 			}
 			return influxv2.ExplainLostTask(err)

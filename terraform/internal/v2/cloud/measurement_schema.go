@@ -9,10 +9,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -46,14 +47,16 @@ func measurementSchemaSchema() schema.Schema {
 
 func measurementSchema() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, measurementModel]{
-		Name:         "measurement_schema",
-		Schema:       measurementSchemaSchema,
-		Key:          []string{"bucket_id", "name"},
-		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "bucket_id", Kind: "bucket", Within: true}},
-		ListingReads: []string{"buckets"},
-		Needs:        v2kind.CloudOnly,
-		Replace:      []string{"org_id", "bucket_id", "name"},
-		Validate:     func(_ context.Context, config measurementModel) error { return validateColumns(config.Columns) },
+		Name:   "measurement_schema",
+		Schema: measurementSchemaSchema,
+		Key:    []string{"bucket_id", "name"},
+		Attrs: crud.Attrs{
+			"org_id":    v2kind.InOrg,
+			"bucket_id": {Ref: rules.Ref{Kind: "bucket", Within: true}, Replace: true},
+			"name":      {Replace: true},
+		},
+		Needs:    crud.Needs{Server: v2kind.CloudOnly, ToList: []string{"buckets"}},
+		Validate: func(_ context.Context, config measurementModel) error { return validateColumns(config.Columns) },
 		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[measurementModel]) error {
 			if change.Creating || change.Replacing() || !attrs.Known(change.Plan.Columns) {
 				return nil
@@ -76,7 +79,8 @@ func measurementSchema() crud.Kind {
 		},
 		Update: updateMeasurement,
 		Delete: func(ctx context.Context, _ *influxv2.Client, m measurementModel) error {
-			report.Warn(ctx, "Measurement schema left in place", "The server cannot delete the schema of %s, so it applies for as long as its bucket exists.", m.Name)
+			report.Warn(ctx, "left-in-place", "Measurement schema left in place",
+				"The server cannot delete the schema of %s, so it applies for as long as its bucket exists.", m.Name)
 			return nil
 		},
 		List: listMeasurements,

@@ -8,9 +8,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -51,15 +52,20 @@ func scriptSchema() schema.Schema {
 
 func script() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, scriptModel]{
-		Name:         "script",
-		Schema:       scriptSchema,
-		Uses:         v2kind.RunsFlux(func(m scriptModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Script.ValueString()} }),
-		Key:          []string{"name"},
-		Refers:       []crud.Ref{{Attribute: "org_id", Kind: "organization", Within: true}},
-		ListingReads: []string{"functions"},
-		Needs:        v2kind.CloudOnly,
-		Replace:      []string{"org_id", "name", "language"},
-		Create:       createScript,
+		Name:   "script",
+		Schema: scriptSchema,
+		Key:    []string{"name"},
+		Attrs: crud.Attrs{
+			"org_id":   {Ref: rules.Ref{Kind: "organization", Within: true}, Replace: true},
+			"name":     {Replace: true},
+			"language": {Replace: true},
+		},
+		Links: crud.Links[*influxv2.Client, scriptModel]{
+			Uses: v2kind.RunsFlux(func(m scriptModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Script.ValueString()} }),
+		},
+		Needs:    crud.Needs{Server: v2kind.CloudOnly, ToList: []string{"functions"}},
+		FastPath: true,
+		Create:   createScript,
 		Read: func(ctx context.Context, c *influxv2.Client, m *scriptModel, _ crud.Reason) error {
 			s, err := c.Scripts().Get(ctx, m.ID.ValueString())
 			m.fromAPI(s)

@@ -15,8 +15,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 type cellModel struct {
@@ -165,7 +165,8 @@ func writeView(ctx context.Context, c *influxv2.Client, dashboardID, cellID stri
 		return fmt.Errorf("the server did not store %s of its `view`: use values that this version of InfluxDB knows", strings.Join(changed, ", "))
 	}
 	if len(dropped) > 0 {
-		report.Warn(ctx, "Part of a view has no effect", "In the `view` of the cell %s, the server does not keep %s. Check the spelling, or remove it.",
+		report.Warn(ctx, "input-has-no-effect", "Part of a view has no effect",
+			"In the `view` of the cell %s, the server does not keep %s. Check the spelling, or remove it.",
 			cell.Name, strings.Join(dropped, ", "))
 	}
 	return nil

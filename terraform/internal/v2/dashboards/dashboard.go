@@ -9,9 +9,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -50,14 +50,16 @@ func dashboardSchema() schema.Schema {
 
 func dashboard() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, dashboardModel]{
-		Name:         "dashboard",
-		Schema:       dashboardSchema,
-		Uses:         v2kind.RunsFlux(queriesOf),
-		Refers:       []crud.Ref{v2kind.InOrg},
-		Labels:       v2kind.Labelled((*influxv2.Client).Dashboards),
-		ListingReads: []string{"dashboards"},
-		Replace:      []string{"org_id"},
-		Create:       createDashboard,
+		Name:   "dashboard",
+		Schema: dashboardSchema,
+		Attrs: crud.Attrs{
+			"org_id": v2kind.InOrg,
+		},
+		Links:    crud.Links[*influxv2.Client, dashboardModel]{Uses: v2kind.RunsFlux(queriesOf)},
+		Labels:   v2kind.Labelled((*influxv2.Client).Dashboards),
+		Needs:    crud.Needs{ToList: []string{"dashboards"}},
+		FastPath: true,
+		Create:   createDashboard,
 		Read: func(ctx context.Context, c *influxv2.Client, m *dashboardModel, why crud.Reason) error {
 			d, err := c.Dashboard(ctx, m.ID.ValueString())
 			m.fromAPI(d, why)

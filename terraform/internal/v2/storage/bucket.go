@@ -14,11 +14,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -94,20 +94,27 @@ func bucket() crud.Kind {
 		Schema:           bucketSchema,
 		TerraformVersion: 1,
 		Key:              []string{"org_id", "name"},
-		Refers:           []crud.Ref{v2kind.InOrg},
-		ListingReads:     []string{"buckets"},
-		Alternatives:     []string{"retention", "retention_period"},
-		ZeroMatters:      []string{"retention_period"},
-		AutoNamed:        true,
-		Retention:        "retention_period",
-		Holds:            crud.Holds[*influxv2.Client, bucketModel]{What: "the bucket", Stores: bucketStores},
-		Labels:           crud.Labels[*influxv2.Client]{Labeller: func(c *influxv2.Client) crud.Labeller { return c.BucketLabels() }},
-		NeedsFor:         bucketNeeds,
-		Replace:          []string{"org_id"},
-		Volatile:         []string{"updated_at"},
-		Validate:         validateBucket,
-		Steady:           true,
-		Plan:             planBucket,
+		Attrs: crud.Attrs{
+			"org_id":           v2kind.InOrg,
+			"retention":        {Form: crud.Exclusive},
+			"retention_period": {Form: crud.Exclusive, KeepZero: true, Is: crud.Retention},
+			"schema_type":      {Needs: hasSchemaTypes},
+			"shard_duration":   {Needs: hasShards},
+			"updated_at":       {Volatile: true},
+			"name":             {AutoName: true},
+		},
+		Data: crud.Data[*influxv2.Client, bucketModel]{
+			What:   "the bucket",
+			Stores: bucketStores,
+			Prefetch: func(ctx context.Context, c *influxv2.Client, m bucketModel) {
+				c.PrepareBucketDeletion(ctx, m.ID.ValueString())
+			},
+		},
+		Labels:   crud.Labels[*influxv2.Client]{Labeller: func(c *influxv2.Client) crud.Labeller { return c.BucketLabels() }},
+		Needs:    crud.Needs{ToList: []string{"buckets"}},
+		FastPath: true,
+		Validate: validateBucket,
+		Plan:     planBucket,
 		Create: func(ctx context.Context, c *influxv2.Client, m *bucketModel) error {
 			b, err := c.CreateBucket(ctx, influxv2.BucketBody{
 				OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueStringPointer(),
@@ -124,20 +131,18 @@ func bucket() crud.Kind {
 			return err
 		},
 		Update: updateBucket,
-		Ahead: func(ctx context.Context, c *influxv2.Client, m bucketModel) {
-			c.PrepareBucketDeletion(ctx, m.ID.ValueString())
-		},
 		Delete: func(ctx context.Context, c *influxv2.Client, m bucketModel) error {
 			err := c.DeleteBucket(ctx, m.ID.ValueString())
 			if errors.Is(err, influxv2.ErrSystemBucket) {
-				report.Warn(ctx, "System bucket left in place", "The server needs %s, so it was only removed from state.", m.Name)
+				report.Warn(ctx, "left-in-place", "System bucket left in place",
+					"The server needs %s, so it was only removed from state.", m.Name)
 				return nil
 			}
 			return err
 		},
-		Import:  findBucket,
-		List:    listBuckets,
-		Declare: declareBucket,
+		Import:         findBucket,
+		List:           listBuckets,
+		GenerateConfig: declareBucket,
 		Lookup: lookup.Spec{
 			Plural: "buckets", Required: []string{"name"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
 			One: "Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `org_id` or the provider's `org` says which.",
@@ -166,11 +171,11 @@ func updateBucket(ctx context.Context, c *influxv2.Client, prior bucketModel, m 
 }
 
 // bucketStores has none for a system bucket, which a delete leaves in place.
-func bucketStores(_ context.Context, c *influxv2.Client, m bucketModel) ([]promise.Store, error) {
+func bucketStores(_ context.Context, c *influxv2.Client, m bucketModel) ([]rules.Store, error) {
 	if m.Type.ValueString() == "system" {
 		return nil, nil
 	}
-	return []promise.Store{v2kind.BucketStore(c, "the bucket", m.OrgID.ValueString(), m.ID.ValueString())}, nil
+	return []rules.Store{v2kind.BucketStore(c, "the bucket", m.OrgID.ValueString(), m.ID.ValueString())}, nil
 }
 
 // findBucket tries each slash in turn, because both names may hold slashes.

@@ -5,25 +5,24 @@ import (
 	"fmt"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
-// bucketNeeds refuses the two attributes that one of Cloud and the open-source server would ignore.
-var bucketNeeds = map[string]func(influx.Server) error{
-	"schema_type": func(server influx.Server) error {
-		if server.Major != 0 && !server.IsCloud() {
-			return fmt.Errorf("exists only on InfluxDB Cloud, but `url` names %s, which would ignore it: leave it out", server)
-		}
-		return nil
-	},
-	"shard_duration": func(server influx.Server) error {
-		if server.IsCloud() {
-			return errors.New("has no effect on InfluxDB Cloud: leave it out")
-		}
-		return nil
-	},
+// hasSchemaTypes and hasShards refuse the two attributes that one of Cloud and the open-source server would ignore.
+func hasSchemaTypes(server influx.Server) error {
+	if server.Major != 0 && !server.IsCloud() {
+		return fmt.Errorf("exists only on InfluxDB Cloud, but `url` names %s, which would ignore it: leave it out", server)
+	}
+	return nil
+}
+
+func hasShards(server influx.Server) error {
+	if server.IsCloud() {
+		return errors.New("has no effect on InfluxDB Cloud: leave it out")
+	}
+	return nil
 }
 
 func planSchemaType(change *crud.Change[bucketModel]) error {

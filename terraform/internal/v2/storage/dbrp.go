@@ -12,9 +12,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -46,7 +47,8 @@ func (m *dbrpModel) written(ctx context.Context, d influxv2.DBRP) {
 func (m *dbrpModel) declinesDefault() bool { return m.Default.Equal(types.BoolValue(false)) }
 
 func warnOnlyMapping(ctx context.Context, database string) {
-	report.Warn(ctx, "The only mapping is the default", "`default` is false, but the server keeps this mapping the default of %q until that database has another.", database)
+	report.Warn(ctx, "only-mapping-is-default", "The only mapping is the default",
+		"`default` is false, but the server keeps this mapping the default of %q until that database has another.", database)
 }
 
 func (m *dbrpModel) body() influxv2.DBRPBody {
@@ -92,15 +94,18 @@ func dbrpSchema() schema.Schema {
 
 func dbrp() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, dbrpModel]{
-		Name:         "dbrp",
-		Schema:       dbrpSchema,
-		Dependent:    true,
-		Key:          []string{"org_id", "database", "retention_policy"},
-		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "bucket_id", Kind: "bucket", Within: true}},
-		ListingReads: []string{"buckets"},
-		Replace:      []string{"org_id", "bucket_id", "database"},
-		Volatile:     []string{"default"},
-		Plan:         planDBRP,
+		Name:   "dbrp",
+		Schema: dbrpSchema,
+		Key:    []string{"org_id", "database", "retention_policy"},
+		Attrs: crud.Attrs{
+			"org_id":    v2kind.InOrg,
+			"bucket_id": {Ref: rules.Ref{Kind: "bucket", Within: true}, Replace: true},
+			"database":  {Replace: true},
+			"default":   {Volatile: true},
+		},
+		Links: crud.Links[*influxv2.Client, dbrpModel]{Dependent: true},
+		Needs: crud.Needs{ToList: []string{"buckets"}},
+		Plan:  planDBRP,
 		Create: func(ctx context.Context, c *influxv2.Client, m *dbrpModel) error {
 			d, err := c.CreateDBRP(ctx, m.body())
 			m.written(ctx, d)

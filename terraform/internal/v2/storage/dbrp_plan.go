@@ -6,8 +6,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 func planDBRP(ctx context.Context, c *influxv2.Client, change *crud.Change[dbrpModel]) error {
@@ -53,11 +53,13 @@ func warnOfDisplaced(ctx context.Context, change *crud.Change[dbrpModel], mappin
 		switch {
 		case d.BucketID == plan.BucketID.ValueString() || d.ID == change.Prior.ID.ValueString():
 		case d.Virtual && samePolicy:
-			report.Warn(ctx, "The mapping hides a bucket", "1.x clients of the database %q and the policy %q reach the bucket %s by its name. "+
-				"This mapping moves their writes and queries, and any that rely on that default, to its own bucket. If they should stay, choose another `retention_policy`.", d.Database, d.RetentionPolicy, d.BucketID)
+			report.Warn(ctx, "mapping-hides-bucket", "The mapping hides a bucket",
+				"1.x clients of the database %q and the policy %q reach the bucket %s by its name. "+
+					"This mapping moves their writes and queries, and any that rely on that default, to its own bucket. If they should stay, choose another `retention_policy`.", d.Database, d.RetentionPolicy, d.BucketID)
 		case d.Default && takesDefault:
-			report.Warn(ctx, "The default mapping moves", "1.x writes and queries that name the database %q and no policy go to the bucket %s, and will go to this mapping's. "+
-				"If they should stay, give `default` only to an `influxdb_dbrp` of the policy %q for that bucket.", d.Database, d.BucketID, d.RetentionPolicy)
+			report.Warn(ctx, "default-mapping-moves", "The default mapping moves",
+				"1.x writes and queries that name the database %q and no policy go to the bucket %s, and will go to this mapping's. "+
+					"If they should stay, give `default` only to an `influxdb_dbrp` of the policy %q for that bucket.", d.Database, d.BucketID, d.RetentionPolicy)
 		}
 	}
 }
@@ -73,6 +75,7 @@ func warnOfSuccessor(ctx context.Context, c *influxv2.Client, deleted dbrpModel)
 }
 
 func warnOfHeir(ctx context.Context, former dbrpModel, heir influxv2.DBRP) {
-	report.Warn(ctx, "The default mapping moves", "1.x writes and queries that name the database %q and no policy move from the bucket %s to the bucket %s of the policy %q, "+
-		"unless another mapping is given `default`.", heir.Database, former.BucketID.ValueString(), heir.BucketID, heir.RetentionPolicy)
+	report.Warn(ctx, "default-mapping-moves", "The default mapping moves",
+		"1.x writes and queries that name the database %q and no policy move from the bucket %s to the bucket %s of the policy %q, "+
+			"unless another mapping is given `default`.", heir.Database, former.BucketID.ValueString(), heir.BucketID, heir.RetentionPolicy)
 }

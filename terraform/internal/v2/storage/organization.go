@@ -10,11 +10,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -58,22 +58,32 @@ func organization() crud.Kind {
 		Schema:           organizationSchema,
 		TerraformVersion: 1,
 		Key:              []string{"name"},
-		ListingReads:     []string{"orgs"},
-		NeedsNew:         v2kind.NotOnCloud("`url` names InfluxDB Cloud, whose API cannot create organizations: look up or import the one that the token belongs to"),
-		AutoNamed:        true,
-		Holds:            crud.Holds[*influxv2.Client, organizationModel]{What: "the organization", Stores: organizationStores},
-		Access: crud.Access[*influxv2.Client, organizationModel]{Role: func(ctx context.Context, c *influxv2.Client, m organizationModel) (string, error) {
-			own, err := c.RunsIn(ctx, m.ID.ValueString())
-			if own {
-				return "the organization of the token that the provider runs with", nil
-			}
-			return "", err
-		}},
-		Volatile: []string{"updated_at"},
-		Steady:   true,
+		Attrs: crud.Attrs{
+			"updated_at": {Volatile: true},
+			"name":       {AutoName: true},
+		},
+		Data: crud.Data[*influxv2.Client, organizationModel]{
+			What:   "the organization",
+			Stores: organizationStores,
+		},
+		Credential: crud.Credential[*influxv2.Client, organizationModel]{
+			Role: func(ctx context.Context, c *influxv2.Client, m organizationModel) (string, error) {
+				own, err := c.RunsIn(ctx, m.ID.ValueString())
+				if own {
+					return "the organization of the token that the provider runs with", nil
+				}
+				return "", err
+			},
+		},
+		Needs: crud.Needs{
+			ToCreate: v2kind.NotOnCloud("`url` names InfluxDB Cloud, whose API cannot create organizations: look up or import the one that the token belongs to"),
+			ToList:   []string{"orgs"},
+		},
+		FastPath: true,
 		Plan: func(ctx context.Context, _ *influxv2.Client, change *crud.Change[organizationModel]) error {
 			if from, to := change.Prior.Name, change.Plan.Name; !change.Creating && attrs.Given(to) && !to.Equal(from) {
-				report.Warn(ctx, "Renaming an organization", "Clients and scripts that use the old name %s will fail until they use %s, or the ID, which stays.", from, to)
+				report.Warn(ctx, "name-changes", "Renaming an organization",
+					"Clients and scripts that use the old name %s will fail until they use %s, or the ID, which stays.", from, to)
 			}
 			return nil
 		},
@@ -111,7 +121,7 @@ func organization() crud.Kind {
 	})
 }
 
-func organizationStores(ctx context.Context, c *influxv2.Client, m organizationModel) ([]promise.Store, error) {
+func organizationStores(ctx context.Context, c *influxv2.Client, m organizationModel) ([]rules.Store, error) {
 	if _, err := c.Organizations().Get(ctx, m.ID.ValueString()); err != nil {
 		return nil, err
 	}

@@ -5,40 +5,38 @@ import (
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
-func storesAmong(ctx context.Context, c *influxv2.Client, objects []influxv2.StackObject) ([]promise.Store, error) {
+func storesAmong(ctx context.Context, c *influxv2.Client, objects []influxv2.StackObject) ([]rules.Store, error) {
 	buckets, err := c.BucketsLostWith(ctx, objects)
 	return v2kind.BucketStores(c, "the stack", buckets), err
 }
 
-// checkRetentions holds each bucket of the stack to the rule for retention. State knows a bucket's retention only as what
-// the last template gave it, unless a refresh has found the bucket changed.
-func (r *rehearsal) checkRetentions(ctx context.Context, c *influxv2.Client, prior stackModel) error {
+// shortenings lists the stack's buckets that will keep less. State knows a bucket's retention only as what the last
+// template gave it, unless a refresh has found the bucket changed.
+func (r *rehearsal) shortenings(c *influxv2.Client, prior stackModel) ([]rules.RetentionChange, error) {
+	var shortened []rules.RetentionChange
 	for _, change := range r.Changes {
 		if change.Kind != influxv2.BucketKind || change.Removes() || change.Old == nil || !duration.Shortens(change.Old.Retention(), change.New.Retention()) {
 			continue
 		}
-		retention := promise.Retention{Name: change.Old.Name, Stored: change.Old.Retention(), Live: change.Old.Retention(), Wanted: change.New.Retention()}
-		retention.Stores = []promise.Store{v2kind.BucketStore(c, "the bucket", r.stack.OrgID, change.ID)}
+		retention := rules.RetentionChange{Name: change.Old.Name, Stored: change.Old.Retention(), Live: change.Old.Retention(), Wanted: change.New.Retention()}
+		retention.Stores = []rules.Store{v2kind.BucketStore(c, "the bucket", r.stack.OrgID, change.ID)}
 		retention.Store = retention.Stores[0].Object
 		if !slices.Contains(attrs.Strings(prior.Drifts), change.Key()+wasChanged) {
 			before, err := r.before()
 			if err != nil {
-				return err
+				return nil, err
 			}
 			if at := slices.IndexFunc(before, func(t influxv2.TemplateChange) bool { return t.Key() == change.Key() && !t.Removes() }); at >= 0 {
 				retention.Stored = before[at].New.Retention()
 			}
 		}
-		if err := crud.CheckRetention(ctx, retention); err != nil {
-			return err
-		}
+		shortened = append(shortened, retention)
 	}
-	return nil
+	return shortened, nil
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 func deleteStack(ctx context.Context, c *influxv2.Client, m stackModel) error {
@@ -67,15 +67,17 @@ func retire(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, kept 
 		return errors.New("the server still applies the templates at the stack's URLs: remove the stack with influx stacks rm")
 	}
 	if len(kept) == 0 {
-		report.Warn(ctx, "An empty stack stays", "The stack's objects are deleted. Its record stays, because deleting that takes the permission to write the organization, "+
-			"which an All Access token lacks. An owner can remove it with: influx stacks rm --stack-id %s", stack.ID)
+		report.Warn(ctx, "left-in-place", "An empty stack stays",
+			"The stack's objects are deleted. Its record stays, because deleting that takes the permission to write the organization, "+
+				"which an All Access token lacks. An owner can remove it with: influx stacks rm --stack-id %s", stack.ID)
 		return nil
 	}
 	var names []string
 	for _, o := range kept {
 		names = append(names, o.Key())
 	}
-	report.Warn(ctx, "Shared objects stay", "Other stacks use %s. These stay, with the stack's record that holds them, until their last user goes.", strings.Join(names, ", "))
+	report.Warn(ctx, "left-in-place", "Shared objects stay",
+		"Other stacks use %s. These stay, with the stack's record that holds them, until their last user goes.", strings.Join(names, ", "))
 	// The name only explains the record to people.
 	_, _ = c.UpdateStack(ctx, stack.ID, influxv2.StackBody{Name: "Shared labels and variables", Description: "Other stacks use these. It goes with the last of them."})
 	return nil
@@ -105,6 +107,7 @@ func sweep(ctx context.Context, c *influxv2.Client, orgID string, left []influxv
 		}
 	}
 	if err != nil {
-		report.Warn(ctx, "Shared objects may be left behind", "What the stack shared could not be cleared, so delete it by hand if nothing uses it: %s", err)
+		report.Warn(ctx, "left-in-place", "Shared objects may be left behind",
+			"What the stack shared could not be cleared, so delete it by hand if nothing uses it: %s", err)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 var knownKind = attrs.OneOf(kinds...).Check
@@ -52,7 +52,8 @@ func warnOfIgnored(ctx context.Context, m stackModel) {
 		return slices.Concat(anObject(e), unsentBy(e, endpointKinds[resolve(at(e.value, "spec", "endpointName"), parameters)]), missedBy(e, entries))
 	})
 	if len(lines) > 0 {
-		report.Warn(ctx, "Part of `template` has no effect", "%s", strings.Join(lines, "\n"))
+		report.Warn(ctx, "input-has-no-effect", "Part of `template` has no effect",
+			"%s", strings.Join(lines, "\n"))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // resolve is the text that the server makes of a name, or of an envRef in its place.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -58,12 +58,14 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 		return fmt.Errorf("%w; if it was deleted by hand, refresh to have it made again", err)
 	}
 	r, err := rehearse(ctx, c, stack, prior, *plan)
-	if err == nil {
-		err = r.checkRetentions(ctx, c, prior)
-	}
 	if err != nil {
 		return err
 	}
+	shortened, err := r.shortenings(c, prior)
+	if err != nil {
+		return err
+	}
+	change.Drop(r.dropped, shortened)
 	r.announce(ctx, *plan, attrs.Strings(prior.Drifts))
 	r.warnOfTwins(ctx, c)
 	plan.ObjectIDs = r.plannedIDs()
@@ -171,6 +173,7 @@ func announce(ctx context.Context, plan stackModel, remark string, added, remove
 		lines = append(lines, "- remove "+object)
 	}
 	if len(lines) > 0 {
-		report.Warn(ctx, "Changes to the stack "+plan.Name.String(), "%s", strings.Join(lines, "\n"))
+		report.Warn(ctx, "stack-changes", "Changes to the stack "+plan.Name.String(),
+			"%s", strings.Join(lines, "\n"))
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // rehearsal is a dry run that found nothing to refuse. Every application of a template follows one.
@@ -30,6 +30,8 @@ type rehearsal struct {
 	// before is the dry run of the template that was applied last, if state has one.
 	before func() ([]influxv2.TemplateChange, error)
 
+	// dropped are the buckets that the template no longer has.
+	dropped []rules.Store
 	commons commons
 	loans   []loan
 	kept    []common
@@ -93,11 +95,8 @@ func rehearse(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, pri
 			removed = append(removed, change.StackObject)
 		}
 	}
-	stores, err := storesAmong(ctx, c, removed)
-	if err != nil {
-		return nil, err
-	}
-	return r, crud.Guard(ctx, stores)
+	r.dropped, err = storesAmong(ctx, c, removed)
+	return r, err
 }
 
 // toSend is the template as the server gets it, with stand-ins for the objects under some keys.

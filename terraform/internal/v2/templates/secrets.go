@@ -9,9 +9,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // writeSecrets stores the values that are new or changed.
@@ -42,7 +42,8 @@ func warnOfOverwrites(ctx context.Context, c *influxv2.Client, prior, plan stack
 	}
 	held, _ := c.SecretKeys(ctx, plan.OrgID.ValueString()) // Writing them reports what is wrong.
 	if taken := slices.DeleteFunc(fresh, func(key string) bool { return !slices.Contains(held, key) }); len(taken) > 0 {
-		report.Warn(ctx, "Overwriting secrets", "The organization already has %q. Whatever else uses them will get the values of `secrets`.", taken)
+		report.Warn(ctx, "secrets-overwritten", "Overwriting secrets",
+			"The organization already has %q. Whatever else uses them will get the values of `secrets`.", taken)
 	}
 }
 
@@ -62,7 +63,8 @@ func warnOfUnusedSecrets(ctx context.Context, m stackModel) {
 		})
 	}
 	if len(unused) > 0 {
-		report.Warn(ctx, "Secrets that the template does not use", "Nothing in `template` refers to %q of `secrets`. Check the spelling, or make each an `influxdb_secret`.", unused)
+		report.Warn(ctx, "secrets-unused", "Secrets that the template does not use",
+			"Nothing in `template` refers to %q of `secrets`. Check the spelling, or make each an `influxdb_secret`.", unused)
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // loan is a label or variable of the template that exists already. It has the template's key and values, and the ID

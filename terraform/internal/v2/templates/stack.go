@@ -15,10 +15,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -108,29 +108,38 @@ func stackSchema() schema.Schema {
 
 func templateStack() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, stackModel]{
-		Name:         "template_stack",
-		Schema:       stackSchema,
-		Refers:       []crud.Ref{v2kind.InOrg},
-		ListingReads: []string{"orgs"},
-		Derived:      map[string][]string{"object_ids": {"template", "parameters"}, "drifts": {"template", "parameters"}, "checksums": {"template", "parameters"}},
-		MaybeSecret:  []string{"parameters"},
-		Owns:         ownedByStack,
-		Holds: crud.Holds[*influxv2.Client, stackModel]{What: "the stack's buckets", Stores: func(ctx context.Context, c *influxv2.Client, m stackModel) ([]promise.Store, error) {
-			stack, err := c.Stack(ctx, m.ID.ValueString())
-			if err != nil {
-				return nil, err
-			}
-			return storesAmong(ctx, c, stack.Current().Objects)
-		}},
-		Replace:  []string{"org_id"},
-		Validate: validateStack,
-		Plan:     planStack,
-		Create:   createStack,
-		Read:     readStack,
-		Update:   updateStack,
-		Delete:   deleteStack,
-		List:     listStacks,
-		Declare:  declareStack,
+		Name:   "template_stack",
+		Schema: stackSchema,
+		Attrs: crud.Attrs{
+			"org_id":      v2kind.InOrg,
+			"name":        {Harmless: true},
+			"description": {Harmless: true},
+			"secrets":     {Harmless: true},
+			"parameters":  {MaybeSecret: true},
+			"object_ids":  {DerivedFrom: []string{"template", "parameters"}},
+			"drifts":      {DerivedFrom: []string{"template", "parameters"}},
+			"checksums":   {DerivedFrom: []string{"template", "parameters"}},
+		},
+		Links: crud.Links[*influxv2.Client, stackModel]{DeletesWith: ownedByStack},
+		Data: crud.Data[*influxv2.Client, stackModel]{
+			What: "the stack's buckets",
+			Stores: func(ctx context.Context, c *influxv2.Client, m stackModel) ([]rules.Store, error) {
+				stack, err := c.Stack(ctx, m.ID.ValueString())
+				if err != nil {
+					return nil, err
+				}
+				return storesAmong(ctx, c, stack.Current().Objects)
+			},
+		},
+		Needs:          crud.Needs{ToList: []string{"orgs"}},
+		Validate:       validateStack,
+		Plan:           planStack,
+		Create:         createStack,
+		Read:           readStack,
+		Update:         updateStack,
+		Delete:         deleteStack,
+		List:           listStacks,
+		GenerateConfig: declareStack,
 		Lookup: lookup.Spec{
 			Plural: "template_stacks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"template", "parameters", "checksums", "drifts"},
@@ -198,7 +207,8 @@ func readStack(ctx context.Context, c *influxv2.Client, m *stackModel, _ crud.Re
 		}
 		m.Drifts = attrs.StringList(drifts(attrs.Entries(m.Checksums), now))
 		if len(failing) > 0 {
-			report.Warn(ctx, "Failing objects in the stack "+m.Name.String(), "The last run of %s failed. The object's lastRunError on the server says why.", strings.Join(failing, ", "))
+			report.Warn(ctx, "last-run-failed", "Failing objects in the stack "+m.Name.String(),
+				"The last run of %s failed. The object's lastRunError on the server says why.", strings.Join(failing, ", "))
 		}
 	}
 	return forgetDeletedSecrets(ctx, c, m)
@@ -238,7 +248,11 @@ func reapply(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, prio
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(r.checkRetentions(report.Muted(ctx), c, prior), r.refuseMissingSecrets(*m)); err != nil {
+	shortened, err := r.shortenings(c, prior)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(crud.Confirm(ctx, r.dropped, shortened), r.refuseMissingSecrets(*m)); err != nil {
 		return err
 	}
 	if stack.Current().Name == "" {
@@ -275,11 +289,11 @@ var resourceOf = map[string]string{
 // ResourceOf names the resource that can hold a stack's object.
 func ResourceOf(o influxv2.StackObject) string { return resourceOf[o.Family()] }
 
-func ownedByStack(m stackModel) (owned []promise.Object) {
+func ownedByStack(m stackModel) (owned []rules.Object) {
 	borrowed := attrs.Strings(m.BorrowedKeys)
 	for key, id := range attrs.Entries(m.ObjectIDs) {
 		if kind, _, _ := strings.Cut(key, "/"); !slices.Contains(borrowed, key) {
-			owned = append(owned, promise.Object{Kind: resourceOf[kind], ID: id})
+			owned = append(owned, rules.Object{Kind: resourceOf[kind], ID: id})
 		}
 	}
 	return owned

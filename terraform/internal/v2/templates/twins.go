@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // warnOfTwins names the new objects that the server would put beside one of the same name. Refusing them would be
@@ -33,7 +33,8 @@ func (r *rehearsal) warnOfTwins(ctx context.Context, c *influxv2.Client) {
 		}
 	}
 	if len(twins) > 0 {
-		report.Warn(ctx, "Objects that exist already", "The stack adds a second of each of these, and two active tasks or rules both run. "+
-			"Unless that is meant, delete the old one or leave it out of `template`.\n%s", strings.Join(twins, "\n"))
+		report.Warn(ctx, "objects-duplicated", "Objects that exist already",
+			"The stack adds a second of each of these, and two active tasks or rules both run. "+
+				"Unless that is meant, delete the old one or leave it out of `template`.\n%s", strings.Join(twins, "\n"))
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // refuseLoop blames an attribute for a loop, and only warns of one that may lead to a copy of this server.
@@ -17,7 +17,8 @@ func refuseLoop(ctx context.Context, attribute string, loop *influxv2.Loop) erro
 	if loop.Certain {
 		return report.Invalid(attribute, "%s. Send the points elsewhere, or remove one of them first", finding)
 	}
-	report.Warn(ctx, "Replications may form a loop", "If the remote connections name this server, as their `remote_org_id` suggests, `%s` %s. In that case remove one of them now.", attribute, finding)
+	report.Warn(ctx, "write-loop", "Replications may form a loop",
+		"If the remote connections name this server, as their `remote_org_id` suggests, `%s` %s. In that case remove one of them now.", attribute, finding)
 	return nil
 }
 

@@ -13,10 +13,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -73,16 +73,16 @@ func remoteSchema() schema.Schema {
 
 func remoteConnection() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, remoteModel]{
-		Name:         "remote_connection",
-		Schema:       remoteSchema,
-		Key:          []string{"org_id", "name"},
-		Refers:       []crud.Ref{v2kind.InOrg},
-		ListingReads: []string{"remotes"},
-		Replace:      []string{"org_id"},
-		WriteOnly:    []string{"token"},
-		Needs:        v2kind.OpenSourceOnly,
-		Steady:       true,
-		Plan:         planRemote,
+		Name:   "remote_connection",
+		Schema: remoteSchema,
+		Key:    []string{"org_id", "name"},
+		Attrs: crud.Attrs{
+			"org_id": v2kind.InOrg,
+			"token":  {WriteOnly: true},
+		},
+		Needs:    crud.Needs{Server: v2kind.OpenSourceOnly, ToList: []string{"remotes"}},
+		FastPath: true,
+		Plan:     planRemote,
 		Create: func(ctx context.Context, c *influxv2.Client, m *remoteModel) error {
 			made, err := c.CreateRemote(ctx, m.body())
 			m.fromAPI(made)
@@ -120,7 +120,7 @@ func remoteConnection() crud.Kind {
 			}
 			return err
 		},
-		Declare: crud.Withholding[*influxv2.Client, remoteModel]("token"),
+		GenerateConfig: crud.Withholding[*influxv2.Client, remoteModel]("token"),
 		Lookup: lookup.Spec{
 			Plural: "remote_connections", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a remote connection of InfluxDB 2 by its ID or name, without its token.",

@@ -14,10 +14,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -94,21 +95,20 @@ func replicationSchema() schema.Schema {
 
 func replication() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, replicationModel]{
-		Name:      "replication",
-		Schema:    replicationSchema,
-		Dependent: true,
-		Key:       []string{"org_id", "name"},
-		Refers: []crud.Ref{
-			v2kind.InOrg,
-			{Attribute: "remote_id", Kind: "remote_connection"},
-			{Attribute: "local_bucket_id", Kind: "bucket", Within: true, Local: true},
+		Name:   "replication",
+		Schema: replicationSchema,
+		Key:    []string{"org_id", "name"},
+		Attrs: crud.Attrs{
+			"org_id":             v2kind.InOrg,
+			"remote_id":          {Ref: rules.Ref{Kind: "remote_connection"}},
+			"local_bucket_id":    {Ref: rules.Ref{Kind: "bucket", Within: true, SameOrg: true}, Replace: true},
+			"remote_bucket_id":   {Form: crud.Exclusive},
+			"remote_bucket_name": {Form: crud.Exclusive},
 		},
-		ListingReads: []string{"replications"},
-		Alternatives: []string{"remote_bucket_id", "remote_bucket_name"},
-		Replace:      []string{"org_id", "local_bucket_id"},
-		Needs:        v2kind.OpenSourceOnly,
-		Validate:     validateReplication,
-		Plan:         planReplication,
+		Links:    crud.Links[*influxv2.Client, replicationModel]{Dependent: true},
+		Needs:    crud.Needs{Server: v2kind.OpenSourceOnly, ToList: []string{"replications"}},
+		Validate: validateReplication,
+		Plan:     planReplication,
 		Create: func(ctx context.Context, c *influxv2.Client, m *replicationModel) error {
 			defer c.LockReplications()()
 			if err := m.refuseLoop(ctx, c); err != nil {
@@ -160,7 +160,8 @@ func warnIfFailing(ctx context.Context, r influxv2.Replication) {
 		outcome = fmt.Sprintf("was answered with the status %d", r.LatestResponseCode)
 	}
 	if r.LatestResponseCode >= http.StatusMultipleChoices || r.LatestErrorMessage != "" {
-		report.Warn(ctx, "A replication is failing", "The latest write of %q to the other server %s (%s). Check the remote bucket, and the connection's `url`, `token` and `remote_org_id`.",
+		report.Warn(ctx, "replication-failing", "A replication is failing",
+			"The latest write of %q to the other server %s (%s). Check the remote bucket, and the connection's `url`, `token` and `remote_org_id`.",
 			r.Name, outcome, r.LatestErrorMessage)
 	}
 }
@@ -180,9 +181,11 @@ func validateReplication(_ context.Context, config replicationModel) error {
 func planReplication(ctx context.Context, c *influxv2.Client, change *crud.Change[replicationModel]) error {
 	age := change.Plan.MaxAge
 	if change.Replacing() {
-		report.Warn(ctx, "Replacing a replication", "Points that still wait in the queue of %s will not reach the other server. They stay in the local bucket.", change.Prior.Name)
+		report.Warn(ctx, "queue-dropped", "Replacing a replication",
+			"Points that still wait in the queue of %s will not reach the other server. They stay in the local bucket.", change.Prior.Name)
 	} else if !change.Creating && !age.IsUnknown() && attrs.DurationOf(age) != attrs.DurationOf(change.Prior.MaxAge) {
-		report.Warn(ctx, "A restart is needed", "The queue of %s keeps its old `max_age` until the server restarts.", change.Plan.Name)
+		report.Warn(ctx, "restart-needed", "A restart is needed",
+			"The queue of %s keeps its old `max_age` until the server restarts.", change.Plan.Name)
 	}
 	if !change.Connected || !attrs.Given(age) || age.Equal(change.Prior.MaxAge) {
 		return nil

@@ -9,9 +9,10 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -61,14 +62,16 @@ func scraperSchema() schema.Schema {
 
 func scraper() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, scraperModel]{
-		Name:         "scraper",
-		Schema:       scraperSchema,
-		Dependent:    true,
-		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "bucket_id", Kind: "bucket"}},
-		Labels:       v2kind.Labelled((*influxv2.Client).Scrapers),
-		ListingReads: []string{"scrapers"},
-		Replace:      []string{"org_id"},
-		Needs:        v2kind.OpenSourceOnly,
+		Name:   "scraper",
+		Schema: scraperSchema,
+		Attrs: crud.Attrs{
+			"org_id":    v2kind.InOrg,
+			"bucket_id": {Ref: rules.Ref{Kind: "bucket"}},
+		},
+		Links:    crud.Links[*influxv2.Client, scraperModel]{Dependent: true},
+		Labels:   v2kind.Labelled((*influxv2.Client).Scrapers),
+		Needs:    crud.Needs{Server: v2kind.OpenSourceOnly, ToList: []string{"scrapers"}},
+		FastPath: true,
 		Create: func(ctx context.Context, c *influxv2.Client, m *scraperModel) error {
 			made, err := c.CreateScraper(ctx, m.body())
 			m.fromAPI(made)
@@ -93,7 +96,7 @@ func scraper() crud.Kind {
 			}
 			return err
 		},
-		Declare: func(ctx context.Context, c *influxv2.Client, m scraperModel, r *blueprint.Resource) error {
+		GenerateConfig: func(ctx context.Context, c *influxv2.Client, m scraperModel, r *blueprint.Resource) error {
 			attached, err := c.Scrapers().Labeller().Attached(ctx, m.ID.ValueString())
 			if len(attached) > 0 {
 				r.Inputs["label_ids"] = blueprint.IDsOf("label", attached)
@@ -115,7 +118,8 @@ func readScraper(ctx context.Context, c *influxv2.Client, m *scraperModel, why c
 		return err
 	}
 	if m.fromAPI(found); found.BucketID == "" {
-		report.Warn(ctx, "A scraper may have lost its bucket", "The bucket of %s is deleted or may not be read. If it is deleted, the scraper stores nothing until `bucket_id` names another.", m.Name)
+		report.Warn(ctx, "scraper-without-bucket", "A scraper may have lost its bucket",
+			"The bucket of %s is deleted or may not be read. If it is deleted, the scraper stores nothing until `bucket_id` names another.", m.Name)
 	}
 	if why != crud.Refresh || !m.LabelIDs.IsNull() {
 		attached, err := c.Scrapers().Labeller().Attached(ctx, found.ID)

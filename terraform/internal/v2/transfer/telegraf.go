@@ -9,9 +9,10 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -71,19 +72,22 @@ func telegrafConfig() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, telegrafModel]{
 		Name:   "telegraf_config",
 		Schema: telegrafSchema,
-		Uses: crud.Uses[telegrafModel]{Kinds: []string{"bucket"}, Find: func(m telegrafModel) (uses []crud.Use) {
-			for _, name := range outputBuckets(m.Config.ValueString()) {
-				uses = append(uses, crud.Use{Kind: "bucket", Name: name, In: m.OrgID.ValueString()})
-			}
-			return uses
-		}},
-		Refers:         []crud.Ref{v2kind.InOrg},
-		Labels:         v2kind.Labelled((*influxv2.Client).Telegrafs),
-		ListingReads:   []string{"telegrafs"},
-		Replace:        []string{"org_id"},
-		ImportsSecrets: []string{"config"},
-		Steady:         true,
-		Plan:           planTelegraf,
+		Attrs: crud.Attrs{
+			"org_id": v2kind.InOrg,
+			"config": {ImportsSecret: true},
+		},
+		Links: crud.Links[*influxv2.Client, telegrafModel]{
+			Uses: crud.Uses[telegrafModel]{Kinds: []string{"bucket"}, Find: func(m telegrafModel) (uses []rules.Use) {
+				for _, name := range outputBuckets(m.Config.ValueString()) {
+					uses = append(uses, rules.Use{Kind: "bucket", Name: name, In: m.OrgID.ValueString()})
+				}
+				return uses
+			}},
+		},
+		Labels:   v2kind.Labelled((*influxv2.Client).Telegrafs),
+		Needs:    crud.Needs{ToList: []string{"telegrafs"}},
+		FastPath: true,
+		Plan:     planTelegraf,
 		Create: func(ctx context.Context, c *influxv2.Client, m *telegrafModel) error {
 			made, err := c.CreateTelegraf(ctx, m.body())
 			m.fromAPI(c, made)
@@ -105,7 +109,7 @@ func telegrafConfig() crud.Kind {
 			}
 			return err
 		},
-		Declare: func(_ context.Context, _ *influxv2.Client, m telegrafModel, r *blueprint.Resource) error {
+		GenerateConfig: func(_ context.Context, _ *influxv2.Client, m telegrafModel, r *blueprint.Resource) error {
 			r.Inputs["config"] = blueprint.File{Text: m.Config.ValueString(), Extension: "toml", Secret: true}
 			r.Note("has its text in a file, which may hold credentials: read it before you commit it")
 			return nil

@@ -25,7 +25,7 @@ func ID() schema.StringAttribute {
 	return attrs.Computed("The ID that the server gave the object: 16 hexadecimal digits.")
 }
 
-// OrgID is the "org_id" attribute. The server never moves an object, so it belongs in the Spec's Replace.
+// OrgID is the "org_id" attribute. It goes with InOrg.
 func OrgID() schema.StringAttribute {
 	return attrs.Reported("The ID of the organization that owns the object. Defaults to the provider's `org`.", IsID)
 }
@@ -45,7 +45,7 @@ func CreatedAt() schema.StringAttribute {
 	return attrs.Computed("When the object was created, in RFC 3339 form.")
 }
 
-// UpdatedAt is the "updated_at" attribute, which belongs in the Spec's Volatile.
+// UpdatedAt is the "updated_at" attribute, which is Volatile.
 func UpdatedAt() schema.StringAttribute {
 	return attrs.Computed("When the object was last changed, in RFC 3339 form.")
 }

@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/promise"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // BucketStore is a bucket as a place that holds points.
-func BucketStore(c *influxv2.Client, what, orgID, id string) promise.Store {
-	return promise.Store{Object: promise.Object{Kind: "bucket", ID: id}, What: what, HoldsPoints: func(ctx context.Context) (bool, error) {
+func BucketStore(c *influxv2.Client, what, orgID, id string) rules.Store {
+	return rules.Store{Object: rules.Object{Kind: "bucket", ID: id}, What: what, HoldsPoints: func(ctx context.Context) (bool, error) {
 		holds, err := c.HoldsPoints(ctx, orgID, id)
 		if err != nil {
 			// A query cannot tell a missing bucket from a forbidden one.
@@ -29,7 +29,7 @@ func BucketStore(c *influxv2.Client, what, orgID, id string) promise.Store {
 }
 
 // BucketStores is BucketStore for each of an owner's buckets that is not the server's own.
-func BucketStores(c *influxv2.Client, owner string, buckets []influxv2.Bucket) (stores []promise.Store) {
+func BucketStores(c *influxv2.Client, owner string, buckets []influxv2.Bucket) (stores []rules.Store) {
 	for _, b := range buckets {
 		if !b.IsSystem() {
 			stores = append(stores, BucketStore(c, fmt.Sprintf("%s's bucket %q", owner, b.Name), b.OrgID, b.ID))
@@ -40,5 +40,6 @@ func BucketStores(c *influxv2.Client, owner string, buckets []influxv2.Bucket) (
 
 // WarnOfBucketRename is for a plan.
 func WarnOfBucketRename(ctx context.Context, from, to string) {
-	report.Warn(ctx, "Renaming a bucket", "Writers, queries and tasks that name %q will fail until they use %q. The points stay.", from, to)
+	report.Warn(ctx, "name-changes", "Renaming a bucket",
+		"Writers, queries and tasks that name %q will fail until they use %q. The points stay.", from, to)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
-// OpenSourceOnly is the Needs of a kind that InfluxDB Cloud lacks.
+// OpenSourceOnly is the need of a kind that InfluxDB Cloud lacks.
 func OpenSourceOnly(server influx.Server) error {
 	if server.IsCloud() {
 		return errors.New("only the open-source InfluxDB 2 has this kind of object, but `url` names InfluxDB Cloud: " +
@@ -16,7 +16,7 @@ func OpenSourceOnly(server influx.Server) error {
 	return nil
 }
 
-// CloudOnly is the Needs of a kind that the open-source server lacks.
+// CloudOnly is the need of a kind that the open-source server lacks.
 func CloudOnly(server influx.Server) error {
 	if !server.IsCloud() {
 		return fmt.Errorf("only InfluxDB Cloud has this kind of object, but `url` names %s: remove it, or give it a provider for InfluxDB Cloud", server)
@@ -24,7 +24,7 @@ func CloudOnly(server influx.Server) error {
 	return nil
 }
 
-// NotOnCloud is the NeedsNew or NeedsFor of what Cloud lets programs read, but not make or change.
+// NotOnCloud is the need of what Cloud lets programs read, but not make or change.
 func NotOnCloud(refusal string) func(influx.Server) error {
 	return func(server influx.Server) error {
 		if server.IsCloud() {

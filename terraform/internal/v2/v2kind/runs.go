@@ -8,11 +8,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
-// LastRun is part of the model of a task, a check or a rule. Both attributes belong in the Spec's Volatile.
+// LastRun is part of the model of a task, a check or a rule. Both attributes are Volatile.
 type LastRun struct {
 	LastRunStatus types.String `tfsdk:"last_run_status"`
 	LastRunError  types.String `tfsdk:"last_run_error"`
@@ -36,14 +36,16 @@ func LastRunError() schema.StringAttribute {
 // WarnIfFailing is for a Read.
 func (r LastRun) WarnIfFailing(ctx context.Context, why crud.Reason, what string, id, status types.String) {
 	if why != crud.Lookup && status.ValueString() == "active" && r.LastRunStatus.ValueString() == "failed" {
-		report.Warn(ctx, "A "+what+" is failing", "The latest run of the %s %s failed, and `last_run_error` says why: %s", what, id.ValueString(), r.LastRunError.ValueString())
+		report.Warn(ctx, "last-run-failed", "A "+what+" is failing",
+			"The latest run of the %s %s failed, and `last_run_error` says why: %s", what, id.ValueString(), r.LastRunError.ValueString())
 	}
 }
 
 // WarnIfRunsCannotWrite is for a Create. It does not refuse, since the same run may yet make the user an owner.
 func WarnIfRunsCannotWrite(ctx context.Context, c *influxv2.Client, what, ownerID, orgID string) {
 	if c.RunsCannotWrite(ctx, ownerID, orgID) {
-		report.Warn(ctx, "The "+what+"'s user does not own the organization", "The %s runs as the user %s, whose credentials made it, with the rights of that user's role and not of the token. "+
-			"Every run that writes will fail until that user is an owner of the organization %s: add an `influxdb_organization_member` with the `role` \"owner\".", what, ownerID, orgID)
+		report.Warn(ctx, "user-not-owner", "The "+what+"'s user does not own the organization",
+			"The %s runs as the user %s, whose credentials made it, with the rights of that user's role and not of the token. "+
+				"Every run that writes will fail until that user is an owner of the organization %s: add an `influxdb_organization_member` with the `role` \"owner\".", what, ownerID, orgID)
 	}
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -49,14 +50,19 @@ func downsamplingSchema() schema.Schema {
 
 func downsampling() crud.Kind {
 	return v2kind.Define(rollup.Spec(crud.Spec[*influxv2.Client, downsamplingModel]{
-		Name:         "downsampling",
-		Schema:       downsamplingSchema,
-		Refers:       []crud.Ref{v2kind.InOrg, {Attribute: "source_bucket_id", Kind: "bucket"}, {Attribute: "target_bucket_id", Kind: "bucket"}},
-		ListingReads: []string{"tasks"},
-		Replace:      []string{"org_id", "source_bucket_id", "target_bucket_id"},
-		Volatile:     rollup.LastRunAttributes,
-		Read:         readDownsampling,
-		List:         listDownsamplings,
+		Name:   "downsampling",
+		Schema: downsamplingSchema,
+		Attrs: crud.Attrs{
+			"org_id":           v2kind.InOrg,
+			"source_bucket_id": {Ref: rules.Ref{Kind: "bucket"}, Replace: true},
+			"target_bucket_id": {Ref: rules.Ref{Kind: "bucket"}, Replace: true},
+			"last_run_at":      {Volatile: true},
+			"last_run_status":  {Volatile: true},
+			"last_run_error":   {Volatile: true},
+		},
+		Needs: crud.Needs{ToList: []string{"tasks"}},
+		Read:  readDownsampling,
+		List:  listDownsamplings,
 		Lookup: lookup.Spec{
 			Plural: "downsamplings", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			One: "Finds a downsampling of InfluxDB 2 by its ID, or by its name.",

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 

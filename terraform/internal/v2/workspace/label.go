@@ -13,8 +13,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -61,13 +61,15 @@ func labelSchema() schema.Schema {
 
 func label() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, labelModel]{
-		Name:         "label",
-		Schema:       labelSchema,
-		Key:          []string{"org_id", "name"},
-		Refers:       []crud.Ref{v2kind.InOrg},
-		ListingReads: []string{"labels"},
-		AutoNamed:    true,
-		Replace:      []string{"org_id"},
+		Name:   "label",
+		Schema: labelSchema,
+		Key:    []string{"org_id", "name"},
+		Attrs: crud.Attrs{
+			"org_id": v2kind.InOrg,
+			"name":   {AutoName: true},
+		},
+		Needs:    crud.Needs{ToList: []string{"labels"}},
+		FastPath: true,
 		Create: func(ctx context.Context, c *influxv2.Client, m *labelModel) error {
 			l, err := c.CreateLabel(ctx, m.body())
 			m.fromAPI(l)

@@ -12,9 +12,9 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -50,12 +50,14 @@ func secret() crud.Kind {
 		Schema:           secretSchema,
 		TerraformVersion: 1,
 		Key:              []string{"org_id", "key"},
-		Refers:           []crud.Ref{v2kind.InOrg},
-		ListingReads:     []string{"secrets"},
-		Derived:          map[string][]string{"id": {"org_id", "key"}},
-		Replace:          []string{"org_id", "key"},
-		WriteOnly:        []string{"value"},
-		Steady:           true,
+		Attrs: crud.Attrs{
+			"org_id": v2kind.InOrg,
+			"key":    {Replace: true},
+			"value":  {WriteOnly: true},
+			"id":     {DerivedFrom: []string{"org_id", "key"}},
+		},
+		Needs:    crud.Needs{ToList: []string{"secrets"}},
+		FastPath: true,
 		Plan: func(_ context.Context, _ *influxv2.Client, change *crud.Change[secretModel]) error {
 			return change.NeedsToCreate("value")
 		},
@@ -95,8 +97,8 @@ func secret() crud.Kind {
 			}
 			return crud.JoinID(orgID, key), nil
 		},
-		List:    listSecrets,
-		Declare: crud.Withholding[*influxv2.Client, secretModel]("value"),
+		List:           listSecrets,
+		GenerateConfig: crud.Withholding[*influxv2.Client, secretModel]("value"),
 		Lookup: lookup.Spec{
 			Plural: "secrets", Required: []string{"org_id", "key"}, Filters: []string{"org_id"},
 			One: "Confirms that a secret of InfluxDB 2 exists. The server never returns its value.",

@@ -8,31 +8,42 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 func task() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, taskModel]{
-		Name:         "task",
-		Schema:       taskSchema,
-		Uses:         v2kind.RunsFlux(func(m taskModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Flux.ValueString()} }),
-		Refers:       []crud.Ref{v2kind.InOrg},
-		ListingReads: []string{"tasks"},
-		Labels:       crud.Labels[*influxv2.Client]{Labeller: v2kind.Labelled((*influxv2.Client).Tasks).Labeller, Echoed: true},
-		Replace:      []string{"org_id"},
-		Volatile:     []string{"org", "labels", "latest_completed", "last_run_status", "last_run_error", "updated_at"},
-		Steady:       true,
-		Plan:         planTask,
-		Derived: map[string][]string{
-			"name": {"flux"}, "every": {"flux"}, "cron": {"flux"}, "offset": {"flux"}, "last_run_error": {"flux"},
-			"org": {"org_id.name"}, "labels": {"label_ids", "label_ids.name", "label_ids.properties"},
+		Name:   "task",
+		Schema: taskSchema,
+		Attrs: crud.Attrs{
+			"org_id": v2kind.InOrg,
+			"org":    {Volatile: true, DerivedFrom: []string{"org_id.name"}},
+			"labels": {
+				Volatile:    true,
+				DerivedFrom: []string{"label_ids", "label_ids.name", "label_ids.properties"},
+			},
+			"latest_completed": {Volatile: true},
+			"last_run_status":  {Volatile: true},
+			"last_run_error":   {Volatile: true, DerivedFrom: []string{"flux"}},
+			"updated_at":       {Volatile: true},
+			"name":             {DerivedFrom: []string{"flux"}},
+			"every":            {DerivedFrom: []string{"flux"}},
+			"cron":             {DerivedFrom: []string{"flux"}},
+			"offset":           {DerivedFrom: []string{"flux"}},
 		},
-		Create: createTask,
+		Links: crud.Links[*influxv2.Client, taskModel]{
+			Uses: v2kind.RunsFlux(func(m taskModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Flux.ValueString()} }),
+		},
+		Labels:   crud.Labels[*influxv2.Client]{Labeller: v2kind.Labelled((*influxv2.Client).Tasks).Labeller, Echoed: true},
+		Needs:    crud.Needs{ToList: []string{"tasks"}},
+		FastPath: true,
+		Plan:     planTask,
+		Create:   createTask,
 		Read: func(ctx context.Context, c *influxv2.Client, m *taskModel, why crud.Reason) error {
 			t, err := c.Tasks().Get(ctx, m.ID.ValueString())
 			t.LastRun = c.ExplainRun(ctx, t.ID, t.LastRun)
@@ -123,8 +134,9 @@ func planTask(ctx context.Context, c *influxv2.Client, change *crud.Change[taskM
 	}
 	option, err := readTaskOption(plan.Flux.ValueString())
 	if ignored := option.Ignored(); len(ignored) > 0 {
-		report.Warn(ctx, "The server ignores part of a task's option", "`flux` gives the task %q, which does nothing unless the script itself reads it. "+
-			"The server knows name, every, cron, offset, concurrency and retry.", ignored)
+		report.Warn(ctx, "input-has-no-effect", "The server ignores part of a task's option",
+			"`flux` gives the task %q, which does nothing unless the script itself reads it. "+
+				"The server knows name, every, cron, offset, concurrency and retry.", ignored)
 	}
 	return err
 }

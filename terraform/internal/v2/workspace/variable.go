@@ -15,8 +15,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -98,17 +98,24 @@ func variable() crud.Kind {
 	return v2kind.Define(crud.Spec[*influxv2.Client, variableModel]{
 		Name:   "variable",
 		Schema: variableSchema,
-		Uses: v2kind.RunsFlux(func(m variableModel) (string, []string) {
-			return m.OrgID.ValueString(), []string{m.Query.ValueString()}
-		}),
-		Key:          []string{"org_id", "name"},
-		Refers:       []crud.Ref{v2kind.InOrg},
-		Labels:       v2kind.Labelled((*influxv2.Client).Variables),
-		ListingReads: []string{"variables"},
-		Alternatives: []string{"constants", "map", "query", "arguments"},
-		Replace:      []string{"org_id"},
-		Volatile:     []string{"updated_at"},
-		Validate:     validateChoices,
+		Key:    []string{"org_id", "name"},
+		Attrs: crud.Attrs{
+			"org_id":     v2kind.InOrg,
+			"constants":  {Form: crud.Exclusive},
+			"map":        {Form: crud.Exclusive},
+			"query":      {Form: crud.Exclusive},
+			"arguments":  {Form: crud.Exclusive},
+			"updated_at": {Volatile: true},
+		},
+		Links: crud.Links[*influxv2.Client, variableModel]{
+			Uses: v2kind.RunsFlux(func(m variableModel) (string, []string) {
+				return m.OrgID.ValueString(), []string{m.Query.ValueString()}
+			}),
+		},
+		Labels:   v2kind.Labelled((*influxv2.Client).Variables),
+		Needs:    crud.Needs{ToList: []string{"variables"}},
+		FastPath: true,
+		Validate: validateChoices,
 		Create: func(ctx context.Context, c *influxv2.Client, m *variableModel) error {
 			v, err := c.CreateVariable(ctx, m.body())
 			m.fromAPI(v, crud.Refresh)

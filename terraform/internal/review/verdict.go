@@ -1,0 +1,124 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
+)
+
+var kindOfHarm = map[rules.Harm]Kind{
+	rules.DeletesPoints:    DeletesPoints,
+	rules.ExpiresPoints:    ExpiresPoints,
+	rules.BreaksCredential: BreaksCredential,
+}
+
+// judge presents what the rules find. A refusal stays in the item, to be explained once all are known.
+func (r *review) judge(ctx context.Context, it *item) {
+	ctx = it.calling(ctx)
+	if it.Failure != nil {
+		it.presentFailure()
+	}
+	if it.refusal != nil {
+		return
+	}
+	for finding := range rules.Check(ctx, rules.Review, it.Step, it.server.run) {
+		it.present(finding)
+		if it.refusal != nil || it.spared {
+			break
+		}
+	}
+	if !it.spared {
+		it.deleted, _ = it.Step.DeletedStores(ctx) // A rule has reported any failure, unless the step is refused.
+	}
+}
+
+func (it *item) present(finding rules.Finding) {
+	switch {
+	case finding.Severity == rules.Skip:
+		it.spared = true
+	case finding.Harm == rules.MayBeRefused:
+		it.find(WillBeRefused, finding.Code, "%s may be refused, as %s.", it.doing(), &finding)
+	case finding.Harm != rules.NoHarm:
+		it.find(kindOfHarm[finding.Harm], finding.Code, "%s.", &finding)
+	case finding.Severity == rules.Unknown || finding.Unverified:
+		it.doubt(finding.Question, &finding)
+	case finding.Severity == rules.Refuse:
+		it.refusal = &finding
+	}
+}
+
+// presentFailure takes the kind's refusal of an input for the cause of a plan's failure. In a plan that the engine has
+// finished, the kind has accepted the real values, so it can only be due to those that are hidden.
+func (it *item) presentFailure() {
+	if report.IsInvalid(it.Failure) && it.Supposed {
+		it.refusal = new(rules.FindingOf(it.Failure))
+		return
+	}
+	it.doubt(whatItDoes, it.Failure)
+}
+
+var verbs = map[rules.Action]string{
+	rules.Create:  "Creating",
+	rules.Update:  "Updating",
+	rules.Replace: "Replacing",
+	rules.Delete:  "Deleting",
+}
+
+// doing names the change, to start a sentence.
+func (it *item) doing() string {
+	return verbs[it.Action] + " " + cmp.Or(it.live.Subject, it.planned.Subject)
+}
+
+// whyRefused says which points the guard has found, where the apply only says that there are some.
+func (it *item) whyRefused(ctx context.Context) string {
+	refusal := *it.refusal
+	points, _ := rules.DescribePoints(ctx, refusal.Stores) // The refusal's own message is true too.
+	refusal.Message = cmp.Or(points, refusal.Message)
+	why := strings.TrimSuffix(refusal.Error(), ".")
+	// A last line may be a command to paste.
+	if strings.Contains(why, "\n") {
+		return why
+	}
+	return why + "."
+}
+
+func (r *review) explainRefusal(ctx context.Context, it *item) {
+	it.find(WillBeRefused, it.refusal.Code, "%s will be refused: %s%s", it.doing(), it.whyRefused(ctx), r.goneBefore(it))
+}
+
+// goneBefore names the deletions that an engine makes first, because their objects depend on the refused one.
+func (r *review) goneBefore(refused *item) string {
+	if !refused.deletes() {
+		return ""
+	}
+	if r.plan.Unusable {
+		return " Nothing goes first, as the plan cannot be applied."
+	}
+	queue, reached := []*item{refused}, map[*item]bool{refused: true}
+	var gone []string
+	for i := 0; i < len(queue) && len(gone) <= mostNamed; i++ {
+		for _, dependent := range r.namers[queue[i].at(queue[i].live.Object)] {
+			if reached[dependent] || len(gone) > mostNamed {
+				continue
+			}
+			queue, reached[dependent] = append(queue, dependent), true
+			if dependent.refusal == nil {
+				gone = append(gone, strconv.Quote(dependent.Resource))
+			}
+		}
+	}
+	if len(gone) == 0 {
+		return " Nothing that refers to it goes first, but any other deletion in the plan may."
+	}
+	if len(gone) > mostNamed {
+		gone[mostNamed] = "more that refer to it"
+	}
+	return " Gone by then: " + strings.Join(gone, ", ") + ", and perhaps any other deletion in the plan."
+}
+
+// mostNamed keeps the output in proportion to the plan where many refused objects share many dependents.
+const mostNamed = 50

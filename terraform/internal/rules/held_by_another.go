@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+)
+
+const (
+	// HeldTwice: two resources hold one object, and the run would delete it for one of them.
+	HeldTwice Code = "held-twice"
+	// ContainerInUse: the run would delete an object together with its container, although a resource keeps it.
+	ContainerInUse Code = "container-in-use"
+)
+
+// notHeldByAnother keeps a deletion from taking what another resource keeps. Either step may come first.
+func notHeldByAnother(_ context.Context, step *Step, run *Run) ([]Finding, error) {
+	kept, within := clashOf(step, run)
+	remedies := dialect.RemediesOf(step.Engine)
+	switch {
+	case kept == "" || step.Incidental:
+		return nil, nil
+	case within:
+		return found(Finding{
+			Code: ContainerInUse,
+			Message: fmt.Sprintf("this run would delete %s along with what contains it, "+
+				"although a resource that stays holds it", kept),
+			Remedy: "Remove that resource too, or take the container out of state without deleting it: " + remedies.Forget,
+		})
+	// No plan could have refused this, and the old resource can simply let go.
+	case step.Due || step.Action == Delete && !dialect.IsTerraform(step.Engine):
+		return found(Finding{
+			Code:     HeldTwice,
+			Severity: Skip,
+			Title:    "Left in place",
+			Message:  fmt.Sprintf("Another resource holds %s, so this one only leaves the state", step.Prior.Subject),
+			Remedy: "If the option `import` names it by anything but that ID, remove the option, " +
+				"or Pulumi may import it again on every run",
+		})
+	}
+	return found(Finding{
+		Code: HeldTwice,
+		Message: fmt.Sprintf("two resources hold %s, and this run would delete it for one of them "+
+			"while the other keeps it", kept),
+		Remedy: fmt.Sprintf("Take the old one out of state: %s. When you rename a resource, rather than import it again, %s",
+			remedies.Forget, remedies.Rename),
+	})
+}
+
+// clashesWith lists the claims of others that a claim cannot go with. What lies within a replaced object is no clash:
+// the engines cannot always replace it in the same run, and the next one makes it again.
+var clashesWith = map[Claim][]Claim{
+	Keeps:    {Replaces, Removes},
+	Needs:    {Removes},
+	Replaces: {Keeps},
+	Removes:  {Keeps, Needs},
+}
+
+// clashOf names the object that would be lost, and tells whether it lies within the deleted one. The step's own object
+// is looked at first, since one that is held twice is the plainer finding.
+func clashOf(step *Step, run *Run) (kept string, within bool) {
+	inSameProvider := func(other *claimant) bool {
+		return step.isAnother(other) && other.Provider == step.Holder.Provider
+	}
+	for _, own := range claimsOf(step) {
+		for _, claim := range clashesWith[own.claim] {
+			other := run.claimant(own.target, inSameProvider, claim)
+			switch {
+			case other == nil:
+			case step.deletes():
+				return other.subject, own.target != step.Prior.Object || claim == Needs
+			default:
+				return step.Prior.Subject, other.own != step.Prior.Object
+			}
+		}
+	}
+	return "", false
+}

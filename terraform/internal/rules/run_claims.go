@@ -1,0 +1,123 @@
+package rules
+
+import "slices"
+
+// Claim is what a resource means to do with an object in this run.
+type Claim int
+
+const (
+	// Keeps is for the resource's own object, and its tokens.
+	Keeps Claim = iota
+	// Needs is for an object whose deletion would take the resource's own along.
+	Needs
+	Replaces
+	Removes
+)
+
+// Holder is one resource of the program or the state.
+type Holder struct {
+	// ID tells apart two resources that hold the same object.
+	ID string
+	// Resource is the engine's name for it, if the engine tells.
+	Resource string
+	// Provider tells apart the configurations of the provider that share a server. Each runs without knowing of the others.
+	Provider string
+}
+
+type claimOn struct {
+	target Object
+	claim  Claim
+}
+
+// claimant is as much of a step as the run keeps, since it keeps one for every resource.
+type claimant struct {
+	Holder
+	own        Object
+	subject    string
+	rekeys     bool
+	incidental bool
+}
+
+// claimsOf lists the step's own object first.
+func claimsOf(step *Step) []claimOn {
+	held, claim := step.Prior, Keeps
+	switch step.Action {
+	case Update:
+		held = step.Plan.profile
+	case Replace:
+		claim = Replaces
+	case Delete:
+		claim = Removes
+	}
+	claims := []claimOn{{step.Prior.Object, claim}}
+	for _, token := range held.Tokens {
+		claims = append(claims, claimOn{token, claim})
+	}
+	if claim == Keeps {
+		for _, parent := range held.Parents() {
+			claims = append(claims, claimOn{parent, Needs})
+		}
+		return claims
+	}
+	for _, owned := range held.DeletesWith {
+		claims = append(claims, claimOn{owned, claim})
+	}
+	return claims
+}
+
+func (r *Run) enterClaims(step *Step) {
+	if r.claims == nil {
+		r.claims, r.claimed = map[claimOn]map[string]*claimant{}, map[string][]claimOn{}
+	}
+	r.release(step.Holder.ID)
+	entry := &claimant{
+		Holder:     step.Holder,
+		own:        step.Prior.Object,
+		subject:    step.Prior.Subject,
+		rekeys:     (step.Action == Update || step.Action == Replace) && !slices.Equal(step.Prior.Key, step.Plan.profile.Key),
+		incidental: step.Incidental,
+	}
+	r.claimed[entry.ID] = claimsOf(step)
+	for _, claim := range r.claimed[entry.ID] {
+		if r.claims[claim] == nil {
+			r.claims[claim] = map[string]*claimant{}
+		}
+		r.claims[claim][entry.ID] = entry
+	}
+}
+
+// Release forgets a resource that has left the state.
+func (r *Run) Release(holder Holder) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.release(holder.ID)
+}
+
+func (r *Run) release(holderID string) {
+	for _, claim := range r.claimed[holderID] {
+		delete(r.claims[claim], holderID)
+	}
+	delete(r.claimed, holderID)
+}
+
+// Claimed tells whether some resource makes one of the claims on an object.
+func (r *Run) Claimed(target Object, claims ...Claim) bool {
+	return r.claimant(target, func(*claimant) bool { return true }, claims...) != nil
+}
+
+// claimant finds a wanted resource that makes one of the claims on an object, or is nil.
+func (r *Run) claimant(target Object, wanted func(*claimant) bool, claims ...Claim) *claimant {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, claim := range claims {
+		for _, other := range r.claims[claimOn{target, claim}] {
+			if wanted(other) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// isAnother accepts every resource but the step's own.
+func (s *Step) isAnother(other *claimant) bool { return other.ID != s.Holder.ID }
