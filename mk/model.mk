@@ -12,4 +12,4 @@ model: tools ## Play 1,000 random histories on real servers; SEEDS=7,20-29 picks
 
 model_downsampling: SEEDS := 0-99
 model_downsampling: tools ## Play 100 histories of a downsampling on each generation; SEEDS=7 or SEEDS=20-29 picks some
-	cd terraform && ROLLUP_SEEDS='$(SEEDS)' ROLLUP_AT_ONCE=$(AT_ONCE) go test -count=1 -v -run '^TestHistories$$' -timeout 4h ./internal/rollup | grep -Ev '^(=== | +--- PASS)'
+	cd terraform && DOWNSAMPLING_SEEDS='$(SEEDS)' DOWNSAMPLING_AT_ONCE=$(AT_ONCE) go test -count=1 -v -run '^TestHistories$$' -timeout 4h ./internal/downsampling | grep -Ev '^(=== | +--- PASS)'

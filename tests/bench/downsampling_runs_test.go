@@ -89,7 +89,7 @@ func (s schedule) cpu(start func() (stop func())) (secondsPerWindow float64) {
 
 // releasedFile is one that version 2.0 left on a server, for hourly means and sums.
 func releasedFile(b *testing.B, name string, replacements ...string) string {
-	content, err := os.ReadFile(filepath.Join(testserver.Root(), "terraform/internal/rollup/testdata/a62ac85", name))
+	content, err := os.ReadFile(filepath.Join(testserver.Root(), "terraform/internal/downsampling/testdata/a62ac85", name))
 	require.NoError(b, err)
 	return strings.NewReplacer(replacements...).Replace(string(content))
 }

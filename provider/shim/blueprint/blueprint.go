@@ -4,7 +4,7 @@ package blueprint
 import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/inventory"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/successor"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/migrate"
 )
 
 type (
@@ -19,11 +19,11 @@ type (
 	Link     = blueprint.Link
 	File     = blueprint.File
 	Setting  = blueprint.Setting
-	Move     = successor.Move
+	Move     = migrate.Move
 )
 
 var (
 	Draft          = inventory.Draft
 	DraftSuccessor = inventory.DraftSuccessor
-	ErrNoWay       = successor.ErrNoWay
+	ErrNoWay       = migrate.ErrNoWay
 )

@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"math/rand/v2"
 	"net/http"

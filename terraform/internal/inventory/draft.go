@@ -5,7 +5,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/successor"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/migrate"
 )
 
 // Draft is Take, and also the program that declares what the server holds.
@@ -18,18 +18,18 @@ func Draft(ctx context.Context, request Request) (Inventory, blueprint.Program, 
 }
 
 // DraftSuccessor is Take, and also the program that makes the equivalent on an empty server of a later generation.
-func DraftSuccessor(ctx context.Context, request Request, move successor.Move) (Inventory, blueprint.Program, error) {
+func DraftSuccessor(ctx context.Context, request Request, move migrate.Move) (Inventory, blueprint.Program, error) {
 	s, err := survey(ctx, request, crud.GenerateConfig, move.StartsFrom)
 	if err != nil {
 		return s.Inventory, blueprint.Program{}, err
 	}
-	old := successor.Server{Major: s.major}
+	old := migrate.Server{Major: s.major}
 	for _, listing := range s.Listings {
 		old.Gaps = append(old.Gaps, listing.Gaps...)
 	}
 	for _, declaration := range s.declared {
 		old.Resources = append(old.Resources, declaration.Resource)
 	}
-	program, err := successor.Draft(old, move)
+	program, err := migrate.Draft(old, move)
 	return s.Inventory, program, err
 }

@@ -17,7 +17,7 @@ func Catalog() []crud.Kind {
 		user(),
 		grant(),
 		continuousQuery(),
-		downsampling(),
+		downsamplingKind(),
 		subscription(),
 	}
 }

@@ -13,11 +13,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
@@ -109,7 +109,7 @@ func continuousQuery() crud.Kind {
 				item := l.Add(q.Name)
 				item.Model.fromAPI(q)
 				if parts[[2]string{q.Database, q.Name}] {
-					item.Skip = rollup.PartOfOne
+					item.Skip = downsampling.PartOfOne
 				}
 			}
 			return err

@@ -8,17 +8,17 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 const downsamplingIDForm = "database/name"
 
 type downsamplingModel struct {
-	rollup.Model
+	downsampling.Model
 	Database     types.String `tfsdk:"database"`
 	SourcePolicy types.String `tfsdk:"source_policy"`
 	TargetPolicy types.String `tfsdk:"target_policy"`
@@ -28,13 +28,13 @@ func (m *downsamplingModel) server(c *influxv1.Client) downsamplingServer {
 	return downsamplingServer{downsamplingPoints{c, m.Database.ValueString(), map[string]sourceFields{}}, m.Name.ValueString()}
 }
 
-func downsamplingJob(c *influxv1.Client, m *downsamplingModel) rollup.Job {
-	return rollup.Job{
+func downsamplingJob(c *influxv1.Client, m *downsamplingModel) downsampling.Job {
+	return downsampling.Job{
 		Server: m.server(c), Model: &m.Model,
-		Traits: rollup.Traits{RunsAtWindowEnds: true, StampsOnlyAtStart: true},
-		Within: rollup.End{Attribute: "database", Value: m.Database},
-		Source: rollup.End{Attribute: "source_policy", Value: m.SourcePolicy},
-		Target: rollup.End{Attribute: "target_policy", Value: m.TargetPolicy},
+		Traits: downsampling.Traits{RunsAtWindowEnds: true, StampsOnlyAtStart: true},
+		Within: downsampling.End{Attribute: "database", Value: m.Database},
+		Source: downsampling.End{Attribute: "source_policy", Value: m.SourcePolicy},
+		Target: downsampling.End{Attribute: "target_policy", Value: m.TargetPolicy},
 	}
 }
 
@@ -42,15 +42,15 @@ func (m *downsamplingModel) identify(database, name string) {
 	m.ID, m.Database, m.Name = types.StringValue(crud.JoinID(database, name)), types.StringValue(database), types.StringValue(name)
 }
 
-func (m *downsamplingModel) showStores(d rollup.Definition) {
+func (m *downsamplingModel) showStores(d downsampling.Definition) {
 	m.SourcePolicy, m.TargetPolicy = types.StringValue(d.Source), types.StringValue(d.Target)
 }
 
 func downsamplingSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. " + rollup.Result +
+		MarkdownDescription: "Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. " + downsampling.Result +
 			" It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`." + importBy(downsamplingIDForm),
-		Attributes: rollup.Attributes(map[string]schema.Attribute{
+		Attributes: downsampling.Attributes(map[string]schema.Attribute{
 			"id":            compositeID(downsamplingIDForm),
 			"database":      attrs.Required("The name of the database that holds both policies.", isStorageName),
 			"source_policy": attrs.Required("The name of the retention policy that holds the raw points.", isStorageName),
@@ -59,9 +59,9 @@ func downsamplingSchema() schema.Schema {
 	}
 }
 
-func downsampling() crud.Kind {
+func downsamplingKind() crud.Kind {
 	policy := crud.Attr{Ref: rules.Ref{Kind: "v1_retention_policy", Under: []string{"database"}}, Replace: true}
-	return crud.Define(generation, rollup.Spec(crud.Spec[*influxv1.Client, downsamplingModel]{
+	return crud.Define(generation, downsampling.Spec(crud.Spec[*influxv1.Client, downsamplingModel]{
 		Name:   "v1_downsampling",
 		Schema: downsamplingSchema,
 		Key:    []string{"database", "name"},

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 )
 
 // sourceFields are a source's fields by measurement and name. A statement gives a name one type in all the measurements
@@ -13,7 +13,7 @@ type sourceFields map[string]map[string]sourceField
 
 type sourceField struct {
 	// Types has more than one if the type differs between shards.
-	Types []rollup.Type `json:"t"`
+	Types []downsampling.Type `json:"t"`
 	// Large tells that it is an integer whose sums come near the largest one.
 	Large bool `json:"large,omitempty"`
 	// AsFloat tells that it is an integer whose results the target holds as floats.
@@ -22,24 +22,24 @@ type sourceField struct {
 	Apart bool `json:"apart,omitempty"`
 }
 
-func (f sourceField) is(kind rollup.Type) bool { return slices.Contains(f.Types, kind) }
+func (f sourceField) is(kind downsampling.Type) bool { return slices.Contains(f.Types, kind) }
 
 func (f sourceField) isNumber() bool {
-	return !slices.ContainsFunc(f.Types, func(kind rollup.Type) bool { return !kind.IsNumber() })
+	return !slices.ContainsFunc(f.Types, func(kind downsampling.Type) bool { return !kind.IsNumber() })
 }
 
 // special tells that the field needs statements of its own.
-func (f sourceField) special(rule rollup.Rule) bool {
+func (f sourceField) special(rule downsampling.Rule) bool {
 	return f.Apart || f.AsFloat || f.Large && rule.Uses("sum") || rule.KeepFieldNames && len(f.Types) > 1
 }
 
 // fitTo notes how the field's results suit the types that the target holds under their names.
-func (f sourceField) fitTo(name string, outputs func(string, rollup.Type) []rollup.Field, held map[string]sourceField) sourceField {
+func (f sourceField) fitTo(name string, outputs func(string, downsampling.Type) []downsampling.Field, held map[string]sourceField) sourceField {
 	for _, kind := range f.Types {
 		for _, output := range outputs(name, kind) {
 			written := kind.Aggregated(output.Aggregate)
 			for _, other := range held[output.Target].Types {
-				if written == rollup.Integer && other == rollup.Float && output.Aggregate != "count" && f.isNumber() {
+				if written == downsampling.Integer && other == downsampling.Float && output.Aggregate != "count" && f.isNumber() {
 					f.AsFloat = true
 				} else if other != written {
 					f.Apart = true
@@ -51,9 +51,9 @@ func (f sourceField) fitTo(name string, outputs func(string, rollup.Type) []roll
 }
 
 // onlyMeans tells that every result is a float, so that one statement can serve all measurements.
-func onlyMeans(rule rollup.Rule) bool {
+func onlyMeans(rule downsampling.Rule) bool {
 	other := func(aggregate string) bool { return aggregate != "mean" && rule.Uses(aggregate) }
-	return !rule.KeepFieldNames && !slices.ContainsFunc(rollup.Aggregates, other)
+	return !rule.KeepFieldNames && !slices.ContainsFunc(downsampling.Aggregates, other)
 }
 
 func (s sourceFields) measurements() []string { return slices.Sorted(maps.Keys(s)) }
@@ -87,20 +87,20 @@ func agree(known, fields map[string]sourceField) bool {
 }
 
 // hasSpecial returns the function that tells whether a measurement has a field that needs statements of its own.
-func (s sourceFields) hasSpecial(rule rollup.Rule) func(string) bool {
+func (s sourceFields) hasSpecial(rule downsampling.Rule) func(string) bool {
 	return func(measurement string) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Values(s[measurement])), func(f sourceField) bool { return f.special(rule) })
 	}
 }
 
 // unserved lists the live fields that queries made for these would not roll up exactly.
-func (s sourceFields) unserved(rule rollup.Rule, live sourceFields) (columns []rollup.Column) {
+func (s sourceFields) unserved(rule downsampling.Rule, live sourceFields) (columns []downsampling.Column) {
 	type place struct {
 		group int
 		field string
 	}
 	// Group zero has the measurements that came later.
-	groupOf, types := map[string]int{}, map[place]map[rollup.Type]bool{}
+	groupOf, types := map[string]int{}, map[place]map[downsampling.Type]bool{}
 	for i, group := range s.groups(s.hasSpecial(rule)) {
 		for _, measurement := range group {
 			groupOf[measurement] = i + 1
@@ -110,7 +110,7 @@ func (s sourceFields) unserved(rule rollup.Rule, live sourceFields) (columns []r
 		for name, field := range fields {
 			at := place{groupOf[measurement], name}
 			if types[at] == nil {
-				types[at] = map[rollup.Type]bool{}
+				types[at] = map[downsampling.Type]bool{}
 			}
 			for _, kind := range field.Types {
 				types[at][kind] = true
@@ -121,13 +121,13 @@ func (s sourceFields) unserved(rule rollup.Rule, live sourceFields) (columns []r
 	for _, measurement := range live.measurements() {
 		for _, name := range slices.Sorted(maps.Keys(live[measurement])) {
 			was, is := s[measurement][name], live[measurement][name]
-			retyped := slices.ContainsFunc(is.Types, func(kind rollup.Type) bool { return !was.is(kind) })
+			retyped := slices.ContainsFunc(is.Types, func(kind downsampling.Type) bool { return !was.is(kind) })
 			mixed := len(types[place{groupOf[measurement], name}]) > 1
 			unlisted := rule.KeepFieldNames || len(rule.Fields) > 0 && !is.isNumber() && !means
-			uncast := is.Large && (rule.Uses("sum") && !was.Large || len(rule.Fields) == 0 && !was.is(rollup.Integer))
+			uncast := is.Large && (rule.Uses("sum") && !was.Large || len(rule.Fields) == 0 && !was.is(downsampling.Integer))
 			refused := is.Apart && !was.Apart || is.AsFloat && !was.AsFloat
 			if retyped && (unlisted || mixed && !means) || uncast || refused {
-				columns = append(columns, rollup.Column{Measurement: measurement, Field: name})
+				columns = append(columns, downsampling.Column{Measurement: measurement, Field: name})
 			}
 		}
 	}

@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
 // A downsampling is the continuous query downsampling/NAME, which holds its Record, and those that do the work. These are
@@ -62,11 +62,11 @@ func partsOfDownsamplings(queries []influxv1.ContinuousQuery) map[[2]string]bool
 }
 
 // definitionIn also reads the queries of version 2.0, which each hold the Record and have a measurement as their suffix.
-func definitionIn(queries []influxv1.ContinuousQuery) (d rollup.Definition, found bool) {
+func definitionIn(queries []influxv1.ContinuousQuery) (d downsampling.Definition, found bool) {
 	var suffixes []string
 	for _, q := range queries {
 		if !found {
-			d, found = rollup.ParseRecord(q.Note())
+			d, found = downsampling.ParseRecord(q.Note())
 		}
 		_, suffix, _ := downsamplingOf(q)
 		suffixes = append(suffixes, suffix...)
@@ -83,7 +83,7 @@ type sweep struct{ every, over time.Duration }
 
 // sweepsOf reach ever further back and come ever more seldom, up to all that both stores keep. A gap therefore has a run
 // at the restart, and another for what clients have buffered, after a time that grows with the gap.
-func sweepsOf(rule rollup.Rule, room time.Duration) (sweeps []sweep) {
+func sweepsOf(rule downsampling.Rule, room time.Duration) (sweeps []sweep) {
 	const first, growth, overlap, longest = 6, 24, 3, 30 * 365 * duration.Day
 	furthest := longest
 	if room != duration.Forever {
@@ -99,20 +99,20 @@ func sweepsOf(rule rollup.Rule, room time.Duration) (sweeps []sweep) {
 	return sweeps
 }
 
-// downsamplingServer implements rollup.Server.
+// downsamplingServer implements downsampling.Server.
 type downsamplingServer struct {
 	downsamplingPoints
 	name string
 }
 
-func schemaOf(d rollup.Definition) (fields sourceFields) {
+func schemaOf(d downsampling.Definition) (fields sourceFields) {
 	_ = json.Unmarshal(d.Schema, &fields) // One that was edited out of shape gives other queries, which is drift.
 	return fields
 }
 
 // wanted starts with the Record. The usual runs have no RESAMPLE EVERY: one shorter than the window would also write
 // the window that is still open.
-func (s downsamplingServer) wanted(d rollup.Definition) []influxv1.ContinuousQuery {
+func (s downsamplingServer) wanted(d downsampling.Definition) []influxv1.ContinuousQuery {
 	queries := []influxv1.ContinuousQuery{influxv1.NoteQuery(s.database, crud.JoinID(downsamplingFolder, s.name), d.Source, d.Record())}
 	written := statements{d, s.database, schemaOf(d)}
 	for _, period := range d.Schedule() {
@@ -147,7 +147,7 @@ func byName(queries []influxv1.ContinuousQuery) map[string]influxv1.ContinuousQu
 	return named
 }
 
-func (s downsamplingServer) drifts(d rollup.Definition, held []influxv1.ContinuousQuery) (drifts []string) {
+func (s downsamplingServer) drifts(d downsampling.Definition, held []influxv1.ContinuousQuery) (drifts []string) {
 	wanted := byName(s.wanted(d))
 	for _, q := range held {
 		if !q.Is(wanted[q.Name]) {
@@ -162,7 +162,7 @@ func (s downsamplingServer) drifts(d rollup.Definition, held []influxv1.Continuo
 }
 
 // liveFields are the source's fields as a Definition's queries would have to treat them now.
-func (s downsamplingServer) liveFields(ctx context.Context, d rollup.Definition) (sourceFields, error) {
+func (s downsamplingServer) liveFields(ctx context.Context, d downsampling.Definition) (sourceFields, error) {
 	fields, err := s.fieldsFor(ctx, d)
 	if err != nil {
 		return nil, err
@@ -178,20 +178,20 @@ func (s downsamplingServer) liveFields(ctx context.Context, d rollup.Definition)
 		}
 	}
 	known := schemaOf(d)
-	matters := func(c rollup.Column) bool {
-		return d.Uses("sum") || d.Uses("mean") && !known[c.Measurement][c.Field].is(rollup.Integer)
+	matters := func(c downsampling.Column) bool {
+		return d.Uses("sum") || d.Uses("mean") && !known[c.Measurement][c.Field].is(downsampling.Integer)
 	}
 	// Half of the limit leaves room for values to grow.
-	recent := rollup.Span{Start: time.Now().Add(-d.WholeWindows() - d.Every), Stop: time.Now()}
+	recent := downsampling.Span{Start: time.Now().Add(-d.WholeWindows() - d.Every), Stop: time.Now()}
 	err = s.markLarge(ctx, d, fields, recent, math.MaxInt64/2, matters)
-	if errors.Is(err, rollup.ErrTooMuch) {
+	if errors.Is(err, downsampling.ErrTooMuch) {
 		err = nil
 	}
 	return fields, err
 }
 
 // unserved is the drift of the fields that have come since the queries were made, and that those do not roll up exactly.
-func (s downsamplingServer) unserved(ctx context.Context, d rollup.Definition) (drifts []string, err error) {
+func (s downsamplingServer) unserved(ctx context.Context, d downsampling.Definition) (drifts []string, err error) {
 	live, err := s.liveFields(ctx, d)
 	if errors.Is(err, influx.ErrNotFound) || d.Outdated() {
 		return nil, nil
@@ -201,12 +201,12 @@ func (s downsamplingServer) unserved(ctx context.Context, d rollup.Definition) (
 		names = append(names, fmt.Sprintf("%q of %q", column.Field, column.Measurement))
 	}
 	if len(names) > 0 {
-		drifts = []string{"the queries do not list fields that need it: " + rollup.Some(names)}
+		drifts = []string{"the queries do not list fields that need it: " + downsampling.Some(names)}
 	}
 	return drifts, err
 }
 
-func (s downsamplingServer) Check(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Check(ctx context.Context, d downsampling.Definition) error {
 	server := s.client.Diagnostics(ctx)
 	if server.ContinuousQueriesOff {
 		return report.Invalid("database", "is on a server whose continuous queries are switched off, so nothing would be rolled up: "+
@@ -224,14 +224,14 @@ func (s downsamplingServer) Started(ctx context.Context) time.Time {
 	return s.client.Diagnostics(ctx).Started
 }
 
-func (s downsamplingServer) Installed(ctx context.Context) (rollup.Definition, bool, error) {
+func (s downsamplingServer) Installed(ctx context.Context) (downsampling.Definition, bool, error) {
 	held, err := s.held(ctx)
 	d, recorded := definitionIn(held)
 	return d, recorded, err
 }
 
 // Provisional goes back to the start if a run may have been missed or been inexact, since nothing tells when that was.
-func (s downsamplingServer) Provisional(ctx context.Context, d rollup.Definition) (time.Time, error) {
+func (s downsamplingServer) Provisional(ctx context.Context, d downsampling.Definition) (time.Time, error) {
 	usual := time.Now().Add(-d.WholeWindows())
 	for _, period := range d.Schedule() {
 		if period.Stop.After(d.Since) {
@@ -252,18 +252,18 @@ func (s downsamplingServer) Provisional(ctx context.Context, d rollup.Definition
 	return usual, err
 }
 
-func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []rollup.Neighbour, err error) {
+func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []downsampling.Neighbour, err error) {
 	queries, err := s.client.ContinuousQueriesNamed(ctx, s.database, downsamplingFolder)
 	keys, byKey := byDownsampling(queries)
 	for _, key := range keys {
 		if d, found := definitionIn(byKey[key]); found {
-			neighbours = append(neighbours, rollup.Neighbour{ID: crud.JoinID(key[:]...), Name: key[1], Definition: d})
+			neighbours = append(neighbours, downsampling.Neighbour{ID: crud.JoinID(key[:]...), Name: key[1], Definition: d})
 		}
 	}
 	return neighbours, err
 }
 
-func (s downsamplingServer) Install(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Install(ctx context.Context, d downsampling.Definition) error {
 	clear(s.sources)
 	fields, err := s.liveFields(ctx, d)
 	if err != nil {
@@ -273,11 +273,11 @@ func (s downsamplingServer) Install(ctx context.Context, d rollup.Definition) er
 	return crud.HalfMade(s.Refit(ctx, d))
 }
 
-func (s downsamplingServer) Refit(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Refit(ctx context.Context, d downsampling.Definition) error {
 	return s.change(ctx, s.wanted(d))
 }
 
-func (s downsamplingServer) Remove(ctx context.Context, _ rollup.Definition) error {
+func (s downsamplingServer) Remove(ctx context.Context, _ downsampling.Definition) error {
 	return s.change(ctx, nil)
 }
 

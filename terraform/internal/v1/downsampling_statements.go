@@ -4,13 +4,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
 // statements writes a Definition as InfluxQL, for the fields that its source has.
 type statements struct {
-	rollup.Definition
+	downsampling.Definition
 	database string
 	fields   sourceFields
 }
@@ -59,7 +59,7 @@ func (s statements) plainColumns(measurements []string) (columns []influxv1.Colu
 			fields[name] = field
 			if field.special(s.Rule) {
 				special[name] = true
-			} else if field.is(rollup.Integer) {
+			} else if field.is(downsampling.Integer) {
 				integers[name] = true
 			}
 		}
@@ -93,22 +93,22 @@ func wildcard(aggregate string, excepted, integers []string) []influxv1.Column {
 	}
 	columns := []influxv1.Column{{Function: aggregate, Excepted: slices.Concat(excepted, integers)}}
 	for _, name := range integers {
-		columns = append(columns, influxv1.Column{Function: aggregate, Field: name, Cast: string(rollup.Float), As: "mean_" + name})
+		columns = append(columns, influxv1.Column{Function: aggregate, Field: name, Cast: string(downsampling.Float), As: "mean_" + name})
 	}
 	return columns
 }
 
 // columnsOf is one column, or none if the aggregate cannot take the field. A field that has yet to come has no types.
-func columnsOf(output rollup.Field, field sourceField) []influxv1.Column {
+func columnsOf(output downsampling.Field, field sourceField) []influxv1.Column {
 	column := influxv1.Column{Function: output.Aggregate, Field: output.Source, As: output.Target}
 	switch {
 	case output.Aggregate == "mean" || field.AsFloat && output.Aggregate != "count":
-		column.Cast = string(rollup.Float)
-	case !rollup.NeedsNumbers(output.Aggregate) || field.isNumber():
-	case field.is(rollup.Float):
-		column.Cast = string(rollup.Float)
-	case field.is(rollup.Integer):
-		column.Cast = string(rollup.Integer)
+		column.Cast = string(downsampling.Float)
+	case !downsampling.NeedsNumbers(output.Aggregate) || field.isNumber():
+	case field.is(downsampling.Float):
+		column.Cast = string(downsampling.Float)
+	case field.is(downsampling.Integer):
+		column.Cast = string(downsampling.Integer)
 	default:
 		return nil
 	}
@@ -124,12 +124,12 @@ func (s statements) specialRollups(base influxv1.Rollup, measurement string) (ro
 		if !field.special(s.Rule) {
 			continue
 		}
-		done := map[rollup.Field]bool{}
+		done := map[downsampling.Field]bool{}
 		for _, kind := range field.Types {
 			for _, output := range outputs(name, kind) {
 				r := base
 				r.Columns = columnsOf(output, field)
-				r.IfItFits = output.Aggregate == "sum" && field.Large && !field.AsFloat && !field.is(rollup.Float)
+				r.IfItFits = output.Aggregate == "sum" && field.Large && !field.AsFloat && !field.is(downsampling.Float)
 				// Where the field is a number, its name goes to another aggregate.
 				if s.KeepFieldNames && !kind.IsNumber() {
 					r.Columns[0].Cast = string(kind)

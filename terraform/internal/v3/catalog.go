@@ -16,6 +16,6 @@ func Catalog() []crud.Kind {
 		pluginFile(),
 		pluginPackages(),
 		trigger(),
-		downsampling(),
+		downsamplingKind(),
 	}
 }

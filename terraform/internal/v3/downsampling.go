@@ -8,24 +8,24 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type downsamplingModel struct {
-	rollup.Model
-	rollup.LastRun
+	downsampling.Model
+	downsampling.LastRun
 	SourceDatabase types.String `tfsdk:"source_database"`
 	TargetDatabase types.String `tfsdk:"target_database"`
 }
 
-func downsamplingJob(c client, m *downsamplingModel) rollup.Job {
-	return rollup.Job{
-		Server: m.server(c), Model: &m.Model, Traits: rollup.Traits{WritesOnce: true},
-		Source: rollup.End{Attribute: "source_database", Value: m.SourceDatabase},
-		Target: rollup.End{Attribute: "target_database", Value: m.TargetDatabase},
+func downsamplingJob(c client, m *downsamplingModel) downsampling.Job {
+	return downsampling.Job{
+		Server: m.server(c), Model: &m.Model, Traits: downsampling.Traits{WritesOnce: true},
+		Source: downsampling.End{Attribute: "source_database", Value: m.SourceDatabase},
+		Target: downsampling.End{Attribute: "target_database", Value: m.TargetDatabase},
 	}
 }
 
@@ -34,7 +34,7 @@ func (m *downsamplingModel) identify(database, name string) {
 }
 
 // show reads what the trigger's row does not tell, and returns how the trigger differs from its Definition.
-func (s downsamplingServer) show(ctx context.Context, t influxv3.Trigger, d rollup.Definition) (drifts []string, err error) {
+func (s downsamplingServer) show(ctx context.Context, t influxv3.Trigger, d downsampling.Definition) (drifts []string, err error) {
 	s.model.identify(t.Database, t.Name)
 	s.model.TargetDatabase = types.StringValue(d.Target)
 	if s.model.LastRun, err = s.lastRun(ctx, t); err != nil {
@@ -45,10 +45,10 @@ func (s downsamplingServer) show(ctx context.Context, t influxv3.Trigger, d roll
 
 func downsamplingSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. " + rollup.Result +
+		MarkdownDescription: "Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. " + downsampling.Result +
 			" It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`." +
 			"\n\nImport by `source_database/name`." + escapes,
-		Attributes: rollup.Attributes(rollup.WithLastRun(map[string]schema.Attribute{
+		Attributes: downsampling.Attributes(downsampling.WithLastRun(map[string]schema.Attribute{
 			"id":              attrs.Computed("The source database and the name, as `source_database/name`."),
 			"source_database": attrs.Required("The name of the database that holds the raw points.", isDatabaseName),
 			"target_database": attrs.Required("The name of the database that takes the results.", isDatabaseName),
@@ -56,8 +56,8 @@ func downsamplingSchema() schema.Schema {
 	}
 }
 
-func downsampling() crud.Kind {
-	return define(rollup.Spec(crud.Spec[client, downsamplingModel]{
+func downsamplingKind() crud.Kind {
+	return define(downsampling.Spec(crud.Spec[client, downsamplingModel]{
 		Name:   "v3_downsampling",
 		Schema: downsamplingSchema,
 		Key:    []string{"source_database", "name"},

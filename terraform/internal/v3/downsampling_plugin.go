@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
 func downsamplingPlugin() influxv3.Plugin { return ownPlugin("downsampling", downsamplingSource) }
@@ -24,7 +24,7 @@ type pluginRule struct {
 	FileLimit string `json:"fileLimit"`
 }
 
-func pluginRuleOf(d rollup.Definition) pluginRule {
+func pluginRuleOf(d downsampling.Definition) pluginRule {
 	rule := pluginRule{
 		Source: d.Source, Target: d.Target, Measurements: d.Measurements, Aggregates: d.Aggregates, Fields: map[string][][2]string{},
 		KeepFieldNames: d.KeepFieldNames, StampAtEnd: d.StampAtEnd, FileLimit: influxv3.FileLimitPattern,
@@ -66,9 +66,9 @@ type pluginPeriod struct {
 }
 
 // intervalOf is short, since a window is written only once. A run that has none to write asks the server nothing.
-func intervalOf(d rollup.Definition) time.Duration { return min(d.Interval(), time.Minute) }
+func intervalOf(d downsampling.Definition) time.Duration { return min(d.Interval(), time.Minute) }
 
-func pluginScheduleOf(d rollup.Definition) pluginSchedule {
+func pluginScheduleOf(d downsampling.Definition) pluginSchedule {
 	job := pluginSchedule{
 		pluginRule: pluginRuleOf(d), Lateness: d.Lateness.Seconds(), Interval: intervalOf(d).Seconds(), Margin: intervalOf(d).Seconds() / 2,
 		Key: d.Key, Since: d.Since.Unix(), Made: d.Made.Unix(), Room: d.Room.Seconds(), Held: d.Schema,

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
-// downsamplingPoints implements rollup.Points, for one operation. It runs the trigger's own plugin, but writes the
+// downsamplingPoints implements downsampling.Points, for one operation. It runs the trigger's own plugin, but writes the
 // lines itself.
 type downsamplingPoints struct {
 	client   client
@@ -23,19 +23,19 @@ type downsamplingPoints struct {
 	sources map[string]influxv3.Columns
 }
 
-func (p *downsamplingPoints) Store(ctx context.Context, end rollup.End) (rollup.Store, error) {
+func (p *downsamplingPoints) Store(ctx context.Context, end downsampling.End) (downsampling.Store, error) {
 	database, err := p.client.Database(ctx, end.Value.ValueString())
-	return rollup.Store{Retention: database.Retention()}, err
+	return downsampling.Store{Retention: database.Retention()}, err
 }
 
-func typeOf(dataType string) rollup.Type {
+func typeOf(dataType string) downsampling.Type {
 	if dataType == "uinteger" {
-		return rollup.Unsigned
+		return downsampling.Unsigned
 	}
-	return rollup.Type(dataType)
+	return downsampling.Type(dataType)
 }
 
-func (p *downsamplingPoints) sourceColumns(ctx context.Context, d rollup.Definition) (influxv3.Columns, error) {
+func (p *downsamplingPoints) sourceColumns(ctx context.Context, d downsampling.Definition) (influxv3.Columns, error) {
 	if p.sources[d.Source] == nil {
 		columns, err := p.client.Columns(ctx, d.Source)
 		if err != nil {
@@ -47,11 +47,11 @@ func (p *downsamplingPoints) sourceColumns(ctx context.Context, d rollup.Definit
 }
 
 // selections are the Definition's tables that can hold points, each with those of its fields that are wanted.
-func selections(d rollup.Definition, tables influxv3.Columns, wanted func(field string, kind rollup.Type) bool) (chosen []influxv3.Selection) {
+func selections(d downsampling.Definition, tables influxv3.Columns, wanted func(field string, kind downsampling.Type) bool) (chosen []influxv3.Selection) {
 	for _, table := range slices.Sorted(maps.Keys(tables)) {
 		selection := influxv3.Selection{Table: table, Columns: tables[table]}
 		for _, name := range slices.Sorted(maps.Keys(tables[table])) {
-			if kind := typeOf(tables[table][name]); name != "time" && kind != rollup.Tag && wanted(name, kind) {
+			if kind := typeOf(tables[table][name]); name != "time" && kind != downsampling.Tag && wanted(name, kind) {
 				selection.Fields = append(selection.Fields, name)
 			}
 		}
@@ -62,13 +62,13 @@ func selections(d rollup.Definition, tables influxv3.Columns, wanted func(field 
 	return chosen
 }
 
-func (p *downsamplingPoints) Newest(ctx context.Context, d rollup.Definition, in rollup.Span) (time.Time, bool, error) {
+func (p *downsamplingPoints) Newest(ctx context.Context, d downsampling.Definition, in downsampling.Span) (time.Time, bool, error) {
 	tables, err := p.sourceColumns(ctx, d)
 	if err != nil {
 		return time.Time{}, false, err
 	}
 	outputs := d.Outputs()
-	chosen := selections(d, tables, func(field string, kind rollup.Type) bool { return len(outputs(field, kind)) > 0 })
+	chosen := selections(d, tables, func(field string, kind downsampling.Type) bool { return len(outputs(field, kind)) > 0 })
 	// One row of the last window is answer enough.
 	for _, selection := range chosen {
 		found, err := p.client.HasRows(ctx, d.Source, selection, in.Stop.Add(-min(d.Every, in.Stop.Sub(in.Start))), in.Stop)
@@ -79,18 +79,18 @@ func (p *downsamplingPoints) Newest(ctx context.Context, d rollup.Definition, in
 	return p.client.Newest(ctx, d.Source, chosen, in.Start, in.Stop)
 }
 
-func (*downsamplingPoints) KeepsTypes(context.Context, rollup.Definition) bool { return true }
+func (*downsamplingPoints) KeepsTypes(context.Context, downsampling.Definition) bool { return true }
 
-func (p *downsamplingPoints) heldSelections(ctx context.Context, d rollup.Definition) ([]influxv3.Selection, error) {
+func (p *downsamplingPoints) heldSelections(ctx context.Context, d downsampling.Definition) ([]influxv3.Selection, error) {
 	tables, err := p.client.Columns(ctx, d.Target)
 	origin := d.Origins()
-	return selections(d, tables, func(field string, _ rollup.Type) bool {
+	return selections(d, tables, func(field string, _ downsampling.Type) bool {
 		_, written := origin(field)
 		return written
 	}), err
 }
 
-func (p *downsamplingPoints) NewestHeld(ctx context.Context, d rollup.Definition, stamps rollup.Span) (time.Time, bool, error) {
+func (p *downsamplingPoints) NewestHeld(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (time.Time, bool, error) {
 	chosen, err := p.heldSelections(ctx, d)
 	if err != nil {
 		return time.Time{}, false, err
@@ -98,7 +98,7 @@ func (p *downsamplingPoints) NewestHeld(ctx context.Context, d rollup.Definition
 	return p.client.Newest(ctx, d.Target, chosen, stamps.Start, stamps.Stop)
 }
 
-func (p *downsamplingPoints) Held(ctx context.Context, d rollup.Definition, stamps rollup.Span) (rollup.Values, error) {
+func (p *downsamplingPoints) Held(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (downsampling.Values, error) {
 	chosen, err := p.heldSelections(ctx, d)
 	var all []lineprotocol.Point
 	for _, selection := range chosen {
@@ -108,12 +108,12 @@ func (p *downsamplingPoints) Held(ctx context.Context, d rollup.Definition, stam
 		}
 		all = append(all, points...)
 	}
-	return rollup.ValuesOf(all), err
+	return downsampling.ValuesOf(all), err
 }
 
-func (p *downsamplingPoints) HeldTypes(ctx context.Context, d rollup.Definition, measurement string, _ rollup.Span) (map[string]rollup.Type, error) {
+func (p *downsamplingPoints) HeldTypes(ctx context.Context, d downsampling.Definition, measurement string, _ downsampling.Span) (map[string]downsampling.Type, error) {
 	tables, err := p.client.Columns(ctx, d.Target)
-	types := map[string]rollup.Type{}
+	types := map[string]downsampling.Type{}
 	for name, dataType := range tables[measurement] {
 		types[name] = typeOf(dataType)
 	}
@@ -126,17 +126,17 @@ func (p *downsamplingPoints) needPlugin(ctx context.Context) (err error) {
 		p.provided, err = p.client.PluginIsIntact(ctx, downsamplingPlugin())
 	}
 	if err == nil && !p.provided {
-		return rollup.ErrUnprepared
+		return downsampling.ErrUnprepared
 	}
 	return err
 }
 
 // lines has the Results of a span as line protocol, and without Values.
-func (p *downsamplingPoints) lines(ctx context.Context, d rollup.Definition, in rollup.Span) ([]string, rollup.Results, error) {
+func (p *downsamplingPoints) lines(ctx context.Context, d downsampling.Definition, in downsampling.Span) ([]string, downsampling.Results, error) {
 	// This bounds the plugin's memory, and the reply.
 	const mostValues = 100_000
 	if err := p.needPlugin(ctx); err != nil {
-		return nil, rollup.Results{}, err
+		return nil, downsampling.Results{}, err
 	}
 	step := pluginStep{pluginRule: pluginRuleOf(d), Every: int64(d.Every.Seconds()), Span: [2]int64{in.Start.Unix(), in.Stop.Unix()}}
 	if in.Stop.Sub(in.Start) > d.Every {
@@ -149,28 +149,28 @@ func (p *downsamplingPoints) lines(ctx context.Context, d rollup.Definition, in 
 	case len(outcome.Failures) > 0:
 		err = errors.New(strings.Join(outcome.Failures, "; "))
 	case outcome.Left < 0:
-		err = rollup.ErrTooMuch
+		err = downsampling.ErrTooMuch
 	}
-	return writes[d.Target], rollup.Results{LeftOut: outcome.LeftOut, Load: float64(step.Most-outcome.Left) / mostValues}, err
+	return writes[d.Target], downsampling.Results{LeftOut: outcome.LeftOut, Load: float64(step.Most-outcome.Left) / mostValues}, err
 }
 
-func (p *downsamplingPoints) Results(ctx context.Context, d rollup.Definition, in rollup.Span) (rollup.Results, error) {
+func (p *downsamplingPoints) Results(ctx context.Context, d downsampling.Definition, in downsampling.Span) (downsampling.Results, error) {
 	lines, results, err := p.lines(ctx, d, in)
 	points := make([]lineprotocol.Point, len(lines))
 	for i := 0; i < len(lines) && err == nil; i++ {
 		points[i], err = lineprotocol.ParseV3(lines[i])
 	}
-	results.Values = rollup.ValuesOf(points)
+	results.Values = downsampling.ValuesOf(points)
 	return results, err
 }
 
-func (p *downsamplingPoints) Roll(ctx context.Context, d rollup.Definition, in rollup.Span) (float64, error) {
+func (p *downsamplingPoints) Roll(ctx context.Context, d downsampling.Definition, in downsampling.Span) (float64, error) {
 	lines, results, err := p.lines(ctx, d, in)
 	if err != nil {
 		return 0, err
 	}
 	if len(results.LeftOut) > 0 {
-		return 0, rollup.ErrRefused
+		return 0, downsampling.ErrRefused
 	}
 	for _, batch := range lineprotocol.Batches(lines) {
 		if err := p.send(ctx, d, batch); err != nil {
@@ -180,14 +180,14 @@ func (p *downsamplingPoints) Roll(ctx context.Context, d rollup.Definition, in r
 	return results.Load, nil
 }
 
-func (p *downsamplingPoints) Write(ctx context.Context, d rollup.Definition, values rollup.Values) error {
+func (p *downsamplingPoints) Write(ctx context.Context, d downsampling.Definition, values downsampling.Values) error {
 	return values.Write(lineprotocol.V3, func(batch []byte) error { return p.send(ctx, d, batch) })
 }
 
-func (p *downsamplingPoints) send(ctx context.Context, d rollup.Definition, batch []byte) error {
+func (p *downsamplingPoints) send(ctx context.Context, d downsampling.Definition, batch []byte) error {
 	refused, err := p.client.Write(ctx, d.Target, batch)
 	if refused != "" {
-		return fmt.Errorf("%w: %s", rollup.ErrRefused, refused)
+		return fmt.Errorf("%w: %s", downsampling.ErrRefused, refused)
 	}
 	return err
 }

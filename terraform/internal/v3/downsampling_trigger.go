@@ -10,15 +10,15 @@ import (
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
 // recordArgument is the trigger's argument that holds the Definition.
 const recordArgument = "definition"
 
-// downsamplingServer implements rollup.Server.
+// downsamplingServer implements downsampling.Server.
 type downsamplingServer struct {
 	*downsamplingPoints
 	model *downsamplingModel
@@ -28,19 +28,19 @@ func (m *downsamplingModel) server(c client) downsamplingServer {
 	return downsamplingServer{&downsamplingPoints{client: c, sources: map[string]influxv3.Columns{}}, m}
 }
 
-func (m *downsamplingModel) trigger(d rollup.Definition) influxv3.Trigger {
+func (m *downsamplingModel) trigger(d downsampling.Definition) influxv3.Trigger {
 	arguments := pluginArguments(pluginScheduleOf(d))
 	arguments[recordArgument] = d.Record()
 	specification, _ := influxv3.ParseSpecification(fmt.Sprintf("every:%.0fs", intervalOf(d).Seconds())) // It is from a second to a minute.
 	return influxv3.Trigger{Database: d.Source, Name: m.Name.ValueString(), PluginFile: downsamplingPlugin().Path, Specification: specification, Arguments: arguments}
 }
 
-func definitionIn(t influxv3.Trigger) (rollup.Definition, bool) {
-	d, found := rollup.ParseRecord(t.Arguments[recordArgument])
+func definitionIn(t influxv3.Trigger) (downsampling.Definition, bool) {
+	d, found := downsampling.ParseRecord(t.Arguments[recordArgument])
 	return d, found && d.Source == t.Database
 }
 
-func (s downsamplingServer) drifts(ctx context.Context, t influxv3.Trigger, d rollup.Definition) (drifts []string, err error) {
+func (s downsamplingServer) drifts(ctx context.Context, t influxv3.Trigger, d downsampling.Definition) (drifts []string, err error) {
 	wanted := s.model.trigger(d)
 	if t.Specification != wanted.Specification || !maps.Equal(t.Arguments, wanted.Arguments) {
 		drifts = append(drifts, "the trigger's schedule or arguments differ")
@@ -57,31 +57,31 @@ func (s downsamplingServer) drifts(ctx context.Context, t influxv3.Trigger, d ro
 	return drifts, err
 }
 
-func (s downsamplingServer) lastRun(ctx context.Context, t influxv3.Trigger) (rollup.LastRun, error) {
+func (s downsamplingServer) lastRun(ctx context.Context, t influxv3.Trigger) (downsampling.LastRun, error) {
 	// A run that the server fails, before or after the plugin's own line, has an error of the server's as its last line.
 	line, err := s.client.LastLogged(ctx, t, outcomePrefix(t.Database), "error ")
 	var outcome pluginOutcome
 	text, own := strings.CutPrefix(line.Text, outcomePrefix(t.Database))
 	switch {
 	case !own && line.Text != "":
-		return rollup.LastRunOf(line.Time(), "failed", line.Text), err
+		return downsampling.LastRunOf(line.Time(), "failed", line.Text), err
 	case json.Unmarshal([]byte(text), &outcome) != nil:
-		return rollup.LastRunOf("", "", ""), err
+		return downsampling.LastRunOf("", "", ""), err
 	case len(outcome.Failures) > 0:
-		return rollup.LastRunOf(line.Time(), "failed", rollup.Some(outcome.Failures)), err
+		return downsampling.LastRunOf(line.Time(), "failed", downsampling.Some(outcome.Failures)), err
 	}
-	return rollup.LastRunOf(line.Time(), "success", ""), err
+	return downsampling.LastRunOf(line.Time(), "success", ""), err
 }
 
 // conflicts are the target's columns that have another type than the results of that name.
-func (s downsamplingServer) conflicts(ctx context.Context, d rollup.Definition) (held influxv3.Columns, findings []string, err error) {
+func (s downsamplingServer) conflicts(ctx context.Context, d downsampling.Definition) (held influxv3.Columns, findings []string, err error) {
 	sources, err := s.sourceColumns(ctx, d)
 	if err != nil {
 		return nil, nil, err
 	}
 	targets, err := s.client.Columns(ctx, d.Target)
 	held, outputs := influxv3.Columns{}, d.Outputs()
-	for _, selection := range selections(d, sources, func(string, rollup.Type) bool { return true }) {
+	for _, selection := range selections(d, sources, func(string, downsampling.Type) bool { return true }) {
 		for _, field := range selection.Fields {
 			kind := typeOf(selection.Columns[field])
 			for _, output := range outputs(field, kind) {
@@ -93,7 +93,7 @@ func (s downsamplingServer) conflicts(ctx context.Context, d rollup.Definition) 
 					held[selection.Table] = map[string]string{}
 				}
 				held[selection.Table][output.Target] = taken
-				findings = append(findings, rollup.Conflict(rollup.Column{Measurement: selection.Table, Field: output.Target}, typeOf(taken), kind.Aggregated(output.Aggregate)))
+				findings = append(findings, downsampling.Conflict(downsampling.Column{Measurement: selection.Table, Field: output.Target}, typeOf(taken), kind.Aggregated(output.Aggregate)))
 			}
 		}
 	}
@@ -101,7 +101,7 @@ func (s downsamplingServer) conflicts(ctx context.Context, d rollup.Definition) 
 }
 
 // Check has nothing to ask: the upload of the plugin tells whether the server runs any.
-func (downsamplingServer) Check(context.Context, rollup.Definition) error { return nil }
+func (downsamplingServer) Check(context.Context, downsampling.Definition) error { return nil }
 
 func (s downsamplingServer) Prepare(ctx context.Context) error {
 	err := s.client.ProvidePlugin(ctx, downsamplingPlugin())
@@ -115,23 +115,23 @@ func (s downsamplingServer) own(ctx context.Context) (influxv3.Trigger, error) {
 	return s.client.Trigger(ctx, s.model.SourceDatabase.ValueString(), s.model.Name.ValueString())
 }
 
-func (s downsamplingServer) Installed(ctx context.Context) (rollup.Definition, bool, error) {
+func (s downsamplingServer) Installed(ctx context.Context) (downsampling.Definition, bool, error) {
 	t, err := s.own(ctx)
 	d, recorded := definitionIn(t)
 	return d, recorded, err
 }
 
 // Provisional is the present, since the trigger writes nothing ahead of its time.
-func (downsamplingServer) Provisional(context.Context, rollup.Definition) (time.Time, error) {
+func (downsamplingServer) Provisional(context.Context, downsampling.Definition) (time.Time, error) {
 	return time.Now(), nil
 }
 
-func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []rollup.Neighbour, err error) {
+func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []downsampling.Neighbour, err error) {
 	err = inDatabases(ctx, s.client, "", func(database string) error {
 		triggers, err := s.client.Triggers(ctx, database, "")
 		for _, t := range triggers {
 			if d, found := definitionIn(t); found {
-				neighbours = append(neighbours, rollup.Neighbour{ID: crud.JoinID(t.Database, t.Name), Name: t.Name, Definition: d})
+				neighbours = append(neighbours, downsampling.Neighbour{ID: crud.JoinID(t.Database, t.Name), Name: t.Name, Definition: d})
 			}
 		}
 		return err
@@ -139,18 +139,18 @@ func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []rollup
 	return neighbours, err
 }
 
-func (s downsamplingServer) Install(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Install(ctx context.Context, d downsampling.Definition) error {
 	held, findings, err := s.conflicts(ctx, d)
 	if err != nil {
 		return err
 	}
-	rollup.WarnOfLeftOut(ctx, findings)
+	downsampling.WarnOfLeftOut(ctx, findings)
 	d.Schema, _ = json.Marshal(held) // Plain data always encodes.
-	s.model.LastRun = rollup.LastRunOf("", "", "")
+	s.model.LastRun = downsampling.LastRunOf("", "", "")
 	return s.client.ReplaceTrigger(ctx, s.model.trigger(d))
 }
 
-func (s downsamplingServer) Refit(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Refit(ctx context.Context, d downsampling.Definition) error {
 	old, err := s.own(ctx)
 	if err != nil {
 		return err
@@ -163,7 +163,7 @@ func (s downsamplingServer) Refit(ctx context.Context, d rollup.Definition) erro
 	return s.client.ReplaceTrigger(ctx, t)
 }
 
-func (s downsamplingServer) Remove(ctx context.Context, _ rollup.Definition) error {
+func (s downsamplingServer) Remove(ctx context.Context, _ downsampling.Definition) error {
 	return s.client.DeleteTrigger(ctx, influxv3.Trigger{Database: s.model.SourceDatabase.ValueString(), Name: s.model.Name.ValueString()})
 }
 

@@ -10,11 +10,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
@@ -96,7 +96,7 @@ func pluginFile() crud.Kind {
 				item := l.Add(file.Path)
 				item.Model.ID, item.Model.Path = types.StringValue(file.Path), types.StringValue(file.Path)
 				if strings.HasPrefix(file.Path, ownFolder) {
-					item.Skip = rollup.PartOfOne
+					item.Skip = downsampling.PartOfOne
 				}
 			}
 			return err

@@ -15,11 +15,11 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
@@ -141,7 +141,7 @@ func trigger() crud.Kind {
 					item := l.Add(t.Name)
 					item.Model.fromAPI(t)
 					if _, made := definitionIn(t); made {
-						item.Skip = rollup.PartOfOne
+						item.Skip = downsampling.PartOfOne
 					}
 				}
 				return err

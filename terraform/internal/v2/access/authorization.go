@@ -153,7 +153,7 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 			}
 			return err
 		},
-		GenerateConfig: declareAuthorization,
+		GenerateConfig: generateAuthorization,
 		Lookup: lookup.Spec{
 			Plural: "authorizations", Required: []string{"id"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"read_bucket_ids", "write_bucket_ids"}, Secrets: []string{"token"},

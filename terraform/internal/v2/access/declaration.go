@@ -7,8 +7,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
-// declareAuthorization lists under `permissions` only what the two sets of buckets cannot say.
-func declareAuthorization(_ context.Context, _ *influxv2.Client, m authorizationModel, r *blueprint.Resource) error {
+// generateAuthorization lists under `permissions` only what the two sets of buckets cannot say.
+func generateAuthorization(_ context.Context, _ *influxv2.Client, m authorizationModel, r *blueprint.Resource) error {
 	bucketIDs, others := map[string][]string{}, blueprint.List{}
 	for _, p := range m.listedForAPI() {
 		on := p.Resource

@@ -142,7 +142,7 @@ func bucket() crud.Kind {
 		},
 		Import:         findBucket,
 		List:           listBuckets,
-		GenerateConfig: declareBucket,
+		GenerateConfig: generateBucket,
 		Lookup: lookup.Spec{
 			Plural: "buckets", Required: []string{"name"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
 			One: "Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `org_id` or the provider's `org` says which.",
@@ -234,7 +234,7 @@ func listBuckets(ctx context.Context, c *influxv2.Client, l *crud.Listing[bucket
 	return err
 }
 
-func declareBucket(_ context.Context, _ *influxv2.Client, m bucketModel, r *blueprint.Resource) error {
+func generateBucket(_ context.Context, _ *influxv2.Client, m bucketModel, r *blueprint.Resource) error {
 	delete(r.Inputs, "retention_period")
 	delete(r.Inputs, "type")
 	if attrs.DurationOf(m.ShardDuration) == duration.DefaultShard(m.retention()) {

@@ -10,8 +10,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
-// declareStack has the server write a template of the stack's objects, since it does not keep the one that made them.
-func declareStack(ctx context.Context, c *influxv2.Client, m stackModel, r *blueprint.Resource) error {
+// generateStack has the server write a template of the stack's objects, since it does not keep the one that made them.
+func generateStack(ctx context.Context, c *influxv2.Client, m stackModel, r *blueprint.Resource) error {
 	r.Owned = map[blueprint.Target]blueprint.Link{}
 	for key, id := range attrs.Entries(m.ObjectIDs) {
 		family, _, _ := strings.Cut(key, "/")

@@ -139,7 +139,7 @@ func templateStack() crud.Kind {
 		Update:         updateStack,
 		Delete:         deleteStack,
 		List:           listStacks,
-		GenerateConfig: declareStack,
+		GenerateConfig: generateStack,
 		Lookup: lookup.Spec{
 			Plural: "template_stacks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"template", "parameters", "checksums", "drifts"},

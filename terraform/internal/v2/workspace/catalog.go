@@ -7,7 +7,7 @@ import "github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 // Catalog lists the package's kinds.
 func Catalog() []crud.Kind {
 	return []crud.Kind{
-		downsampling(),
+		downsamplingKind(),
 		label(),
 		secret(),
 		task(),

@@ -8,38 +8,38 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 type downsamplingModel struct {
-	rollup.Model
-	rollup.LastRun
+	downsampling.Model
+	downsampling.LastRun
 	OrgID          types.String `tfsdk:"org_id"`
 	SourceBucketID types.String `tfsdk:"source_bucket_id"`
 	TargetBucketID types.String `tfsdk:"target_bucket_id"`
 }
 
-func downsamplingJob(c *influxv2.Client, m *downsamplingModel) rollup.Job {
-	return rollup.Job{
+func downsamplingJob(c *influxv2.Client, m *downsamplingModel) downsampling.Job {
+	return downsampling.Job{
 		Server: downsamplingServer{newDownsamplingPoints(c, m.OrgID.ValueString()), m}, Model: &m.Model,
-		Source: rollup.End{Attribute: "source_bucket_id", Value: m.SourceBucketID},
-		Target: rollup.End{Attribute: "target_bucket_id", Value: m.TargetBucketID},
+		Source: downsampling.End{Attribute: "source_bucket_id", Value: m.SourceBucketID},
+		Target: downsampling.End{Attribute: "target_bucket_id", Value: m.TargetBucketID},
 	}
 }
 
-func (m *downsamplingModel) showStores(d rollup.Definition) {
+func (m *downsamplingModel) showStores(d downsampling.Definition) {
 	m.SourceBucketID, m.TargetBucketID = types.StringValue(d.Source), types.StringValue(d.Target)
 }
 
 func downsamplingSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Rolls the points of one bucket of InfluxDB 2 up into another, window by window. " + rollup.Result +
+		MarkdownDescription: "Rolls the points of one bucket of InfluxDB 2 up into another, window by window. " + downsampling.Result +
 			" It runs as a task, with the permissions of the user who created it.\n\nImport by the task's ID.",
-		Attributes: rollup.Attributes(rollup.WithLastRun(map[string]schema.Attribute{
+		Attributes: downsampling.Attributes(downsampling.WithLastRun(map[string]schema.Attribute{
 			"id":               attrs.Computed("The ID of the task: 16 hexadecimal digits."),
 			"org_id":           v2kind.OrgID(),
 			"source_bucket_id": attrs.Required("The ID of the bucket that holds the raw points.", v2kind.IsID),
@@ -48,8 +48,8 @@ func downsamplingSchema() schema.Schema {
 	}
 }
 
-func downsampling() crud.Kind {
-	return v2kind.Define(rollup.Spec(crud.Spec[*influxv2.Client, downsamplingModel]{
+func downsamplingKind() crud.Kind {
+	return v2kind.Define(downsampling.Spec(crud.Spec[*influxv2.Client, downsamplingModel]{
 		Name:   "downsampling",
 		Schema: downsamplingSchema,
 		Attrs: crud.Attrs{

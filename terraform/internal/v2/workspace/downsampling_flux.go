@@ -12,9 +12,9 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
 //go:embed downsampling.flux.tmpl
@@ -25,7 +25,7 @@ var downsamplingScripts = sync.OnceValue(func() *template.Template {
 		"string": flux.String, "duration": duration.Format, "nanoseconds": time.Duration.Nanoseconds,
 		"time": func(moment time.Time) string { return moment.UTC().Format(time.RFC3339Nano) },
 		// A chain of comparisons would pass Flux's limit on nesting.
-		"anyOf": rollup.AnyOf,
+		"anyOf": downsampling.AnyOf,
 	}).Parse(downsamplingFlux))
 })
 
@@ -40,9 +40,9 @@ const leftOutPrefix = "all was rolled up, except that "
 
 // downsamplingScript is what the templates draw on. Only a task has a Name, and only a query a Span.
 type downsamplingScript struct {
-	rollup.Definition
+	downsampling.Definition
 	OrgID, Name string
-	Span        rollup.Span
+	Span        downsampling.Span
 	// FieldPattern, if set, chooses the fields to read. Excluded are the measurements to leave unread.
 	FieldPattern string
 	Excluded     []string
@@ -50,17 +50,17 @@ type downsamplingScript struct {
 	OneType     bool
 	NewestShard time.Time
 	// Shards, if set, are the parts of the Span, whose numbers are all read as floats.
-	Shards []rollup.Span
+	Shards []downsampling.Span
 }
 
-func scriptOf(d rollup.Definition, orgID string) downsamplingScript {
+func scriptOf(d downsampling.Definition, orgID string) downsamplingScript {
 	script := downsamplingScript{Definition: d, OrgID: orgID}
 	if len(d.Fields) > 0 {
 		var sources []string
 		for _, f := range d.Fields {
 			sources = append(sources, f.Source)
 		}
-		script.FieldPattern = rollup.AnyOf(sources)
+		script.FieldPattern = downsampling.AnyOf(sources)
 	}
 	return script
 }
@@ -97,7 +97,7 @@ type shardGrid struct{ Length, Offset time.Duration }
 
 // gridOf takes a server without shards to have long ones.
 func gridOf(length time.Duration) shardGrid {
-	epoch, store := time.Unix(0, 0), rollup.Store{Shard: cmp.Or(length, 365*duration.Day)}
+	epoch, store := time.Unix(0, 0), downsampling.Store{Shard: cmp.Or(length, 365*duration.Day)}
 	return shardGrid{store.Shard, epoch.Sub(store.ShardAt(epoch).Start)}
 }
 
@@ -112,12 +112,12 @@ func (s downsamplingScript) TargetShard() shardGrid { return gridOf(s.shardLengt
 // SplitsWindows tells whether the script is a task's in whose windows a shard of the source can end.
 func (s downsamplingScript) SplitsWindows() bool {
 	shards := s.SourceShard()
-	return s.Name != "" && slices.ContainsFunc(s.Schedule(), func(p rollup.Period) bool { return shards.Length%p.Every != 0 || shards.Offset%p.Every != 0 })
+	return s.Name != "" && slices.ContainsFunc(s.Schedule(), func(p downsampling.Period) bool { return shards.Length%p.Every != 0 || shards.Offset%p.Every != 0 })
 }
 
 // AnyNeedsNumbers tells whether the script must tell the fields' types apart.
 func (s downsamplingScript) AnyNeedsNumbers() bool {
-	return slices.ContainsFunc(rollup.Aggregates, func(aggregate string) bool { return s.Uses(aggregate) && rollup.NeedsNumbers(aggregate) })
+	return slices.ContainsFunc(downsampling.Aggregates, func(aggregate string) bool { return s.Uses(aggregate) && downsampling.NeedsNumbers(aggregate) })
 }
 
 // Sums tells whether the server adds values up for the script.
@@ -134,7 +134,9 @@ type stream struct {
 }
 
 // SourcePattern matches the fields that have Targets.
-func (s stream) SourcePattern() string { return rollup.AnyOf(slices.Sorted(maps.Keys(s.Targets))) }
+func (s stream) SourcePattern() string {
+	return downsampling.AnyOf(slices.Sorted(maps.Keys(s.Targets)))
+}
 
 // Streams are all that the script writes.
 func (s downsamplingScript) Streams() (streams []stream) {
@@ -143,7 +145,7 @@ func (s downsamplingScript) Streams() (streams []stream) {
 		streams = append(streams, like)
 	}
 	for _, like := range s.aggregations() {
-		if !rollup.NeedsNumbers(like.Aggregate) {
+		if !downsampling.NeedsNumbers(like.Aggregate) {
 			add(like, "source", "true")
 			continue
 		}
@@ -175,11 +177,11 @@ func (s downsamplingScript) aggregations() (streams []stream) {
 }
 
 // recordIn finds the Definition in a task's script.
-func recordIn(script string) (rollup.Definition, bool) {
+func recordIn(script string) (downsampling.Definition, bool) {
 	for line := range strings.Lines(script) {
-		if d, found := rollup.ParseRecord(strings.TrimPrefix(line, "// ")); found {
+		if d, found := downsampling.ParseRecord(strings.TrimPrefix(line, "// ")); found {
 			return d, true
 		}
 	}
-	return rollup.Definition{}, false
+	return downsampling.Definition{}, false
 }

@@ -10,19 +10,19 @@ import (
 	"strings"
 	"time"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
-// downsamplingPoints implements rollup.Points, for one operation.
+// downsamplingPoints implements downsampling.Points, for one operation.
 type downsamplingPoints struct {
 	client *influxv2.Client
 	// orgID is empty while a plan does not know it.
 	orgID  string
-	stores map[string]rollup.Store
+	stores map[string]downsampling.Store
 	// badTags holds what unreadable has found, by its script.
 	badTags map[string]map[string]string
 	// keepsTypes holds what KeepsTypes has found, by bucket.
@@ -30,29 +30,29 @@ type downsamplingPoints struct {
 }
 
 func newDownsamplingPoints(c *influxv2.Client, orgID string) downsamplingPoints {
-	return downsamplingPoints{c, orgID, map[string]rollup.Store{}, map[string]map[string]string{}, map[string]bool{}}
+	return downsamplingPoints{c, orgID, map[string]downsampling.Store{}, map[string]map[string]string{}, map[string]bool{}}
 }
 
-func (p downsamplingPoints) KeepsTypes(ctx context.Context, d rollup.Definition) bool {
+func (p downsamplingPoints) KeepsTypes(ctx context.Context, d downsampling.Definition) bool {
 	if _, asked := p.keepsTypes[d.Source]; !asked {
 		p.keepsTypes[d.Source] = p.client.KeepsTypes(ctx, p.orgID, d.Source)
 	}
 	return p.keepsTypes[d.Source]
 }
 
-func (p downsamplingPoints) Store(ctx context.Context, end rollup.End) (rollup.Store, error) {
+func (p downsamplingPoints) Store(ctx context.Context, end downsampling.End) (downsampling.Store, error) {
 	bucket, err := p.client.Bucket(ctx, end.Value.ValueString())
 	if err == nil && bucket.OrgID != p.orgID {
 		err = report.Invalid(end.Attribute, "names the bucket %q of another organization than `org_id`: a task reaches only the buckets of its own", bucket.Name)
 	}
-	p.stores[bucket.ID] = rollup.Store{Retention: bucket.Retention(), Shard: bucket.ShardDuration()}
+	p.stores[bucket.ID] = downsampling.Store{Retention: bucket.Retention(), Shard: bucket.ShardDuration()}
 	return p.stores[bucket.ID], err
 }
 
 // unreadable finds the source's measurements that no Flux query can read, each with the tags that are the cause.
-func (p downsamplingPoints) unreadable(ctx context.Context, d rollup.Definition) (map[string]string, error) {
+func (p downsamplingPoints) unreadable(ctx context.Context, d downsampling.Definition) (map[string]string, error) {
 	script := scriptOf(d, p.orgID)
-	script.Every, script.Span = time.Second, rollup.Store{}.ShardAt(time.Now())
+	script.Every, script.Span = time.Second, downsampling.Store{}.ShardAt(time.Now())
 	text := script.write("unreadable")
 	if known, asked := p.badTags[text]; asked {
 		return known, nil
@@ -77,14 +77,14 @@ func describeUnreadable(unreadable map[string]string) (findings []string) {
 	return findings
 }
 
-func (p downsamplingPoints) onSource(ctx context.Context, d rollup.Definition, in rollup.Span) (downsamplingScript, error) {
+func (p downsamplingPoints) onSource(ctx context.Context, d downsampling.Definition, in downsampling.Span) (downsamplingScript, error) {
 	unreadable, err := p.unreadable(ctx, d)
 	script := scriptOf(d, p.orgID)
 	script.Span, script.Excluded = in, slices.Sorted(maps.Keys(unreadable))
 	return script, err
 }
 
-func (p downsamplingPoints) onTarget(d rollup.Definition, stamps rollup.Span) downsamplingScript {
+func (p downsamplingPoints) onTarget(d downsampling.Definition, stamps downsampling.Span) downsamplingScript {
 	script := downsamplingScript{Definition: d, OrgID: p.orgID, Span: stamps, FieldPattern: d.TargetPattern()}
 	script.Source = d.Target
 	return script
@@ -93,7 +93,7 @@ func (p downsamplingPoints) onTarget(d rollup.Definition, stamps rollup.Span) do
 func (p downsamplingPoints) run(ctx context.Context, script downsamplingScript, template string) ([]influxv2.Row, error) {
 	rows, err := p.client.Query(ctx, p.orgID, script.write(template))
 	if err != nil && strings.Contains(err.Error(), "memory allocation limit") {
-		err = fmt.Errorf("%w: %w", rollup.ErrTooMuch, err)
+		err = fmt.Errorf("%w: %w", downsampling.ErrTooMuch, err)
 	}
 	return rows, err
 }
@@ -110,7 +110,7 @@ func (p downsamplingPoints) newest(ctx context.Context, script downsamplingScrip
 	return time.Unix(0, rows[0].At), true, err
 }
 
-func (p downsamplingPoints) Newest(ctx context.Context, d rollup.Definition, in rollup.Span) (time.Time, bool, error) {
+func (p downsamplingPoints) Newest(ctx context.Context, d downsampling.Definition, in downsampling.Span) (time.Time, bool, error) {
 	script, err := p.onSource(ctx, d, in)
 	if err != nil {
 		return time.Time{}, false, err
@@ -118,27 +118,27 @@ func (p downsamplingPoints) Newest(ctx context.Context, d rollup.Definition, in 
 	return p.newest(ctx, script)
 }
 
-func (p downsamplingPoints) NewestHeld(ctx context.Context, d rollup.Definition, stamps rollup.Span) (time.Time, bool, error) {
+func (p downsamplingPoints) NewestHeld(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (time.Time, bool, error) {
 	return p.newest(ctx, p.onTarget(d, stamps))
 }
 
 // retyped finds the fields whose type at the end of the script's span is not that at its start. The span's own query
 // would see only the older type. A longer span than one window is too much then.
-func (p downsamplingPoints) retyped(ctx context.Context, script downsamplingScript) (columns []rollup.Column, err error) {
+func (p downsamplingPoints) retyped(ctx context.Context, script downsamplingScript) (columns []downsampling.Column, err error) {
 	if p.KeepsTypes(ctx, script.Definition) {
 		return nil, nil
 	}
 	rows, err := p.run(ctx, script, "retyped")
 	if len(rows) > 0 && script.Span.Stop.Sub(script.Span.Start) > script.Every {
-		return nil, rollup.ErrTooMuch
+		return nil, downsampling.ErrTooMuch
 	}
 	for _, row := range rows {
-		columns = append(columns, rollup.Column{Measurement: row.Measurement, Field: row.Field})
+		columns = append(columns, downsampling.Column{Measurement: row.Measurement, Field: row.Field})
 	}
 	return columns, err
 }
 
-func (p downsamplingPoints) Roll(ctx context.Context, d rollup.Definition, in rollup.Span) (float64, error) {
+func (p downsamplingPoints) Roll(ctx context.Context, d downsampling.Definition, in downsampling.Span) (float64, error) {
 	script, err := p.onSource(ctx, d, in)
 	if err != nil {
 		return 0, err
@@ -148,33 +148,33 @@ func (p downsamplingPoints) Roll(ctx context.Context, d rollup.Definition, in ro
 		return 0, err
 	}
 	if len(retyped) > 0 {
-		return 0, rollup.ErrRefused
+		return 0, downsampling.ErrRefused
 	}
 	rows, err := p.run(ctx, script, "step")
 	// The server tells only its log why a write has failed.
 	_, hidden := influx.HasStatus(err, http.StatusInternalServerError)
 	if hidden || err == nil && (len(rows) != 1 || rows[0].Value != int64(0)) {
-		return 0, rollup.ErrRefused
+		return 0, downsampling.ErrRefused
 	}
 	return 0, err
 }
 
-func (p downsamplingPoints) Results(ctx context.Context, d rollup.Definition, in rollup.Span) (rollup.Results, error) {
+func (p downsamplingPoints) Results(ctx context.Context, d downsampling.Definition, in downsampling.Span) (downsampling.Results, error) {
 	script, err := p.onSource(ctx, d, in)
 	if err != nil {
-		return rollup.Results{}, err
+		return downsampling.Results{}, err
 	}
 	retyped, err := p.retyped(ctx, script)
 	if err != nil {
-		return rollup.Results{}, err
+		return downsampling.Results{}, err
 	}
 	results, err := p.results(ctx, script)
 	for _, column := range retyped {
 		if err != nil {
 			break
 		}
-		var joined rollup.Results
-		script.Measurements, script.FieldPattern = []string{column.Measurement}, rollup.AnyOf([]string{column.Field})
+		var joined downsampling.Results
+		script.Measurements, script.FieldPattern = []string{column.Measurement}, downsampling.AnyOf([]string{column.Field})
 		script.Shards = p.stores[d.Source].Shards(in)
 		joined, err = p.results(ctx, script)
 		maps.Copy(results.Values, joined.Values)
@@ -182,7 +182,7 @@ func (p downsamplingPoints) Results(ctx context.Context, d rollup.Definition, in
 	return results, err
 }
 
-func (p downsamplingPoints) results(ctx context.Context, script downsamplingScript) (results rollup.Results, err error) {
+func (p downsamplingPoints) results(ctx context.Context, script downsamplingScript) (results downsampling.Results, err error) {
 	rows, err := p.run(ctx, script, "values")
 	var points []lineprotocol.Point
 	for _, row := range rows {
@@ -191,27 +191,27 @@ func (p downsamplingPoints) results(ctx context.Context, script downsamplingScri
 		case row.Result == "leftOut" && row.Value != "":
 			results.LeftOut = append(results.LeftOut, fmt.Sprint(row.Value))
 		case math.IsInf(number, 0) || math.IsNaN(number):
-			results.LeftOut = append(results.LeftOut, rollup.TooLarge(rollup.Column{Measurement: row.Measurement, Field: row.Field}))
+			results.LeftOut = append(results.LeftOut, downsampling.TooLarge(downsampling.Column{Measurement: row.Measurement, Field: row.Field}))
 		case row.Result != "leftOut":
 			points = append(points, row.Point)
 		}
 	}
-	results.Values = rollup.ValuesOf(points)
+	results.Values = downsampling.ValuesOf(points)
 	return results, err
 }
 
-func (p downsamplingPoints) values(ctx context.Context, script downsamplingScript, template string) (rollup.Values, error) {
+func (p downsamplingPoints) values(ctx context.Context, script downsamplingScript, template string) (downsampling.Values, error) {
 	rows, err := p.run(ctx, script, template)
 	points := make([]lineprotocol.Point, len(rows))
 	for i, row := range rows {
 		points[i] = row.Point
 	}
-	return rollup.ValuesOf(points), err
+	return downsampling.ValuesOf(points), err
 }
 
 // Held reads each shard apart, since a range shows only one type of a field.
-func (p downsamplingPoints) Held(ctx context.Context, d rollup.Definition, stamps rollup.Span) (rollup.Values, error) {
-	held := rollup.Values{}
+func (p downsamplingPoints) Held(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (downsampling.Values, error) {
+	held := downsampling.Values{}
 	for _, shard := range p.stores[d.Target].Shards(stamps) {
 		values, err := p.values(ctx, p.onTarget(d, shard), "points")
 		if err != nil {
@@ -222,17 +222,17 @@ func (p downsamplingPoints) Held(ctx context.Context, d rollup.Definition, stamp
 	return held, nil
 }
 
-func (p downsamplingPoints) HeldTypes(ctx context.Context, d rollup.Definition, measurement string, shard rollup.Span) (map[string]rollup.Type, error) {
+func (p downsamplingPoints) HeldTypes(ctx context.Context, d downsampling.Definition, measurement string, shard downsampling.Span) (map[string]downsampling.Type, error) {
 	d.Measurements = []string{measurement}
 	values, err := p.values(ctx, p.onTarget(d, shard), "first")
 	return values.Types(), err
 }
 
-func (p downsamplingPoints) Write(ctx context.Context, d rollup.Definition, values rollup.Values) error {
+func (p downsamplingPoints) Write(ctx context.Context, d downsampling.Definition, values downsampling.Values) error {
 	return values.Write(lineprotocol.V1, func(batch []byte) error {
 		err := p.client.Write(ctx, p.orgID, d.Target, batch)
 		if _, partial := influx.HasStatus(err, http.StatusUnprocessableEntity); partial {
-			err = fmt.Errorf("%w: %w", rollup.ErrRefused, err)
+			err = fmt.Errorf("%w: %w", downsampling.ErrRefused, err)
 		}
 		return err
 	})

@@ -10,25 +10,25 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 )
 
-// downsamplingServer implements rollup.Server. It shows the task in the model as it changes it.
+// downsamplingServer implements downsampling.Server. It shows the task in the model as it changes it.
 type downsamplingServer struct {
 	downsamplingPoints
 	model *downsamplingModel
 }
 
-func (m *downsamplingModel) body(d rollup.Definition) influxv2.TaskBody {
+func (m *downsamplingModel) body(d downsampling.Definition) influxv2.TaskBody {
 	script := scriptOf(d, m.OrgID.ValueString())
 	script.Name = m.Name.ValueString()
 	return influxv2.TaskBody{OrgID: script.OrgID, Flux: script.write("task"), Status: "active"}
 }
 
-func (m *downsamplingModel) drifts(t influxv2.Task, d rollup.Definition) (drifts []string) {
+func (m *downsamplingModel) drifts(t influxv2.Task, d downsampling.Definition) (drifts []string) {
 	wanted := m.body(d)
 	if t.Flux != wanted.Flux {
 		drifts = append(drifts, "the task's script differs")
@@ -53,10 +53,10 @@ func (m *downsamplingModel) showTask(ctx context.Context, c *influxv2.Client, t 
 	if run.LastRunStatus == "" {
 		t.LatestCompleted = ""
 	}
-	m.LastRun = rollup.LastRunOf(t.LatestCompleted, run.LastRunStatus, run.LastRunError)
+	m.LastRun = downsampling.LastRunOf(t.LatestCompleted, run.LastRunStatus, run.LastRunError)
 }
 
-func (s downsamplingServer) Check(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Check(ctx context.Context, d downsampling.Definition) error {
 	if s.client.RunsNoTasks(ctx) {
 		return report.Invalid("org_id", "is on a server that runs no tasks, so nothing would be rolled up: restart it without --no-tasks")
 	}
@@ -70,7 +70,7 @@ func (s downsamplingServer) Check(ctx context.Context, d rollup.Definition) erro
 	unreadable, err := s.unreadable(ctx, d)
 	if len(unreadable) > 0 {
 		return report.Invalid("source_bucket_id", "cannot be rolled up whole, since %s: list the other measurements in `measurements`, or delete those points",
-			rollup.Some(describeUnreadable(unreadable)))
+			downsampling.Some(describeUnreadable(unreadable)))
 	}
 	return err
 }
@@ -93,13 +93,13 @@ func (downsamplingServer) Prepare(context.Context) error { return nil }
 
 func (s downsamplingServer) Started(ctx context.Context) time.Time { return s.client.Started(ctx) }
 
-func (s downsamplingServer) Installed(ctx context.Context) (rollup.Definition, bool, error) {
+func (s downsamplingServer) Installed(ctx context.Context) (downsampling.Definition, bool, error) {
 	t, err := s.client.Tasks().Get(ctx, s.model.ID.ValueString())
 	d, recorded := recordIn(t.Flux)
 	return d, recorded, err
 }
 
-func (s downsamplingServer) Provisional(ctx context.Context, d rollup.Definition) (time.Time, error) {
+func (s downsamplingServer) Provisional(ctx context.Context, d downsampling.Definition) (time.Time, error) {
 	if d.Outdated() {
 		return time.Now().Add(-d.Lookback()), nil
 	}
@@ -115,22 +115,22 @@ func (s downsamplingServer) Provisional(ctx context.Context, d rollup.Definition
 	return time.Unix(0, progress["final"]), err
 }
 
-func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []rollup.Neighbour, err error) {
+func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []downsampling.Neighbour, err error) {
 	tasks, err := s.client.ListTasks(ctx, s.orgID)
 	for _, t := range tasks {
 		if d, found := recordIn(t.Flux); found {
-			neighbours = append(neighbours, rollup.Neighbour{ID: t.ID, Name: t.Name, Definition: d})
+			neighbours = append(neighbours, downsampling.Neighbour{ID: t.ID, Name: t.Name, Definition: d})
 		}
 	}
 	return neighbours, err
 }
 
-func (s downsamplingServer) withShards(d rollup.Definition) rollup.Definition {
+func (s downsamplingServer) withShards(d downsampling.Definition) downsampling.Definition {
 	d.Schema, _ = json.Marshal(shardLengths{s.stores[d.Source].Shard, s.stores[d.Target].Shard}) // Plain data always encodes.
 	return d
 }
 
-func (s downsamplingServer) Install(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Install(ctx context.Context, d downsampling.Definition) error {
 	body := s.model.body(s.withShards(d))
 	if id := s.model.ID.ValueString(); id != "" {
 		t, err := s.client.Tasks().Patch(ctx, id, body)
@@ -150,7 +150,7 @@ func (s downsamplingServer) Install(ctx context.Context, d rollup.Definition) er
 	return nil
 }
 
-func (s downsamplingServer) Refit(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Refit(ctx context.Context, d downsampling.Definition) error {
 	t, err := s.client.Tasks().Get(ctx, s.model.ID.ValueString())
 	if err != nil {
 		return err
@@ -161,7 +161,7 @@ func (s downsamplingServer) Refit(ctx context.Context, d rollup.Definition) erro
 	return err
 }
 
-func (s downsamplingServer) Remove(ctx context.Context, d rollup.Definition) error {
+func (s downsamplingServer) Remove(ctx context.Context, d downsampling.Definition) error {
 	err := s.client.Tasks().Delete(ctx, s.model.ID.ValueString())
 	if err == nil && d.Key != "" {
 		// The point is of no use to anyone, and no harm if the credentials may not delete it.

@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/downsampling"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/rollup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -67,7 +67,7 @@ func task() crud.Kind {
 				if item.Model.fromAPI(t); t.ScriptID != "" {
 					item.Skip = "task that runs a stored script"
 				} else if _, made := recordIn(t.Flux); made {
-					item.Skip = rollup.PartOfOne
+					item.Skip = downsampling.PartOfOne
 				}
 			}
 			return err

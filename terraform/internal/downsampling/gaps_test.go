@@ -1,0 +1,102 @@
+package downsampling_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/acctest"
+)
+
+func testGaps(_ *testing.T, r rig) {
+	r.needsPlugins()
+	r.run("behind the schedule", func(t *testing.T, r rig) {
+		s, points := r.stores(), hourly(5, 30)
+		s.write(lineProtocol(points))
+		config := r.config(s, values{"backfill": "forever"})
+		made := r.create(config)
+		defer func() { r.destroy(made) }()
+		tooLate := point{"m", map[string]string{"host": "late"}, "v", 7.0, points[0].at}
+		s.write(lineProtocol([]point{tooLate}))
+		assert.Equal(t, tooLate.at.Add(time.Hour).Unix(), r.provider.Read(r.kind, made.State).OK(t).Get("covered_since").Time().Unix())
+		assert.ErrorContains(t, r.setRetention(r.provider, s, "4h").Err, `the target lacks "mean_v" of "m"`)
+
+		made = r.refreshed(made, config, "a window is missing")
+		r.expect(rolledUp(append(points, tooLate), time.Hour, "mean"), s)
+		assert.False(t, r.refreshed(made, config, "").Get("covered_since").Time().After(points[2].at))
+	})
+	r.run("paused", func(t *testing.T, r rig) {
+		s := r.stores()
+		config := r.config(s, values{"every": "1s", "lateness": "2s", "aggregates": []string{"sum"}})
+		made := r.create(config)
+		defer func() { r.destroy(made) }()
+		s.pause(made)
+		points := []point{{"m", nil, "v", 1.0, time.Now().Add(time.Second)}}
+		s.write(lineProtocol(points))
+		require.EventuallyWithT(t, func(c *assert.CollectT) {
+			assert.True(c, r.provider.Read(r.kind, made.State).Get("covered_since").Time().After(points[0].at))
+		}, time.Minute, 2*time.Second)
+		r.expect(nil, s)
+		made = r.refreshed(made, config, "a window is missing")
+		r.expect(rolledUp(points, time.Second, "sum"), s)
+		assert.True(t, made.Get("covered_since").Time().Before(points[0].at))
+	})
+}
+
+// testTiers has the second tier read the first one's results, with a lateness that does not allow for them.
+func testTiers(t *testing.T, r rig) {
+	r.needsPlugins()
+	first := r.stores()
+	second := first.fed().reversed()
+	points := hourly(5)
+	first.write(lineProtocol(points))
+	defer r.destroy(r.create(r.config(first, values{"every": "1s", "lateness": "5s", "aggregates": []string{"sum"}, "backfill": "1d"})))
+	defer r.destroy(r.create(r.config(second, values{"every": "4s", "lateness": "3s", "fields": []values{field("sum_v", "sum", "sum_v")}, "backfill": "1d"})))
+	for range 20 {
+		points = append(points, point{"m", nil, "v", 1.0, time.Now()})
+		first.write(lineProtocol(points[len(points)-1:]))
+		time.Sleep(300 * time.Millisecond)
+	}
+	r.await(rolledUp(points, 4*time.Second, "sum"), second)
+}
+
+func testShortening(t *testing.T, r rig) {
+	r.needsPlugins()
+	s := r.stores()
+	points := hourly(5, 20*24, 59*24)
+	s.write(lineProtocol(points))
+	config := r.config(s, values{"every": "1d", "backfill": "forever"})
+	kind, id, source := s.declared("7d")
+	state := r.provider.Import(kind, id).OK(t).State
+
+	const order = "Keep the retention at forever, run once, and shorten it in the next run"
+	run := r.provider.Run()
+	run.Plan(kind, state, source).OK(t)
+	run.Plan(r.kind, nil, r.config(s, values{"backfill": "3d", "aggregates": []string{"max"}})).OK(t)
+	assert.ErrorContains(t, run.Plan(r.kind, nil, config).Err, order)
+	run = r.provider.Run()
+	run.Plan(r.kind, nil, config).OK(t)
+	assert.ErrorContains(t, run.Plan(kind, state, source).Err, order)
+
+	// Without a preview the retention has changed by then.
+	run = r.provider.Run()
+	r.setRetention(run, s, "7d").OK(t)
+	assert.ErrorContains(t, run.Create(r.kind, config).Err, "To save them, set the retention back to forever at once")
+	r.setRetention(r.provider, s, "forever").OK(t)
+
+	made := r.create(config)
+	defer r.destroy(made)
+	ended := slices.DeleteFunc(points, func(p point) bool { return time.Since(windowOf(p.at, day)) < day+time.Hour })
+	for at, value := range rolledUp(ended, day, "mean") {
+		assert.Equal(t, value, s.results()[at])
+	}
+	assert.ErrorContains(t, r.setRetention(r.provider, s, "12h").Err, "still needs")
+	run = r.provider.Run()
+	run.Plan(kind, state, source).OK(t)
+	assert.ErrorContains(t, run.Plan(r.kind, made.State, acctest.With(config, values{"aggregates": []string{"mean", "min"}})).Err, order)
+	r.setRetention(r.provider, s, "7d").OK(t)
+	r.refreshed(made, config, "")
+}

@@ -1,0 +1,168 @@
+package downsampling
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
+)
+
+// room is the shorter of the stores' retentions.
+func (w work) room() time.Duration {
+	if duration.Shortens(w.source.Retention, w.target.Retention) {
+		return w.target.Retention
+	}
+	return w.source.Retention
+}
+
+// horizon is the start of the oldest window that a retention keeps whole, with time for a request to spare.
+func (d Definition) horizon(retention time.Duration) time.Time {
+	if retention == duration.Forever {
+		return d.ceil(earliest)
+	}
+	return d.ceil(time.Now().Add(min(time.Minute, retention/10) - retention))
+}
+
+// checkRoom refuses a source that would lose points of a window before its last run, and a target that would refuse the result.
+func (j Job) checkRoom(rule Rule, source, target time.Duration) error {
+	reach, why := rule.Every+rule.Lateness, "`every` plus `lateness`"
+	if j.RunsAtWindowEnds {
+		reach, why = rule.WholeWindows(), why+", rounded up to whole windows"
+	}
+	tooShort := func(store End, retention time.Duration) error {
+		return report.Refuse(rules.RetentionTooShort, store.Attribute,
+			"keeps points for only %s, but a window is last computed %s after its start (%s): "+
+				"give it a longer retention, or shorten those two",
+			duration.Format(retention), duration.Format(reach), why)
+	}
+	switch {
+	// Runs at a window's end read nothing older than the reach, and that server expires only whole shards.
+	case source != duration.Forever && (source < reach || source == reach && !j.RunsAtWindowEnds):
+		return tooShort(j.Source, source)
+	case target != duration.Forever && target <= reach:
+		return tooShort(j.Target, target)
+	}
+	return nil
+}
+
+// tolerates makes no request.
+func (j Job) tolerates(attribute string, retention time.Duration) error {
+	switch {
+	case !attrs.Known(j.Model.Every, j.Model.Lateness):
+		return nil
+	case attribute == j.Source.Attribute:
+		return j.checkRoom(j.Model.rule(), retention, duration.Forever)
+	case attribute == j.Target.Attribute:
+		return j.checkRoom(j.Model.rule(), duration.Forever, retention)
+	}
+	return nil
+}
+
+// expiring are the windows that a shorter retention of the source takes points from.
+func (d Definition) expiring(change rules.RetentionChange) Span {
+	return Span{d.horizon(change.Live), sooner(d.horizon(change.Wanted), d.unsettled(time.Now()))}
+}
+
+// backlog tells how far the installed downsampling is with the points that a shorter retention of a store would expire.
+func (j Job) backlog(ctx context.Context, attribute string, change rules.RetentionChange) (backlog rules.Backlog, err error) {
+	d, recorded, err := j.Server.Installed(ctx)
+	if err != nil || !recorded {
+		return backlog, err
+	}
+	// An earlier length of window may still be running.
+	for _, period := range d.Schedule() {
+		if period.Stop.After(d.unsettled(time.Now())) && attribute == j.Source.Attribute {
+			backlog.Refusal = j.checkRoom(Rule{Every: period.Every, Lateness: d.Lateness}, change.Wanted, duration.Forever)
+		}
+	}
+	if backlog.Refusal != nil || attribute != j.Source.Attribute {
+		return backlog, nil
+	}
+	w, err := j.open(ctx)
+	if err != nil {
+		return backlog, err
+	}
+	expiring := d.expiring(change)
+	missing, err := w.newestGap(crud.Interruptible(ctx), d, expiring, expiring.Start)
+	switch {
+	case errors.Is(err, ErrUnprepared):
+		backlog.Refusal = fmt.Errorf("nothing tells which points it has rolled up, since %w: refresh and update it", err)
+	case err != nil:
+		return backlog, err
+	case missing != nil && !missing.Start.Before(d.CoveredSince):
+		backlog.Refusal = fmt.Errorf("%s: refresh and update it, which fills that", missing)
+	case missing != nil:
+		backlog.Note = fmt.Sprintf("has rolled up only those since %s; a longer `backfill` would take the others", format(missing.Stop))
+	case len(w.leftOut) > 0:
+		backlog.Note = "has rolled them up, but " + w.someLeftOut()
+	case d.horizon(w.target.Retention).After(expiring.Start):
+		backlog.Note = fmt.Sprintf("has rolled them up, but its target keeps only the last %s", duration.Format(w.target.Retention))
+	case len(d.Measurements) > 0 || len(d.Fields) > 0:
+		backlog.Note = "has rolled up those of its `measurements` and `fields`"
+	default:
+		backlog.Note = "has rolled them all up"
+	}
+	return backlog, nil
+}
+
+// refit fits the schedule to the stores' retentions. It must not reach back to the windows that the old ones have
+// taken points from.
+func (j Job) refit(ctx context.Context) error {
+	d, recorded, err := j.Server.Installed(ctx)
+	if err != nil || !recorded || d.Outdated() {
+		return err
+	}
+	w, err := j.open(ctx)
+	if err != nil || w.room() == d.Room {
+		return err
+	}
+	d.Since = later(d.Since, sooner(d.horizon(d.Room), d.unsettled(time.Now())))
+	d.Room = w.room()
+	return j.Server.Refit(ctx, d)
+}
+
+// backfillToCome is the time whose points a plan has yet to roll up. Prior is nil for a new object.
+func backfillToCome(prior *Model, d Definition) Span {
+	if d.Backfill == 0 {
+		return Span{}
+	}
+	history := Span{d.backfillStart(time.Now()), d.floor(time.Now())}
+	switch {
+	case prior == nil || d.addsTo(prior.rule()):
+		return history
+	case d.Backfill > prior.backfill() || d.Every != prior.rule().Every:
+		covered, _ := prior.covered()
+		return Span{history.Start, sooner(history.Stop, covered.Start)}
+	}
+	return Span{}
+}
+
+// needsHistory is the check that keeps a run from expiring points of the source before its backfill has rolled them up.
+func (j Job) needsHistory(d Definition, history Span) rules.Loses {
+	return func(ctx context.Context, change rules.RetentionChange) (string, error) {
+		source, err := j.store(ctx, j.Source)
+		if err != nil {
+			return "", err
+		}
+		expiring := d.expiring(change)
+		expiring = Span{later(expiring.Start, history.Start), sooner(expiring.Stop, history.Stop)}
+		if expiring.empty() {
+			return "", nil
+		}
+		// A server without shards hides the points as soon as it has the shorter retention.
+		if !change.Applied || source.Shard != 0 {
+			_, found, err := j.Server.Newest(ctx, d, expiring)
+			if err != nil || !found {
+				return "", err
+			}
+		}
+		return fmt.Sprintf("the `backfill` of the downsampling %s has yet to roll up the points before %s",
+			j.Model.Name, format(expiring.Stop)), nil
+	}
+}
