@@ -13,8 +13,7 @@ type scope struct {
 	// request is the engine's own context, for a wait within an operation that ignores its end.
 	request context.Context
 	run     *rules.Run
-	// update is set in a Spec's Update.
-	update *updateScope
+	update  updateScope
 }
 
 type scopeKey struct{}

@@ -26,7 +26,7 @@ type updateScope struct {
 
 // Applied tells that the model's values of some attributes are on the server, whatever fails later in the Update.
 func Applied(ctx context.Context, attributes ...string) {
-	update := scopeOf(ctx).update
+	update := &scopeOf(ctx).update
 	update.applied = append(update.applied, attributes...)
 }
 
@@ -83,11 +83,11 @@ func (o *operation[C, M]) update(ctx context.Context, prior, plan object.Fields)
 	if err := o.enforce(ctx, rules.Apply, step); err != nil {
 		return nil, err
 	}
-	progress := &updateScope{confirm: func(ctx context.Context, effects rules.Effects) error {
+	progress := &scopeOf(ctx).update
+	progress.confirm = func(ctx context.Context, effects rules.Effects) error {
 		step.Effects = effects
 		return o.enforce(ctx, rules.Confirm, step)
-	}}
-	scopeOf(ctx).update = progress
+	}
 	updated, err := o.send(ctx, prior, plan)
 	if err != nil {
 		if key := o.keyValues(plan); errors.Is(err, influx.ErrTaken) && len(key) > 0 && !slices.Equal(key, step.Prior.Key) {
