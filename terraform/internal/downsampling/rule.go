@@ -2,7 +2,14 @@
 // generation adds a Server, which has the queries, task or trigger that does the work.
 //
 // The windows before a Definition's Since belong to the provider, which only adds the values that the target lacks. The
-// later ones belong to the server's schedule, which finds its own way back to Since after an outage.
+// later ones belong to the server's schedule, which finds its own way back to Since after an outage:
+//
+//   - InfluxDB 1 cannot know where to go on. Further queries reach ever further back and run ever more seldom, and all of
+//     them run when the server starts.
+//   - InfluxDB 2 goes by a point that each run leaves in the bucket _monitoring.
+//   - InfluxDB 3 goes by the plugin's cache, and after a restart by the target's newest window.
+//
+// A long read takes its context from crud.Interruptible, since Pulumi ends no other on Ctrl-C, and calls report.Progress.
 package downsampling
 
 import (
