@@ -25,22 +25,6 @@ func TestTokens(t *testing.T) {
 	}
 }
 
-func TestWords(t *testing.T) {
-	_, vocabulary := Provider("0.0.0")
-	for word, want := range map[string]string{
-		"force_destroy":    "forceDestroy",
-		"influxdb_bucket":  "influxdb.Bucket",
-		"influxdb_buckets": "influxdb.getBuckets",
-		"resource.org_id":  "resource.orgId",
-		"my_bucket":        "my_bucket",
-		"INFLUXDB_URL":     "INFLUXDB_URL",
-	} {
-		if got := (engine{vocabulary}).Word(word); got != want {
-			t.Errorf("%s became %s, want %s", word, got, want)
-		}
-	}
-}
-
 func TestTheBridgeNamesEveryPropertyInPlainCamelCase(t *testing.T) {
 	var check func(owner string, attributes tfshim.SchemaMap, fields map[string]*info.Schema)
 	check = func(owner string, attributes tfshim.SchemaMap, fields map[string]*info.Schema) {

@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumistate"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
@@ -17,12 +18,10 @@ const Name = names.Package
 
 const repository = "github.com/seriesops/pulumi-influxdb"
 
-// Provider describes the package to the bridge. The vocabulary turns the framework's names into that package's.
-func Provider(version string) (info.Provider, *Vocabulary) {
-	vocabulary := &Vocabulary{}
-	framework, carrier := shim.NewCarrying(version, engine{vocabulary})
-	bridged := adapted{pf.ShimProvider(framework).(shimmed), carrier, vocabulary}
-	vocabulary.learn(bridged)
+// Provider describes the package to the bridge. To run it, give both results to middleware.Chain.
+func Provider(version string) (info.Provider, *shim.Carrier) {
+	framework, carrier := shim.NewCarrying(version, pulumistate.Engine{})
+	bridged := pf.ShimProvider(framework)
 
 	provider := info.Provider{
 		P:                 bridged,
@@ -62,5 +61,5 @@ func Provider(version string) (info.Provider, *Vocabulary) {
 		}
 	}
 	setLanguages(&provider)
-	return provider, vocabulary
+	return provider, carrier
 }

@@ -66,7 +66,7 @@ func TestExamples(t *testing.T) {
 			if len(stack.Up().Changes()) == 0 {
 				t.Fatal("the example creates nothing")
 			}
-			// Another setting voids the shortcut's stamps, so that it is the bridge that finds nothing to change.
+			// Another setting voids the fast path's input hashes, so that it is the bridge that finds nothing to change.
 			stack.Set(pulumitest.Env("INFLUXDB_ORG", "elsewhere"))
 			previewWithLookups(t, stack, lookups[example])
 			stack.Refresh("--expect-no-changes")

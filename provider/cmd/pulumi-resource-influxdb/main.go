@@ -21,8 +21,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/provider"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/enums"
 	_ "github.com/seriesops/pulumi-influxdb/provider/internal/gctune"
-	"github.com/seriesops/pulumi-influxdb/provider/internal/lean"
-	"github.com/seriesops/pulumi-influxdb/provider/internal/steps"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/middleware"
 )
 
 // version is set by the linker, from the VERSION file.
@@ -33,21 +32,19 @@ var schema []byte
 
 func main() {
 	quietenFramework()
-	info, _ := provider.Provider(version)
+	info, carrier := provider.Provider(version)
 	provider.KeepNestedZeros(info)
 	ctx, metadata := context.Background(), pf.ProviderMetadata{XGetSchema: versionedSchema}
-	if len(os.Args) > 1 && slices.Contains([]string{"version", "get-provider-info", "help", "h"}, strings.TrimLeft(os.Args[1], "-")) {
+	// The bridge answers these options itself, and serves nothing.
+	questions := []string{"version", "get-provider-info", "help", "h"}
+	if len(os.Args) > 1 && slices.Contains(questions, strings.TrimLeft(os.Args[1], "-")) {
 		pf.Main(ctx, provider.Name, info, metadata)
 		return
 	}
 	err := host.Main(provider.Name, func(engine *host.HostClient) (rpc.ResourceProviderServer, error) {
-		// Under a debugger there is no engine yet, and the bridge must see that.
-		if engine == nil {
-			server, err := pf.NewProviderServer(ctx, engine, info, metadata)
-			return steps.Wrap(server, build(), nil), err
-		}
-		server, err := pf.NewProviderServer(ctx, lean.Log{HostClient: engine}, info, metadata)
-		return steps.Wrap(lean.Server{ResourceProviderServer: server}, build(), engine), err
+		return middleware.Chain(ctx, middleware.Plugin{
+			Info: info, Metadata: metadata, Carrier: carrier, Build: build(), Engine: engine,
+		})
 	})
 	if err != nil {
 		cmdutil.ExitError(err.Error())
@@ -64,8 +61,10 @@ func quietenFramework() {
 // build adds the commit to the version, since builds from a clone share one version between two tags.
 func build() string {
 	if info, known := debug.ReadBuildInfo(); known {
-		if at := slices.IndexFunc(info.Settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" }); at >= 0 {
-			return version + " " + info.Settings[at].Value
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return version + " " + setting.Value
+			}
 		}
 	}
 	return version

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -15,23 +16,24 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/provider"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumistate"
 )
 
 // describe copies every description from the framework's schema. The bridge's own copies lack those of resources and
 // functions, and wrap each name in HTML that holds its Terraform spelling.
-func describe(ctx context.Context, spec *schema.PackageSpec, bridged info.Provider, vocabulary *provider.Vocabulary) error {
+func describe(ctx context.Context, spec *schema.PackageSpec, bridged info.Provider) error {
 	framework, err := frameworkSchema(ctx, bridged)
 	if err != nil {
 		return err
 	}
-	d := describer{types: spec.Types, vocabulary: vocabulary}
+	d := describer{types: spec.Types}
 
 	for _, properties := range []map[string]schema.PropertySpec{spec.Config.Variables, spec.Provider.InputProperties, spec.Provider.Properties} {
 		d.properties(properties, bridged.P.Schema(), nil)
 	}
 	for name, mapping := range bridged.Resources {
 		resource := spec.Resources[string(mapping.Tok)]
-		resource.Description = vocabulary.Markdown(framework.ResourceSchemas[name].Block.Description)
+		resource.Description = respellMarkdown(framework.ResourceSchemas[name].Block.Description)
 		for _, properties := range []map[string]schema.PropertySpec{resource.Properties, resource.InputProperties, resource.StateInputs.Properties} {
 			d.properties(properties, bridged.P.ResourcesMap().Get(name).Schema(), nil)
 		}
@@ -42,13 +44,20 @@ func describe(ctx context.Context, spec *schema.PackageSpec, bridged info.Provid
 	}
 	for name, mapping := range bridged.DataSources {
 		function := spec.Functions[string(mapping.Tok)]
-		function.Description = vocabulary.Markdown(framework.DataSourceSchemas[name].Block.Description)
+		function.Description = respellMarkdown(framework.DataSourceSchemas[name].Block.Description)
 		for _, object := range objectsOf(function) {
 			d.properties(object.Properties, bridged.P.DataSourcesMap().Get(name).Schema(), twinsOf(name, bridged.P))
 		}
 		spec.Functions[string(mapping.Tok)] = function
 	}
 	return nil
+}
+
+var codeSpan = regexp.MustCompile("`[^`\n]+`")
+
+// respellMarkdown gives the names that stand between backticks Pulumi's spelling.
+func respellMarkdown(text string) string {
+	return codeSpan.ReplaceAllStringFunc(text, pulumistate.Respell)
 }
 
 func frameworkSchema(ctx context.Context, bridged info.Provider) (*tfprotov6.GetProviderSchemaResponse, error) {
@@ -103,8 +112,7 @@ func twinsOf(lookup string, bridged tfshim.Provider) []tfshim.SchemaMap {
 }
 
 type describer struct {
-	types      map[string]schema.ComplexTypeSpec
-	vocabulary *provider.Vocabulary
+	types map[string]schema.ComplexTypeSpec
 }
 
 func (d describer) properties(properties map[string]schema.PropertySpec, attributes tfshim.SchemaMap, twins []tfshim.SchemaMap) {
@@ -127,7 +135,7 @@ func (d describer) properties(properties map[string]schema.PropertySpec, attribu
 				nestedTwins = append(nestedTwins, nested)
 			}
 		}
-		property.Description = d.vocabulary.Markdown(description)
+		property.Description = respellMarkdown(description)
 		properties[names.Property(name)] = property
 
 		if nested := provider.NestedAttributes(attribute); nested != nil {
@@ -141,7 +149,7 @@ func (d describer) listInputs(properties map[string]schema.PropertySpec, list *t
 	for _, attribute := range list.Block.Attributes {
 		name := names.Property(attribute.Name)
 		if property, found := properties[name]; found {
-			property.Description = d.vocabulary.Markdown(attribute.Description)
+			property.Description = respellMarkdown(attribute.Description)
 			properties[name] = property
 		}
 	}

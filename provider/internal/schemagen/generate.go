@@ -28,7 +28,7 @@ const placeholderVersion = "0.0.0"
 // Generate returns the text of schema.json. An example that is missing or cannot be rendered is reported to warnings
 // and left out, so that a new resource or function can be tried before it is documented; the schema's tests then fail.
 func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([]byte, error) {
-	bridged, vocabulary := provider.Provider(placeholderVersion)
+	bridged, _ := provider.Provider(placeholderVersion)
 	spec, err := bridgeSchema(ctx, bridged, warnings)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([
 	}
 	keepArchivedOutputTypes(spec)
 	keepReleasedGoArguments(spec)
-	if err := describe(ctx, spec, bridged, vocabulary); err != nil {
+	if err := describe(ctx, spec, bridged); err != nil {
 		return nil, err
 	}
 	if err := addExamplesAndImports(spec, bridged, examplesFolder, warnings); err != nil {

@@ -1,3 +1,4 @@
+// Package secrets reads and sets Pulumi's marks of secrets on the values of a request, and hides them in messages.
 package secrets
 
 import (
@@ -15,13 +16,20 @@ import (
 
 // Known is what is secret in one call of the engine.
 type Known struct {
-	// Derived are the attributes that repeat a secret. InID are the secret ones of a new resource that its ID will repeat.
-	Derived, InID []string
-
-	given []*structpb.Struct
+	// Derived are the attributes that repeat a secret.
+	Derived []string
+	// InID are the secret attributes of a new resource that its ID will repeat.
+	InID []string
+	// Given are the call's inputs and state, with their marks.
+	Given []*structpb.Struct
 }
 
 type knownKey struct{}
+
+// With attaches what is known to a context.
+func With(ctx context.Context, known *Known) context.Context {
+	return context.WithValue(ctx, knownKey{}, known)
+}
 
 // Of is never nil.
 func Of(ctx context.Context) *Known {
@@ -38,7 +46,7 @@ func (k *Known) Properties(objects ...*structpb.Struct) (properties []string) {
 	}
 	for _, object := range objects {
 		for name, value := range object.GetFields() {
-			if holdsSecret(value) {
+			if HoldsSecret(value) {
 				properties = append(properties, name)
 			}
 		}
@@ -47,23 +55,24 @@ func (k *Known) Properties(objects ...*structpb.Struct) (properties []string) {
 	return slices.Compact(properties)
 }
 
-// exposed lists the derived properties that should be secret and are not.
-func (k *Known) exposed(outputs *structpb.Struct) (exposed []string) {
+// Exposed lists the derived properties that should be secret and are not.
+func (k *Known) Exposed(outputs *structpb.Struct) (exposed []string) {
 	for _, attribute := range k.Derived {
 		name := names.Property(attribute)
-		if value := outputs.GetFields()[name]; !isAbsent(value) && !isSecret(value) {
+		if value := outputs.GetFields()[name]; !isAbsent(value) && !IsSecret(value) {
 			exposed = append(exposed, name)
 		}
 	}
 	return exposed
 }
 
-func (k *Known) seal(outputs *structpb.Struct, like ...*structpb.Struct) {
+// Seal marks the derived outputs, and those whose namesake in any of the other objects holds a secret.
+func (k *Known) Seal(outputs *structpb.Struct, like ...*structpb.Struct) {
 	for _, model := range like {
-		sealLike(outputs.GetFields(), model.GetFields())
+		SealLike(outputs.GetFields(), model.GetFields())
 	}
-	for _, name := range k.exposed(outputs) {
-		outputs.Fields[name] = sealed(outputs.Fields[name])
+	for _, name := range k.Exposed(outputs) {
+		outputs.Fields[name] = Sealed(outputs.Fields[name])
 	}
 }
 
@@ -73,7 +82,7 @@ var quotation = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
 // such as a script. Single words do not count as documents: hiding what is quoted from a password would tell of it.
 func (k *Known) Redact(message string, further ...string) string {
 	secrets, public := slices.Clone(further), map[string]bool{}
-	for _, given := range k.given {
+	for _, given := range k.Given {
 		for name, value := range given.GetFields() {
 			eachText(value, false, func(text string, secret bool) {
 				switch {
@@ -86,10 +95,13 @@ func (k *Known) Redact(message string, further ...string) string {
 			})
 		}
 	}
-	documents := slices.DeleteFunc(slices.Clone(secrets), func(text string) bool { return !strings.ContainsAny(text, " \n") })
+	documents := slices.DeleteFunc(slices.Clone(secrets), func(text string) bool {
+		return !strings.ContainsAny(text, " \n")
+	})
 	for _, quoted := range quotation.FindAllString(message, -1) {
 		text, _ := strconv.Unquote(quoted) // What cannot be read is empty, and too short to hide.
-		if !public[text] && slices.ContainsFunc(documents, func(document string) bool { return strings.Contains(document, text) }) {
+		holdsText := func(document string) bool { return strings.Contains(document, text) }
+		if !public[text] && slices.ContainsFunc(documents, holdsText) {
 			secrets = append(secrets, text)
 		}
 	}

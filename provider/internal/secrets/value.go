@@ -12,13 +12,14 @@ import (
 // properties are a resource's inputs or outputs as they travel, where a secret is an object that wraps its value.
 type properties = map[string]*structpb.Value
 
-func isSecret(value *structpb.Value) bool {
+// IsSecret tells whether a value is marked as a whole.
+func IsSecret(value *structpb.Value) bool {
 	return value.GetStructValue().GetFields()[resource.SigKey].GetStringValue() == resource.SecretSig
 }
 
 // Revealed is a secret's value, or any other value itself.
 func Revealed(value *structpb.Value) *structpb.Value {
-	if isSecret(value) {
+	if IsSecret(value) {
 		return value.GetStructValue().GetFields()["value"]
 	}
 	return value
@@ -35,7 +36,7 @@ func Plain(object *structpb.Struct) map[string]any {
 
 func plain(value *structpb.Value) any {
 	switch {
-	case isSecret(value):
+	case IsSecret(value):
 		return plain(Revealed(value))
 	case value.GetStructValue() != nil:
 		return Plain(value.GetStructValue())
@@ -49,11 +50,15 @@ func plain(value *structpb.Value) any {
 	return value.AsInterface()
 }
 
-func sealed(value *structpb.Value) *structpb.Value {
-	if isSecret(value) {
+// Sealed is the value with the mark of a secret.
+func Sealed(value *structpb.Value) *structpb.Value {
+	if IsSecret(value) {
 		return value
 	}
-	return structpb.NewStructValue(&structpb.Struct{Fields: properties{resource.SigKey: structpb.NewStringValue(resource.SecretSig), "value": value}})
+	return structpb.NewStructValue(&structpb.Struct{Fields: properties{
+		resource.SigKey: structpb.NewStringValue(resource.SecretSig),
+		"value":         value,
+	}})
 }
 
 func partsOf(value *structpb.Value) []*structpb.Value {
@@ -63,8 +68,9 @@ func partsOf(value *structpb.Value) []*structpb.Value {
 	return value.GetListValue().GetValues()
 }
 
-func holdsSecret(value *structpb.Value) bool {
-	return isSecret(value) || slices.ContainsFunc(partsOf(value), holdsSecret)
+// HoldsSecret tells whether a value or any part of it is marked.
+func HoldsSecret(value *structpb.Value) bool {
+	return IsSecret(value) || slices.ContainsFunc(partsOf(value), HoldsSecret)
 }
 
 func isAbsent(value *structpb.Value) bool {
@@ -72,10 +78,16 @@ func isAbsent(value *structpb.Value) bool {
 	return value == nil || null
 }
 
+// Texts lists the strings within a value, secret or not.
+func Texts(value *structpb.Value) (texts []string) {
+	eachText(value, false, func(text string, _ bool) { texts = append(texts, text) })
+	return texts
+}
+
 // eachText visits the strings within a value, and tells whether each lies within a secret.
 func eachText(value *structpb.Value, secret bool, visit func(text string, secret bool)) {
-	secret, value = secret || isSecret(value), Revealed(value)
-	if isSecret(value) {
+	secret, value = secret || IsSecret(value), Revealed(value)
+	if IsSecret(value) {
 		eachText(value, true, visit)
 		return
 	}
@@ -90,29 +102,29 @@ func eachText(value *structpb.Value, secret bool, visit func(text string, secret
 // isBookkeeping tells the bridge's own entries, which it marks itself.
 func isBookkeeping(name string) bool { return strings.HasPrefix(name, "__") }
 
-// sealLike marks each property whose namesake holds a secret, as the engine does for a provider that is shown none.
-func sealLike(target, like properties) {
+// SealLike marks each property whose namesake holds a secret, as the engine does for a provider that is shown none.
+func SealLike(target, like properties) {
 	for name, model := range like {
 		switch value := target[name]; {
-		case value == nil || isSecret(value) || isBookkeeping(name):
-		case value.GetStructValue() != nil && model.GetStructValue() != nil && !isSecret(model):
-			sealLike(value.GetStructValue().GetFields(), model.GetStructValue().GetFields())
-		case holdsSecret(model):
-			target[name] = sealed(value)
+		case value == nil || IsSecret(value) || isBookkeeping(name):
+		case value.GetStructValue() != nil && model.GetStructValue() != nil && !IsSecret(model):
+			SealLike(value.GetStructValue().GetFields(), model.GetStructValue().GetFields())
+		case HoldsSecret(model):
+			target[name] = Sealed(value)
 		}
 	}
 }
 
-// lacksMarks tells whether a value is in clear where its namesake holds a secret.
-func lacksMarks(value, model *structpb.Value) bool {
-	if isAbsent(value) || isSecret(value) {
+// LacksMarks tells whether a value is in clear where its namesake holds a secret.
+func LacksMarks(value, model *structpb.Value) bool {
+	if isAbsent(value) || IsSecret(value) {
 		return false
 	}
-	if value.GetStructValue() == nil || model.GetStructValue() == nil || isSecret(model) {
-		return holdsSecret(model) && !holdsSecret(value)
+	if value.GetStructValue() == nil || model.GetStructValue() == nil || IsSecret(model) {
+		return HoldsSecret(model) && !HoldsSecret(value)
 	}
 	for name, part := range model.GetStructValue().GetFields() {
-		if lacksMarks(value.GetStructValue().GetFields()[name], part) {
+		if LacksMarks(value.GetStructValue().GetFields()[name], part) {
 			return true
 		}
 	}

@@ -1,4 +1,4 @@
-package provider
+package middleware
 
 import (
 	"context"
@@ -8,19 +8,27 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// restoreSpellings undoes what the bridge does to a proposed state. It builds that with Terraform's library, which
+// unicodeAsWritten undoes what the bridge does to a proposed state. It builds that with Terraform's library, which
 // composes Unicode, while the configuration and the prior state arrive as they were.
-func (s server) restoreSpellings(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) error {
+type unicodeAsWritten struct{ frameworkServer }
+
+func (l unicodeAsWritten) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	if norm.NFC.IsNormal(req.Config.MsgPack) && norm.NFC.IsNormal(req.PriorState.MsgPack) {
-		return nil
+		return l.frameworkServer.PlanResourceChange(ctx, req)
 	}
-	values, err := s.decode(ctx, req.TypeName, req.ProposedNewState, req.Config, req.PriorState)
+	values, err := decode(ctx, l.frameworkServer, req.TypeName, req.ProposedNewState, req.Config, req.PriorState)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	proposed, err := tfprotov6.NewDynamicValue(values[0].Type(), asWritten(values[0], values[1], values[2]))
-	req.ProposedNewState = &proposed
-	return err
+	proposed, config, prior := values[0], values[1], values[2]
+	restored, err := tfprotov6.NewDynamicValue(proposed.Type(), asWritten(proposed, config, prior))
+	if err != nil {
+		return nil, err
+	}
+	req.ProposedNewState = &restored
+	return l.frameworkServer.PlanResourceChange(ctx, req)
 }
 
 // asWritten takes each part of a proposed value from the configuration, or from the prior state where that has none.
@@ -31,19 +39,21 @@ func asWritten(proposed, config, prior tftypes.Value) tftypes.Value {
 	}
 	switch proposed.Type().(type) {
 	case tftypes.Object:
-		written, given, stored := map[string]tftypes.Value{}, partsOf[map[string]tftypes.Value](config), partsOf[map[string]tftypes.Value](prior)
-		for name, value := range partsOf[map[string]tftypes.Value](proposed) {
+		written := map[string]tftypes.Value{}
+		given, stored := attributesOf(config), attributesOf(prior)
+		for name, value := range attributesOf(proposed) {
 			written[name] = asWritten(value, given[name], stored[name])
 		}
 		return tftypes.NewValue(proposed.Type(), written)
 	case tftypes.List:
-		written, given, stored := []tftypes.Value{}, partsOf[[]tftypes.Value](config), partsOf[[]tftypes.Value](prior)
-		for i, value := range partsOf[[]tftypes.Value](proposed) {
+		written := []tftypes.Value{}
+		given, stored := elementsOf(config), elementsOf(prior)
+		for i, value := range elementsOf(proposed) {
 			written = append(written, asWritten(value, element(given, i), element(stored, i)))
 		}
 		return tftypes.NewValue(proposed.Type(), written)
 	case tftypes.Set:
-		if len(partsOf[[]tftypes.Value](proposed)) == 0 {
+		if len(elementsOf(proposed)) == 0 {
 			return proposed // Blocks that are left out are empty, not null.
 		}
 	}
@@ -51,14 +61,6 @@ func asWritten(proposed, config, prior tftypes.Value) tftypes.Value {
 		return prior
 	}
 	return config
-}
-
-// partsOf is empty for a value that is missing, null or unknown.
-func partsOf[T []tftypes.Value | map[string]tftypes.Value](value tftypes.Value) (parts T) {
-	if value.IsKnown() && !value.IsNull() {
-		_ = value.As(&parts) // The caller knows the type.
-	}
-	return parts
 }
 
 func element(list []tftypes.Value, i int) tftypes.Value {
