@@ -124,6 +124,10 @@ func (o *operation[C, M]) planOrg(ctx context.Context, d draft) (*rules.DefaultO
 		value = tftypes.NewValue(tftypes.String, id)
 	}
 	d.config[o.defaulted()], d.plan[o.defaulted()] = value, value
+	if len(o.ignoredForms(d)) > 0 {
+		// The engine may have added a stored form to the program's, and the two would be refused as a conflict.
+		return org, nil
+	}
 	return org, o.validate(report.Muted(ctx), o.revealing(d.config, d.config, nil))
 }
 
