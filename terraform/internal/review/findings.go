@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
@@ -86,25 +85,19 @@ func (r *review) hide(secrets ...string) {
 
 // worded returns the items' findings in the engine's spelling, and without secrets.
 func (r *review) worded(items []*item) []Finding {
-	// All messages are redacted as one text, since a large plan has as many secrets as findings.
-	const separator = "\x00"
-	var findings []Finding
 	var messages []string
 	for _, it := range items {
 		for _, finding := range it.findings {
-			findings = append(findings, finding)
-			messages = append(messages, strings.ReplaceAll(finding.Message, separator, ""))
+			messages = append(messages, finding.Message)
 		}
 	}
-	slices.Sort(r.secrets)
-	secrets := slices.DeleteFunc(slices.Compact(r.secrets), func(secret string) bool { return strings.Contains(secret, separator) })
-	messages = strings.Split(influx.Redact(strings.Join(messages, separator), secrets), separator)
-	next := 0
-	for _, it := range items {
-		for range it.findings {
-			names := object.Texts(it.proposal.Prior, it.proposal.Config)
-			findings[next].Message = dialect.Translate(r.plan.Engine, messages[next], names...)
-			next++
+	redact(messages, r.secrets)
+	var findings []Finding
+	for _, it := range filter(items, func(it *item) bool { return len(it.findings) > 0 }) {
+		names := object.Texts(it.proposal.Prior, it.proposal.Config)
+		for _, finding := range it.findings {
+			finding.Message = dialect.Translate(r.plan.Engine, messages[len(findings)], names...)
+			findings = append(findings, finding)
 		}
 	}
 	return findings

@@ -65,7 +65,8 @@ func (r *review) connect(ctx context.Context, p *Provider, catalog []crud.Kind) 
 	s.Overlooks = s.overlooks
 	in, guessed, err := r.settingsOf(ctx, p)
 	resolved, invalid := settings.Resolve(in, os.Getenv)
-	if err = cmp.Or(err, invalid); err != nil {
+	err = cmp.Or(err, invalid)
+	if err != nil {
 		s.identify = func() (influx.Server, error) {
 			return influx.Server{}, fmt.Errorf("the provider %q cannot be reached: %w", p.Name, err)
 		}
@@ -99,6 +100,10 @@ func (r *review) settingsOf(ctx context.Context, p *Provider) (in settings.Input
 		own.URL, own.Profile = "", ""
 		return overlaid(own, given), false, nil
 	case p.Settings == nil || hides(namingSettings):
+		given.Org = cmp.Or(given.Org, own.Org)
+		if cmp.Or(given.URL, given.Profile, addressOf(given)) == "" {
+			return given, true, errNoAddress
+		}
 		return given, true, nil
 	case addressOf(given) == addressOf(own) || sole && addressOf(given) == "":
 		return overlaid(own, given), false, nil
@@ -107,6 +112,9 @@ func (r *review) settingsOf(ctx context.Context, p *Provider) (in settings.Input
 	}
 	return overlaid(own, settings.Input{RequestTimeout: given.RequestTimeout, MaxRetries: given.MaxRetries}), false, nil
 }
+
+var errNoAddress = errors.New("the plan does not show its address. " +
+	"Name the server and its credentials in the environment, or with `--url` and the other options")
 
 // addressOf is empty if neither the input nor the environment names a server.
 func addressOf(in settings.Input) string {
@@ -156,8 +164,9 @@ func (s *server) serves(kind crud.Kind) error {
 	return err
 }
 
-var errWhichServer = errors.New("the plan does not say which server its provider uses, and its state does not prove that it is this one. " +
-	"Name the server with `--url`; under Pulumi, `--show-sames` adds the providers to the preview")
+var errWhichServer = errors.New("the plan does not say which server its provider uses, " +
+	"and its state does not prove that it is this one. If the plan has one provider, name the server with `--url`. " +
+	"Under Pulumi, `--show-sames` adds the providers to the preview; Terraform shows only constant settings")
 
 // serverOf looks for the object where Terraform no longer tells the provider, as for a resource that left the configuration.
 func (r *review) serverOf(ctx context.Context, it *item) (*server, error) {

@@ -29,7 +29,7 @@ func proposalOf(engine dialect.Engine, kind crud.Kind, change Change) crud.Propo
 	p.Config = object.Of(object.Typed(engine.Word, kind.Type(), change.After))
 	for name, value := range p.Config {
 		// Terraform shows the planned state, in which the provider has filled in some attributes.
-		computed := kind.Attrs()[name].Volatile || change.Omitted != nil && change.Omitted(name)
+		computed := kind.Attrs()[name].Volatile || change.omits(kind, name)
 		if !kind.Takes(name) || p.Final && !value.IsKnown() && computed {
 			p.Config.Clear(name)
 			continue
@@ -42,6 +42,11 @@ func proposalOf(engine dialect.Engine, kind crud.Kind, change Change) crud.Propo
 		}
 	}
 	return p
+}
+
+// omits is never sure of a block, since a plan does not show one that is dynamic.
+func (c Change) omits(kind crud.Kind, name string) bool {
+	return c.Omitted != nil && kind.Has(name) && c.Omitted(name)
 }
 
 // sends goes by the plan alone, for a value that no server shows. Leaving it out keeps the server's.

@@ -102,7 +102,10 @@ func (r *review) goneBefore(refused *item) string {
 	var gone []string
 	for i := 0; i < len(queue) && len(gone) <= mostNamed; i++ {
 		for _, dependent := range r.namers[queue[i].at(queue[i].live.Object)] {
-			if reached[dependent] || len(gone) > mostNamed {
+			if len(gone) > mostNamed {
+				break
+			}
+			if reached[dependent] {
 				continue
 			}
 			queue, reached[dependent] = append(queue, dependent), true
