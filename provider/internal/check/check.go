@@ -57,15 +57,25 @@ func Run(ctx context.Context, version string, arguments []string, stdin io.Reade
 	if err != nil {
 		return fail(exitFailed, err)
 	}
-	if p.Unusable && !slices.ContainsFunc(findings, func(f review.Finding) bool { return f.Kind == review.WillBeRefused }) {
-		findings = append(findings, review.Finding{Kind: review.WillBeRefused, Message: "The plan ended with an error, so it cannot be applied. " +
-			"Its JSON does not hold the error, and no refusal of this provider explains it."})
+	if p.Unusable && !slices.ContainsFunc(findings, refuses) {
+		findings = append(findings, unexplained)
 	}
 	verdicts := judge(slices.Concat(findings, p.failures), allowed)
 	if err := options.write(stdout, verdicts); err != nil {
 		return fail(exitFailed, err)
 	}
 	return statusOf(verdicts)
+}
+
+var unexplained = review.Finding{
+	Kind: review.WillBeRefused,
+	Code: review.PlanFailed,
+	Message: "The plan ended with an error, so it cannot be applied. " +
+		"Its JSON does not hold the error, and no refusal of this provider explains it.",
+}
+
+func refuses(f review.Finding) bool {
+	return f.Kind == review.WillBeRefused || slices.Contains(f.Causes, review.WillBeRefused)
 }
 
 // verdict is a finding, and whether the user has accepted it.
@@ -99,7 +109,9 @@ func isTerminal(stream any) bool {
 	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
-func reviewShowingProgress(ctx context.Context, p review.Plan, request review.Request, stderr io.Writer) ([]review.Finding, error) {
+func reviewShowingProgress(
+	ctx context.Context, p review.Plan, request review.Request, stderr io.Writer,
+) ([]review.Finding, error) {
 	const clearLine = "\r\x1b[K"
 	if isTerminal(stderr) {
 		var mutex sync.Mutex

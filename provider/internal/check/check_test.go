@@ -32,20 +32,28 @@ func run(t *testing.T, input io.Reader, arguments ...string) (status int, stdout
 
 func TestWhatIsNoPlanFailsWithItsCauseAndTheRightCommand(t *testing.T) {
 	for input, cause := range map[string]string{
-		"":                                    "empty",
-		" \r\n":                               "empty",
-		"{}":                                  "not a plan",
-		"null":                                "not a plan",
-		"[]":                                  "does not start with a JSON object",
-		unknownType[:60]:                      "cut off",
-		"warning: hunter2\n" + unknownType:    "2>&1",
-		unknownType + unknownType:             "goes on after",
-		"PK\x03\x04":                          "binary plan",
-		"{\x00}\x00":                          "UTF-16",
-		`{"version": 3, "deployment": {}}`:    "a state",
-		`{"format_version": "1.0"}`:           "a state",
-		`{"steps": "hunter2"}`:                `"Steps"`,
-		"{\"steps\": [{\"op\": \"cre\nate\"}": "wrapped",
+		"":                                 "empty",
+		" \r\n":                            "empty",
+		"{}":                               "not a plan",
+		"null":                             "does not start with a JSON object",
+		"[]":                               "does not start with a JSON object",
+		unknownType[:60]:                   "cut off",
+		"warning: hunter2\n" + unknownType: "2>&1",
+		unknownType + unknownType:          "goes on after",
+		"PK\x03\x04":                       "binary plan",
+		"{\x00}\x00":                       "UTF-16",
+		`{"version": 3, "deployment": {}}`: "a state",
+		`{"format_version": "1.0"}`:        "a state",
+		`{"steps": [{}]}`:                  `"op" is not as an engine writes it: it is missing`,
+		`{"steps": [null]}`:                "null",
+		`{"steps": [{"op": "", "urn": "hunter2"}]}`:           "empty",
+		`{"duration": 1e999}`:                                 "out of range",
+		`{"config": {"hunter2": 1}, "duration": 1}`:           `"config"`,
+		`{"format_version": "2.0", "resource_changes": []}`:   "newer",
+		`{"format_version": "1.2", "resource_changes": [{}]}`: `"address"`,
+		`{"duration": tru`:                                    "cut off",
+		`{"steps": "hunter2"}`:                                `"Steps"`,
+		"{\"steps\": [{\"op\": \"cre\nate\"}":                 "wrapped",
 	} {
 		status, stdout, stderr := run(t, strings.NewReader(input))
 		assert.Equal(t, exitFailed, status, input)
@@ -71,6 +79,8 @@ func TestWhatIsNotUnderstoodIsNotClean(t *testing.T) {
 		{unknownType, `seriesops/`, `other/`, "registry.terraform.io/other/influxdb"},
 		{unknownType, `"type": "influxdb_`, `"type": "INFLUXDB_`, "does not know its type"},
 		{preview, `"delete"`, `"delete."`, "`op` is \"delete.\""},
+		{preview, `"delete"`, `"update"`, "without a `newState`"},
+		{preview, `"delete"`, `"import-replacement"`, "sequence of steps"},
 		{preview, `"type": "influxdb:`, `"type": "ｉnfluxdb:`, "`type` is"},
 		{preview, `providers:influxdb`, `providers:other`, "`provider` is"},
 		{`{"duration": 1, "diagnostics": [{"severity": "error"}]}`, `error`, `Error`, "may lack changes"},
@@ -80,6 +90,7 @@ func TestWhatIsNotUnderstoodIsNotClean(t *testing.T) {
 		status, stdout, _ := run(t, strings.NewReader(strings.Replace(edit.plan, edit.from, edit.to, 1)))
 		assert.Equal(t, exitWarned, status, edit.to)
 		assert.Contains(t, stdout, edit.says)
+		assert.Regexp(t, `\n  \[(unknown-step|plan-failed)\] `, stdout)
 	}
 }
 
@@ -94,7 +105,38 @@ func TestAnErroredPlanIsCompletedFromItsStateAndConfiguration(t *testing.T) {
 	require.Len(t, p.Changes, 2)
 	assert.Equal(t, []any{review.Delete, false}, []any{p.Changes[0].Action, p.Changes[0].Supposed})
 	assert.Equal(t, []any{review.Values{"name": "new", "org_id": "1"}, true}, []any{p.Changes[1].After, p.Changes[1].Supposed})
-	assert.Equal(t, []review.Finding{{Kind: review.NotChecked, Resource: "influxdb_bucket.new", Message: review.Unplanned}, unfinished("plan")}, p.failures)
+	require.Len(t, p.failures, 2)
+	assert.Equal(t, []string{"influxdb_bucket.new", review.Unplanned}, []string{p.failures[0].Resource, p.failures[0].Message})
+	assert.Contains(t, p.failures[1].Message, "may lack changes")
+}
+
+func TestAConfigurationTellsOnlyItsConstants(t *testing.T) {
+	p, err := readPlan(strings.NewReader(`{"format_version": "1.2", "variables": {"gateway": {"value": "http://gateway"}},
+	  "resource_changes": [{"address": "influxdb_bucket.raw[0]", "mode": "managed", "type": "influxdb_bucket",
+	    "provider_name": "registry.terraform.io/seriesops/influxdb", "change": {"actions": ["create"]}}],
+	  "configuration": {
+	    "provider_config": {"influxdb": {"full_name": "registry.terraform.io/seriesops/influxdb",
+	      "expressions": {"url": {"references": ["var.gateway"]}, "token": {}, "org": {"constant_value": "iot"}}}},
+	    "root_module": {"resources": [{"address": "influxdb_bucket.raw",
+	      "expressions": {"name": {}, "description": {"constant_value": null}}}]}}}`))
+	require.NoError(t, err)
+	change := p.Changes[0]
+	assert.Equal(t, review.Values{"url": review.Unknown{}, "token": review.Unknown{}, "org": "iot"}, change.Provider.Settings)
+	assert.False(t, change.Omitted("name"))
+	assert.True(t, change.Omitted("description"))
+	assert.True(t, change.Omitted("retention"))
+}
+
+func TestAShapeThatNoEngineWritesIsRefusedUndecoded(t *testing.T) {
+	for cause, value := range map[string]string{
+		"too many values":   "[" + strings.Repeat("0,", 2*freeValues) + "0]",
+		"too many entries":  "[" + strings.Repeat(`"a longer text",`, mostEntries) + "0]",
+		"nested too deeply": strings.Repeat("[", mostDepth) + strings.Repeat("]", mostDepth),
+	} {
+		input := `{"steps": [{"op": "same", "urn": "a", "oldState": {"inputs": {"a": ` + value + `}}}]}`
+		_, err := readPlan(strings.NewReader(input))
+		assert.ErrorContains(t, err, cause)
+	}
 }
 
 type blanks struct{}
@@ -140,16 +182,17 @@ func TestTheStatusIsThatOfTheWorstFindingThatIsNotAllowed(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	verdicts := []verdict{{Finding: review.Finding{
-		Kind: "breaks-dependents", Resource: "a`b\n# \x1b[2J", Message: "Task \"[x](http://x) `@ada`\" and <b>\u202e use it.",
+		Kind: "breaks-dependents", Code: "a-code", Resource: "a`b\n# \x1b[2J",
+		Message: "Task \"[x](http://x) `@ada`\" and <b>\u202e use it.",
 	}}}
 	written := func(format string) string {
 		var out strings.Builder
 		require.NoError(t, formats[format](&out, verdicts))
 		return out.String()
 	}
-	assert.Equal(t, "breaks-dependents: a`b\\n# \\x1b[2J\n  Task \"[x](http://x) `@ada`\" and <b>\\u202e use it.\n\nFindings: 1 harmful.\n", written("text"))
+	assert.Equal(t, "breaks-dependents: a`b\\n# \\x1b[2J\n  [a-code] Task \"[x](http://x) `@ada`\" and <b>\\u202e use it.\n\nFindings: 1 harmful.\n", written("text"))
 	assert.Equal(t, "### influxdb-check\n\nFindings: 1 harmful.\n\n- **breaks-dependents** `` a`b\\n# \\x1b[2J ``\n\n"+
-		"  Task `` \"[x](http://x) `@ada`\" `` and \\<b\\>\\\\u202e use it.\n", written("markdown"))
+		"  `[a-code]` Task `` \"[x](http://x) `@ada`\" `` and \\<b\\>\\\\u202e use it.\n", written("markdown"))
 	var parsed struct{ Findings []review.Finding }
 	require.NoError(t, json.Unmarshal([]byte(written("json")), &parsed))
 	assert.Equal(t, []review.Finding{verdicts[0].Finding}, parsed.Findings)

@@ -37,16 +37,18 @@ func parseOptions(arguments []string, help io.Writer) (options, error) {
 	flags := flag.NewFlagSet("influxdb-check", flag.ContinueOnError)
 	flags.BoolVar(&o.showVersion, "version", false, "print the version")
 	flags.Func("format", "the output's `format`: text (the default), markdown or json", func(name string) error {
-		var known bool
-		if o.write, known = formats[name]; !known {
+		o.write = formats[name]
+		if o.write == nil {
 			return errors.New("use text, markdown or json")
 		}
 		return nil
 	})
-	flags.Func("allow", "accept the findings of the resource with this logical `name`, URN or address; may be repeated", func(name string) error {
-		if o.allow = append(o.allow, name); name == "" {
+	const allowHelp = "accept the findings of the resource with this logical `name`, URN or address; may be repeated"
+	flags.Func("allow", allowHelp, func(name string) error {
+		if name == "" {
 			return errors.New("give a resource's name")
 		}
+		o.allow = append(o.allow, name)
 		return nil
 	})
 	err := cli.Parse(flags, &o.request.Settings, arguments, usage, help)
@@ -55,14 +57,9 @@ func parseOptions(arguments []string, help io.Writer) (options, error) {
 
 // resolve finds the one changing resource that each name stands for.
 func (p plan) resolve(names []string, notices io.Writer) (map[string]bool, error) {
-	allowed := map[string]bool{}
+	allowed, meanings := map[string]bool{}, p.meanings()
 	for _, name := range names {
-		var meant []string
-		for _, change := range p.Changes {
-			if change.Action != review.Keep && (name == change.Resource || name == p.logicalNames[change.Resource]) && !slices.Contains(meant, change.Resource) {
-				meant = append(meant, change.Resource)
-			}
-		}
+		meant := meanings[name]
 		switch len(meant) {
 		case 0:
 			fmt.Fprintf(notices, "note: --allow %q names no resource that the plan changes.\n", name)
@@ -73,4 +70,20 @@ func (p plan) resolve(names []string, notices io.Writer) (map[string]bool, error
 		}
 	}
 	return allowed, nil
+}
+
+// meanings has the changing resources under their full and their logical names.
+func (p plan) meanings() map[string][]string {
+	meanings := map[string][]string{}
+	listed := map[string]bool{}
+	for _, change := range p.Changes {
+		if change.Action == review.Keep || listed[change.Resource] {
+			continue
+		}
+		listed[change.Resource] = true
+		for _, name := range slices.Compact([]string{change.Resource, p.logicalNames[change.Resource]}) {
+			meanings[name] = append(meanings[name], change.Resource)
+		}
+	}
+	return meanings
 }

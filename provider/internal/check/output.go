@@ -50,8 +50,9 @@ func summary(verdicts []verdict) string {
 func writeText(out io.Writer, verdicts []verdict) error {
 	var text strings.Builder
 	for _, v := range verdicts {
-		body := strings.TrimSpace(v.Message + "\n" + v.Paste)
-		fmt.Fprintf(&text, "%s: %s\n  %s\n\n", v.label(), oneLine(cmp.Or(v.Resource, "the plan")), strings.ReplaceAll(printable(body), "\n", "\n  "))
+		body := printable(strings.TrimSpace(v.Message + "\n" + v.Paste))
+		fmt.Fprintf(&text, "%s: %s\n", v.label(), oneLine(cmp.Or(v.Resource, "the plan")))
+		fmt.Fprintf(&text, "  [%s] %s\n\n", v.Code, strings.ReplaceAll(body, "\n", "\n  "))
 	}
 	_, err := fmt.Fprintln(out, text.String()+summary(verdicts))
 	return err
@@ -80,10 +81,12 @@ func writeMarkdown(out io.Writer, verdicts []verdict) error {
 		if v.Resource != "" {
 			resource = codeSpan(oneLine(v.Resource))
 		}
-		fmt.Fprintf(&text, "\n- **%s** %s\n\n  %s\n", v.label(), resource, markdownText(strings.ReplaceAll(printable(v.Message), "\n", " ")))
+		message := markdownText(strings.ReplaceAll(printable(v.Message), "\n", " "))
+		fmt.Fprintf(&text, "\n- **%s** %s\n\n  `[%s]` %s\n", v.label(), resource, v.Code, message)
 		if v.Paste != "" {
 			fence := "``" + fenceFor(v.Paste)
-			fmt.Fprintf(&text, "\n  %s\n  %s\n  %s\n", fence, strings.ReplaceAll(printable(v.Paste), "\n", "\n  "), fence)
+			paste := strings.ReplaceAll(printable(v.Paste), "\n", "\n  ")
+			fmt.Fprintf(&text, "\n  %s\n  %s\n  %s\n", fence, paste, fence)
 		}
 	}
 	_, err := io.WriteString(out, text.String())
@@ -97,25 +100,26 @@ var (
 
 // markdownText puts names into code spans, where GitHub makes no links or mentions either, and escapes the rest.
 func markdownText(message string) string {
-	var text string
+	var text strings.Builder
 	end := 0
 	for _, at := range quotedOrSpecial.FindAllStringIndex(message, -1) {
 		match := message[at[0]:at[1]]
-		text, end = text+message[end:at[0]], at[1]
+		text.WriteString(message[end:at[0]])
+		end = at[1]
 		switch {
 		case len(match) == 1 || match == "://":
-			text += `\` + match
+			text.WriteString(`\` + match)
 			continue
 		case match[0] == '`':
 			match = match[1 : len(match)-1]
 		}
 		// Fences that touch would make one, which closes nothing.
-		if strings.HasSuffix(text, "`") {
-			text += " "
+		if strings.HasSuffix(text.String(), "`") {
+			text.WriteString(" ")
 		}
-		text += codeSpan(match)
+		text.WriteString(codeSpan(match))
 	}
-	return text + message[end:]
+	return text.String() + message[end:]
 }
 
 func codeSpan(code string) string {
@@ -145,7 +149,8 @@ func writeJSON(out io.Writer, verdicts []verdict) error {
 	}
 	findings := make([]finding, len(verdicts))
 	for i, v := range verdicts {
-		findings[i] = finding{string(v.Kind), v.Code, v.Resource, strings.TrimSpace(v.Message + "\n" + v.Paste), v.Causes, v.allowed}
+		message := strings.TrimSpace(v.Message + "\n" + v.Paste)
+		findings[i] = finding{string(v.Kind), v.Code, v.Resource, message, v.Causes, v.allowed}
 	}
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")

@@ -26,53 +26,64 @@ type terraformStored struct {
 	Sensitive any `json:"sensitive_values"`
 }
 
-func (m terraformStateModule) all() []terraformStored {
-	stored := slices.Clone(m.Resources)
+// appendAll adds the resources of a module, and of those within it.
+func (m terraformStateModule) appendAll(stored []terraformStored) []terraformStored {
+	stored = append(stored, m.Resources...)
 	for _, child := range m.Children {
-		stored = append(stored, child.all()...)
+		stored = child.appendAll(stored)
 	}
 	return stored
 }
 
-// recoverChanges adds a change for each stored resource that has none, and returns findings for those that are only configured.
-func (t terraformPlan) recoverChanges(blocks map[string]terraformBlock, add func(c terraformChange, supposed bool)) (unplanned []review.Finding) {
-	shown, met, destroys := map[[2]string]bool{}, map[string]bool{}, false
+// recoverChanges adds a change for each stored resource that has none, and a finding for each that is only configured.
+func (r *terraformReader) recoverChanges(t terraformPlan) {
+	type instance struct{ address, deposed string }
+	shown, met := map[instance]bool{}, map[string]bool{}
 	for _, c := range t.ResourceChanges {
-		shown[[2]string{c.Address, c.Deposed}], met[blockOf(c.Address)] = true, true
-		// Any other plan gives a reason for deleting what is still configured.
-		_, configured := blocks[blockOf(c.Address)]
-		destroys = destroys || configured && c.Mode == "managed" && c.Deposed == "" && c.Reason == "" && slices.Equal(c.Change.Actions, []string{"delete"})
+		shown[instance{c.Address, c.Deposed}] = true
+		met[blockOf(c.Address)] = true
 	}
-	for _, stored := range t.Prior.Values.Root.all() {
-		if met[blockOf(stored.Address)] = true; shown[[2]string{stored.Address, stored.Deposed}] {
-			continue
-		}
-		block, configured := blocks[blockOf(stored.Address)]
-		supposed := configured && !destroys && stored.Deposed == ""
-		c := terraformChange{terraformResource: stored.terraformResource}
-		c.Change.Actions, c.Change.Before, c.Change.BeforeSensitive = []string{"delete"}, stored.Values, stored.Sensitive
-		if supposed {
-			c.Change.Actions, c.Change.After, c.Change.AfterSensitive = []string{"update"}, block.inputs(stored.Values), stored.Sensitive
-		}
-		add(c, supposed)
-	}
-	for _, address := range slices.Sorted(maps.Keys(blocks)) {
-		if block := blocks[address]; !destroys && !met[address] && block.Mode == "managed" && isOurs(block.Type) {
-			unplanned = append(unplanned, review.Finding{Kind: review.NotChecked, Resource: address, Message: review.Unplanned})
+	destroys := slices.ContainsFunc(t.ResourceChanges, r.isOfDestroy)
+	for _, stored := range t.Prior.Values.Root.appendAll(nil) {
+		met[blockOf(stored.Address)] = true
+		if !shown[instance{stored.Address, stored.Deposed}] {
+			r.addMissing(stored, destroys)
 		}
 	}
-	return unplanned
+	for _, address := range slices.Sorted(maps.Keys(r.blocks)) {
+		if block := r.blocks[address]; !destroys && !met[address] && block.Mode == "managed" && isOurs(block.Type) {
+			r.notChecked(review.PlanFailed, address, review.Unplanned)
+		}
+	}
+}
+
+// isOfDestroy recognises a destroy, as any other plan gives a reason for deleting what is still configured.
+func (r *terraformReader) isOfDestroy(c terraformChange) bool {
+	_, configured := r.blocks[blockOf(c.Address)]
+	deletes := slices.Equal(c.Change.Actions, []string{"delete"})
+	return configured && deletes && c.Mode == "managed" && c.Deposed == "" && c.Reason == ""
+}
+
+func (r *terraformReader) addMissing(stored terraformStored, destroys bool) {
+	c := terraformChange{terraformResource: stored.terraformResource}
+	c.Change.Actions = []string{"delete"}
+	c.Change.Before, c.Change.BeforeSensitive = stored.Values, stored.Sensitive
+	block, configured := r.blocks[blockOf(stored.Address)]
+	supposed := configured && !destroys && stored.Deposed == ""
+	if supposed {
+		c.Change.Actions = []string{"update"}
+		c.Change.After, c.Change.AfterSensitive = block.inputs(stored.Values), stored.Sensitive
+	}
+	r.add(c, supposed)
 }
 
 // inputs takes whatever is not a constant to be as before.
 func (b terraformBlock) inputs(stored map[string]any) map[string]any {
 	inputs := map[string]any{}
 	for name, expression := range b.Expressions {
-		fields, _ := expression.(map[string]any)
-		if constant, isConstant := fields["constant_value"]; isConstant {
+		inputs[name] = stored[name]
+		if constant, isConstant := constantOf(expression); isConstant {
 			inputs[name] = constant
-		} else {
-			inputs[name] = stored[name]
 		}
 	}
 	return inputs

@@ -1,0 +1,35 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
+)
+
+// plan is what an engine's JSON says.
+type plan struct {
+	review.Plan
+	// logicalNames are the resources' short names.
+	logicalNames map[string]string
+	// failures are the findings that take no server: what the plan failed at, and what is not understood in it.
+	failures []review.Finding
+}
+
+// notChecked keeps a resource from passing for harmless.
+func (p *plan) notChecked(code review.Code, resource, message string) {
+	finding := review.Finding{Kind: review.NotChecked, Code: code, Resource: resource, Message: message}
+	p.failures = append(p.failures, finding)
+}
+
+// doubt reports a field whose value is not understood.
+func (p *plan) doubt(resource, field, value string) {
+	p.notChecked(review.UnknownStep, resource, fmt.Sprintf(
+		"Its %s is %q, which this version of the command does not know. Give it the engine's own output, unedited.",
+		field, value))
+}
+
+// unfinished reports a plan that failed. The command is the one that shows the error.
+func (p *plan) unfinished(command string) {
+	p.notChecked(review.PlanFailed, "",
+		"The plan failed before it was complete, so it may lack changes. Run `"+command+"` to see why.")
+}

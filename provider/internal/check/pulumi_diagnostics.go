@@ -1,0 +1,69 @@
+package check
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
+)
+
+type pulumiDiagnostic struct {
+	Severity     string `plan:"required"`
+	URN, Message string
+}
+
+var (
+	// programError starts what the YAML host prints of a program that does not type-check. No error follows it.
+	programError = regexp.MustCompile(`^(\x1b\[\d+m)?Error(\x1b\[0m)?: `)
+	// refusalStart finds the provider's own words in the engine's message. Those of older releases have no code.
+	refusalStart = regexp.MustCompile(`\[([a-z]+(?:-[a-z]+)*)\] (?:Cannot|Invalid) |Cannot `)
+)
+
+// addDiagnostics repeats only the provider's own refusals, from which it has removed the secrets.
+func (p *plan) addDiagnostics(preview pulumiPreview) {
+	for _, d := range preview.Diagnostics {
+		if d.Severity != "error" || !isOurToken(typeIn(d.URN)) {
+			continue
+		}
+		match := refusalStart.FindStringSubmatch(d.Message)
+		if match == nil {
+			continue
+		}
+		code := match[1]
+		message := d.Message[strings.Index(d.Message, match[0]):]
+		p.failures = append(p.failures, review.Finding{
+			Kind:     review.WillBeRefused,
+			Code:     cmp.Or(review.Code(code), review.PlanFailed),
+			Resource: d.URN,
+			Message:  strings.TrimSpace(strings.TrimPrefix(message, "["+code+"]")),
+		})
+	}
+	if preview.failed() {
+		p.unfinished("pulumi preview")
+	}
+}
+
+func (preview pulumiPreview) failed() bool {
+	// A preview that fails before its first step tells why only on standard error.
+	if len(preview.Steps)+len(preview.ChangeSummary) == 0 && preview.Duration == 0 {
+		return true
+	}
+	for op := range preview.ChangeSummary {
+		if len(preview.Steps) == 0 && op != "same" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(preview.Diagnostics, pulumiDiagnostic.isFailure)
+}
+
+func (d pulumiDiagnostic) isFailure() bool {
+	switch d.Severity {
+	case "debug", "info", "warning":
+		return false
+	case "info#err":
+		return programError.MatchString(d.Message)
+	}
+	return true
+}
