@@ -43,9 +43,6 @@ func (r *managed[C, M]) Create(ctx context.Context, req resource.CreateRequest, 
 		defer r.connection.turns.Take(key)()
 	}
 	made, err := o.create(ctx, plan)
-	if err == nil && o.call.Abandoned != nil && o.call.Abandoned() {
-		err = o.undo(ctx, made, errAbandoned)
-	}
 	if err != nil {
 		made, err = o.putBack(ctx, plan, err)
 	}
@@ -53,9 +50,14 @@ func (r *managed[C, M]) Create(ctx context.Context, req resource.CreateRequest, 
 	if made == nil {
 		return
 	}
-	o.call.StateChanged = failed
 	o.settle(ctx, made)
 	o.rememberOrg(ctx, o.takesDefault(config), made)
+	// This comes after the last request, and so covers an object that was put back too.
+	if o.call.Abandoned != nil && o.call.Abandoned() {
+		o.Failed(title, o.undo(ctx, made, errAbandoned))
+		return
+	}
+	o.call.StateChanged = failed
 	o.run().Made(o.step(ctx, rules.Keep, made))
 	resp.Diagnostics.Append(store(ctx, made, &resp.State, resp.Identity)...)
 	resp.Diagnostics.Append(o.private.store(ctx, resp.Private)...)
