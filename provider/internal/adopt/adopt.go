@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/blueprint"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
 const (
@@ -34,13 +34,15 @@ func Run(ctx context.Context, version string, arguments []string, stdout, stderr
 		return exitComplete
 	}
 	options.request.UserAgent = "influxdb-adopt/" + version
-	options.request.Progress = func(resourceType string) { fmt.Fprintf(stderr, "Listing %s\n", options.format.typeName(resourceType)) }
+	options.request.Progress = func(resourceType string) {
+		fmt.Fprintf(stderr, "Listing %s\n", options.format.typeName(resourceType))
+	}
 	var found inventory.Inventory
 	var closing closingMessage
 	if options.language != "" {
 		found, closing, err = writeProject(ctx, options, version, stderr)
-	} else if found, err = inventory.Take(ctx, options.request); err == nil {
-		err = options.format.write(stdout, nameAll(found, options.format.join))
+	} else {
+		found, err = writeImports(ctx, options, stdout)
 	}
 	if err != nil {
 		fmt.Fprintf(stderr, "error: %s\n", options.format.reword(err.Error()))
@@ -60,4 +62,13 @@ func Run(ctx context.Context, version string, arguments []string, stdout, stderr
 		return exitIncomplete
 	}
 	return exitComplete
+}
+
+// writeImports is the command without --language.
+func writeImports(ctx context.Context, o options, out io.Writer) (inventory.Inventory, error) {
+	found, err := inventory.Take(ctx, o.request)
+	if err != nil {
+		return found, err
+	}
+	return found, o.format.write(out, nameAll(found, o.format.join))
 }

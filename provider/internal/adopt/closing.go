@@ -27,13 +27,15 @@ func (m closingMessage) write(out io.Writer) {
 	if m.move.To == 0 {
 		fmt.Fprint(out, "With the provider's environment variables set for this server, import them:\n\n")
 	} else {
-		fmt.Fprintf(out, "Read its %s. Then, with the provider's environment variables set for the NEW server:\n\n", guideFile)
+		fmt.Fprintf(out, "Read its %s. Then, with the provider's environment variables set for the NEW server:\n\n",
+			guideFile)
 	}
 	for _, command := range m.commands() {
 		fmt.Fprintln(out, "  "+command)
 	}
 	if secrets := m.secrets(); m.move.To == 0 && len(secrets) > 0 {
-		fmt.Fprint(out, "\nThe same code builds a new server, which also needs these secret settings. The import needs none, and never sends them.\n\n")
+		fmt.Fprint(out, "\nThe same code builds a new server, which also needs these secret settings. "+
+			"The import needs none, and never sends them.\n\n")
 		fmt.Fprintln(out, "  "+strings.Join(secrets, "\n  "))
 	}
 }
@@ -75,12 +77,16 @@ func (m closingMessage) secrets() (commands []string) {
 
 func (m closingMessage) commands() []string {
 	start := []string{shellquote.Join("cd", m.out), "pulumi install", "pulumi stack init"}
-	finish := []string{"pulumi import --file " + m.format.importFile + " --generate-code=false --protect=false", "pulumi preview"}
+	finish := []string{
+		"pulumi import --file " + m.format.importFile + " --generate-code=false --protect=false",
+		"pulumi preview",
+	}
 	if m.move.To != 0 {
 		finish = append(m.secrets(), "pulumi up")
 	}
 	if m.language == project.HCL {
-		start, finish = []string{start[0], "tofu init      # or terraform"}, []string{"tofu apply     # only imports", "rm " + m.format.importFile}
+		start = []string{start[0], "tofu init      # or terraform"}
+		finish = []string{"tofu apply     # only imports", "rm " + m.format.importFile}
 		if m.move.To != 0 {
 			finish = append(m.secrets(), "tofu apply")
 		}

@@ -9,12 +9,14 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/provider/cmd"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/project"
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/blueprint"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
 // writeProject is the command with --language. The closing message is for after the table.
-func writeProject(ctx context.Context, o options, version string, progress io.Writer) (found inventory.Inventory, closing closingMessage, err error) {
+func writeProject(
+	ctx context.Context, o options, version string, progress io.Writer,
+) (found inventory.Inventory, closing closingMessage, err error) {
 	if err := project.CheckEmpty(o.out); err != nil {
 		return found, closing, fmt.Errorf("`out`: %w", err)
 	}
@@ -30,7 +32,11 @@ func writeProject(ctx context.Context, o options, version string, progress io.Wr
 	fmt.Fprintf(progress, "Writing %d resources as %s\n", len(program.Resources), o.language)
 	objects := make([]adopted, len(program.Resources))
 	for i, r := range program.Resources {
-		objects[i] = adopted{Object: inventory.Object{ID: r.ID, Name: r.Name, Parent: r.Parent}, resourceType: "influxdb_" + r.Kind, resource: r}
+		objects[i] = adopted{
+			Object:       inventory.Object{ID: r.ID, Name: r.Name, Parent: r.Parent},
+			resourceType: "influxdb_" + r.Kind,
+			resource:     r,
+		}
 	}
 	objects = name(objects, o.format.join)
 	nodes := make([]project.Node, len(objects))

@@ -13,7 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
 // format is what differs between the engines.
@@ -64,7 +64,10 @@ func writeImportBlocks(out io.Writer, objects []adopted) error {
 			part.Body().AppendNewline()
 		}
 		block := part.Body().AppendNewBlock("import", nil).Body()
-		block.SetAttributeTraversal("to", hcl.Traversal{hcl.TraverseRoot{Name: object.resourceType}, hcl.TraverseAttr{Name: object.logicalName}})
+		block.SetAttributeTraversal("to", hcl.Traversal{
+			hcl.TraverseRoot{Name: object.resourceType},
+			hcl.TraverseAttr{Name: object.logicalName},
+		})
 		block.SetAttributeValue("id", cty.StringVal(object.ID))
 		if _, err := part.WriteTo(buffered); err != nil {
 			return err

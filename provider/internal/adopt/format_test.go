@@ -10,13 +10,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
 func importBlocks(t *testing.T, ids ...string) string {
 	var objects []adopted
 	for _, id := range ids {
-		objects = append(objects, adopted{Object: inventory.Object{ID: id}, resourceType: "influxdb_bucket", logicalName: "raw_bucket"})
+		objects = append(objects, adopted{
+			Object: inventory.Object{ID: id}, resourceType: "influxdb_bucket", logicalName: "raw_bucket",
+		})
 	}
 	var out strings.Builder
 	require.NoError(t, writeImportBlocks(&out, objects))

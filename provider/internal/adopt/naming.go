@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/blueprint"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
 // adopted is an object that goes into the output.
@@ -47,8 +47,8 @@ func nameAll(found inventory.Inventory, join func([]string) string) []adopted {
 	return name(objects, join)
 }
 
-// name gives each object a unique name, and sorts them. Namesakes all get more detail, rather than all but the first, so
-// that no name depends on the order of a listing.
+// name gives each object a unique name, and sorts them. Namesakes all get more detail, rather than all but the first,
+// so that no name depends on the order of a listing.
 func name(objects []adopted, join func([]string) string) []adopted {
 	for clashed := true; clashed; {
 		namesakes := map[string][]*adopted{}
@@ -63,7 +63,8 @@ func name(objects []adopted, join func([]string) string) []adopted {
 		for _, group := range namesakes {
 			for _, object := range group {
 				if len(group) > 1 && object.detail < byWholeHash {
-					object.detail, clashed = object.detail+1, true
+					object.detail++
+					clashed = true
 				}
 			}
 		}
@@ -97,9 +98,11 @@ func (a adopted) words() []string {
 
 var (
 	// These letters have no accent that decomposing could remove.
-	plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "þ", "th", "ı", "i")
-	camelHump    = regexp.MustCompile(`([a-z]{2})([A-Z])`)
-	wordPattern  = regexp.MustCompile(`[a-z0-9]+`)
+	plainLetters = strings.NewReplacer(
+		"ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "þ", "th", "ı", "i",
+	)
+	camelHump   = regexp.MustCompile(`([a-z]{2})([A-Z])`)
+	wordPattern = regexp.MustCompile(`[a-z0-9]+`)
 )
 
 // wordsOf keeps the first few words that ASCII can spell.
@@ -111,7 +114,8 @@ func wordsOf(name string) []string {
 		}
 		return c
 	}, norm.NFKD.String(name))
-	words := wordPattern.FindAllString(plainLetters.Replace(strings.ToLower(camelHump.ReplaceAllString(unaccented, "$1 $2"))), mostWords)
+	spaced := camelHump.ReplaceAllString(unaccented, "$1 $2")
+	words := wordPattern.FindAllString(plainLetters.Replace(strings.ToLower(spaced)), mostWords)
 	for i, word := range words {
 		words[i] = word[:min(len(word), longestWord)]
 	}

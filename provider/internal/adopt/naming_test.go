@@ -10,12 +10,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
 func namesByID(engine string, objects []inventory.Object) map[string]string {
 	named := map[string]string{}
-	for _, object := range nameAll(inventory.Inventory{Listings: []inventory.Listing{{Type: "influxdb_bucket", Objects: objects}}}, formats[engine].join) {
+	found := inventory.Inventory{Listings: []inventory.Listing{{Type: "influxdb_bucket", Objects: objects}}}
+	for _, object := range nameAll(found, formats[engine].join) {
 		named[object.ID] = object.logicalName
 	}
 	return named
@@ -23,8 +24,14 @@ func namesByID(engine string, objects []inventory.Object) map[string]string {
 
 func TestLogicalNamesAreReadable(t *testing.T) {
 	objects := []inventory.Object{
-		{ID: "1", Name: "Températures été"}, {ID: "2", Name: "class"}, {ID: "3", Name: "2024 logs"}, {ID: "4", Name: "rawSignals/autogen"},
-		{ID: "5", Name: "metrics", Parent: "IoT"}, {ID: "6", Name: "metrics", Parent: "Große Halle"}, {ID: "7", Name: "温度"}, {ID: "8", Name: "_tasks", Skip: "system bucket"},
+		{ID: "1", Name: "Températures été"},
+		{ID: "2", Name: "class"},
+		{ID: "3", Name: "2024 logs"},
+		{ID: "4", Name: "rawSignals/autogen"},
+		{ID: "5", Name: "metrics", Parent: "IoT"},
+		{ID: "6", Name: "metrics", Parent: "Große Halle"},
+		{ID: "7", Name: "温度"},
+		{ID: "8", Name: "_tasks", Skip: "system bucket"},
 	}
 	named := namesByID("pulumi", objects)
 	assert.Regexp(t, `^bucket[0-9a-fA-F]{6}$`, named["7"])
@@ -37,7 +44,9 @@ func TestLogicalNamesAreReadable(t *testing.T) {
 }
 
 func awkwardText(random *rand.Rand) string {
-	pieces := []string{"a", "A", "b", " ", "_", "-", "1", "é", "温", "bucket", "${", "%{", "$", "%", `"`, `\`, "\n", "\x01"}
+	pieces := []string{
+		"a", "A", "b", " ", "_", "-", "1", "é", "温", "bucket", "${", "%{", "$", "%", `"`, `\`, "\n", "\x01",
+	}
 	var text strings.Builder
 	for range random.IntN(5) {
 		text.WriteString(pieces[random.IntN(len(pieces))])

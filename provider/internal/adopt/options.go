@@ -12,8 +12,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/provider/internal/cli"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/project"
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/blueprint"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
 const usage = `Usage: influxdb-adopt [options] > import.json
@@ -43,13 +43,15 @@ func parseOptions(arguments []string, help io.Writer) (options, error) {
 	flags.BoolVar(&o.showVersion, "version", false, "print the version")
 	flags.StringVar(&o.request.Org, "org", "", "list only the organization with this `name` or ID")
 	flags.Func("format", "the output's `format`: pulumi (the default) or terraform", func(name string) error {
-		var known bool
-		if o.format, known = formats[name]; !known {
+		chosen, known := formats[name]
+		if !known {
 			return errors.New("use pulumi or terraform")
 		}
+		o.format = chosen
 		return nil
 	})
-	flags.Func("type", "list only this resource `type`, such as Bucket or v3.Database; repeat it or separate by commas", func(list string) error {
+	const typeUsage = "list only this resource `type`, such as Bucket or v3.Database; repeat it or separate by commas"
+	flags.Func("type", typeUsage, func(list string) error {
 		for text := range strings.SplitSeq(list, ",") {
 			resourceType, err := findType(strings.TrimSpace(text))
 			if err != nil {
@@ -74,18 +76,23 @@ func parseOptions(arguments []string, help io.Writer) (options, error) {
 func (o *options) addProjectFlags(flags *flag.FlagSet) {
 	choice := func(name, usage string, choices []string, choose func(string)) {
 		flags.Func(name, usage+": "+strings.Join(choices, ", "), func(text string) error {
-			if text = strings.ToLower(text); !slices.Contains(choices, text) {
+			text = strings.ToLower(text)
+			if !slices.Contains(choices, text) {
 				return fmt.Errorf("use one of %s", strings.Join(choices, ", "))
 			}
 			choose(text)
 			return nil
 		})
 	}
-	choice("language", "write a project in this `language`", project.Languages(), func(text string) { o.language = text })
+	choice("language", "write a project in this `language`", project.Languages(),
+		func(text string) { o.language = text })
 	flags.StringVar(&o.out, "out", "", "the new or empty `folder` for the project")
-	choice("to", "write a project for an empty server of this later `generation`", []string{"2", "3"}, func(text string) { o.move.To, _ = strconv.Atoi(text) })
-	choice("edition", "the `edition` for --to 3, by default the first", []string{"core", "enterprise"}, func(text string) { o.move.Enterprise = text == "enterprise" })
-	flags.Func("database", "with --to, carry only the database or bucket of this `name`; repeat it for more", func(name string) error {
+	choice("to", "write a project for an empty server of this later `generation`", []string{"2", "3"},
+		func(text string) { o.move.To, _ = strconv.Atoi(text) })
+	choice("edition", "the `edition` for --to 3, by default the first", []string{"core", "enterprise"},
+		func(text string) { o.move.Enterprise = text == "enterprise" })
+	const databaseUsage = "with --to, carry only the database or bucket of this `name`; repeat it for more"
+	flags.Func("database", databaseUsage, func(name string) error {
 		o.move.Only = append(o.move.Only, name)
 		return nil
 	})
@@ -100,7 +107,8 @@ func (o *options) checkTogether(given map[string]bool) error {
 	case given["to"] && !given["language"]:
 		return errors.New("--to writes a project: give --language and --out")
 	case given["to"] && given["type"]:
-		return errors.New("--to needs every type, so that it can list what stays behind: leave out --type, or give --database")
+		return errors.New("--to needs every type, so that it can list what stays behind: " +
+			"leave out --type, or give --database")
 	case given["database"] && !given["to"]:
 		return errors.New("--database goes with --to")
 	case given["edition"] && o.move.To != 3:
@@ -116,7 +124,10 @@ func findType(text string) (string, error) {
 		token := names.ResourceToken(resourceType)
 		inCode := names.InCode(token)
 		short := strings.TrimPrefix(inCode, names.Package+".")
-		spellings := []string{resourceType, strings.TrimPrefix(resourceType, names.Package+"_"), token, inCode, short, strings.ReplaceAll(inCode, ".", ":")}
+		spellings := []string{
+			resourceType, strings.TrimPrefix(resourceType, names.Package+"_"),
+			token, inCode, short, strings.ReplaceAll(inCode, ".", ":"),
+		}
 		if slices.ContainsFunc(spellings, func(spelling string) bool { return strings.EqualFold(spelling, text) }) {
 			return resourceType, nil
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
 // summarize writes the closing table.
@@ -23,7 +23,8 @@ func summarize(out io.Writer, found inventory.Inventory, f format) {
 		if len(listing.Gaps) > 0 {
 			notes = append(notes, "INCOMPLETE, see below")
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%s\n", f.typeName(listing.Type), len(listing.Objects), skipped, strings.Join(notes, "; "))
+		fmt.Fprintf(table, "%s\t%d\t%d\t%s\n",
+			f.typeName(listing.Type), len(listing.Objects), skipped, strings.Join(notes, "; "))
 	}
 	_ = table.Flush()
 	fmt.Fprintf(out, "\nObjects to import: %d\n", written)
@@ -38,7 +39,8 @@ func warnOfGaps(out io.Writer, found inventory.Inventory, f format) (complete bo
 		}
 	}
 	for _, gap := range slices.Sorted(maps.Keys(typesByGap)) {
-		fmt.Fprintf(out, "\nwarning: the output may be incomplete. %s.\n  This affects %s.\n", f.reword(gap), strings.Join(typesByGap[gap], ", "))
+		fmt.Fprintf(out, "\nwarning: the output may be incomplete. %s.\n  This affects %s.\n",
+			f.reword(gap), strings.Join(typesByGap[gap], ", "))
 	}
 	return len(typesByGap) == 0
 }

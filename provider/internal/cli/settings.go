@@ -10,10 +10,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/inventory"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/inventory"
 )
 
-// Parse adds the provider's settings to a command's own options, and reads both. It returns flag.ErrHelp once it has shown the usage.
+// Parse adds the provider's settings to a command's own options, and reads both.
+// It returns flag.ErrHelp once it has shown the usage.
 func Parse(flags *flag.FlagSet, settings *inventory.Settings, arguments []string, usage string, help io.Writer) error {
 	flags.SetOutput(io.Discard)
 	headers := defineSettings(flags, settings)
@@ -52,7 +53,8 @@ func defineSettings(flags *flag.FlagSet, s *inventory.Settings) (headers *[]stri
 	flags.StringVar(&s.URL, "url", "", "the server's `address` (or INFLUXDB_URL)")
 	flags.StringVar(&s.Token, "token", "", "an API `token`; INFLUXDB_TOKEN keeps it out of the process list")
 	flags.StringVar(&s.Username, "username", "", "the `user` to sign in as (or INFLUXDB_USERNAME)")
-	flags.StringVar(&s.Password, "password", "", "that user's `password`; INFLUXDB_PASSWORD keeps it out of the process list")
+	flags.StringVar(&s.Password, "password", "",
+		"that user's `password`; INFLUXDB_PASSWORD keeps it out of the process list")
 	flags.StringVar(&s.Profile, "profile", "", "the `name` of an entry in the influx CLI's configs file")
 	flags.Func("ca-certificate", "a PEM `file` of certificate authorities to trust", file(&s.CACertificate))
 	flags.Func("client-certificate", "the PEM `file` of a client certificate", file(&s.ClientCertificate))
@@ -67,7 +69,8 @@ func defineSettings(flags *flag.FlagSet, s *inventory.Settings) (headers *[]stri
 	flags.StringVar(&s.AccountID, "account-id", "", "the `ID` of a Cloud Dedicated account")
 	flags.StringVar(&s.ClusterID, "cluster-id", "", "the `ID` of a Cloud Dedicated cluster")
 	s.Headers, headers = map[string]string{}, new([]string)
-	flags.Func("header", "an HTTP `header` for every request, as \"Name: value\"; may be repeated", func(header string) error {
+	const headerUsage = "an HTTP `header` for every request, as \"Name: value\"; may be repeated"
+	flags.Func("header", headerUsage, func(header string) error {
 		*headers = append(*headers, header)
 		return nil
 	})
