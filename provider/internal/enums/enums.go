@@ -1,4 +1,5 @@
-// Package enums derives from schema.json the schema for those who must see an input with fixed values as a plain string.
+// Package enums derives from schema.json the schema for those who must see an input with fixed values as a
+// plain string.
 package enums
 
 import (

@@ -14,9 +14,11 @@ import (
 
 // Spec reads schema.json as the plugin serves it, so that a program is written as `pulumi import` would write it.
 func Spec(schemaJSON []byte) (spec schema.PackageSpec, err error) {
-	if schemaJSON, err = enums.AsStrings(schemaJSON); err == nil {
-		err = json.Unmarshal(schemaJSON, &spec)
+	served, err := enums.AsStrings(schemaJSON)
+	if err != nil {
+		return spec, err
 	}
+	err = json.Unmarshal(served, &spec)
 	return spec, err
 }
 
@@ -62,6 +64,8 @@ func (l Loader) LoadPackageReference(name string, version *semver.Version) (sche
 }
 
 // LoadPackageReferenceV2 is LoadPackage in another form.
-func (l Loader) LoadPackageReferenceV2(_ context.Context, descriptor *schema.PackageDescriptor) (schema.PackageReference, error) {
+func (l Loader) LoadPackageReferenceV2(
+	_ context.Context, descriptor *schema.PackageDescriptor,
+) (schema.PackageReference, error) {
 	return l.LoadPackageReference(descriptor.Name, descriptor.Version)
 }

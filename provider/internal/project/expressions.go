@@ -13,7 +13,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/blueprint"
 )
 
-// A dialect is what differs between Terraform's language and PCL, from which Pulumi generates its own. Both have HCL's syntax.
+// A dialect is what differs between Terraform's language and PCL, from which Pulumi generates its own.
+// Both have HCL's syntax.
 type dialect interface {
 	// identifier joins lower-case words.
 	identifier(words ...string) string
@@ -58,7 +59,9 @@ var leading = []string{"org_id", "database", "table", "name", "username", "key",
 
 func inOrder(fields blueprint.Fields) []string {
 	rank := func(name string) uint { return uint(slices.Index(leading, name)) } // The others' -1 becomes the greatest.
-	return slices.SortedFunc(maps.Keys(fields), func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(fields), func(a, b string) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
+	})
 }
 
 func (w *writer) expression(value blueprint.Value, at place) hclwrite.Tokens {
@@ -91,7 +94,10 @@ func (w *writer) expression(value blueprint.Value, at place) hclwrite.Tokens {
 		}
 	case blueprint.Fields:
 		for _, name := range inOrder(value) {
-			entries = append(entries, hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(w.identifier(name)), Value: w.expression(value[name], at.within(name))})
+			entries = append(entries, hclwrite.ObjectAttrTokens{
+				Name:  hclwrite.TokensForIdentifier(w.identifier(name)),
+				Value: w.expression(value[name], at.within(name)),
+			})
 		}
 	}
 	return hclwrite.TokensForObject(entries)
@@ -103,7 +109,8 @@ func isLink(value blueprint.Value) bool {
 }
 
 func (w *writer) reference(link blueprint.Link) hclwrite.Tokens {
-	tokens := hclwrite.TokensForTraversal(append(w.address(w.nodes[link.Target]), hcl.TraverseAttr{Name: w.identifier(link.Attribute)}))
+	attribute := hcl.TraverseAttr{Name: w.identifier(link.Attribute)}
+	tokens := hclwrite.TokensForTraversal(append(w.address(w.nodes[link.Target]), attribute))
 	if link.Key == "" {
 		return tokens
 	}
@@ -115,11 +122,13 @@ func (w *writer) file(file blueprint.File, at place) hclwrite.Tokens {
 	path := pathOf(at.Node, at.position, file.Extension)
 	tokens := w.readFile(path)
 	for _, link := range file.Links {
-		placeholder := strings.ToUpper(strings.Join(append(slices.Clone(w.nodes[link.Target].Words), link.Attribute), "_"))
-		for placeholder = "<" + placeholder + ">"; strings.Contains(file.Text, placeholder); {
+		words := append(slices.Clone(w.nodes[link.Target].Words), link.Attribute)
+		placeholder := "<" + strings.ToUpper(strings.Join(words, "_")) + ">"
+		for strings.Contains(file.Text, placeholder) {
 			placeholder = placeholder[:len(placeholder)-1] + "_>"
 		}
-		file.Text, tokens = strings.ReplaceAll(file.Text, link.Text, placeholder), w.replace(tokens, placeholder, w.reference(link))
+		file.Text = strings.ReplaceAll(file.Text, link.Text, placeholder)
+		tokens = w.replace(tokens, placeholder, w.reference(link))
 	}
 	w.Files[path] = []byte(file.Text)
 	return tokens

@@ -35,7 +35,8 @@ func (terraformDialect) setting(s Setting) hclwrite.Tokens {
 
 // readFile needs no escapes, as a path holds only plain words.
 func (terraformDialect) readFile(path string) hclwrite.Tokens {
-	return hclwrite.TokensForFunctionCall("file", hclwrite.Tokens{{Type: hclsyntax.TokenIdent, Bytes: []byte(`"${path.module}/` + path + `"`)}})
+	inModule := hclwrite.Tokens{{Type: hclsyntax.TokenIdent, Bytes: []byte(`"${path.module}/` + path + `"`)}}
+	return hclwrite.TokensForFunctionCall("file", inModule)
 }
 
 func (terraformDialect) replace(in hclwrite.Tokens, placeholder string, by hclwrite.Tokens) hclwrite.Tokens {
@@ -45,14 +46,17 @@ func (terraformDialect) replace(in hclwrite.Tokens, placeholder string, by hclwr
 func generateHCL(nodes []Node) Project {
 	w := newWriter(terraformDialect{}, nodes)
 	w.addBlock("main.tf", "terraform", nil, func(body *hclwrite.Body) {
-		body.AppendNewBlock("required_providers", nil).Body().SetAttributeValue("influxdb", cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal("registry.terraform.io/seriesops/influxdb")}))
+		source := cty.StringVal("registry.terraform.io/seriesops/influxdb")
+		required := body.AppendNewBlock("required_providers", nil).Body()
+		required.SetAttributeValue("influxdb", cty.ObjectVal(map[string]cty.Value{"source": source}))
 	})
 	for _, n := range nodes {
 		keyword, name := "resource", w.identifier(n.Words...)
 		if n.Lookup != "" {
 			keyword = "data"
 		}
-		w.addBlock(strings.ToLower(titleOf(n.Kind))+".tf", keyword, []string{n.typeName(), name}, func(body *hclwrite.Body) { w.fillResource(body, n) })
+		file := strings.ToLower(titleOf(n.Kind)) + ".tf"
+		w.addBlock(file, keyword, []string{n.typeName(), name}, func(body *hclwrite.Body) { w.fillResource(body, n) })
 		if n.Exported {
 			w.addBlock("outputs.tf", "output", []string{name}, func(body *hclwrite.Body) {
 				body.SetAttributeRaw("value", w.reference(blueprint.Link{Target: n.Target, Attribute: "token"}))

@@ -43,7 +43,8 @@ func (l *literals) restore(code []byte, language string) []byte {
 
 var shortEscapes = map[rune]string{'"': `\"`, '\\': `\\`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
 
-// literal uses only the escapes that all six languages share. Go's \x and \U and JSON's surrogate pairs are not among them.
+// literal uses only the escapes that all six languages share.
+// Go's \x and \U and JSON's surrogate pairs are not among them.
 func literal(text string) string {
 	var escaped strings.Builder
 	for _, c := range text {

@@ -19,8 +19,10 @@ var mends = map[string][]mend{
 	"python": {mendOf(`lambda path: open\(path\)`, `lambda path: open(path, encoding="utf-8", newline="")`)},
 	"go": {
 		// An apply must give a plain value to the next one, and gets an ID as its own type.
-		mendOf(`\(pulumi\.StringArray, error\) \{(\s+return )pulumi\.StringArray\((strings\.Split\(.*\))\), nil`, `([]string, error) {$1$2, nil`),
-		mendOf(`\(pulumi\.String, error\) \{(\s+return )pulumi\.String\((strings\.Join\(.*\))\), nil`, `(string, error) {$1$2, nil`),
+		mendOf(`\(pulumi\.StringArray, error\) \{(\s+return )pulumi\.StringArray\((strings\.Split\(.*\))\), nil`,
+			`([]string, error) {$1$2, nil`),
+		mendOf(`\(pulumi\.String, error\) \{(\s+return )pulumi\.String\((strings\.Join\(.*\))\), nil`,
+			`(string, error) {$1$2, nil`),
 		mendOf(`\bid(\d*) := (_args\[\d+\])\.\(string\)`, `id$1 := string($2.(pulumi.ID))`),
 	},
 	"java": {

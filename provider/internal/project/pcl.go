@@ -1,7 +1,6 @@
 package project
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -25,7 +24,8 @@ func (d pulumiDialect) text(text string) hclwrite.Tokens { return quoted(d.stand
 
 func (d pulumiDialect) list(elements []hclwrite.Tokens, ofReferences bool) hclwrite.Tokens {
 	if ofReferences && d.language == "java" {
-		elements = slices.Concat([]hclwrite.Tokens{quoted(outputsOpen)}, elements, []hclwrite.Tokens{quoted(outputsClose)})
+		elements = append([]hclwrite.Tokens{quoted(outputsOpen)}, elements...)
+		elements = append(elements, quoted(outputsClose))
 	}
 	return hclwrite.TokensForTuple(elements)
 }
@@ -60,11 +60,14 @@ func (w *writer) writePCL(nodes []Node, language string) []byte {
 		name := w.identifier(n.Words...)
 		if n.Lookup != "" {
 			part := hclwrite.NewEmptyFile()
-			part.Body().SetAttributeRaw(name, hclwrite.TokensForFunctionCall("invoke", quoted(names.FunctionToken(n.typeName())), w.expression(n.Inputs, place{Node: n})))
+			function := quoted(names.FunctionToken(n.typeName()))
+			arguments := w.expression(n.Inputs, place{Node: n})
+			part.Body().SetAttributeRaw(name, hclwrite.TokensForFunctionCall("invoke", function, arguments))
 			w.Files[resources] = append(append(w.Files[resources], '\n'), part.Bytes()...)
 			continue
 		}
-		w.addBlock(resources, "resource", []string{name, names.ResourceToken(n.typeName())}, func(body *hclwrite.Body) { w.fillPulumiResource(body, n) })
+		labels := []string{name, names.ResourceToken(n.typeName())}
+		w.addBlock(resources, "resource", labels, func(body *hclwrite.Body) { w.fillPulumiResource(body, n) })
 		if n.Exported {
 			w.addBlock(outputs, "output", []string{name + "Value"}, func(body *hclwrite.Body) {
 				body.SetAttributeValue("__logicalName", cty.StringVal(name))
@@ -73,7 +76,8 @@ func (w *writer) writePCL(nodes []Node, language string) []byte {
 		}
 	}
 	for _, s := range w.Settings {
-		// Go's generator reads a setting that has a default as a plain string, and then takes it for a secret. The SDK marks it.
+		// Go's generator reads a setting that has a default as a plain string, and then takes it for a secret.
+		// The SDK marks it.
 		s.Secret = s.Secret && (s.Required || language != "go")
 		w.addBlock(settings, "config", []string{s.Key, "string"}, func(body *hclwrite.Body) { fillConfig(body, s) })
 	}
@@ -102,7 +106,8 @@ func (w *writer) fillPulumiResource(body *hclwrite.Body, n Node) {
 	}
 }
 
-// fillConfig gives an optional setting the empty default, since Go and YAML have no null one. No secret input takes that.
+// fillConfig gives an optional setting the empty default, since Go and YAML have no null one.
+// No secret input takes that.
 func fillConfig(body *hclwrite.Body, s Setting) {
 	if s.Description != "" {
 		body.SetAttributeValue("description", cty.StringVal(s.Description))

@@ -59,11 +59,15 @@ var subjects = []subject{
 	{"Organizations", []string{"organization", "label"}},
 	{"Storage", []string{
 		"bucket", "dbrp", "measurement_schema", "v1_database", "v1_retention_policy",
-		"v3_database", "v3_table", "v3_last_value_cache", "v3_distinct_value_cache", "v3_dedicated_database", "v3_dedicated_table",
+		"v3_database", "v3_table", "v3_last_value_cache", "v3_distinct_value_cache",
+		"v3_dedicated_database", "v3_dedicated_table",
 	}},
 	{"Users", []string{"user", "organization_member", "bucket_member", "v1_user", "v1_grant"}},
 	{"Templates", []string{"template_stack"}},
-	{"Processing", []string{"secret", "downsampling", "task", "script", "v1_downsampling", "v1_continuous_query", "v3_downsampling", "v3_plugin_file", "v3_trigger"}},
+	{"Processing", []string{
+		"secret", "downsampling", "task", "script", "v1_downsampling", "v1_continuous_query",
+		"v3_downsampling", "v3_plugin_file", "v3_trigger",
+	}},
 	{"Alerting", []string{"check", "notification_endpoint", "notification_rule"}},
 	{"Dashboards", []string{"variable", "dashboard"}},
 	{"Transfer", []string{"telegraf_config", "scraper", "remote_connection", "replication", "v1_subscription"}},

@@ -20,7 +20,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/provider/internal/offline"
 )
 
-type generator func(folder string, project workspace.Project, program *pcl.Program, localPackages map[string]string) error
+type generator func(folder string, project workspace.Project, program *pcl.Program, local map[string]string) error
 
 var generators = map[string]generator{
 	"python": func(folder string, project workspace.Project, program *pcl.Program, local map[string]string) error {
@@ -29,7 +29,10 @@ var generators = map[string]generator{
 	"typescript": func(folder string, project workspace.Project, program *pcl.Program, local map[string]string) error {
 		return nodejs.GenerateProject(folder, project, program, local, false, "nodejs")
 	},
-	"go": golang.GenerateProject, "csharp": dotnet.GenerateProject, "java": java.GenerateProject, "yaml": yaml.GenerateProject,
+	"go":     golang.GenerateProject,
+	"csharp": dotnet.GenerateProject,
+	"java":   java.GenerateProject,
+	"yaml":   yaml.GenerateProject,
 }
 
 // Languages lists what Generate takes.

@@ -27,12 +27,15 @@ func choicesOf(ctx context.Context, p framework.Provider) (choices []choice) {
 		r := newResource()
 		r.Metadata(ctx, resource.MetadataRequest{ProviderTypeName: provider.Name}, &metadata)
 		r.Schema(ctx, resource.SchemaRequest{}, &described)
-		choices = append(choices, choicesAmong([]string{metadata.TypeName}, described.Schema.Attributes, described.Schema.Blocks)...)
+		found := choicesAmong([]string{metadata.TypeName}, described.Schema.Attributes, described.Schema.Blocks)
+		choices = append(choices, found...)
 	}
 	return choices
 }
 
-func choicesAmong(path []string, attributes map[string]schema.Attribute, blocks map[string]schema.Block) (choices []choice) {
+func choicesAmong(
+	path []string, attributes map[string]schema.Attribute, blocks map[string]schema.Block,
+) (choices []choice) {
 	for name, attribute := range attributes {
 		choices = append(choices, choicesIn(append(slices.Clone(path), name), attribute)...)
 	}

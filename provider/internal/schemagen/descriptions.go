@@ -28,13 +28,17 @@ func describe(ctx context.Context, spec *schema.PackageSpec, bridged info.Provid
 	}
 	d := describer{types: spec.Types}
 
-	for _, properties := range []map[string]schema.PropertySpec{spec.Config.Variables, spec.Provider.InputProperties, spec.Provider.Properties} {
+	for _, properties := range []map[string]schema.PropertySpec{
+		spec.Config.Variables, spec.Provider.InputProperties, spec.Provider.Properties,
+	} {
 		d.properties(properties, bridged.P.Schema(), nil)
 	}
 	for name, mapping := range bridged.Resources {
 		resource := spec.Resources[string(mapping.Tok)]
 		resource.Description = respellMarkdown(framework.ResourceSchemas[name].Block.Description)
-		for _, properties := range []map[string]schema.PropertySpec{resource.Properties, resource.InputProperties, resource.StateInputs.Properties} {
+		for _, properties := range []map[string]schema.PropertySpec{
+			resource.Properties, resource.InputProperties, resource.StateInputs.Properties,
+		} {
 			d.properties(properties, bridged.P.ResourcesMap().Get(name).Schema(), nil)
 		}
 		if resource.ListInputs != nil {
@@ -115,7 +119,9 @@ type describer struct {
 	types map[string]schema.ComplexTypeSpec
 }
 
-func (d describer) properties(properties map[string]schema.PropertySpec, attributes tfshim.SchemaMap, twins []tfshim.SchemaMap) {
+func (d describer) properties(
+	properties map[string]schema.PropertySpec, attributes tfshim.SchemaMap, twins []tfshim.SchemaMap,
+) {
 	for name, attribute := range attributes.Range {
 		property, found := properties[names.Property(name)]
 		if !found {

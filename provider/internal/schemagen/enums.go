@@ -20,14 +20,16 @@ func addEnums(spec *schema.PackageSpec, choices []choice) error {
 		if at < 0 {
 			return fmt.Errorf("%s has fixed values but no enum: name one in schemagen's enum_names.go", input)
 		}
-		token, declared := enumNames[at].declare(c.values)
-		if other, found := spec.Types[token]; found && !reflect.DeepEqual(other, declared) {
+		token, enumType := enumNames[at].typeSpec(c.values)
+		if other, found := spec.Types[token]; found && !reflect.DeepEqual(other, enumType) {
 			return fmt.Errorf("%s has other values than the rest of %s: give it an enum of its own", input, token)
 		}
-		spec.Types[token] = declared
+		spec.Types[token] = enumType
 
 		resource := spec.Resources[names.ResourceToken(c.path[0])]
-		for _, properties := range []map[string]schema.PropertySpec{resource.InputProperties, resource.StateInputs.Properties} {
+		for _, properties := range []map[string]schema.PropertySpec{
+			resource.InputProperties, resource.StateInputs.Properties,
+		} {
 			for _, attribute := range c.path[1 : len(c.path)-1] {
 				properties = objectIn(spec.Types, properties[names.Property(attribute)].TypeSpec)
 			}
@@ -50,12 +52,12 @@ func (e enum) covers(input string) bool {
 	})
 }
 
-func (e enum) declare(values []string) (token string, declared schema.ComplexTypeSpec) {
-	declared.Type, declared.Description = "string", e.description
+func (e enum) typeSpec(values []string) (token string, enumType schema.ComplexTypeSpec) {
+	enumType.Type, enumType.Description = "string", e.description
 	for _, value := range values {
-		declared.Enum = append(declared.Enum, schema.EnumValueSpec{Name: memberName(value), Value: value})
+		enumType.Enum = append(enumType.Enum, schema.EnumValueSpec{Name: memberName(value), Value: value})
 	}
-	return names.Package + ":" + e.module + "/" + e.name + ":" + e.name, declared
+	return names.Package + ":" + e.module + "/" + e.name + ":" + e.name, enumType
 }
 
 // memberName turns CRIT into Crit, and notificationRules into NotificationRules.

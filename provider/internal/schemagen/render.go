@@ -48,11 +48,13 @@ type renderer struct {
 	sdkNames *strings.Replacer
 }
 
-func newRenderer(spec schema.PackageSpec) (r renderer, err error) {
-	if r.loader, err = offline.Bind(spec); err == nil {
-		r.sdkNames, err = offline.SDKNames(spec)
+func newRenderer(spec schema.PackageSpec) (renderer, error) {
+	loader, err := offline.Bind(spec)
+	if err != nil {
+		return renderer{}, err
 	}
-	return r, err
+	sdkNames, err := offline.SDKNames(spec)
+	return renderer{loader, sdkNames}, err
 }
 
 func (r renderer) render(folder string) ([]snippet, error) {
@@ -85,7 +87,8 @@ func (r renderer) translate(folder string, g generator) (code string, err error)
 	}
 	// Java's generator calls the form of a function that returns an output, but reads it as one only if it is bound so.
 	if source := program.Source()["program.pp"]; g.language == "java" && strings.Contains(source, "invoke(") {
-		if program, err = r.loader.Program([]byte(source)); err != nil {
+		program, err = r.loader.Program([]byte(source))
+		if err != nil {
 			return "", err
 		}
 	}

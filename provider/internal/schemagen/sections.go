@@ -18,13 +18,16 @@ import (
 const importOpening = "Import by "
 
 // addExamplesAndImports lays each description out as the Registry expects: text, example, import.
-func addExamplesAndImports(spec *schema.PackageSpec, bridged info.Provider, examplesFolder string, warnings io.Writer) error {
+func addExamplesAndImports(
+	spec *schema.PackageSpec, bridged info.Provider, examplesFolder string, warnings io.Writer,
+) error {
 	renderer, err := newRenderer(*spec)
 	if err != nil {
 		return err
 	}
 	withExample := func(text, sort, name string) string {
-		snippets, err := renderer.render(filepath.Join(examplesFolder, sort, strings.TrimPrefix(name, provider.Name+"_")))
+		folder := filepath.Join(examplesFolder, sort, strings.TrimPrefix(name, provider.Name+"_"))
+		snippets, err := renderer.render(folder)
 		if err != nil {
 			_, _ = fmt.Fprintf(warnings, "warning: %s has no example in the schema: %v\n", name, err)
 			return strings.TrimSpace(text)

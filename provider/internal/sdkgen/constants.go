@@ -22,9 +22,10 @@ type constants struct {
 var csharpConstants = constants{
 	head:        regexp.MustCompile(`(?s)^.*?\nnamespace [\w.]+\n\{`),
 	declaration: regexp.MustCompile(`\[EnumType\]\s+public readonly struct (\w+)`),
-	class:       "\n    /// <summary>\n    /// %[2]s\n    /// </summary>\n    public static class %[1]s\n    {\n%[3]s    }\n",
-	member:      "        public const string %s = %q;\n",
-	tail:        "}\n",
+	class: "\n    /// <summary>\n    /// %[2]s\n    /// </summary>\n" +
+		"    public static class %[1]s\n    {\n%[3]s    }\n",
+	member: "        public const string %s = %q;\n",
+	tail:   "}\n",
 }
 
 var javaConstants = constants{
@@ -36,8 +37,8 @@ var javaConstants = constants{
 
 func (c constants) replaceEnums(generated files, pkg *schema.Package) error {
 	classes := map[string]string{}
-	for _, declared := range pkg.Types {
-		if enum, is := declared.(*schema.EnumType); is {
+	for _, typ := range pkg.Types {
+		if enum, is := typ.(*schema.EnumType); is {
 			name := enum.Token[strings.LastIndex(enum.Token, ":")+1:]
 			classes[name] = c.classOf(name, enum)
 		}

@@ -40,10 +40,12 @@ func generateJava(pkg *schema.Package, _ sources) (files, error) {
 		Resource: true, Name: pkg.Name, Version: pkg.Version.String(), Server: pkg.PluginDownloadURL,
 	}
 	resources := "src/main/resources/" + strings.ReplaceAll(group, ".", "/") + "/" + pkg.Name
-	if generated[resources+"/plugin.json"], err = descriptor.JSON(); err != nil {
+	generated[resources+"/plugin.json"], err = descriptor.JSON()
+	if err != nil {
 		return nil, err
 	}
-	if generated["pom.xml"], err = pom(pkg, group, info.Dependencies); err != nil {
+	generated["pom.xml"], err = pom(pkg, group, info.Dependencies)
+	if err != nil {
 		return nil, err
 	}
 	return generated, nil

@@ -91,7 +91,8 @@ func generate(src sources) (files, error) {
 		}
 		if language.folder != "go" {
 			generated["LICENSE"] = src.license
-			generated["go.mod"] = []byte("// Keeps this folder out of the Go SDK's module.\nmodule not-go/" + language.folder + "\n")
+			generated["go.mod"] = []byte("// Keeps this folder out of the Go SDK's module.\n" +
+				"module not-go/" + language.folder + "\n")
 		}
 		for name, content := range generated {
 			all[language.folder+"/"+name] = content

@@ -53,7 +53,8 @@ func TestNewMajorVersionNeedsNewGoModulePath(t *testing.T) {
 func TestSyncFolder(t *testing.T) {
 	folder := t.TempDir()
 	require.NoError(t, syncFolder(folder, files{
-		"same": []byte("1"), "a/changed": []byte("1"), "a/dropped": []byte("1"), "b/c/dropped": []byte("1"), "kept": []byte("1"),
+		"same": []byte("1"), "a/changed": []byte("1"), "a/dropped": []byte("1"),
+		"b/c/dropped": []byte("1"), "kept": []byte("1"),
 	}))
 	past := time.Unix(1_000_000_000, 0)
 	require.NoError(t, os.Chtimes(filepath.Join(folder, "same"), past, past))
