@@ -52,8 +52,17 @@ linters:
         dedicated-stands-alone:
           files: ["**/internal/dedicated/**", "!$test"]
           deny: [*v1, *v2, *v3, *provider]
+        check-needs-no-bridge:
+          files: ["**/internal/pulumistate/**", "**/internal/names/**"]
+          deny:
+            - pkg: github.com/pulumi/pulumi-terraform-bridge
+              desc: it would triple the size of influxdb-check
         plugin-starts-quickly:
-          files: ["${base-path}/provider/*.go", "**/cmd/pulumi-resource-influxdb/*.go", "!$test"]
+          files:
+            - "${base-path}/provider/*.go"
+            - "**/internal/middleware/*.go"
+            - "**/cmd/pulumi-resource-influxdb/*.go"
+            - "!$test"
           deny:
             - pkg: github.com/seriesops/pulumi-influxdb/provider/internal/schemagen
               desc: the program generators would slow the plugin's start
