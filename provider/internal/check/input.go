@@ -38,7 +38,7 @@ func readPlan(stdin io.Reader) (plan, error) {
 	switch {
 	case has("format_version") && (has("planned_values") || has("resource_changes")):
 		if !knownFormat.Match(top["format_version"]) {
-			return plan{}, notAPlan("the plan's format_version is neither 0 nor 1, so it may need a newer influxdb-check")
+			return plan{}, notAPlan("the plan's format_version is not 0 or 1, and needs a newer influxdb-check")
 		}
 		return decode(text, terraformPlan.convert)
 	case has("steps") || has("changeSummary") || has("duration") || has("diagnostics") && !has("format_version"):
@@ -56,9 +56,9 @@ func readText(input io.Reader) ([]byte, error) {
 	if err != nil || len(start) < large {
 		return start, err
 	}
+	debug.FreeOSMemory()
 	text := make([]byte, mostInput+1)
 	copy(text, start)
-	debug.FreeOSMemory()
 	rest, err := io.ReadFull(input, text[large:])
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil
@@ -108,7 +108,8 @@ func whyUnreadable(text []byte) string {
 	case bytes.IndexByte(text, 0) >= 0:
 		return "the input is not UTF-8, nor UTF-16 with a byte-order mark"
 	case text[0] != '{':
-		return "the input does not start with a JSON object, so it may be text for people, or have messages mixed in by 2>&1"
+		return "the input does not start with a JSON object, " +
+			"so it may be text for people, or have messages mixed in by 2>&1"
 	}
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(ignored)))
 	switch {

@@ -66,7 +66,8 @@ func (p plan) resolve(names []string, notices io.Writer) (map[string]bool, error
 		case 1:
 			allowed[meant[0]] = true
 		default:
-			return nil, fmt.Errorf("--allow %q could mean several resources: give one of %s", name, strings.Join(meant, ", "))
+			return nil, fmt.Errorf("--allow %q could mean several resources: give one of %s",
+				name, strings.Join(meant, ", "))
 		}
 	}
 	return allowed, nil

@@ -12,7 +12,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
 )
 
-var formats = map[string]func(io.Writer, []verdict) error{"text": writeText, "markdown": writeMarkdown, "json": writeJSON}
+var formats = map[string]func(io.Writer, []verdict) error{
+	"text":     writeText,
+	"markdown": writeMarkdown,
+	"json":     writeJSON,
+}
 
 func (v verdict) label() string {
 	if v.allowed {

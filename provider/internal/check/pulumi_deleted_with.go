@@ -7,8 +7,9 @@ type moment int
 
 const (
 	never moment = iota
-	// beforeSuccessor is for a replacement that deletes first, and withDependency for what the engine deletes before that.
+	// beforeSuccessor is for a replacement that deletes first.
 	beforeSuccessor
+	// withDependency is for what depends on such a replacement, and is deleted before it.
 	withDependency
 	atTheEnd
 )

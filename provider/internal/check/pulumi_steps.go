@@ -11,7 +11,8 @@ import (
 // One resource may have several steps in a preview, and one step may be about two objects. The forms are those of the
 // engine's step generator, in github.com/pulumi/pulumi/pkg/resource/deploy.
 
-// operation is what a run does with one object. It has an OldState unless it creates, and a NewState if it writes.
+// operation is what a run does with one object. It has an OldState unless it creates.
+// A deletion has a NewState if the program still declares the resource, for another object.
 type operation struct {
 	pulumiStep
 	action review.Action
@@ -26,8 +27,6 @@ func (o operation) as(half review.Action) operation {
 	o.action = half
 	if half == review.Create {
 		o.OldState = nil
-	} else {
-		o.NewState = nil
 	}
 	return o
 }
@@ -119,7 +118,7 @@ func (p *plan) operationsOn(steps []pulumiStep, replaced map[storedObject]bool) 
 		case step.Op == "replace" && step.adopts():
 			adopted = append(adopted, step)
 			if !step.OldState.External {
-				operations = append(operations, operation{pulumiStep: step}.as(review.Delete))
+				operations = append(operations, operation{step, review.Delete})
 			}
 		case isOwn:
 			own = append(own, step)
@@ -128,6 +127,9 @@ func (p *plan) operationsOn(steps []pulumiStep, replaced map[storedObject]bool) 
 	if !isKnownSequence(steps, own, adopted) {
 		p.doubt(steps[0].URN, "sequence of steps", strings.Join(opsOf(steps), ", "))
 	}
+	for i := range operations {
+		operations[i].NewState = programOf(own, adopted)
+	}
 	switch {
 	case len(own) > 0:
 		return append(operations, own[len(own)-1].operation())
@@ -135,6 +137,18 @@ func (p *plan) operationsOn(steps []pulumiStep, replaced map[storedObject]bool) 
 		return append(operations, adopted[0].keeping())
 	}
 	return operations
+}
+
+// programOf has the inputs that the provider is shown for a resource. It is nil if the preview has none.
+func programOf(own, adopted []pulumiStep) *pulumiState {
+	switch {
+	case len(own) > 0:
+		return own[len(own)-1].NewState
+	case len(adopted) > 0 && !adopted[0].NewState.External:
+		// No update follows the import, so the program says the same.
+		return adopted[0].NewState
+	}
+	return nil
 }
 
 var ownActions = map[string]review.Action{

@@ -67,8 +67,12 @@ func TestEachSequenceOfStepsHasItsChanges(t *testing.T) {
 		{"same b", []pulumiStep{step("replace", external, imported)}},
 		{"create", []pulumiStep{step("replace", external, planned)}},
 		{"create", []pulumiStep{step("replace", &pulumiState{ID: "a", RetainOnDelete: true}, planned)}},
-		{"delete z, replace a", []pulumiStep{step("replace", outgoing, planned), step("delete-replaced", leftover, nil)}},
-		{"replace a", []pulumiStep{step("replace", aliased, planned), stepOf("delete-replaced", "former", aliased, nil)}},
+		{"delete z, replace a", []pulumiStep{
+			step("replace", outgoing, planned), step("delete-replaced", leftover, nil),
+		}},
+		{"replace a", []pulumiStep{
+			step("replace", aliased, planned), stepOf("delete-replaced", "former", aliased, nil),
+		}},
 		{"delete a", []pulumiStep{step("delete-replaced", stored, nil)}},
 		{"delete a", []pulumiStep{step("same", stored, planned), step("delete", stored, nil)}},
 		{"create", []pulumiStep{step("delete", stored, nil), step("create", nil, planned)}},

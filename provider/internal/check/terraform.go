@@ -94,7 +94,8 @@ func (r *terraformReader) add(c terraformChange, supposed bool) {
 	if !matters {
 		return
 	}
-	change := review.Change{Resource: c.Address, Type: c.Type, Action: action, Before: c.Change.Before, Supposed: supposed}
+	change := review.Change{Resource: c.Address, Type: c.Type, Action: action, Supposed: supposed}
+	change.Before = c.Change.Before
 	change.After, _ = markUnknown(c.Change.After, c.Change.AfterUnknown).(review.Values)
 	if block, configured := r.blocks[blockOf(c.Address)]; configured {
 		change.Provider, change.Omitted = r.providers[block.Provider], block.omits

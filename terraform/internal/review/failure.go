@@ -10,8 +10,8 @@ import (
 // Unplanned is all that can be said of some resources of a failed plan.
 const Unplanned = "The plan failed before it showed this resource's change."
 
-// explainFailure looks for the refusal that a failed plan does not tell of, among the resources that it left out. It tries
-// each as an update, and then as a replacement, which is refused whenever a deletion is.
+// explainFailure looks for the refusal that a failed plan does not tell of, among the resources that it left out.
+// It tries each as an update, and then as a replacement, which is refused whenever a deletion is.
 func (r *review) explainFailure(ctx context.Context, supposed []*item) {
 	for _, trial := range []struct {
 		action rules.Action

@@ -37,7 +37,8 @@ const (
 	ObjectGone rules.Code = "object-gone"
 )
 
-// Finding is one thing that a reviewer should know. Its Message has users' names in double quotes, and code in backticks.
+// Finding is one thing that a reviewer should know.
+// Its Message has users' names in double quotes, and code in backticks.
 type Finding struct {
 	Kind Kind
 	// Code is the one that the engine's own message has for the same cause.

@@ -28,7 +28,9 @@ func (r *review) checkMinRetentions(ctx context.Context, it *item) {
 }
 
 // leftShort judges an object that the plan makes or changes by what it will be.
-func (r *review) leftShort(ctx context.Context, it *item, kind crud.Kind, change rules.RetentionChange) (short []string) {
+func (r *review) leftShort(
+	ctx context.Context, it *item, kind crud.Kind, change rules.RetentionChange,
+) (short []string) {
 	index, err := it.visibleDependents(ctx, kind)
 	if err != nil {
 		it.doubt("whether any `"+kind.TypeName()+"` needs the longer retention", rules.Inconclusive(err))

@@ -1,6 +1,6 @@
 // Package review says what a plan that an engine has made would cost, and only reads. The verdict on each
-// step is that of package rules. This one adds what takes a plan file: its servers, its hidden values, a plan that failed,
-// renames, and dependents outside the plan.
+// step is that of package rules. This one adds what takes a plan file: its servers, its hidden values,
+// a plan that failed, renames, and dependents outside the plan.
 package review
 
 import (
@@ -44,6 +44,7 @@ type Change struct {
 	// Provider is nil if the plan does not say which one it is.
 	Provider *Provider
 	// Before is the state. After is the program's inputs under Pulumi, and the planned state under Terraform.
+	// A deletion has After if the resource stays in the program, with another object.
 	Before, After Values
 	// Unchanged, if set, tells whether an attribute that After hides is as before.
 	Unchanged func(attribute string) bool
@@ -59,6 +60,7 @@ type Change struct {
 	Incidental bool
 	// CreatesFirst tells that a replacement's new object is made while the old one exists.
 	CreatesFirst bool
-	// Supposed marks a resource that an Unusable plan failed to show. It is given as an update, to what is known of its program.
+	// Supposed marks a resource that an Unusable plan failed to show.
+	// It is given as an update, to what is known of its program.
 	Supposed bool
 }

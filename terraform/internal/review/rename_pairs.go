@@ -115,7 +115,9 @@ func (p pairing) alike(old, it *item) bool {
 		return true
 	}
 	dropped := func(link rules.Link) bool {
-		kept := slices.ContainsFunc(it.planned.Links, func(other rules.Link) bool { return other.Target == link.Target })
+		kept := slices.ContainsFunc(it.planned.Links, func(other rules.Link) bool {
+			return other.Target == link.Target
+		})
 		return !link.Within && !link.Optional && !kept && !isRenamed(link)
 	}
 	return covers(old.Prior, it.proposal.Config) && !slices.ContainsFunc(old.live.Links, dropped)

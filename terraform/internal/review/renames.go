@@ -49,7 +49,8 @@ func (it *item) follows(renamedAs map[place]*item) *item {
 		return nil
 	}
 	for _, link := range it.live.Links {
-		if renamed := renamedAs[it.at(link.Target)]; renamed != nil && !it.proposal.Config[link.Attribute].IsFullyKnown() {
+		renamed := renamedAs[it.at(link.Target)]
+		if renamed != nil && !it.proposal.Config[link.Attribute].IsFullyKnown() {
 			return renamed
 		}
 	}

@@ -60,7 +60,8 @@ func (it *item) deletes() bool {
 
 // calling is the context in which the item's kind knows what the engine would tell it.
 func (it *item) calling(ctx context.Context) context.Context {
-	return caller.With(ctx, &caller.Call{Resource: it.Resource, Declared: it.Declared, Ignored: it.Ignored, Run: it.server.run})
+	call := &caller.Call{Resource: it.Resource, Declared: it.Declared, Ignored: it.Ignored, Run: it.server.run}
+	return caller.With(ctx, call)
 }
 
 type review struct {
@@ -164,7 +165,8 @@ const whatItDoes = "what this change does"
 func (r *review) foresee(ctx context.Context, it *item) {
 	if it.kind == nil {
 		it.doubt(whatItDoes, withCode(UnknownStep,
-			errors.New("this version of the command does not know its type, so use the one that came with the provider")))
+			errors.New("this version of the command does not know its type, "+
+				"so use the one that came with the provider")))
 		return
 	}
 	s, err := r.serverOf(ctx, it)
@@ -190,11 +192,13 @@ func (r *review) foresee(ctx context.Context, it *item) {
 	}
 	if forecast.Step == nil {
 		if it.Action == rules.Update {
-			it.doubt(whatItDoes, withCode(ObjectGone, errors.New("the server does not have the object; "+rules.RefreshIfDeleted)))
+			it.doubt(whatItDoes, withCode(ObjectGone,
+				errors.New("the server does not have the object; "+rules.RefreshIfDeleted)))
 		}
 		return
 	}
-	it.Forecast, it.live, it.planned = forecast, it.kind.Profile(ctx, forecast.Live), it.kind.Profile(ctx, forecast.Plan)
+	it.Forecast = forecast
+	it.live, it.planned = it.kind.Profile(ctx, forecast.Live), it.kind.Profile(ctx, forecast.Plan)
 	r.hide(slices.Concat(
 		it.kind.Secrets(ctx, forecast.Live), it.kind.Secrets(ctx, forecast.Plan), hiddenIn(it.proposal.Prior, it.Live),
 	)...)

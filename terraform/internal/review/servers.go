@@ -108,7 +108,8 @@ func (r *review) settingsOf(ctx context.Context, p *Provider) (in settings.Input
 	case addressOf(given) == addressOf(own) || sole && addressOf(given) == "":
 		return overlaid(own, given), false, nil
 	case hides(accessSettings):
-		return own, false, fmt.Errorf("the plan hides its credentials. Run again with `--url` %q and credentials for that server", own.URL)
+		return own, false, fmt.Errorf("the plan hides its credentials. "+
+			"Run again with `--url` %q and credentials for that server", own.URL)
 	}
 	return overlaid(own, settings.Input{RequestTimeout: given.RequestTimeout, MaxRetries: given.MaxRetries}), false, nil
 }
@@ -134,9 +135,12 @@ func overlaid(base, top settings.Input) settings.Input {
 	}
 	top.Org = cmp.Or(top.Org, base.Org)
 	top.AccountID, top.ClusterID = cmp.Or(top.AccountID, base.AccountID), cmp.Or(top.ClusterID, base.ClusterID)
-	top.CACertificate, top.InsecureSkipVerify = cmp.Or(top.CACertificate, base.CACertificate), top.InsecureSkipVerify || base.InsecureSkipVerify
-	top.ClientCertificate, top.ClientKey = cmp.Or(top.ClientCertificate, base.ClientCertificate), cmp.Or(top.ClientKey, base.ClientKey)
-	top.RequestTimeout, top.MaxRetries = cmp.Or(top.RequestTimeout, base.RequestTimeout), cmp.Or(top.MaxRetries, base.MaxRetries)
+	top.CACertificate = cmp.Or(top.CACertificate, base.CACertificate)
+	top.InsecureSkipVerify = top.InsecureSkipVerify || base.InsecureSkipVerify
+	top.ClientCertificate = cmp.Or(top.ClientCertificate, base.ClientCertificate)
+	top.ClientKey = cmp.Or(top.ClientKey, base.ClientKey)
+	top.RequestTimeout = cmp.Or(top.RequestTimeout, base.RequestTimeout)
+	top.MaxRetries = cmp.Or(top.MaxRetries, base.MaxRetries)
 	headers := map[string]string{}
 	maps.Copy(headers, base.Headers)
 	maps.Copy(headers, top.Headers)
@@ -159,7 +163,8 @@ func (s *server) serves(kind crud.Kind) error {
 		err = kind.Suits(identity)
 	}
 	if err == nil && kind.Major() != identity.Major {
-		err = errors.New("the server has another API: only Cloud Dedicated's resources go with `--account-id`, and they need it")
+		err = errors.New("the server has another API: " +
+			"only Cloud Dedicated's resources go with `--account-id`, and they need it")
 	}
 	return err
 }
@@ -168,7 +173,8 @@ var errWhichServer = errors.New("the plan does not say which server its provider
 	"and its state does not prove that it is this one. If the plan has one provider, name the server with `--url`. " +
 	"Under Pulumi, `--show-sames` adds the providers to the preview; Terraform shows only constant settings")
 
-// serverOf looks for the object where Terraform no longer tells the provider, as for a resource that left the configuration.
+// serverOf looks for the object where Terraform no longer tells the provider,
+// as for a resource that left the configuration.
 func (r *review) serverOf(ctx context.Context, it *item) (*server, error) {
 	if it.Provider != nil {
 		return r.servers[it.Provider], nil
@@ -184,7 +190,8 @@ func (r *review) serverOf(ctx context.Context, it *item) (*server, error) {
 			case err == nil && it.kind.Is(crud.HasServerID):
 				return s, nil
 			case err == nil && holder != nil:
-				return nil, errors.New("the plan does not say which provider it has, and the servers of several hold such an object")
+				return nil, errors.New("the plan does not say which provider it has, " +
+					"and the servers of several hold such an object")
 			case err == nil:
 				holder = s
 			case !errors.Is(err, influx.ErrNotFound):
@@ -193,7 +200,8 @@ func (r *review) serverOf(ctx context.Context, it *item) (*server, error) {
 		}
 	}
 	if holder == nil || doubt != nil {
-		return nil, fmt.Errorf("the plan does not say which provider it has, and %w", cmp.Or(doubt, errors.New("no server in the plan holds it")))
+		return nil, fmt.Errorf("the plan does not say which provider it has, and %w",
+			cmp.Or(doubt, errors.New("no server in the plan holds it")))
 	}
 	return holder, nil
 }

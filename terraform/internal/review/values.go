@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
@@ -22,6 +24,11 @@ func proposalOf(engine dialect.Engine, kind crud.Kind, change Change) crud.Propo
 		Private:      change.Private,
 		CreatesFirst: change.CreatesFirst,
 		Incidental:   change.Incidental,
+	}
+	if change.Action == rules.Delete && change.After != nil && p.Prior.True(rules.ForceDestroy) {
+		// A deletion has no plan of its own, so consent that the program has withdrawn is taken out of its state.
+		wanted := change.After[engine.Word(rules.ForceDestroy)]
+		p.Prior[rules.ForceDestroy] = object.Typed(engine.Word, tftypes.Bool, wanted)
 	}
 	if change.Action == rules.Keep || change.Action == rules.Delete {
 		return p

@@ -87,7 +87,8 @@ func (it *item) whyRefused(ctx context.Context) string {
 }
 
 func (r *review) explainRefusal(ctx context.Context, it *item) {
-	it.find(WillBeRefused, it.refusal.Code, "%s will be refused: %s%s", it.doing(), it.whyRefused(ctx), r.goneBefore(it))
+	it.find(WillBeRefused, it.refusal.Code, "%s will be refused: %s%s",
+		it.doing(), it.whyRefused(ctx), r.goneBefore(it))
 }
 
 // goneBefore names the deletions that an engine makes first, because their objects depend on the refused one.
