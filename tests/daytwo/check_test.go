@@ -146,9 +146,10 @@ func TestCheckSeesRenamesAndRefusals(t *testing.T) {
 		r.edit(bucket, home).up().succeeds()
 		home = home.importing("")
 
-		renamed := r.edit(bucket.named("signals"), home).check()
-		renamed.says("looks-like-a-rename signals", s.either(`aliases: ["urn:pulumi:test::test::influxdb:index/bucket:Bucket::raw"]`, "from = influxdb_bucket.raw"))
-		renamed.says("will-be-refused signals", s.either("Pulumi deletes last", "in a race with the deletion"))
+		alias := s.either(`aliases: ["urn:pulumi:test::test::influxdb:index/bucket:Bucket::raw"]`, "from = influxdb_bucket.raw")
+		r.edit(bucket.named("signals"), home).check().findsRenames("signals").
+			says("looks-like-a-rename signals", alias, s.either("already exists", "in a race with the deletion")).
+			hasCode("looks-like-a-rename signals", "key-taken")
 		r.edit(bucket.movedTo("signals"), home).check().isSilent()
 
 		if s.stack != nil {
@@ -158,11 +159,60 @@ func TestCheckSeesRenamesAndRefusals(t *testing.T) {
 			r.edit(bucket.named("signals").importing(s.id("raw")), home).check().isSilent()
 		}
 
+		const awkward = "`force_destroy`"
 		r.server.CreateBucket(r.server.OrgID, "taken")
-		r.edit(bucket, home, s.inOrg("bucket", "second", `name: "taken"`)).check().finds(harmful, "will-be-refused second").says("will-be-refused second", "import")
+		r.server.CreateBucket(r.server.OrgID, awkward)
+		endpoint := r.server.Call(http.MethodPost, "/api/v2/notificationEndpoints", object{
+			"orgID": r.server.CreateOrg("other"), "name": "pager", "status": "active",
+			"type": "http", "method": "POST", "authMethod": "none", "url": r.server.URL,
+		})
+		rule := s.inOrg("notification_rule", "alerts", `name: "alerts"; every: "1m"; endpoint_id: %q`, endpoint.Get("id").Str).
+			with(`status_rules: [{current_level: "CRIT"}]`)
+		r.edit(bucket, home, s.inOrg("bucket", "second", "name: %q", awkward), rule).check().
+			finds(harmful, "will-be-refused second", "will-be-refused alerts").
+			says("will-be-refused second", "import", awkward).
+			hasCode("will-be-refused alerts", "other-organization")
 		r.edit(bucket.with(`name: "taken"`), home).check().finds(harmful, "will-be-refused raw").says("will-be-refused raw", "taken")
 		// Terraform plans a deletion, so there the plan itself fails, and leaves the organization out.
 		r.edit().check().says("will-be-refused home", "lock itself out")
+	})
+}
+
+func TestCheckGivesEachRenameOneFinding(t *testing.T) {
+	t.Run("InfluxDB 1", func(t *testing.T) {
+		underBothEngines(t, func(t *testing.T, s *story) {
+			r := s.reviewOn(testserver.InfluxDB1(t))
+			program := func(suffix string) []resource {
+				policy := declare("v1_retention_policy", "", `database: "${plant%s.name}"`, suffix)
+				return []resource{
+					declare("v1_database", "plant"+suffix, `name: "plant"`),
+					policy.named("raw" + suffix).with(`name: "raw"`),
+					policy.named("hourly" + suffix).with(`name: "hourly"`),
+				}
+			}
+			r.edit(program("")...).up().succeeds()
+			autogen := declare("v1_retention_policy", "autogen", `database: "plant"; name: "autogen"`)
+			r.edit(append(program(""), autogen)...).check().isSilent()
+
+			r.server.WritePointV1("plant", "raw", time.Now())
+			r.edit(program("2")...).check().findsRenames("plant2", "raw2", "hourly2")
+		})
+	})
+	t.Run("InfluxDB 2", func(t *testing.T) {
+		underBothEngines(t, func(t *testing.T, s *story) {
+			r := s.reviewOn(testserver.InfluxDB2(t))
+			program := func(suffix string) []resource {
+				inOrg := fmt.Sprintf(`org_id: "${iot%s.id}"`, suffix)
+				return []resource{
+					declare("organization", "iot"+suffix, `name: "iot"`),
+					declare("bucket", "raw"+suffix, `%s; name: "raw"`, inOrg),
+					declare("authorization", "sensors"+suffix, `%s; write_bucket_ids: ["${raw%s.id}"]`, inOrg, suffix),
+				}
+			}
+			r.edit(program("")...).up().succeeds()
+			r.server.WritePoint(s.id("iot"), s.id("raw"), time.Now())
+			r.edit(program("2")...).check().findsRenames("iot2", "raw2", "sensors2")
+		})
 	})
 }
 
@@ -173,7 +223,8 @@ func TestCheckRefusesNoReferenceThatThePlanMayMeet(t *testing.T) {
 		r.edit(query).check().finds(harmful, "will-be-refused hourly").says("will-be-refused hourly", "plant", "does not exist")
 		// A new user's ID is unknown in a plan.
 		user := declare("v1_user", "owner", `name: "plant"; password: "correct horse"`)
-		r.edit(user, declare("v1_database", "plant", `name: "${owner.id}"`), query).check().finds(warned, "not-checked plant")
+		r.edit(user, declare("v1_database", "plant", `name: "${owner.id}"`), query).check().
+			finds(warned, "not-checked plant", "not-checked hourly")
 		if s.workspace != nil {
 			// The default provider reaches the same server through a proxy.
 			query.using = ""

@@ -81,6 +81,6 @@ func TestCheckKnowsTheDefaultOrganization(t *testing.T) {
 		r.edit(bucket).check().isSilent()
 		r.up().succeeds()
 		r.edit(bucket.with(`description: "new"`)).check().isSilent()
-		r.edit(declare("bucket", "renamed", `name: "raw"`)).check().finds(harmful, "looks-like-a-rename renamed", "will-be-refused renamed")
+		r.edit(declare("bucket", "renamed", `name: "raw"`)).check().findsRenames("renamed")
 	})
 }

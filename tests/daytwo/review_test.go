@@ -71,18 +71,23 @@ func (r reviewer) checkPlan(plan string, arguments ...string) review {
 type review struct {
 	terraformtest.Checked
 	t *testing.T
-	// messages are by "kind name", with the resource's logical name.
+	// messages and findings are by "kind name", with the resource's logical name.
 	messages map[string]string
+	findings map[string][]gjson.Result
 }
 
 var lastName = regexp.MustCompile(`\w*$`)
 
 func reviewOf(t *testing.T, plan string, env map[string]string, arguments ...string) review {
 	t.Helper()
-	found := review{terraformtest.Check(t, plan, env, append([]string{"--format", "json"}, arguments...)...), t, map[string]string{}}
+	checked := terraformtest.Check(t, plan, env, append([]string{"--format", "json"}, arguments...)...)
+	found := review{checked, t, map[string]string{}, map[string][]gjson.Result{}}
 	require.True(t, gjson.Get(found.Stdout, "findings").IsArray(), "%s\n%s", found.Stderr, plan)
 	for _, finding := range gjson.Get(found.Stdout, "findings").Array() {
-		found.messages[strings.TrimSpace(finding.Get("kind").Str+" "+lastName.FindString(finding.Get("resource").Str))] += finding.Get("message").Str + "\n"
+		key := strings.TrimSpace(finding.Get("kind").Str + " " + lastName.FindString(finding.Get("resource").Str))
+		found.messages[key] += finding.Get("message").Str + "\n"
+		found.findings[key] = append(found.findings[key], finding)
+		assert.NotEmpty(t, finding.Get("code").Str, finding.Raw)
 	}
 	return found
 }
@@ -107,6 +112,33 @@ func (r review) says(finding string, fragments ...string) review {
 		assert.Contains(r.t, r.messages[finding], fragment, r.Stdout)
 	}
 	return r
+}
+
+// only requires one finding under a name.
+func (r review) only(finding string) gjson.Result {
+	r.t.Helper()
+	require.Len(r.t, r.findings[finding], 1, "%s in %s", finding, r.Stdout)
+	return r.findings[finding][0]
+}
+
+func (r review) hasCode(finding, code string) review {
+	r.t.Helper()
+	assert.Equal(r.t, code, r.only(finding).Get("code").Str, r.Stdout)
+	return r
+}
+
+// findsRenames requires one finding for each of the resources and no other, and no advice that would lose points.
+// The first resource is one whose name is taken.
+func (r review) findsRenames(names ...string) review {
+	r.t.Helper()
+	for _, name := range names {
+		r.only("looks-like-a-rename " + name)
+	}
+	assert.Equal(r.t, "will-be-refused", r.only("looks-like-a-rename "+names[0]).Get("causes.0").Str, r.Stdout)
+	// A plan that the provider has refused is also said to be incomplete.
+	assert.Len(r.t, r.findings, len(names)+min(1, len(r.findings["not-checked"])), r.Stdout)
+	assert.Equal(r.t, harmful, r.Status)
+	return r.omits(forceDestroyVariable, "force_destroy", "forceDestroy")
 }
 
 func (r review) omits(fragments ...string) review {
