@@ -2,39 +2,12 @@ package rules
 
 import (
 	"context"
-	"fmt"
-
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 )
 
-const (
-	// HiddenShortening: a retention was raised by hand, so the step would expire points that the plan does not show.
-	HiddenShortening Code = "hidden-shortening"
-	// RetentionShortens: a retention gets shorter, and older points are deleted.
-	RetentionShortens Code = "retention-shortens"
-)
+// RetentionShortens: a retention gets shorter, and older points are deleted.
+const RetentionShortens Code = "retention-shortens"
 
-// shorteningIsShown refuses a shortening that the plan does not show as one.
-func shorteningIsShown(ctx context.Context, step *Step, _ *Run) ([]Finding, error) {
-	changes, err := step.Shortenings(ctx)
-	for _, change := range changes {
-		if duration.Shortens(change.Stored, change.Wanted) {
-			continue
-		}
-		return found(Finding{
-			Code: HiddenShortening,
-			Message: fmt.Sprintf("the retention of %q is %s on the server, but %s in state, "+
-				"so setting it to %s would expire points that the plan does not show. Nothing was changed",
-				change.Name, duration.FormatRetention(change.Live), duration.FormatRetention(change.Stored),
-				duration.FormatRetention(change.Wanted)),
-			Remedy: "To see the shortening, refresh: " + dialect.RemediesOf(step.Engine).Refresh,
-		})
-	}
-	return nil, err
-}
-
-// announceShortening warns of each, without asking whether there are such old points.
+// announceShortening warns of each shorter retention, without asking whether there are such old points.
 func announceShortening(ctx context.Context, step *Step, _ *Run) ([]Finding, error) {
 	changes, err := step.Shortenings(ctx)
 	var findings []Finding
