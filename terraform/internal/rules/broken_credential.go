@@ -29,13 +29,13 @@ func reportBrokenCredential(ctx context.Context, step *Step, run *Run) ([]Findin
 		return nil, err
 	}
 	c := credential{ctx: ctx, step: step, live: live}
-	deactivates, unknown := step.Deactivates()
+	deactivates, unknown := c.deactivates()
 	switch {
 	case step.Action == Delete:
 		return found(c.breaks(CredentialEnds, "is deleted, so its clients are refused"))
 	case step.Action == Replace:
 		return found(c.breaks(TokenChanges, "is replaced, so clients that hold the old one may be refused"))
-	case deactivates && !live.Inactive:
+	case deactivates:
 		return found(c.breaks(CredentialEnds, "is deactivated, so its clients are refused"))
 	}
 	findings, unseenRights := c.narrowed()
@@ -56,6 +56,14 @@ func (c credential) breaks(code Code, format string, arguments ...any) Finding {
 		message += ". It could " + DescribeRights(c.ctx, c.step, c.live, c.live.Permits())
 	}
 	return Finding{Code: code, Severity: Warn, Harm: BreaksCredential, Message: message}
+}
+
+// deactivates goes by the server and not by state, because an update also undoes an activation that was made by hand.
+func (c credential) deactivates() (bool, error) {
+	if c.live.Inactive {
+		return false, nil
+	}
+	return c.step.Plan.Inactive()
 }
 
 func (c credential) narrowed() ([]Finding, error) {

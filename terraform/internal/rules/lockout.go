@@ -13,7 +13,7 @@ func noLockout(ctx context.Context, step *Step, _ *Run) ([]Finding, error) {
 		return nil, nil
 	}
 	if !step.deletes() {
-		deactivates, err := step.Deactivates()
+		deactivates, err := step.deactivates()
 		if !deactivates {
 			return nil, err
 		}
@@ -30,8 +30,8 @@ func noLockout(ctx context.Context, step *Step, _ *Run) ([]Finding, error) {
 	})
 }
 
-// Deactivates tells whether the step is an update that switches a credential off.
-func (s *Step) Deactivates() (bool, error) {
+// deactivates tells whether the step is an update that switches a credential off.
+func (s *Step) deactivates() (bool, error) {
 	if s.Action != Update || s.Prior.Inactive {
 		return false, nil
 	}
