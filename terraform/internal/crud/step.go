@@ -26,6 +26,7 @@ func (o *operation[C, M]) step(ctx context.Context, action rules.Action, prior o
 			IssuesToken:   spec.Attrs.Named(Token) != "",
 			SignsIn:       spec.Attrs.Named(Password) != "",
 			HoldsOthers:   spec.Links.DeletesWith != nil || o.Is(Rotating),
+			Rotates:       o.Is(Rotating),
 			Consumes:      o.Is(Consuming),
 		},
 		Action:   action,

@@ -73,7 +73,7 @@ func (c credential) narrowed() ([]Finding, error) {
 			"retires its token %q, so clients that still hold that value are refused", id))
 	}
 	// Older tokens keep their rights for the overlap, so only their end breaks anything.
-	if c.step.Kind.HoldsOthers || c.step.Prior.Permits == nil {
+	if c.step.Kind.Rotates || c.step.Prior.Permits == nil {
 		return findings, nil
 	}
 	kept, unseen := c.step.Plan.Permits()

@@ -63,14 +63,14 @@ func (p Plan) shows(parts Parts) error {
 }
 
 // awaits tells whether an input is unknown because it names an object that the run is yet to make.
-func (u Unseen) awaits(run *Run) bool {
-	return !u.Secret && u.Feeds&LinksPart != 0 && run.mayMake(u.Ref.Kind)
+func (p Plan) awaits(input Unseen, run *Run) bool {
+	return !input.Secret && input.Feeds&LinksPart != 0 && run.mayMake(input.Ref.Kind, p.profile.Kind)
 }
 
 // Key is empty for a kind without one, and for a key within an object that the run is yet to make.
 func (p Plan) Key(run *Run) ([]string, error) {
 	for _, input := range p.unseen {
-		if input.Feeds&KeyPart != 0 && input.awaits(run) {
+		if input.Feeds&KeyPart != 0 && p.awaits(input, run) {
 			return nil, nil
 		}
 	}
@@ -80,7 +80,7 @@ func (p Plan) Key(run *Run) ([]string, error) {
 // Links returns those that the plan shows, also beside an error. A link to what the run is yet to make is left out.
 func (p Plan) Links(run *Run) ([]Link, error) {
 	for _, input := range p.unseen {
-		if input.Feeds&LinksPart != 0 && !input.awaits(run) {
+		if input.Feeds&LinksPart != 0 && !p.awaits(input, run) {
 			return p.profile.Links, NotShown(input.Attribute)
 		}
 	}
@@ -91,7 +91,7 @@ func (p Plan) Links(run *Run) ([]Link, error) {
 func (p Plan) awaitedLinks(run *Run) []Ref {
 	var refs []Ref
 	for _, input := range p.unseen {
-		if input.awaits(run) && input.Ref.Kind != "" {
+		if p.awaits(input, run) && input.Ref.Kind != "" {
 			refs = append(refs, input.Ref)
 		}
 	}

@@ -38,7 +38,7 @@ func (r *Run) Enter(step *Step) {
 		r.enterClaims(step)
 	}
 	if step.Action != Keep && step.Action != Delete {
-		r.makesOthers = r.makesOthers || step.Kind.HoldsOthers || step.Kind.Bootstrap
+		r.makesOthers = r.makesOthers || step.Kind.Bootstrap || step.Kind.HoldsOthers && !step.Kind.Rotates
 		r.retentions.enter(step)
 	}
 	if step.creates() && !step.Due {
@@ -82,13 +82,18 @@ func (r *Run) comesElsewhere(target Object) bool {
 	return slices.ContainsFunc(r.Elsewhere, func(other *Run) bool { return other.isComing(target) })
 }
 
-// mayMake tells whether an unknown value may be the ID or the name of a new object of a kind. An empty kind is any.
-func (r *Run) mayMake(kind string) bool {
+// mayMake tells whether an unknown value may be the ID or the name of a new object of a kind. An empty kind is any but
+// that of the object which has the value.
+func (r *Run) mayMake(kind, asking string) bool {
 	own := func(run *Run) bool {
 		run.mutex.Lock()
 		defer run.mutex.Unlock()
-		_, makes := run.making[kind]
-		return makes || run.makesOthers || kind == "" && len(run.making) > 0
+		for made := range run.making {
+			if made == kind || kind == "" && made != asking {
+				return true
+			}
+		}
+		return run.makesOthers
 	}
 	return own(r) || slices.ContainsFunc(r.Elsewhere, own)
 }

@@ -67,6 +67,8 @@ type Kind struct {
 	SignsIn bool
 	// HoldsOthers marks a kind whose objects contain those of other kinds, which an update may add or drop.
 	HoldsOthers bool
+	// Rotates marks a kind that holds tokens, of which the older ones keep their rights until they are retired.
+	Rotates bool
 	// Consumes marks a kind that works through the points of the stores that it names.
 	Consumes bool
 }
