@@ -111,7 +111,7 @@ func (k *kind[C, M]) needsOf(action rules.Action, d draft) []rules.Need {
 	if len(needs) > 0 || action == rules.Create && k.asksFirst() {
 		needs = slices.Insert(needs, 0, rules.Need{Check: k.Suits})
 	}
-	if action == rules.Create && k.spec.Needs.ToCreate != nil {
+	if action != rules.Update && k.spec.Needs.ToCreate != nil {
 		needs = append(needs, rules.Need{Check: k.spec.Needs.ToCreate})
 	}
 	return needs
