@@ -140,6 +140,17 @@ func (c *Connection) holderOfKey(ctx context.Context, kind Kind, key []string) (
 	return "", err
 }
 
+func (s *server[C, M]) Siblings(ctx context.Context) ([]string, error) {
+	return Share(s.o.connection, "IDs "+s.o.spec.Name, func() (ids []string, err error) {
+		gaps, err := s.o.Reader(s.o.connection, Import).Each(deciding(ctx), nil, func(found lookup.Found) {
+			if found.Skip == "" {
+				ids = append(ids, found.Text("id"))
+			}
+		})
+		return ids, Incomplete(gaps, err)
+	})
+}
+
 // Incomplete says why a listing may lack objects. One whose container is gone lacks none.
 func Incomplete(gaps []string, err error) error {
 	switch {

@@ -28,6 +28,7 @@ func (o *operation[C, M]) step(ctx context.Context, action rules.Action, prior o
 			HoldsOthers:   spec.Links.DeletesWith != nil || o.Is(Rotating),
 			Rotates:       o.Is(Rotating),
 			Consumes:      o.Is(Consuming),
+			AtMost:        spec.Needs.AtMost,
 		},
 		Action:   action,
 		Engine:   o.engine,

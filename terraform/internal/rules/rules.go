@@ -73,6 +73,7 @@ var table = []struct {
 	{asWarning("The default organization is in doubt", orgKeepsName), "", when{AfterRefresh: {Keep}}},
 	{keyIsFree, "whether its name is free", when{Preview: {Replace}, Review: writes}},
 	{linksExist, "whether what it names exists", when{Preview: {Replace}, Explain: {Create}, Review: writes}},
+	{withinLimit, "whether the server has room for it", when{Review: {Create, Replace}}},
 	{warnOfShortRetention, "", when{Preview: {Create, Update}}},
 	{retentionSuffices, "whether its stores keep points for long enough", when{Preview: {Replace}, Review: writes}},
 	{serverAcceptsReplacement, "whether the server accepts the new object", when{Preview: {Replace}}},

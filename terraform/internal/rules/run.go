@@ -26,6 +26,7 @@ type Run struct {
 
 	retentions plannedRetentions
 	orgs       plannedOrgs
+	additions  additions
 	notes      map[any][]any
 }
 
@@ -43,6 +44,7 @@ func (r *Run) Enter(step *Step) {
 	}
 	if step.creates() && !step.Due {
 		r.expect(step)
+		r.additions.enter(step)
 	}
 	r.orgs.enter(step.DefaultOrg)
 }

@@ -71,6 +71,8 @@ type Kind struct {
 	Rotates bool
 	// Consumes marks a kind that works through the points of the stores that it names.
 	Consumes bool
+	// AtMost, if set, is how many objects of the kind a server allows, or 0 for any number.
+	AtMost func(influx.Server) int
 }
 
 // TypePrefix starts the name of each resource type.
@@ -113,6 +115,8 @@ type Server interface {
 	Precheck(ctx context.Context) error
 	// KeyHolder finds the object that stands in the way of a key. Its ID is empty if there is none.
 	KeyHolder(ctx context.Context, key []string) (KeyHolder, error)
+	// Siblings are the IDs of all objects of the step's kind, apart from the server's own.
+	Siblings(ctx context.Context) ([]string, error)
 
 	// Find looks for any object.
 	Find(ctx context.Context, target Object) (Found, error)

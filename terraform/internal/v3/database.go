@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -63,12 +65,10 @@ func database() crud.Kind {
 			"retention": {Is: crud.Retention},
 		},
 		Data:     crud.Data[client, databaseModel]{What: "the database", Stores: databaseStores},
+		Needs:    crud.Needs{AtMost: mostDatabases},
 		FastPath: true,
 		Plan:     planDatabase,
-		Create: func(ctx context.Context, c client, m *databaseModel) error {
-			m.ID = m.Name
-			return c.CreateDatabase(ctx, m.Name.ValueString(), attrs.DurationOf(m.Retention))
-		},
+		Create:   createDatabase,
 		Read: func(ctx context.Context, c client, m *databaseModel, _ crud.Reason) error {
 			d, err := c.Database(ctx, m.ID.ValueString())
 			m.fromAPI(ctx, d)
@@ -110,6 +110,25 @@ func database() crud.Kind {
 			All: "Lists the databases of InfluxDB 3 Core or Enterprise, with `_internal` and without deleted ones.",
 		},
 	})
+}
+
+// mostDatabases counts neither deleted ones nor `_internal`. Enterprise's limit is a setting that it does not show.
+func mostDatabases(server influx.Server) int {
+	const onCore = 5
+	if server.Build == "Enterprise" {
+		return 0
+	}
+	return onCore
+}
+
+func createDatabase(ctx context.Context, c client, m *databaseModel) error {
+	m.ID = m.Name
+	err := c.CreateDatabase(ctx, m.Name.ValueString(), attrs.DurationOf(m.Retention))
+	failure, refused := influx.HasStatus(err, http.StatusUnprocessableEntity)
+	if refused && strings.Contains(failure.Message, "limit") {
+		return rules.OverLimit(err).Err()
+	}
+	return err
 }
 
 func databaseStores(ctx context.Context, c client, m databaseModel) (stores []rules.Store, err error) {
