@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // SameDuration compares durations and retentions by value.
@@ -52,8 +53,10 @@ func (minutesNotMonths) ValidateString(_ context.Context, req validator.StringRe
 	const mostMonths, daysEach = 120, 30
 	digits, inMinutes := strings.CutSuffix(strings.TrimSpace(req.ConfigValue.ValueString()), "m")
 	if count, err := strconv.Atoi(digits); inMinutes && err == nil && count > 0 && count <= mostMonths {
-		resp.Diagnostics.AddAttributeWarning(req.Path, "The unit m means minutes", fmt.Sprintf(
-			`"%dm" is %[1]d minutes, not months. For months write days, such as "%dd". If you mean minutes, "%ds" gives no warning.`, count, count*daysEach, count*60))
+		summary := report.Summary("minutes-not-months", "The unit m means minutes")
+		resp.Diagnostics.AddAttributeWarning(req.Path, summary, fmt.Sprintf(
+			`"%dm" is %[1]d minutes, not months. For months write days, such as "%dd". `+
+				`If you mean minutes, "%ds" gives no warning.`, count, count*daysEach, count*60))
 	}
 }
 

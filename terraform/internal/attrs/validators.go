@@ -8,6 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Check is a validator of known strings. Its error says what is wrong and the remedy. The engine adds the attribute's
@@ -26,7 +29,7 @@ func (c Check) ValidateString(_ context.Context, req validator.StringRequest, re
 		return
 	}
 	if err := c(req.ConfigValue.ValueString()); err != nil {
-		resp.Diagnostics.AddAttributeError(req.Path, "Invalid value", err.Error())
+		resp.Diagnostics.AddAttributeError(req.Path, report.Summary(rules.InvalidInput, "Invalid value"), err.Error())
 	}
 }
 

@@ -1,9 +1,11 @@
 package crud
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 var idEscapes = strings.NewReplacer("%", "%25", "/", "%2F")
@@ -34,7 +36,8 @@ func SplitID(id, form string) ([]string, error) {
 		parts[i], valid = text, valid && err == nil && text != ""
 	}
 	if !valid {
-		return nil, fmt.Errorf("%q does not have the form %s; within a part, write / as %%2F and %% as %%25", id, form)
+		return nil, report.Fail(rules.InvalidInput,
+			"%q does not have the form %s; within a part, write / as %%2F and %% as %%25", id, form)
 	}
 	return parts, nil
 }

@@ -55,7 +55,7 @@ func (j Job) refusePlanned(ctx context.Context, d Definition, priorID string, ch
 	if j.clash(d, unchanged) == nil {
 		return clash
 	}
-	report.Warn(ctx, "downsamplings-clash", "Downsamplings clash",
+	report.Warn(ctx, rules.DownsamplingsClash, "Downsamplings clash",
 		"%s.", clash)
 	return nil
 }
@@ -104,14 +104,13 @@ func (j Job) clash(d Definition, others []Neighbour) error {
 		}
 	}
 	if way, circle := ways[d.Source]; circle {
-		return report.Invalid(j.Target.Attribute, "is the source of the downsampling %s, which writes back here, so each would roll up the other's results: choose another target",
-			strings.Join(way, ", which feeds "))
+		return report.Refuse(rules.WriteLoop, j.Target.Attribute, "is the source of the downsampling %s, which writes back here, so each would roll up the other's results: choose another target", strings.Join(way, ", which feeds "))
 	}
 	return nil
 }
 
 func (j Job) overwrites(other Neighbour, what string) error {
-	return report.Invalid(j.Target.Attribute, "is also where the downsampling %q writes %s, so each would overwrite the other's points: "+
+	return report.Refuse(rules.DownsamplingsClash, j.Target.Attribute, "is also where the downsampling %q writes %s, so each would overwrite the other's points: "+
 		"give one of them another target, or other `measurements`, `aggregates` or `fields`. If that one is to go, remove it in a run of its own", other.Name, what)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // A Job is one downsampling on its server.
@@ -49,7 +50,7 @@ func (j Job) open(ctx context.Context) (w work, err error) {
 func (j Job) store(ctx context.Context, end End) (Store, error) {
 	store, err := j.Server.Store(ctx, end)
 	if errors.Is(err, influx.ErrNotFound) {
-		err = missingError{report.Invalid(end.Attribute, "names %s, which does not exist on this server: correct it, or create that first and make this resource depend on it", end.Value)}
+		err = missingError{report.Refuse(rules.MissingReference, end.Attribute, "names %s, which does not exist on this server: correct it, or create that first and make this resource depend on it", end.Value)}
 	}
 	return store, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // create backfills first, and then makes what the server runs. So a run that fails or is killed in the backfill leaves
@@ -174,7 +175,7 @@ func (w work) refuseEdit(ctx context.Context, old, d Definition, backfill Span) 
 	if d.StampAtEnd != old.StampAtEnd {
 		_, found, err := w.newestHeld(ctx, d, Span{d.ceil(earliest), d.ceil(time.Now()).Add(d.Every)})
 		if err == nil && found {
-			err = report.Invalid("stamp_at", "cannot change, since the target holds values under these names with the other stamp: "+
+			err = report.Refuse(rules.CannotChange, "stamp_at", "cannot change, since the target holds values under these names with the other stamp: "+
 				"keep it, or also choose another target or other names with `fields`")
 		}
 		return err
@@ -243,7 +244,7 @@ func (w work) changeLength(ctx context.Context, old Definition, d *Definition) e
 }
 
 func errSeldom(from, to time.Duration) error {
-	return report.Invalid("every", "cannot go from %s to %s, since such windows seldom start together, and a change at any other time would count points twice: "+
+	return report.Refuse(rules.CannotChange, "every", "cannot go from %s to %s, since such windows seldom start together, and a change at any other time would count points twice: "+
 		"choose a multiple or a divisor, or also choose another target", duration.Format(from), duration.Format(to))
 }
 

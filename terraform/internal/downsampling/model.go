@@ -1,7 +1,6 @@
 package downsampling
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Model is embedded in each generation's model.
@@ -117,7 +118,7 @@ func fieldsOrNull(like types.List, fields []Field) types.List {
 // restores it. Otherwise it is of the other kind.
 func (m *Model) ShowRewritten(what, otherKind string) error {
 	if m.Every.IsNull() {
-		return fmt.Errorf("the %s was not made for downsampling: import it as an `%s`", what, otherKind)
+		return report.Fail(rules.NotManageable, "the %s was not made for downsampling: import it as an `%s`", what, otherKind)
 	}
 	m.Drifts = attrs.StringList([]string{"the " + what + " was rewritten"})
 	return nil

@@ -21,9 +21,9 @@ func (j Job) validate() error {
 	m := j.Model
 	switch {
 	case attrs.Given(j.Source.Value) && j.Source.Value.Equal(j.Target.Value):
-		return report.Invalid(j.Target.Attribute, "is the same as `%s`, so each run would roll up the results of the last: choose another target", j.Source.Attribute)
+		return report.Refuse(rules.WriteLoop, j.Target.Attribute, "is the same as `%s`, so each run would roll up the results of the last: choose another target", j.Source.Attribute)
 	case j.StampsOnlyAtStart && m.StampAt.ValueString() == stampAtEnd:
-		return report.Invalid("stamp_at", "cannot be \"end\" on this server, whose queries stamp each window with its start: leave it out")
+		return report.Refuse(rules.Unsupported, "stamp_at", "cannot be \"end\" on this server, whose queries stamp each window with its start: leave it out")
 	case attrs.Given(m.Fields) && attrs.Given(m.Aggregates):
 		return report.Invalid("fields", "excludes `aggregates`, since each field names its own: remove one of the two")
 	case attrs.Given(m.Fields) && m.KeepFieldNames.ValueBool():

@@ -11,6 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // glanceWindows is how many of the target's newest windows are compared where the whole backfill is not.
@@ -167,7 +168,7 @@ func (w work) verdict(c comparison, d Definition) error {
 		if remedy != "" {
 			remedy = "To take that rollup over, " + remedy + ". "
 		}
-		return report.Invalid(w.Target.Attribute, "holds the field %q of %q from another rollup, %s. Nothing was changed. %s"+
+		return report.Refuse(rules.TakesOver, w.Target.Attribute, "holds the field %q of %q from another rollup, %s. Nothing was changed. %s"+
 			"To keep the two apart, choose another target, or other names with `fields`", column.Field, column.Measurement, finding, remedy)
 	}
 	return nil

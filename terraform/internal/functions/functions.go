@@ -10,6 +10,8 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // All lists the functions.
@@ -73,7 +75,7 @@ func (f ofText) Run(ctx context.Context, req function.RunRequest, resp *function
 	}
 	result, err := f.evaluate(text)
 	if err != nil {
-		resp.Error = function.NewArgumentFuncError(0, err.Error())
+		resp.Error = function.NewArgumentFuncError(0, report.Summary(rules.InvalidInput, err.Error()))
 		return
 	}
 	resp.Error = resp.Result.Set(ctx, result)

@@ -16,6 +16,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // DataSources are the kind's singular and plural lookups, or none.
@@ -93,7 +94,7 @@ func (d *finder) findAll(ctx context.Context, filter map[string]string) (object.
 
 func (d *finder) findOne(ctx context.Context, filter map[string]string) (object.Fields, error) {
 	if len(filter) == 0 {
-		return nil, fmt.Errorf("give at least one of %s", backticked(d.Optional))
+		return nil, report.Fail(rules.InvalidInput, "give at least one of %s", backticked(d.Optional))
 	}
 	var matches []Found
 	var err error
@@ -112,7 +113,8 @@ func (d *finder) findOne(ctx context.Context, filter map[string]string) (object.
 	case err != nil:
 		return nil, err
 	case len(matches) == 0:
-		return nil, fmt.Errorf("nothing that the provider's credentials may read has %s", describe(filter))
+		return nil, report.Fail(rules.NothingFound,
+			"nothing that the provider's credentials may read has %s", describe(filter))
 	case len(matches) > 1:
 		return nil, d.ambiguity(filter, matches)
 	}
@@ -157,7 +159,8 @@ func (d *finder) ambiguity(filter map[string]string, matches []Found) error {
 	if len(unused) > 0 {
 		remedy = "narrow it with " + backticked(unused)
 	}
-	return fmt.Errorf("%d objects have %s, so %s: %s", len(matches), describe(filter), remedy, strings.Join(candidates, "; "))
+	return report.Fail(rules.Ambiguous,
+		"%d objects have %s, so %s: %s", len(matches), describe(filter), remedy, strings.Join(candidates, "; "))
 }
 
 func describe(values map[string]string) string {

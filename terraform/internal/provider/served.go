@@ -14,7 +14,7 @@ import (
 // NewServer returns the protocol's server for an engine. A nil engine means Terraform or OpenTofu.
 func NewServer(version string, engine dialect.Engine) collections.Server {
 	carrying, carrier := NewCarrying(version, engine)
-	return carrier.Serve(providerserver.NewProtocol6(carrying)())
+	return coding{carrier.Serve(providerserver.NewProtocol6(carrying)())}
 }
 
 // NewCarrying is New with lists in place of sets, for a caller that makes the framework's server itself. The carrier

@@ -27,6 +27,20 @@ func Refuse(code rules.Code, attribute, format string, arguments ...any) error {
 	return rules.Blame(code, attribute, format, arguments...).Err()
 }
 
+// Fail is Refuse for a cause that lies in no attribute.
+func Fail(code rules.Code, format string, arguments ...any) error {
+	cause := fmt.Errorf(format, arguments...)
+	return &rules.Finding{Code: code, Message: cause.Error(), Cause: cause}
+}
+
+// Malformed gives its code to the result of a check on what the user typed, which may be nil.
+func Malformed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return Fail(rules.InvalidInput, "%w", err)
+}
+
 // IsInvalid tells whether an error blames an attribute.
 func IsInvalid(err error) bool {
 	finding, isFinding := errors.AsType[*rules.Finding](err)
@@ -35,6 +49,14 @@ func IsInvalid(err error) bool {
 
 // Summary is the first line of a diagnostic.
 func Summary(code rules.Code, title string) string { return "[" + string(code) + "] " + title }
+
+// ValidationSummary is Summary for a diagnostic of validation. Those of the framework have no code yet.
+func ValidationSummary(summary string) string {
+	if strings.HasPrefix(summary, "[") {
+		return summary
+	}
+	return Summary(rules.InvalidInput, summary)
+}
 
 type reportKey struct{}
 

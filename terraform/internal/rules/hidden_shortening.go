@@ -8,7 +8,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 )
 
-// HiddenShortening: a retention was raised by hand, so the step would expire points that the plan does not show.
+// HiddenShortening: the step would expire points unasked, as a retention was raised by hand or is left to a default.
 const HiddenShortening Code = "hidden-shortening"
 
 // shorteningIsShown refuses a shortening that the plan does not show as one.

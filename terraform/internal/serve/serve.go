@@ -34,7 +34,7 @@ func Run(version string, debug bool) error {
 		if err != nil {
 			return err
 		}
-		return tf5server.Serve(address, func() tfprotov5.ProviderServer { return attending5{server(), run} })
+		return tf5server.Serve(address, func() tfprotov5.ProviderServer { return attending5{coding5{server()}, run} })
 	}
 	var options []tf6server.ServeOpt
 	if debug {

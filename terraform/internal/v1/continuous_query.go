@@ -147,7 +147,7 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 		return ""
 	}
 	if source.ReadsItsOutput(plan.Database.ValueString(), defaultPolicy) {
-		report.Warn(ctx, "write-loop", "A continuous query makes a loop",
+		report.Warn(ctx, rules.WriteLoop, "A continuous query makes a loop",
 			"`query` of %s writes to a measurement that it reads, so each run may count the results of earlier ones. "+
 				"Give INTO another measurement or retention policy.", plan.Name)
 	}
@@ -159,7 +159,8 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 		return nil
 	}
 	if name, found := c.UndefinedFunction(ctx, plan.Database.ValueString(), source); found {
-		return report.Invalid("query", "calls %s(), which this server does not have, so every run would fail: correct the name", name)
+		return report.Refuse(rules.Unsupported, "query",
+			"calls %s(), which this server does not have, so every run would fail: correct the name", name)
 	}
 	if err := refuseRounding(ctx, c, source); err != nil || change.Creating || plan.Query.Equal(prior.Query) {
 		return err
@@ -190,7 +191,9 @@ func policiesOfQuery(m continuousQueryModel) (references []rules.Link) {
 
 func refuseRounding(ctx context.Context, c *influxv1.Client, source influxv1.Select) error {
 	if number, found := source.FineNumber(); found && c.RoundsNumbers(ctx) {
-		return report.Invalid("query", "holds the number %s, which InfluxDB before 1.11 would round to three decimals: write it as a fraction, such as (1.0 / 100000)", number)
+		return report.Refuse(rules.Unsupported, "query",
+			"holds the number %s, which InfluxDB before 1.11 would round to three decimals: write it as a "+
+				"fraction, such as (1.0 / 100000)", number)
 	}
 	return nil
 }

@@ -22,7 +22,9 @@ func planDefault(ctx context.Context, c *influxv1.Client, change *crud.Change[po
 	}
 	database, name := change.Plan.Database.ValueString(), change.Plan.Name.ValueString()
 	if rival := crud.Reserve(ctx, rules.Object{Kind: "default policy", ID: database}, name); rival != "" {
-		return report.Invalid("default", "is true for the policy %q of %q too, so each run would move the default: leave it out on one of them", rival, database)
+		return report.Refuse(rules.ResourcesConflict, "default",
+			"is true for the policy %q of %q too, so each run would move the default: leave it out on one of "+
+				"them", rival, database)
 	}
 	if (change.Replacing() || !change.Prior.Default.ValueBool()) && change.Connected && c.IsUp(ctx) {
 		warnOfMovedDefault(ctx, c, database, name)
@@ -66,8 +68,9 @@ func queriesUsing(ctx context.Context, c *influxv1.Client, database, policy stri
 	return strings.Join(names, ", ")
 }
 
-var errStillDefault = report.Invalid("default", "is false, but the database's default stays with this name until another policy takes it: "+
-	"set `default` to true on another policy, and leave it out here")
+var errStillDefault = report.Refuse(rules.StillInUse, "default",
+	"is false, but the database's default stays with this name until another policy takes it: set `default` to "+
+		"true on another policy, and leave it out here")
 
 // awaitOtherDefault gives the policy that takes over in the same run time to do so, as the engine knows no order for the two.
 func awaitOtherDefault(ctx context.Context, c *influxv1.Client, database, name string) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // downsamplingPoints implements downsampling.Points, for one operation.
@@ -29,7 +30,9 @@ func (p downsamplingPoints) Store(ctx context.Context, end downsampling.End) (do
 	if errors.Is(err, influx.ErrNotFound) {
 		names, complete, listErr := p.client.Databases(ctx)
 		if listErr == nil && complete && !slices.Contains(names, p.database) {
-			err = report.Invalid("database", "names %q, which does not exist on this server: correct it, or declare the database and refer to its name", p.database)
+			err = report.Refuse(rules.MissingReference, "database",
+				"names %q, which does not exist on this server: correct it, or declare the database and refer "+
+					"to its name", p.database)
 		}
 	}
 	return downsampling.Store{Retention: policy.Retention.Duration, Shard: policy.ShardDuration.Duration}, err

@@ -17,6 +17,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // A downsampling is the continuous query downsampling/NAME, which holds its Record, and those that do the work. These are
@@ -209,11 +210,14 @@ func (s downsamplingServer) unserved(ctx context.Context, d downsampling.Definit
 func (s downsamplingServer) Check(ctx context.Context, d downsampling.Definition) error {
 	server := s.client.Diagnostics(ctx)
 	if server.ContinuousQueriesOff {
-		return report.Invalid("database", "is on a server whose continuous queries are switched off, so nothing would be rolled up: "+
-			"set enabled = true under [continuous_queries] in its configuration, and restart it")
+		return report.Refuse(rules.SwitchedOff, "database",
+			"is on a server whose continuous queries are switched off, so nothing would be rolled up: set "+
+				"enabled = true under [continuous_queries] in its configuration, and restart it")
 	}
 	if windows := int64(d.WholeWindows() / d.Every); server.MostWindows > 0 && windows > server.MostWindows {
-		return report.Invalid("lateness", "makes each run compute %d windows, but the server's max-select-buckets allows %d: shorten it, or raise that limit", windows, server.MostWindows)
+		return report.Refuse(rules.LimitReached, "lateness",
+			"makes each run compute %d windows, but the server's max-select-buckets allows %d: shorten it, or "+
+				"raise that limit", windows, server.MostWindows)
 	}
 	return nil
 }

@@ -97,8 +97,10 @@ func grant() crud.Kind {
 }
 
 func secondGrant(m grantModel, other string) error {
-	return report.Invalid("privilege", "is %s, but %s gets %s on %s from another grant, and a user has only one for each database. "+
-		"Use a single grant, with ALL for both reading and writing; one that was made by hand can be imported", m.Privilege.ValueString(), m.User, other, m.Database)
+	return report.Refuse(rules.ResourcesConflict, "privilege",
+		"is %s, but %s gets %s on %s from another grant, and a user has only one for each database. Use a "+
+			"single grant, with ALL for both reading and writing; one that was made by hand can be imported",
+		m.Privilege.ValueString(), m.User, other, m.Database)
 }
 
 func planGrant(ctx context.Context, _ *influxv1.Client, change *crud.Change[grantModel]) error {

@@ -158,7 +158,7 @@ func validateDestinations(_ context.Context, config subscriptionModel) error {
 func planDestinations(ctx context.Context, c *influxv1.Client, change *crud.Change[subscriptionModel]) error {
 	prior, wanted := change.Prior, change.Config.Destinations
 	if change.Connected && slices.ContainsFunc(attrs.Strings(wanted), c.IsOwnAddress) {
-		report.Warn(ctx, "write-loop", "A subscription makes a loop",
+		report.Warn(ctx, rules.WriteLoop, "A subscription makes a loop",
 			"`destinations` of %s holds the address of the server itself, which would copy each write to itself without end. Remove it.", change.Plan.Name)
 	}
 	switch {

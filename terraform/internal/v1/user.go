@@ -12,6 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type userModel struct {
@@ -108,8 +109,9 @@ func planUser(ctx context.Context, c *influxv1.Client, change *crud.Change[userM
 	own := change.Connected && c.IsOwnAccount(plan.Name.ValueString())
 	switch {
 	case own && (change.Creating || prior.Admin.ValueBool()) && plan.Admin.Equal(types.BoolValue(false)):
-		return report.Invalid("admin", "must be true for the account that the provider signs in with, or everyone could be locked out: "+
-			"set it, or set `username` and `password` to another administrator's first")
+		return report.Refuse(rules.Lockout, "admin",
+			"must be true for the account that the provider signs in with, or everyone could be locked out: set "+
+				"it, or set `username` and `password` to another administrator's first")
 	case own && !change.Creating && !plan.Password.IsNull() && !plan.Password.Equal(prior.Password):
 		report.Warn(ctx, "own-password-changes", "Changing the provider's own password",
 			"This run carries on, but the next needs the new `password` in the provider's settings.")

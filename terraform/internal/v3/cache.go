@@ -56,7 +56,9 @@ func (a *cacheAddress) checkColumns(ctx context.Context, c client, attribute str
 		switch kind, isField := t.Fields[column]; {
 		case slices.Contains(t.Tags, column) || column == "time" && len(usable) == 0:
 		case !isField:
-			return report.Invalid(attribute, "names %q, which the table %s lacks, as %s: correct it, or write a point that has the column first", column, a.Table, describeColumns(t))
+			return report.Refuse(rules.MissingReference, attribute,
+				"names %q, which the table %s lacks, as %s: correct it, or write a point that has the column "+
+					"first", column, a.Table, describeColumns(t))
 		case len(usable) > 0 && !slices.Contains(usable, kind):
 			return report.Invalid(attribute, "names %q, a field of the type %s: use a tag, or a field of the type %s", column, kind, strings.Join(usable, ", "))
 		}

@@ -3,7 +3,6 @@ package v3
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -89,9 +88,10 @@ func database() crud.Kind {
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) {
 			if text == influxv3.InternalDatabase {
-				return "", fmt.Errorf("%s is the server's own database, and cannot be managed", text)
+				return "", report.Fail(rules.NotManageable,
+					"%s is the server's own database, and cannot be managed", text)
 			}
-			return text, isDatabaseName(text)
+			return text, report.Malformed(isDatabaseName(text))
 		},
 		List: func(ctx context.Context, c client, l *crud.Listing[databaseModel]) error {
 			databases, err := c.Databases(ctx, l.Filter("name"))
@@ -144,7 +144,8 @@ func planDatabase(ctx context.Context, c client, change *crud.Change[databaseMod
 	plan := change.Plan
 	if (change.Creating || change.Replacing()) && change.Connected && len(plan.Name.ValueString()) > longestBefore310 {
 		if server, _ := c.ServerIfUp(ctx); atLeast(10)(server) != nil {
-			return report.Invalid("name", "is longer than the %d characters that %s allows: shorten it", longestBefore310, server)
+			return report.Refuse(rules.Unsupported, "name",
+				"is longer than the %d characters that %s allows: shorten it", longestBefore310, server)
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type operatorTokenModel struct {
@@ -58,7 +59,7 @@ func operatorToken() crud.Kind {
 			return nil
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) {
-			return text, attrs.OneOf(influxv3.OperatorName).Check(text)
+			return text, report.Malformed(attrs.OneOf(influxv3.OperatorName).Check(text))
 		},
 	})
 }
@@ -66,7 +67,8 @@ func operatorToken() crud.Kind {
 func canBootstrap(server influx.Server) error {
 	instead := map[int]string{1: "an `influxdb_v1_user` that is an admin", 2: "`influxdb_setup`"}[server.Major]
 	if instead != "" {
-		return fmt.Errorf("`influxdb_v3_operator_token` needs InfluxDB 3, but `url` names %s: use %s", server, instead)
+		return report.Fail(rules.Unsupported,
+			"`influxdb_v3_operator_token` needs InfluxDB 3, but `url` names %s: use %s", server, instead)
 	}
 	return nil
 }
@@ -79,7 +81,9 @@ func createOperatorToken(ctx context.Context, c client, m *operatorTokenModel) e
 	t, err := c.Bootstrap(ctx)
 	switch {
 	case errors.Is(err, influx.ErrTaken):
-		return errors.New("the server is already set up, and has an operator token: give that to the provider as `token`, and remove this resource or import it as _admin")
+		return report.Fail(rules.AlreadySetUp,
+			"the server is already set up, and has an operator token: give that to the provider as `token`, and "+
+				"remove this resource or import it as _admin")
 	case errors.Is(err, influxv3.ErrOperatorTokenLost):
 		return fmt.Errorf("%w, unless the server was already set up. If it is new, empty its data folder and run again; "+
 			"otherwise regenerate the token through the server's admin token recovery endpoint", err)

@@ -89,7 +89,9 @@ func pluginFile() crud.Kind {
 				"The server cannot delete files, so %s was only removed from state.", m.Path)
 			return nil
 		},
-		Import: func(_ context.Context, _ client, text string) (string, error) { return text, isPluginPath(text) },
+		Import: func(_ context.Context, _ client, text string) (string, error) {
+			return text, report.Malformed(isPluginPath(text))
+		},
 		List: func(ctx context.Context, c client, l *crud.Listing[pluginFileModel]) error {
 			files, err := c.PluginFiles(ctx, l.Filter("path"))
 			for _, file := range files {

@@ -19,6 +19,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type pluginPackagesModel struct {
@@ -133,7 +134,8 @@ func pluginPackages() crud.Kind {
 			for name := range strings.SplitSeq(text, ",") {
 				r, err := parseRequirement(name)
 				if err != nil || r.origin != nil || r.versions != nil {
-					return "", fmt.Errorf("give only the names of packages, such as %q", "pandas,requests")
+					return "", report.Fail(rules.InvalidInput,
+						"give only the names of packages, such as %q", "pandas,requests")
 				}
 				names = append(names, r.name)
 			}
@@ -167,8 +169,9 @@ func installPackages(ctx context.Context, c client, m *pluginPackagesModel) erro
 		for i, text := range unmet {
 			unmet[i] = m.requirements()[text].name
 		}
-		return report.Invalid("packages", "asks for %q, which the server did not install as asked, and it does not tell why. "+
-			"Check the names and versions, and that the server reaches its package index. One bad entry stops all", unmet)
+		return report.Refuse(rules.RequestFailed, "packages",
+			"asks for %q, which the server did not install as asked, and it does not tell why. Check the names "+
+				"and versions, and that the server reaches its package index. One bad entry stops all", unmet)
 	}
 	return nil
 }

@@ -153,7 +153,8 @@ func updateTable(ctx context.Context, c client, prior tableModel, m *tableModel)
 	if lacking, live, err := unmetColumns(ctx, c, prior, *m); err != nil {
 		return err
 	} else if len(lacking) > 0 {
-		return report.Invalid(lacking[0], "cannot change in place, as %s. Run again to replace the table", describeColumns(live))
+		return report.Refuse(rules.StateOutdated, lacking[0],
+			"cannot change in place, as %s. Run again to replace the table", describeColumns(live))
 	}
 	if m.Retention.Equal(prior.Retention) {
 		return nil

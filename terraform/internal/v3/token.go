@@ -48,7 +48,9 @@ func (m *tokenModel) adopt(t influxv3.Token) error {
 	if listed, readable := t.ListedPermissions(); readable {
 		m.Permissions = attrs.StringSet(listed)
 	} else if t.Permissions != influxv3.AdminPermissions {
-		return fmt.Errorf("the server lists its permissions as %q, which `permissions` cannot express: create a new token instead", t.Permissions)
+		return report.Fail(rules.NotManageable,
+			"the server lists its permissions as %q, which `permissions` cannot express: create a new token "+
+				"instead", t.Permissions)
 	}
 	return nil
 }
@@ -158,7 +160,8 @@ func createToken(ctx context.Context, c client, m *tokenModel) error {
 	m.ID = m.Name
 	t, err := c.CreateToken(ctx, m.Name.ValueString(), attrs.DurationOf(m.Expiry), permissions)
 	if errors.Is(err, influx.ErrNotFound) {
-		return report.Invalid("permissions", "names something that the server lacks: create each database first (%v)", err)
+		return report.Refuse(rules.MissingReference, "permissions",
+			"names something that the server lacks: create each database first (%v)", err)
 	} else if err != nil {
 		return err
 	}

@@ -218,7 +218,9 @@ func createTrigger(ctx context.Context, c client, m *triggerModel) (err error) {
 	m.ID = types.StringValue(crud.JoinID(t.Database, t.Name))
 	err = startTrigger(ctx, c, *m, true, func() error { return c.CreateTrigger(ctx, t.Database, t) })
 	if influxv3.IsMissingPlugin(err) {
-		return report.Invalid("plugin_file", "names %s, which is not in the server's plugin folder: upload it first, as an `influxdb_v3_plugin_file`", m.PluginFile)
+		return report.Refuse(rules.MissingReference, "plugin_file",
+			"names %s, which is not in the server's plugin folder: upload it first, as an "+
+				"`influxdb_v3_plugin_file`", m.PluginFile)
 	}
 	return err
 }

@@ -15,8 +15,9 @@ import (
 // A request trigger's path belongs to the whole server, which hands it to the trigger that started last.
 
 func pathTaken(path, holder string) error {
-	return report.Invalid("specification", "has the path %q, which the trigger %s has too, and the server has one set of paths for all databases: "+
-		"choose another, or first delete that trigger in a run of its own", path, holder)
+	return report.Refuse(rules.KeyTaken, "specification",
+		"has the path %q, which the trigger %s has too, and the server has one set of paths for all databases: "+
+			"choose another, or first delete that trigger in a run of its own", path, holder)
 }
 
 func refusePathOf(others []influxv3.Trigger, m triggerModel) error {
@@ -97,12 +98,12 @@ func stopTrigger(ctx context.Context, c client, t influxv3.Trigger, stop func() 
 	const summary, lasting = "A stopped trigger may still answer", "%s may go on serving /api/v3/engine/%s until it restarts"
 	if !t.Disabled {
 		if err := c.ReleasePath(ctx, t); err != nil {
-			report.Warn(ctx, "path-not-served", summary,
+			report.Warn(ctx, "path-still-served", summary,
 				lasting+": %s.", server, path, err)
 		}
 	} else if path != t.Name {
 		// Releasing the path would run, for a moment, a plugin that is switched off.
-		report.Warn(ctx, "path-not-served", summary,
+		report.Warn(ctx, "path-still-served", summary,
 			lasting+", if the trigger %s was disabled by hand, as its name differs from its path.", server, path, t)
 	}
 	return nil

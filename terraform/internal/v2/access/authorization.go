@@ -133,7 +133,9 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 			named := m.User
 			a, err := c.Authorizations().Patch(ctx, m.ID.ValueString(), influxv2.AuthorizationBody{Description: m.Description.ValueString(), Status: m.Status.ValueString()})
 			if err == nil && attrs.Given(named) && named.ValueString() != a.User {
-				return report.Invalid("user", "is %s, but the token belongs to %q: name that user, or give another one's `user_id` to replace the token", named, a.User)
+				return report.Refuse(rules.CannotChange, "user",
+					"is %s, but the token belongs to %q: name that user, or give another one's `user_id` to "+
+						"replace the token", named, a.User)
 			}
 			m.fromAPI(a)
 			if m.Token = prior.Token; !attrs.Known(m.Permissions) {
@@ -168,7 +170,8 @@ func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizati
 	if attrs.Given(m.User) {
 		named, err := c.UserID(ctx, m.User.ValueString())
 		if err != nil {
-			return report.Invalid("user", "names nobody: %w; correct it, or give `user_id`", err)
+			return report.Refuse(rules.MissingReference, "user",
+				"names nobody: %w; correct it, or give `user_id`", err)
 		}
 		if userID != "" && userID != named {
 			return report.Invalid("user", "and `user_id` name different users: keep one of the two")
@@ -190,7 +193,8 @@ func planOwner(ctx context.Context, c *influxv2.Client, change *crud.Change[auth
 	name := change.Config.User
 	// The archived provider stored no owner unless the program named one, so naming the true owner would look like a change.
 	if change.Prior.UserID.IsNull() && (!change.Config.UserID.IsNull() || !name.IsNull() && !name.Equal(change.Prior.User)) {
-		return report.Invalid("user_id", "is not in this token's state, so naming an owner could replace the token needlessly: refresh first")
+		return report.Refuse(rules.StateOutdated, "user_id",
+			"is not in this token's state, so naming an owner could replace the token needlessly: refresh first")
 	}
 	if name.IsUnknown() && change.Config.UserID.IsNull() {
 		change.MayReplace("user")

@@ -3,7 +3,6 @@ package access
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -16,6 +15,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -50,7 +51,8 @@ func (m *membership) add(ctx context.Context, members func(string) influxv2.Memb
 func (m *membership) read(ctx context.Context, members func(string) influxv2.Members, form string) (parentID string, err error) {
 	parentID, userID, _ := strings.Cut(m.ID.ValueString(), "/")
 	if !influxv2.IsID(parentID) || !influxv2.IsID(userID) {
-		return "", fmt.Errorf("%s does not have the form %s, where each ID is 16 hexadecimal digits", m.ID, form)
+		return "", report.Fail(rules.InvalidInput,
+			"%s does not have the form %s, where each ID is 16 hexadecimal digits", m.ID, form)
 	}
 	role, err := members(parentID).Role(ctx, userID, m.Role.ValueString())
 	m.set(parentID, userID, role)

@@ -18,6 +18,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -119,7 +120,8 @@ func setup() crud.Kind {
 		Delete: func(context.Context, *influxv2.Client, setupModel) error { return nil },
 		Import: func(_ context.Context, _ *influxv2.Client, text string) (string, error) {
 			if !influxv2.IsID(text) {
-				return "", errors.New("give the ID of the first organization, which has 16 hexadecimal digits")
+				return "", report.Fail(rules.InvalidInput,
+					"give the ID of the first organization, which has 16 hexadecimal digits")
 			}
 			return text, nil
 		},
@@ -176,10 +178,11 @@ func recoverSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error 
 		return err
 	}
 	if m.Token.ValueString() == "" {
-		return report.Invalid("token", "is needed, because the server is already set up with these values and does not show its operator token: "+
-			"set it to that token's value, or to a new one from `influxd recovery auth create-operator`")
+		return report.Refuse(rules.AlreadySetUp, "token",
+			"is needed, because the server is already set up with these values and does not show its operator "+
+				"token: set it to that token's value, or to a new one from `influxd recovery auth create-operator`")
 	}
-	report.Warn(ctx, "already-set-up", "Already set up",
+	report.Warn(ctx, rules.AlreadySetUp, "Already set up",
 		"The server has this user, organization and bucket already, so nothing on it was changed.")
 	return nil
 }
@@ -216,7 +219,9 @@ func updateSetup(ctx context.Context, c *influxv2.Client, prior setupModel, m *s
 	}
 	err := c.SetPasswordWith(ctx, m.Token.ValueString(), m.UserID.ValueString(), m.Password.ValueString())
 	if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused {
-		return report.Invalid("password", "cannot change, because the server no longer accepts this resource's `token`: import the user as an `influxdb_user`, and set it there")
+		return report.Refuse(rules.CannotChange, "password",
+			"cannot change, because the server no longer accepts this resource's `token`: import the user as an "+
+				"`influxdb_user`, and set it there")
 	}
 	return err
 }
@@ -235,7 +240,9 @@ func refuseSecondSetup(prior, wanted setupModel) error {
 		{"token", "make an `influxdb_authorization`", prior.Token, wanted.Token},
 	} {
 		if input.prior.ValueString() != "" && !input.wanted.IsUnknown() && !input.wanted.Equal(input.prior) {
-			return report.Invalid(input.name, "cannot change once the server is set up: restore its value, and %s instead. If the server is a new one, refresh first", input.instead)
+			return report.Refuse(rules.CannotChange, input.name,
+				"cannot change once the server is set up: restore its value, and %s instead. If the server is a "+
+					"new one, refresh first", input.instead)
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -71,7 +72,8 @@ func (u *userID) find(ctx context.Context, name types.String) (string, error) {
 	if !name.IsNull() {
 		id, err := c.UserID(ctx, name.ValueString())
 		if errors.Is(err, influxv2.ErrNoSuchUser) {
-			return "", report.Invalid("name", "names nobody: %w; correct it, or create the user first", err)
+			return "", report.Refuse(rules.NothingFound, "name",
+				"names nobody: %w; correct it, or create the user first", err)
 		}
 		return id, c.Explain(ctx, err)
 	}

@@ -2,7 +2,6 @@ package alerting
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -123,7 +123,9 @@ func check() crud.Kind {
 		},
 		Import: func(ctx context.Context, c *influxv2.Client, id string) (string, error) {
 			if found, _ := c.Checks().Get(ctx, id); found.Type == "custom" { // The read that follows reports any failure.
-				return "", errors.New("it is a custom check, whose script the server rewrites: write it as an `influxdb_task` instead")
+				return "", report.Fail(rules.NotManageable,
+					"it is a custom check, whose script the server rewrites: write it as an `influxdb_task` "+
+						"instead")
 			}
 			return id, nil
 		},

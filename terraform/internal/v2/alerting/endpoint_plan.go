@@ -2,7 +2,6 @@ package alerting
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -10,6 +9,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // chosen names the services that are set, and those that may turn out to be.
@@ -31,7 +31,7 @@ func validateService(_ context.Context, config endpointModel) error {
 	web, _, _, _ := config.services()
 	switch {
 	case len(given)+len(unknown) == 0:
-		return errors.New("set one of `http`, `slack`, `pagerduty` and `telegram`")
+		return report.Fail(rules.InvalidInput, "set one of `http`, `slack`, `pagerduty` and `telegram`")
 	case len(given) > 1:
 		return report.Invalid(given[0], "conflicts with `%s`: keep one, and make a second endpoint for the other", given[1])
 	case attrs.Given(web.Token) && (attrs.Given(web.Username) || attrs.Given(web.Password)):

@@ -12,6 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // planRule refuses inputs that the endpoint would ignore, as soon as the endpoint is known.
@@ -55,7 +56,9 @@ func (m *ruleModel) endpointType(ctx context.Context, c *influxv2.Client) (strin
 // explainLostEndpoint drops the cause, so that nothing takes this 404 to be about the rule.
 func (m *ruleModel) explainLostEndpoint(err error) error {
 	if failure, ok := influx.HasStatus(err, http.StatusNotFound); ok && strings.Contains(failure.Message, "endpoint") {
-		return report.Invalid("endpoint_id", "is %s, but no such endpoint exists: name another, or refresh to have a deleted one made again", m.EndpointID)
+		return report.Refuse(rules.MissingReference, "endpoint_id",
+			"is %s, but no such endpoint exists: name another, or refresh to have a deleted one made again",
+			m.EndpointID)
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 type columnModel struct {
@@ -101,7 +102,9 @@ func extendColumns(held, wanted []influxv2.SchemaColumn) ([]influxv2.SchemaColum
 	for _, column := range held {
 		at := slices.Index(added, essence(column))
 		if at < 0 {
-			return nil, report.Invalid("columns", "drops or changes the %s %q, but the server can only add columns: list it as the server has it", column.Type, column.Name)
+			return nil, report.Refuse(rules.CannotChange, "columns",
+				"drops or changes the %s %q, but the server can only add columns: list it as the server has it",
+				column.Type, column.Name)
 		}
 		added = slices.Delete(added, at, at+1)
 	}

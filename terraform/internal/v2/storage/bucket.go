@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -184,7 +183,7 @@ func findBucket(ctx context.Context, c *influxv2.Client, text string) (string, e
 		return text, nil
 	}
 	var ids []string
-	problem := errors.New("give the bucket's ID, or org/name")
+	problem := report.Fail(rules.InvalidInput, "give the bucket's ID, or org/name")
 	for at := 1; at < len(text)-1; at++ {
 		if text[at] != '/' {
 			continue
@@ -198,7 +197,8 @@ func findBucket(ctx context.Context, c *influxv2.Client, text string) (string, e
 		if err != nil {
 			return "", err
 		}
-		problem = fmt.Errorf("the organization %q has no readable bucket named %q", text[:at], text[at+1:])
+		problem = report.Fail(rules.NothingFound,
+			"the organization %q has no readable bucket named %q", text[:at], text[at+1:])
 		for _, b := range buckets {
 			ids = append(ids, b.ID)
 		}
@@ -209,7 +209,7 @@ func findBucket(ctx context.Context, c *influxv2.Client, text string) (string, e
 	case 1:
 		return ids[0], nil
 	}
-	return "", fmt.Errorf("it fits several buckets, so import by ID: %s", strings.Join(ids, " or "))
+	return "", report.Fail(rules.Ambiguous, "it fits several buckets, so import by ID: %s", strings.Join(ids, " or "))
 }
 
 func listBuckets(ctx context.Context, c *influxv2.Client, l *crud.Listing[bucketModel]) (err error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // hasSchemaTypes and hasShards refuse the two attributes that one of Cloud and the open-source server would ignore.
@@ -32,7 +33,8 @@ func planSchemaType(change *crud.Change[bucketModel]) error {
 	case change.Creating || explicit(prior) == explicit(wanted) && !wanted.SchemaType.IsUnknown():
 	case !wanted.SchemaType.IsUnknown() && wanted.Name.Equal(prior.Name) && !change.Replacing():
 		// The old bucket would have to go first, and Cloud frees a name only later.
-		return report.Invalid("schema_type", "is fixed when a bucket is created: set it back, or change `name` too to have the bucket replaced")
+		return report.Refuse(rules.CannotChange, "schema_type",
+			"is fixed when a bucket is created: set it back, or change `name` too to have the bucket replaced")
 	default:
 		change.Replace("schema_type")
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -72,7 +73,8 @@ func checkSystemBucket(change *crud.Change[bucketModel]) error {
 	isSystem := change.Prior.Type.ValueString() == "system" && !change.Replacing()
 	switch {
 	case isSystem && !name.Equal(change.Prior.Name):
-		return report.Invalid("name", "cannot change, as %s is a system bucket: set it back", change.Prior.Name)
+		return report.Refuse(rules.CannotChange, "name",
+			"cannot change, as %s is a system bucket: set it back", change.Prior.Name)
 	case !isSystem && strings.HasPrefix(name.ValueString(), "_"):
 		return report.Invalid("name", "starts with _, which the server keeps for its own buckets: choose another name, or import the system bucket")
 	case attrs.Given(kind) && isSystem != (kind.ValueString() == "system"):
@@ -113,6 +115,7 @@ func refuseExpiryByDefault(ctx context.Context, c *influxv2.Client, prior bucket
 	} else if !holdsOlder {
 		return nil
 	}
-	return report.Invalid("retention", "and `retention_period` are both left out, which means 30 days. %s. Set `retention` to %q to keep them, or to \"30d\" to let them go",
-		finding, duration.FormatRetention(b.Retention()))
+	return report.Refuse(rules.HiddenShortening, "retention",
+		"and `retention_period` are both left out, which means 30 days. %s. Set `retention` to %q to keep them, "+
+			"or to \"30d\" to let them go", finding, duration.FormatRetention(b.Retention()))
 }

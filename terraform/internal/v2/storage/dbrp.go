@@ -2,7 +2,6 @@ package storage
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -115,7 +114,9 @@ func dbrp() crud.Kind {
 			d, err := c.FindDBRP(ctx, m.OrgID.ValueString(), m.ID.ValueString())
 			viewed := why == crud.Lookup || m.Virtual.ValueBool()
 			if m.fromAPI(d); d.Virtual && !viewed {
-				return errors.New("the mapping is virtual: the server derives it from the bucket's name, and can neither change nor delete it. Create a mapping instead")
+				return report.Fail(rules.NotManageable,
+					"the mapping is virtual: the server derives it from the bucket's name, and can neither "+
+						"change nor delete it. Create a mapping instead")
 			}
 			return err
 		},

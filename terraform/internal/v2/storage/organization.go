@@ -3,7 +3,6 @@ package storage
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -144,7 +143,8 @@ func findOrganization(ctx context.Context, c *influxv2.Client, text string) (str
 		return "", err
 	}
 	if text == "" || len(orgs) != 1 {
-		return "", fmt.Errorf("no organization that the provider's credentials may read has the ID or name %q", text)
+		return "", report.Fail(rules.NothingFound,
+			"no organization that the provider's credentials may read has the ID or name %q", text)
 	}
 	return orgs[0].ID, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 func deleteStack(ctx context.Context, c *influxv2.Client, m stackModel) error {
@@ -64,7 +65,8 @@ func retire(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, kept 
 		return err
 	}
 	if len(emptied.Used()) > 0 {
-		return errors.New("the server still applies the templates at the stack's URLs: remove the stack with influx stacks rm")
+		return report.Fail(rules.NotManageable,
+			"the server still applies the templates at the stack's URLs: remove the stack with influx stacks rm")
 	}
 	if len(kept) == 0 {
 		report.Warn(ctx, "left-in-place", "An empty stack stays",

@@ -176,11 +176,15 @@ func (r *rehearsal) refuseTakeovers() error {
 		switch at := slices.IndexFunc(held, change.Is); {
 		case change.Old == nil || shareable(change.StackObject) || at >= 0 && held[at].Key() == change.Key():
 		case at >= 0:
-			refusals = append(refusals, report.Invalid("template", "has %s with the name %q, which the stack holds as %s. The server would take them for one object, "+
-				"and could delete it: keep the earlier metadata.name, or remove or rename %[3]s in a run of its own first", change.Key(), change.Old.Name, held[at].Key()))
+			refusals = append(refusals, report.Refuse(rules.KeyTaken, "template",
+				"has %s with the name %q, which the stack holds as %s. The server would take them for one "+
+					"object, and could delete it: keep the earlier metadata.name, or remove or rename %[3]s in a "+
+					"run of its own first", change.Key(), change.Old.Name, held[at].Key()))
 		default:
-			refusals = append(refusals, report.Invalid("template", "has %s with the name %q, which exists outside this stack, with the ID %s. The stack would take it over, "+
-				"and delete it with itself: choose another name, leave it out of the template, or import the stack that owns it", change.Key(), change.Old.Name, change.ID))
+			refusals = append(refusals, report.Refuse(rules.TakesOver, "template",
+				"has %s with the name %q, which exists outside this stack, with the ID %s. The stack would take "+
+					"it over, and delete it with itself: choose another name, leave it out of the template, or "+
+					"import the stack that owns it", change.Key(), change.Old.Name, change.ID))
 		}
 	}
 	return errors.Join(refusals...)
@@ -193,8 +197,10 @@ func (r *rehearsal) refuseMovedRules() error {
 			continue
 		}
 		if wanted := resolve(at(r.entries[change.Key()].value, "spec", "endpointName"), r.parameters); wanted != change.New.EndpointName {
-			return report.Invalid("template", "gives %s another spec.endpointName, but the server would leave it with the endpoint %s: "+
-				"give the rule a new metadata.name too, so that it is made again", change.Key(), change.New.EndpointName)
+			return report.Refuse(rules.CannotChange, "template",
+				"gives %s another spec.endpointName, but the server would leave it with the endpoint %s: give "+
+					"the rule a new metadata.name too, so that it is made again",
+				change.Key(), change.New.EndpointName)
 		}
 	}
 	return nil
@@ -208,7 +214,9 @@ func (r *rehearsal) refuseIgnoredSchemas(ctx context.Context, c *influxv2.Client
 		}
 		server, err := c.Server(ctx)
 		if err == nil && !server.IsCloud() {
-			err = report.Invalid("template", "gives %s an explicit schema, which only InfluxDB Cloud enforces: remove its schemaType and measurementSchemas", e)
+			err = report.Refuse(rules.Unsupported, "template",
+				"gives %s an explicit schema, which only InfluxDB Cloud enforces: remove its schemaType and "+
+					"measurementSchemas", e)
 		}
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // writeSecrets stores the values that are new or changed.
@@ -26,7 +27,7 @@ func writeSecrets(ctx context.Context, c *influxv2.Client, prior stackModel, m *
 				m.Secrets = attrs.StringMap(before)
 				crud.Applied(ctx, "secrets")
 			}
-			return report.Invalid("secrets", "could not store %q: %w", key, err)
+			return report.Refuse(rules.RequestFailed, "secrets", "could not store %q: %w", key, err)
 		}
 		before[key] = wanted[key]
 	}
@@ -87,7 +88,8 @@ func forgetDeletedSecrets(ctx context.Context, c *influxv2.Client, m *stackModel
 func (r *rehearsal) refuseMissingSecrets(m stackModel) error {
 	for _, key := range slices.Sorted(slices.Values(r.MissingSecrets)) {
 		if m.Secrets.Elements()[key] == nil {
-			return report.Invalid("secrets", "lacks %q, which the template refers to and the organization does not have: add it", key)
+			return report.Refuse(rules.MissingReference, "secrets",
+				"lacks %q, which the template refers to and the organization does not have: add it", key)
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // loan is a label or variable of the template that exists already. It has the template's key and values, and the ID
@@ -57,7 +58,8 @@ func (r *rehearsal) share(ctx context.Context, c *influxv2.Client, variables []i
 		}
 	}
 	if err := c.CheckVariableCount(ctx, count); err != nil {
-		refusals = append(refusals, report.Invalid("template", "adds variables to those of the organization, and %w", err))
+		refusals = append(refusals, report.Refuse(rules.LimitReached, "template",
+			"adds variables to those of the organization, and %w", err))
 	}
 	return errors.Join(refusals...)
 }
@@ -92,8 +94,10 @@ func (r *rehearsal) borrow(wanted, existing common) error {
 	if len(users) > 0 {
 		origin = "is used by " + strings.Join(users, " and ")
 	}
-	return report.Invalid("template", "defines %s otherwise than the variable %q (%s), which %s. An organization has one variable of a name: "+
-		"make the two definitions the same, or choose another name", wanted.Key(), existing.Name, existing.ID, origin)
+	return report.Refuse(rules.ResourcesConflict, "template",
+		"defines %s otherwise than the variable %q (%s), which %s. An organization has one variable of a name: "+
+			"make the two definitions the same, or choose another name",
+		wanted.Key(), existing.Name, existing.ID, origin)
 }
 
 // restores tells that the template says of the object what it said before, so that applying it only undoes an edit by hand.
@@ -120,8 +124,10 @@ func (r *rehearsal) hold(object common) error {
 			if wanted := r.wanted(r.Changes[at]); len(users) == 0 || wanted.agrees(object) || r.restores(wanted) {
 				return nil
 			}
-			return report.Invalid("template", "would change %s, the %s %q, which is also used by %s. Give the new one another spec.name and another metadata.name, "+
-				"or take it out of the other templates first", object.Key(), strings.ToLower(object.Kind), object.Name, strings.Join(users, " and "))
+			return report.Refuse(rules.ResourcesConflict, "template",
+				"would change %s, the %s %q, which is also used by %s. Give the new one another spec.name and "+
+					"another metadata.name, or take it out of the other templates first",
+				object.Key(), strings.ToLower(object.Kind), object.Name, strings.Join(users, " and "))
 		}
 		r.Changes = slices.Delete(r.Changes, at, at+1)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // refuseLoop blames an attribute for a loop, and only warns of one that may lead to a copy of this server.
@@ -15,9 +16,10 @@ func refuseLoop(ctx context.Context, attribute string, loop *influxv2.Loop) erro
 	}
 	finding := fmt.Sprintf("closes a loop: the replications %q lead back to the bucket where they start, and would forward each point without end", loop.Names)
 	if loop.Certain {
-		return report.Invalid(attribute, "%s. Send the points elsewhere, or remove one of them first", finding)
+		return report.Refuse(rules.WriteLoop, attribute,
+			"%s. Send the points elsewhere, or remove one of them first", finding)
 	}
-	report.Warn(ctx, "write-loop", "Replications may form a loop",
+	report.Warn(ctx, rules.WriteLoop, "Replications may form a loop",
 		"If the remote connections name this server, as their `remote_org_id` suggests, `%s` %s. In that case remove one of them now.", attribute, finding)
 	return nil
 }

@@ -3,7 +3,6 @@ package transfer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -108,7 +108,9 @@ func remoteConnection() crud.Kind {
 			err := c.Remotes().Delete(ctx, m.ID.ValueString())
 			if _, unexplained := influx.HasStatus(err, http.StatusInternalServerError); unexplained {
 				if users := m.users(ctx, c); users != "" {
-					return fmt.Errorf("it is still used by the replications %s: delete them first, or give them another `remote_id`", users)
+					return report.Fail(rules.StillInUse,
+						"it is still used by the replications %s: delete them first, or give them another "+
+							"`remote_id`", users)
 				}
 			}
 			return err
@@ -134,8 +136,9 @@ func planRemote(ctx context.Context, c *influxv2.Client, change *crud.Change[rem
 		change.Replace("remote_org_id")
 		if change.Connected {
 			if users := change.Prior.users(ctx, c); users != "" {
-				return report.Invalid("remote_org_id", "can be removed only by replacing the connection, which the replications %s use: "+
-					"keep it, or move them to a new connection first", users)
+				return report.Refuse(rules.StillInUse, "remote_org_id",
+					"can be removed only by replacing the connection, which the replications %s use: keep it, "+
+						"or move them to a new connection first", users)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // LastRun is part of the model of a task, a check or a rule. Both attributes are Volatile.
@@ -44,7 +45,7 @@ func (r LastRun) WarnIfFailing(ctx context.Context, why crud.Reason, what string
 // WarnIfRunsCannotWrite is for a Create. It does not refuse, since the same run may yet make the user an owner.
 func WarnIfRunsCannotWrite(ctx context.Context, c *influxv2.Client, what, ownerID, orgID string) {
 	if c.RunsCannotWrite(ctx, ownerID, orgID) {
-		report.Warn(ctx, "user-not-owner", "The "+what+"'s user does not own the organization",
+		report.Warn(ctx, rules.UserNotOwner, "The "+what+"'s user does not own the organization",
 			"The %s runs as the user %s, whose credentials made it, with the rights of that user's role and not of the token. "+
 				"Every run that writes will fail until that user is an owner of the organization %s: add an `influxdb_organization_member` with the `role` \"owner\".", what, ownerID, orgID)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // downsamplingPoints implements downsampling.Points, for one operation.
@@ -43,7 +44,9 @@ func (p downsamplingPoints) KeepsTypes(ctx context.Context, d downsampling.Defin
 func (p downsamplingPoints) Store(ctx context.Context, end downsampling.End) (downsampling.Store, error) {
 	bucket, err := p.client.Bucket(ctx, end.Value.ValueString())
 	if err == nil && bucket.OrgID != p.orgID {
-		err = report.Invalid(end.Attribute, "names the bucket %q of another organization than `org_id`: a task reaches only the buckets of its own", bucket.Name)
+		err = report.Refuse(rules.OtherOrg, end.Attribute,
+			"names the bucket %q of another organization than `org_id`: a task reaches only the buckets of its "+
+				"own", bucket.Name)
 	}
 	p.stores[bucket.ID] = downsampling.Store{Retention: bucket.Retention(), Shard: bucket.ShardDuration()}
 	return p.stores[bucket.ID], err

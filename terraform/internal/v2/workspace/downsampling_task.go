@@ -14,6 +14,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // downsamplingServer implements downsampling.Server. It shows the task in the model as it changes it.
@@ -58,7 +59,8 @@ func (m *downsamplingModel) showTask(ctx context.Context, c *influxv2.Client, t 
 
 func (s downsamplingServer) Check(ctx context.Context, d downsampling.Definition) error {
 	if s.client.RunsNoTasks(ctx) {
-		return report.Invalid("org_id", "is on a server that runs no tasks, so nothing would be rolled up: restart it without --no-tasks")
+		return report.Refuse(rules.SwitchedOff, "org_id",
+			"is on a server that runs no tasks, so nothing would be rolled up: restart it without --no-tasks")
 	}
 	owner, err := s.owner(ctx)
 	if err != nil {
@@ -69,8 +71,9 @@ func (s downsamplingServer) Check(ctx context.Context, d downsampling.Definition
 	}
 	unreadable, err := s.unreadable(ctx, d)
 	if len(unreadable) > 0 {
-		return report.Invalid("source_bucket_id", "cannot be rolled up whole, since %s: list the other measurements in `measurements`, or delete those points",
-			downsampling.Some(describeUnreadable(unreadable)))
+		return report.Refuse(rules.PointsUnreadable, "source_bucket_id",
+			"cannot be rolled up whole, since %s: list the other measurements in `measurements`, or delete "+
+				"those points", downsampling.Some(describeUnreadable(unreadable)))
 	}
 	return err
 }
@@ -85,8 +88,10 @@ func (s downsamplingServer) owner(ctx context.Context) (string, error) {
 }
 
 func errNoOwner(userID string) error {
-	return report.Invalid("org_id", "names an organization that the user %s does not own. The task runs with the rights of that user's role, and not of the token that makes it, "+
-		"so no run could write: use an owner's credentials, or first make that user one with an `influxdb_organization_member` whose `role` is \"owner\"", userID)
+	return report.Refuse(rules.UserNotOwner, "org_id",
+		"names an organization that the user %s does not own. The task runs with the rights of that user's "+
+			"role, and not of the token that makes it, so no run could write: use an owner's credentials, or first "+
+			"make that user one with an `influxdb_organization_member` whose `role` is \"owner\"", userID)
 }
 
 func (downsamplingServer) Prepare(context.Context) error { return nil }

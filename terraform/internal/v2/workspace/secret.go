@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -15,6 +14,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -90,7 +91,7 @@ func secret() crud.Kind {
 			// An organization's ID holds no slash, so the key's need no escaping here.
 			orgID, key, _ := strings.Cut(text, "/")
 			if !influxv2.IsID(orgID) || key == "" {
-				return "", errors.New("give the organization's ID, a slash, and the key")
+				return "", report.Fail(rules.InvalidInput, "give the organization's ID, a slash, and the key")
 			}
 			if unescaped, err := url.PathUnescape(key); err == nil {
 				key = unescaped

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -13,6 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -148,11 +148,14 @@ func refuseAlertingTask(ctx context.Context, c *influxv2.Client, id string) (str
 		return "", err
 	}
 	if t.ScriptID != "" {
-		return "", errors.New("the task runs a stored script of InfluxDB Cloud, which `flux` cannot express: leave it unmanaged, or make a new task of the script's text")
+		return "", report.Fail(rules.NotManageable,
+			"the task runs a stored script of InfluxDB Cloud, which `flux` cannot express: leave it unmanaged, "+
+				"or make a new task of the script's text")
 	}
 	owned, err := c.IsAlertingTask(ctx, t)
 	if err == nil && owned {
-		err = errors.New("the task belongs to a check or a notification rule: import that instead")
+		err = report.Fail(rules.NotManageable,
+			"the task belongs to a check or a notification rule: import that instead")
 	}
 	return id, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // choices is the API's arguments, from whichever form the program uses.
@@ -71,7 +72,8 @@ func validateChoices(_ context.Context, config variableModel) error {
 	slices.Sort(given)
 	switch {
 	case !possible:
-		return errors.New("the variable has no choices: give one of `constants`, `map`, `query` and `arguments`")
+		return report.Fail(rules.InvalidInput,
+			"the variable has no choices: give one of `constants`, `map`, `query` and `arguments`")
 	case len(given) > 1:
 		return report.Invalid(given[0], "conflicts with `%s`: keep one of the two", given[1])
 	}
