@@ -25,22 +25,34 @@ var quotedOrBackticked = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|` + "`[a-z][a-z
 // Translate respells every `backticked_name` of a message for the engine. It leaves alone what stands in double quotes,
 // and the given texts of users wherever they stand.
 func Translate(engine Engine, message string, verbatim ...string) string {
-	for i, text := range verbatim {
-		if !quotedOrBackticked.MatchString(text) || strings.Count(text, "`") < 2 || !strings.Contains(message, text) {
-			continue
+	// The search runs on a copy of the same length, in which the users' texts are blank.
+	masked := message
+	for _, text := range verbatim {
+		if strings.Count(text, "`") >= 2 && quotedOrBackticked.MatchString(text) {
+			masked = blankOut(masked, message, text)
 		}
-		parts := strings.Split(message, text)
-		for j, part := range parts {
-			parts[j] = Translate(engine, part, verbatim[i+1:]...)
-		}
-		return strings.Join(parts, text)
 	}
-	return quotedOrBackticked.ReplaceAllStringFunc(message, func(match string) string {
-		if match[0] == '"' {
-			return match
+	var translated strings.Builder
+	copied := 0
+	for _, match := range quotedOrBackticked.FindAllStringIndex(masked, -1) {
+		start, end := match[0], match[1]
+		if masked[start] == '`' {
+			translated.WriteString(message[copied:start] + "`" + engine.Word(message[start+1:end-1]) + "`")
+			copied = end
 		}
-		return "`" + engine.Word(match[1:len(match)-1]) + "`"
-	})
+	}
+	return translated.String() + message[copied:]
+}
+
+// blankOut puts spaces into a message's copy wherever the message has the text.
+func blankOut(masked, message, text string) string {
+	parts := strings.Split(message, text)
+	at := 0
+	for i, part := range parts {
+		parts[i] = masked[at : at+len(part)]
+		at += len(part) + len(text)
+	}
+	return strings.Join(parts, strings.Repeat(" ", len(text)))
 }
 
 // Terraform is the dialect of Terraform and OpenTofu.
