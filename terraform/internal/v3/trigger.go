@@ -111,8 +111,9 @@ func trigger() crud.Kind {
 		Schema: triggerSchema,
 		Key:    []string{"database", "name"},
 		Attrs: crud.Attrs{
-			"database":       inDatabase,
-			"plugin_file":    {Ref: rules.Ref{Kind: "v3_plugin_file", Unchecked: true}, Replace: true},
+			"database": inDatabase,
+			// Deleting that resource leaves the file in place.
+			"plugin_file":    {Ref: rules.Ref{Kind: "v3_plugin_file", Unchecked: true, Optional: true}, Replace: true},
 			"name":           {Replace: true},
 			"specification":  {Replace: true},
 			"run_async":      {Replace: true},
