@@ -51,6 +51,8 @@ type Kind interface {
 	// Profile is an object as the rules see it, and Secrets are the values of its sensitive attributes.
 	Profile(ctx context.Context, f object.Fields) rules.Profile
 	Secrets(ctx context.Context, f object.Fields) []string
+	// Confers is the Spec's, and is empty without one.
+	Confers(ctx context.Context, connection *Connection, f object.Fields) ([]rules.Object, error)
 	// Foresee builds the step that the apply of an engine's plan would have. It only reads.
 	Foresee(ctx context.Context, connection *Connection, proposal Proposal) (*Forecast, error)
 	// PlanUnchanged does for the run what the plan of an unchanged object does, unless that plan would be refused.
@@ -152,7 +154,7 @@ func (k *kind[C, M]) Is(trait Trait) bool {
 	case Bootstrapping:
 		return spec.Credential.Bootstrap
 	case Dependent:
-		return spec.Links.Dependent || spec.Links.Uses.Find != nil
+		return spec.Links.Dependent || len(spec.Links.Uses.Kinds) > 0
 	case Consuming:
 		return spec.Links.Consumer.Backlog != nil
 	}

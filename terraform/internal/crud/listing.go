@@ -5,6 +5,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/lookup"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Listing collects what a Spec's List finds.
@@ -25,6 +26,9 @@ type Item[M any] struct {
 	Name string
 	// Skip, if set, says why the object must not be adopted, such as "system bucket". Lookups still return it.
 	Skip string
+	// Uses are what the object needs in order to work, although its model does not show them. One that has any is a
+	// dependent even if it is skipped.
+	Uses []rules.Use
 }
 
 // Filter is the wanted value of a string attribute, or empty for any. List may use it to ask the server for less; what
@@ -76,7 +80,7 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 		if !listed.Matches(filter) {
 			continue
 		}
-		found := lookup.Found{Fields: listed, Name: item.Name, Skip: item.Skip}
+		found := lookup.Found{Fields: listed, Name: item.Name, Skip: item.Skip, Uses: item.Uses}
 		if r.why == GenerateConfig {
 			if found.Declaration, err = r.generateConfig(ctx, item, listed); err != nil {
 				return nil, err

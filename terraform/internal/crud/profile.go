@@ -58,6 +58,17 @@ func (k *kind[C, M]) Profile(ctx context.Context, f object.Fields) rules.Profile
 	return p
 }
 
+func (k *kind[C, M]) Confers(ctx context.Context, c *Connection, f object.Fields) (rights []rules.Object, err error) {
+	if k.spec.Links.Confers == nil || len(f) == 0 {
+		return nil, nil
+	}
+	err = k.ask(ctx, c, f, func(client C, m M) (err error) {
+		rights, err = k.spec.Links.Confers(ctx, client, m)
+		return err
+	})
+	return rights, err
+}
+
 func (k *kind[C, M]) objectOf(f object.Fields) rules.Object {
 	return rules.Object{Kind: k.spec.Name, ID: f.Text("id")}
 }

@@ -95,6 +95,8 @@ type Links[C, M any] struct {
 	// Dependent marks a kind whose objects stop working when what they name goes. Uses implies it.
 	Dependent bool
 	Uses      Uses[M]
+	// Confers lists the rights that a user has by this object, and that others use. Only influxdb-check asks.
+	Confers func(ctx context.Context, client C, m M) ([]rules.Object, error)
 	// MinRetention says why a store that the object names must keep points for longer.
 	MinRetention func(m M, store rules.Link, retention time.Duration) error
 	// Consumer is set if the object works through the points of those stores. Too short a retention is then refused.
@@ -106,7 +108,7 @@ type Links[C, M any] struct {
 
 // Uses finds the objects that a script or a configuration names.
 type Uses[M any] struct {
-	// Kinds are all that Find can return.
+	// Kinds are all that Find can return, and that List puts into an Item's Uses.
 	Kinds []string
 	Find  func(m M) []rules.Use
 }

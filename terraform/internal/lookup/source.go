@@ -10,6 +10,7 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // Spec describes a kind's two data sources. They return the resource's attributes, except the sensitive ones, because
@@ -61,6 +62,7 @@ type Reader interface {
 type Found struct {
 	object.Fields
 	Name, Skip  string
+	Uses        []rules.Use
 	Declaration *Declaration
 }
 

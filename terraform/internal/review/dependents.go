@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,7 +20,7 @@ type loss struct {
 	// name is empty if it goes on naming something. in holds the IDs and the names of what contains the object.
 	name string
 	in   []string
-	// contents tells that what lies within it stops working, and id that references to it do.
+	// contents tells that what lies within it stops working, and so do its logins. id tells that references to it do.
 	contents, id bool
 }
 
@@ -30,7 +31,8 @@ func (l loss) hits(d *dependent) (hit, inText bool) {
 	}
 	byUse := func(use rules.Use) bool {
 		byName := l.name != "" && use.Name == l.name && (use.In == "" || slices.Contains(l.in, use.In))
-		return use.Kind == l.Kind && (l.id && use.ID == l.ID || byName)
+		byID := use.ID == l.ID && (l.id || l.contents && d.Permits != nil)
+		return use.Kind == l.Kind && (byID || byName)
 	}
 	if slices.ContainsFunc(d.Links, byLink) {
 		return true, false
@@ -73,9 +75,50 @@ func (r *review) lossesOf(ctx context.Context, it *item) (losses []loss) {
 	return losses
 }
 
+// lostRights are those that the object confers now, and no longer will. Another resource that confers one too is of no
+// help, since the server holds a right only once.
+func (it *item) lostRights(ctx context.Context) (losses []loss, err error) {
+	if it.Action != rules.Update && (!it.deletes() || it.Incidental) {
+		return nil, nil
+	}
+	before, err := it.kind.Confers(ctx, it.server.Connection, it.Live)
+	if len(before) == 0 {
+		return nil, err
+	}
+	after, err := it.kind.Confers(ctx, it.server.Connection, it.Plan)
+	for _, right := range before {
+		if !slices.Contains(after, right) {
+			losses = append(losses, loss{Object: right, id: true})
+		}
+	}
+	_, unseenLink := it.Step.Plan.Links(it.server.run)
+	_, unseenInput := it.Step.Plan.Partial()
+	doubt := cmp.Or(err, unseenLink, unseenInput)
+	if len(losses) > 0 && doubt != nil {
+		return nil, doubt
+	}
+	return losses, nil
+}
+
 // checkDependents finds what stays and uses what the change takes away, whoever made it.
 func (r *review) checkDependents(ctx context.Context, it *item) {
 	losses := r.lossesOf(ctx, it)
+	rights, err := it.lostRights(ctx)
+	if err != nil {
+		it.doubt("whether its user keeps the rights that others use", err)
+	}
+	if it.deletes() {
+		r.reportBroken(ctx, it, it.fate(), append(losses, rights...))
+		return
+	}
+	r.reportBroken(ctx, it, it.fate(), losses)
+	for _, right := range rights {
+		r.reportBroken(ctx, it, "gives up its "+right.Kind, []loss{right})
+	}
+}
+
+// reportBroken names what the losses break. The fate continues a sentence about the item's object.
+func (r *review) reportBroken(ctx context.Context, it *item, fate string, losses []loss) {
 	if len(losses) == 0 {
 		return
 	}
@@ -83,7 +126,7 @@ func (r *review) checkDependents(ctx context.Context, it *item) {
 	var doubt error
 	for _, kind := range it.server.Kinds {
 		relevant := slices.DeleteFunc(slices.Clone(losses), func(l loss) bool { return !r.mayUse(kind, l) })
-		if len(relevant) == 0 || it.server.serves(kind) != nil {
+		if len(relevant) == 0 || kind.Major() != it.kind.Major() || it.server.serves(kind) != nil {
 			continue
 		}
 		index, err := it.visibleDependents(ctx, kind)
@@ -95,16 +138,17 @@ func (r *review) checkDependents(ctx context.Context, it *item) {
 				broken = append(broken, d.Subject)
 				continue
 			}
-			credentials = append(credentials, d.Subject+", which could "+rules.DescribeRights(ctx, it.Step, d.Profile, d.Permits()))
+			could := rules.DescribeRights(ctx, it.Step, d.Profile, d.Permits())
+			credentials = append(credentials, d.Subject+", which could "+could)
 		}
 	}
 	if len(credentials) > 0 {
 		it.find(BreaksCredential, rules.CredentialEnds, "%s %s, and these lose their access: %s.",
-			it.live.Subject, it.fate(), strings.Join(credentials, "; "))
+			it.live.Subject, fate, strings.Join(credentials, "; "))
 	}
 	if len(broken) > 0 {
 		it.find(BreaksDependents, DependentsBreak, "%s %s, and these use it: %s.",
-			it.live.Subject, it.fate(), strings.Join(broken, ", "))
+			it.live.Subject, fate, strings.Join(broken, ", "))
 	}
 	if len(unseen) > 0 {
 		it.doubt("whether any "+strings.Join(unseen, ", ")+" uses it", rules.Inconclusive(doubt))
@@ -128,15 +172,15 @@ func (it *item) fate() string {
 // mayUse spares the listings that cannot find anything. A credential matters only for the points that it reaches.
 func (r *review) mayUse(kind crud.Kind, l loss) bool {
 	lost, isCredential := r.kinds[l.Kind], kind.Is(crud.HasPermits)
-	if !kind.Is(crud.Dependent) && !isCredential || lost == nil || lost.Major() != kind.Major() {
+	if !kind.Is(crud.Dependent) && !isCredential {
 		return false
 	}
-	holdsPoints := lost.Is(crud.HoldsPoints)
+	holdsPoints := lost != nil && lost.Is(crud.HoldsPoints)
 	byRef := func(ref rules.Ref) bool {
 		return ref.Kind == l.Kind && !ref.Optional && (l.contents && ref.Within || l.id && (holdsPoints || !isCredential))
 	}
 	return l.id && holdsPoints && kind.Is(crud.HasNestedLinks) ||
-		(l.id || l.name != "") && slices.Contains(kind.UsedKinds(), l.Kind) ||
+		(l.id || l.name != "" || l.contents && isCredential) && slices.Contains(kind.UsedKinds(), l.Kind) ||
 		slices.ContainsFunc(kind.Refs(), byRef)
 }
 
@@ -170,7 +214,12 @@ func (r *review) breaks(it *item, l loss, d *dependent) bool {
 		return false
 	}
 	planned, unseen := holder.Step.Plan.Partial()
-	hit, _ = l.hits(dependentOf(planned))
+	// An update keeps what no input shows, but a replacement is made by the provider's own user.
+	var unshown []rules.Use
+	if holder.Action == rules.Update {
+		unshown = d.unshown
+	}
+	hit, _ = l.hits(dependentOf(planned, unshown))
 	if !hit && inText && unseen != nil {
 		it.doubt(fmt.Sprintf("whether %s goes on using it", d.Subject), unseen)
 	}

@@ -14,12 +14,14 @@ import (
 type dependent struct {
 	rules.Profile
 	uses []rules.Use
+	// unshown are those of its uses that only the listing tells, such as the user whom it runs as.
+	unshown []rules.Use
 }
 
-func dependentOf(profile rules.Profile) *dependent {
-	d := &dependent{Profile: profile}
+func dependentOf(profile rules.Profile, unshown []rules.Use) *dependent {
+	d := &dependent{Profile: profile, uses: unshown, unshown: unshown}
 	if profile.Uses != nil {
-		d.uses = profile.Uses()
+		d.uses = append(profile.Uses(), unshown...)
 	}
 	return d
 }
@@ -35,21 +37,30 @@ func (it *item) visibleDependents(ctx context.Context, kind crud.Kind) (dependen
 	if err != nil {
 		return index, err
 	}
-	orgID := it.Live.Text("org_id")
-	if it.live.Kind == v2kind.Generation.Orgs.Kind {
-		orgID = it.live.ID
+	return index, it.server.overlooks(kind, it.orgAtStake())
+}
+
+// orgAtStake is empty if the change reaches into any organization, as the end of a user does.
+func (it *item) orgAtStake() string {
+	orgs := v2kind.Generation.Orgs
+	onlyJoins := it.kind.Attrs()[orgs.Attribute].Ref.Optional
+	switch {
+	case it.live.Kind == orgs.Kind:
+		return it.live.ID
+	case onlyJoins && (it.deletes() || it.deactivates()):
+		return ""
 	}
-	return index, it.server.overlooks(kind, orgID)
+	return it.Live.Text(orgs.Attribute)
 }
 
 func listDependents(ctx context.Context, s *server, kind crud.Kind) (dependents, error) {
 	index := dependents{}
 	gaps, err := kind.Reader(s.Connection, crud.Import).Each(ctx, nil, func(found lookup.Found) {
-		// What adoption skips is the server's own, or part of another object. A login is neither.
-		if found.Skip != "" && !kind.Is(crud.HasPermits) {
+		// What adoption skips is the server's own, or part of another object, unless it signs in or runs.
+		if found.Skip != "" && !kind.Is(crud.HasPermits) && len(found.Uses) == 0 {
 			return
 		}
-		d := dependentOf(kind.Profile(ctx, found.Fields))
+		d := dependentOf(kind.Profile(ctx, found.Fields), found.Uses)
 		if d.Name == "" {
 			d.Subject = fmt.Sprintf("`%s` %q (ID %q)", kind.TypeName(), found.Name, d.ID)
 		}

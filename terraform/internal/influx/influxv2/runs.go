@@ -49,9 +49,7 @@ func (c *Client) RunsCannotWrite(ctx context.Context, userID, orgID string) bool
 	if _, known := c.self.writers.Load([2]string{userID, orgID}); known || userID == "" {
 		return false
 	}
-	var rights Authorization
-	request := influx.Request{Method: http.MethodGet, Path: influx.Path(c.Users().path, userID, "permissions"), Once: true}
-	err := c.call(ctx, request, &rights.Permissions)
+	rights, err := c.rightsOf(ctx, userID)
 	writes := rights.allows("write", "buckets", orgID) || rights.allows("write", "instance", "")
 	if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused {
 		// The listing is empty for credentials that may not read the organization either.
@@ -63,6 +61,18 @@ func (c *Client) RunsCannotWrite(ctx context.Context, userID, orgID string) bool
 		c.self.writers.Store([2]string{userID, orgID}, true)
 	}
 	return err == nil && !writes
+}
+
+// OwnsServer tells whether a user is known to have every right in every organization, as the first user has.
+func (c *Client) OwnsServer(ctx context.Context, userID string) bool {
+	rights, err := c.rightsOf(ctx, userID)
+	return err == nil && rights.allows("write", "instance", "")
+}
+
+func (c *Client) rightsOf(ctx context.Context, userID string) (rights Authorization, err error) {
+	path := influx.Path(c.Users().path, userID, "permissions")
+	err = c.call(ctx, influx.Request{Method: http.MethodGet, Path: path, Once: true}, &rights.Permissions)
+	return rights, err
 }
 
 // RunsNoTasks tells whether the server is known to be started with --no-tasks. Only an operator may ask.

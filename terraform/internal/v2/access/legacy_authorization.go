@@ -90,6 +90,11 @@ func legacyAuthorization() crud.Kind {
 			"password":         {WriteOnly: true, Is: crud.Password},
 			"status":           {Is: crud.Status},
 		},
+		Links: crud.Links[*influxv2.Client, legacyModel]{
+			Uses: crud.Uses[legacyModel]{Kinds: []string{"user"}, Find: func(m legacyModel) []rules.Use {
+				return []rules.Use{{Kind: "user", ID: m.UserID.ValueString()}}
+			}},
+		},
 		Credential: crud.Credential[*influxv2.Client, legacyModel]{
 			Permits: func(m legacyModel) []string { return m.permitted().Rights() },
 		},

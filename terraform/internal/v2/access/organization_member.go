@@ -34,6 +34,12 @@ func organizationMember() crud.Kind {
 			"user_id": {Ref: rules.Ref{Kind: "user", Within: true}, Replace: true},
 			"id":      {DerivedFrom: []string{"org_id", "user_id"}},
 		},
+		Links: crud.Links[*influxv2.Client, membership]{
+			Confers: func(ctx context.Context, c *influxv2.Client, m membership) ([]rules.Object, error) {
+				orgID, userID := m.OrgID.ValueString(), m.UserID.ValueString()
+				return v2kind.RightsOfRole(ctx, c, orgID, userID, m.Role.ValueString()), nil
+			},
+		},
 		Credential: crud.Credential[*influxv2.Client, membership]{
 			Role: func(ctx context.Context, c *influxv2.Client, m membership) (string, error) {
 				own, err := c.SignsInAs(ctx, m.UserID.ValueString())

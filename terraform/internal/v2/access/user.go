@@ -71,6 +71,11 @@ func user() crud.Kind {
 			"org_id":   {Ref: rules.Ref{Kind: "organization", Optional: true}, Needs: fixedOnCloud},
 			"org_role": {Needs: fixedOnCloud},
 		},
+		Links: crud.Links[*influxv2.Client, userModel]{
+			Confers: func(ctx context.Context, c *influxv2.Client, m userModel) ([]rules.Object, error) {
+				return v2kind.RightsOfRole(ctx, c, m.OrgID.ValueString(), m.ID.ValueString(), m.role()), nil
+			},
+		},
 		Credential: crud.Credential[*influxv2.Client, userModel]{
 			Permits: func(userModel) []string { return []string{"sign in"} },
 			Role: func(ctx context.Context, c *influxv2.Client, m userModel) (string, error) {

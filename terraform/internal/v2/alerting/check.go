@@ -80,7 +80,9 @@ func check() crud.Kind {
 			"last_run_error":          {Volatile: true, DerivedFrom: []string{"query", "status_message_template"}},
 		},
 		Links: crud.Links[*influxv2.Client, checkModel]{
-			Uses: v2kind.RunsFlux(func(m checkModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Query.ValueString()} }),
+			Uses: v2kind.RunsAsOwner(v2kind.RunsFlux(func(m checkModel) (string, []string) {
+				return m.OrgID.ValueString(), []string{m.Query.ValueString()}
+			})),
 		},
 		Labels: v2kind.Labelled((*influxv2.Client).Checks),
 		Needs:  crud.Needs{ToList: []string{"checks"}},
@@ -134,6 +136,7 @@ func check() crud.Kind {
 			for _, found := range all {
 				item := l.Add(found.Name)
 				item.Model.fromAPI(found)
+				item.Uses = v2kind.UsesOfOwner(found.OrgID, found.OwnerID)
 				if item.Skip = item.Model.inexpressible(found.Tags); found.Type == "custom" {
 					item.Skip = "custom check"
 				}

@@ -116,7 +116,7 @@ func notificationRule() crud.Kind {
 			"last_run_status": {Volatile: true},
 			"last_run_error":  {Volatile: true, DerivedFrom: []string{"message_template", "endpoint_id.http"}},
 		},
-		Links:    crud.Links[*influxv2.Client, ruleModel]{Dependent: true},
+		Links:    crud.Links[*influxv2.Client, ruleModel]{Uses: v2kind.RunsAsOwner(crud.Uses[ruleModel]{})},
 		Labels:   v2kind.Labelled((*influxv2.Client).NotificationRules),
 		Needs:    crud.Needs{ToList: []string{"notificationRules"}},
 		Validate: validateRule,
@@ -159,6 +159,7 @@ func notificationRule() crud.Kind {
 			for _, found := range all {
 				item := l.Add(found.Name)
 				item.Model.fromAPI(found)
+				item.Uses = v2kind.UsesOfOwner(found.OrgID, found.OwnerID)
 				if item.Skip = item.Model.inexpressible(found.TagRules); len(found.StatusRules) == 0 {
 					item.Skip = "it has no status rule, so it cannot run"
 				}

@@ -60,6 +60,7 @@ func downsamplingKind() crud.Kind {
 			"last_run_status":  {Volatile: true},
 			"last_run_error":   {Volatile: true},
 		},
+		Links: crud.Links[*influxv2.Client, downsamplingModel]{Uses: v2kind.RunsAsOwner(crud.Uses[downsamplingModel]{})},
 		Needs: crud.Needs{ToList: []string{"tasks"}},
 		Read:  readDownsampling,
 		List:  listDownsamplings,
@@ -94,7 +95,9 @@ func listDownsamplings(ctx context.Context, c *influxv2.Client, l *crud.Listing[
 	tasks, err := c.ListTasks(ctx, l.Filter("org_id"))
 	for _, t := range tasks {
 		if d, found := recordIn(t.Flux); found {
-			m := &l.Add(t.Name).Model
+			item := l.Add(t.Name)
+			item.Uses = v2kind.UsesOfOwner(t.OrgID, t.OwnerID)
+			m := &item.Model
 			m.showTask(ctx, c, t)
 			m.showStores(d)
 			m.Show(d, m.drifts(t, d))

@@ -37,7 +37,9 @@ func task() crud.Kind {
 			"offset":           {DerivedFrom: []string{"flux"}},
 		},
 		Links: crud.Links[*influxv2.Client, taskModel]{
-			Uses: v2kind.RunsFlux(func(m taskModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Flux.ValueString()} }),
+			Uses: v2kind.RunsAsOwner(v2kind.RunsFlux(func(m taskModel) (string, []string) {
+				return m.OrgID.ValueString(), []string{m.Flux.ValueString()}
+			}), "script"),
 		},
 		Labels:   crud.Labels[*influxv2.Client]{Labeller: v2kind.Labelled((*influxv2.Client).Tasks).Labeller, Echoed: true},
 		Needs:    crud.Needs{ToList: []string{"tasks"}},
@@ -60,24 +62,31 @@ func task() crud.Kind {
 			return c.Tasks().Delete(ctx, m.ID.ValueString())
 		},
 		Import: refuseAlertingTask,
-		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[taskModel]) error {
-			tasks, err := c.ListTasks(ctx, l.Filter("org_id"))
-			for _, t := range tasks {
-				item := l.Add(t.Name)
-				if item.Model.fromAPI(t); t.ScriptID != "" {
-					item.Skip = "task that runs a stored script"
-				} else if _, made := recordIn(t.Flux); made {
-					item.Skip = downsampling.PartOfOne
-				}
-			}
-			return err
-		},
+		List:   listTasks,
 		Lookup: lookup.Spec{
 			Plural: "tasks", Required: []string{"id"},
 			One: "Reads a task of InfluxDB 2 by its ID.",
 			All: "Lists the tasks of InfluxDB 2 in all organizations, without those behind checks and notification rules.",
 		},
 	})
+}
+
+func listTasks(ctx context.Context, c *influxv2.Client, l *crud.Listing[taskModel]) error {
+	tasks, err := c.ListTasks(ctx, l.Filter("org_id"))
+	for _, t := range tasks {
+		item := l.Add(t.Name)
+		item.Model.fromAPI(t)
+		switch _, downsamples := recordIn(t.Flux); {
+		case t.ScriptID != "":
+			item.Skip = "task that runs a stored script"
+			item.Uses = append(v2kind.UsesOfOwner(t.OrgID, t.OwnerID), rules.Use{Kind: "script", ID: t.ScriptID})
+		case downsamples:
+			item.Skip = downsampling.PartOfOne
+		default:
+			item.Uses = v2kind.UsesOfOwner(t.OrgID, t.OwnerID)
+		}
+	}
+	return err
 }
 
 func createTask(ctx context.Context, c *influxv2.Client, m *taskModel) error {
