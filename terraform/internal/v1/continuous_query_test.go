@@ -53,14 +53,14 @@ func TestContinuousQueryLifecycle(t *testing.T) {
 func TestContinuousQueryRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, queryKind, values{"database": "plant", "name": "hourly", "query": hourly}, map[string]values{
-		"`query` is not valid InfluxQL (found END": {"query": hourlyStored + " END; DROP DATABASE plant"},
-		"`query` holds 2 statements":               {"query": hourlyStored + "; DROP DATABASE plant"},
-		"`query` holds 0 statements":               {"query": " "},
-		"`query` is not a SELECT with an INTO":     {"query": "SELECT mean(value) FROM probe GROUP BY time(1h)"},
-		"lacks a function or GROUP BY time()":      {"query": "SELECT value INTO copy FROM probe"},
-		"`resample_for` must cover":                {"resample_for": "30m"},
-		`use at least "3h"`:                        {"resample_every": "3h", "resample_for": "2h"},
-		"resample_every: Invalid value":            {"resample_every": "0s"},
+		"`query` is not valid InfluxQL (found END":      {"query": hourlyStored + " END; DROP DATABASE plant"},
+		"`query` holds 2 statements":                    {"query": hourlyStored + "; DROP DATABASE plant"},
+		"`query` holds 0 statements":                    {"query": " "},
+		"`query` is not a SELECT with an INTO":          {"query": "SELECT mean(value) FROM probe GROUP BY time(1h)"},
+		"lacks a function or GROUP BY time()":           {"query": "SELECT value INTO copy FROM probe"},
+		"`resample_for` must cover":                     {"resample_for": "30m"},
+		`use at least "3h"`:                             {"resample_every": "3h", "resample_for": "2h"},
+		"resample_every: [invalid-input] Invalid value": {"resample_every": "0s"},
 	})
 }
 

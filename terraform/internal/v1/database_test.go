@@ -57,11 +57,11 @@ func TestDatabaseLifecycle(t *testing.T) {
 func TestDatabaseRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, "v1_database", values{"name": "plant"}, map[string]values{
-		"name: Invalid value: it must not be empty": {"name": ""},
-		"makes a folder of it":                      {"name": "a/b"},
-		"cannot be . or ..":                         {"name": ".."},
-		"unprintable":                               {"name": "plant\n"},
-		"255 bytes":                                 {"name": strings.Repeat("é", 128)},
+		"name: [invalid-input] Invalid value: it must not be empty": {"name": ""},
+		"makes a folder of it": {"name": "a/b"},
+		"cannot be . or ..":    {"name": ".."},
+		"unprintable":          {"name": "plant\n"},
+		"255 bytes":            {"name": strings.Repeat("é", 128)},
 	})
 }
 

@@ -47,8 +47,8 @@ func TestGrantLifecycle(t *testing.T) {
 func TestGrantRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, "v1_grant", values{"user": "a", "database": "plant", "privilege": "read"}, map[string]values{
-		`privilege: Invalid value: "admin" is not a privilege`: {"privilege": "admin"},
-		"user: Invalid value": {"user": ""},
+		`privilege: [invalid-input] Invalid value: "admin" is not a privilege`: {"privilege": "admin"},
+		"user: [invalid-input] Invalid value":                                  {"user": ""},
 	})
 }
 

@@ -58,12 +58,12 @@ func TestRetentionPolicyLifecycle(t *testing.T) {
 func TestRetentionPolicyRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, policyKind, values{"database": "plant", "name": "raw"}, map[string]values{
-		`retention: Invalid value: "10m" is too short`:      {"retention": "10m"},
-		`"1y" is not a duration`:                            {"retention": "1y"},
-		`shard_duration: Invalid value: "30m" is too short`: {"shard_duration": "30m"},
-		"`shard_duration` is longer":                        {"retention": "1d", "shard_duration": "2d"},
-		"replication value must be between 1":               {"replication": 0},
-		"name: Invalid value":                               {"name": `a\b`},
+		`retention: [invalid-input] Invalid value: "10m" is too short`: {"retention": "10m"},
+		`"1y" is not a duration`: {"retention": "1y"},
+		`shard_duration: [invalid-input] Invalid value: "30m" is too short`: {"shard_duration": "30m"},
+		"`shard_duration` is longer":                                        {"retention": "1d", "shard_duration": "2d"},
+		"replication value must be between 1":                               {"replication": 0},
+		"name: [invalid-input] Invalid value":                               {"name": `a\b`},
 	})
 }
 

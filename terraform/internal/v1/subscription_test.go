@@ -72,12 +72,12 @@ func TestSubscriptionRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	good := values{"database": "plant", "retention_policy": "autogen", "name": "copy", "destinations": []string{"udp://localhost:9090", acctest.Unknown}}
 	refusesAtPlan(t, subscriptionKind, good, map[string]values{
-		"`destinations` is needed":                  {"destinations": nil},
-		"`destinations` is empty":                   {"destinations": []string{}},
-		"rejects, at index 0":                       {"destinations": []string{"http://localhost"}},
-		"rejects, at index 1":                       {"destinations": []string{"http://localhost:1", "tcp://localhost:1"}},
-		"rejects, at index 2":                       {"destinations": []any{"http://localhost:1", "http://localhost:2", nil}},
-		`mode: Invalid value: "some" is not a mode`: {"mode": "some"},
+		"`destinations` is needed": {"destinations": nil},
+		"`destinations` is empty":  {"destinations": []string{}},
+		"rejects, at index 0":      {"destinations": []string{"http://localhost"}},
+		"rejects, at index 1":      {"destinations": []string{"http://localhost:1", "tcp://localhost:1"}},
+		"rejects, at index 2":      {"destinations": []any{"http://localhost:1", "http://localhost:2", nil}},
+		`mode: [invalid-input] Invalid value: "some" is not a mode`: {"mode": "some"},
 	})
 }
 

@@ -44,11 +44,11 @@ func TestUserLifecycle(t *testing.T) {
 func TestUserRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, "v1_user", values{"name": "grafana", "password": "Reader-1"}, map[string]values{
-		"`password` is needed":                          {"password": nil},
-		"password: Invalid value: it must not be empty": {"password": ""},
-		"72 bytes":            {"password": strings.Repeat("x", 73)},
-		"carriage return":     {"password": "Reader-1\r\n"},
-		"name: Invalid value": {"name": "a\x00b"},
+		"`password` is needed": {"password": nil},
+		"password: [invalid-input] Invalid value: it must not be empty": {"password": ""},
+		"72 bytes":                            {"password": strings.Repeat("x", 73)},
+		"carriage return":                     {"password": "Reader-1\r\n"},
+		"name: [invalid-input] Invalid value": {"name": "a\x00b"},
 	})
 }
 

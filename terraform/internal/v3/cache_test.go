@@ -49,7 +49,7 @@ func TestDistinctValueCacheLifecycle(t *testing.T) {
 func TestCachesRefuseBadInput(t *testing.T) {
 	t.Parallel()
 	address := values{"database": "plant", "table": "cpu", "name": "c"}
-	refusesAtPlan(t, "v3_last_value_cache", address, map[string]values{"value_count": {"value_count": 0}, `ttl: Invalid value: "0s"`: {"ttl": "0s"}})
+	refusesAtPlan(t, "v3_last_value_cache", address, map[string]values{"value_count": {"value_count": 0}, `ttl: [invalid-input] Invalid value: "0s"`: {"ttl": "0s"}})
 	refusesAtPlan(t, "v3_distinct_value_cache", acctest.With(address, values{"columns": []string{"a"}}), map[string]values{
 		"at least 1": {"columns": []string{}}, "max_cardinality": {"max_cardinality": 1 << 31},
 	})

@@ -34,13 +34,13 @@ func TestDatabaseLifecycle(t *testing.T) {
 func TestDatabaseRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, "v3_database", values{"name": "d", "retention": "105850d"}, map[string]values{
-		`name: Invalid value: "_internal"`:     {"name": "_internal"},
-		`"a.b" is not a database name`:         {"name": "a.b"},
-		`"a/b/c" is not a database name`:       {"name": "a/b/c"},
-		`"a/" is not a database name`:          {"name": "a/"},
-		`"105851d" is over 290 years`:          {"retention": "105851d"},
-		`"146000d" is too long`:                {"retention": "146000d"},
-		`retention: Invalid value: "500ms" is`: {"retention": "500ms"},
+		`name: [invalid-input] Invalid value: "_internal"`:     {"name": "_internal"},
+		`"a.b" is not a database name`:                         {"name": "a.b"},
+		`"a/b/c" is not a database name`:                       {"name": "a/b/c"},
+		`"a/" is not a database name`:                          {"name": "a/"},
+		`"105851d" is over 290 years`:                          {"retention": "105851d"},
+		`"146000d" is too long`:                                {"retention": "146000d"},
+		`retention: [invalid-input] Invalid value: "500ms" is`: {"retention": "500ms"},
 	})
 	p := acctest.Connect(t, asVersion(t, start(t), "3.9.0"))
 	require.ErrorContains(t, p.Plan("v3_database", nil, values{"name": strings.Repeat("a", 65)}).Err, "`name` is longer than the 64")

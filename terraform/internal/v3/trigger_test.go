@@ -40,21 +40,21 @@ func TestTriggerLifecycle(t *testing.T) {
 func TestTriggerRefusesBadInput(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, "v3_trigger", acctest.With(goodTrigger, values{"plugin_file": "gh:examples/a.py"}), map[string]values{
-		`"sometimes" is not a specification`: {"specification": "sometimes"},
-		`"table:" is not a specification`:    {"specification": "table:"},
-		"needs six fields":                   {"specification": "cron:0 * * * *"},
-		`"every:500us" would crash`:          {"specification": "every:500us"},
-		`"every:0s" would crash`:             {"specification": "every:0s", "disabled": true},
-		"where Sunday is 1":                  {"specification": "cron:0 0 0 * * 0"},
-		`has "60" as its second`:             {"specification": "cron:60 0 0 * * *"},
-		"one of @yearly":                     {"specification": "cron:@midnight"},
-		"no day that is still to come":       {"specification": "cron:0 0 0 30 Feb *"},
-		"the trigger would never run":        {"specification": "cron:0 0 0 * * * 2020"},
-		`"my hook", which no request can`:    {"specification": "request:my hook"},
-		"at most a year":                     {"specification": "every:400d"},
-		`"soon" is not a duration`:           {"specification": "every:soon"},
-		`"Log" is not allowed`:               {"error_behavior": "Log"},
-		"plugin_file: Invalid value":         {"plugin_file": "../a.py"},
+		`"sometimes" is not a specification`:         {"specification": "sometimes"},
+		`"table:" is not a specification`:            {"specification": "table:"},
+		"needs six fields":                           {"specification": "cron:0 * * * *"},
+		`"every:500us" would crash`:                  {"specification": "every:500us"},
+		`"every:0s" would crash`:                     {"specification": "every:0s", "disabled": true},
+		"where Sunday is 1":                          {"specification": "cron:0 0 0 * * 0"},
+		`has "60" as its second`:                     {"specification": "cron:60 0 0 * * *"},
+		"one of @yearly":                             {"specification": "cron:@midnight"},
+		"no day that is still to come":               {"specification": "cron:0 0 0 30 Feb *"},
+		"the trigger would never run":                {"specification": "cron:0 0 0 * * * 2020"},
+		`"my hook", which no request can`:            {"specification": "request:my hook"},
+		"at most a year":                             {"specification": "every:400d"},
+		`"soon" is not a duration`:                   {"specification": "every:soon"},
+		`"Log" is not allowed`:                       {"error_behavior": "Log"},
+		"plugin_file: [invalid-input] Invalid value": {"plugin_file": "../a.py"},
 	})
 	s := furnished(t)
 	p := acctest.Connect(t, s.Server)

@@ -58,13 +58,13 @@ func TestSetupSendsNothingThatCouldCloseItHalfDone(t *testing.T) {
 	t.Parallel()
 	p := withoutCredentials(t, "http://"+testserver.FreeAddress(t))
 	for want, bad := range map[string]acctest.Values{
-		`"10m" is too short`:   {"retention": "10m"},
-		`"_mine" cannot name`:  {"bucket": "_mine"},
-		"hold a double quote":  {"bucket": `a"b`},
-		"org: Invalid value":   {"org": " "},
-		"use 8 to 72 bytes":    {"password": strings.Repeat("é", 37)},
-		"`password` is needed": {"password": nil},
-		"travels in a header":  {"token": "pasted\n"},
+		`"10m" is too short`:                 {"retention": "10m"},
+		`"_mine" cannot name`:                {"bucket": "_mine"},
+		"hold a double quote":                {"bucket": `a"b`},
+		"org: [invalid-input] Invalid value": {"org": " "},
+		"use 8 to 72 bytes":                  {"password": strings.Repeat("é", 37)},
+		"`password` is needed":               {"password": nil},
+		"travels in a header":                {"token": "pasted\n"},
 	} {
 		assert.ErrorContains(t, p.Plan("setup", nil, acctest.With(firstSetup, bad)).Err, want)
 	}

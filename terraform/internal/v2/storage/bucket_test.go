@@ -57,19 +57,19 @@ func TestBucketRefusesBadInputAtPlan(t *testing.T) {
 	p, err := acctest.Configure(t, values{"url": "http://" + testserver.FreeAddress(t)})
 	require.NoError(t, err)
 	for want, change := range map[string]values{
-		"`retention_period` is 600":           {"retention_period": 600},
-		"`retention_period` is -1":            {"retention_period": -1},
-		"`retention_period` is 9999999999999": {"retention_period": 9999999999999},
-		`retention: Invalid value: "10m"`:     {"retention": "10m"},
-		`"1y" is not a duration`:              {"retention": "1y"},
-		"`retention` conflicts":               {"retention": "1d", "retention_period": 86400},
-		"`name` starts with _":                {"name": "_mine"},
-		"`name` holds a double quote":         {"name": `a"b`},
-		"name: Invalid value":                 {"name": " "},
-		`org_id: Invalid value: "home"`:       {"org_id": "home"},
-		"`shard_duration` is longer":          {"retention": "1d", "shard_duration": "2d"},
-		`"30m" is too short`:                  {"shard_duration": "30m"},
-		"`type` cannot be":                    {"type": "system"},
+		"`retention_period` is 600":                       {"retention_period": 600},
+		"`retention_period` is -1":                        {"retention_period": -1},
+		"`retention_period` is 9999999999999":             {"retention_period": 9999999999999},
+		`retention: [invalid-input] Invalid value: "10m"`: {"retention": "10m"},
+		`"1y" is not a duration`:                          {"retention": "1y"},
+		"`retention` conflicts":                           {"retention": "1d", "retention_period": 86400},
+		"`name` starts with _":                            {"name": "_mine"},
+		"`name` holds a double quote":                     {"name": `a"b`},
+		"name: [invalid-input] Invalid value":             {"name": " "},
+		`org_id: [invalid-input] Invalid value: "home"`:   {"org_id": "home"},
+		"`shard_duration` is longer":                      {"retention": "1d", "shard_duration": "2d"},
+		`"30m" is too short`:                              {"shard_duration": "30m"},
+		"`type` cannot be":                                {"type": "system"},
 	} {
 		assert.ErrorContains(t, p.Plan("bucket", nil, acctest.With(values{"org_id": "0123456789abcdef", "name": "b"}, change)).Err, want)
 	}

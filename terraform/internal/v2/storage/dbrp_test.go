@@ -52,7 +52,7 @@ func TestDBRPOnTheServer(t *testing.T) {
 	}
 	isDefault := func(r acctest.Result) bool { return s.Get(dbrpPath(s, r.ID())).Get("content.default").Bool() }
 
-	require.ErrorContains(t, p.Plan("dbrp", nil, mapping("a/b", nil)).Err, "retention_policy: Invalid value")
+	require.ErrorContains(t, p.Plan("dbrp", nil, mapping("a/b", nil)).Err, "retention_policy: [invalid-input] Invalid value")
 	require.ErrorContains(t, p.Import("dbrp", s.BucketID).Err, "the mapping is virtual")
 	assert.True(t, p.Lookup("dbrp", values{"database": "first"}).OK(t).Get("virtual").Bool())
 

@@ -127,10 +127,10 @@ func TestReplicationRefusesBadInputAtPlan(t *testing.T) {
 		assert.ErrorContains(t, p.Plan("replication", nil, with(valid, change)).Err, want)
 	}
 	for want, change := range map[string]values{
-		"`token` is needed":            {"token": nil},
-		"end the URL before /api/v2":   {"url": url + "/api/v2"},
-		"not a complete URL":           {"url": "localhost:8086"},
-		"remote_org_id: Invalid value": {"remote_org_id": "home"},
+		"`token` is needed":                            {"token": nil},
+		"end the URL before /api/v2":                   {"url": url + "/api/v2"},
+		"not a complete URL":                           {"url": "localhost:8086"},
+		"remote_org_id: [invalid-input] Invalid value": {"remote_org_id": "home"},
 	} {
 		assert.ErrorContains(t, p.Plan(remote, nil, with(values{"org_id": someID, "name": "r", "url": url, "token": "far token"}, change)).Err, want)
 	}
