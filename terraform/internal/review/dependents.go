@@ -64,7 +64,8 @@ func (r *review) lossesOf(ctx context.Context, it *item) (losses []loss) {
 		}
 		returns := len(profile.Key) > 0 && r.keyed[it.at(keyOf(profile))] != nil
 		l := loss{Object: target, contents: goes, id: goes && (serverGivesID || !returns)}
-		if !returns {
+		// No script names a user.
+		if !returns && !it.kind.Is(crud.HasPermits) {
 			l.name = profile.KeyName()
 		}
 		for _, container := range profile.Parents() {

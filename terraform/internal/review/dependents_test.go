@@ -173,13 +173,23 @@ func TestWhatRestsOnAUserIsADependent(t *testing.T) {
 		assert.Equal(t, rules.ValueUnseen, findings[0].Code)
 	})
 
+	t.Run("credentials that may not read tasks", func(t *testing.T) {
+		m := newTeam(t, s, "hidden")
+		narrow := m.As(m.CreateToken(m.orgID, "read:users", "read:orgs", "read:authorizations"))
+		change := review.Change{Type: "influxdb_user", Action: rules.Delete, Before: m.states["user"]}
+		findings := reviewOn(t, narrow, dialect.Terraform{}, change)
+		assert.Contains(t, messageOf(findings, review.NotChecked), "influxdb_task")
+		change.Action, change.After = rules.Update, acctest.With(change.Before, values{"name": "shown"})
+		assert.Empty(t, messageOf(reviewOn(t, narrow, dialect.Terraform{}, change), review.NotChecked))
+	})
+
 	t.Run("the first user, who needs no membership", func(t *testing.T) {
 		m := &team{Server: s.For(t), orgID: s.CreateOrg("first user's")}
 		m.CreateBucket(m.orgID, "raw")
 		p := acctest.Connect(t, m.Server)
 		m.taskID = p.Create("task", values{"org_id": m.orgID, "flux": writingTask}).OK(t).ID()
 		state := p.Import("organization_member", m.orgID+"/"+s.UserID).OK(t).State
-		deletion := review.Change{Resource: "it", Type: "influxdb_organization_member", Action: rules.Delete, Before: state}
+		deletion := review.Change{Type: "influxdb_organization_member", Action: rules.Delete, Before: state}
 		assert.Empty(t, reviewOn(t, m.Server, dialect.Terraform{}, deletion))
 		p.Delete("organization_member", state).OK(t)
 		assert.True(t, m.taskWorks())
