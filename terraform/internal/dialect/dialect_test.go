@@ -25,7 +25,10 @@ func TestTranslateLeavesUsersNamesAlone(t *testing.T) {
 			message: "\"a\\\" `raw_data`\" has `org_id`",
 			want:    "\"a\\\" `raw_data`\" has `ORG_ID`",
 		},
-		"a quote that its line does not close": {message: "a 5\" disk\n`org_id` \"x\"", want: "a 5\" disk\n`ORG_ID` \"x\""},
+		"a quote that its line does not close": {
+			message: "a 5\" disk\n`org_id` \"x\"",
+			want:    "a 5\" disk\n`ORG_ID` \"x\"",
+		},
 		"a given name outside quotes": {
 			message:  "(ID my `raw_data`) has `org_id`",
 			want:     "(ID my `raw_data`) has `ORG_ID`",

@@ -146,7 +146,7 @@ func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 	made, err := c.SetUp(ctx, m.body())
 	switch {
 	case errors.Is(err, influx.ErrTaken):
-		return fmt.Errorf("%w. %s", influxv2.ErrOtherSetup, setUpOnce)
+		return report.Fail(rules.AlreadySetUp, "%w. %s", influxv2.ErrOtherSetup, setUpOnce)
 	case errors.Is(err, influx.ErrOutcomeUnknown):
 		return fmt.Errorf("%w; run again, which recognises the setup if it was made", err)
 	}
@@ -190,7 +190,7 @@ func recoverSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error 
 func recogniseSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 	made, token, err := c.FindSetup(ctx, m.body())
 	if errors.Is(err, influxv2.ErrOtherSetup) {
-		return fmt.Errorf("%w. %s", err, setUpOnce)
+		return report.Fail(rules.AlreadySetUp, "%w. %s", err, setUpOnce)
 	}
 	m.fromAPI(made)
 	m.Token = types.StringValue(token)

@@ -193,7 +193,8 @@ func planReplication(ctx context.Context, c *influxv2.Client, change *crud.Chang
 	// From 2.9 on, the zero that stands for forever would silently mean a week.
 	if value := attrs.DurationOf(age); value < time.Minute || value > 60*duration.Day {
 		if server, up := c.ServerIfUp(ctx); up && server.Major == 2 && server.Minor >= 9 {
-			return report.Refuse(rules.Unsupported, "max_age", `is %s, which %s does not allow: use "1m" to "60d"`, age, server)
+			return report.Refuse(rules.Unsupported, "max_age",
+				`is %s, which %s does not allow: use "1m" to "60d"`, age, server)
 		}
 	}
 	return nil
