@@ -3,7 +3,7 @@
 TERRAFORM_PROVIDER := bin/terraform-provider-influxdb
 COMMANDS := bin/influxdb-adopt bin/influxdb-check
 
-.PHONY: terraform_provider install_terraform terraform_docs
+.PHONY: terraform_provider install_terraform terraform_docs code_docs
 
 provider: $(COMMANDS)
 
@@ -18,7 +18,10 @@ install_terraform: $(TERRAFORM_PROVIDER) ## Install it where `terraform init` an
 terraform_docs: $(TERRAFORM_PROVIDER) ## Generate the Terraform Registry's pages into terraform/docs
 	tools/terraform-docs.sh
 
-generate:: terraform_docs
+code_docs: ## Generate docs/codes.md from the source
+	go run -C terraform ./internal/gen-codes ../docs/codes.md . ../provider
+
+generate:: terraform_docs code_docs
 
 $(TERRAFORM_PROVIDER): $(filter terraform/%,$(GO_SOURCES)) VERSION
 	$(NEED_GO)
