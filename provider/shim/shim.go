@@ -14,6 +14,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
 // New returns the framework provider, which words its messages for the given engine.
@@ -53,6 +55,12 @@ func Catalog() map[string]Kind {
 
 // Choice is the validator of an attribute that has fixed values.
 type Choice = attrs.Choice
+
+// Summary starts a diagnostic's summary with its code.
+func Summary(code rules.Code, title string) string { return report.Summary(code, title) }
+
+// ValidationSummary gives a code to a summary of the framework's own validators.
+func ValidationSummary(summary string) string { return report.ValidationSummary(summary) }
 
 // Redact hides each secret in a message, in all its spellings.
 func Redact(message string, secrets []string) string { return influx.Redact(message, secrets) }

@@ -38,10 +38,13 @@ func (h *history) foretell(c command) forecast {
 	}
 	foretold := forecast{}
 	for _, finding := range gjson.Get(checked.Stdout, "findings").Array() {
-		if strings.Contains(finding.Get("message").Str, "in a race with the deletion") {
-			foretold[race] = true
-		} else {
-			foretold[finding.Get("kind").Str] = true
+		inRace := strings.Contains(finding.Get("message").Str, "in a race with the deletion")
+		for _, kind := range append(finding.Get("causes").Array(), finding.Get("kind")) {
+			if inRace && kind.Str == "will-be-refused" {
+				foretold[race] = true
+			} else {
+				foretold[kind.Str] = true
+			}
 		}
 		h.note("foretold", oneLine(finding.Raw))
 	}

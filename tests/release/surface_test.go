@@ -51,9 +51,6 @@ func pulumiSurface(t *testing.T) surface {
 	}
 	for token, function := range schema.Get("functions").Map() {
 		r.add("function "+token, "inputs", function.Get("inputs"))
-		for _, name := range function.Get("language.go.requiredInputs").Array() {
-			r.surface["function "+token+" inputs"][name.Str] += " required"
-		}
 		r.add("function "+token, "outputs", function.Get("outputs"))
 	}
 	return r.surface

@@ -24,7 +24,7 @@ func writeProject(
 	if o.move.To == 0 {
 		found, program, err = blueprint.Draft(ctx, o.request)
 	} else {
-		found, program, err = blueprint.DraftSuccessor(ctx, o.request, o.move)
+		found, program, err = blueprint.DraftMigration(ctx, o.request, o.move)
 	}
 	if err != nil {
 		return found, closing, err

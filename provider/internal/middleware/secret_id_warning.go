@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumistate"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/secrets"
 )
 
@@ -24,7 +25,7 @@ func (l secretIDWarning) ValidateResourceConfig(
 	}
 	resp.Diagnostics = append(resp.Diagnostics, &tfprotov6.Diagnostic{
 		Severity: tfprotov6.DiagnosticSeverityWarning,
-		Summary:  "A secret is part of the ID",
+		Summary:  shim.Summary("secret-in-id", "A secret is part of the ID"),
 		Detail: fmt.Sprintf("The resource's ID repeats `%s`, and Pulumi stores and shows IDs unencrypted. "+
 			"Give a value that need not be secret.", pulumistate.Respell(strings.Join(attributes, "`, `"))),
 	})

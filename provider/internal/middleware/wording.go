@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumistate"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
 // wording gives the framework's diagnostics the form in which the bridge prints them well.
@@ -117,6 +118,10 @@ func rewordValidation(diagnostics []*tfprotov6.Diagnostic) {
 		// The framework's stock validators name attributes without backticks, out of the dialect's reach.
 		if strings.HasPrefix(d.Summary, "Invalid Attribute ") || strings.HasPrefix(d.Summary, "Missing Attribute ") {
 			d.Detail = pulumistate.Respell(d.Detail)
+		}
+		// The bridge knows this one by its text.
+		if d.Summary != "Missing Configuration for Required Attribute" {
+			d.Summary = shim.ValidationSummary(d.Summary)
 		}
 		if d.Attribute != nil {
 			// The bridge adds a full stop and a sentence.

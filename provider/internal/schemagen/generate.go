@@ -37,7 +37,6 @@ func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([
 		return nil, err
 	}
 	keepArchivedOutputTypes(spec)
-	keepReleasedGoArguments(spec)
 	if err := describe(ctx, spec, bridged); err != nil {
 		return nil, err
 	}
@@ -89,17 +88,6 @@ func keepArchivedOutputTypes(spec *schema.PackageSpec) {
 	user.Required = append(user.Required, "password")
 	slices.Sort(user.Required)
 	spec.Resources[token] = user
-}
-
-// keepReleasedGoArguments marks the arguments that a release required. Being optional would make them pointers in Go,
-// so sdkgen keeps them plain there, and the provider takes an empty one as left out.
-func keepReleasedGoArguments(spec *schema.PackageSpec) {
-	for _, name := range []string{"getOrganizationMember", "getSecret"} {
-		token := provider.Name + ":index/" + name + ":" + name
-		function := spec.Functions[token]
-		function.Language = map[string]schema.RawMessage{"go": schema.RawMessage(`{"requiredInputs":["orgId"]}`)}
-		spec.Functions[token] = function
-	}
 }
 
 // describeConfigMethod keeps the one method that the bridge adds, because the archived provider had it too.

@@ -22,7 +22,7 @@ var languages = []struct {
 	read func(schemaJSON []byte) (schema.PackageSpec, error)
 }{
 	{"dotnet", generateDotnet, offline.Spec},
-	{"go", generateGo, readForGo},
+	{"go", generateGo, readWhole},
 	{"java", generateJava, offline.Spec},
 	{"nodejs", generateNodejs, readWhole},
 	{"python", generatePython, readWhole},
@@ -30,19 +30,6 @@ var languages = []struct {
 
 func readWhole(schemaJSON []byte) (spec schema.PackageSpec, err error) {
 	err = json.Unmarshal(schemaJSON, &spec)
-	return spec, err
-}
-
-// readForGo follows schemagen's marks on the arguments that must not become pointers.
-func readForGo(schemaJSON []byte) (schema.PackageSpec, error) {
-	spec, err := readWhole(schemaJSON)
-	for _, function := range spec.Functions {
-		if mark, marked := function.Language["go"]; marked && err == nil {
-			var inGo struct{ RequiredInputs []string }
-			err = json.Unmarshal(mark, &inGo)
-			function.Inputs.Required = append(function.Inputs.Required, inGo.RequiredInputs...)
-		}
-	}
 	return spec, err
 }
 

@@ -24,6 +24,6 @@ type (
 
 var (
 	Draft          = inventory.Draft
-	DraftSuccessor = inventory.DraftSuccessor
+	DraftMigration = inventory.DraftMigration
 	ErrNoWay       = migrate.ErrNoWay
 )

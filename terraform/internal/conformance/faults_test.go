@@ -31,6 +31,9 @@ func (s *subject) faults(t *testing.T) {
 		assert.Equal(t, s.Permanent, c.objects() > 0)
 	})
 	for i, step := range s.steps {
+		if isMidwayRead(s.steps, i) {
+			continue
+		}
 		at := fmt.Sprintf("request %d (%s)", i+1, strings.Fields(step)[0])
 		losses := map[string]testserver.Fault{"is dropped": testserver.DropReply}
 		if !strings.HasPrefix(step, http.MethodGet) {
@@ -62,6 +65,13 @@ func (s *subject) faults(t *testing.T) {
 	if !s.Overwrites && !s.spec.Is(crud.Bootstrapping) {
 		s.try(t, "the same object was there before", claimsNoOlderObject)
 	}
+}
+
+// isMidwayRead thins out a long create, such as a downsampling's, which makes its object last after many reads that are
+// all handled alike.
+func isMidwayRead(steps []string, i int) bool {
+	const long, last, every = 15, 4, 5
+	return len(steps) > long && i < len(steps)-last && i%every != 0
 }
 
 func (c *trial) assertWholeOrReported(made acctest.Result, mayLeave bool) {

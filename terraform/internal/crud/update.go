@@ -3,7 +3,6 @@ package crud
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -67,7 +66,7 @@ func (r *managed[C, M]) Update(ctx context.Context, req resource.UpdateRequest, 
 
 func explainMissing(err error) error {
 	if _, missing := influx.HasStatus(err, http.StatusNotFound); missing || errors.Is(err, influx.ErrNotFound) {
-		return fmt.Errorf("%w; %s", err, rules.RefreshIfDeleted)
+		return &rules.Finding{Code: rules.ObjectGone, Message: err.Error() + "; " + rules.RefreshIfDeleted, Cause: err}
 	}
 	return err
 }

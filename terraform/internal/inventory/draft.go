@@ -17,8 +17,8 @@ func Draft(ctx context.Context, request Request) (Inventory, blueprint.Program, 
 	return s.Inventory, blueprint.Program{Resources: link(ctx, s)}, ctx.Err()
 }
 
-// DraftSuccessor is Take, and also the program that makes the equivalent on an empty server of a later generation.
-func DraftSuccessor(ctx context.Context, request Request, move migrate.Move) (Inventory, blueprint.Program, error) {
+// DraftMigration is Take, and also the program that makes the equivalent on an empty server of a later generation.
+func DraftMigration(ctx context.Context, request Request, move migrate.Move) (Inventory, blueprint.Program, error) {
 	s, err := survey(ctx, request, crud.GenerateConfig, move.StartsFrom)
 	if err != nil {
 		return s.Inventory, blueprint.Program{}, err

@@ -33,8 +33,6 @@ const (
 	UnknownStep rules.Code = "unknown-step"
 	// UnknownServer: influxdb-check cannot tell which server a resource is on, or cannot use it.
 	UnknownServer rules.Code = "unknown-server"
-	// ObjectGone: the plan updates an object that the server no longer has.
-	ObjectGone rules.Code = "object-gone"
 )
 
 // Finding is one thing that a reviewer should know.

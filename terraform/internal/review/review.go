@@ -192,7 +192,7 @@ func (r *review) foresee(ctx context.Context, it *item) {
 	}
 	if forecast.Step == nil {
 		if it.Action == rules.Update {
-			it.doubt(whatItDoes, withCode(ObjectGone,
+			it.doubt(whatItDoes, withCode(rules.ObjectGone,
 				errors.New("the server does not have the object; "+rules.RefreshIfDeleted)))
 		}
 		return

@@ -14,6 +14,8 @@ const (
 	InvalidInput Code = "invalid-input"
 	// RequestFailed: the server could not be reached, or answered with an error.
 	RequestFailed Code = "request-failed"
+	// ObjectGone: the step is for an object that the server does not have.
+	ObjectGone Code = "object-gone"
 	// Unanswered: the server did not say what a rule asked, so the apply decides.
 	Unanswered Code = "unanswered"
 )

@@ -6,7 +6,7 @@ config:
   retention: 7d
 more: {default: true}
 edit: {retention: 14d}
-requests: 4 2 5
+requests: 4 2 6
 listed: INFLUXQL SHOW RETENTION POLICIES ON ${v1_database.name}
 shown: INFLUXQL SHOW RETENTION POLICIES ON ${v1_database.name} => results.0.series.0.values.#(0=="${name}")
 inputs:

@@ -28,11 +28,9 @@ func enums(ctx *pulumi.Context) error {
 	return err
 }
 
-// onlyCompiled holds what programs did before there were enums or a default organization, and an enum in a list.
+// onlyCompiled holds what programs did before there were enums, and an enum in a list.
 func onlyCompiled(permission influxdb.AuthorizationPermissionOutput, user influxdb.UserArgs) {
 	var action pulumi.StringOutput = permission.Action()
-	_ = influxdb.LookupSecretArgs{OrgId: "plain", Key: "key"}
-	_ = influxdb.LookupOrganizationMemberArgs{OrgId: "plain"}
 	var _ *pulumi.StringPtrInput = &user.Status
 	_ = influxdb.DownsamplingArgs{Aggregates: pulumi.ToStringArray([]string{"mean"})}
 	_ = influxdb.DownsamplingArgs{Aggregates: pulumi.StringArray{influxdb.AggregateMax, pulumi.String("min"), action}}
