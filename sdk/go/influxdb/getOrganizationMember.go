@@ -64,7 +64,7 @@ func LookupOrganizationMember(ctx *pulumi.Context, args *LookupOrganizationMembe
 // A collection of arguments for invoking getOrganizationMember.
 type LookupOrganizationMemberArgs struct {
 	// The ID of the organization. Defaults to the provider's `org`.
-	OrgId string `pulumi:"orgId"`
+	OrgId *string `pulumi:"orgId"`
 	// The ID of the user.
 	UserId string `pulumi:"userId"`
 }
@@ -93,7 +93,7 @@ func LookupOrganizationMemberOutput(ctx *pulumi.Context, args LookupOrganization
 // A collection of arguments for invoking getOrganizationMember.
 type LookupOrganizationMemberOutputArgs struct {
 	// The ID of the organization. Defaults to the provider's `org`.
-	OrgId pulumi.StringInput `pulumi:"orgId"`
+	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 	// The ID of the user.
 	UserId pulumi.StringInput `pulumi:"userId"`
 }

@@ -60,7 +60,7 @@ type LookupSecretArgs struct {
 	// The name that scripts ask for, unique in its organization.
 	Key string `pulumi:"key"`
 	// The ID of the organization that owns the object. Defaults to the provider's `org`.
-	OrgId string `pulumi:"orgId"`
+	OrgId *string `pulumi:"orgId"`
 }
 
 // A collection of values returned by getSecret.
@@ -87,7 +87,7 @@ type LookupSecretOutputArgs struct {
 	// The name that scripts ask for, unique in its organization.
 	Key pulumi.StringInput `pulumi:"key"`
 	// The ID of the organization that owns the object. Defaults to the provider's `org`.
-	OrgId pulumi.StringInput `pulumi:"orgId"`
+	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
 func (LookupSecretOutputArgs) ElementType() reflect.Type {
