@@ -75,7 +75,8 @@ func (r *review) renameFinding(old, renamed *item, causes []Finding) Finding {
 		case cause.Code == rules.KeyTaken:
 			words = "its creation may be refused, as it is in a race with the deletion"
 		}
-		if cause.Kind == WillBeRefused && finding.Code == RenameWithoutAlias {
+		// A deletion that is refused stops the run before any race for the key.
+		if cause.Kind == WillBeRefused && (finding.Code == RenameWithoutAlias || finding.Code == rules.KeyTaken) {
 			finding.Code = cause.Code
 		}
 		if !slices.Contains(outcome, words) {
