@@ -36,8 +36,14 @@ func proposalOf(engine dialect.Engine, kind crud.Kind, change Change) crud.Propo
 	p.Config = object.Of(object.Typed(engine.Word, kind.Type(), change.After))
 	for name, value := range p.Config {
 		// Terraform shows the planned state, in which the provider has filled in some attributes.
-		computed := kind.Attrs()[name].Volatile || change.omits(kind, name)
-		if !kind.Takes(name) || p.Final && !value.IsKnown() && computed {
+		attr := kind.Attrs()[name]
+		computed := attr.Volatile
+		if change.Omitted != nil {
+			computed = change.omits(kind, name)
+		}
+		// An update keeps a reference that would replace, so the stored one says nothing of what the program names.
+		kept := change.Action == rules.Update && attr.Replace && attr.Ref.Kind != ""
+		if !kind.Takes(name) || p.Final && computed && (!value.IsKnown() || kept) {
 			p.Config.Clear(name)
 			continue
 		}
