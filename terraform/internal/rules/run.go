@@ -84,6 +84,8 @@ func (r *Run) comesElsewhere(target Object) bool {
 	return slices.ContainsFunc(r.Elsewhere, func(other *Run) bool { return other.isComing(target) })
 }
 
+const orgKind = "organization"
+
 // mayMake tells whether an unknown value may be the ID or the name of a new object of a kind. An empty kind is any but
 // that of the object which has the value.
 func (r *Run) mayMake(kind, asking string) bool {
@@ -95,7 +97,8 @@ func (r *Run) mayMake(kind, asking string) bool {
 				return true
 			}
 		}
-		return run.makesOthers
+		// Nothing lies outside an organization, so only a server's setup makes one in passing.
+		return run.makesOthers && (kind != orgKind || run.bootstraps)
 	}
 	return own(r) || slices.ContainsFunc(r.Elsewhere, own)
 }
