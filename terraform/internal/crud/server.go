@@ -99,8 +99,12 @@ func (s *server[C, M]) KeyHolder(ctx context.Context, key []string) (holder rule
 	}
 	c, among := s.o.connection, s.o.connection.Kind(s.o.keyedAmong())
 	holder.ID, err = c.holderOfKey(ctx, among, key)
-	takesOver := s.o.spec.Links.TakesOver
+	takesOver, keyed := s.o.spec.Links.TakesOver, rules.Object{Kind: s.o.spec.Name, ID: idOf(key)}
+	unlisted := s.o.spec.List == nil && s.o.Is(HoldsPoints)
 	switch {
+	// A store that cannot be listed is known only from the resource that holds it.
+	case unlisted && s.o.run().Claimed(keyed, rules.Keeps, rules.Replaces, rules.Removes):
+		holder.ID = keyed.ID
 	case holder.ID == "" && err == nil && c.Overlooks != nil:
 		err = c.Overlooks(among, s.o.orgOf(s.plan))
 	case holder.ID != "" && takesOver != nil:
