@@ -117,8 +117,14 @@ func (o *operation[C, M]) locate(ctx context.Context, stored object.Fields) (*Fo
 // that the engine's plan does not show, so only its draft goes through the kind's Plan.
 func (o *operation[C, M]) foreseeWrite(ctx context.Context, p Proposal, f *Forecast) (*rules.Step, object.Fields, error) {
 	d := draft{config: maps.Clone(p.Config), prior: f.Prior, final: p.Final}
+	if p.Final {
+		o.clearNestedOutputs(ctx, d.config)
+	}
 	for _, name := range p.Unchanged {
 		d.config[name] = f.Prior[name]
+	}
+	if p.Action == rules.Update {
+		o.keepOtherForms(d, p.Unchanged)
 	}
 	d.secret = slices.DeleteFunc(slices.Clone(p.Secret), d.config.FullyGiven)
 	if p.Action == rules.Update && o.takesDefault(d.config) {
@@ -137,9 +143,50 @@ func (o *operation[C, M]) foreseeWrite(ctx context.Context, p Proposal, f *Forec
 	step := o.plannedStep(ctx, rules.Update, d)
 	step.Effects = change.effects
 	if password := o.spec.Attrs.Named(Password); password != "" {
-		step.Effects.SetsPassword = p.Sends(password) || p.Sends(versionOf(password))
+		// One that is not known yet may turn out to be as before.
+		undecided := !d.config[password].IsKnown() && !slices.Contains(p.Secret, password)
+		if undecided {
+			step.Effects.Undecided = append(step.Effects.Undecided, password)
+		}
+		step.Effects.SetsPassword = p.Sends(password) && !undecided || p.Sends(versionOf(password))
 	}
 	return step, d.plan, err
+}
+
+// clearNestedOutputs takes out of a planned state what the server is yet to report within an input, such as the name
+// beside an ID. The input would otherwise count as unknown.
+func (k *kind[C, M]) clearNestedOutputs(ctx context.Context, planned object.Fields) {
+	for name, input := range planned {
+		if !input.IsKnown() || input.IsFullyKnown() {
+			continue
+		}
+		withoutOutputs := func(at *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
+			if value.IsKnown() {
+				return value, nil
+			}
+			steps := slices.Insert(at.Steps(), 0, tftypes.AttributePathStep(tftypes.AttributeName(name)))
+			attribute, err := k.schema().AttributeAtTerraformPath(ctx, tftypes.NewAttributePathWithSteps(steps))
+			if err != nil || !attribute.IsComputed() {
+				return value, nil // The error is for an element of a collection.
+			}
+			return tftypes.NewValue(value.Type(), nil), nil
+		}
+		planned[name], _ = tftypes.Transform(input, withoutOutputs) // It never fails.
+	}
+}
+
+// keepOtherForms is for a secret that is as before and is one form of a setting. Its value comes from the server, which
+// may show the setting in another form, and so the program counts as giving that one too.
+func (k *kind[C, M]) keepOtherForms(d draft, unchanged []string) {
+	isForm := func(name string) bool { return k.spec.Attrs[name].Form != 0 }
+	if !slices.ContainsFunc(unchanged, isForm) {
+		return
+	}
+	for _, name := range k.spec.Attrs.Forms() {
+		if d.config[name].IsNull() {
+			d.config[name] = d.prior[name]
+		}
+	}
 }
 
 // propose is the plan that the framework hands to a resource: what the program leaves out has its default, or is unknown.
