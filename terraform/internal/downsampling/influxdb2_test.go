@@ -186,7 +186,7 @@ func testMember(t *testing.T, r rig) {
 
 func testForeignBucket(t *testing.T, r rig) {
 	config := r.config(r.stores(), values{"target_bucket_id": r.CreateBucket(r.CreateOrg(unique()), "far")})
-	assert.ErrorContains(t, r.provider.Create(r.kind, config).Err, "`target_bucket_id` names the bucket \"far\" of another organization")
+	assert.ErrorContains(t, r.provider.Create(r.kind, config).Err, "`target_bucket_id` names the `influxdb_bucket`")
 }
 
 func TestATaskThatIsNoDownsampling(t *testing.T) {

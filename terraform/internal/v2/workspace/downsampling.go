@@ -54,8 +54,8 @@ func downsamplingKind() crud.Kind {
 		Schema: downsamplingSchema,
 		Attrs: crud.Attrs{
 			"org_id":           v2kind.InOrg,
-			"source_bucket_id": {Ref: rules.Ref{Kind: "bucket"}, Replace: true},
-			"target_bucket_id": {Ref: rules.Ref{Kind: "bucket"}, Replace: true},
+			"source_bucket_id": {Ref: rules.Ref{Kind: "bucket", SameOrg: true}, Replace: true},
+			"target_bucket_id": {Ref: rules.Ref{Kind: "bucket", SameOrg: true}, Replace: true},
 			"last_run_at":      {Volatile: true},
 			"last_run_status":  {Volatile: true},
 			"last_run_error":   {Volatile: true},
