@@ -40,6 +40,10 @@ type Direct struct {
 	// withdrawn is caller.Call's ConsentWithdrawn.
 	withdrawn bool
 	clock     func() time.Time
+	// viewing is caller.Call's Viewing, and ignored an attribute whose changes the program ignores.
+	viewing bool
+	ignored string
+	engine  dialect.Engine
 }
 
 // Result is the outcome of a call.
@@ -129,7 +133,7 @@ func Configure(t testing.TB, settings Values) (*Direct, error) {
 func Start(t testing.TB, engine dialect.Engine) *Direct {
 	server := provider.NewServer("test", engine)
 	schemas := answer(server.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))
-	return &Direct{t: t, ctx: t.Context(), private: &sync.Map{}, server: server, schemas: schemas}
+	return &Direct{t: t, ctx: t.Context(), private: &sync.Map{}, server: server, schemas: schemas, engine: engine}
 }
 
 // Configure gives the provider a new connection, which like that of a new process knows nothing of earlier calls.
@@ -158,6 +162,7 @@ func (d *Direct) plan(kind string, prior, config Values) (result Result, planned
 	if !result.note(answer(d.server.ValidateResourceConfig(d.t.Context(), validation)).Diagnostics) {
 		return result, nil
 	}
+	config = d.heeded(prior, config)
 	ctx, call := d.begin()
 	planned = answer(d.server.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
 		PriorPrivate: d.privateOf(kind, prior),
@@ -199,6 +204,7 @@ func (d *Direct) Apply(kind string, prior, config Values) Result {
 // Execute carries out the plan of a create or an update, which another run may have made.
 func (d *Direct) Execute(kind string, prior, config Values, plan Result) Result {
 	result, planned := plan, plan.planned
+	config = d.heeded(prior, config)
 	name, schema := d.resource(kind)
 	ctx, call := d.begin()
 	applied := answer(d.server.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{
@@ -257,6 +263,13 @@ func (d *Direct) Import(kind, id string) (result Result) {
 	}
 	found := imported.ImportedResources[0]
 	return d.Read(kind, With(decode(schema, found.State), Values{Private: found.Private}))
+}
+
+// Get is Pulumi's `get`, which reads an object that the program only looks at.
+func (d *Direct) Get(kind, id string) Result {
+	viewer := *d
+	viewer.viewing = true
+	return viewer.Import(kind, id)
 }
 
 // Lookup reads a data source.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
@@ -40,6 +41,21 @@ func (d *Direct) Withdrawing(withdrawn bool) *Direct {
 	return &told
 }
 
+// Ignoring is the same provider, for a program that ignores changes to an attribute. An empty name stands for none.
+func (d *Direct) Ignoring(attribute string) *Direct {
+	told := *d
+	told.ignored = attribute
+	return &told
+}
+
+// heeded is what an engine makes of a configuration once it is validated: an ignored attribute has its stored value.
+func (d *Direct) heeded(prior, config Values) Values {
+	if d.ignored == "" || prior["id"] == nil {
+		return config
+	}
+	return With(config, Values{d.ignored: prior[d.ignored]})
+}
+
 // WithClock is the same provider, which takes the time from the function.
 func (d *Direct) WithClock(clock func() time.Time) *Direct {
 	timed := *d
@@ -55,7 +71,11 @@ func (d *Direct) inRun() *Direct {
 }
 
 func (d *Direct) begin() (context.Context, *caller.Call) {
-	call := &caller.Call{Run: d.inRun().run, ConsentWithdrawn: d.withdrawn, Clock: d.clock}
+	call := &caller.Call{Run: d.inRun().run, ConsentWithdrawn: d.withdrawn, Clock: d.clock, Viewing: d.viewing}
+	// Terraform does not tell a provider what is ignored.
+	if d.engine != nil && !dialect.IsTerraform(d.engine) {
+		call.Ignored = func(attribute string) bool { return attribute == d.ignored }
+	}
 	return caller.With(d.ctx, call), call
 }
 

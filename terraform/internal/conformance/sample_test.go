@@ -52,6 +52,10 @@ type sample struct {
 	// Own, for a kind with Access, changes Config and gives the Settings of a provider that rests on the object. Revoke is
 	// an update that would end its access.
 	Own struct{ Set, Settings, Revoke values }
+	// Client, for a credential, uses it. Loses are updates that delete or expire a Point that is five days old, for a kind
+	// that can do so other than by a retention of its own.
+	Client client
+	Loses  []values
 
 	// Permanent is set where the server cannot delete the object, and Overwrites where it cannot tell that it exists already.
 	Permanent, Overwrites bool

@@ -12,3 +12,7 @@ inputs:
   - set: {description: "${name} described"}
   - set: {expires_at: "2099-01-02T03:04:05Z"}
     shows: "2099-01-02T03:04:05"
+# The management API takes no database token, so the administrator looks at its rights.
+client:
+  asks: GET ${cluster}/tokens/${id}
+  finds: ${v3_dedicated_database.name}

@@ -10,3 +10,6 @@ listed: INFLUXQL SHOW GRANTS FOR ${v1_user.name}
 mark: '"${v1_database.name}","READ"'
 inputs:
   - set: {privilege: WRITE}
+client:
+  login: ${v1_user.name}:${secret}
+  asks: GET /query?db=${v1_database.name}&q=SHOW+MEASUREMENTS

@@ -16,3 +16,6 @@ own:
   revoke: {admin: false}
   set: {admin: true}
   settings: {username: "${name}", password: "${secret}"}
+client:
+  login: ${self.name}:${self.password}
+  asks: GET /query?q=SHOW+DATABASES

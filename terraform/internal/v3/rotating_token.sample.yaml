@@ -17,3 +17,6 @@ unsent:
   keepers: It steers the provider, as the tests of package rotation show.
 own:
   settings: {token: "${self.token}"}
+client:
+  token: ${self.token}
+  asks: GET /api/v3/configure/database?format=json

@@ -12,3 +12,6 @@ inputs:
     server: enterprise
 own:
   settings: {token: "${self.token}"}
+client:
+  token: ${self.token}
+  asks: GET /api/v3/configure/database?format=json

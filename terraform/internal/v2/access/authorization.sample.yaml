@@ -33,3 +33,6 @@ own:
       - {action: read, resource: {type: users}}
       - {action: write, resource: {type: users}}
   settings: {token: "${self.token}"}
+client:
+  token: ${self.token}
+  asks: GET /api/v2/buckets/${bucket.id}

@@ -16,3 +16,7 @@ inputs:
   - set: {write_bucket_ids: ["${bucket#2.id}"]}
   - set: {password: "${secret}-2"}
     hidden: true
+client:
+  login: ${self.username}:${self.password}
+  asks: GET /query?q=SHOW+DATABASES
+  finds: ${bucket.name}

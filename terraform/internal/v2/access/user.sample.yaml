@@ -28,3 +28,8 @@ needs:
     permissions:
       - {action: read, resource: {type: users}}
       - {action: write, resource: {type: users}}
+client:
+  set: {password: "${secret}"}
+  login: ${self.name}:${self.password}
+  session: /api/v2/signin
+  asks: GET /api/v2/me

@@ -24,5 +24,5 @@ inputs:
 unsent:
   type: Its one allowed value is the server's own.
 point: POST /api/v2/write?orgID=${org}&bucket=${name} probe value=1
-points: 'FLUX ${org} from(bucket: "${name}") |> range(start: -1h)'
+points: 'FLUX ${org} from(bucket: "${name}") |> range(start: -30d)'
 imports: ["${org}/${name}", "${org_name}/${name}"]

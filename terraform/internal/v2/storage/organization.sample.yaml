@@ -12,7 +12,7 @@ inputs:
 point:
   - POST /api/v2/buckets {"orgID":"${id}","name":"raw"}
   - POST /api/v2/write?orgID=${id}&bucket=raw probe value=1
-points: 'FLUX ${id} from(bucket: "raw") |> range(start: -1h)'
+points: 'FLUX ${id} from(bucket: "raw") |> range(start: -30d)'
 imports: ${name}
 own:
   settings: {token: "${authorization.token}"}

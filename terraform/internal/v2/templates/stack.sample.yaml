@@ -37,4 +37,15 @@ inputs:
     shows: ["${name}-hook", "${secret}"]
     hidden: true
 point: POST /api/v2/write?orgID=${org}&bucket=${name} probe value=1
-points: 'FLUX ${org} from(bucket: "${name}") |> range(start: -1h)'
+points: 'FLUX ${org} from(bucket: "${name}") |> range(start: -30d)'
+loses:
+  - template: |-
+      apiVersion: influxdata.com/v2alpha1
+      kind: Label
+      metadata: {name: tag}
+      spec: {name: ${name}}
+  - template: |-
+      apiVersion: influxdata.com/v2alpha1
+      kind: Bucket
+      metadata: {name: store}
+      spec: {name: ${name}, retentionRules: [{type: expire, everySeconds: 172800}]}
