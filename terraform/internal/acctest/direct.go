@@ -211,7 +211,8 @@ func (d *Direct) Execute(kind string, prior, config Values, plan Result) Result 
 		TypeName: name, Config: encode(schema, config), PriorState: encode(schema, prior), PlannedState: planned.PlannedState,
 		PlannedPrivate: planned.PlannedPrivate,
 	}))
-	if result.State = nil; result.note(applied.Diagnostics) {
+	result.State = nil
+	if result.note(applied.Diagnostics) {
 		result.State = decode(schema, applied.NewState)
 		d.keep(kind, &result, result.State, applied.Private)
 	} else if call.StateChanged {

@@ -57,7 +57,7 @@ func (s shape) takeOut(ctx context.Context, req tfprotov6.PlanResourceChangeRequ
 	return context.WithValue(ctx, bypassKey{}, taken), &req, errors.Join(errs[:]...)
 }
 
-// putBack undoes takeOut for the adapter.
+// putBack undoes takeOut for package crud.
 func (s shape) putBack(ctx context.Context, req *resource.ModifyPlanRequest) {
 	taken, _ := ctx.Value(bypassKey{}).(bypass)
 	req.Config.Raw = s.with(req.Config.Raw, taken.config)
@@ -65,7 +65,7 @@ func (s shape) putBack(ctx context.Context, req *resource.ModifyPlanRequest) {
 	req.State.Raw = s.with(req.State.Raw, taken.prior)
 }
 
-// with returns an object in the adapter's type, with some attributes replaced.
+// with returns an object in crud's type, with some attributes replaced.
 func (s shape) with(value tftypes.Value, replacements object.Fields) tftypes.Value {
 	if value.IsNull() {
 		return tftypes.NewValue(s.withSets, nil)

@@ -1,5 +1,5 @@
 // Package collections keeps the cost of a resource's top-level sets and lists in proportion to their length. It stands
-// on both sides of the framework, so that neither the engines nor the adapter see what it does.
+// on both sides of the framework, so that neither the engines nor package crud see what it does.
 //
 // The framework, tftypes and the bridge compare each element of a set with every other, several times in each call.
 // They handle a list in one pass, and the protocol encodes both alike, so they are given lists for sets of strings.

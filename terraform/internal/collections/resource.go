@@ -10,7 +10,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 )
 
-// carried stands between the framework and the adapter, and gives each its own type. The adapter stores a state in the
+// carried stands between the framework and package crud, and gives each its own type. That stores a state in the
 // type of the response's schema, so that needs no way back.
 type carried struct {
 	crud.Resource

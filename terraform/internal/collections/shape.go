@@ -18,7 +18,7 @@ type shape struct {
 	sets map[string]bool
 	// plain are the collections whose plan is their configuration, if they have one.
 	plain []string
-	// withSets is the adapter's type of the object, and withLists the framework's.
+	// withSets is crud's type of the object, and withLists the framework's.
 	withSets, withLists tftypes.Type
 }
 

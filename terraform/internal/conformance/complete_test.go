@@ -17,7 +17,7 @@ import (
 
 var namedLikeAnID = regexp.MustCompile(`^\w+_ids?$`)
 
-// isComplete holds the sample against the kind's schema and facts, so that no input and no rule goes untested unnoticed.
+// isComplete holds the sample against the kind's Spec, so that no input and no rule goes untested unnoticed.
 func (s *subject) isComplete(t *testing.T) {
 	inputs := inputsOf(s.schema())
 	for _, path := range inputs {
@@ -27,7 +27,7 @@ func (s *subject) isComplete(t *testing.T) {
 			"nothing shows that %s reaches the server: give it a new value under `inputs`, or a reason under `unsent`", path)
 		if namedLikeAnID.MatchString(path) {
 			refers := slices.ContainsFunc(s.references(), func(ref rules.Ref) bool { return ref.Attribute == path })
-			assert.True(t, refers || s.Foreign[path] != "", "%s is never looked up: add it to the kind's Refers, or give a reason under `foreign`", path)
+			assert.True(t, refers || s.Foreign[path] != "", "%s is never looked up: give it a Ref in the kind's Attrs, or give a reason under `foreign`", path)
 		}
 	}
 	for _, excuses := range []map[string]string{s.Unsent, s.Foreign} {

@@ -23,7 +23,7 @@ import (
 
 func (in input) String() string { return strings.Join(slices.Sorted(maps.Keys(in.Set)), ",") }
 
-// inputs are the sample's, and those that follow from the facts.
+// inputs are the sample's, and those that follow from the Spec.
 func (s *subject) inputs() []input {
 	inputs := slices.Clone(s.Inputs)
 	if s.spec.Is(crud.HasLabels) {

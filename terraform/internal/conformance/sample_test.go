@@ -46,10 +46,10 @@ type sample struct {
 	Foreign map[string]string
 	// Rejected is a replacement that only the server can tell from a good one.
 	Rejected values
-	// Point stores a point in an object that Holds them, and Points asks for those stored, with their "time". Both are
+	// Point stores a point in an object with Data, and Points asks for those stored, with their "time". Both are
 	// left out where the API cannot look, and always assumes some.
 	Point, Points questions
-	// Own, for a kind with Access, changes Config and gives the Settings of a provider that rests on the object. Revoke is
+	// Own, for a kind with a Credential.Role, changes Config and gives the Settings of a provider that rests on the object. Revoke is
 	// an update that would end its access.
 	Own struct{ Set, Settings, Revoke values }
 	// Client, for a credential, uses it. Loses are updates that delete or expire a Point that is five days old, for a kind

@@ -32,7 +32,8 @@ type Attr struct {
 	Form Form
 	// Needs, if set, refuses a server that does not take a new value. Its message continues a sentence about the attribute.
 	Needs func(influx.Server) error
-	// Harmless is for a kind that holds other objects. Its Plan records the same effects, or more, without seeing the value.
+	// Harmless matters only where an update can drop stores or tokens. influxdb-check doubts such an update if it cannot
+	// see an input. Set it where no value could make the update drop more than its Plan records, as for a description.
 	Harmless bool
 
 	// KeepZero tells that the zero value differs from leaving the attribute out.

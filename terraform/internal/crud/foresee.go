@@ -58,7 +58,8 @@ func (k *kind[C, M]) Foresee(ctx context.Context, connection *Connection, p Prop
 	f := &Forecast{Prior: p.Prior}
 	if p.Action != rules.Keep && p.Action != rules.Create {
 		var err error
-		if f, err = o.locate(ctx, p.Prior); err != nil {
+		f, err = o.locate(ctx, p.Prior)
+		if err != nil {
 			return nil, err
 		}
 	}

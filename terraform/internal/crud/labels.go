@@ -47,7 +47,8 @@ func (o *operation[C, M]) relabel(ctx context.Context, prior, plan object.Fields
 	return o.withClient(ctx, o.connection, func(client C) (err error) {
 		labeller, id, from := o.spec.Labels.Labeller(client), prior.Text("id"), prior.Strings(labelIDs)
 		if prior[labelIDs].IsNull() {
-			if from, err = labeller.Attached(ctx, id); err != nil {
+			from, err = labeller.Attached(ctx, id)
+			if err != nil {
 				return err
 			}
 			// State does not track these labels yet, so only undoing lets a reverted program leave them as they were.

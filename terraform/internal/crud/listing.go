@@ -65,7 +65,8 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 	if r.why == GenerateConfig {
 		listing.Why = Import
 	}
-	if listing.blank, err = r.decode(ctx, nil); err != nil {
+	listing.blank, err = r.decode(ctx, nil)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.withClient(ctx, r.connection, func(client C) error { return r.spec.List(ctx, client, listing) }); err != nil {
@@ -82,7 +83,8 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 		}
 		found := lookup.Found{Fields: listed, Name: item.Name, Skip: item.Skip, Uses: item.Uses}
 		if r.why == GenerateConfig {
-			if found.Declaration, err = r.generateConfig(ctx, item, listed); err != nil {
+			found.Declaration, err = r.generateConfig(ctx, item, listed)
+			if err != nil {
 				return nil, err
 			}
 		}

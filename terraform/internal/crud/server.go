@@ -138,7 +138,8 @@ func (c *Connection) holderOfKey(ctx context.Context, kind Kind, key []string) (
 		})
 		return ids, Incomplete(gaps, err)
 	})
-	if id = ids[key[len(key)-1]]; id != "" {
+	id = ids[key[len(key)-1]]
+	if id != "" {
 		return id, nil
 	}
 	return "", err

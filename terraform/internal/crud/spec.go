@@ -58,7 +58,8 @@ type Spec[C, M any] struct {
 
 	// Import, if set, turns what the user typed into an ID, or refuses it.
 	Import func(ctx context.Context, client C, text string) (string, error)
-	// List finds existing objects, for lookups, for adoption and to tell whether a key is taken.
+	// List finds existing objects, for lookups, for adoption and to tell whether a key is taken. On InfluxDB 2, adoption
+	// takes an object without `org_id` or `bucket_id` to belong to the whole server.
 	List func(ctx context.Context, client C, listing *Listing[M]) error
 	// GenerateConfig, if set, improves on how adoption writes a listed object as code, and adds what a new one needs.
 	GenerateConfig func(ctx context.Context, client C, m M, r *blueprint.Resource) error

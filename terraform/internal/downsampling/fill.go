@@ -117,7 +117,8 @@ func (w work) takenAs(ctx context.Context, d Definition, cell Cell, value any) (
 	key := shardOf{cell.Measurement, shard.Start}
 	types, known := w.heldTypes[key]
 	if !known {
-		if types, err = w.Server.HeldTypes(ctx, d, cell.Measurement, shard); err != nil {
+		types, err = w.Server.HeldTypes(ctx, d, cell.Measurement, shard)
+		if err != nil {
 			return nil, err
 		}
 		w.heldTypes[key] = types

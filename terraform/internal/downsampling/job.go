@@ -40,7 +40,8 @@ func (e missingError) Unwrap() error { return e.error }
 
 func (j Job) open(ctx context.Context) (w work, err error) {
 	w = work{Job: j, heldTypes: map[shardOf]map[string]Type{}, leftOut: map[string]bool{}}
-	if w.source, err = j.store(ctx, j.Source); err != nil {
+	w.source, err = j.store(ctx, j.Source)
+	if err != nil {
 		return w, err
 	}
 	w.target, err = j.store(ctx, j.Target)
@@ -90,7 +91,8 @@ func (w work) admit(ctx context.Context, d Definition, ownID string) (_ work, er
 	if err := w.Server.Check(ctx, d); err != nil {
 		return w, err
 	}
-	if w.neighbours, err = w.Server.Neighbours(ctx); err != nil {
+	w.neighbours, err = w.Server.Neighbours(ctx)
+	if err != nil {
 		return w, err
 	}
 	return w, w.refuseNeighbours(ctx, d, ownID)

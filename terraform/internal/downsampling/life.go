@@ -198,7 +198,8 @@ func (w work) refuseEdit(ctx context.Context, old, d Definition, backfill Span) 
 // it trusts those that were found complete.
 func (w work) closeGaps(ctx context.Context, old Definition, d *Definition, prior Model) (err error) {
 	covered := prior.coveredAfter(old)
-	if d.CoveredSince, err = w.withoutLost(ctx, old, covered); err != nil {
+	d.CoveredSince, err = w.withoutLost(ctx, old, covered)
+	if err != nil {
 		return err
 	}
 	if err := w.finish(ctx, old, d.Since); err != nil {

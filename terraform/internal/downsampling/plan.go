@@ -135,7 +135,8 @@ func (j Job) rehearse(ctx context.Context, d Definition, prior *Job, replacing b
 	if err != nil {
 		return errors.New(err.Error())
 	}
-	if w, err = w.admit(ctx, d, prior.id()); err != nil {
+	w, err = w.admit(ctx, d, prior.id())
+	if err != nil {
 		return err
 	}
 	if prior == nil || replacing {

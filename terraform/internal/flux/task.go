@@ -55,7 +55,8 @@ func properties(tokens []string) TaskOption {
 		case key != "":
 			option[key] += t
 		}
-		if previous = t; strings.ContainsAny(t[:1], "{[(") {
+		previous = t
+		if strings.ContainsAny(t[:1], "{[(") {
 			depth++
 		} else if t == "}" || t == "]" || t == ")" {
 			depth--

@@ -70,7 +70,8 @@ func (f ofText) Definition(_ context.Context, _ function.DefinitionRequest, resp
 
 func (f ofText) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var text string
-	if resp.Error = req.Arguments.Get(ctx, &text); resp.Error != nil {
+	resp.Error = req.Arguments.Get(ctx, &text)
+	if resp.Error != nil {
 		return
 	}
 	result, err := f.evaluate(text)

@@ -103,7 +103,8 @@ func survey(ctx context.Context, request Request, why crud.Reason, accepts func(
 	if err != nil {
 		return s, err
 	}
-	if s.Server, s.major = "InfluxDB Cloud Dedicated", server.Major; server.Major != 0 {
+	s.Server, s.major = "InfluxDB Cloud Dedicated", server.Major
+	if server.Major != 0 {
 		s.Server = server.String()
 	}
 	scope, err := scopeOf(ctx, s.connection, server, request.Org)

@@ -54,7 +54,8 @@ func compare(a, b blueprint.Target) int {
 
 func (l *linker) index(r *blueprint.Resource) {
 	name := [2]string{r.Kind, r.Name}
-	if l.named[name] = append(l.named[name], r); r.Skip != "" {
+	l.named[name] = append(l.named[name], r)
+	if r.Skip != "" {
 		return
 	}
 	l.program = append(l.program, r)

@@ -99,7 +99,8 @@ func (d *finder) findOne(ctx context.Context, filter map[string]string) (object.
 	var matches []Found
 	var err error
 	if slices.Contains(d.Required, d.Defaulted) && filter[d.Defaulted] == "" {
-		if filter[d.Defaulted], err = d.reader.Default(ctx); err != nil {
+		filter[d.Defaulted], err = d.reader.Default(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -66,7 +66,8 @@ func (l *lister) List(ctx context.Context, req list.ListRequest, stream *list.Li
 			// Warnings travel with a result, as one without an identity counts as a fault.
 			result.Diagnostics.Append(notes.Diagnostics...)
 			notes.Diagnostics = nil
-			if count++; !push(result) || count == req.Limit {
+			count++
+			if !push(result) || count == req.Limit {
 				return
 			}
 		}

@@ -91,7 +91,8 @@ func permit(token *blueprint.Resource, l *login, names map[*store]string) {
 
 // reachedBy is the database that InfluxDB 3 takes a 1.x write to mean.
 func reachedBy(database, policy string) string {
-	if policy = strings.ToLower(policy); policy == "" || policy == "autogen" || policy == "default" {
+	policy = strings.ToLower(policy)
+	if policy == "" || policy == "autogen" || policy == "default" {
 		return database
 	}
 	return database + "/" + policy

@@ -31,7 +31,8 @@ func (p *influxProvider) MetaSchema(_ context.Context, _ provider.MetaSchemaRequ
 
 func (p *influxProvider) ValidateConfig(ctx context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
 	var config configModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	in := config.input()
@@ -68,7 +69,8 @@ func (p *influxProvider) Configure(ctx context.Context, req provider.ConfigureRe
 		return
 	}
 	var config configModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	// The environment is read here rather than through defaults, which Pulumi would store in state.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
@@ -56,14 +57,17 @@ func NewPart(version string, engine dialect.Engine, prefix string) provider.Prov
 }
 
 // Catalog lists every kind of every generation.
-func Catalog() []crud.Kind {
+func Catalog() []crud.Kind { return slices.Clone(catalog()) }
+
+// catalog is built once, since each kind keeps the schema that it has built.
+var catalog = sync.OnceValue(func() []crud.Kind {
 	return slices.Concat(
 		v1.Catalog(),
 		v2.Catalog(),
 		v3.Catalog(),
 		dedicated.Catalog(),
 	)
-}
+})
 
 func (p *influxProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName, resp.Version = "influxdb", p.version

@@ -18,6 +18,8 @@ type Plan struct {
 	Secrets []string
 	// Unusable marks a plan that failed, and that its engine will not apply.
 	Unusable bool
+	// Missed has, by type, a new resource that such a plan failed to show.
+	Missed map[string]string
 }
 
 // Values are attributes as JSON gives them, under the engine's names. Any part may be Unknown or Secret.

@@ -51,7 +51,8 @@ func (s *Series[C, T, M]) read(ctx context.Context, client C, m *M, why crud.Rea
 		}
 	}
 	// Without its current token the resource stays as long as it has another to delete.
-	if schedule.setOlder(older); len(older) == 0 {
+	schedule.setOlder(older)
+	if len(older) == 0 {
 		return err
 	}
 	return nil
@@ -100,13 +101,15 @@ func (s *Series[C, T, M]) update(ctx context.Context, client C, prior M, m *M) e
 	crud.Applied(ctx, slices.Collect(maps.Keys(withSchedule(s.Schema()).Attributes))...)
 	for _, key := range slices.Sorted(maps.Keys(older)) {
 		if _, stays := staying[key]; !stays && err == nil {
-			if err = s.revoke(ctx, client, *m, key); err == nil {
+			err = s.revoke(ctx, client, *m, key)
+			if err == nil {
 				delete(older, key)
 			}
 		}
 	}
 	// The mark goes last, since a run that is killed before it stores state leaves nothing else to know the token by.
-	if schedule.setOlder(older); rotating && s.Plain.Update != nil {
+	schedule.setOlder(older)
+	if rotating && s.Plain.Update != nil {
 		made := s.plainOf(*m)
 		s.Unmark(&made, wanted)
 		err = cmp.Or(err, s.amend(ctx, client, *m, made, m))

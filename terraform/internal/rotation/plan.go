@@ -45,7 +45,8 @@ func (s *Series[C, T, M]) plan(ctx context.Context, client C, change *crud.Chang
 	if err := s.Plain.Plan(ctx, client, plain); err != nil {
 		return err
 	}
-	if *token = plain.Plan; change.Creating || change.Replacing() {
+	*token = plain.Plan
+	if change.Creating || change.Replacing() {
 		return nil
 	}
 	prior := s.scheduleOf(change.Prior)
@@ -124,9 +125,11 @@ func (s *Series[C, T, M]) planOlder(ctx context.Context, client C, change *crud.
 			continue
 		}
 		own := false
-		if undecided = undecided || !change.Connected; change.Connected {
+		undecided = undecided || !change.Connected
+		if change.Connected {
 			var err error
-			if own, err = s.runsWith(ctx, client, id, older[id].fingerprint); err != nil {
+			own, err = s.runsWith(ctx, client, id, older[id].fingerprint)
+			if err != nil {
 				return err
 			}
 		}
@@ -136,7 +139,8 @@ func (s *Series[C, T, M]) planOlder(ctx context.Context, client C, change *crud.
 					"Give the provider the current `token`, and the next run deletes it.", id)
 			continue
 		}
-		if delete(older, id); schedule.Overlap.IsUnknown() || undecided && (until.IsZero() || !change.Connected) {
+		delete(older, id)
+		if schedule.Overlap.IsUnknown() || undecided && (until.IsZero() || !change.Connected) {
 			report.Warn(ctx, "token-may-retire", "A retirement may be due",
 				"Some inputs are not known yet. This run may delete token %q, and clients that still hold its value are then refused.", id)
 		} else {
@@ -145,7 +149,8 @@ func (s *Series[C, T, M]) planOlder(ctx context.Context, client C, change *crud.
 		}
 		change.Retire(id)
 	}
-	if schedule.setOlder(older); undecided {
+	schedule.setOlder(older)
+	if undecided {
 		schedule.OlderTokens, schedule.OlderFingerprints = types.MapUnknown(types.StringType), types.MapUnknown(types.StringType)
 	}
 	return nil

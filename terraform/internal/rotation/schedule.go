@@ -107,7 +107,8 @@ func (s Schedule) olderUnder(overlap types.String) map[string]olderToken {
 func (s *Schedule) setOlder(older map[string]olderToken) {
 	ends, prints := map[string]attr.Value{}, map[string]string{}
 	for id, t := range older {
-		if ends[id], prints[id] = attrs.Time(t.until), t.fingerprint; t.until.IsZero() {
+		ends[id], prints[id] = attrs.Time(t.until), t.fingerprint
+		if t.until.IsZero() {
 			ends[id] = types.StringUnknown()
 		}
 	}

@@ -214,7 +214,8 @@ func (p downsamplingPoints) Held(ctx context.Context, d downsampling.Definition,
 		}
 		all = append(all, points...)
 		for _, hidden := range fields.hiddenIn(group, d.Rule) {
-			if points, err = p.client.PointsOfType(ctx, series, hidden, stamps.Start, stamps.Stop); err != nil {
+			points, err = p.client.PointsOfType(ctx, series, hidden, stamps.Start, stamps.Stop)
+			if err != nil {
 				return nil, explainQuery(err)
 			}
 			all = append(all, points...)

@@ -33,7 +33,8 @@ func childrenOf[T any](ctx context.Context, parents []string, list func(context.
 	group.SetLimit(atOnce)
 	for i, parent := range parents {
 		group.Go(func() (err error) {
-			if children[i], err = list(ctx, parent); errors.Is(err, influx.ErrNotFound) {
+			children[i], err = list(ctx, parent)
+			if errors.Is(err, influx.ErrNotFound) {
 				return nil
 			}
 			return err

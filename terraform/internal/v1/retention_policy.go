@@ -152,7 +152,8 @@ func createPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error
 		return err
 	}
 	// A database remembers the name of a default that was dropped, so only the server can say what this policy is.
-	if err = readPolicy(ctx, c, m, crud.Refresh); err == nil && declined && m.Default.ValueBool() {
+	err = readPolicy(ctx, c, m, crud.Refresh)
+	if err == nil && declined && m.Default.ValueBool() {
 		err = errStillDefault
 	}
 	return crud.HalfMade(err)
@@ -244,7 +245,8 @@ func updatePolicy(ctx context.Context, c *influxv1.Client, prior policyModel, m 
 func listPolicies(ctx context.Context, c *influxv1.Client, l *crud.Listing[policyModel]) (err error) {
 	databases := []string{l.Filter("database")}
 	if databases[0] == "" {
-		if databases, err = databaseNames(ctx, c, l); err != nil {
+		databases, err = databaseNames(ctx, c, l)
+		if err != nil {
 			return err
 		}
 	}

@@ -100,7 +100,8 @@ func subscription() crud.Kind {
 				return err
 			}
 			s, err := c.Subscription(ctx, names[0], names[1], names[2], influxv1.Recent)
-			if m.fromAPI(s); err != nil || why != crud.Refresh {
+			m.fromAPI(s)
+			if err != nil || why != crud.Refresh {
 				return err
 			}
 			failures, err := c.Undelivered(ctx, s)

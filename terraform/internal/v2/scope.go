@@ -41,7 +41,8 @@ func NewScope(ctx context.Context, connection *crud.Connection, org string) (*Sc
 		return nil, err
 	}
 	s := &Scope{connection: connection, client: client, orgNames: map[string]string{}, stacked: map[[2]string]bool{}}
-	if s.access, err = client.OwnAccess(ctx); err != nil {
+	s.access, err = client.OwnAccess(ctx)
+	if err != nil {
 		return nil, err
 	}
 	orgs, err := client.Organizations().List(ctx, nil)

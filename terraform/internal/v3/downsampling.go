@@ -37,7 +37,8 @@ func (m *downsamplingModel) identify(database, name string) {
 func (s downsamplingServer) show(ctx context.Context, t influxv3.Trigger, d downsampling.Definition) (drifts []string, err error) {
 	s.model.identify(t.Database, t.Name)
 	s.model.TargetDatabase = types.StringValue(d.Target)
-	if s.model.LastRun, err = s.lastRun(ctx, t); err != nil {
+	s.model.LastRun, err = s.lastRun(ctx, t)
+	if err != nil {
 		return nil, err
 	}
 	return s.drifts(ctx, t, d)

@@ -51,7 +51,8 @@ func (s downsamplingServer) drifts(ctx context.Context, t influxv3.Trigger, d do
 	if t.PluginFile != wanted.PluginFile {
 		return append(drifts, "the trigger runs another plugin, or another version of it"), nil
 	}
-	if s.provided, err = s.client.PluginIsIntact(ctx, downsamplingPlugin()); !s.provided {
+	s.provided, err = s.client.PluginIsIntact(ctx, downsamplingPlugin())
+	if !s.provided {
 		drifts = append(drifts, "the plugin file was edited or deleted")
 	}
 	return drifts, err

@@ -56,8 +56,10 @@ func (m *pluginPackagesModel) inspect(ctx context.Context, c client) (unmet []st
 		_, err := c.RunPlugin(ctx, plugin, influxv3.InternalDatabase, map[string]string{"names": string(names)}, "Packages: ", &found)
 		return err
 	}
-	if err = run(); influxv3.IsMissingPlugin(err) {
-		if err = c.ProvidePlugin(ctx, plugin); err == nil {
+	err = run()
+	if influxv3.IsMissingPlugin(err) {
+		err = c.ProvidePlugin(ctx, plugin)
+		if err == nil {
 			err = run()
 		}
 	}
@@ -116,7 +118,8 @@ func pluginPackages() crud.Kind {
 		Read: func(ctx context.Context, c client, m *pluginPackagesModel, why crud.Reason) error {
 			unmet, err := m.inspect(ctx, c)
 			met := slices.DeleteFunc(slices.Sorted(maps.Keys(m.requirements())), func(text string) bool { return slices.Contains(unmet, text) })
-			if m.Packages = attrs.StringSet(met); err == nil && (len(m.Versions.Elements()) == 0 || why != crud.Refresh && len(unmet) > 0) {
+			m.Packages = attrs.StringSet(met)
+			if err == nil && (len(m.Versions.Elements()) == 0 || why != crud.Refresh && len(unmet) > 0) {
 				return influx.ErrNotFound
 			}
 			return err

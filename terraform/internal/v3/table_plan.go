@@ -59,7 +59,8 @@ func unmetColumns(ctx context.Context, c client, prior, wanted tableModel) (attr
 	if hadTags && hadFields {
 		return nil, live, nil
 	}
-	if live, err = c.Table(ctx, prior.Database.ValueString(), prior.Name.ValueString()); err != nil && !errors.Is(err, influx.ErrNotFound) {
+	live, err = c.Table(ctx, prior.Database.ValueString(), prior.Name.ValueString())
+	if err != nil && !errors.Is(err, influx.ErrNotFound) {
 		return nil, live, err
 	}
 	hasTags, hasFields := meets(live)

@@ -164,7 +164,8 @@ func readTrigger(ctx context.Context, c client, m *triggerModel, why crud.Reason
 		return err
 	}
 	t, err := c.Trigger(ctx, id[0], id[1])
-	if m.fromAPI(t); err != nil || why != crud.Refresh {
+	m.fromAPI(t)
+	if err != nil || why != crud.Refresh {
 		return err
 	}
 	return warnOfTrouble(ctx, c, *m, t)
@@ -201,7 +202,8 @@ func planArguments(ctx context.Context, c client, change *crud.Change[triggerMod
 		if err != nil && !errors.Is(err, influx.ErrNotFound) {
 			return err
 		}
-		if held = live.Arguments; wanted.IsNull() && len(held) > 0 {
+		held = live.Arguments
+		if wanted.IsNull() && len(held) > 0 {
 			return report.Invalid("arguments", "is not set, so the replacement would lose the imported trigger's %q: give them, or an empty map to drop them", slices.Sorted(maps.Keys(held)))
 		}
 	}
@@ -213,7 +215,8 @@ func planArguments(ctx context.Context, c client, change *crud.Change[triggerMod
 
 func createTrigger(ctx context.Context, c client, m *triggerModel) (err error) {
 	t := m.toAPI()
-	if t.Specification, err = influxv3.ParseSpecification(t.Specification); err != nil {
+	t.Specification, err = influxv3.ParseSpecification(t.Specification)
+	if err != nil {
 		return report.Invalid("specification", "is malformed: %w", err)
 	}
 	m.ID = types.StringValue(crud.JoinID(t.Database, t.Name))

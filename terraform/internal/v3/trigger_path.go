@@ -89,7 +89,8 @@ func stopTrigger(ctx context.Context, c client, t influxv3.Trigger, stop func() 
 		return stop()
 	}
 	defer c.LockPaths()()
-	if t, err = c.Trigger(ctx, t.Database, t.Name); err != nil {
+	t, err = c.Trigger(ctx, t.Database, t.Name)
+	if err != nil {
 		return err
 	}
 	if err := stop(); err != nil {

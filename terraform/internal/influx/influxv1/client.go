@@ -131,7 +131,8 @@ func decodeChunks(reply *influx.Reply) ([]series, error) {
 		if result.Error != "" {
 			return nil, &StatementError{result.Error}
 		}
-		if all = append(all, result.Series...); !result.Partial && !chunks.More() {
+		all = append(all, result.Series...)
+		if !result.Partial && !chunks.More() {
 			return all, nil
 		}
 	}

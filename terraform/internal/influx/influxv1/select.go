@@ -93,7 +93,8 @@ func (c *Client) WouldStore(ctx context.Context, database, query, stored string)
 		return false, err
 	}
 	for _, m := range source.Measurements() {
-		if m.Database = cmp.Or(m.Database, database); m.RetentionPolicy != "" {
+		m.Database = cmp.Or(m.Database, database)
+		if m.RetentionPolicy != "" {
 			continue
 		}
 		policies, err := c.Policies(ctx, m.Database)

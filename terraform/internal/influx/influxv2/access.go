@@ -28,7 +28,8 @@ func (c *Client) OwnAccess(ctx context.Context) (Access, error) {
 		return Access{}, err
 	}
 	access := Access{Operator: err == nil}
-	if access.UserID, err = c.OwnUserID(ctx); err != nil || access.UserID == "" || c.transport.Settings.Token == "" {
+	access.UserID, err = c.OwnUserID(ctx)
+	if err != nil || access.UserID == "" || c.transport.Settings.Token == "" {
 		return access, err
 	}
 	tokens, err := c.Authorizations().List(ctx, map[string][]string{"userID": {access.UserID}})

@@ -132,7 +132,8 @@ func (c *Client) DeleteBucket(ctx context.Context, id string) (err error) {
 	prepared, _ := c.doomed.LoadAndDelete(id)
 	bucket, known := prepared.(Bucket)
 	if !known {
-		if bucket, err = c.Bucket(ctx, id); err != nil {
+		bucket, err = c.Bucket(ctx, id)
+		if err != nil {
 			return err
 		}
 	}
@@ -158,11 +159,13 @@ func (c *Client) BucketsNamed(ctx context.Context, orgID, name string) ([]Bucket
 func (c *Client) ListBuckets(ctx context.Context, orgID string) (buckets []Bucket, complete bool, err error) {
 	walk := c.buckets().walk(InOrg(orgID))
 	for size := pageSize; size >= pageSize; {
-		if size, err = walk.next(ctx); err != nil {
+		size, err = walk.next(ctx)
+		if err != nil {
 			return nil, false, err
 		}
 	}
-	if complete, err = c.noBucketHidden(ctx, orgID, walk.objects); complete || err != nil {
+	complete, err = c.noBucketHidden(ctx, orgID, walk.objects)
+	if complete || err != nil {
 		return walk.objects, complete, err
 	}
 	const mostEmptyPages = 20

@@ -41,7 +41,8 @@ type CheckQuery struct {
 // Keeping adds what the current check holds and no program can say, which a Put would wipe. The builder's settings go
 // with the query that they describe, or the web UI would restore that.
 func (b CheckBody) Keeping(current CheckBody) CheckBody {
-	if b.Query.Name = current.Query.Name; b.Query.Text == current.Query.Text {
+	b.Query.Name = current.Query.Name
+	if b.Query.Text == current.Query.Text {
 		b.Query = current.Query
 	}
 	b.ReportZero, b.Cron, b.Tags = current.ReportZero, current.Cron, keepTags(b.Tags, current.Tags)

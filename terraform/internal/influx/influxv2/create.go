@@ -76,7 +76,8 @@ func (c *creating[T]) post(ctx context.Context) (err error) {
 	ledger.RLock()
 	defer ledger.RUnlock()
 	c.object, err = c.callForObject(ctx, influx.Request{Method: http.MethodPost, Path: c.path, Query: c.query, JSON: c.Body})
-	if c.answered = err == nil; c.answered {
+	c.answered = err == nil
+	if c.answered {
 		ledger.made.Store(c.path+c.object.meta().ID, true)
 	}
 	return err
@@ -84,7 +85,8 @@ func (c *creating[T]) post(ctx context.Context) (err error) {
 
 func (c *creating[T]) landed(ctx context.Context, sentAt time.Time) (found bool, err error) {
 	c.lostAt = sentAt
-	if c.object, found, err = c.claim(ctx); found && c.Spoiled != nil && c.Spoiled(c.object) {
+	c.object, found, err = c.claim(ctx)
+	if found && c.Spoiled != nil && c.Spoiled(c.object) {
 		return false, c.remove(ctx, c.object)
 	}
 	return found, err

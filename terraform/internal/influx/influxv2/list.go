@@ -48,7 +48,8 @@ func (c Collection[T]) List(ctx context.Context, filter url.Values) ([]T, error)
 		if err != nil {
 			return nil, err
 		}
-		if c.paging = unpaged; server.IsCloud() {
+		c.paging = unpaged
+		if server.IsCloud() {
 			c.paging = byOffset
 		}
 	}

@@ -134,7 +134,8 @@ func (m Members) Set(ctx context.Context, userID, role string) error {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // Stopping half-way would leave no role.
-	if err = m.Remove(ctx, userID); err == nil {
+	err = m.Remove(ctx, userID)
+	if err == nil {
 		err = m.grant(ctx, userID, role)
 	}
 	if err == nil {

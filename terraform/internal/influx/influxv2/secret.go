@@ -40,7 +40,8 @@ func (c *Client) CreateSecret(ctx context.Context, orgID, key, value string) err
 	if taken || err != nil {
 		return cmp.Or(err, influx.ErrTaken)
 	}
-	if err = c.SetSecret(ctx, orgID, key, value); errors.Is(err, influx.ErrOutcomeUnknown) {
+	err = c.SetSecret(ctx, orgID, key, value)
+	if errors.Is(err, influx.ErrOutcomeUnknown) {
 		return fmt.Errorf("%w; the key %q may be stored now, so import or delete it if the next run finds it taken", err, key)
 	}
 	return err

@@ -25,7 +25,8 @@ func (c *Client) doInSession(ctx context.Context, request influx.Request) (*infl
 	cookie := ""
 	for signIns := 1; ; signIns++ {
 		var err error
-		if cookie, err = c.sessionOtherThan(ctx, cookie); err != nil {
+		cookie, err = c.sessionOtherThan(ctx, cookie)
+		if err != nil {
 			return nil, err
 		}
 		request.Header.Set("Cookie", cookie)

@@ -98,7 +98,8 @@ func (c *Client) SetUp(ctx context.Context, body SetupBody) (made Setup, err err
 		}
 		return err == nil, err
 	}
-	if err = c.transport.CreateOnce(ctx, send, landed); isConflict(err) {
+	err = c.transport.CreateOnce(ctx, send, landed)
+	if isConflict(err) {
 		err = influx.ErrTaken
 	}
 	return made, err
@@ -113,7 +114,8 @@ func (c *Client) FindSetup(ctx context.Context, body SetupBody) (made Setup, tok
 	credentials := tokenHeader(body.Token)
 	if body.Token == "" || body.Password != "" {
 		var cookie string
-		if cookie, err = c.signIn(ctx, body.Username, body.Password); body.Token == "" {
+		cookie, err = c.signIn(ctx, body.Username, body.Password)
+		if body.Token == "" {
 			credentials = http.Header{"Cookie": {cookie}}
 		}
 	}

@@ -157,7 +157,8 @@ func (c *Client) sendTemplate(ctx context.Context, stack Stack, t Template, dryR
 	var reply applyReply
 	err := c.call(ctx, influx.Request{Method: http.MethodPost, Path: "/api/v2/templates/apply", JSON: body, Repeatable: dryRun}, &reply)
 	if failure, invalid := influx.HasStatus(err, http.StatusUnprocessableEntity); invalid && dryRun {
-		if _ = failure.Decode(&reply); len(reply.Errors) == 0 {
+		_ = failure.Decode(&reply)
+		if len(reply.Errors) == 0 {
 			reply.Errors = []TemplateFault{{Reason: failure.Message}}
 		}
 	}

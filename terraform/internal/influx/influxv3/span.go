@@ -18,7 +18,8 @@ func (c *Client) TableSpan(ctx context.Context, database, table string, before t
 	}
 	// No query may read a long history, but its files say what they cover. Only what is newer than all of them is read.
 	const ofFiles = "SELECT min(min_time) AS oldest, max(max_time) AS newest FROM system.parquet_files WHERE table_name = $name AND min_time < %d"
-	if span, err = c.selectSpan(ctx, database, fmt.Sprintf(ofFiles, before.UnixNano()), map[string]string{"name": table}); err != nil {
+	span, err = c.selectSpan(ctx, database, fmt.Sprintf(ofFiles, before.UnixNano()), map[string]string{"name": table})
+	if err != nil {
 		return span, err
 	}
 	if !span.Last.Before(before) {

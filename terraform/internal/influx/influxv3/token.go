@@ -38,7 +38,8 @@ func (t *Time) UnmarshalJSON(encoded []byte) error {
 	if err != nil || text == "" {
 		return err
 	}
-	if t.Time, err = time.Parse(time.RFC3339, text); err != nil {
+	t.Time, err = time.Parse(time.RFC3339, text)
+	if err != nil {
 		t.Time, err = time.Parse(time.RFC3339, text+"Z")
 	}
 	return err
@@ -88,7 +89,8 @@ func (c *Client) CreateToken(ctx context.Context, name string, lifetime time.Dur
 			if err != nil {
 				return err
 			}
-			if token, err = issued(reply); err != nil {
+			token, err = issued(reply)
+			if err != nil {
 				return errors.Join(err, discard())
 			}
 			return nil
@@ -98,7 +100,8 @@ func (c *Client) CreateToken(ctx context.Context, name string, lifetime time.Dur
 }
 
 func issued(reply *influx.Reply) (token Token, err error) {
-	if err = reply.Decode(&token); err == nil && token.Secret == "" {
+	err = reply.Decode(&token)
+	if err == nil && token.Secret == "" {
 		err = errors.New("the server's reply holds no token")
 	}
 	return token, err

@@ -101,7 +101,8 @@ func (c *Client) ReplaceTrigger(ctx context.Context, t Trigger) error {
 	} else if err != nil {
 		return err
 	}
-	if err = c.DeleteTrigger(ctx, old); err == nil {
+	err = c.DeleteTrigger(ctx, old)
+	if err == nil {
 		err = c.CreateTrigger(ctx, t.Database, t)
 	}
 	if err != nil && errors.Is(c.CreateTrigger(ctx, t.Database, old), influx.ErrTaken) {

@@ -105,7 +105,8 @@ func (c *Client) ReleasePath(ctx context.Context, stopped Trigger) error {
 	var affected []Trigger
 	for paths, i := slices.Compact([]string{path, stopped.Name}), 0; i < len(paths); i++ {
 		for _, t := range servingAt(paths[i]) {
-			if affected = append(affected, t); !slices.Contains(paths, t.Name) {
+			affected = append(affected, t)
+			if !slices.Contains(paths, t.Name) {
 				paths = append(paths, t.Name)
 			}
 		}

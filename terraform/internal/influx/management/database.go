@@ -56,7 +56,8 @@ func (p *Part) UnmarshalJSON(encoded []byte) error {
 	if err := json.Unmarshal(encoded, &part); err != nil {
 		return err
 	}
-	if p.Type = part.Type; p.Type != "bucket" {
+	p.Type = part.Type
+	if p.Type != "bucket" {
 		return json.Unmarshal(part.Value, &p.Value)
 	}
 	var value bucketValue

@@ -34,7 +34,8 @@ func (c *Client) Tokens(ctx context.Context) ([]Token, error) {
 
 // Token counts a revoked token as gone.
 func (c *Client) Token(ctx context.Context, id string) (token Token, err error) {
-	if err = c.callObject(ctx, http.MethodGet, nil, &token, "tokens", id); err == nil && !token.RevokedAt.IsZero() {
+	err = c.callObject(ctx, http.MethodGet, nil, &token, "tokens", id)
+	if err == nil && !token.RevokedAt.IsZero() {
 		err = influx.ErrNotFound
 	}
 	return token, err

@@ -138,7 +138,8 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 						"replace the token", named, a.User)
 			}
 			m.fromAPI(a)
-			if m.Token = prior.Token; !attrs.Known(m.Permissions) {
+			m.Token = prior.Token
+			if !attrs.Known(m.Permissions) {
 				m.completePermissions(a.Permissions)
 			}
 			return err

@@ -104,7 +104,8 @@ func (e *ephemeralAuthorization) Configure(_ context.Context, req ephemeral.Conf
 
 func (e *ephemeralAuthorization) ValidateConfig(ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse) {
 	var m ephemeralModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); !resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if !resp.Diagnostics.HasError() {
 		ctx, outcome := report.New(ctx, e.engine, &resp.Diagnostics)
 		outcome.Failed("Invalid ephemeral `influxdb_authorization`", validatePermissions(ctx, m.asManaged()))
 	}
@@ -112,7 +113,8 @@ func (e *ephemeralAuthorization) ValidateConfig(ctx context.Context, req ephemer
 
 func (e *ephemeralAuthorization) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	var m ephemeralModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	ctx, outcome := report.New(ctx, e.engine, &resp.Diagnostics)

@@ -28,7 +28,8 @@ func generateAuthorization(_ context.Context, _ *influxv2.Client, m authorizatio
 		others = append(others, blueprint.Fields{"action": p.Action, "resource": resource})
 	}
 	delete(r.Inputs, "user")
-	if delete(r.Inputs, "permissions"); len(others) > 0 {
+	delete(r.Inputs, "permissions")
+	if len(others) > 0 {
 		r.Inputs["permissions"] = others
 	}
 	for action, ids := range bucketIDs {

@@ -175,7 +175,7 @@ func planPermissions(change *crud.Change[authorizationModel]) {
 	if config.Permissions.IsNull() {
 		plan.Permissions = types.ListUnknown(plan.Permissions.ElementType(context.Background()))
 	}
-	// The adapter keeps those of the three that differ.
+	// Package crud keeps those of the three that differ.
 	for _, attribute := range []string{"permissions", "read_bucket_ids", "write_bucket_ids"} {
 		change.Replace(attribute)
 	}

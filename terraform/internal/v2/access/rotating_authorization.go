@@ -92,7 +92,8 @@ func markOf(key string) string { return " (rotation " + key + ")" }
 
 func findAuthorizations(ctx context.Context, c *influxv2.Client, series authorizationModel, key string) (ids []string, err error) {
 	if influxv2.IsID(key) {
-		if _, err = c.Authorizations().Get(ctx, key); errors.Is(err, influx.ErrNotFound) {
+		_, err = c.Authorizations().Get(ctx, key)
+		if errors.Is(err, influx.ErrNotFound) {
 			return nil, nil
 		}
 		return []string{key}, err

@@ -105,7 +105,8 @@ func check() crud.Kind {
 			if err != nil {
 				return err
 			}
-			if made, err = finishMonitor(ctx, c.Checks(), &m.monitorModel, made.ID, made, m.body()); err != nil {
+			made, err = finishMonitor(ctx, c.Checks(), &m.monitorModel, made.ID, made, m.body())
+			if err != nil {
 				return err
 			}
 			m.fromAPI(made)
@@ -137,7 +138,8 @@ func check() crud.Kind {
 				item := l.Add(found.Name)
 				item.Model.fromAPI(found)
 				item.Uses = v2kind.UsesOfOwner(found.OrgID, found.OwnerID)
-				if item.Skip = item.Model.inexpressible(found.Tags); found.Type == "custom" {
+				item.Skip = item.Model.inexpressible(found.Tags)
+				if found.Type == "custom" {
 					item.Skip = "custom check"
 				}
 			}

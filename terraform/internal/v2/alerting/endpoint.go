@@ -100,7 +100,8 @@ func notificationEndpoint() crud.Kind {
 		},
 		Read: func(ctx context.Context, c *influxv2.Client, m *endpointModel, why crud.Reason) error {
 			found, err := c.NotificationEndpoints().Get(ctx, m.ID.ValueString())
-			if m.fromAPI(found); err == nil && why == crud.Refresh {
+			m.fromAPI(found)
+			if err == nil && why == crud.Refresh {
 				m.forgetLostSecrets(ctx, c, found)
 			}
 			return err

@@ -122,7 +122,8 @@ func tagMap(tags []influxv2.Tag) map[string]string {
 
 // finishMonitor gives a new check or rule, which starts dormant if it is to be inactive, its own status and schedule.
 func finishMonitor[T influxv2.Object](ctx context.Context, all influxv2.Collection[T], m *monitorModel, id string, made T, body any) (T, error) {
-	if m.ID = types.StringValue(id); m.Status.ValueString() == "active" {
+	m.ID = types.StringValue(id)
+	if m.Status.ValueString() == "active" {
 		return made, nil
 	}
 	finished, err := all.Put(ctx, id, body)

@@ -130,7 +130,8 @@ func notificationRule() crud.Kind {
 			if err != nil {
 				return err
 			}
-			if made, err = finishMonitor(ctx, c.NotificationRules(), &m.monitorModel, made.ID, made, m.body(kind)); err != nil {
+			made, err = finishMonitor(ctx, c.NotificationRules(), &m.monitorModel, made.ID, made, m.body(kind))
+			if err != nil {
 				return err
 			}
 			m.fromAPI(made)
@@ -160,7 +161,8 @@ func notificationRule() crud.Kind {
 				item := l.Add(found.Name)
 				item.Model.fromAPI(found)
 				item.Uses = v2kind.UsesOfOwner(found.OrgID, found.OwnerID)
-				if item.Skip = item.Model.inexpressible(found.TagRules); len(found.StatusRules) == 0 {
+				item.Skip = item.Model.inexpressible(found.TagRules)
+				if len(found.StatusRules) == 0 {
 					item.Skip = "it has no status rule, so it cannot run"
 				}
 			}
@@ -191,7 +193,8 @@ func validateRule(_ context.Context, config ruleModel) error {
 func updateRule(ctx context.Context, c *influxv2.Client, prior ruleModel, m *ruleModel) (err error) {
 	id, kind := m.ID.ValueString(), prior.Type.ValueString()
 	if !m.EndpointID.Equal(prior.EndpointID) {
-		if kind, err = m.endpointType(ctx, c); err != nil {
+		kind, err = m.endpointType(ctx, c)
+		if err != nil {
 			return err
 		}
 	}

@@ -115,7 +115,8 @@ func listDashboards(ctx context.Context, c *influxv2.Client, l *crud.Listing[das
 		// A listing holds no views.
 		if len(d.Cells) > 0 {
 			var err error
-			if d, err = c.Dashboard(ctx, d.ID); errors.Is(err, influx.ErrNotFound) {
+			d, err = c.Dashboard(ctx, d.ID)
+			if errors.Is(err, influx.ErrNotFound) {
 				continue
 			} else if err != nil {
 				return err

@@ -132,7 +132,8 @@ func (c *comparison) walk(path string, configured, held any) {
 		return
 	case []any:
 		elements, _ := held.([]any)
-		if same = len(elements) == len(configured); same {
+		same = len(elements) == len(configured)
+		if same {
 			for i, element := range configured {
 				c.walk(fmt.Sprintf("%s[%d]", path, i), element, elements[i])
 			}

@@ -25,13 +25,15 @@ func retyped(path string, value any) (_ any, err error) {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if value[key], err = retyped(strings.TrimPrefix(path+"."+key, "."), value[key]); err != nil {
+			value[key], err = retyped(strings.TrimPrefix(path+"."+key, "."), value[key])
+			if err != nil {
 				return nil, err
 			}
 		}
 	case []any:
 		for i := range value {
-			if value[i], err = retyped(path, value[i]); err != nil {
+			value[i], err = retyped(path, value[i])
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -124,7 +124,8 @@ func bucket() crud.Kind {
 		},
 		Read: func(ctx context.Context, c *influxv2.Client, m *bucketModel, why crud.Reason) error {
 			b, err := c.Bucket(ctx, m.ID.ValueString())
-			if m.fromAPI(b); why == crud.Lookup {
+			m.fromAPI(b)
+			if why == crud.Lookup {
 				m.Retention = attrs.RetentionValue(m.Retention, b.Retention())
 			}
 			return err

@@ -37,7 +37,8 @@ func (m *dbrpModel) fromAPI(d influxv2.DBRP) {
 // written keeps a planned `default` of false, which Terraform demands and which another mapping of the same run may yet make true.
 func (m *dbrpModel) written(ctx context.Context, d influxv2.DBRP) {
 	declined := m.declinesDefault()
-	if m.fromAPI(d); declined && d.Default {
+	m.fromAPI(d)
+	if declined && d.Default {
 		m.Default = types.BoolValue(false)
 		warnOnlyMapping(ctx, d.Database)
 	}
@@ -113,7 +114,8 @@ func dbrp() crud.Kind {
 		Read: func(ctx context.Context, c *influxv2.Client, m *dbrpModel, why crud.Reason) error {
 			d, err := c.FindDBRP(ctx, m.OrgID.ValueString(), m.ID.ValueString())
 			viewed := why == crud.Lookup || m.Virtual.ValueBool()
-			if m.fromAPI(d); d.Virtual && !viewed {
+			m.fromAPI(d)
+			if d.Virtual && !viewed {
 				return report.Fail(rules.NotManageable,
 					"the mapping is virtual: the server derives it from the bucket's name, and can neither "+
 						"change nor delete it. Create a mapping instead")
@@ -140,7 +142,8 @@ func dbrp() crud.Kind {
 			mappings, err := c.DBRPs("").ListByOrg(ctx, l.Filter("org_id"))
 			for _, d := range mappings {
 				item := l.Add(d.Database + " " + d.RetentionPolicy)
-				if item.Model.fromAPI(d); d.Virtual {
+				item.Model.fromAPI(d)
+				if d.Virtual {
 					item.Skip = "virtual mapping"
 				}
 			}

@@ -75,7 +75,8 @@ func describeFindings(entries []entry, grave bool, inspect func(entry) []finding
 		paths := map[finding][]string{}
 		for _, f := range inspect(e) {
 			flaw := finding{index.ReplaceAllString(f.path, ""), f.problem, f.grave}
-			if paths[flaw] = append(paths[flaw], f.path); len(paths[flaw]) == 1 && f.grave == grave {
+			paths[flaw] = append(paths[flaw], f.path)
+			if len(paths[flaw]) == 1 && f.grave == grave {
 				flaws = append(flaws, flaw)
 			}
 		}

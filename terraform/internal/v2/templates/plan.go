@@ -120,7 +120,8 @@ func (r *rehearsal) plannedIDs() types.Map {
 	}
 	// The same run may delete what the stack has yet to borrow, and the stack then makes its own.
 	for _, l := range r.loans {
-		if ids[l.Key()] = types.StringUnknown(); r.stack.Uses(l.StackObject) {
+		ids[l.Key()] = types.StringUnknown()
+		if r.stack.Uses(l.StackObject) {
 			ids[l.Key()] = types.StringValue(l.ID)
 		}
 	}

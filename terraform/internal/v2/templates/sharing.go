@@ -27,7 +27,8 @@ func (r *rehearsal) share(ctx context.Context, c *influxv2.Client, variables []i
 	if !slices.ContainsFunc(r.Changes, func(t influxv2.TemplateChange) bool { return shareable(t.StackObject) }) {
 		return nil
 	}
-	if r.commons, err = surveyCommons(ctx, c, r.stack.OrgID, variables); err != nil {
+	r.commons, err = surveyCommons(ctx, c, r.stack.OrgID, variables)
+	if err != nil {
 		return unansweredError{err}
 	}
 	held := r.commons.heldBy(r.stack)
@@ -83,7 +84,8 @@ func (r *rehearsal) borrow(wanted, existing common) error {
 	l := loan{common: wanted, unapplied: wanted.details(existing)}
 	users, byHand := r.commons.otherUsers(existing.StackObject, r.stack.ID), r.commons.madeByHand(existing.StackObject)
 	differs := !wanted.agrees(existing)
-	if l.rewrite = !byHand && (len(users) == 0 || differs && r.restores(wanted)); l.rewrite {
+	l.rewrite = !byHand && (len(users) == 0 || differs && r.restores(wanted))
+	if l.rewrite {
 		l.rewrite, l.unapplied = differs || len(l.unapplied) > 0, nil
 	}
 	r.loans = append(r.loans, l)

@@ -185,7 +185,8 @@ func createStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
 	default:
 		r.stack, m.ID = stack, types.StringValue(stack.ID)
 	}
-	if err = r.perform(ctx, c, m); err == nil {
+	err = r.perform(ctx, c, m)
+	if err == nil {
 		err = writeSecrets(ctx, c, stackModel{}, m)
 	}
 	if !attrs.Given(m.ID) {
@@ -273,7 +274,8 @@ func listStacks(ctx context.Context, c *influxv2.Client, l *crud.Listing[stackMo
 			continue
 		}
 		item := l.Add(stack.Title().Name)
-		if item.Model.fromAPI(stack); retired {
+		item.Model.fromAPI(stack)
+		if retired {
 			item.Skip = "the record of a deleted stack"
 		}
 	}

@@ -120,7 +120,8 @@ func replication() crud.Kind {
 		},
 		Read: func(ctx context.Context, c *influxv2.Client, m *replicationModel, why crud.Reason) error {
 			found, err := c.Replications().Get(ctx, m.ID.ValueString())
-			if m.fromAPI(found); why != crud.Lookup {
+			m.fromAPI(found)
+			if why != crud.Lookup {
 				warnIfFailing(ctx, found)
 			}
 			return err

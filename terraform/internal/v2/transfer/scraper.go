@@ -90,7 +90,8 @@ func scraper() crud.Kind {
 			all, err := c.Scrapers().ListByOrg(ctx, l.Filter("org_id"))
 			for _, found := range all {
 				item := l.Add(found.Name)
-				if item.Model.fromAPI(found); found.BucketID == "" {
+				item.Model.fromAPI(found)
+				if found.BucketID == "" {
 					item.Skip = "its bucket is deleted or may not be read"
 				}
 			}
@@ -117,7 +118,8 @@ func readScraper(ctx context.Context, c *influxv2.Client, m *scraperModel, why c
 	if err != nil {
 		return err
 	}
-	if m.fromAPI(found); found.BucketID == "" {
+	m.fromAPI(found)
+	if found.BucketID == "" {
 		report.Warn(ctx, "scraper-without-bucket", "A scraper may have lost its bucket",
 			"The bucket of %s is deleted or may not be read. If it is deleted, the scraper stores nothing until `bucket_id` names another.", m.Name)
 	}

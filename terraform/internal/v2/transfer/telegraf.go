@@ -45,7 +45,8 @@ func (m *telegrafModel) fromAPI(c *influxv2.Client, t influxv2.Telegraf) {
 
 // found also takes the text, but only for an import: a lookup's result cannot be marked secret.
 func (m *telegrafModel) found(c *influxv2.Client, t influxv2.Telegraf, why crud.Reason) {
-	if m.fromAPI(c, t); why == crud.Import {
+	m.fromAPI(c, t)
+	if why == crud.Import {
 		m.Config = types.StringValue(t.Config)
 	}
 }

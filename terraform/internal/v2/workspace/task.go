@@ -101,11 +101,13 @@ func createTask(ctx context.Context, c *influxv2.Client, m *taskModel) error {
 	} else {
 		t, err = c.CreateDormantTask(ctx, body, option["name"])
 	}
-	if m.fromAPI(t); err != nil {
+	m.fromAPI(t)
+	if err != nil {
 		return err
 	}
 	if t.Status != body.Status {
-		if t, err = c.Tasks().Patch(ctx, t.ID, body); err != nil {
+		t, err = c.Tasks().Patch(ctx, t.ID, body)
+		if err != nil {
 			return crud.HalfMade(err)
 		}
 		m.fromAPI(t)
