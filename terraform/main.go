@@ -12,7 +12,11 @@ import (
 var version = "dev"
 
 func main() {
-	debug := flag.Bool("debug", false, "run on its own, for a debugger, and print the TF_REATTACH_PROVIDERS value that attaches a CLI")
+	debug := flag.Bool(
+		"debug",
+		false,
+		"run on its own, for a debugger, and print the TF_REATTACH_PROVIDERS value that attaches a CLI",
+	)
 	flag.Parse()
 	if err := serve.Run(version, *debug); err != nil {
 		log.Fatal(err)

@@ -21,7 +21,11 @@ import (
 // Main is a package's TestMain. It picks the CLI, and hides the user's own servers from the provider.
 func Main(m *testing.M) {
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "INFLUXDB_") || strings.HasPrefix(name, "INFLUX_") {
+		if name, _, _ := strings.Cut(
+			variable,
+			"=",
+		); strings.HasPrefix(name, "INFLUXDB_") ||
+			strings.HasPrefix(name, "INFLUX_") {
 			_ = os.Unsetenv(name)
 		}
 	}
@@ -50,8 +54,8 @@ func Block(s *testserver.Server, lines ...string) string {
 	return fmt.Sprintf("provider \"influxdb\" {\nurl = %q\n%s\n%s\n}\n", s.URL, credentials, strings.Join(lines, "\n"))
 }
 
-// Run applies the steps in order, checks after each that a second plan is empty, and destroys what is left. A step whose
-// configuration has no provider block gets the server's.
+// Run applies the steps in order, checks after each that a second plan is empty, and destroys what is left. A step
+// whose configuration has no provider block gets the server's.
 func Run(t *testing.T, s *testserver.Server, steps ...resource.TestStep) {
 	t.Helper()
 	for i, step := range steps {

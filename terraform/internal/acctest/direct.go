@@ -32,7 +32,8 @@ type Direct struct {
 	t       testing.TB
 	server  tfprotov6.ProviderServer
 	schemas *tfprotov6.GetProviderSchemaResponse
-	// private holds each object's private state by kind and ID, as a state file would. The last resource to hold an object wins.
+	// private holds each object's private state by kind and ID, as a state file would. The last resource to hold an object
+	// wins.
 	private *sync.Map
 	// run is nil unless the calls make up one run.
 	run *rules.Run
@@ -140,8 +141,14 @@ func Start(t testing.TB, engine dialect.Engine) *Direct {
 func (d *Direct) Configure(settings Values) error {
 	var result Result
 	config := encode(d.schemas.Provider, settings)
-	if result.note(answer(d.server.ValidateProviderConfig(d.t.Context(), &tfprotov6.ValidateProviderConfigRequest{Config: config})).Diagnostics) {
-		result.note(answer(d.server.ConfigureProvider(d.t.Context(), &tfprotov6.ConfigureProviderRequest{Config: config})).Diagnostics)
+	if result.note(
+		answer(
+			d.server.ValidateProviderConfig(d.t.Context(), &tfprotov6.ValidateProviderConfigRequest{Config: config}),
+		).Diagnostics,
+	) {
+		result.note(
+			answer(d.server.ConfigureProvider(d.t.Context(), &tfprotov6.ConfigureProviderRequest{Config: config})).Diagnostics,
+		)
 	}
 	return result.Err
 }
@@ -153,7 +160,10 @@ func (d *Direct) Plan(kind string, prior, config Values) Result {
 	return result
 }
 
-func (d *Direct) plan(kind string, prior, config Values) (result Result, planned *tfprotov6.PlanResourceChangeResponse) {
+func (d *Direct) plan(
+	kind string,
+	prior, config Values,
+) (result Result, planned *tfprotov6.PlanResourceChangeResponse) {
 	name, schema := d.resource(kind)
 	validation := &tfprotov6.ValidateResourceConfigRequest{
 		TypeName: name, Config: encode(schema, config),
@@ -165,13 +175,22 @@ func (d *Direct) plan(kind string, prior, config Values) (result Result, planned
 	config = d.heeded(prior, config)
 	ctx, call := d.begin()
 	planned = answer(d.server.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
-		PriorPrivate: d.privateOf(kind, prior),
-		TypeName:     name, Config: encode(schema, config), PriorState: encode(schema, prior), ProposedNewState: encode(schema, propose(schema, prior, config)),
+		PriorPrivate:     d.privateOf(kind, prior),
+		TypeName:         name,
+		Config:           encode(schema, config),
+		PriorState:       encode(schema, prior),
+		ProposedNewState: encode(schema, propose(schema, prior, config)),
 	}))
 	if result.note(planned.Diagnostics) {
 		result.State, result.private, result.planned = decode(schema, planned.PlannedState), planned.PlannedPrivate, planned
-		result.Changes = !maps.EqualFunc(fieldsOf(schema, planned.PlannedState), fieldsOf(schema, encode(schema, prior)), object.Equal)
-		result.Replaces, result.DeletesFirst, result.Retires = len(planned.RequiresReplace) > 0, call.DeleteFirst, call.Retires
+		result.Changes = !maps.EqualFunc(
+			fieldsOf(schema, planned.PlannedState),
+			fieldsOf(schema, encode(schema, prior)),
+			object.Equal,
+		)
+		result.Replaces, result.DeletesFirst, result.Retires = len(
+			planned.RequiresReplace,
+		) > 0, call.DeleteFirst, call.Retires
 	}
 	return result, planned
 }
@@ -226,7 +245,16 @@ func (d *Direct) Execute(kind string, prior, config Values, plan Result) Result 
 func (d *Direct) Read(kind string, state Values) (result Result) {
 	name, schema := d.resource(kind)
 	ctx, _ := d.begin()
-	read := answer(d.server.ReadResource(ctx, &tfprotov6.ReadResourceRequest{TypeName: name, CurrentState: encode(schema, state), Private: d.privateOf(kind, state)}))
+	read := answer(
+		d.server.ReadResource(
+			ctx,
+			&tfprotov6.ReadResourceRequest{
+				TypeName:     name,
+				CurrentState: encode(schema, state),
+				Private:      d.privateOf(kind, state),
+			},
+		),
+	)
 	if result.note(read.Diagnostics) {
 		result.State = decode(schema, read.NewState)
 		d.keep(kind, &result, result.State, read.Private)
@@ -250,7 +278,11 @@ func (d *Direct) PlanDelete(kind string, state Values) (result Result) {
 	name, schema := d.resource(kind)
 	ctx, _ := d.begin()
 	result.note(answer(d.server.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
-		TypeName: name, Config: encode(schema, nil), PriorState: encode(schema, state), ProposedNewState: encode(schema, nil), PriorPrivate: d.privateOf(kind, state),
+		TypeName:         name,
+		Config:           encode(schema, nil),
+		PriorState:       encode(schema, state),
+		ProposedNewState: encode(schema, nil),
+		PriorPrivate:     d.privateOf(kind, state),
 	})).Diagnostics)
 	return result
 }
@@ -258,7 +290,9 @@ func (d *Direct) PlanDelete(kind string, state Values) (result Result) {
 // Import adopts an object and reads it.
 func (d *Direct) Import(kind, id string) (result Result) {
 	name, schema := d.resource(kind)
-	imported := answer(d.server.ImportResourceState(d.t.Context(), &tfprotov6.ImportResourceStateRequest{TypeName: name, ID: id}))
+	imported := answer(
+		d.server.ImportResourceState(d.t.Context(), &tfprotov6.ImportResourceStateRequest{TypeName: name, ID: id}),
+	)
 	if !result.note(imported.Diagnostics) {
 		return result
 	}
@@ -278,7 +312,12 @@ func (d *Direct) Lookup(kind string, arguments Values) (result Result) {
 	name := "influxdb_" + kind
 	schema := d.schemas.DataSourceSchemas[name]
 	require.NotNil(d.t, schema, "there is no data source %s", name)
-	read := answer(d.server.ReadDataSource(d.t.Context(), &tfprotov6.ReadDataSourceRequest{TypeName: name, Config: encode(schema, With(Values{}, arguments))}))
+	read := answer(
+		d.server.ReadDataSource(
+			d.t.Context(),
+			&tfprotov6.ReadDataSourceRequest{TypeName: name, Config: encode(schema, With(Values{}, arguments))},
+		),
+	)
 	if result.note(read.Diagnostics) {
 		result.State = decode(schema, read.State)
 	}
@@ -296,7 +335,11 @@ func (r *Result) note(diagnostics []*tfprotov6.Diagnostic) bool {
 	for _, d := range diagnostics {
 		text := d.Summary + ": " + d.Detail
 		if d.Attribute != nil {
-			text = fmt.Sprintf("%s: %s", strings.NewReplacer(`AttributeName("`, "", `")`, "").Replace(d.Attribute.String()), text)
+			text = fmt.Sprintf(
+				"%s: %s",
+				strings.NewReplacer(`AttributeName("`, "", `")`, "").Replace(d.Attribute.String()),
+				text,
+			)
 		}
 		if d.Severity == tfprotov6.DiagnosticSeverityError {
 			r.Err = errors.Join(r.Err, errors.New(text))

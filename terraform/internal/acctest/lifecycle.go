@@ -67,8 +67,14 @@ func (l Lifecycle) Run(t *testing.T, s *testserver.Server) {
 		steps = append(steps, step(stage))
 	}
 	last := l.Stages[len(l.Stages)-1]
-	Run(t, s, append(steps,
-		resource.TestStep{ResourceName: l.Address, ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: l.Unreadable},
+	Run(t, s, append(
+		steps,
+		resource.TestStep{
+			ResourceName:            l.Address,
+			ImportState:             true,
+			ImportStateVerify:       true,
+			ImportStateVerifyIgnore: l.Unreadable,
+		},
 		step(Stage{Config: last.Config, Action: plancheck.ResourceActionCreate, Before: l.DeleteByHand, Check: last.Check}),
 	)...)
 	assert.False(t, l.Exists(state), "%s is still on the server after destroy", l.Address)

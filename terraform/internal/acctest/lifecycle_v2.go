@@ -7,8 +7,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
-// LifecycleAt is the Lifecycle of an object of InfluxDB 2 that lives at the path followed by its ID. Each stage's Config
-// is only the body of the resource, less the server's `org_id`.
+// LifecycleAt is the Lifecycle of an object of InfluxDB 2 that lives at the path followed by its ID. Each stage's
+// Config is only the body of the resource, less the server's `org_id`.
 func LifecycleAt(s *testserver.Server, kind, path string, stages ...Stage) Lifecycle {
 	for i, stage := range stages {
 		stages[i].Config = fmt.Sprintf("resource \"influxdb_%s\" \"it\" {\norg_id = %q\n%s\n}\n", kind, s.OrgID, stage.Config)

@@ -34,7 +34,8 @@ func (d *Direct) Until(ctx context.Context) *Direct {
 	return &interruptible
 }
 
-// Withdrawing is the same provider, whose deletes know, as Pulumi's do, whether the program has dropped `force_destroy`.
+// Withdrawing is the same provider, whose deletes know, as Pulumi's do, whether the program has dropped
+// `force_destroy`.
 func (d *Direct) Withdrawing(withdrawn bool) *Direct {
 	told := *d
 	told.withdrawn = withdrawn

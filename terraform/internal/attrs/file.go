@@ -24,16 +24,21 @@ func File(attribute schema.StringAttribute) schema.StringAttribute {
 		}
 	}
 	var comparisons []SameWhen
-	attribute.PlanModifiers = slices.DeleteFunc(slices.Clone(attribute.PlanModifiers), func(modifier planmodifier.String) bool {
-		same, is := modifier.(SameWhen)
-		if is {
-			comparisons = append(comparisons, same)
-		}
-		return is
-	})
+	attribute.PlanModifiers = slices.DeleteFunc(
+		slices.Clone(attribute.PlanModifiers),
+		func(modifier planmodifier.String) bool {
+			same, is := modifier.(SameWhen)
+			if is {
+				comparisons = append(comparisons, same)
+			}
+			return is
+		},
+	)
 	attribute.PlanModifiers = append(attribute.PlanModifiers, sameFile{func(stored, configured string) bool {
 		stored, configured = FileText(stored), FileText(configured)
-		return stored == configured || slices.ContainsFunc(comparisons, func(same SameWhen) bool { return same(stored, configured) })
+		return stored == configured || slices.ContainsFunc(comparisons, func(same SameWhen) bool {
+			return same(stored, configured)
+		})
 	}})
 	return attribute
 }

@@ -18,7 +18,11 @@ const largestFile = 16 << 20
 // NotHuge refuses the text of a file that is too large to be meant. Run it before any parser.
 var NotHuge = Check(func(text string) error {
 	if len(text) > largestFile {
-		return fmt.Errorf("it holds %d bytes, above the limit of %d MiB: check that it is the right file, or split it", len(text), largestFile>>20)
+		return fmt.Errorf(
+			"it holds %d bytes, above the limit of %d MiB: check that it is the right file, or split it",
+			len(text),
+			largestFile>>20,
+		)
 	}
 	return nil
 })
@@ -55,7 +59,12 @@ func ParseJSON(text string) (any, error) {
 	// Unlike a Decoder, Unmarshal also gives the position of trailing text and of an early end.
 	if syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); broken {
 		before := text[:max(syntax.Offset-1, 0)]
-		line, column := strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])+1
+		line, column := strings.Count(
+			before,
+			"\n",
+		)+1, utf8.RuneCountInString(
+			before[strings.LastIndexByte(before, '\n')+1:],
+		)+1
 		return nil, fmt.Errorf("it is not valid JSON: line %d, column %d: %w", line, column, syntax)
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))

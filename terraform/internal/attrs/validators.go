@@ -51,7 +51,11 @@ func (SameWhen) Description(context.Context) string { return "" }
 func (SameWhen) MarkdownDescription(context.Context) string { return "" }
 
 // PlanModifyString implements planmodifier.String.
-func (same SameWhen) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
+func (same SameWhen) PlanModifyString(
+	_ context.Context,
+	req planmodifier.StringRequest,
+	resp *planmodifier.StringResponse,
+) {
 	if Given(req.StateValue) && Given(req.PlanValue) && same(req.StateValue.ValueString(), req.PlanValue.ValueString()) {
 		resp.PlanValue = req.StateValue
 	}

@@ -65,7 +65,8 @@ func StringList(texts []string) types.List {
 	return must(types.ListValueFrom(context.Background(), types.StringType, append([]string{}, texts...)))
 }
 
-// StringSet is never null. It drops repeats itself, since the framework's conversion seeks them by comparing every pair.
+// StringSet is never null. It drops repeats itself, since the framework's conversion seeks them by comparing every
+// pair.
 func StringSet(texts []string) types.Set {
 	elements := make([]attr.Value, 0, len(texts))
 	seen := make(map[string]bool, len(texts))

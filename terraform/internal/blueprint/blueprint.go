@@ -41,7 +41,8 @@ type Resource struct {
 	Notes []string
 }
 
-// A Value is a string, bool or float64, or one of this package's types List, Map, Fields, Blocks, Link, File and Setting.
+// A Value is a string, bool or float64, or one of this package's types List, Map, Fields, Blocks, Link, File and
+// Setting.
 type Value any
 
 type (

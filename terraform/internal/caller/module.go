@@ -19,7 +19,9 @@ func WithModule(ctx context.Context, meta tfsdk.Config) context.Context {
 	if meta.Raw.IsNull() {
 		return ctx
 	}
-	words := strings.FieldsFunc(object.Of(meta.Raw).Text(ModuleNameAttribute), func(c rune) bool { return c <= ' ' || c >= unicode.MaxASCII })
+	words := strings.FieldsFunc(object.Of(meta.Raw).Text(ModuleNameAttribute), func(c rune) bool {
+		return c <= ' ' || c >= unicode.MaxASCII
+	})
 	if len(words) == 0 {
 		return ctx
 	}

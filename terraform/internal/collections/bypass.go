@@ -19,7 +19,10 @@ type bypass struct{ config, prior object.Fields }
 type bypassKey struct{}
 
 // takeOut returns the request without those collections, and a context that carries them.
-func (s shape) takeOut(ctx context.Context, req tfprotov6.PlanResourceChangeRequest) (context.Context, *tfprotov6.PlanResourceChangeRequest, error) {
+func (s shape) takeOut(
+	ctx context.Context,
+	req tfprotov6.PlanResourceChangeRequest,
+) (context.Context, *tfprotov6.PlanResourceChangeRequest, error) {
 	config, err := s.decode(req.Config)
 	if err != nil {
 		return ctx, nil, err

@@ -6,8 +6,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/object"
 )
 
-// ordered turns the sets of a plan into lists. An unchanged one takes the prior state's order, since another order would
-// pass for a change with the bridge. Any other is sorted, as Terraform does it.
+// ordered turns the sets of a plan into lists. An unchanged one takes the prior state's order, since another order
+// would pass for a change with the bridge. Any other is sorted, as Terraform does it.
 func (s shape) ordered(plan, prior tftypes.Value) tftypes.Value {
 	if plan.IsNull() {
 		return object.Project(plan, s.withLists)

@@ -31,7 +31,11 @@ func (c carried) Schema(_ context.Context, _ resource.SchemaRequest, resp *resou
 	resp.Schema = c.shape().schema
 }
 
-func (c carried) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (c carried) ValidateConfig(
+	ctx context.Context,
+	req resource.ValidateConfigRequest,
+	resp *resource.ValidateConfigResponse,
+) {
 	c.toSets(&req.Config.Raw)
 	c.Resource.ValidateConfig(ctx, req, resp)
 }

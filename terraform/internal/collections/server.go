@@ -24,7 +24,10 @@ type server struct {
 	carrier *Carrier
 }
 
-func (s server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+func (s server) GetProviderSchema(
+	ctx context.Context,
+	req *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
 	resp, err := s.Server.GetProviderSchema(ctx, req)
 	if err != nil {
 		return nil, err
@@ -39,7 +42,10 @@ func (s server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProvide
 	return resp, nil
 }
 
-func (s server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s server) PlanResourceChange(
+	ctx context.Context,
+	req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	shapeOfKind, known := s.carrier.shapes[req.TypeName]
 	if !known || len(shapeOfKind().plain) == 0 {
 		return s.Server.PlanResourceChange(ctx, req)

@@ -43,7 +43,8 @@ func shapeOf(ctx context.Context, r resource.Resource) shape {
 	return s
 }
 
-// isPlain tells a set of strings, or a list of objects of strings, that has nothing for the framework to compute or modify.
+// isPlain tells a set of strings, or a list of objects of strings, that has nothing for the framework to compute or
+// modify.
 func isPlain(attribute schema.Attribute) bool {
 	switch collection := attribute.(type) {
 	case schema.SetAttribute:

@@ -31,7 +31,11 @@ func (o *operation[C, M]) keepIgnoredForms(d draft) (check func() error) {
 	return func() error {
 		for _, name := range stored {
 			if len(added) > 0 && !object.Equal(d.plan[name], d.prior[name]) {
-				return report.Invalid(added[0], "would change `%s`, whose changes are ignored: list both in `ignore_changes`, or neither", name)
+				return report.Invalid(
+					added[0],
+					"would change `%s`, whose changes are ignored: list both in `ignore_changes`, or neither",
+					name,
+				)
 			}
 		}
 		return nil
@@ -52,8 +56,8 @@ func (o *operation[C, M]) ignoredForms(d draft) []string {
 	return nil
 }
 
-// keepImportedForm plans no change if the program differs from an import only in which forms it uses. An import can fill
-// only one of them, as the engines would write them all into the programs that they generate.
+// keepImportedForm plans no change if the program differs from an import only in which forms it uses. An import can
+// fill only one of them, as the engines would write them all into the programs that they generate.
 func (o *operation[C, M]) keepImportedForm(d draft) {
 	for name := range d.plan {
 		isForm := o.spec.Attrs[name].Form != 0

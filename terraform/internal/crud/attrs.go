@@ -30,7 +30,8 @@ type Attr struct {
 	Is Meaning
 	// Form is set for each of the attributes that say one thing in several forms. Declaring one declares them all.
 	Form Form
-	// Needs, if set, refuses a server that does not take a new value. Its message continues a sentence about the attribute.
+	// Needs, if set, refuses a server that does not take a new value. Its message continues a sentence about the
+	// attribute.
 	Needs func(influx.Server) error
 	// Harmless matters only where an update can drop stores or tokens. influxdb-check doubts such an update if it cannot
 	// see an input. Set it where no value could make the update drop more than its Plan records, as for a description.

@@ -83,7 +83,12 @@ func (k *kind[C, M]) apply(
 }
 
 // ask is apply for an operation that leaves the model alone.
-func (k *kind[C, M]) ask(ctx context.Context, connection *Connection, given object.Fields, operation func(C, M) error) error {
+func (k *kind[C, M]) ask(
+	ctx context.Context,
+	connection *Connection,
+	given object.Fields,
+	operation func(C, M) error,
+) error {
 	m, err := k.decode(ctx, given)
 	if err != nil {
 		return err
@@ -91,7 +96,12 @@ func (k *kind[C, M]) ask(ctx context.Context, connection *Connection, given obje
 	return k.withClient(ctx, connection, func(client C) error { return operation(client, m) })
 }
 
-func (k *kind[C, M]) read(ctx context.Context, connection *Connection, prior object.Fields, why Reason) (object.Fields, error) {
+func (k *kind[C, M]) read(
+	ctx context.Context,
+	connection *Connection,
+	prior object.Fields,
+	why Reason,
+) (object.Fields, error) {
 	current, err := k.apply(ctx, connection, prior, func(client C, m *M) error { return k.spec.Read(ctx, client, m, why) })
 	if err != nil {
 		return nil, err

@@ -91,7 +91,9 @@ func (k *kind[C, M]) backlog(
 func (k *kind[C, M]) refit(ctx context.Context, connection *Connection, user consumer) error {
 	// One run may change both of its stores at once.
 	defer connection.turns.Take("refit " + k.spec.Name + " " + user.profile.ID)()
-	return k.ask(ctx, connection, user.fields, func(client C, m M) error { return k.spec.Links.Consumer.Refit(ctx, client, m) })
+	return k.ask(ctx, connection, user.fields, func(client C, m M) error {
+		return k.spec.Links.Consumer.Refit(ctx, client, m)
+	})
 }
 
 // refitConsumers tells them of the retentions that an update has set. After a failure a consumer's refresh shows drift.

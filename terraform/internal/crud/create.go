@@ -18,8 +18,8 @@ type halfMadeError struct{ error }
 
 func (e halfMadeError) Unwrap() error { return e.error }
 
-// HalfMade marks the failure of a later step of a create, or returns nil. The object is then deleted, because Pulumi keeps
-// no state for a failed create. The model must hold all that Delete needs.
+// HalfMade marks the failure of a later step of a create, or returns nil. The object is then deleted, because Pulumi
+// keeps no state for a failed create. The model must hold all that Delete needs.
 func HalfMade(err error) error {
 	if err == nil {
 		return nil

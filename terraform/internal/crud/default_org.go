@@ -15,8 +15,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-// Orgs is set for a generation that has organizations. The provider's `org` then stands in for an attribute whose Ref has
-// DefaultOrg.
+// Orgs is set for a generation that has organizations. The provider's `org` then stands in for an attribute whose Ref
+// has DefaultOrg.
 type Orgs[C any] struct {
 	// Kind is the organizations' own, and Attribute the one that says whose an object is.
 	Kind, Attribute string

@@ -22,7 +22,8 @@ type Stored struct {
 	Private []byte
 }
 
-// PlanSettings are the settings that can alter the plan of a kind with a fast path. They are empty until they are known.
+// PlanSettings are the settings that can alter the plan of a kind with a fast path. They are empty until they are
+// known.
 func (c *Connection) PlanSettings() string {
 	if c == nil || c.Transport == nil {
 		return ""

@@ -15,7 +15,8 @@ func (k *kind[C, M]) withoutByteOrderMarks(f object.Fields) object.Fields {
 	return editFiles(k.schema().Attributes, f, f, func(text, _ string) string { return attrs.FileText(text) })
 }
 
-// savedAs puts back each byte-order mark that the given object has before the same text. Engines compare state with the program.
+// savedAs puts back each byte-order mark that the given object has before the same text. Engines compare state with the
+// program.
 func (k *kind[C, M]) savedAs(given, f object.Fields) object.Fields {
 	return editFiles(k.schema().Attributes, f, given, func(text, saved string) string {
 		if saved != "" && attrs.FileText(saved) == text {
@@ -27,7 +28,11 @@ func (k *kind[C, M]) savedAs(given, f object.Fields) object.Fields {
 
 // editFiles returns a copy with each attrs.File edited, also in a list of objects. The edit also sees the text at the
 // same place of the other object.
-func editFiles(attributes map[string]schema.Attribute, f, other object.Fields, edit func(text, other string) string) object.Fields {
+func editFiles(
+	attributes map[string]schema.Attribute,
+	f, other object.Fields,
+	edit func(text, other string) string,
+) object.Fields {
 	edited := maps.Clone(f)
 	for name, attribute := range attributes {
 		if !f.Given(name) {

@@ -102,7 +102,8 @@ func (o *operation[C, M]) locate(ctx context.Context, stored object.Fields) (*Fo
 		_, err := o.connection.Fetch(ctx, parent)
 		return err == nil
 	}
-	f.OnOwnServer = compared || o.generation.GivesIDs && (f.Live != nil || slices.ContainsFunc(step.Prior.Parents(), exists))
+	f.OnOwnServer = compared ||
+		o.generation.GivesIDs && (f.Live != nil || slices.ContainsFunc(step.Prior.Parents(), exists))
 	if f.Live == nil && !f.OnOwnServer {
 		return nil, ErrElsewhere
 	}
@@ -116,7 +117,11 @@ func (o *operation[C, M]) locate(ctx context.Context, stored object.Fields) (*Fo
 
 // foreseeWrite drafts a create, an update or a replacement as the provider's own plan does. Only an update has effects
 // that the engine's plan does not show, so only its draft goes through the kind's Plan.
-func (o *operation[C, M]) foreseeWrite(ctx context.Context, p Proposal, f *Forecast) (*rules.Step, object.Fields, error) {
+func (o *operation[C, M]) foreseeWrite(
+	ctx context.Context,
+	p Proposal,
+	f *Forecast,
+) (*rules.Step, object.Fields, error) {
 	d := draft{config: maps.Clone(p.Config), prior: f.Prior, final: p.Final}
 	if p.Final {
 		o.clearNestedOutputs(ctx, d.config)
@@ -190,7 +195,8 @@ func (k *kind[C, M]) keepOtherForms(d draft, unchanged []string) {
 	}
 }
 
-// propose is the plan that the framework hands to a resource: what the program leaves out has its default, or is unknown.
+// propose is the plan that the framework hands to a resource: what the program leaves out has its default, or is
+// unknown.
 func (k *kind[C, M]) propose(ctx context.Context, config object.Fields) object.Fields {
 	plan := maps.Clone(config)
 	for name, attribute := range k.schema().Attributes {

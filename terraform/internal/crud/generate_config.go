@@ -18,7 +18,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-// generateConfig writes a listed object down as someone would by hand: the least that describes it, with links for its references.
+// generateConfig writes a listed object down as someone would by hand: the least that describes it, with links for its
+// references.
 func (r reader[C, M]) generateConfig(ctx context.Context, item *Item[M], f object.Fields) (*lookup.Declaration, error) {
 	profile := r.Profile(ctx, f)
 	resource := &blueprint.Resource{Target: blueprint.Target(profile.Object), Name: item.Name, Inputs: r.inputsOf(ctx, f)}
@@ -92,7 +93,8 @@ func declaredFields(ctx context.Context, attributes map[string]schema.Attribute,
 	fields := blueprint.Fields{}
 	for name, value := range f {
 		attribute := attributes[name]
-		if f.Given(name) && (attributes == nil || attribute != nil && (attribute.IsRequired() || attribute.IsOptional() && !isDefault(ctx, attribute, value))) {
+		if f.Given(name) &&
+			(attributes == nil || attribute != nil && (attribute.IsRequired() || attribute.IsOptional() && !isDefault(ctx, attribute, value))) {
 			fields[name] = declaredValue(ctx, attribute, value)
 		}
 	}
@@ -158,7 +160,8 @@ func nestedIn(attribute schema.Attribute) map[string]schema.Attribute {
 // FileOf takes a text for Flux unless it is JSON, which it indents: every such input compares by meaning.
 func FileOf(text string, secret bool) blueprint.File {
 	var indented bytes.Buffer
-	if json.Indent(&indented, bytes.TrimSpace([]byte(text)), "", "  ") == nil && bytes.ContainsAny(indented.Bytes()[:1], "{[") {
+	if json.Indent(&indented, bytes.TrimSpace([]byte(text)), "", "  ") == nil &&
+		bytes.ContainsAny(indented.Bytes()[:1], "{[") {
 		return blueprint.File{Text: indented.String() + "\n", Extension: "json", Secret: secret}
 	}
 	return blueprint.File{Text: text, Extension: "flux", Secret: secret}

@@ -62,7 +62,12 @@ type Kind interface {
 	ReadUnchanged(ctx context.Context, connection *Connection, stored Stored) bool
 
 	found(f object.Fields) rules.Found
-	backlog(ctx context.Context, connection *Connection, user consumer, change rules.RetentionChange) (rules.Backlog, error)
+	backlog(
+		ctx context.Context,
+		connection *Connection,
+		user consumer,
+		change rules.RetentionChange,
+	) (rules.Backlog, error)
 	refit(ctx context.Context, connection *Connection, user consumer) error
 	checkCreate(ctx context.Context, connection *Connection, config object.Fields) error
 }

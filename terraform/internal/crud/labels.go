@@ -9,9 +9,11 @@ import (
 
 const labelIDs = "label_ids"
 
-// hideUnmanagedLabels keeps `label_ids` null where the program does not manage labels, and on an import that finds none.
+// hideUnmanagedLabels keeps `label_ids` null where the program does not manage labels, and on an import that finds
+// none.
 func (k *kind[C, M]) hideUnmanagedLabels(prior, current object.Fields, why Reason) {
-	if k.spec.Labels.Labeller != nil && prior[labelIDs].IsNull() && (why == Refresh || len(current.Strings(labelIDs)) == 0) {
+	if k.spec.Labels.Labeller != nil && prior[labelIDs].IsNull() &&
+		(why == Refresh || len(current.Strings(labelIDs)) == 0) {
 		current.Clear(labelIDs)
 	}
 }
@@ -29,7 +31,9 @@ func (o *operation[C, M]) labelNew(ctx context.Context, plan, made object.Fields
 	if o.spec.Labels.Labeller == nil || len(wanted) == 0 {
 		return nil
 	}
-	err := o.withClient(ctx, o.connection, func(client C) error { return o.spec.Labels.Labeller(client).Change(ctx, made.Text("id"), nil, wanted) })
+	err := o.withClient(ctx, o.connection, func(client C) error {
+		return o.spec.Labels.Labeller(client).Change(ctx, made.Text("id"), nil, wanted)
+	})
 	if err != nil || !o.spec.Labels.Echoed {
 		return err
 	}
@@ -52,7 +56,9 @@ func (o *operation[C, M]) relabel(ctx context.Context, prior, plan object.Fields
 				return err
 			}
 			// State does not track these labels yet, so only undoing lets a reverted program leave them as they were.
-			scopeOf(ctx).update.undo = func(ctx context.Context) error { return labeller.Change(ctx, id, plan.Strings(labelIDs), from) }
+			scopeOf(ctx).update.undo = func(ctx context.Context) error {
+				return labeller.Change(ctx, id, plan.Strings(labelIDs), from)
+			}
 		}
 		return labeller.Change(ctx, id, from, plan.Strings(labelIDs))
 	})

@@ -57,7 +57,11 @@ func (k *kind[C, M]) Reader(connection *Connection, why Reason) lookup.Reader {
 }
 
 // Each hands over one object at a time, since its encoded form is many times the size of its model.
-func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit func(lookup.Found)) (gaps []string, err error) {
+func (r reader[C, M]) Each(
+	ctx context.Context,
+	filter map[string]string,
+	visit func(lookup.Found),
+) (gaps []string, err error) {
 	if r.spec.List == nil {
 		return nil, nil
 	}
@@ -69,7 +73,9 @@ func (r reader[C, M]) Each(ctx context.Context, filter map[string]string, visit 
 	if err != nil {
 		return nil, err
 	}
-	if err := r.withClient(ctx, r.connection, func(client C) error { return r.spec.List(ctx, client, listing) }); err != nil {
+	if err := r.withClient(ctx, r.connection, func(client C) error {
+		return r.spec.List(ctx, client, listing)
+	}); err != nil {
 		return nil, err
 	}
 	for i, item := range listing.items {

@@ -12,7 +12,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-func (r *managed[C, M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *managed[C, M]) ModifyPlan(
+	ctx context.Context,
+	req resource.ModifyPlanRequest,
+	resp *resource.ModifyPlanResponse,
+) {
 	d := draft{config: object.Of(req.Config.Raw), prior: object.Of(req.State.Raw), plan: object.Of(req.Plan.Raw)}
 	ctx = caller.WithModule(ctx, req.ProviderMeta)
 	ctx, o := r.begin(ctx, &resp.Diagnostics, req.Private, r.revealing(d.config, d.config, nil), d.prior)

@@ -90,7 +90,11 @@ func (o *operation[C, M]) refresh(ctx context.Context, prior object.Fields) (obj
 	return current, o.enforce(ctx, rules.AfterRefresh, step)
 }
 
-func (r *managed[C, M]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+func (r *managed[C, M]) ImportState(
+	ctx context.Context,
+	req resource.ImportStateRequest,
+	resp *resource.ImportStateResponse,
+) {
 	ctx, o := r.begin(ctx, &resp.Diagnostics, nil)
 	id := req.ID
 	if id == "" && req.Identity != nil {

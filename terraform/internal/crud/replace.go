@@ -16,15 +16,16 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-// planReplacement enforces now the rules of both halves. Terraform deletes first, and so does Pulumi where the key stays;
-// otherwise Pulumi would create the new object before learning that the old one must stay.
+// planReplacement enforces now the rules of both halves. Terraform deletes first, and so does Pulumi where the key
+// stays; otherwise Pulumi would create the new object before learning that the old one must stay.
 func (o *operation[C, M]) planReplacement(ctx context.Context, step *rules.Step, plan object.Fields) error {
 	o.private.Planned.Replacing = true
 	o.private.Planned.NewKey = o.keyDigest(plan)
 	return o.enter(ctx, rules.Preview, step)
 }
 
-// planForcedReplacement recognises Terraform's -replace and replace_triggered_by, which plan an update and then a create.
+// planForcedReplacement recognises Terraform's -replace and replace_triggered_by, which plan an update and then a
+// create.
 func (o *operation[C, M]) planForcedReplacement(ctx context.Context, d draft) error {
 	first := o.private.Planned
 	if first == nil || first.Replacing || !o.connected() {
@@ -63,8 +64,8 @@ func (k *kind[C, M]) keyDigest(f object.Fields) string {
 // deletedFor is the run's topic for the object that was deleted to make way for a key.
 type deletedFor string
 
-// setAside keeps a deleted object in case its replacement cannot be made. Points and a token's value would not come back
-// with it.
+// setAside keeps a deleted object in case its replacement cannot be made. Points and a token's value would not come
+// back with it.
 func (o *operation[C, M]) setAside(prior object.Fields) {
 	key := o.keyDigest(prior)
 	if key == "" || o.Is(HoldsPoints) || o.spec.Attrs.Named(Token) != "" {
@@ -76,7 +77,8 @@ func (o *operation[C, M]) setAside(prior object.Fields) {
 	o.run().Note(deletedFor(key), prior)
 }
 
-// putBack makes the object again that was deleted for a create which then failed, and returns its state with the failure.
+// putBack makes the object again that was deleted for a create which then failed, and returns its state with the
+// failure.
 func (o *operation[C, M]) putBack(ctx context.Context, plan object.Fields, cause error) (object.Fields, error) {
 	deleted := o.run().TakeNotes(deletedFor(o.keyDigest(plan)))
 	if len(deleted) == 0 {
@@ -92,7 +94,11 @@ func (o *operation[C, M]) putBack(ctx context.Context, plan object.Fields, cause
 		made, err = o.create(ctx, old)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w; the object that it replaces is deleted, and putting that back failed: %s", cause, err.Error())
+		return nil, fmt.Errorf(
+			"%w; the object that it replaces is deleted, and putting that back failed: %s",
+			cause,
+			err.Error(),
+		)
 	}
 	return made, fmt.Errorf("%w; the object that it replaces was put back as it was", cause)
 }

@@ -46,7 +46,11 @@ func (r *managed[C, M]) Schema(_ context.Context, _ resource.SchemaRequest, resp
 	resp.Schema.Version = r.schemaVersion()
 }
 
-func (r *managed[C, M]) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+func (r *managed[C, M]) IdentitySchema(
+	_ context.Context,
+	_ resource.IdentitySchemaRequest,
+	resp *resource.IdentitySchemaResponse,
+) {
 	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{
 		"id": identityschema.StringAttribute{RequiredForImport: true, Description: "The same value as the resource's `id`."},
 	}
@@ -60,7 +64,12 @@ func (r *managed[C, M]) Configure(_ context.Context, req resource.ConfigureReque
 
 func (r *managed[C, M]) connected() bool { return r.connection.Transport != nil }
 
-func store(ctx context.Context, held object.Fields, state *tfsdk.State, identity *tfsdk.ResourceIdentity) diag.Diagnostics {
+func store(
+	ctx context.Context,
+	held object.Fields,
+	state *tfsdk.State,
+	identity *tfsdk.ResourceIdentity,
+) diag.Diagnostics {
 	state.Raw = held.As(state.Schema.Type().TerraformType(ctx))
 	if identity == nil {
 		return nil
@@ -69,7 +78,11 @@ func store(ctx context.Context, held object.Fields, state *tfsdk.State, identity
 	return identity.SetAttribute(ctx, path.Root("id"), norm.NFC.String(held.Text("id")))
 }
 
-func (r *managed[C, M]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (r *managed[C, M]) ValidateConfig(
+	ctx context.Context,
+	req resource.ValidateConfigRequest,
+	resp *resource.ValidateConfigResponse,
+) {
 	given := object.Of(req.Config.Raw)
 	config := r.revealing(given, given, nil)
 	ctx, o := r.begin(ctx, &resp.Diagnostics, nil, config)

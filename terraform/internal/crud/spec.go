@@ -36,8 +36,8 @@ type Spec[C, M any] struct {
 	Credential Credential[C, M]
 	Labels     Labels[C]
 	Needs      Needs
-	// FastPath tells that the plan of an unchanged object rests on program and state alone: not on the clock, the settings,
-	// the server or other resources, and no other plan on it. Pulumi may then leave that plan out.
+	// FastPath tells that the plan of an unchanged object rests on program and state alone: not on the clock, the
+	// settings, the server or other resources, and no other plan on it. Pulumi may then leave that plan out.
 	FastPath bool
 
 	// Validate checks what one attribute's validators cannot. Any value may be unknown.

@@ -13,8 +13,8 @@ import (
 )
 
 // Terraform composes the Unicode of every string, those of state included. An object whose name the server holds
-// decomposed would be renamed by its next update, or be looked for under another ID. So the private state, which Terraform
-// leaves alone, keeps the server's spellings.
+// decomposed would be renamed by its next update, or be looked for under another ID. So the private state, which
+// Terraform leaves alone, keeps the server's spellings.
 
 func (o *operation[C, M]) noteSpellings(held object.Fields) {
 	if _, composes := o.engine.(dialect.Terraform); !composes {
@@ -53,10 +53,22 @@ func (o *operation[C, M]) restoreSpellings(objects ...object.Fields) {
 // is the same as then, so nobody has asked for a replacement.
 func (o *operation[C, M]) keepComposed(ctx context.Context, d draft) {
 	for _, name := range o.replacers() {
-		if written, held := d.config.Text(name), d.prior.Text(name); held != "" && written != held && norm.NFC.String(written) == held {
+		if written, held := d.config.Text(
+			name,
+		), d.prior.Text(
+			name,
+		); held != "" && written != held &&
+			norm.NFC.String(written) == held {
 			d.keepStored(name)
-			report.Warn(ctx, "spelled-differently", "Spelled differently on the server", "`%s` of %s has decomposed Unicode, such as e and a combining accent, "+
-				"and the server holds it composed. It stays so: write it composed too, or force a replacement.", name, o.subject(d.prior))
+			report.Warn(
+				ctx,
+				"spelled-differently",
+				"Spelled differently on the server",
+				"`%s` of %s has decomposed Unicode, such as e and a combining accent, "+
+					"and the server holds it composed. It stays so: write it composed too, or force a replacement.",
+				name,
+				o.subject(d.prior),
+			)
 		}
 	}
 }

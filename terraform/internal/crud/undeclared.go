@@ -20,7 +20,8 @@ import (
 
 // keepable tells the inputs that an import can bring.
 func (k *kind[C, M]) keepable(name string, attribute schema.Attribute) bool {
-	return attribute.IsOptional() && (!attribute.IsSensitive() || k.spec.Attrs[name].ImportsSecret) && name != rules.ForceDestroy
+	return attribute.IsOptional() && (!attribute.IsSensitive() || k.spec.Attrs[name].ImportsSecret) &&
+		name != rules.ForceDestroy
 }
 
 func (k *kind[C, M]) keepableInputs() (names []string) {
@@ -33,8 +34,8 @@ func (k *kind[C, M]) keepableInputs() (names []string) {
 	return names
 }
 
-// importedInputs are what an import leaves undeclared at first. A program that omits a default has declared it, so a later
-// change by hand is drift.
+// importedInputs are what an import leaves undeclared at first. A program that omits a default has declared it, so a
+// later change by hand is drift.
 func (k *kind[C, M]) importedInputs(ctx context.Context, imported object.Fields) []string {
 	atDefault := func(name string) bool { return isDefault(ctx, k.schema().Attributes[name], imported[name]) }
 	return append(slices.DeleteFunc(k.keepableInputs(), atDefault), slices.Sorted(maps.Keys(k.schema().Blocks))...)
@@ -47,15 +48,17 @@ func (k *kind[C, M]) isEmpty(fields object.Fields, name string) bool {
 	return fields[name].IsNull() || isBlock && fields[name].As(&entries) == nil && len(entries) == 0
 }
 
-// withKeepableInputs is for Terraform, which lets a plan keep a value that the configuration lacks only if the attribute
-// is computed. Pulumi has no such rule, and would change the types of the SDKs' outputs.
+// withKeepableInputs is for Terraform, which lets a plan keep a value that the configuration lacks only if the
+// attribute is computed. Pulumi has no such rule, and would change the types of the SDKs' outputs.
 func (r *managed[C, M]) withKeepableInputs(s schema.Schema) schema.Schema {
 	if _, strict := r.engine.(dialect.Terraform); !strict {
 		return s
 	}
 	s.Attributes = maps.Clone(s.Attributes)
 	for _, name := range r.keepableInputs() {
-		s.Attributes[name] = edited(s.Attributes[name], func(attribute reflect.Value) { attribute.FieldByName("Computed").SetBool(true) })
+		s.Attributes[name] = edited(s.Attributes[name], func(attribute reflect.Value) {
+			attribute.FieldByName("Computed").SetBool(true)
+		})
 	}
 	return s
 }
@@ -79,12 +82,17 @@ func (o *operation[C, M]) undeclared(config object.Fields) []string {
 	})
 }
 
-// keepUndeclared plans as if the program gave the stored values. A computed attribute without a default keeps its value anyway.
+// keepUndeclared plans as if the program gave the stored values. A computed attribute without a default keeps its value
+// anyway.
 func (o *operation[C, M]) keepUndeclared(d draft) error {
 	for _, name := range o.undeclared(d.config) {
 		if _, isBlock := o.schema().Blocks[name]; isBlock && !o.isEmpty(d.prior, name) {
 			if _, strict := o.engine.(dialect.Terraform); strict {
-				return report.Invalid(name, "came with the import and is missing from the configuration. Terraform cannot keep a block that is not declared: copy it from the state")
+				return report.Invalid(
+					name,
+					"came with the import and is missing from the configuration. Terraform cannot keep a block that is not "+
+						"declared: copy it from the state",
+				)
 			}
 			d.keepStored(name)
 		}

@@ -39,8 +39,8 @@ type unfinishedError struct{ error }
 
 func (e unfinishedError) Unwrap() error { return e.error }
 
-// Unfinished marks the failure of an Update that a read would take for done. State stays as it was, so that the next run
-// repeats it.
+// Unfinished marks the failure of an Update that a read would take for done. State stays as it was, so that the next
+// run repeats it.
 func Unfinished(err error) error { return unfinishedError{err} }
 
 func (r *managed[C, M]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -113,8 +113,8 @@ func (o *operation[C, M]) settledPrior(ctx context.Context, prior object.Fields)
 	return current, err
 }
 
-// send returns the object as far as it has come. The labels go first, since a later step may expire points, which nothing
-// brings back.
+// send returns the object as far as it has come. The labels go first, since a later step may expire points, which
+// nothing brings back.
 func (o *operation[C, M]) send(ctx context.Context, prior, plan object.Fields) (object.Fields, error) {
 	before, err := o.decode(ctx, prior)
 	if err == nil {

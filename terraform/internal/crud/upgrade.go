@@ -28,7 +28,11 @@ func (r *managed[C, M]) UpgradeState(ctx context.Context) map[int64]resource.Sta
 	return map[int64]resource.StateUpgrader{0: {PriorSchema: &current.Schema, StateUpgrader: r.upgrade}}
 }
 
-func (r *managed[C, M]) upgrade(_ context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
+func (r *managed[C, M]) upgrade(
+	_ context.Context,
+	req resource.UpgradeStateRequest,
+	resp *resource.UpgradeStateResponse,
+) {
 	stored := object.Of(req.State.Raw)
 	if key := r.keyValues(stored); len(key) > 0 && stored["id"].IsNull() {
 		stored["id"] = tftypes.NewValue(tftypes.String, idOf(key))

@@ -41,8 +41,15 @@ func (r *managed[C, M]) withWriteOnly(s schema.Schema) schema.Schema {
 		stored.Required, stored.Optional = false, true
 		s.Attributes[secret] = stored
 		s.Attributes[writeOnlyOf(secret)] = schema.StringAttribute{
-			Optional: true, Sensitive: true, WriteOnly: true, Validators: stored.Validators,
-			MarkdownDescription: fmt.Sprintf("An alternative to `%s` that never reaches state or plan files. Needs `%s`, and Terraform or OpenTofu 1.11.", secret, versionOf(secret)),
+			Optional:   true,
+			Sensitive:  true,
+			WriteOnly:  true,
+			Validators: stored.Validators,
+			MarkdownDescription: fmt.Sprintf(
+				"An alternative to `%s` that never reaches state or plan files. Needs `%s`, and Terraform or OpenTofu 1.11.",
+				secret,
+				versionOf(secret),
+			),
 		}
 		s.Attributes[versionOf(secret)] = schema.Int64Attribute{
 			Optional:            true,

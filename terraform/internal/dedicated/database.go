@@ -30,7 +30,14 @@ type databaseModel struct {
 }
 
 func (m *databaseModel) fromAPI(d management.Database) {
-	m.ID, m.Name, m.Template = types.StringValue(d.Name), types.StringValue(d.Name), templateFromAPI(m.Template, d.Template)
+	m.ID, m.Name, m.Template = types.StringValue(
+		d.Name,
+	), types.StringValue(
+		d.Name,
+	), templateFromAPI(
+		m.Template,
+		d.Template,
+	)
 	m.setLimits(d.Limits)
 }
 
@@ -66,11 +73,21 @@ func databaseSchema() schema.Schema {
 	}
 	return schema.Schema{
 		MarkdownDescription: "A database of InfluxDB Cloud Dedicated." + needsCluster +
-			" That token cannot look for points, so deleting or replacing the database always takes `force_destroy`.\n\nImport by name.",
+			" That token cannot look for points, so deleting or replacing the database always takes " +
+			"`force_destroy`.\n\nImport by name.",
 		Attributes: map[string]schema.Attribute{
-			"id":                    attrs.Computed("The same as the name."),
-			"name":                  attrs.Required("The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`.", isDatabaseName),
-			"retention":             attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`."), time.Second),
+			"id": attrs.Computed("The same as the name."),
+			"name": attrs.Required(
+				"The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`.",
+				isDatabaseName,
+			),
+			"retention": attrs.Retention(
+				attrs.Defaulted(
+					"forever",
+					"How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. Defaults to `forever`.",
+				),
+				time.Second,
+			),
 			"max_tables":            limit("The most tables that the database may have."),
 			"max_columns_per_table": limit("The most columns that each table may have."),
 		},
@@ -98,7 +115,10 @@ func database() crud.Kind {
 		Plan:     planDatabase,
 		Create: func(ctx context.Context, c client, m *databaseModel) error {
 			name := m.Name.ValueString()
-			d, err := c.CreateDatabase(ctx, management.Database{Name: name, Limits: m.limitsChangedFrom(databaseModel{}), Template: templateToAPI(m.Template)})
+			d, err := c.CreateDatabase(
+				ctx,
+				management.Database{Name: name, Limits: m.limitsChangedFrom(databaseModel{}), Template: templateToAPI(m.Template)},
+			)
 			m.ID = m.Name
 			m.setLimits(d.Limits)
 			return err

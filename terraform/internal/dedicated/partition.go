@@ -25,13 +25,19 @@ type partModel struct {
 
 func partitionTemplate(otherwise string) map[string]schema.Block {
 	return map[string]schema.Block{templateBlock: schema.ListNestedBlock{
-		MarkdownDescription: "How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, " + otherwise + ".",
+		MarkdownDescription: "How points are split into partitions, as up to eight parts in order. " +
+			"Exactly one is a `time` part. Left out, " + otherwise + ".",
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-			"type":  attrs.Required("What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).", attrs.OneOf("tag", "bucket", "time")),
+			"type": attrs.Required(
+				"What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).",
+				attrs.OneOf("tag", "bucket", "time"),
+			),
 			"value": attrs.Required("The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.", attrs.NotBlank),
 			"buckets": schema.Int64Attribute{
-				Optional: true, Validators: []validator.Int64{int64validator.Between(1, 100_000)},
-				MarkdownDescription: "How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.",
+				Optional:   true,
+				Validators: []validator.Int64{int64validator.Between(1, 100_000)},
+				MarkdownDescription: "How many groups a `bucket` part makes, from 1 to 100000, " +
+					"of which the manual supports 1000. Other parts have none.",
 			},
 		}},
 	}}
@@ -46,11 +52,19 @@ func validateTemplate(template types.List) error {
 	for i, part := range parts {
 		switch {
 		case (part.Type == "bucket") != (part.Buckets != 0):
-			return report.Invalid(templateBlock, "needs `buckets` in each bucket part and in no other: mend the part for %q", part.Value)
+			return report.Invalid(
+				templateBlock,
+				"needs `buckets` in each bucket part and in no other: mend the part for %q",
+				part.Value,
+			)
 		case slices.ContainsFunc(parts[:i], func(earlier management.Part) bool { return earlier.Value == part.Value }):
 			return report.Invalid(templateBlock, "has the part for %q twice: remove one", part.Value)
 		case part.Type != "time" && part.Value == "time":
-			return report.Invalid(templateBlock, "has a %s part for time, which is no tag: give that part the type time", part.Type)
+			return report.Invalid(
+				templateBlock,
+				"has a %s part for time, which is no tag: give that part the type time",
+				part.Type,
+			)
 		case part.Type == "time":
 			if err := attrs.OneOf("%Y-%m-%d", "%Y-%m", "%Y").Check(part.Value); err != nil {
 				return report.Invalid(templateBlock, "has a bad time format: %w", err)
@@ -59,7 +73,13 @@ func validateTemplate(template types.List) error {
 		}
 	}
 	if timeParts != 1 || len(parts) > mostParts {
-		return report.Invalid(templateBlock, "has %d parts, %d of them of the type time: use at most %d, with exactly one time part", len(parts), timeParts, mostParts)
+		return report.Invalid(
+			templateBlock,
+			"has %d parts, %d of them of the type time: use at most %d, with exactly one time part",
+			len(parts),
+			timeParts,
+			mostParts,
+		)
 	}
 	return nil
 }
@@ -73,18 +93,29 @@ func warnOfManualLimit(ctx context.Context, attribute, limit string) {
 // planStore is for a database or a table, whose name and template only a replacement changes.
 func planStore[M any](ctx context.Context, change *crud.Change[M], template types.List, keepsName bool) {
 	const mostBuckets = 1000
-	if (change.Creating || change.Replacing()) && slices.ContainsFunc(templateToAPI(template), func(part management.Part) bool { return part.Buckets > mostBuckets }) {
+	if (change.Creating || change.Replacing()) &&
+		slices.ContainsFunc(templateToAPI(template), func(part management.Part) bool {
+			return part.Buckets > mostBuckets
+		}) {
 		warnOfManualLimit(ctx, templateBlock, "at most 1000 buckets")
 	}
 	if change.Replacing() && keepsName {
-		report.Warn(ctx, "writers-must-pause", "Pause the writers",
-			"The replacement has the old name, and the cluster needs two to three minutes before it takes writes under a reused name.")
+		report.Warn(
+			ctx,
+			"writers-must-pause",
+			"Pause the writers",
+			"The replacement has the old name, and the cluster needs two to three minutes before it takes writes under "+
+				"a reused name.",
+		)
 	}
 }
 
 func templateToAPI(template types.List) (parts []management.Part) {
 	for _, part := range attrs.Structs[partModel](template) {
-		parts = append(parts, management.Part{Type: part.Type.ValueString(), Value: part.Value.ValueString(), Buckets: part.Buckets.ValueInt64()})
+		parts = append(
+			parts,
+			management.Part{Type: part.Type.ValueString(), Value: part.Value.ValueString(), Buckets: part.Buckets.ValueInt64()},
+		)
 	}
 	return parts
 }

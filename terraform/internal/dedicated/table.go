@@ -21,9 +21,12 @@ type tableModel struct {
 
 func tableSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template." + needsCluster +
-			" The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always takes `force_destroy`.\n\n" +
-			"Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partition_template` out of an imported table, as adding it is a replacement.",
+		MarkdownDescription: "A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its " +
+			"own partition template." + needsCluster +
+			" The management API cannot read tables or look for points. So a refresh notices only a missing database, " +
+			"and deleting or replacing the table always takes `force_destroy`.\n\n" +
+			"Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. " +
+			"Leave `partition_template` out of an imported table, as adding it is a replacement.",
 		Attributes: map[string]schema.Attribute{
 			"id":       attrs.Computed("The database and the name, as `database/name`."),
 			"database": attrs.Required("The name of the database that holds the table.", isDatabaseName),
@@ -51,7 +54,12 @@ func table() crud.Kind {
 		},
 		Validate: func(_ context.Context, config tableModel) error { return validateTemplate(config.Template) },
 		Plan: func(ctx context.Context, _ client, change *crud.Change[tableModel]) error {
-			planStore(ctx, change, change.Plan.Template, change.Plan.Database.Equal(change.Prior.Database) && change.Plan.Name.Equal(change.Prior.Name))
+			planStore(
+				ctx,
+				change,
+				change.Plan.Template,
+				change.Plan.Database.Equal(change.Prior.Database) && change.Plan.Name.Equal(change.Prior.Name),
+			)
 			return nil
 		},
 		Create: func(ctx context.Context, c client, m *tableModel) error {
@@ -64,7 +72,14 @@ func table() crud.Kind {
 				return err
 			}
 			if why != crud.Refresh {
-				m.Database, m.Name, m.Template = types.StringValue(id[0]), types.StringValue(id[1]), templateFromAPI(m.Template, nil)
+				m.Database, m.Name, m.Template = types.StringValue(
+					id[0],
+				), types.StringValue(
+					id[1],
+				), templateFromAPI(
+					m.Template,
+					nil,
+				)
 				report.Warn(ctx, "existence-unverified", "The table may not exist",
 					"The management API cannot read tables, so only the database of %s was checked.", m.Name)
 			}

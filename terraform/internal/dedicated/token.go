@@ -58,7 +58,10 @@ func (m *tokenModel) toAPI() management.Token {
 	t := management.Token{Description: m.Description.ValueString(), Permissions: []management.Permission{}}
 	t.ExpiresAt, _ = time.Parse(time.RFC3339, m.ExpiresAt.ValueString()) // Null is the zero time.
 	for _, p := range attrs.Structs[permissionModel](m.Permissions) {
-		t.Permissions = append(t.Permissions, management.Permission{Action: p.Action.ValueString(), Resource: p.Database.ValueString()})
+		t.Permissions = append(
+			t.Permissions,
+			management.Permission{Action: p.Action.ValueString(), Resource: p.Database.ValueString()},
+		)
 	}
 	return t
 }
@@ -83,15 +86,20 @@ func tokenSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"id":          attrs.Computed("The token's UUID."),
 			"description": attrs.Required("What the token is for."),
-			"expires_at":  sameSecond.On(attrs.Optional("When the token expires, in RFC 3339 form. Left out, it never does.", isTime)),
-			"token":       attrs.Secret(attrs.Computed("The token's value, which the API shows only once.")),
-			"created_at":  attrs.Computed("When the token was created, in RFC 3339 form."),
+			"expires_at": sameSecond.On(
+				attrs.Optional("When the token expires, in RFC 3339 form. Left out, it never does.", isTime),
+			),
+			"token":      attrs.Secret(attrs.Computed("The token's value, which the API shows only once.")),
+			"created_at": attrs.Computed("When the token was created, in RFC 3339 form."),
 		},
 		Blocks: map[string]schema.Block{"permissions": schema.SetNestedBlock{
 			MarkdownDescription: "What the token may do. With none, it may do nothing.",
 			NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-				"action":   attrs.Required("Either `read` or `write`.", attrs.OneOf("read", "write")),
-				"database": attrs.Required("A database's name, or `*` for all. It also covers a database that is made again under that name.", isTarget),
+				"action": attrs.Required("Either `read` or `write`.", attrs.OneOf("read", "write")),
+				"database": attrs.Required(
+					"A database's name, or `*` for all. It also covers a database that is made again under that name.",
+					isTarget,
+				),
 			}},
 		}},
 	}
@@ -122,7 +130,8 @@ func token() crud.Kind {
 			},
 		},
 		Plan: func(_ context.Context, _ client, change *crud.Change[tokenModel]) error {
-			if expiry := change.Plan.toAPI().ExpiresAt; (change.Creating || change.Replacing()) && !expiry.IsZero() && expiry.Before(time.Now()) {
+			if expiry := change.Plan.toAPI().ExpiresAt; (change.Creating || change.Replacing()) && !expiry.IsZero() &&
+				expiry.Before(time.Now()) {
 				return report.Invalid("expires_at", "is in the past, so the token would never work: give a later time")
 			}
 			return nil
@@ -152,9 +161,12 @@ func token() crud.Kind {
 			return err
 		},
 		Lookup: lookup.Spec{
-			Plural: "v3_dedicated_tokens", Optional: []string{"id", "description"},
-			One: "Finds a database token of InfluxDB Cloud Dedicated by its ID or description, without its value. A description that several tokens have is an error.",
-			All: "Lists the database tokens of an InfluxDB Cloud Dedicated cluster that are not revoked, without their values.",
+			Plural:   "v3_dedicated_tokens",
+			Optional: []string{"id", "description"},
+			One: "Finds a database token of InfluxDB Cloud Dedicated by its ID or description, without its value. " +
+				"A description that several tokens have is an error.",
+			All: "Lists the database tokens of an InfluxDB Cloud Dedicated cluster that are not revoked, " +
+				"without their values.",
 		},
 	})
 }

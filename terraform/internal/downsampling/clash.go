@@ -34,7 +34,13 @@ func (p planned) is(other planned) bool {
 // refusePlanned compares a plan with the run's other downsamplings, and makes no request. A clash that exists already
 // is only a warning, so that the stack can still run.
 func (j Job) refusePlanned(ctx context.Context, d Definition, priorID string, changing bool) error {
-	own := planned{Neighbour{priorID, j.Model.Name.ValueString(), d}, j.kind, j.Within.Value.ValueString(), caller.Of(ctx).Resource, changing}
+	own := planned{
+		Neighbour{priorID, j.Model.Name.ValueString(), d},
+		j.kind,
+		j.Within.Value.ValueString(),
+		caller.Of(ctx).Resource,
+		changing,
+	}
 	crud.Note(ctx, own)
 	var all, changed []Neighbour
 	for _, other := range crud.Notes[planned](ctx) {
@@ -68,7 +74,8 @@ func (w work) refuseNeighbours(ctx context.Context, d Definition, ownID string) 
 	}
 	neighbours := slices.DeleteFunc(slices.Clone(w.neighbours), func(n Neighbour) bool {
 		// One that writes the same values does no harm, and may be this one under its last name.
-		return n.agreesWith(d) || n.ID == ownID || inRun[n.ID] || crud.Claimed(ctx, w.kind, n.ID, rules.Replaces, rules.Removes)
+		return n.agreesWith(d) || n.ID == ownID || inRun[n.ID] ||
+			crud.Claimed(ctx, w.kind, n.ID, rules.Replaces, rules.Removes)
 	})
 	if err := w.clash(d, neighbours); err != nil {
 		return err
@@ -83,7 +90,8 @@ func (w work) refuseNeighbours(ctx context.Context, d Definition, ownID string) 
 	return nil
 }
 
-// clash finds a downsampling that writes the same names from the same source, or a way back from the target to the source.
+// clash finds a downsampling that writes the same names from the same source, or a way back from the target to the
+// source.
 func (j Job) clash(d Definition, others []Neighbour) error {
 	bySource := map[string][]Neighbour{}
 	for _, other := range others {
@@ -104,14 +112,27 @@ func (j Job) clash(d Definition, others []Neighbour) error {
 		}
 	}
 	if way, circle := ways[d.Source]; circle {
-		return report.Refuse(rules.WriteLoop, j.Target.Attribute, "is the source of the downsampling %s, which writes back here, so each would roll up the other's results: choose another target", strings.Join(way, ", which feeds "))
+		return report.Refuse(
+			rules.WriteLoop,
+			j.Target.Attribute,
+			"is the source of the downsampling %s, which writes back here, so each would roll up the other's results: "+
+				"choose another target",
+			strings.Join(way, ", which feeds "),
+		)
 	}
 	return nil
 }
 
 func (j Job) overwrites(other Neighbour, what string) error {
-	return report.Refuse(rules.DownsamplingsClash, j.Target.Attribute, "is also where the downsampling %q writes %s, so each would overwrite the other's points: "+
-		"give one of them another target, or other `measurements`, `aggregates` or `fields`. If that one is to go, remove it in a run of its own", other.Name, what)
+	return report.Refuse(
+		rules.DownsamplingsClash,
+		j.Target.Attribute,
+		"is also where the downsampling %q writes %s, so each would overwrite the other's points: "+
+			"give one of them another target, or other `measurements`, `aggregates` or `fields`. If that one is to go, "+
+			"remove it in a run of its own",
+		other.Name,
+		what,
+	)
 }
 
 // refuseSharedSeries allows several sources to feed one target while their tags keep them apart.
@@ -123,7 +144,10 @@ func (w work) refuseSharedSeries(ctx context.Context, d Definition, other Neighb
 	theirs, err := w.newestSeries(ctx, other.Definition)
 	for series := range theirs {
 		if own[series] {
-			return w.overwrites(other, fmt.Sprintf("%q of %q with the same tags, from another source", series.Field, series.Measurement))
+			return w.overwrites(
+				other,
+				fmt.Sprintf("%q of %q with the same tags, from another source", series.Field, series.Measurement),
+			)
 		}
 	}
 	return err
@@ -147,7 +171,9 @@ func (w work) newestSeries(ctx context.Context, d Definition) (map[Cell]bool, er
 
 // agreesWith tells whether two Definitions write the same values wherever they write the same name.
 func (d Definition) agreesWith(other Definition) bool {
-	return d.Source == other.Source && d.Target == other.Target && d.Every == other.Every && d.StampAtEnd == other.StampAtEnd && !disagree(d.Rule, other.Rule)
+	return d.Source == other.Source && d.Target == other.Target && d.Every == other.Every &&
+		d.StampAtEnd == other.StampAtEnd &&
+		!disagree(d.Rule, other.Rule)
 }
 
 func shareMeasurements(a, b Rule) bool {
@@ -185,7 +211,8 @@ func sharedNames(a, b Rule) (shared []string) {
 	for _, name := range names {
 		x, inFirst := first(name)
 		y, inSecond := second(name)
-		// A rule that keeps names writes only those of the source's fields, and a listed field that is renamed has none of them.
+		// A rule that keeps names writes only those of the source's fields, and a listed field that is renamed has none of
+		// them.
 		renamed := a.KeepFieldNames && y.Source != name || b.KeepFieldNames && x.Source != name
 		if inFirst && inSecond && !renamed {
 			shared = append(shared, name)
@@ -197,5 +224,17 @@ func sharedNames(a, b Rule) (shared []string) {
 // known tells whether a plan shows all that decides what is written where.
 func (j Job) known() bool {
 	m := j.Model
-	return attrs.Known(j.Source.Value, j.Target.Value, j.Within.Value, m.Name, m.Every, m.Lateness, m.Measurements, m.Aggregates, m.Fields, m.KeepFieldNames, m.StampAt)
+	return attrs.Known(
+		j.Source.Value,
+		j.Target.Value,
+		j.Within.Value,
+		m.Name,
+		m.Every,
+		m.Lateness,
+		m.Measurements,
+		m.Aggregates,
+		m.Fields,
+		m.KeepFieldNames,
+		m.StampAt,
+	)
 }

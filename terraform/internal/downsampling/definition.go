@@ -84,9 +84,18 @@ type record struct {
 // Record is the Definition as one line of text.
 func (d Definition) Record() string {
 	text, _ := json.Marshal(record{ // Plain data always encodes.
-		Source: d.Source, Target: d.Target, Every: duration.Format(d.Every), Lateness: duration.Format(d.Lateness),
-		Aggregates: d.Aggregates, Fields: d.Fields, KeepFieldNames: d.KeepFieldNames, StampAtEnd: d.StampAtEnd, Measurements: d.Measurements,
-		Backfill: formatBackfill(d.Backfill), Room: duration.FormatRetention(d.Room), History: d.History,
+		Source:         d.Source,
+		Target:         d.Target,
+		Every:          duration.Format(d.Every),
+		Lateness:       duration.Format(d.Lateness),
+		Aggregates:     d.Aggregates,
+		Fields:         d.Fields,
+		KeepFieldNames: d.KeepFieldNames,
+		StampAtEnd:     d.StampAtEnd,
+		Measurements:   d.Measurements,
+		Backfill:       formatBackfill(d.Backfill),
+		Room:           duration.FormatRetention(d.Room),
+		History:        d.History,
 	})
 	return recordPrefix + string(text)
 }
@@ -111,7 +120,9 @@ func ParseRecord(text string) (Definition, bool) {
 	if d.Outdated() {
 		d.Since, d.CoveredUntil, d.WrittenSince = d.CoveredSince, d.CoveredSince, d.CoveredSince
 	}
-	windowsFit := FitsWindow(d.Every) && !slices.ContainsFunc(d.Earlier, func(p Period) bool { return !FitsWindow(p.Every) })
+	windowsFit := FitsWindow(d.Every) && !slices.ContainsFunc(d.Earlier, func(p Period) bool {
+		return !FitsWindow(p.Every)
+	})
 	oneForm := len(d.Aggregates) > 0 != (len(d.Fields) > 0)
 	return d, errors.Join(errs[:]...) == nil && windowsFit && oneForm && d.Source != "" && d.Target != ""
 }

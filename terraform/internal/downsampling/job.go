@@ -51,14 +51,27 @@ func (j Job) open(ctx context.Context) (w work, err error) {
 func (j Job) store(ctx context.Context, end End) (Store, error) {
 	store, err := j.Server.Store(ctx, end)
 	if errors.Is(err, influx.ErrNotFound) {
-		err = missingError{report.Refuse(rules.MissingReference, end.Attribute, "names %s, which does not exist on this server: correct it, or create that first and make this resource depend on it", end.Value)}
+		err = missingError{
+			report.Refuse(
+				rules.MissingReference,
+				end.Attribute,
+				"names %s, which does not exist on this server: correct it, or create that first and make this "+
+					"resource depend on it",
+				end.Value,
+			),
+		}
 	}
 	return store, err
 }
 
 // declared is the Definition of the model's inputs, as if it began now.
 func (j Job) declared(now time.Time) Definition {
-	d := Definition{Rule: j.Model.rule(), Source: j.Source.Value.ValueString(), Target: j.Target.Value.ValueString(), Backfill: j.Model.backfill()}
+	d := Definition{
+		Rule:     j.Model.rule(),
+		Source:   j.Source.Value.ValueString(),
+		Target:   j.Target.Value.ValueString(),
+		Backfill: j.Model.backfill(),
+	}
 	d.begin(now)
 	return d
 }

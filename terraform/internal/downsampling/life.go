@@ -79,13 +79,18 @@ func (w work) backfill(ctx context.Context, d *Definition, start time.Time) erro
 	d.CoveredSince, d.WrittenSince = sooner(d.CoveredSince, reached), sooner(d.WrittenSince, reached)
 	if err != nil {
 		// The cause is given as text, because a store that is missing must not pass for the downsampling.
-		return fmt.Errorf("the backfill, which works from %s backwards, stopped at %s, and the next run finishes it: %s", format(history.Stop), format(reached), err.Error())
+		return fmt.Errorf(
+			"the backfill, which works from %s backwards, stopped at %s, and the next run finishes it: %s",
+			format(history.Stop),
+			format(reached),
+			err.Error(),
+		)
 	}
 	return nil
 }
 
-// update first brings the old rule's windows up to date, then hands the later ones to the new schedule, and backfills last.
-// It records how far a backfill came, so that the next run goes on from there.
+// update first brings the old rule's windows up to date, then hands the later ones to the new schedule, and backfills
+// last. It records how far a backfill came, so that the next run goes on from there.
 func (j Job) update(ctx context.Context, prior Job) error {
 	defer j.announce(ctx)()
 	w, d, err := j.prepare(ctx)
@@ -114,7 +119,9 @@ func (j Job) update(ctx context.Context, prior Job) error {
 		return err
 	}
 	if err := w.closeGaps(waiting, old, &d, *prior.Model); err != nil {
-		return crud.Unfinished(fmt.Errorf("filling the windows that are missing, which the next run finishes: %s", err.Error()))
+		return crud.Unfinished(
+			fmt.Errorf("filling the windows that are missing, which the next run finishes: %s", err.Error()),
+		)
 	}
 	if d.Every != old.Every {
 		if err := w.changeLength(ctx, old, &d); err != nil {
@@ -150,8 +157,8 @@ func (j Job) update(ctx context.Context, prior Job) error {
 	return nil
 }
 
-// installed is the Definition that the server has. If its Record is gone, nothing tells what lies before the windows that
-// were last found complete, so those are left alone.
+// installed is the Definition that the server has. If its Record is gone, nothing tells what lies before the windows
+// that were last found complete, so those are left alone.
 func (j Job) installed(ctx context.Context, now time.Time) (Definition, error) {
 	d, recorded, err := j.Server.Installed(ctx)
 	if err != nil && !errors.Is(err, influx.ErrNotFound) {
@@ -161,7 +168,13 @@ func (j Job) installed(ctx context.Context, now time.Time) (Definition, error) {
 		d = j.declared(now)
 		if covered, known := j.Model.covered(); known {
 			since := d.ceil(covered.Stop)
-			d.History = History{Made: d.Made, Since: since, CoveredSince: since, CoveredUntil: since, WrittenSince: covered.Start}
+			d.History = History{
+				Made:         d.Made,
+				Since:        since,
+				CoveredSince: since,
+				CoveredUntil: since,
+				WrittenSince: covered.Start,
+			}
 		}
 	}
 	if d.Key == "" {
@@ -175,8 +188,12 @@ func (w work) refuseEdit(ctx context.Context, old, d Definition, backfill Span) 
 	if d.StampAtEnd != old.StampAtEnd {
 		_, found, err := w.newestHeld(ctx, d, Span{d.ceil(earliest), d.ceil(time.Now()).Add(d.Every)})
 		if err == nil && found {
-			err = report.Refuse(rules.CannotChange, "stamp_at", "cannot change, since the target holds values under these names with the other stamp: "+
-				"keep it, or also choose another target or other names with `fields`")
+			err = report.Refuse(
+				rules.CannotChange,
+				"stamp_at",
+				"cannot change, since the target holds values under these names with the other stamp: "+
+					"keep it, or also choose another target or other names with `fields`",
+			)
 		}
 		return err
 	}
@@ -194,8 +211,8 @@ func (w work) refuseEdit(ctx context.Context, old, d Definition, backfill Span) 
 	return w.refuseForeign(ctx, d, since, old.wrote(d.Rule))
 }
 
-// closeGaps completes the old rule's windows up to the new schedule's first. Unless a refresh has found something amiss,
-// it trusts those that were found complete.
+// closeGaps completes the old rule's windows up to the new schedule's first. Unless a refresh has found something
+// amiss, it trusts those that were found complete.
 func (w work) closeGaps(ctx context.Context, old Definition, d *Definition, prior Model) (err error) {
 	covered := prior.coveredAfter(old)
 	d.CoveredSince, err = w.withoutLost(ctx, old, covered)
@@ -245,8 +262,15 @@ func (w work) changeLength(ctx context.Context, old Definition, d *Definition) e
 }
 
 func errSeldom(from, to time.Duration) error {
-	return report.Refuse(rules.CannotChange, "every", "cannot go from %s to %s, since such windows seldom start together, and a change at any other time would count points twice: "+
-		"choose a multiple or a divisor, or also choose another target", duration.Format(from), duration.Format(to))
+	return report.Refuse(
+		rules.CannotChange,
+		"every",
+		"cannot go from %s to %s, since such windows seldom start together, and a change at any other time would count "+
+			"points twice: "+
+			"choose a multiple or a divisor, or also choose another target",
+		duration.Format(from),
+		duration.Format(to),
+	)
 }
 
 // delete first completes the windows whose late points are in, since a successor changes no value that it finds.

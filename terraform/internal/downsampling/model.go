@@ -63,7 +63,9 @@ func (m Model) covered() (covered Span, known bool) {
 // the gap may have closed.
 func (m Model) coveredAfter(d Definition) Span {
 	covered, known := m.covered()
-	hadGap := slices.ContainsFunc(attrs.Strings(m.Drifts), func(drift string) bool { return strings.HasPrefix(drift, gapPrefix) })
+	hadGap := slices.ContainsFunc(attrs.Strings(m.Drifts), func(drift string) bool {
+		return strings.HasPrefix(drift, gapPrefix)
+	})
 	if !known || hadGap || !covered.Stop.After(d.CoveredUntil) {
 		return Span{d.CoveredSince, d.CoveredUntil}
 	}

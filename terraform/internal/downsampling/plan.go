@@ -21,15 +21,31 @@ func (j Job) validate() error {
 	m := j.Model
 	switch {
 	case attrs.Given(j.Source.Value) && j.Source.Value.Equal(j.Target.Value):
-		return report.Refuse(rules.WriteLoop, j.Target.Attribute, "is the same as `%s`, so each run would roll up the results of the last: choose another target", j.Source.Attribute)
+		return report.Refuse(
+			rules.WriteLoop,
+			j.Target.Attribute,
+			"is the same as `%s`, so each run would roll up the results of the last: choose another target",
+			j.Source.Attribute,
+		)
 	case j.StampsOnlyAtStart && m.StampAt.ValueString() == stampAtEnd:
-		return report.Refuse(rules.Unsupported, "stamp_at", "cannot be \"end\" on this server, whose queries stamp each window with its start: leave it out")
+		return report.Refuse(
+			rules.Unsupported,
+			"stamp_at",
+			"cannot be \"end\" on this server, whose queries stamp each window with its start: leave it out",
+		)
 	case attrs.Given(m.Fields) && attrs.Given(m.Aggregates):
 		return report.Invalid("fields", "excludes `aggregates`, since each field names its own: remove one of the two")
 	case attrs.Given(m.Fields) && m.KeepFieldNames.ValueBool():
-		return report.Invalid("fields", "excludes `keep_field_names`, since each field has its own `target`: remove one of the two")
+		return report.Invalid(
+			"fields",
+			"excludes `keep_field_names`, since each field has its own `target`: remove one of the two",
+		)
 	case m.KeepFieldNames.ValueBool() && len(m.Aggregates.Elements()) > 1:
-		return report.Invalid("keep_field_names", "allows one aggregate, since several would overwrite each other: keep one in `aggregates`, or name each result with `fields`")
+		return report.Invalid(
+			"keep_field_names",
+			"allows one aggregate, since several would overwrite each other: keep one in `aggregates`, "+
+				"or name each result with `fields`",
+		)
 	}
 	return validateFields(attrs.Structs[fieldModel](m.Fields))
 }
@@ -116,8 +132,13 @@ func (j *Job) id() string {
 func planWindows(ctx context.Context, before *Model, rule Rule) error {
 	const manyWindows = 1000
 	if windows := rule.Lateness / rule.Every; windows > manyWindows {
-		report.Warn(ctx, "many-windows-per-run", "Each run computes many windows",
-			"`lateness` spans %d windows, all of which are computed again on every run. Shorten it, or lengthen `every`.", windows)
+		report.Warn(
+			ctx,
+			"many-windows-per-run",
+			"Each run computes many windows",
+			"`lateness` spans %d windows, all of which are computed again on every run. Shorten it, or lengthen `every`.",
+			windows,
+		)
 	}
 	if before == nil {
 		return nil

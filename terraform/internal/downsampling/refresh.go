@@ -39,7 +39,12 @@ func (j Job) Refresh(ctx context.Context, d Definition, drifts []string) error {
 	}
 	err = w.inspect(crud.Interruptible(ctx), d, covered)
 	// Credentials that may only read the configuration, as a pull request's do, must still get their plan.
-	if failure, refused := influx.HasStatus(err, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound); refused {
+	if failure, refused := influx.HasStatus(
+		err,
+		http.StatusUnauthorized,
+		http.StatusForbidden,
+		http.StatusNotFound,
+	); refused {
 		report.Warn(ctx, "target-not-compared", "The target was not compared with the source",
 			"To find missing windows, the credentials must be able to read both: %s.", failure)
 		return nil

@@ -29,7 +29,8 @@ func (d Definition) horizon(retention time.Duration) time.Time {
 	return d.ceil(time.Now().Add(min(time.Minute, retention/10) - retention))
 }
 
-// checkRoom refuses a source that would lose points of a window before its last run, and a target that would refuse the result.
+// checkRoom refuses a source that would lose points of a window before its last run, and a target that would refuse the
+// result.
 func (j Job) checkRoom(rule Rule, source, target time.Duration) error {
 	reach, why := rule.Every+rule.Lateness, "`every` plus `lateness`"
 	if j.RunsAtWindowEnds {
@@ -70,7 +71,11 @@ func (d Definition) expiring(change rules.RetentionChange) Span {
 }
 
 // backlog tells how far the installed downsampling is with the points that a shorter retention of a store would expire.
-func (j Job) backlog(ctx context.Context, attribute string, change rules.RetentionChange) (backlog rules.Backlog, err error) {
+func (j Job) backlog(
+	ctx context.Context,
+	attribute string,
+	change rules.RetentionChange,
+) (backlog rules.Backlog, err error) {
 	d, recorded, err := j.Server.Installed(ctx)
 	if err != nil || !recorded {
 		return backlog, err
@@ -98,11 +103,17 @@ func (j Job) backlog(ctx context.Context, attribute string, change rules.Retenti
 	case missing != nil && !missing.Start.Before(d.CoveredSince):
 		backlog.Refusal = fmt.Errorf("%s: refresh and update it, which fills that", missing)
 	case missing != nil:
-		backlog.Note = fmt.Sprintf("has rolled up only those since %s; a longer `backfill` would take the others", format(missing.Stop))
+		backlog.Note = fmt.Sprintf(
+			"has rolled up only those since %s; a longer `backfill` would take the others",
+			format(missing.Stop),
+		)
 	case len(w.leftOut) > 0:
 		backlog.Note = "has rolled them up, but " + w.someLeftOut()
 	case d.horizon(w.target.Retention).After(expiring.Start):
-		backlog.Note = fmt.Sprintf("has rolled them up, but its target keeps only the last %s", duration.Format(w.target.Retention))
+		backlog.Note = fmt.Sprintf(
+			"has rolled them up, but its target keeps only the last %s",
+			duration.Format(w.target.Retention),
+		)
 	case len(d.Measurements) > 0 || len(d.Fields) > 0:
 		backlog.Note = "has rolled up those of its `measurements` and `fields`"
 	default:

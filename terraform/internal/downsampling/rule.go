@@ -1,5 +1,5 @@
-// Package downsampling is what downsampling is on every generation: its inputs, its windows, its backfill and its life. A
-// generation adds a Server, which has the queries, task or trigger that does the work.
+// Package downsampling is what downsampling is on every generation: its inputs, its windows, its backfill and its life.
+// A generation adds a Server, which has the queries, task or trigger that does the work.
 //
 // The windows before a Definition's Since belong to the provider, which only adds the values that the target lacks. The
 // later ones belong to the server's schedule, which finds its own way back to Since after an outage:
@@ -9,7 +9,8 @@
 //   - InfluxDB 2 goes by a point that each run leaves in the bucket _monitoring.
 //   - InfluxDB 3 goes by the plugin's cache, and after a restart by the target's newest window.
 //
-// A long read takes its context from crud.Interruptible, since Pulumi ends no other on Ctrl-C, and calls report.Progress.
+// A long read takes its context from crud.Interruptible, since Pulumi ends no other on Ctrl-C, and calls
+// report.Progress.
 package downsampling
 
 import (
@@ -34,7 +35,8 @@ type Field struct {
 	Target    string `json:"target"`
 }
 
-// A Rule says what is written. It has Aggregates or Fields. Aggregates and Measurements are sorted, and no Measurements mean all.
+// A Rule says what is written. It has Aggregates or Fields. Aggregates and Measurements are sorted, and no Measurements
+// mean all.
 type Rule struct {
 	Every, Lateness          time.Duration
 	Aggregates, Measurements []string
@@ -45,7 +47,9 @@ type Rule struct {
 
 // Uses tells whether the Rule computes the aggregate of any field.
 func (r Rule) Uses(aggregate string) bool {
-	return slices.Contains(r.Aggregates, aggregate) || slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Aggregate == aggregate })
+	return slices.Contains(r.Aggregates, aggregate) || slices.ContainsFunc(r.Fields, func(f Field) bool {
+		return f.Aggregate == aggregate
+	})
 }
 
 // Reads tells whether a measurement is among the Rule's.
@@ -126,7 +130,9 @@ func (r Rule) addsTo(earlier Rule) bool {
 		return true
 	}
 	if len(r.Fields) == 0 {
-		newAggregate := slices.ContainsFunc(r.Aggregates, func(name string) bool { return !slices.Contains(earlier.Aggregates, name) })
+		newAggregate := slices.ContainsFunc(r.Aggregates, func(name string) bool {
+			return !slices.Contains(earlier.Aggregates, name)
+		})
 		return newAggregate || r.KeepFieldNames != earlier.KeepFieldNames
 	}
 	origin := earlier.Origins()
@@ -143,7 +149,8 @@ func (r Rule) reachesBeyond(earlier Rule) bool {
 
 func (r Rule) equal(other Rule) bool {
 	return r.Every == other.Every && r.Lateness == other.Lateness && r.KeepFieldNames == other.KeepFieldNames && r.StampAtEnd == other.StampAtEnd &&
-		slices.Equal(r.Aggregates, other.Aggregates) && slices.Equal(r.Measurements, other.Measurements) && slices.Equal(r.Fields, other.Fields)
+		slices.Equal(r.Aggregates, other.Aggregates) && slices.Equal(r.Measurements, other.Measurements) &&
+		slices.Equal(r.Fields, other.Fields)
 }
 
 // WholeWindows is the span of a window and of as many more as it takes to cover the lateness.

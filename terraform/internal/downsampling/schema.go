@@ -20,16 +20,24 @@ import (
 )
 
 // Result is the part of each generation's description that says what is written.
-const Result = "Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. " +
-	"The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote."
+const Result = "Measurements and tags are kept. By default each field gives one field for each aggregate, " +
+	"such as `mean_temperature`, stamped with the start of its window. " +
+	"The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points " +
+	"that it wrote."
 
 // Attributes adds the Model's to a generation's own, which include "id". The checks are its rules for names.
 func Attributes(own map[string]schema.Attribute, isName ...validator.String) map[string]schema.Attribute {
 	isName = append(isName, attrs.NotBlank)
 	set := func(description string, checks ...validator.String) schema.SetAttribute {
 		return schema.SetAttribute{
-			Optional: true, ElementType: types.StringType, MarkdownDescription: description,
-			Validators: []validator.Set{setvalidator.SizeAtLeast(1), setvalidator.NoNullValues(), setvalidator.ValueStringsAre(checks...)},
+			Optional:            true,
+			ElementType:         types.StringType,
+			MarkdownDescription: description,
+			Validators: []validator.Set{
+				setvalidator.SizeAtLeast(1),
+				setvalidator.NoNullValues(),
+				setvalidator.ValueStringsAre(checks...),
+			},
 		}
 	}
 	aggregates := set("What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. " +
@@ -43,21 +51,42 @@ func Attributes(own map[string]schema.Attribute, isName ...validator.String) map
 		"aggregates": aggregates,
 		"keep_field_names": schema.BoolAttribute{
 			Optional: true,
-			MarkdownDescription: "Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. " +
+			MarkdownDescription: "Whether each field keeps its name, without the aggregate's as a prefix. " +
+				"It allows one aggregate. " +
 				"Strings and booleans get `last` where that needs numbers.",
 		},
 		"fields": fieldsAttribute(),
-		"stamp_at": attrs.Defaulted(stampAtStart, "Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. "+
-			"Defaults to `start`, which is all that InfluxDB 1 can do.", attrs.OneOf(stampAtStart, stampAtEnd)),
-		"measurements": set("The exact names of the measurements to roll up. When left out, all of them, those that appear later included.", isName...),
-		"lateness":     attrs.Duration(attrs.Defaulted(duration.Format(DefaultLateness), "How long after the end of its window a point may arrive and still count. Defaults to `10m`.", withinAYear), 0),
+		"stamp_at": attrs.Defaulted(
+			stampAtStart,
+			"Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. "+
+				"Defaults to `start`, which is all that InfluxDB 1 can do.",
+			attrs.OneOf(stampAtStart, stampAtEnd),
+		),
+		"measurements": set(
+			"The exact names of the measurements to roll up. When left out, all of them, those that appear later included.",
+			isName...),
+		"lateness": attrs.Duration(
+			attrs.Defaulted(
+				duration.Format(DefaultLateness),
+				"How long after the end of its window a point may arrive and still count. Defaults to `10m`.",
+				withinAYear,
+			),
+			0,
+		),
 		"backfill": attrs.SameDuration.On(attrs.Optional("How much history to roll up, such as `30d` or `forever`. "+
-			"The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.", isBackfill)),
-		"covered_since": attrs.Computed("The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward."),
-		"covered_until": attrs.Computed("The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update."),
+			"The run waits for it, at creation and for each aggregate, field or measurement that is added later. "+
+			"It changes no value that the target holds. When left out, none.", isBackfill)),
+		"covered_since": attrs.Computed(
+			"The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.",
+		),
+		"covered_until": attrs.Computed(
+			"The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.",
+		),
 		"drifts": schema.ListAttribute{
-			Computed: true, ElementType: types.StringType,
-			MarkdownDescription: "What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.",
+			Computed:    true,
+			ElementType: types.StringType,
+			MarkdownDescription: "What was changed by hand or is missing from the target, as of the last refresh. " +
+				"The next update mends it.",
 		},
 	}
 	maps.Copy(all, own)
@@ -68,13 +97,18 @@ const stampAtStart, stampAtEnd = "start", "end"
 
 func fieldsAttribute() schema.ListNestedAttribute {
 	return schema.ListNestedAttribute{
-		Optional:            true,
-		MarkdownDescription: "The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keep_field_names`.",
-		Validators:          []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
+		Optional: true,
+		MarkdownDescription: "The only fields to roll up, each with its `source` name, " +
+			"an `aggregate` and its `target` name. It excludes `aggregates` and `keep_field_names`.",
+		Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-			"source":    attrs.Required("The field's name in the source."),
-			"aggregate": attrs.Required("What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.", attrs.OneOf(Aggregates...)),
-			"target":    attrs.Required("The result's name in the target."),
+			"source": attrs.Required("The field's name in the source."),
+			"aggregate": attrs.Required(
+				"What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. "+
+					"Strings and booleans get only the last three.",
+				attrs.OneOf(Aggregates...),
+			),
+			"target": attrs.Required("The result's name in the target."),
 		}},
 	}
 }
@@ -84,7 +118,10 @@ func checkFieldName(name string) error {
 	case name == "time":
 		return errors.New(`no field can be called "time": choose another name`)
 	case strings.ContainsFunc(name, unicode.IsControl) || strings.HasSuffix(name, `\`):
-		return fmt.Errorf("%q holds a control character or ends with a backslash, which line protocol cannot carry: choose another name", name)
+		return fmt.Errorf(
+			"%q holds a control character or ends with a backslash, which line protocol cannot carry: choose another name",
+			name,
+		)
 	}
 	return attrs.NotBlank(name)
 }

@@ -41,7 +41,8 @@ type Points interface {
 type Scheduler interface {
 	// Check refuses a Definition that the server would never run.
 	Check(ctx context.Context, d Definition) error
-	// Prepare comes first in a create or an update. Nothing else but Install, Refit and Remove changes what the server runs.
+	// Prepare comes first in a create or an update. Nothing else but Install, Refit and Remove changes what the server
+	// runs.
 	Prepare(ctx context.Context) error
 	// Installed returns influx.ErrNotFound if nothing is there, and false if what is there holds no Record.
 	Installed(ctx context.Context) (d Definition, recorded bool, err error)
@@ -67,7 +68,8 @@ var (
 	ErrRefused = errors.New("some values were refused")
 )
 
-// A Store is the source or the target as the server has it. A field has one type within a Shard, or everywhere if that is zero.
+// A Store is the source or the target as the server has it. A field has one type within a Shard, or everywhere if that
+// is zero.
 type Store struct{ Retention, Shard time.Duration }
 
 // ShardAt is the time of the shard that holds the moment. Shards count from the year 1.

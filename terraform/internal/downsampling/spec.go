@@ -8,8 +8,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-// Spec completes a generation's with all that downsamplings share. The generation gives the schema, the references, Read
-// and List. Its Create, if it has one, runs first and may refuse. jobOf makes no request, and may get no client.
+// Spec completes a generation's with all that downsamplings share. The generation gives the schema, the references,
+// Read and List. Its Create, if it has one, runs first and may refuse. jobOf makes no request, and may get no client.
 func Spec[C, M any](spec crud.Spec[C, M], jobOf func(client C, m *M) Job) crud.Spec[C, M] {
 	job := func(client C, m *M) Job {
 		j := jobOf(client, m)

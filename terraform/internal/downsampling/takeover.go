@@ -83,7 +83,8 @@ func (t *tally) count(d Definition, cell Cell, value any, results Values) {
 func (t *tally) verdict(d Definition, traits Traits) (finding, remedy string) {
 	mostly := func(count, of int) bool { return 2*count > of }
 	differs := mostly(t.differing, t.compared)
-	otherLength := t.inTheWay || t.offGrid > 1 && t.offGrid >= t.compared || differs && len(t.settled) > 1 && t.spacing > d.Every
+	otherLength := t.inTheWay || t.offGrid > 1 && t.offGrid >= t.compared ||
+		differs && len(t.settled) > 1 && t.spacing > d.Every
 	switch {
 	case differs && !d.StampAtEnd && mostly(t.stampedLater, t.differing) && traits.StampsOnlyAtStart:
 		return "stamped with the end of each window, which this server cannot do", ""
@@ -92,11 +93,15 @@ func (t *tally) verdict(d Definition, traits Traits) (finding, remedy string) {
 	case differs && d.StampAtEnd && mostly(t.stampedSooner, t.differing):
 		return "stamped with the start of each window", "set `stamp_at` to \"start\""
 	case otherLength && t.spacing >= time.Second && t.spacing != d.Every:
-		return "in windows of another length", fmt.Sprintf("set `every` to its own, which seems to be %s, and change that in a later run", duration.Format(t.spacing))
+		return "in windows of another length", fmt.Sprintf(
+			"set `every` to its own, which seems to be %s, and change that in a later run",
+			duration.Format(t.spacing),
+		)
 	case otherLength:
 		return "in windows that start at other times", ""
 	case d.Backfill > 0 && differs && len(t.settled) > 1:
-		return "with other values", "declare what it computed with `aggregates`, `keep_field_names` or `fields`, or leave out `backfill` to go on from its last window"
+		return "with other values", "declare what it computed with `aggregates`, `keep_field_names` or `fields`, " +
+			"or leave out `backfill` to go on from its last window"
 	}
 	return "", ""
 }
@@ -168,8 +173,16 @@ func (w work) verdict(c comparison, d Definition) error {
 		if remedy != "" {
 			remedy = "To take that rollup over, " + remedy + ". "
 		}
-		return report.Refuse(rules.TakesOver, w.Target.Attribute, "holds the field %q of %q from another rollup, %s. Nothing was changed. %s"+
-			"To keep the two apart, choose another target, or other names with `fields`", column.Field, column.Measurement, finding, remedy)
+		return report.Refuse(
+			rules.TakesOver,
+			w.Target.Attribute,
+			"holds the field %q of %q from another rollup, %s. Nothing was changed. %s"+
+				"To keep the two apart, choose another target, or other names with `fields`",
+			column.Field,
+			column.Measurement,
+			finding,
+			remedy,
+		)
 	}
 	return nil
 }

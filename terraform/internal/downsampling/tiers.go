@@ -8,7 +8,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 )
 
-// A downsampling may read what another one writes. It must not take that one's windows for done before they are written.
+// A downsampling may read what another one writes. It must not take that one's windows for done before they are
+// written.
 
 // writing is a create or an update that is under way in this run.
 type writing struct {
@@ -18,7 +19,13 @@ type writing struct {
 
 // announce tells the run's other downsamplings that this one is writing its target, until the result is called.
 func (j Job) announce(ctx context.Context) (done func()) {
-	own := writing{j.kind, j.Within.Value.ValueString(), j.Source.Value.ValueString(), j.Target.Value.ValueString(), make(chan struct{})}
+	own := writing{
+		j.kind,
+		j.Within.Value.ValueString(),
+		j.Source.Value.ValueString(),
+		j.Target.Value.ValueString(),
+		make(chan struct{}),
+	}
 	crud.Note(ctx, own)
 	return func() { close(own.done) }
 }

@@ -118,7 +118,17 @@ func (v Values) lines(dialect lineprotocol.Dialect) (lines []string) {
 		for i := 1; i < len(parts); i += 2 {
 			tags[parts[i-1]] = parts[i]
 		}
-		lines = append(lines, dialect.Line(lineprotocol.Point{Measurement: cell.Measurement, Tags: tags, Fields: map[string]any{cell.Field: value}, At: cell.At}))
+		lines = append(
+			lines,
+			dialect.Line(
+				lineprotocol.Point{
+					Measurement: cell.Measurement,
+					Tags:        tags,
+					Fields:      map[string]any{cell.Field: value},
+					At:          cell.At,
+				},
+			),
+		)
 	}
 	return lines
 }

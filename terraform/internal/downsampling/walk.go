@@ -67,7 +67,13 @@ func (w walk) from(ctx context.Context, d Definition, stop time.Time) (reached t
 }
 
 // next is the step of about that length which ends with the newest window that has points.
-func (w walk) next(ctx context.Context, d Definition, stop time.Time, length time.Duration, underWay bool) (step Span, found bool, err error) {
+func (w walk) next(
+	ctx context.Context,
+	d Definition,
+	stop time.Time,
+	length time.Duration,
+	underWay bool,
+) (step Span, found bool, err error) {
 	start := w.start()
 	for stop.After(start) {
 		narrowed, since := d.during(stop.Add(-1))

@@ -36,7 +36,10 @@ func Parse(text string) (time.Duration, error) {
 	for first := true; first || rest != ""; first = false {
 		term := leadingTerm.FindStringSubmatch(rest)
 		if term == nil || units[term[2]] == 0 {
-			return 0, fmt.Errorf(`%q is not a duration: write whole numbers with the units s, m, h, d or w, such as "90m" or "365d"`, text)
+			return 0, fmt.Errorf(
+				`%q is not a duration: write whole numbers with the units s, m, h, d or w, such as "90m" or "365d"`,
+				text,
+			)
 		}
 		unit := units[term[2]]
 		count, err := strconv.ParseInt(term[1], 10, 64)

@@ -1,4 +1,5 @@
-// Package flux writes users' text into Flux scripts so that it stays text, and reads what a script shows without being run.
+// Package flux writes users' text into Flux scripts so that it stays text, and reads what a script shows without being
+// run.
 package flux
 
 import (

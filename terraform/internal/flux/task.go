@@ -34,7 +34,9 @@ func ReadTaskOption(script string) (TaskOption, error) {
 	case len(values) > 1:
 		return nil, errors.New("sets the option task twice: keep one")
 	case values[0][0] != "{":
-		return nil, errors.New("computes the option task, which the server reads without running the script: write it out, as in " + example)
+		return nil, errors.New(
+			"computes the option task, which the server reads without running the script: write it out, as in " + example,
+		)
 	}
 	return properties(values[0][1:]), nil
 }

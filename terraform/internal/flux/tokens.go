@@ -9,7 +9,9 @@ import (
 
 var (
 	// A comment, a string, a regular expression with the sign that tells it from a division, a word, or any other sign.
-	token         = regexp.MustCompile(`//.*|"(?s:\\.|[^"\\])*"|[~=:(,\[]\s*/(?:\\.|[^/\\\n])+/|[\pL\pN_]+(?:\.[\pL_][\pL\pN_]*)*|\S`)
+	token = regexp.MustCompile(
+		`//.*|"(?s:\\.|[^"\\])*"|[~=:(,\[]\s*/(?:\\.|[^/\\\n])+/|[\pL\pN_]+(?:\.[\pL_][\pL\pN_]*)*|\S`,
+	)
 	escape        = regexp.MustCompile(`\\(?:x[[:xdigit:]]{2}|.)`)
 	interpolation = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\$\{`)
 )

@@ -23,8 +23,9 @@ func durationSeconds() function.Function {
 	return ofText{
 		name: "duration_seconds",
 		definition: function.Definition{
-			Summary:             "Converts a duration to seconds.",
-			MarkdownDescription: "Converts a duration such as `7d` or `1h30m` to seconds, as `retention_period` takes them. `forever` gives 0.",
+			Summary: "Converts a duration to seconds.",
+			MarkdownDescription: "Converts a duration such as `7d` or `1h30m` to seconds, as `retention_period` takes them. " +
+				"`forever` gives 0.",
 			Parameters: []function.Parameter{function.StringParameter{
 				Name: "duration", MarkdownDescription: "Whole numbers with the units `s`, `m`, `h`, `d` or `w`, or `forever`.",
 			}},
@@ -44,10 +45,13 @@ func fluxString() function.Function {
 	return ofText{
 		name: "flux_string",
 		definition: function.Definition{
-			Summary:             "Quotes text for a Flux script.",
-			MarkdownDescription: "Returns a Flux string literal, quotes included, whose value is exactly the text. Nothing in it can end the string or start an interpolation.",
-			Parameters:          []function.Parameter{function.StringParameter{Name: "text", MarkdownDescription: "Any text, such as a bucket's name."}},
-			Return:              function.StringReturn{},
+			Summary: "Quotes text for a Flux script.",
+			MarkdownDescription: "Returns a Flux string literal, quotes included, whose value is exactly the text. " +
+				"Nothing in it can end the string or start an interpolation.",
+			Parameters: []function.Parameter{
+				function.StringParameter{Name: "text", MarkdownDescription: "Any text, such as a bucket's name."},
+			},
+			Return: function.StringReturn{},
 		},
 		evaluate: func(text string) (any, error) { return flux.String(text), nil },
 	}

@@ -1,4 +1,5 @@
-// Package inventory lists everything on a server that the provider can manage, and drafts the program for it. It only reads.
+// Package inventory lists everything on a server that the provider can manage, and drafts the program for it. It only
+// reads.
 package inventory
 
 import (
@@ -86,7 +87,12 @@ type surveyed struct {
 }
 
 // survey stops before any listing if accepts, which may be nil, refuses the server's generation.
-func survey(ctx context.Context, request Request, why crud.Reason, accepts func(major int) error) (s surveyed, err error) {
+func survey(
+	ctx context.Context,
+	request Request,
+	why crud.Reason,
+	accepts func(major int) error,
+) (s surveyed, err error) {
 	resolved, err := settings.Resolve(request.Settings, os.Getenv)
 	if err != nil {
 		return s, err
@@ -132,7 +138,10 @@ func choose(server influx.Server, types []string) ([]crud.Kind, error) {
 		named := slices.Contains(types, kind.TypeName())
 		unsuited := kind.Suits(server)
 		if unsuited == nil && kind.Major() != server.Major {
-			unsuited = fmt.Errorf("`%s` belongs to another API: only Cloud Dedicated's types go with `account_id`, and they need it", kind.TypeName())
+			unsuited = fmt.Errorf(
+				"`%s` belongs to another API: only Cloud Dedicated's types go with `account_id`, and they need it",
+				kind.TypeName(),
+			)
 		}
 		switch {
 		case named && unsuited != nil:

@@ -109,7 +109,12 @@ func (l *linker) lookUp(ctx context.Context, target blueprint.Target) blueprint.
 	if err != nil {
 		return l.ids[target]
 	}
-	r := &blueprint.Resource{Target: target, Name: "existing " + found.Text("name"), Lookup: target.Kind, Inputs: blueprint.Fields{"name": found.Text("name")}}
+	r := &blueprint.Resource{
+		Target: target,
+		Name:   "existing " + found.Text("name"),
+		Lookup: target.Kind,
+		Inputs: blueprint.Fields{"name": found.Text("name")},
+	}
 	if target.Kind == "user" {
 		r.Lookup = "user_id"
 	}
@@ -141,7 +146,9 @@ func (l *linker) linkMentions(d *lookup.Declaration) {
 				continue
 			}
 			// Objects of two kinds can have one ID.
-			link := links[max(0, slices.IndexFunc(links, func(link blueprint.Link) bool { return slices.Contains(mentioned, link.Target) }))]
+			link := links[max(0, slices.IndexFunc(links, func(link blueprint.Link) bool {
+				return slices.Contains(mentioned, link.Target)
+			}))]
 			// A token would make any other input a secret, which Terraform plans as a change.
 			if (link.Attribute != "token" || file.Secret) && l.depend(d.Target, link.Target) {
 				file.Links = append(file.Links, link)

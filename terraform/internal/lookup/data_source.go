@@ -122,13 +122,16 @@ func (d *finder) findOne(ctx context.Context, filter map[string]string) (object.
 	return matches[0].Fields, nil
 }
 
-// preferDefault only breaks a tie. A lookup that names no organization has always searched them all, whatever the environment holds.
+// preferDefault only breaks a tie. A lookup that names no organization has always searched them all, whatever the
+// environment holds.
 func (d *finder) preferDefault(ctx context.Context, matches []Found) []Found {
 	if len(matches) < 2 || d.Defaulted == "" {
 		return matches
 	}
 	id, _ := d.reader.Default(ctx) // Without one the tie stands, and is reported.
-	if own := slices.DeleteFunc(slices.Clone(matches), func(match Found) bool { return match.Text(d.Defaulted) != id }); len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(matches), func(match Found) bool {
+		return match.Text(d.Defaulted) != id
+	}); len(own) > 0 {
 		return own
 	}
 	return matches

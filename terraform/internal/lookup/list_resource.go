@@ -35,12 +35,19 @@ func (l *lister) Configure(_ context.Context, req resource.ConfigureRequest, _ *
 	l.reader = l.Reader(req.ProviderData, false)
 }
 
-func (l *lister) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+func (l *lister) ListResourceConfigSchema(
+	_ context.Context,
+	_ list.ListResourceSchemaRequest,
+	resp *list.ListResourceSchemaResponse,
+) {
 	resp.Schema.MarkdownDescription = "Lists the objects that can be imported as `" + l.TypeName + "`."
 	resp.Schema.Attributes = map[string]listschema.Attribute{}
 	shape := shape{resource: l.ResourceSchema()}
 	for _, name := range l.Filters {
-		resp.Schema.Attributes[name] = listschema.StringAttribute{Optional: true, MarkdownDescription: shape.describeFilter(name)}
+		resp.Schema.Attributes[name] = listschema.StringAttribute{
+			Optional:            true,
+			MarkdownDescription: shape.describeFilter(name),
+		}
 	}
 }
 

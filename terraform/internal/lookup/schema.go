@@ -28,16 +28,29 @@ func (s shape) singular() dataschema.Schema {
 		attributes[name] = dataschema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: s.describe(name)}
 	}
 	if name := s.defaulted; slices.Contains(s.Required, name) {
-		attributes[name] = dataschema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: s.describe(name) + " Defaults to the provider's `org`."}
+		attributes[name] = dataschema.StringAttribute{
+			Optional:            true,
+			Computed:            true,
+			MarkdownDescription: s.describe(name) + " Defaults to the provider's `org`.",
+		}
 	} else if slices.Contains(s.Optional, name) {
-		attributes[name] = dataschema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: s.describe(name) + " If left out, all are searched, and the provider's `org` decides among several matches."}
+		attributes[name] = dataschema.StringAttribute{
+			Optional: true,
+			Computed: true,
+			MarkdownDescription: s.describe(
+				name,
+			) + " If left out, all are searched, and the provider's `org` decides among several matches.",
+		}
 	}
 	return dataschema.Schema{MarkdownDescription: s.One, Attributes: attributes}
 }
 
 func (s shape) plural() dataschema.Schema {
 	attributes := map[string]dataschema.Attribute{
-		"id": dataschema.StringAttribute{Computed: true, MarkdownDescription: "A fixed name for this listing; it identifies nothing on the server."},
+		"id": dataschema.StringAttribute{
+			Computed:            true,
+			MarkdownDescription: "A fixed name for this listing; it identifies nothing on the server.",
+		},
 		s.resultsAttribute(): s.flatten(dataschema.ListNestedAttribute{
 			Computed: true, NestedObject: dataschema.NestedAttributeObject{Attributes: s.results()},
 			MarkdownDescription: "Every match that the provider's credentials may read, in the server's order.",
@@ -68,11 +81,16 @@ func (s shape) results() map[string]dataschema.Attribute {
 	return results
 }
 
-func (s shape) computed(attributes map[string]schema.Attribute, blocks map[string]schema.Block) map[string]dataschema.Attribute {
+func (s shape) computed(
+	attributes map[string]schema.Attribute,
+	blocks map[string]schema.Block,
+) map[string]dataschema.Attribute {
 	results := map[string]dataschema.Attribute{}
 	for name, attribute := range attributes {
 		if !attribute.IsSensitive() {
-			results[name] = s.flatten(s.result(attribute, attribute.GetType(), firstSentence(attribute.GetMarkdownDescription())))
+			results[name] = s.flatten(
+				s.result(attribute, attribute.GetType(), firstSentence(attribute.GetMarkdownDescription())),
+			)
 		}
 	}
 	for name, block := range blocks {
@@ -87,17 +105,41 @@ func (s shape) result(source any, valueType attr.Type, text string) dataschema.A
 	}
 	switch source := source.(type) {
 	case schema.SingleNestedAttribute:
-		return dataschema.SingleNestedAttribute{Computed: true, MarkdownDescription: text, Attributes: s.computed(source.Attributes, nil)}
+		return dataschema.SingleNestedAttribute{
+			Computed:            true,
+			MarkdownDescription: text,
+			Attributes:          s.computed(source.Attributes, nil),
+		}
 	case schema.SingleNestedBlock:
-		return dataschema.SingleNestedAttribute{Computed: true, MarkdownDescription: text, Attributes: s.computed(source.Attributes, source.Blocks)}
+		return dataschema.SingleNestedAttribute{
+			Computed:            true,
+			MarkdownDescription: text,
+			Attributes:          s.computed(source.Attributes, source.Blocks),
+		}
 	case schema.ListNestedAttribute:
-		return dataschema.ListNestedAttribute{Computed: true, MarkdownDescription: text, NestedObject: object(source.NestedObject.Attributes, nil)}
+		return dataschema.ListNestedAttribute{
+			Computed:            true,
+			MarkdownDescription: text,
+			NestedObject:        object(source.NestedObject.Attributes, nil),
+		}
 	case schema.ListNestedBlock:
-		return dataschema.ListNestedAttribute{Computed: true, MarkdownDescription: text, NestedObject: object(source.NestedObject.Attributes, source.NestedObject.Blocks)}
+		return dataschema.ListNestedAttribute{
+			Computed:            true,
+			MarkdownDescription: text,
+			NestedObject:        object(source.NestedObject.Attributes, source.NestedObject.Blocks),
+		}
 	case schema.SetNestedAttribute:
-		return dataschema.SetNestedAttribute{Computed: true, MarkdownDescription: text, NestedObject: object(source.NestedObject.Attributes, nil)}
+		return dataschema.SetNestedAttribute{
+			Computed:            true,
+			MarkdownDescription: text,
+			NestedObject:        object(source.NestedObject.Attributes, nil),
+		}
 	case schema.SetNestedBlock:
-		return dataschema.SetNestedAttribute{Computed: true, MarkdownDescription: text, NestedObject: object(source.NestedObject.Attributes, source.NestedObject.Blocks)}
+		return dataschema.SetNestedAttribute{
+			Computed:            true,
+			MarkdownDescription: text,
+			NestedObject:        object(source.NestedObject.Attributes, source.NestedObject.Blocks),
+		}
 	}
 	return plainResult(valueType, text)
 }

@@ -35,19 +35,36 @@ func readInfluxDB1(resources []*blueprint.Resource, g *guide) *setup {
 		s.logins = append(s.logins, s.userLogin(r, byKind["v1_grant"]))
 	}
 	if len(s.logins) == 0 {
-		g.change("The old server has no users. The new one asks every client for a token, so add one to the program for each.")
+		g.change(
+			"The old server has no users. The new one asks every client for a token, so add one to the program for each.",
+		)
 	}
 	for _, r := range byKind["v1_downsampling"] {
 		database := r.Inputs.Text("database")
-		s.addRollup(rollupJob{id: r.ID, name: r.Name, rule: ruleOf(r)}, s.policy(database, r.Inputs.Text("source_policy")), s.policy(database, r.Inputs.Text("target_policy")), g)
+		s.addRollup(
+			rollupJob{id: r.ID, name: r.Name, rule: ruleOf(r)},
+			s.policy(database, r.Inputs.Text("source_policy")),
+			s.policy(database, r.Inputs.Text("target_policy")),
+			g,
+		)
 	}
 	for _, r := range byKind["v1_continuous_query"] {
 		if err := s.addQuery(r, g); err != nil {
-			g.leave("The continuous query %s of %s, which %s: %s", code(r.Name), code(r.Parent), err, code(r.Inputs.Text("query")))
+			g.leave(
+				"The continuous query %s of %s, which %s: %s",
+				code(r.Name),
+				code(r.Parent),
+				err,
+				code(r.Inputs.Text("query")),
+			)
 		}
 	}
 	for _, r := range byKind["v1_subscription"] {
-		g.leave("The subscription %s of %s. Later generations have none: let Telegraf write to both places.", code(r.Name), code(r.Parent))
+		g.leave(
+			"The subscription %s of %s. Later generations have none: let Telegraf write to both places.",
+			code(r.Name),
+			code(r.Parent),
+		)
 	}
 	return s
 }
@@ -95,7 +112,13 @@ func (s *setup) addQuery(r *blueprint.Resource, g *guide) error {
 		return err
 	}
 	database := r.Inputs.Text("database")
-	sources, targets := s.policy(cmp.Or(plain.Source[0], database), plain.Source[1]), s.policy(cmp.Or(plain.Target[0], database), plain.Target[1])
+	sources, targets := s.policy(
+		cmp.Or(plain.Source[0], database),
+		plain.Source[1],
+	), s.policy(
+		cmp.Or(plain.Target[0], database),
+		plain.Target[1],
+	)
 	if len(sources) > 0 && slices.Equal(sources, targets) {
 		return errors.New("writes to the retention policy that it reads")
 	}
@@ -132,7 +155,12 @@ func noteChanges(r *blueprint.Resource, plain influxv1.PlainRollup, g *guide) {
 	}
 	for _, names := range plain.Fields {
 		if names[0] != names[1] {
-			g.change("%s wrote the field %s, and now writes %s. Queries must use the new name, and moved points keep the old one.", subject, code(names[0]), code(names[1]))
+			g.change(
+				"%s wrote the field %s, and now writes %s. Queries must use the new name, and moved points keep the old one.",
+				subject,
+				code(names[0]),
+				code(names[1]),
+			)
 		}
 	}
 	if r.Inputs["resample_every"] != nil {

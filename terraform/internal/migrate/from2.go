@@ -11,17 +11,21 @@ import (
 
 // advice says what can stand in for a kind that InfluxDB 3 lacks.
 var advice = map[string]string{
-	"task": "InfluxDB 3 has no Flux: write it as a plugin with a trigger.", "dashboard": "Build it again in Grafana, or in InfluxDB 3 Explorer.",
-	"check": "Alert from a plugin, or from Grafana.", "scraper": "Telegraf's Prometheus input can take its place.",
-	"telegraf_config": "Give the agent its configuration as a file.", "user": "InfluxDB 3 has only tokens.",
-	"organization": "InfluxDB 3 has none, and ignores the one that a write names.",
+	"task":            "InfluxDB 3 has no Flux: write it as a plugin with a trigger.",
+	"dashboard":       "Build it again in Grafana, or in InfluxDB 3 Explorer.",
+	"check":           "Alert from a plugin, or from Grafana.",
+	"scraper":         "Telegraf's Prometheus input can take its place.",
+	"telegraf_config": "Give the agent its configuration as a file.",
+	"user":            "InfluxDB 3 has only tokens.",
+	"organization":    "InfluxDB 3 has none, and ignores the one that a write names.",
 }
 
 func readInfluxDB2(resources []*blueprint.Resource, g *guide) *setup {
 	s, byID, orgIDs := &setup{}, map[string][]*store{}, map[*store]string{}
 	// What the server or a downsampling makes needs no mention. Objects that a stack owns serve clients like any others.
 	resources = slices.DeleteFunc(slices.Clone(resources), func(r *blueprint.Resource) bool {
-		return r.Skip == downsampling.PartOfOne || r.Kind == "dbrp" && r.Skip != "" || r.Kind == "bucket" && r.Inputs.Text("type") == "system"
+		return r.Skip == downsampling.PartOfOne || r.Kind == "dbrp" && r.Skip != "" ||
+			r.Kind == "bucket" && r.Inputs.Text("type") == "system"
 	})
 	for _, r := range resources {
 		if r.Kind == "bucket" {
@@ -34,12 +38,24 @@ func readInfluxDB2(resources []*blueprint.Resource, g *guide) *setup {
 		case "bucket":
 		case "dbrp":
 			for _, b := range byID[r.Inputs.Text("bucket_id")] {
-				b.mappings = append(b.mappings, mapping{r.Inputs.Text("database"), cmp.Or(r.Inputs.Text("retention_policy"), "autogen"), r.Inputs["default"] == true})
+				b.mappings = append(
+					b.mappings,
+					mapping{
+						r.Inputs.Text("database"),
+						cmp.Or(r.Inputs.Text("retention_policy"), "autogen"),
+						r.Inputs["default"] == true,
+					},
+				)
 			}
 		case "authorization", "legacy_authorization":
 			s.addToken(r, byID, orgIDs, g)
 		case "downsampling":
-			s.addRollup(rollupJob{id: r.ID, name: r.Name, rule: ruleOf(r)}, byID[r.Inputs.Text("source_bucket_id")], byID[r.Inputs.Text("target_bucket_id")], g)
+			s.addRollup(
+				rollupJob{id: r.ID, name: r.Name, rule: ruleOf(r)},
+				byID[r.Inputs.Text("source_bucket_id")],
+				byID[r.Inputs.Text("target_bucket_id")],
+				g,
+			)
 		default:
 			g.leave("%s. %s", describe(r, strings.ReplaceAll(r.Kind, "_", " ")), advice[r.Kind])
 		}
@@ -87,7 +103,9 @@ func (s *setup) addToken(r *blueprint.Resource, byID map[string][]*store, orgIDs
 			continue
 		}
 		l.beyond = true
-		*stores = append(*stores, s.storesWhere(func(b *store) bool { return on.Text("org_id") == "" || on.Text("org_id") == orgIDs[b] })...)
+		*stores = append(*stores, s.storesWhere(func(b *store) bool {
+			return on.Text("org_id") == "" || on.Text("org_id") == orgIDs[b]
+		})...)
 	}
 	s.logins = append(s.logins, l)
 }

@@ -38,14 +38,25 @@ func (g *guide) exportPoints(s *store, load string) {
 	file := fmt.Sprintf("points-%d.lp", len(g.commands)/2+1)
 	export := fmt.Sprintf(`influxd inspect export-lp --engine-path "$ENGINE" --bucket-id %s --output-path %s`, s.id, file)
 	if g.from == 1 {
-		export = fmt.Sprintf(`influx_inspect export -datadir "$DATA" -waldir "$WAL" -database %s -retention %s -lponly -out %s`, dialect.ShellWord(s.name), dialect.ShellWord(s.policy), file)
+		export = fmt.Sprintf(
+			`influx_inspect export -datadir "$DATA" -waldir "$WAL" -database %s -retention %s -lponly -out %s`,
+			dialect.ShellWord(s.name),
+			dialect.ShellWord(s.policy),
+			file,
+		)
 	}
 	g.commands = append(g.commands, export, load+" --file "+file)
 }
 
 func (g *guide) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "# From InfluxDB %d to InfluxDB %d\n\nThe program beside this file sets up a new, empty server. It moves no points, and does not touch the old server.\n", g.from, g.to)
+	fmt.Fprintf(
+		&text,
+		"# From InfluxDB %d to InfluxDB %d\n\nThe program beside this file sets up a new, empty server. "+
+			"It moves no points, and does not touch the old server.\n",
+		g.from,
+		g.to,
+	)
 	section := func(title string, items []string) {
 		if len(items) > 0 {
 			fmt.Fprintf(&text, "\n## %s\n\n- %s\n", title, strings.Join(items, "\n- "))
@@ -59,8 +70,12 @@ func (g *guide) String() string {
 	if g.from == 1 {
 		folders = "`DATA` and `WAL` are its folders, such as `/var/lib/influxdb/data` and `/var/lib/influxdb/wal`"
 	}
-	fmt.Fprintf(&text, "\n## Moving the points\n\nRun the program first. Each export runs on the old server's machine, where %s. "+
-		"Each write needs the new server's address and a token. Points older than the retention are not kept.\n\n", folders)
+	fmt.Fprintf(
+		&text,
+		"\n## Moving the points\n\nRun the program first. Each export runs on the old server's machine, where %s. "+
+			"Each write needs the new server's address and a token. Points older than the retention are not kept.\n\n",
+		folders,
+	)
 	for _, command := range g.commands {
 		fmt.Fprintf(&text, "    %s\n", strings.ReplaceAll(command, "\n", "\n    "))
 	}

@@ -27,7 +27,11 @@ var ErrNoWay = errors.New("`to` carries InfluxDB 1 to 2 or 3, and InfluxDB 2 to 
 // StartsFrom refuses a generation from which the move is impossible.
 func (m Move) StartsFrom(major int) error {
 	if major < 1 || major >= m.To {
-		return fmt.Errorf("%w, but this server is InfluxDB %d: leave it out to adopt the server as it is", ErrNoWay, cmp.Or(major, 3))
+		return fmt.Errorf(
+			"%w, but this server is InfluxDB %d: leave it out to adopt the server as it is",
+			ErrNoWay,
+			cmp.Or(major, 3),
+		)
 	}
 	return nil
 }
@@ -44,7 +48,12 @@ type Server struct {
 // Draft fails if the new server could not hold the set-up.
 func Draft(old Server, move Move) (blueprint.Program, error) {
 	slices.SortFunc(old.Resources, func(a, b *blueprint.Resource) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Parent, b.Parent), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(
+			cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(a.Parent, b.Parent),
+			cmp.Compare(a.Name, b.Name),
+			cmp.Compare(a.ID, b.ID),
+		)
 	})
 	g := &guide{from: old.Major, to: move.To, gaps: old.Gaps}
 	read := readInfluxDB1

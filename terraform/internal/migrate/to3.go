@@ -21,14 +21,25 @@ const (
 
 func asInfluxDB3(s *setup, enterprise bool, g *guide) (resources []*blueprint.Resource, err error) {
 	if count := len(s.stores); !enterprise && count > coreDatabases {
-		return nil, fmt.Errorf("the set-up needs %d databases, one for each bucket or retention policy, and InfluxDB 3 Core allows %d: "+
-			"choose some with `database`, or give `edition` enterprise", count, coreDatabases)
+		return nil, fmt.Errorf(
+			"the set-up needs %d databases, one for each bucket or retention policy, and InfluxDB 3 Core allows %d: "+
+				"choose some with `database`, or give `edition` enterprise",
+			count,
+			coreDatabases,
+		)
 	} else if count > enterpriseDatabases {
-		g.change("The program makes %d databases. Start the server with `--num-database-limit`, as its default is %d.", count, enterpriseDatabases)
+		g.change(
+			"The program makes %d databases. Start the server with `--num-database-limit`, as its default is %d.",
+			count,
+			enterpriseDatabases,
+		)
 	}
 	add := func(kind, id, name string, inputs blueprint.Fields) *blueprint.Resource {
 		inputs["name"] = name
-		resources = append(resources, &blueprint.Resource{Target: blueprint.Target{Kind: kind, ID: id}, Name: name, Inputs: inputs})
+		resources = append(
+			resources,
+			&blueprint.Resource{Target: blueprint.Target{Kind: kind, ID: id}, Name: name, Inputs: inputs},
+		)
 		return resources[len(resources)-1]
 	}
 	names := databaseNames(s.stores)
@@ -46,11 +57,19 @@ func asInfluxDB3(s *setup, enterprise bool, g *guide) (resources []*blueprint.Re
 	for _, l := range s.logins {
 		token := add("v3_token", l.id, tokenNames.free(plainName(l.name, "token")), blueprint.Fields{})
 		token.Exported = true
-		g.tellClients("Whoever used %s gets the value of the token %s, which is an output of the program.", l.what, code(token.Name))
+		g.tellClients(
+			"Whoever used %s gets the value of the token %s, which is an output of the program.",
+			l.what,
+			code(token.Name),
+		)
 		switch {
 		case l.admin:
 		case !enterprise:
-			g.change("**More rights:** %s becomes an admin token, the only kind that Core has. It may read, write and delete every database, and make tokens.", l.what)
+			g.change(
+				"**More rights:** %s becomes an admin token, the only kind that Core has. It may read, "+
+					"write and delete every database, and make tokens.",
+				l.what,
+			)
 		default:
 			permit(token, l, names)
 			if l.beyond {
@@ -60,14 +79,27 @@ func asInfluxDB3(s *setup, enterprise bool, g *guide) (resources []*blueprint.Re
 	}
 	rollupNames := namer{}
 	for _, d := range s.rollups {
-		rollup := add("v3_downsampling", d.id, rollupNames.free(plainName(d.name, "rollup")), blueprint.Fields{"source_database": link(d.source), "target_database": link(d.target)})
+		rollup := add(
+			"v3_downsampling",
+			d.id,
+			rollupNames.free(plainName(d.name, "rollup")),
+			blueprint.Fields{"source_database": link(d.source), "target_database": link(d.target)},
+		)
 		maps.Copy(rollup.Inputs, d.rule)
 		g.change("Rollups run as plugins: the new server must be 3.6 or later, and started with `--plugin-dir`.")
 	}
-	g.tellClients("Every client needs the new URL, and a token. A 1.x client sends the token as its password, with any user name.")
-	g.tellClients("InfluxDB 3 answers SQL and InfluxQL, and no Flux. Its InfluxQL only reads: a client that sends `CREATE DATABASE` must stop; in Telegraf, set `skip_database_creation = true`.")
+	g.tellClients(
+		"Every client needs the new URL, and a token. A 1.x client sends the token as its password, with any user name.",
+	)
+	g.tellClients(
+		"InfluxDB 3 answers SQL and InfluxQL, and no Flux. Its InfluxQL only reads: " +
+			"a client that sends `CREATE DATABASE` must stop; in Telegraf, set `skip_database_creation = true`.",
+	)
 	if !enterprise {
-		g.change("Core allows 2,000 tables in all and 500 columns in each, and by default a query reads at most about 72 hours of points. Measurements were not counted.")
+		g.change(
+			"Core allows 2,000 tables in all and 500 columns in each, and by default a query reads at most about 72 hours " +
+				"of points. Measurements were not counted.",
+		)
 	}
 	return resources, nil
 }
@@ -82,8 +114,20 @@ func permit(token *blueprint.Resource, l *login, names map[*store]string) {
 		if slices.Contains(l.writes, database) {
 			actions = append(actions, "write")
 		}
-		if permission := "db:" + names[database] + ":" + strings.Join(actions, ","); !slices.Contains(permissions, permission) {
-			permissions, token.After = append(permissions, permission), append(token.After, blueprint.Target{Kind: "v3_database", ID: database.id})
+		if permission := "db:" + names[database] + ":" + strings.Join(
+			actions,
+			",",
+		); !slices.Contains(
+			permissions,
+			permission,
+		) {
+			permissions, token.After = append(
+				permissions,
+				permission,
+			), append(
+				token.After,
+				blueprint.Target{Kind: "v3_database", ID: database.id},
+			)
 		}
 	}
 	token.Inputs["permissions"] = blueprint.ListOf(slices.Sorted(slices.Values(permissions)))
@@ -115,12 +159,16 @@ func plainName(name, fallback string) string {
 
 var fitsDatabase = regexp.MustCompile(`^[a-zA-Z0-9][\w-]*(/[\w-]+)?$`)
 
-// databaseNames serves first the stores that can keep the name which their clients use, and among those the default policies.
+// databaseNames serves first the stores that can keep the name which their clients use, and among those the default
+// policies.
 func databaseNames(stores []*store) map[*store]string {
 	names, taken := map[*store]string{}, namer{}
 	for _, defaults := range []bool{true, false} {
 		for _, s := range stores {
-			if wanted := wantedName(s); s.isDefault == defaults && fitsDatabase.MatchString(wanted) && len(wanted) <= longestName && !taken[wanted] {
+			if wanted := wantedName(
+				s,
+			); s.isDefault == defaults && fitsDatabase.MatchString(wanted) && len(wanted) <= longestName &&
+				!taken[wanted] {
 				names[s] = taken.free(wanted)
 			}
 		}
@@ -141,18 +189,45 @@ func databaseNames(stores []*store) map[*store]string {
 func tellOfName(s *store, name string, g *guide) {
 	switch {
 	case name != wantedName(s):
-		g.tellClients("%s becomes the database %s, as InfluxDB 3 does not allow its name or another has it. Its clients must name that, and no retention policy.", s, code(name))
+		g.tellClients(
+			"%s becomes the database %s, as InfluxDB 3 does not allow its name or another has it. "+
+				"Its clients must name that, and no retention policy.",
+			s,
+			code(name),
+		)
 	case s.policy != "" && reachedBy(s.name, s.policy) != name:
-		g.tellClients("%s becomes the database %s. A client that names this default policy must stop, or its writes make the database %s.", s, code(name), code(reachedBy(s.name, s.policy)))
+		g.tellClients(
+			"%s becomes the database %s. A client that names this default policy must stop, or its writes make the database %s.",
+			s,
+			code(name),
+			code(reachedBy(s.name, s.policy)),
+		)
 	case s.policy != "" && name != s.name:
-		g.tellClients("%s becomes the database %s. Writes find it, but **a query must name that database, and no policy**, or it reads %s.", s, code(name), code(s.name))
+		g.tellClients(
+			"%s becomes the database %s. Writes find it, but **a query must name that database, and no policy**, "+
+				"or it reads %s.",
+			s,
+			code(name),
+			code(s.name),
+		)
 	}
 	if s.policy != "" && reachedBy(s.name, s.policy) == s.name && fitsDatabase.MatchString(s.name) && name != s.name {
-		g.change("**Retention:** a write that still names %s lands in the database %s, and is kept only as long as that keeps points.", s, code(s.name))
+		g.change(
+			"**Retention:** a write that still names %s lands in the database %s, "+
+				"and is kept only as long as that keeps points.",
+			s,
+			code(s.name),
+		)
 	}
 	for _, m := range s.mappings {
 		if reachedBy(m.database, m.policy) != name && (!m.isDefault || m.database != name) {
-			g.tellClients("1.x clients that reach %s as %s with the policy %s must name the database %s, and no policy.", s, code(m.database), code(m.policy), code(name))
+			g.tellClients(
+				"1.x clients that reach %s as %s with the policy %s must name the database %s, and no policy.",
+				s,
+				code(m.database),
+				code(m.policy),
+				code(name),
+			)
 		}
 	}
 }

@@ -20,7 +20,8 @@ func isStringSet(value tftypes.Value) bool {
 	return !value.IsNull() && value.IsKnown() && value.Type().Equal(tftypes.Set{ElementType: tftypes.String})
 }
 
-// Members are the elements of a set of strings, sorted and without repeats. Unknown ones come last, and all of them stay.
+// Members are the elements of a set of strings, sorted and without repeats. Unknown ones come last, and all of them
+// stay.
 func Members(set tftypes.Value) []tftypes.Value {
 	var shared []tftypes.Value
 	_ = set.As(&shared) // Only sets come here.

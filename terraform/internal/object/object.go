@@ -128,16 +128,19 @@ func rounded(value tftypes.Value) tftypes.Value {
 	if value.Type() == nil {
 		return value
 	}
-	result, _ := tftypes.Transform(value, func(_ *tftypes.AttributePath, part tftypes.Value) (tftypes.Value, error) { // It never fails.
-		var number big.Float
-		if !part.Type().Is(tftypes.Number) || !part.IsKnown() || part.IsNull() {
-			return part, nil
-		}
-		if err := part.As(&number); err != nil || number.IsInt() {
-			return part, err
-		}
-		nearest, _ := number.Float64()
-		return tftypes.NewValue(tftypes.Number, nearest), nil
-	})
+	result, _ := tftypes.Transform(
+		value,
+		func(_ *tftypes.AttributePath, part tftypes.Value) (tftypes.Value, error) { // It never fails.
+			var number big.Float
+			if !part.Type().Is(tftypes.Number) || !part.IsKnown() || part.IsNull() {
+				return part, nil
+			}
+			if err := part.As(&number); err != nil || number.IsInt() {
+				return part, err
+			}
+			nearest, _ := number.Float64()
+			return tftypes.NewValue(tftypes.Number, nearest), nil
+		},
+	)
 	return result
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// Typed gives decoded JSON its type. Word spells an attribute's name as the JSON does. What does not fit is unknown, and
-// so never taken for harmless.
+// Typed gives decoded JSON its type. Word spells an attribute's name as the JSON does. What does not fit is unknown,
+// and so never taken for harmless.
 func Typed(word func(attribute string) string, to tftypes.Type, value any) tftypes.Value {
 	if text, isText := value.(string); isText && !to.Is(tftypes.String) {
 		// Pulumi's configuration holds every setting as text.

@@ -32,12 +32,23 @@ type configModel struct {
 
 func (m configModel) input() settings.Input {
 	return settings.Input{
-		URL: m.URL.ValueString(), Profile: m.Profile.ValueString(), Org: m.Org.ValueString(),
-		Token: m.Token.ValueString(), Username: m.Username.ValueString(), Password: m.Password.ValueString(),
-		CACertificate: m.CACertificate.ValueString(), InsecureSkipVerify: m.InsecureSkipVerify.ValueBool(),
-		ClientCertificate: m.ClientCertificate.ValueString(), ClientKey: m.ClientKey.ValueString(),
-		Headers: attrs.Entries(m.Headers), RequestTimeout: m.RequestTimeout.ValueString(), MaxRetries: m.MaxRetries.ValueInt64Pointer(),
-		AccountID: m.AccountID.ValueString(), ClusterID: m.ClusterID.ValueString(),
+		URL:                m.URL.ValueString(),
+		Profile:            m.Profile.ValueString(),
+		Org:                m.Org.ValueString(),
+		Token:              m.Token.ValueString(),
+		Username:           m.Username.ValueString(),
+		Password:           m.Password.ValueString(),
+		CACertificate:      m.CACertificate.ValueString(),
+		InsecureSkipVerify: m.InsecureSkipVerify.ValueBool(),
+		ClientCertificate:  m.ClientCertificate.ValueString(),
+		ClientKey:          m.ClientKey.ValueString(),
+		Headers: attrs.Entries(
+			m.Headers,
+		),
+		RequestTimeout: m.RequestTimeout.ValueString(),
+		MaxRetries:     m.MaxRetries.ValueInt64Pointer(),
+		AccountID:      m.AccountID.ValueString(),
+		ClusterID:      m.ClusterID.ValueString(),
 	}
 }
 
@@ -51,20 +62,34 @@ func configSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "Manages InfluxDB 1, 2 and 3. One provider instance talks to one server.",
 		Attributes: map[string]schema.Attribute{
-			"url":      text("The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`."),
-			"token":    secret("An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`."),
+			"url": text(
+				"The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. " +
+					"Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.",
+			),
+			"token": secret(
+				"An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, " +
+					"then `INFLUX_TOKEN`.",
+			),
 			"username": text("The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`."),
 			"password": secret("The password of `username`. Defaults to `INFLUXDB_PASSWORD`."),
-			"profile": text("An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the environment's are then ignored. " +
-				"The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names."),
+			"profile": text(
+				"An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the " +
+					"environment's are then ignored. " +
+					"The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names.",
+			),
 			"org": text("The name or ID of the InfluxDB 2 organization for resources that leave `org_id` out. " +
-				"Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. " +
+				"Changing it to another organization's ID replaces those resources, " +
+				"under the data guard; a name never moves them. " +
 				"Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`."),
-			"ca_certificate":     text("PEM text of certificate authorities to trust besides the system's."),
-			"client_certificate": text("PEM text of the certificate to present to a server that asks for one. Needs `client_key`."),
-			"client_key":         secret("PEM text of the unencrypted private key of `client_certificate`."),
+			"ca_certificate": text("PEM text of certificate authorities to trust besides the system's."),
+			"client_certificate": text(
+				"PEM text of the certificate to present to a server that asks for one. Needs `client_key`.",
+			),
+			"client_key": secret("PEM text of the unencrypted private key of `client_certificate`."),
 			"insecure_skip_verify": schema.BoolAttribute{
-				Optional: true, MarkdownDescription: "Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `ca_certificate`.",
+				Optional: true,
+				MarkdownDescription: "Accepts any server certificate, which lets anyone on the path read the credentials. " +
+					"Off by default; prefer `ca_certificate`.",
 			},
 			"headers": schema.MapAttribute{
 				Optional: true, Sensitive: true, ElementType: types.StringType,
@@ -72,9 +97,14 @@ func configSchema() schema.Schema {
 			},
 			"request_timeout": text("How long one request may take, such as `30s`. Defaults to `1m`."),
 			"max_retries": schema.Int64Attribute{
-				Optional: true, MarkdownDescription: "How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.",
+				Optional: true,
+				MarkdownDescription: "How often a request is repeated after a passing fault, such as a 429, " +
+					"a 503 or a refused connection. From 0 to 100; defaults to 8.",
 			},
-			"account_id": text("The Cloud Dedicated account to manage. Needs `cluster_id`, and a management token as `token`; `url` then defaults to InfluxData's console."),
+			"account_id": text(
+				"The Cloud Dedicated account to manage. Needs `cluster_id`, and a management token as `token`; `url` then " +
+					"defaults to InfluxData's console.",
+			),
 			"cluster_id": text("The Cloud Dedicated cluster to manage. Needs `account_id`."),
 		},
 	}

@@ -21,15 +21,24 @@ import (
 
 var invalidSettings = report.Summary(rules.InvalidInput, "Invalid provider settings")
 
-func (p *influxProvider) MetaSchema(_ context.Context, _ provider.MetaSchemaRequest, resp *provider.MetaSchemaResponse) {
+func (p *influxProvider) MetaSchema(
+	_ context.Context,
+	_ provider.MetaSchemaRequest,
+	resp *provider.MetaSchemaResponse,
+) {
 	resp.Schema.Attributes = map[string]metaschema.Attribute{
 		caller.ModuleNameAttribute: metaschema.StringAttribute{
-			Optional: true, MarkdownDescription: "The module's name, such as `telemetry/1.2`, to add to the User-Agent of its requests.",
+			Optional:            true,
+			MarkdownDescription: "The module's name, such as `telemetry/1.2`, to add to the User-Agent of its requests.",
 		},
 	}
 }
 
-func (p *influxProvider) ValidateConfig(ctx context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
+func (p *influxProvider) ValidateConfig(
+	ctx context.Context,
+	req provider.ValidateConfigRequest,
+	resp *provider.ValidateConfigResponse,
+) {
 	var config configModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
 	if resp.Diagnostics.HasError() {
@@ -56,7 +65,11 @@ func Observed(ctx context.Context, observer Observer) context.Context {
 }
 
 // Configure makes no request, because the same run may be about to create the server.
-func (p *influxProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+func (p *influxProvider) Configure(
+	ctx context.Context,
+	req provider.ConfigureRequest,
+	resp *provider.ConfigureResponse,
+) {
 	connection := &crud.Connection{Kinds: p.kinds}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = connection, connection, connection, connection
 	if observe, given := ctx.Value(observerKey{}).(Observer); given {
@@ -84,7 +97,11 @@ func (p *influxProvider) Configure(ctx context.Context, req provider.ConfigureRe
 
 func (p *influxProvider) userAgent(cliVersion string) string {
 	if _, isCLI := p.engine.(dialect.Terraform); isCLI {
-		return fmt.Sprintf("terraform-provider-influxdb/%s (%s)", p.version, strings.TrimSpace(p.engine.Name()+" "+cliVersion))
+		return fmt.Sprintf(
+			"terraform-provider-influxdb/%s (%s)",
+			p.version,
+			strings.TrimSpace(p.engine.Name()+" "+cliVersion),
+		)
 	}
 	// The bridge reports a phrase in place of a version.
 	return fmt.Sprintf("pulumi-influxdb/%s (%s)", p.version, p.engine.Name())

@@ -40,7 +40,8 @@ var _ interface {
 	provider.ProviderWithValidateConfig
 } = (*wholeProvider)(nil)
 
-// New returns the provider as its kinds declare it, for code that reads the schemas. A nil engine means Terraform or OpenTofu.
+// New returns the provider as its kinds declare it, for code that reads the schemas. A nil engine means Terraform or
+// OpenTofu.
 func New(version string, engine dialect.Engine) provider.Provider { return newWhole(version, engine) }
 
 func newWhole(version string, engine dialect.Engine) *wholeProvider {

@@ -91,8 +91,12 @@ func (it *item) whyRefused(ctx context.Context) string {
 func (r *review) explainRefusal(ctx context.Context, it *item) {
 	// A rename can fail the plan of its new resource, so that only the deletion shows.
 	if missed := r.plan.Missed[it.Type]; missed != "" && it.Action == rules.Delete {
-		it.refusal.Remedy = fmt.Sprintf("The plan failed before it showed the new resource %q. If that is this one renamed, %s. "+
-			"Otherwise the plan's own error has the remedy", missed, dialect.RemediesOf(r.plan.Engine).Rename)
+		it.refusal.Remedy = fmt.Sprintf(
+			"The plan failed before it showed the new resource %q. If that is this one renamed, %s. "+
+				"Otherwise the plan's own error has the remedy",
+			missed,
+			dialect.RemediesOf(r.plan.Engine).Rename,
+		)
 	}
 	it.find(WillBeRefused, it.refusal.Code, "%s will be refused: %s%s",
 		it.doing(), it.whyRefused(ctx), r.goneBefore(it))

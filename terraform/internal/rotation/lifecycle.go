@@ -138,7 +138,10 @@ func (s *Series[C, T, M]) rotate(ctx context.Context, client C, prior M, m *M, o
 	s.hold(m, s.idOf(s.plainOf(prior)), next)
 	schedule.issue(crud.Now(ctx), before.IssuedAt)
 	if id := before.TokenID.ValueString(); id != "" {
-		older[id] = olderToken{timeOf(schedule.IssuedAt.ValueString()).Add(attrs.DurationOf(schedule.Overlap)), s.fingerprints(prior)[id]}
+		older[id] = olderToken{
+			timeOf(schedule.IssuedAt.ValueString()).Add(attrs.DurationOf(schedule.Overlap)),
+			s.fingerprints(prior)[id],
+		}
 	}
 	return nil
 }

@@ -40,7 +40,14 @@ func (s *Series[C, T, M]) plan(ctx context.Context, client C, change *crud.Chang
 	}
 	token, schedule := s.Parts(&change.Plan)
 	plain := &crud.Change[T]{
-		Config: s.plainOf(change.Config), Prior: s.plainOf(change.Prior), Plan: *token, Creating: change.Creating, Connected: change.Connected, Now: change.Now,
+		Config: s.plainOf(
+			change.Config,
+		),
+		Prior:     s.plainOf(change.Prior),
+		Plan:      *token,
+		Creating:  change.Creating,
+		Connected: change.Connected,
+		Now:       change.Now,
 	}
 	if err := s.Plain.Plan(ctx, client, plain); err != nil {
 		return err
@@ -141,8 +148,14 @@ func (s *Series[C, T, M]) planOlder(ctx context.Context, client C, change *crud.
 		}
 		delete(older, id)
 		if schedule.Overlap.IsUnknown() || undecided && (until.IsZero() || !change.Connected) {
-			report.Warn(ctx, "token-may-retire", "A retirement may be due",
-				"Some inputs are not known yet. This run may delete token %q, and clients that still hold its value are then refused.", id)
+			report.Warn(
+				ctx,
+				"token-may-retire",
+				"A retirement may be due",
+				"Some inputs are not known yet. This run may delete token %q, and clients that still hold its value are "+
+					"then refused.",
+				id,
+			)
 		} else {
 			report.Warn(ctx, rules.TokenRetires, "A retirement is due",
 				"This run deletes token %q, as its overlap is over. Clients that still hold its value are refused.", id)
@@ -151,7 +164,11 @@ func (s *Series[C, T, M]) planOlder(ctx context.Context, client C, change *crud.
 	}
 	schedule.setOlder(older)
 	if undecided {
-		schedule.OlderTokens, schedule.OlderFingerprints = types.MapUnknown(types.StringType), types.MapUnknown(types.StringType)
+		schedule.OlderTokens, schedule.OlderFingerprints = types.MapUnknown(
+			types.StringType,
+		), types.MapUnknown(
+			types.StringType,
+		)
 	}
 	return nil
 }

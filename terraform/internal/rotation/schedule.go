@@ -31,23 +31,47 @@ func withSchedule(s schema.Schema) schema.Schema {
 	texts := func(description string) schema.MapAttribute {
 		return schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: description}
 	}
-	s.Attributes["rotate_after"] = attrs.Duration(attrs.Optional("The age, such as `90d`, from which the next run makes a new token. "+
-		"Nothing happens between runs. Left out, age causes no rotation."), time.Second)
-	s.Attributes["overlap"] = attrs.Duration(attrs.Defaulted(defaultOverlap, "How long an older token keeps working after it was succeeded. "+
-		"The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `"+defaultOverlap+"`."), 0)
+	s.Attributes["rotate_after"] = attrs.Duration(
+		attrs.Optional("The age, such as `90d`, from which the next run makes a new token. "+
+			"Nothing happens between runs. Left out, age causes no rotation."),
+		time.Second,
+	)
+	s.Attributes["overlap"] = attrs.Duration(
+		attrs.Defaulted(defaultOverlap, "How long an older token keeps working after it was succeeded. "+
+			"The first run after that deletes it. A change applies to the older tokens too, "+
+			"so `0s` revokes them all at once. Defaults to `"+defaultOverlap+"`."),
+		0,
+	)
 	s.Attributes["keepers"] = schema.MapAttribute{
-		Optional: true, ElementType: types.StringType, MarkdownDescription: "Any keys and values. Changing them rotates the token now.",
+		Optional:            true,
+		ElementType:         types.StringType,
+		MarkdownDescription: "Any keys and values. Changing them rotates the token now.",
 	}
-	s.Attributes["token"] = attrs.Secret(attrs.Computed("The current token's value. After an import it is empty until the first rotation, unless the server shows it."))
-	s.Attributes["token_id"] = attrs.Computed("What identifies the current token on the server. It is empty if a refresh found that token deleted.")
-	s.Attributes["issued_at"] = attrs.Computed("When the current token was made, in RFC 3339 form. Its age counts from here.")
-	s.Attributes["rotates_at"] = attrs.Computed("When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.")
-	s.Attributes["older_tokens"] = texts("When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `token_id`.")
-	s.Attributes["older_fingerprints"] = texts("A short digest of each older token's value, by which the provider knows the one that it runs with.")
+	s.Attributes["token"] = attrs.Secret(
+		attrs.Computed(
+			"The current token's value. After an import it is empty until the first rotation, unless the server shows it.",
+		),
+	)
+	s.Attributes["token_id"] = attrs.Computed(
+		"What identifies the current token on the server. It is empty if a refresh found that token deleted.",
+	)
+	s.Attributes["issued_at"] = attrs.Computed(
+		"When the current token was made, in RFC 3339 form. Its age counts from here.",
+	)
+	s.Attributes["rotates_at"] = attrs.Computed(
+		"When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.",
+	)
+	s.Attributes["older_tokens"] = texts(
+		"When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `token_id`.",
+	)
+	s.Attributes["older_fingerprints"] = texts(
+		"A short digest of each older token's value, by which the provider knows the one that it runs with.",
+	)
 	return s
 }
 
-// Lifetime is how long a token must work at least: until its rotation, and for the overlap. Unknown parts count as zero.
+// Lifetime is how long a token must work at least: until its rotation, and for the overlap. Unknown parts count as
+// zero.
 func (s Schedule) Lifetime() time.Duration {
 	if s.Overlap.IsNull() {
 		s.Overlap = types.StringValue(defaultOverlap)
@@ -71,7 +95,8 @@ func (s *Schedule) setRotatesAt() {
 	}
 }
 
-// issue starts a token's age. No two of a series have the same time, however coarse the clock, since keys are made of it.
+// issue starts a token's age. No two of a series have the same time, however coarse the clock, since keys are made of
+// it.
 func (s *Schedule) issue(now time.Time, previous types.String) {
 	now = now.Truncate(time.Millisecond)
 	if last := timeOf(previous.ValueString()); !now.After(last) && last.Sub(now) < time.Second {

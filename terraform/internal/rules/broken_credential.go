@@ -93,7 +93,10 @@ func (c credential) loginChanges(run *Run) ([]Finding, error) {
 	}
 	var findings []Finding
 	if c.step.Effects.SetsPassword {
-		findings = append(findings, c.breaks(LoginChanges, "has its password set, so clients that hold another one are refused"))
+		findings = append(
+			findings,
+			c.breaks(LoginChanges, "has its password set, so clients that hold another one are refused"),
+		)
 	}
 	key, unseen := c.step.Plan.Key(run)
 	if len(key) > 0 && !slices.Equal(key, c.live.Key) {
@@ -103,7 +106,8 @@ func (c credential) loginChanges(run *Run) ([]Finding, error) {
 	return findings, unseen
 }
 
-// DescribeRights words what a credential on a step's server may do, with names in place of the IDs that the server gave.
+// DescribeRights words what a credential on a step's server may do, with names in place of the IDs that the server
+// gave.
 func DescribeRights(ctx context.Context, step *Step, credential Profile, rights []string) string {
 	const shown = 12
 	text := strings.Join(rights[:min(len(rights), shown)], ", ")

@@ -86,7 +86,8 @@ func Blame(code Code, attribute, format string, arguments ...any) Finding {
 	return Finding{Code: code, Attribute: attribute, Message: "`" + attribute + "` " + cause.Error(), Cause: cause}
 }
 
-// Inconclusive turns a failure into an Unknown finding, for a question that need not be answered for the step to be safe.
+// Inconclusive turns a failure into an Unknown finding, for a question that need not be answered for the step to be
+// safe.
 func Inconclusive(err error) error {
 	if err == nil {
 		return nil

@@ -83,7 +83,9 @@ func keyInRace(removed *claimant) Finding {
 }
 
 func keyAfter(other *claimant) error {
-	return Inconclusive(fmt.Errorf("it is only once %q has changed, and the plan does not show which comes first", other.Resource))
+	return Inconclusive(
+		fmt.Errorf("it is only once %q has changed, and the plan does not show which comes first", other.Resource),
+	)
 }
 
 // Taken refuses a create whose key an existing object has. Import comes last among the remedies, because after a rename
@@ -93,9 +95,13 @@ func Taken(step *Step, id string, cause error) Finding {
 	return Finding{
 		Code:    KeyTaken,
 		Message: fmt.Sprintf("%s, with the ID %s", cause, id),
-		Remedy: fmt.Sprintf("If you renamed or moved this resource in the program, %s. If you are forcing its replacement, %s. "+
-			"If the object is not this stack's, choose another name, or adopt it with:\n%s",
-			remedies.Rename, remedies.ForcedReplacement, ImportCommand(step, id)),
+		Remedy: fmt.Sprintf(
+			"If you renamed or moved this resource in the program, %s. If you are forcing its replacement, %s. "+
+				"If the object is not this stack's, choose another name, or adopt it with:\n%s",
+			remedies.Rename,
+			remedies.ForcedReplacement,
+			ImportCommand(step, id),
+		),
 		Cause: cause,
 	}
 }

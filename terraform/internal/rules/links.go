@@ -19,7 +19,8 @@ const (
 // RefreshIfDeleted is the remedy for an object that state has, and the server may not.
 const RefreshIfDeleted = "if it was deleted by hand, refresh to have it made again"
 
-// serverGivesID picks the servers that accept an ID which they never gave. The others refuse an unknown name themselves.
+// serverGivesID picks the servers that accept an ID which they never gave. The others refuse an unknown name
+// themselves.
 func serverGivesID(step *Step) bool { return step.Kind.ServerGivesID }
 
 // linksExist refuses a new link to an object that neither exists nor is planned.

@@ -19,7 +19,8 @@ type Run struct {
 	claimed map[string][]claimOn
 	// coming are the objects that are planned and not yet made, where their IDs are known beforehand.
 	coming map[Object]bool
-	// making has the kinds of all planned objects. One is true if an object's ID will be a key that the plan does not show.
+	// making has the kinds of all planned objects. One is true if an object's ID will be a key that the plan does not
+	// show.
 	making map[string]bool
 	// makesOthers tells that a step makes objects of kinds other than its own. bootstraps tells that the server is new.
 	makesOthers, bootstraps bool

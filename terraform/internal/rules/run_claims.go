@@ -20,7 +20,8 @@ type Holder struct {
 	ID string
 	// Resource is the engine's name for it, if the engine tells.
 	Resource string
-	// Provider tells apart the configurations of the provider that share a server. Each runs without knowing of the others.
+	// Provider tells apart the configurations of the provider that share a server. Each runs without knowing of the
+	// others.
 	Provider string
 }
 

@@ -87,7 +87,8 @@ type Effects struct {
 	Retires []string
 	// NeedsPoints are the points that the change has yet to read.
 	NeedsPoints []PointsNeed
-	// Replaces names the attributes whose change replaces the object. Undecided are unknown, and replace it if they differ.
+	// Replaces names the attributes whose change replaces the object. Undecided are unknown, and replace it if they
+	// differ.
 	Replaces, Undecided []string
 	// SetsPassword tells that the server is sent a password.
 	SetsPassword bool

@@ -89,7 +89,12 @@ func DescribePoints(ctx context.Context, stores []Store) (string, error) {
 	sentences := make([]string, len(names))
 	for i, name := range names {
 		span := spans[name]
-		sentences[i] = fmt.Sprintf("%s holds points %s, and the last write is stamped %s", name, between(span), ago(span.Last))
+		sentences[i] = fmt.Sprintf(
+			"%s holds points %s, and the last write is stamped %s",
+			name,
+			between(span),
+			ago(span.Last),
+		)
 	}
 	return strings.Join(sentences, "; "), err
 }

@@ -21,11 +21,17 @@ type attending6 struct {
 	run context.Context
 }
 
-func (s attending6) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (s attending6) ApplyResourceChange(
+	ctx context.Context,
+	req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	return s.Server.ApplyResourceChange(attend(ctx, s.run), req)
 }
 
-func (s attending6) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+func (s attending6) ReadResource(
+	ctx context.Context,
+	req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
 	return s.Server.ReadResource(attend(ctx, s.run), req)
 }
 
@@ -35,10 +41,16 @@ type attending5 struct {
 	run context.Context
 }
 
-func (s attending5) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+func (s attending5) ApplyResourceChange(
+	ctx context.Context,
+	req *tfprotov5.ApplyResourceChangeRequest,
+) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	return s.ProviderServer.ApplyResourceChange(attend(ctx, s.run), req)
 }
 
-func (s attending5) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
+func (s attending5) ReadResource(
+	ctx context.Context,
+	req *tfprotov5.ReadResourceRequest,
+) (*tfprotov5.ReadResourceResponse, error) {
 	return s.ProviderServer.ReadResource(attend(ctx, s.run), req)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 )
 
-// showProgress writes to the log, and to the terminal that the CLI runs in. The protocol has no message for a resource's
-// progress, and the CLIs send all that a provider prints to their log.
+// showProgress writes to the log, and to the terminal that the CLI runs in. The protocol has no message for a
+// resource's progress, and the CLIs send all that a provider prints to their log.
 func showProgress(ctx context.Context, subject, line string) {
 	text := strings.ReplaceAll(subject, "`", "") + ": " + line
 	tflog.Info(ctx, text)

@@ -12,8 +12,11 @@ func resolveConsole(in Input, getenv func(string) string) (*url.URL, Credentials
 	variable := urlVariable(getenv)
 	if named := firstGiven(getenv(variable)); named != "" && !SameServer(named, console) && firstGiven(in.Token) == "" {
 		if !SameServer(getenv("INFLUX_HOST"), console) || firstGiven(getenv("INFLUX_TOKEN")) == "" {
-			return nil, Credentials{}, fmt.Errorf("`account_id` needs a management token, and the environment's credentials are not sent to InfluxData's console "+
-				"while %s names another server: set `token`, or unset %[1]s if they are meant for the console", variable)
+			return nil, Credentials{}, fmt.Errorf(
+				"`account_id` needs a management token, and the environment's credentials are not sent to InfluxData's console "+
+					"while %s names another server: set `token`, or unset %[1]s if they are meant for the console",
+				variable,
+			)
 		}
 		in.Token = getenv("INFLUX_TOKEN")
 	}

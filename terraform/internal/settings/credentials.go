@@ -37,7 +37,13 @@ func newCredentials(token, username, password string) (Credentials, error) {
 // resolveCredentials lets the configuration choose the kind of credential, so that a token left in the environment
 // never overrides a configured user.
 func resolveCredentials(in Input, server *url.URL, getenv func(string) string) (Credentials, error) {
-	username, password := cmp.Or(in.Username, getenv("INFLUXDB_USERNAME")), cmp.Or(in.Password, getenv("INFLUXDB_PASSWORD"))
+	username, password := cmp.Or(
+		in.Username,
+		getenv("INFLUXDB_USERNAME"),
+	), cmp.Or(
+		in.Password,
+		getenv("INFLUXDB_PASSWORD"),
+	)
 	switch {
 	case firstGiven(in.Token) != "":
 		return newCredentials(in.Token, in.Username, in.Password)

@@ -34,7 +34,11 @@ func resolveProfile(name string, in Input, getenv func(string) string) (*url.URL
 		return nil, Credentials{}, fmt.Errorf("`profile` %q: %w", name, err)
 	}
 	if firstGiven(in.URL) != "" && !SameServer(in.URL, server) {
-		return nil, Credentials{}, fmt.Errorf("`profile` %q is for %s, but `url` names another server: remove one of the two", name, server)
+		return nil, Credentials{}, fmt.Errorf(
+			"`profile` %q is for %s, but `url` names another server: remove one of the two",
+			name,
+			server,
+		)
 	}
 	if firstGiven(in.Token, in.Username, in.Password) == "" {
 		in.Token = profile.Token

@@ -103,7 +103,9 @@ func resolveServer(in Input, getenv func(string) string) (*url.URL, Credentials,
 	}
 	address := firstGiven(in.URL, getenv(urlVariable(getenv)))
 	if address == "" {
-		return nil, Credentials{}, errors.New(`no server is named: set ` + "`url`" + ` or INFLUXDB_URL, for example to "http://localhost:8086"`)
+		return nil, Credentials{}, errors.New(
+			`no server is named: set ` + "`url`" + ` or INFLUXDB_URL, for example to "http://localhost:8086"`,
+		)
 	}
 	server, err := ParseURL(address)
 	if err != nil {
@@ -128,7 +130,9 @@ func resolveHeaders(given map[string]string) (http.Header, error) {
 	for name, value := range given {
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
 		if !httpguts.ValidHeaderFieldName(name) {
-			return nil, errors.New("`headers` has a key that is not an HTTP header name: give the name alone, without a colon or spaces")
+			return nil, errors.New(
+				"`headers` has a key that is not an HTTP header name: give the name alone, without a colon or spaces",
+			)
 		}
 		if !httpguts.ValidHeaderFieldValue(value) {
 			return nil, fmt.Errorf("`headers` has a line break or control character in the value of %q: remove it", name)

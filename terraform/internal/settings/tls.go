@@ -27,7 +27,10 @@ func resolveTLS(in Input) (*tls.Config, error) {
 	if len(certificate) > 0 {
 		pair, err := tls.X509KeyPair(certificate, key)
 		if err != nil {
-			return nil, fmt.Errorf("`client_certificate` and `client_key` must be the PEM text of a certificate and its unencrypted key: %w", err)
+			return nil, fmt.Errorf(
+				"`client_certificate` and `client_key` must be the PEM text of a certificate and its unencrypted key: %w",
+				err,
+			)
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}

@@ -24,7 +24,10 @@ func ParseURL(text string) (*url.URL, error) {
 	case address.Scheme != "http" && address.Scheme != "https":
 		return nil, errors.New("`url` has an unsupported scheme: start it with http:// or https://")
 	case address.User != nil:
-		return nil, errors.New("`url` holds credentials, which state would store unencrypted: move them to `username` and `password`, or to `headers`")
+		return nil, errors.New(
+			"`url` holds credentials, which state would store unencrypted: move them to `username` and `password`, " +
+				"or to `headers`",
+		)
 	case address.RawQuery != "" || address.Fragment != "":
 		return nil, errors.New("`url` has a query or fragment: remove everything from the ? or # on")
 	}

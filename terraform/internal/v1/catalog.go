@@ -7,7 +7,13 @@ import (
 )
 
 // generation asks first, because InfluxDB 2 and 3 answer some InfluxQL too.
-var generation = &crud.Generation[*influxv1.Client]{Major: 1, Connect: influxv1.New, AskFirst: true, Flat: true, Traits: (*influxv1.Client).Traits}
+var generation = &crud.Generation[*influxv1.Client]{
+	Major:    1,
+	Connect:  influxv1.New,
+	AskFirst: true,
+	Flat:     true,
+	Traits:   (*influxv1.Client).Traits,
+}
 
 // Catalog lists every kind of this generation.
 func Catalog() []crud.Kind {

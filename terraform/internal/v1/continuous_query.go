@@ -40,7 +40,13 @@ func (m *continuousQueryModel) fromAPI(q influxv1.ContinuousQuery) {
 	if stored := types.StringValue(q.Query); !stored.Equal(m.StoredQuery) {
 		m.Query, m.StoredQuery = stored, stored
 	}
-	m.ResampleEvery, m.ResampleFor = durationOrNull(m.ResampleEvery, q.ResampleEvery), durationOrNull(m.ResampleFor, q.ResampleFor)
+	m.ResampleEvery, m.ResampleFor = durationOrNull(
+		m.ResampleEvery,
+		q.ResampleEvery,
+	), durationOrNull(
+		m.ResampleFor,
+		q.ResampleFor,
+	)
 }
 
 func durationOrNull(current types.String, actual time.Duration) types.String {
@@ -52,19 +58,31 @@ func durationOrNull(current types.String, actual time.Duration) types.String {
 
 func continuousQuerySchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A query that InfluxDB 1 runs on a schedule to write summaries of recent points. The server cannot change one, " +
-			"so every change deletes it and creates it again; the points that it wrote stay." + importBy(continuousQueryIDForm),
+		MarkdownDescription: "A query that InfluxDB 1 runs on a schedule to write summaries of recent points. " +
+			"The server cannot change one, " +
+			"so every change deletes it and creates it again; the points that it wrote stay." + importBy(
+			continuousQueryIDForm,
+		),
 		Attributes: map[string]schema.Attribute{
 			"id":       compositeID(continuousQueryIDForm),
 			"database": attrs.Required("The name of the database that the query runs in.", isStorageName),
 			"name":     attrs.Required("The query's name, unique in its database.", isName),
-			"query": attrs.File(attrs.SameWhen(influxv1.SameSelect).On(attrs.Required("One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. " +
-				"A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change."))),
-			"stored_query": attrs.Computed("The query as the server rewrote it, with the database and retention policy of every measurement."),
+			"query": attrs.File(
+				attrs.SameWhen(influxv1.SameSelect).
+					On(attrs.Required("One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. " +
+						"A measurement that names no retention policy is bound to the one that is the default at creation. " +
+						"Respelling the text is no change.")),
+			),
+			"stored_query": attrs.Computed(
+				"The query as the server rewrote it, with the database and retention policy of every measurement.",
+			),
 			"resample_every": attrs.Duration(attrs.Optional("How often the query runs, such as `30m`. "+
 				"When left out, once for each `GROUP BY time()` interval."), time.Second),
-			"resample_for": attrs.Duration(attrs.Optional("How far back each run looks, such as `2h`, so that late points count. "+
-				"At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two."), time.Second),
+			"resample_for": attrs.Duration(
+				attrs.Optional("How far back each run looks, such as `2h`, so that late points count. "+
+					"At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two."),
+				time.Second,
+			),
 		},
 	}
 }
@@ -119,9 +137,12 @@ func continuousQuery() crud.Kind {
 			return nil
 		},
 		Lookup: lookup.Spec{
-			Plural: "v1_continuous_queries", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"stored_query"},
-			One: "Finds a continuous query of InfluxDB 1 by its database and name. Its text is as the server rewrote it.",
-			All: "Lists the continuous queries of InfluxDB 1. Their texts are as the server rewrote them.",
+			Plural:   "v1_continuous_queries",
+			Required: []string{"database", "name"},
+			Filters:  []string{"database"},
+			Omit:     []string{"stored_query"},
+			One:      "Finds a continuous query of InfluxDB 1 by its database and name. Its text is as the server rewrote it.",
+			All:      "Lists the continuous queries of InfluxDB 1. Their texts are as the server rewrote them.",
 		},
 	})
 }
@@ -153,7 +174,11 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	}
 	shortest := max(source.Interval, attrs.DurationOf(plan.ResampleEvery))
 	if attrs.Given(plan.ResampleFor) && attrs.DurationOf(plan.ResampleFor) < shortest {
-		return report.Invalid("resample_for", "must cover the GROUP BY time() interval and `resample_every`: use at least %q", duration.Format(shortest))
+		return report.Invalid(
+			"resample_for",
+			"must cover the GROUP BY time() interval and `resample_every`: use at least %q",
+			duration.Format(shortest),
+		)
 	}
 	if !change.Connected {
 		return nil
@@ -167,7 +192,12 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	}
 	// After an import, state holds the server's rewriting and the program may hold the original. If asking fails,
 	// replacing is still right.
-	if same, _ := c.WouldStore(ctx, prior.Database.ValueString(), plan.Query.ValueString(), prior.StoredQuery.ValueString()); same {
+	if same, _ := c.WouldStore(
+		ctx,
+		prior.Database.ValueString(),
+		plan.Query.ValueString(),
+		prior.StoredQuery.ValueString(),
+	); same {
 		plan.Query = prior.Query
 	}
 	return nil
@@ -181,7 +211,10 @@ func policiesOfQuery(m continuousQueryModel) (references []rules.Link) {
 	}
 	for _, measurement := range source.Measurements() {
 		if database := cmp.Or(measurement.Database, m.Database.ValueString()); measurement.RetentionPolicy != "" {
-			references = append(references, rules.LinkTo("query", "v1_retention_policy", crud.JoinID(database, measurement.RetentionPolicy)))
+			references = append(
+				references,
+				rules.LinkTo("query", "v1_retention_policy", crud.JoinID(database, measurement.RetentionPolicy)),
+			)
 		} else {
 			references = append(references, rules.LinkTo("query", "v1_database", database))
 		}

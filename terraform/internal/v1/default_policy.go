@@ -44,7 +44,10 @@ func warnOfMovedDefault(ctx context.Context, c *influxv1.Client, database, name 
 		relying = append(relying, "Its points are found only by queries that name it.")
 	}
 	if queries := queriesUsing(ctx, c, database, old); queries != "" {
-		relying = append(relying, fmt.Sprintf("The continuous queries %s stay bound to it: make them again to have them follow.", queries))
+		relying = append(
+			relying,
+			fmt.Sprintf("The continuous queries %s stay bound to it: make them again to have them follow.", queries),
+		)
 	}
 	subscriptions, _ := c.Subscriptions(ctx)
 	for _, s := range subscriptions {
@@ -53,8 +56,16 @@ func warnOfMovedDefault(ctx context.Context, c *influxv1.Client, database, name 
 		}
 	}
 	if len(relying) > 0 {
-		report.Warn(ctx, "default-policy-moves", "The default policy moves",
-			"In %q, writes and queries that name no policy will use %q in place of %q. %s", database, name, old, strings.Join(relying, " "))
+		report.Warn(
+			ctx,
+			"default-policy-moves",
+			"The default policy moves",
+			"In %q, writes and queries that name no policy will use %q in place of %q. %s",
+			database,
+			name,
+			old,
+			strings.Join(relying, " "),
+		)
 	}
 }
 
@@ -72,7 +83,8 @@ var errStillDefault = report.Refuse(rules.StillInUse, "default",
 	"is false, but the database's default stays with this name until another policy takes it: set `default` to "+
 		"true on another policy, and leave it out here")
 
-// awaitOtherDefault gives the policy that takes over in the same run time to do so, as the engine knows no order for the two.
+// awaitOtherDefault gives the policy that takes over in the same run time to do so, as the engine knows no order for
+// the two.
 func awaitOtherDefault(ctx context.Context, c *influxv1.Client, database, name string) error {
 	const patience, pause = 10 * time.Second, 250 * time.Millisecond
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {

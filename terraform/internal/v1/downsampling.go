@@ -25,7 +25,10 @@ type downsamplingModel struct {
 }
 
 func (m *downsamplingModel) server(c *influxv1.Client) downsamplingServer {
-	return downsamplingServer{downsamplingPoints{c, m.Database.ValueString(), map[string]sourceFields{}}, m.Name.ValueString()}
+	return downsamplingServer{
+		downsamplingPoints{c, m.Database.ValueString(), map[string]sourceFields{}},
+		m.Name.ValueString(),
+	}
 }
 
 func downsamplingJob(c *influxv1.Client, m *downsamplingModel) downsampling.Job {
@@ -39,7 +42,13 @@ func downsamplingJob(c *influxv1.Client, m *downsamplingModel) downsampling.Job 
 }
 
 func (m *downsamplingModel) identify(database, name string) {
-	m.ID, m.Database, m.Name = types.StringValue(crud.JoinID(database, name)), types.StringValue(database), types.StringValue(name)
+	m.ID, m.Database, m.Name = types.StringValue(
+		crud.JoinID(database, name),
+	), types.StringValue(
+		database,
+	), types.StringValue(
+		name,
+	)
 }
 
 func (m *downsamplingModel) showStores(d downsampling.Definition) {
@@ -48,8 +57,11 @@ func (m *downsamplingModel) showStores(d downsampling.Definition) {
 
 func downsamplingSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. " + downsampling.Result +
-			" It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`." + importBy(downsamplingIDForm),
+		MarkdownDescription: "Rolls the points of one retention policy of InfluxDB 1 up into another, " +
+			"window by window. " + downsampling.Result +
+			" It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`." + importBy(
+			downsamplingIDForm,
+		),
 		Attributes: downsampling.Attributes(map[string]schema.Attribute{
 			"id":            compositeID(downsamplingIDForm),
 			"database":      attrs.Required("The name of the database that holds both policies.", isStorageName),

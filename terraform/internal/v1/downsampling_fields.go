@@ -34,7 +34,11 @@ func (f sourceField) special(rule downsampling.Rule) bool {
 }
 
 // fitTo notes how the field's results suit the types that the target holds under their names.
-func (f sourceField) fitTo(name string, outputs func(string, downsampling.Type) []downsampling.Field, held map[string]sourceField) sourceField {
+func (f sourceField) fitTo(
+	name string,
+	outputs func(string, downsampling.Type) []downsampling.Field,
+	held map[string]sourceField,
+) sourceField {
 	for _, kind := range f.Types {
 		for _, output := range outputs(name, kind) {
 			written := kind.Aggregated(output.Aggregate)
@@ -89,7 +93,9 @@ func agree(known, fields map[string]sourceField) bool {
 // hasSpecial returns the function that tells whether a measurement has a field that needs statements of its own.
 func (s sourceFields) hasSpecial(rule downsampling.Rule) func(string) bool {
 	return func(measurement string) bool {
-		return slices.ContainsFunc(slices.Collect(maps.Values(s[measurement])), func(f sourceField) bool { return f.special(rule) })
+		return slices.ContainsFunc(slices.Collect(maps.Values(s[measurement])), func(f sourceField) bool {
+			return f.special(rule)
+		})
 	}
 }
 

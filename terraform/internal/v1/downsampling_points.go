@@ -71,14 +71,23 @@ func (p downsamplingPoints) fieldsFor(ctx context.Context, d downsampling.Defini
 	for measurement, all := range p.sources[d.Source] {
 		if d.Reads(measurement) {
 			fields[measurement] = maps.Clone(all)
-			maps.DeleteFunc(fields[measurement], func(name string, _ sourceField) bool { return len(outputs(name, downsampling.Float)) == 0 })
+			maps.DeleteFunc(fields[measurement], func(name string, _ sourceField) bool {
+				return len(outputs(name, downsampling.Float)) == 0
+			})
 		}
 	}
 	return fields, nil
 }
 
 // markLarge finds the integers whose sums over a span's windows reach a size, among those that matter.
-func (p downsamplingPoints) markLarge(ctx context.Context, d downsampling.Definition, fields sourceFields, in downsampling.Span, size float64, matters func(downsampling.Column) bool) error {
+func (p downsamplingPoints) markLarge(
+	ctx context.Context,
+	d downsampling.Definition,
+	fields sourceFields,
+	in downsampling.Span,
+	size float64,
+	matters func(downsampling.Column) bool,
+) error {
 	measurements, names := map[string]bool{}, map[string]bool{}
 	for measurement := range fields {
 		for name, field := range fields[measurement] {
@@ -90,7 +99,12 @@ func (p downsamplingPoints) markLarge(ctx context.Context, d downsampling.Defini
 	if len(names) == 0 {
 		return nil
 	}
-	r := influxv1.Rollup{Series: p.series(d.Source, slices.Sorted(maps.Keys(measurements))...), Every: d.Every, Start: in.Start, Stop: in.Stop}
+	r := influxv1.Rollup{
+		Series: p.series(d.Source, slices.Sorted(maps.Keys(measurements))...),
+		Every:  d.Every,
+		Start:  in.Start,
+		Stop:   in.Stop,
+	}
 	largest, err := p.client.LargestSums(ctx, r, slices.Sorted(maps.Keys(names)))
 	for key, sum := range largest {
 		if field := fields[key[0]][key[1]]; sum >= size && field.is(downsampling.Integer) {
@@ -102,7 +116,11 @@ func (p downsamplingPoints) markLarge(ctx context.Context, d downsampling.Defini
 }
 
 // rollupsOf are the statements for a span. leftOut names the sums that they leave out.
-func (p downsamplingPoints) rollupsOf(ctx context.Context, d downsampling.Definition, in downsampling.Span) (rollups []influxv1.Rollup, leftOut []string, err error) {
+func (p downsamplingPoints) rollupsOf(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (rollups []influxv1.Rollup, leftOut []string, err error) {
 	fields, err := p.fieldsFor(ctx, d)
 	if err == nil {
 		err = p.markLarge(ctx, d, fields, in, math.MaxInt64, func(downsampling.Column) bool { return d.Uses("sum") })
@@ -114,7 +132,10 @@ func (p downsamplingPoints) rollupsOf(ctx context.Context, d downsampling.Defini
 	for i, r := range rollups {
 		rollups[i].Start, rollups[i].Stop = in.Start, in.Stop
 		if r.IfItFits {
-			leftOut = append(leftOut, downsampling.TooLarge(downsampling.Column{Measurement: r.Measurements[0], Field: r.Columns[0].As}))
+			leftOut = append(
+				leftOut,
+				downsampling.TooLarge(downsampling.Column{Measurement: r.Measurements[0], Field: r.Columns[0].As}),
+			)
 		}
 	}
 	return rollups, leftOut, nil
@@ -130,7 +151,11 @@ func explainQuery(err error) error {
 	return err
 }
 
-func (p downsamplingPoints) Newest(ctx context.Context, d downsampling.Definition, in downsampling.Span) (time.Time, bool, error) {
+func (p downsamplingPoints) Newest(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (time.Time, bool, error) {
 	return p.newest(ctx, d, d.Source, ".", in)
 }
 
@@ -146,12 +171,21 @@ func (p downsamplingPoints) KeepsTypes(ctx context.Context, d downsampling.Defin
 	return err == nil
 }
 
-func (p downsamplingPoints) NewestHeld(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (time.Time, bool, error) {
+func (p downsamplingPoints) NewestHeld(
+	ctx context.Context,
+	d downsampling.Definition,
+	stamps downsampling.Span,
+) (time.Time, bool, error) {
 	return p.newest(ctx, d, d.Target, d.TargetPattern(), stamps)
 }
 
 // newest asks measurements that disagree on a type apart, since one statement would not see some of their points.
-func (p downsamplingPoints) newest(ctx context.Context, d downsampling.Definition, policy, names string, in downsampling.Span) (newest time.Time, found bool, err error) {
+func (p downsamplingPoints) newest(
+	ctx context.Context,
+	d downsampling.Definition,
+	policy, names string,
+	in downsampling.Span,
+) (newest time.Time, found bool, err error) {
 	fields, err := p.readable(ctx, d, policy)
 	for _, group := range fields.groups(neverAlone) {
 		moment, holds, err := p.client.NewestPoint(ctx, p.series(policy, group...), names, in.Start, in.Stop)
@@ -168,7 +202,11 @@ func (p downsamplingPoints) newest(ctx context.Context, d downsampling.Definitio
 func neverAlone(string) bool { return false }
 
 // readable are the fields of a Definition's measurements in either store. The target's change as it is written.
-func (p downsamplingPoints) readable(ctx context.Context, d downsampling.Definition, policy string) (sourceFields, error) {
+func (p downsamplingPoints) readable(
+	ctx context.Context,
+	d downsampling.Definition,
+	policy string,
+) (sourceFields, error) {
 	if policy == d.Source {
 		return p.fieldsFor(ctx, d)
 	}
@@ -177,7 +215,11 @@ func (p downsamplingPoints) readable(ctx context.Context, d downsampling.Definit
 	return fields, err
 }
 
-func (p downsamplingPoints) Results(ctx context.Context, d downsampling.Definition, in downsampling.Span) (downsampling.Results, error) {
+func (p downsamplingPoints) Results(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (downsampling.Results, error) {
 	rollups, leftOut, err := p.rollupsOf(ctx, d, in)
 	var all []lineprotocol.Point
 	for _, r := range rollups {
@@ -190,7 +232,11 @@ func (p downsamplingPoints) Results(ctx context.Context, d downsampling.Definiti
 	return downsampling.Results{Values: downsampling.ValuesOf(all), LeftOut: leftOut}, err
 }
 
-func (p downsamplingPoints) Roll(ctx context.Context, d downsampling.Definition, in downsampling.Span) (float64, error) {
+func (p downsamplingPoints) Roll(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (float64, error) {
 	rollups, leftOut, err := p.rollupsOf(ctx, d, in)
 	if len(leftOut) > 0 {
 		return 0, downsampling.ErrRefused
@@ -203,7 +249,11 @@ func (p downsamplingPoints) Roll(ctx context.Context, d downsampling.Definition,
 	return 0, err
 }
 
-func (p downsamplingPoints) Held(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (downsampling.Values, error) {
+func (p downsamplingPoints) Held(
+	ctx context.Context,
+	d downsampling.Definition,
+	stamps downsampling.Span,
+) (downsampling.Values, error) {
 	fields, err := p.readable(ctx, d, d.Target)
 	var all []lineprotocol.Point
 	for _, group := range fields.groups(neverAlone) {
@@ -240,7 +290,12 @@ func (s sourceFields) hiddenIn(group []string, rule downsampling.Rule) []influxv
 	return slices.Collect(maps.Keys(hidden))
 }
 
-func (p downsamplingPoints) HeldTypes(ctx context.Context, d downsampling.Definition, measurement string, shard downsampling.Span) (map[string]downsampling.Type, error) {
+func (p downsamplingPoints) HeldTypes(
+	ctx context.Context,
+	d downsampling.Definition,
+	measurement string,
+	shard downsampling.Span,
+) (map[string]downsampling.Type, error) {
 	values, err := p.client.LastValues(ctx, p.series(d.Target, measurement), shard.Start, shard.Stop)
 	types := map[string]downsampling.Type{}
 	for name, value := range values {

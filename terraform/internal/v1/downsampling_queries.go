@@ -20,8 +20,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-// A downsampling is the continuous query downsampling/NAME, which holds its Record, and those that do the work. These are
-// downsampling/NAME/DIGEST, since the server runs a query at once only if its name is new.
+// A downsampling is the continuous query downsampling/NAME, which holds its Record, and those that do the work. These
+// are downsampling/NAME/DIGEST, since the server runs a query at once only if its name is new.
 const downsamplingFolder = "downsampling"
 
 // downsamplingOf tells whose query this is. The suffix is empty for the one with the Record.
@@ -35,7 +35,9 @@ func downsamplingOf(q influxv1.ContinuousQuery) (name string, suffix []string, m
 }
 
 // byDownsampling sorts queries by their database and their downsampling's name, in the order of the first of each.
-func byDownsampling(queries []influxv1.ContinuousQuery) (keys [][2]string, byKey map[[2]string][]influxv1.ContinuousQuery) {
+func byDownsampling(
+	queries []influxv1.ContinuousQuery,
+) (keys [][2]string, byKey map[[2]string][]influxv1.ContinuousQuery) {
 	byKey = map[[2]string][]influxv1.ContinuousQuery{}
 	for _, q := range queries {
 		if name, _, made := downsamplingOf(q); made {
@@ -62,7 +64,8 @@ func partsOfDownsamplings(queries []influxv1.ContinuousQuery) map[[2]string]bool
 	return parts
 }
 
-// definitionIn also reads the queries of version 2.0, which each hold the Record and have a measurement as their suffix.
+// definitionIn also reads the queries of version 2.0, which each hold the Record and have a measurement as their
+// suffix.
 func definitionIn(queries []influxv1.ContinuousQuery) (d downsampling.Definition, found bool) {
 	var suffixes []string
 	for _, q := range queries {
@@ -82,8 +85,8 @@ func definitionIn(queries []influxv1.ContinuousQuery) (d downsampling.Definition
 // every query runs when the server starts.
 type sweep struct{ every, over time.Duration }
 
-// sweepsOf reach ever further back and come ever more seldom, up to all that both stores keep. A gap therefore has a run
-// at the restart, and another for what clients have buffered, after a time that grows with the gap.
+// sweepsOf reach ever further back and come ever more seldom, up to all that both stores keep. A gap therefore has a
+// run at the restart, and another for what clients have buffered, after a time that grows with the gap.
 func sweepsOf(rule downsampling.Rule, room time.Duration) (sweeps []sweep) {
 	const first, growth, overlap, longest = 6, 24, 3, 30 * 365 * duration.Day
 	furthest := longest
@@ -114,14 +117,21 @@ func schemaOf(d downsampling.Definition) (fields sourceFields) {
 // wanted starts with the Record. The usual runs have no RESAMPLE EVERY: one shorter than the window would also write
 // the window that is still open.
 func (s downsamplingServer) wanted(d downsampling.Definition) []influxv1.ContinuousQuery {
-	queries := []influxv1.ContinuousQuery{influxv1.NoteQuery(s.database, crud.JoinID(downsamplingFolder, s.name), d.Source, d.Record())}
+	queries := []influxv1.ContinuousQuery{
+		influxv1.NoteQuery(s.database, crud.JoinID(downsamplingFolder, s.name), d.Source, d.Record()),
+	}
 	written := statements{d, s.database, schemaOf(d)}
 	for _, period := range d.Schedule() {
 		written.Every = period.Every
 		add := func(rollups []influxv1.Rollup, runs sweep) {
 			for _, r := range rollups {
 				r.Start, r.Stop = period.Start, period.Stop
-				q := influxv1.ContinuousQuery{Database: s.database, Query: r.Query(), ResampleEvery: runs.every, ResampleFor: runs.over}
+				q := influxv1.ContinuousQuery{
+					Database:      s.database,
+					Query:         r.Query(),
+					ResampleEvery: runs.every,
+					ResampleFor:   runs.over,
+				}
 				digest := sha256.Sum256(fmt.Append(nil, d.Made, q))
 				q.Name = crud.JoinID(downsamplingFolder, s.name, fmt.Sprintf("%.6x", digest))
 				queries = append(queries, q)
@@ -191,7 +201,8 @@ func (s downsamplingServer) liveFields(ctx context.Context, d downsampling.Defin
 	return fields, err
 }
 
-// unserved is the drift of the fields that have come since the queries were made, and that those do not roll up exactly.
+// unserved is the drift of the fields that have come since the queries were made, and that those do not roll up
+// exactly.
 func (s downsamplingServer) unserved(ctx context.Context, d downsampling.Definition) (drifts []string, err error) {
 	live, err := s.liveFields(ctx, d)
 	if errors.Is(err, influx.ErrNotFound) || d.Outdated() {

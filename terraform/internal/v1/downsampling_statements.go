@@ -27,7 +27,11 @@ func (s statements) separate() []influxv1.Rollup {
 }
 
 func (s statements) of(alone func(measurement string) bool) (rollups []influxv1.Rollup) {
-	base := influxv1.Rollup{Series: influxv1.Series{Database: s.database, Policy: s.Source}, Target: s.Target, Every: s.Every}
+	base := influxv1.Rollup{
+		Series: influxv1.Series{Database: s.database, Policy: s.Source},
+		Target: s.Target,
+		Every:  s.Every,
+	}
 	add := func(measurements, excepted []string, columns []influxv1.Column) {
 		if r := base; len(columns) > 0 {
 			r.Measurements, r.Excepted, r.Columns = measurements, excepted, columns
@@ -80,7 +84,9 @@ func (s statements) plainColumns(measurements []string) (columns []influxv1.Colu
 		}
 	default:
 		for _, aggregate := range s.Aggregates {
-			columns = append(columns, wildcard(aggregate, slices.Sorted(maps.Keys(special)), slices.Sorted(maps.Keys(integers)))...)
+			columns = append(
+				columns,
+				wildcard(aggregate, slices.Sorted(maps.Keys(special)), slices.Sorted(maps.Keys(integers)))...)
 		}
 	}
 	return columns
@@ -93,7 +99,10 @@ func wildcard(aggregate string, excepted, integers []string) []influxv1.Column {
 	}
 	columns := []influxv1.Column{{Function: aggregate, Excepted: slices.Concat(excepted, integers)}}
 	for _, name := range integers {
-		columns = append(columns, influxv1.Column{Function: aggregate, Field: name, Cast: string(downsampling.Float), As: "mean_" + name})
+		columns = append(
+			columns,
+			influxv1.Column{Function: aggregate, Field: name, Cast: string(downsampling.Float), As: "mean_" + name},
+		)
 	}
 	return columns
 }

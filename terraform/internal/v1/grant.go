@@ -39,13 +39,20 @@ func (m *grantModel) toAPI() influxv1.Grant {
 
 func grantSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "What a user of InfluxDB 1 may do in one database. A user has one grant for each database, so use `ALL` for both reading and writing. " +
-			"Administrators need none." + importBy(grantIDForm),
+		MarkdownDescription: "What a user of InfluxDB 1 may do in one database. A user has one grant for each database, " +
+			"so use `ALL` for both reading and writing. " +
+			"Administrators need none." + importBy(
+			grantIDForm,
+		),
 		Attributes: map[string]schema.Attribute{
-			"id":        compositeID(grantIDForm),
-			"user":      attrs.Required("The name of the user who gets the privilege.", isName),
-			"database":  attrs.Required("The name of the database that the privilege covers.", isStorageName),
-			"privilege": keyword(attrs.Required("One of `READ`, `WRITE` and `ALL`. Letter case does not matter."), influxv1.Privileges, influxv1.ParsePrivilege),
+			"id":       compositeID(grantIDForm),
+			"user":     attrs.Required("The name of the user who gets the privilege.", isName),
+			"database": attrs.Required("The name of the database that the privilege covers.", isStorageName),
+			"privilege": keyword(
+				attrs.Required("One of `READ`, `WRITE` and `ALL`. Letter case does not matter."),
+				influxv1.Privileges,
+				influxv1.ParsePrivilege,
+			),
 		},
 	}
 }

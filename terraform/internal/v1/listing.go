@@ -25,8 +25,13 @@ func databaseNames[M any](ctx context.Context, c *influxv1.Client, l *crud.Listi
 	return names, err
 }
 
-// childrenOf lists what each parent holds, several at a time, and in the parents' order. A missing parent holds nothing.
-func childrenOf[T any](ctx context.Context, parents []string, list func(context.Context, string) ([]T, error)) ([][]T, error) {
+// childrenOf lists what each parent holds, several at a time, and in the parents' order. A missing parent holds
+// nothing.
+func childrenOf[T any](
+	ctx context.Context,
+	parents []string,
+	list func(context.Context, string) ([]T, error),
+) ([][]T, error) {
 	const atOnce = 8
 	children := make([][]T, len(parents))
 	var group errgroup.Group

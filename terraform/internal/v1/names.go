@@ -27,7 +27,11 @@ func importBy(form string) string {
 }
 
 // keyword makes an attribute one of InfluxQL's words, which compare by what they parse to.
-func keyword[T comparable](attribute schema.StringAttribute, words []string, parse func(string) (T, error)) schema.StringAttribute {
+func keyword[T comparable](
+	attribute schema.StringAttribute,
+	words []string,
+	parse func(string) (T, error),
+) schema.StringAttribute {
 	attribute.Validators = append(attribute.Validators, attrs.Choice{Values: words, Check: func(text string) error {
 		_, err := parse(text)
 		return err

@@ -45,27 +45,47 @@ func (m *policyModel) fromAPI(database string, p influxv1.Policy) {
 
 func policySchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. " +
-			"Its subscriptions are deleted with it. If it is the default, `autogen` takes that role, and is made if it is missing. " +
-			"The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made the database, " +
-			"or if it is empty and unchanged; otherwise import it." + importBy(policyIDForm),
+		MarkdownDescription: "A part of an InfluxDB 1 database that keeps its points for a set time. " +
+			"Deleting or replacing it is refused while it holds a point. " +
+			"Its subscriptions are deleted with it. If it is the default, `autogen` takes that role, " +
+			"and is made if it is missing. " +
+			"The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made " +
+			"the database, " +
+			"or if it is empty and unchanged; otherwise import it." + importBy(
+			policyIDForm,
+		),
 		Attributes: map[string]schema.Attribute{
 			"id":       compositeID(policyIDForm),
 			"database": attrs.Required("The name of the database that holds the policy.", isStorageName),
-			"name":     attrs.Required("The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash.", isStorageName),
+			"name": attrs.Required(
+				"The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash.",
+				isStorageName,
+			),
 			"retention": attrs.Retention(attrs.Defaulted("forever",
 				"How long points are kept, such as `7d` or `forever`. At least `1h`. Defaults to `forever`."), time.Hour),
-			"shard_duration": attrs.Duration(attrs.Reported("The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. "+
-				"When left out it stays as it is until the retention changes, and then becomes the server's default for that retention."), time.Hour),
+			"shard_duration": attrs.Duration(
+				attrs.Reported(
+					"The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. "+
+						"When left out it stays as it is until the retention changes, and then becomes the server's default for "+
+						"that retention.",
+				),
+				time.Hour,
+			),
 			"replication": schema.Int64Attribute{
-				Optional: true, Computed: true, Default: int64default.StaticInt64(1),
-				Validators:          []validator.Int64{int64validator.Between(1, math.MaxInt32)},
-				MarkdownDescription: "How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.",
+				Optional:   true,
+				Computed:   true,
+				Default:    int64default.StaticInt64(1),
+				Validators: []validator.Int64{int64validator.Between(1, math.MaxInt32)},
+				MarkdownDescription: "How many nodes of an Enterprise cluster hold each point. " +
+					"A single server stores the number and keeps one copy. Defaults to 1.",
 			},
 			"default": schema.BoolAttribute{
-				Optional: true, Computed: true,
-				MarkdownDescription: "Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. " +
-					"A policy stops being the default only when another becomes it. When left out, the database's default is not changed.",
+				Optional: true,
+				Computed: true,
+				MarkdownDescription: "Whether writes and queries that name no policy use this one. " +
+					"Set it on at most one policy of a database. " +
+					"A policy stops being the default only when another becomes it. When left out, " +
+					"the database's default is not changed.",
 			},
 		},
 	}
@@ -127,7 +147,11 @@ func planPolicy(ctx context.Context, c *influxv1.Client, change *crud.Change[pol
 	switch {
 	case !change.Config.ShardDuration.IsNull():
 		if retention != duration.Forever && attrs.DurationOf(plan.ShardDuration) > retention {
-			return report.Invalid("shard_duration", "is longer than the retention of %s: shorten it, or leave it out", duration.Format(retention))
+			return report.Invalid(
+				"shard_duration",
+				"is longer than the retention of %s: shorten it, or leave it out",
+				duration.Format(retention),
+			)
 		}
 	case plan.Retention.IsUnknown():
 		plan.ShardDuration = types.StringUnknown()
@@ -145,7 +169,8 @@ func createPolicy(ctx context.Context, c *influxv1.Client, m *policyModel) error
 		Replication: m.Replication.ValueInt64(), MakeDefault: m.Default.ValueBool(),
 	}
 	err := c.CreatePolicy(ctx, database, name, settings)
-	if errors.Is(err, influx.ErrTaken) && name == influxv1.FallbackPolicy && !crud.Claimed(ctx, "v1_retention_policy", m.ID.ValueString(), rules.Keeps) {
+	if errors.Is(err, influx.ErrTaken) && name == influxv1.FallbackPolicy &&
+		!crud.Claimed(ctx, "v1_retention_policy", m.ID.ValueString(), rules.Keeps) {
 		return takeOverFallback(ctx, c, m, settings)
 	}
 	if err != nil {

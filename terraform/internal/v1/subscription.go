@@ -30,7 +30,13 @@ type subscriptionModel struct {
 
 func (m *subscriptionModel) fromAPI(s influxv1.Subscription) {
 	m.ID = types.StringValue(crud.JoinID(s.Database, s.Policy, s.Name))
-	m.Database, m.RetentionPolicy, m.Name = types.StringValue(s.Database), types.StringValue(s.Policy), types.StringValue(s.Name)
+	m.Database, m.RetentionPolicy, m.Name = types.StringValue(
+		s.Database,
+	), types.StringValue(
+		s.Policy,
+	), types.StringValue(
+		s.Name,
+	)
 	m.Mode = sameKeyword(influxv1.ParseMode).Value(m.Mode, s.Mode)
 	// Pulumi would write imported credentials into the program that it generates.
 	unmanaged := !attrs.Given(m.Destinations) && slices.ContainsFunc(s.Destinations, mayHoldCredentials)
@@ -45,25 +51,45 @@ func mayHoldCredentials(destination string) bool {
 }
 
 func sameDestinations(list types.List, others []string) bool {
-	return attrs.Known(list) && slices.Equal(slices.Sorted(slices.Values(attrs.Strings(list))), slices.Sorted(slices.Values(others)))
+	return attrs.Known(list) &&
+		slices.Equal(slices.Sorted(slices.Values(attrs.Strings(list))), slices.Sorted(slices.Values(others)))
 }
 
 func subscriptionSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Makes InfluxDB 1 copy each write of a retention policy to other servers, such as Kapacitor. The server cannot change one, " +
-			"so every change deletes it and creates it again, and writes in between are not copied." + importBy(subscriptionIDForm) +
-			" Destinations with a password, a path or a query string are not imported, and stay unmanaged until the program sets them.",
+		MarkdownDescription: "Makes InfluxDB 1 copy each write of a retention policy to other servers, " +
+			"such as Kapacitor. The server cannot change one, " +
+			"so every change deletes it and creates it again, and writes in between are not copied." + importBy(
+			subscriptionIDForm,
+		) +
+			" Destinations with a password, a path or a query string are not imported, " +
+			"and stay unmanaged until the program sets them.",
 		Attributes: map[string]schema.Attribute{
-			"id":               compositeID(subscriptionIDForm),
-			"database":         attrs.Required("The name of the database whose writes are copied.", isStorageName),
-			"retention_policy": attrs.Required("The name of the retention policy whose writes are copied, such as `autogen`.", isStorageName),
-			"name":             attrs.Required("The subscription's name, unique in its retention policy.", isName),
-			"mode": keyword(attrs.Defaulted("ALL", "Either `ALL` to send each write to every destination, or `ANY` to send it to one of them in turn. "+
-				"Letter case does not matter. Defaults to `ALL`."), influxv1.Modes, influxv1.ParseMode),
+			"id":       compositeID(subscriptionIDForm),
+			"database": attrs.Required("The name of the database whose writes are copied.", isStorageName),
+			"retention_policy": attrs.Required(
+				"The name of the retention policy whose writes are copied, such as `autogen`.",
+				isStorageName,
+			),
+			"name": attrs.Required("The subscription's name, unique in its retention policy.", isName),
+			"mode": keyword(
+				attrs.Defaulted(
+					"ALL",
+					"Either `ALL` to send each write to every destination, or `ANY` to send it to one of them in turn. "+
+						"Letter case does not matter. Defaults to `ALL`.",
+				),
+				influxv1.Modes,
+				influxv1.ParseMode,
+			),
 			"destinations": schema.ListAttribute{
-				Optional: true, Computed: true, Sensitive: true, ElementType: types.StringType,
-				MarkdownDescription: "Where the writes go: `http`, `https` or `udp` URLs with a port, which may hold a user and password. " +
-					"Required to create a subscription; leaving it out later keeps the present ones. Their order does not matter. Changing them replaces the resource.",
+				Optional:    true,
+				Computed:    true,
+				Sensitive:   true,
+				ElementType: types.StringType,
+				MarkdownDescription: "Where the writes go: `http`, `https` or `udp` URLs with a port, " +
+					"which may hold a user and password. " +
+					"Required to create a subscription; leaving it out later keeps the present ones. Their order does not matter. " +
+					"Changing them replaces the resource.",
 			},
 		},
 	}
@@ -131,8 +157,12 @@ func subscription() crud.Kind {
 			return nil
 		},
 		Lookup: lookup.Spec{
-			Plural: "v1_subscriptions", Required: []string{"database", "name"}, Optional: []string{"retention_policy"}, Filters: []string{"database", "retention_policy"},
-			One: "Finds a subscription of InfluxDB 1 by its database and name. Its destinations are secret, and are not returned.",
+			Plural:   "v1_subscriptions",
+			Required: []string{"database", "name"},
+			Optional: []string{"retention_policy"},
+			Filters:  []string{"database", "retention_policy"},
+			One: "Finds a subscription of InfluxDB 1 by its database and name. Its destinations are secret, " +
+				"and are not returned.",
 			All: "Lists the subscriptions of InfluxDB 1. Their destinations are secret, and are not returned.",
 		},
 	})
@@ -149,8 +179,12 @@ func validateDestinations(_ context.Context, config subscriptionModel) error {
 		}
 		address, err := url.Parse(destination)
 		if err != nil || address.Port() == "" || !slices.Contains([]string{"http", "https", "udp"}, address.Scheme) {
-			return report.Invalid("destinations", "has an entry that the server rejects, at index %d: write an http, https or udp URL with a port, "+
-				"such as http://kapacitor:9092, and percent-encode a password within it", i)
+			return report.Invalid(
+				"destinations",
+				"has an entry that the server rejects, at index %d: write an http, https or udp URL with a port, "+
+					"such as http://kapacitor:9092, and percent-encode a password within it",
+				i,
+			)
 		}
 	}
 	return nil
@@ -159,8 +193,14 @@ func validateDestinations(_ context.Context, config subscriptionModel) error {
 func planDestinations(ctx context.Context, c *influxv1.Client, change *crud.Change[subscriptionModel]) error {
 	prior, wanted := change.Prior, change.Config.Destinations
 	if change.Connected && slices.ContainsFunc(attrs.Strings(wanted), c.IsOwnAddress) {
-		report.Warn(ctx, rules.WriteLoop, "A subscription makes a loop",
-			"`destinations` of %s holds the address of the server itself, which would copy each write to itself without end. Remove it.", change.Plan.Name)
+		report.Warn(
+			ctx,
+			rules.WriteLoop,
+			"A subscription makes a loop",
+			"`destinations` of %s holds the address of the server itself, which would copy each write to itself without "+
+				"end. Remove it.",
+			change.Plan.Name,
+		)
 	}
 	switch {
 	case wanted.IsNull() || change.Creating:
@@ -170,7 +210,13 @@ func planDestinations(ctx context.Context, c *influxv1.Client, change *crud.Chan
 		return nil
 	case prior.Destinations.IsNull() && change.Connected:
 		// Supplying what an import left out must not interrupt the copying.
-		s, err := c.Subscription(ctx, prior.Database.ValueString(), prior.RetentionPolicy.ValueString(), prior.Name.ValueString(), influxv1.Current)
+		s, err := c.Subscription(
+			ctx,
+			prior.Database.ValueString(),
+			prior.RetentionPolicy.ValueString(),
+			prior.Name.ValueString(),
+			influxv1.Current,
+		)
 		if err == nil && sameDestinations(wanted, s.Destinations) {
 			return nil
 		}

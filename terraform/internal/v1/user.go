@@ -28,17 +28,27 @@ func (m *userModel) fromAPI(u influxv1.User) {
 
 func userSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "An account of InfluxDB 1. On a new server with authentication on, create the administrator that the provider is configured with, " +
-			"and make every other resource depend on it. The provider refuses to delete or demote the account that it signs in with.\n\n" +
+		MarkdownDescription: "An account of InfluxDB 1. On a new server with authentication on, " +
+			"create the administrator that the provider is configured with, " +
+			"and make every other resource depend on it. The provider refuses to delete or demote the account that it " +
+			"signs in with.\n\n" +
 			"Import by name. The password stays unmanaged until the program sets one.",
 		Attributes: map[string]schema.Attribute{
 			"id":   attrs.Computed("The user's name, which is all that identifies it."),
 			"name": attrs.Required("The name that the user signs in with.", isName),
-			"password": attrs.Secret(attrs.Optional("The user's password, at most 72 bytes. Required to create a user; leaving it out later keeps the present one. "+
-				"The server never shows it, so a change made by hand goes unnoticed.", attrs.Check(influxv1.CheckPassword))),
+			"password": attrs.Secret(
+				attrs.Optional(
+					"The user's password, at most 72 bytes. Required to create a user; leaving it out later keeps the present one. "+
+						"The server never shows it, so a change made by hand goes unnoticed.",
+					attrs.Check(influxv1.CheckPassword),
+				),
+			),
 			"admin": schema.BoolAttribute{
-				Optional: true, Computed: true, Default: booldefault.StaticBool(false),
-				MarkdownDescription: "Whether the user may do everything in every database, and manage the server. Defaults to false.",
+				Optional: true,
+				Computed: true,
+				Default:  booldefault.StaticBool(false),
+				MarkdownDescription: "Whether the user may do everything in every database, and manage the server. " +
+					"Defaults to false.",
 			},
 		},
 	}
@@ -74,7 +84,8 @@ func user() crud.Kind {
 			return c.CreateUser(ctx, u, m.Password.ValueString())
 		},
 		Read: func(ctx context.Context, c *influxv1.Client, m *userModel, _ crud.Reason) error {
-			// When one secret feeds both the provider and its own account, the provider has the new password before the server does.
+			// When one secret feeds both the provider and its own account, the provider has the new password before the server
+			// does.
 			c.RememberPassword(m.ID.ValueString(), m.Password.ValueString())
 			u, err := c.User(ctx, m.ID.ValueString(), influxv1.Recent)
 			m.fromAPI(u)

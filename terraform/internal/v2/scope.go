@@ -80,7 +80,8 @@ func (s *Scope) OrgName(id string) string { return s.orgNames[id] }
 
 // Narrows tells whether a kind's objects belong to organizations.
 func (*Scope) Narrows(kind crud.Kind) bool {
-	return kind.Has("org_id") && kind.TypeName() != userType || kind.Has("bucket_id") || kind.TypeName() == organizationType
+	return kind.Has("org_id") && kind.TypeName() != userType || kind.Has("bucket_id") ||
+		kind.TypeName() == organizationType
 }
 
 // Survey lists one kind within the scope.
@@ -90,7 +91,8 @@ func (s *Scope) Survey(ctx context.Context, kind crud.Kind, why crud.Reason) (lo
 		if entry.Skip == "" {
 			survey.Entries[i].Skip = s.skipReason(kind, entry)
 		}
-		if d := entry.Declaration; d != nil && kind.TypeName() == authorizationType && d.Inputs.Text("user_id") == s.access.UserID {
+		if d := entry.Declaration; d != nil && kind.TypeName() == authorizationType &&
+			d.Inputs.Text("user_id") == s.access.UserID {
 			delete(d.Inputs, "user_id") // On any server, a token belongs to the user in use unless it names another.
 		}
 	}
@@ -126,7 +128,9 @@ func (s *Scope) narrowed(ctx context.Context, kind crud.Kind, reader lookup.Read
 }
 
 func (s *Scope) skipReason(kind crud.Kind, entry lookup.Entry) string {
-	own := kind.TypeName() == authorizationType && slices.ContainsFunc(s.access.Own, func(a influxv2.Authorization) bool { return a.ID == entry.ID })
+	own := kind.TypeName() == authorizationType && slices.ContainsFunc(s.access.Own, func(a influxv2.Authorization) bool {
+		return a.ID == entry.ID
+	})
 	switch {
 	case own && len(s.access.Own) == 1:
 		return "the token in use"
@@ -150,7 +154,8 @@ func (s *Scope) permissionGap(kind crud.Kind) string {
 	case s.access.Operator:
 		return ""
 	case len(s.access.Own) == 0:
-		return "The credentials are not an operator's, and may not read their own permissions, so the server may have left objects out"
+		return "The credentials are not an operator's, and may not read their own permissions, " +
+			"so the server may have left objects out"
 	case !s.access.ReadsAll("orgs", s.orgID):
 		return "The token may not read every organization; to adopt one that it may read, give `org`"
 	}

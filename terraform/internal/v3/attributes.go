@@ -22,7 +22,11 @@ var databaseNamePattern = regexp.MustCompile(`^[a-zA-Z0-9][\w-]*(/[\w-]+)?$`)
 
 var isDatabaseName = attrs.Check(func(text string) error {
 	if !databaseNamePattern.MatchString(text) || len(text) > 511 {
-		return fmt.Errorf("%q is not a database name: use ASCII letters, digits, _ and -, starting with a letter or digit, with at most one / inside", text)
+		return fmt.Errorf(
+			"%q is not a database name: use ASCII letters, digits, _ and -, starting with a letter or digit, "+
+				"with at most one / inside",
+			text,
+		)
 	}
 	return nil
 })
@@ -37,7 +41,10 @@ func ownerDatabase(what string) schema.StringAttribute {
 // withoutOverflow refuses a retention that the server would accept and then take for one that keeps nothing.
 var withoutOverflow = attrs.Check(func(text string) error {
 	if value, _ := duration.ParseRetention(text); value > influxv3.LongestRetention {
-		return fmt.Errorf(`%q is over 290 years, which would overflow on the server and hide every point: use "forever"`, text)
+		return fmt.Errorf(
+			`%q is over 290 years, which would overflow on the server and hide every point: use "forever"`,
+			text,
+		)
 	}
 	return nil
 })
@@ -45,8 +52,14 @@ var withoutOverflow = attrs.Check(func(text string) error {
 // columnList is an optional list of column names, each given once.
 func columnList(description string, validators ...validator.String) schema.ListAttribute {
 	return schema.ListAttribute{
-		Optional: true, ElementType: types.StringType, MarkdownDescription: description,
-		Validators: []validator.List{listvalidator.NoNullValues(), listvalidator.UniqueValues(), listvalidator.ValueStringsAre(append(validators, attrs.NotBlank)...)},
+		Optional:            true,
+		ElementType:         types.StringType,
+		MarkdownDescription: description,
+		Validators: []validator.List{
+			listvalidator.NoNullValues(),
+			listvalidator.UniqueValues(),
+			listvalidator.ValueStringsAre(append(validators, attrs.NotBlank)...),
+		},
 	}
 }
 

@@ -31,7 +31,12 @@ type cacheAddress struct {
 }
 
 func cacheAt(database, table, name string) cacheAddress {
-	return cacheAddress{types.StringValue(crud.JoinID(database, table, name)), types.StringValue(database), types.StringValue(table), types.StringValue(name)}
+	return cacheAddress{
+		types.StringValue(crud.JoinID(database, table, name)),
+		types.StringValue(database),
+		types.StringValue(table),
+		types.StringValue(name),
+	}
 }
 
 func (a *cacheAddress) identify() {
@@ -43,8 +48,15 @@ var (
 	inTable  = crud.Attr{Ref: rules.Ref{Kind: "v3_table", Under: []string{"database"}, Within: true}, Replace: true}
 )
 
-// checkColumns refuses a column that the cached table lacks, or a field whose type is not among the usable ones, if any are given.
-func (a *cacheAddress) checkColumns(ctx context.Context, c client, attribute string, columns types.List, usable ...string) error {
+// checkColumns refuses a column that the cached table lacks, or a field whose type is not among the usable ones, if any
+// are given.
+func (a *cacheAddress) checkColumns(
+	ctx context.Context,
+	c client,
+	attribute string,
+	columns types.List,
+	usable ...string,
+) error {
 	if !attrs.Known(a.Database, a.Table, columns) || columns.IsNull() {
 		return nil
 	}
@@ -60,7 +72,13 @@ func (a *cacheAddress) checkColumns(ctx context.Context, c client, attribute str
 				"names %q, which the table %s lacks, as %s: correct it, or write a point that has the column "+
 					"first", column, a.Table, describeColumns(t))
 		case len(usable) > 0 && !slices.Contains(usable, kind):
-			return report.Invalid(attribute, "names %q, a field of the type %s: use a tag, or a field of the type %s", column, kind, strings.Join(usable, ", "))
+			return report.Invalid(
+				attribute,
+				"names %q, a field of the type %s: use a tag, or a field of the type %s",
+				column,
+				kind,
+				strings.Join(usable, ", "),
+			)
 		}
 	}
 	return nil

@@ -30,24 +30,36 @@ func (m *databaseModel) fromAPI(ctx context.Context, d influxv3.Database) {
 	m.ID, m.Name = types.StringValue(d.Name), types.StringValue(d.Name)
 	m.Retention = attrs.RetentionValue(m.Retention, d.Retention())
 	if d.Retention() == influxv3.KeepsNothing {
-		report.Warn(ctx, "retention-is-zero", "A database keeps no points",
-			"%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as 1ns. Set `retention` to mend it.", d.Name)
+		report.Warn(
+			ctx,
+			"retention-is-zero",
+			"A database keeps no points",
+			"%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as 1ns. "+
+				"Set `retention` to mend it.",
+			d.Name,
+		)
 	}
 }
 
 func databaseSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A database of InfluxDB 3 Core or Enterprise. Deleting or replacing it is refused while it holds a point that has not expired. " +
+		MarkdownDescription: "A database of InfluxDB 3 Core or Enterprise. Deleting or replacing it is refused while it " +
+			"holds a point that has not expired. " +
 			"A write makes a missing database by itself, so stop its writers before deleting it.\n\nImport by name.",
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The same as the name."),
-			"name": attrs.Required("The database's name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. "+
-				"At most 64 characters before version 3.10, and 511 since.", isDatabaseName),
+			"name": attrs.Required(
+				"The database's name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, "+
+					"and may have one `/` inside. "+
+					"At most 64 characters before version 3.10, and 511 since.",
+				isDatabaseName,
+			),
 			"retention": attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. "+
 				"Zero also means forever; at most 290 years. Defaults to `forever`.", withoutOverflow), time.Second),
 			"hard_delete": schema.BoolAttribute{
 				Optional: true,
-				MarkdownDescription: "Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. " +
+				MarkdownDescription: "Has the server purge the points at once when the database is deleted, " +
+					"rather than after 72 hours. Off by default. " +
 					"It does not stand in for `force_destroy`, and it too counts only once applied.",
 			},
 		},

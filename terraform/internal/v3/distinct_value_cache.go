@@ -22,17 +22,37 @@ type distinctValueCacheModel struct {
 
 func (m *distinctValueCacheModel) fromAPI(database string, cache influxv3.DistinctCache) {
 	m.cacheAddress, m.Columns = cacheAt(database, cache.Table, cache.Name), attrs.StringList(cache.Columns)
-	m.MaxCardinality, m.MaxAge = types.Int64Value(cache.MaxCardinality), attrs.DurationValue(m.MaxAge, time.Duration(cache.MaxAgeSeconds)*time.Second)
+	m.MaxCardinality, m.MaxAge = types.Int64Value(
+		cache.MaxCardinality,
+	), attrs.DurationValue(
+		m.MaxAge,
+		time.Duration(cache.MaxAgeSeconds)*time.Second,
+	)
 }
 
 func distinctValueCacheSchema() schema.Schema {
-	columns := columnList("The tags or string fields whose values are cached, from the widest to the narrowest, such as region and then host. At least one.")
-	columns.Optional, columns.Required, columns.Validators = false, true, append(columns.Validators, listvalidator.SizeAtLeast(1))
-	return cacheSchema("A cache in the memory of InfluxDB 3 Core or Enterprise that holds the distinct values of some of a table's columns.", map[string]schema.Attribute{
-		"columns":         columns,
-		"max_cardinality": cacheLimit(100_000, "The most combinations of values that the cache holds. Defaults to 100000."),
-		"max_age":         attrs.Duration(attrs.Defaulted("1d", "How long a value stays in the cache after it was last written, such as `12h`. Defaults to `1d`."), time.Second),
-	})
+	columns := columnList(
+		"The tags or string fields whose values are cached, from the widest to the narrowest, " +
+			"such as region and then host. At least one.",
+	)
+	columns.Optional, columns.Required, columns.Validators = false, true, append(
+		columns.Validators,
+		listvalidator.SizeAtLeast(1),
+	)
+	return cacheSchema(
+		"A cache in the memory of InfluxDB 3 Core or Enterprise that holds the distinct values of some of a table's columns.",
+		map[string]schema.Attribute{
+			"columns":         columns,
+			"max_cardinality": cacheLimit(100_000, "The most combinations of values that the cache holds. Defaults to 100000."),
+			"max_age": attrs.Duration(
+				attrs.Defaulted(
+					"1d",
+					"How long a value stays in the cache after it was last written, such as `12h`. Defaults to `1d`.",
+				),
+				time.Second,
+			),
+		},
+	)
 }
 
 func distinctValueCache() crud.Kind {

@@ -30,11 +30,21 @@ func downsamplingJob(c client, m *downsamplingModel) downsampling.Job {
 }
 
 func (m *downsamplingModel) identify(database, name string) {
-	m.ID, m.SourceDatabase, m.Name = types.StringValue(crud.JoinID(database, name)), types.StringValue(database), types.StringValue(name)
+	m.ID, m.SourceDatabase, m.Name = types.StringValue(
+		crud.JoinID(database, name),
+	), types.StringValue(
+		database,
+	), types.StringValue(
+		name,
+	)
 }
 
 // show reads what the trigger's row does not tell, and returns how the trigger differs from its Definition.
-func (s downsamplingServer) show(ctx context.Context, t influxv3.Trigger, d downsampling.Definition) (drifts []string, err error) {
+func (s downsamplingServer) show(
+	ctx context.Context,
+	t influxv3.Trigger,
+	d downsampling.Definition,
+) (drifts []string, err error) {
 	s.model.identify(t.Database, t.Name)
 	s.model.TargetDatabase = types.StringValue(d.Target)
 	s.model.LastRun, err = s.lastRun(ctx, t)
@@ -46,8 +56,10 @@ func (s downsamplingServer) show(ctx context.Context, t influxv3.Trigger, d down
 
 func downsamplingSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. " + downsampling.Result +
-			" It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`." +
+		MarkdownDescription: "Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, " +
+			"up into another, window by window. " + downsampling.Result +
+			" It runs as a trigger, with a plugin that the provider uploads and that needs no package. " +
+			"The server must be started with `--plugin-dir`." +
 			"\n\nImport by `source_database/name`." + escapes,
 		Attributes: downsampling.Attributes(downsampling.WithLastRun(map[string]schema.Attribute{
 			"id":              attrs.Computed("The source database and the name, as `source_database/name`."),

@@ -26,8 +26,14 @@ type pluginRule struct {
 
 func pluginRuleOf(d downsampling.Definition) pluginRule {
 	rule := pluginRule{
-		Source: d.Source, Target: d.Target, Measurements: d.Measurements, Aggregates: d.Aggregates, Fields: map[string][][2]string{},
-		KeepFieldNames: d.KeepFieldNames, StampAtEnd: d.StampAtEnd, FileLimit: influxv3.FileLimitPattern,
+		Source:         d.Source,
+		Target:         d.Target,
+		Measurements:   d.Measurements,
+		Aggregates:     d.Aggregates,
+		Fields:         map[string][][2]string{},
+		KeepFieldNames: d.KeepFieldNames,
+		StampAtEnd:     d.StampAtEnd,
+		FileLimit:      influxv3.FileLimitPattern,
 	}
 	for _, f := range d.Fields {
 		rule.Fields[f.Source] = append(rule.Fields[f.Source], [2]string{f.Aggregate, f.Target})
@@ -70,8 +76,17 @@ func intervalOf(d downsampling.Definition) time.Duration { return min(d.Interval
 
 func pluginScheduleOf(d downsampling.Definition) pluginSchedule {
 	job := pluginSchedule{
-		pluginRule: pluginRuleOf(d), Lateness: d.Lateness.Seconds(), Interval: intervalOf(d).Seconds(), Margin: intervalOf(d).Seconds() / 2,
-		Key: d.Key, Since: d.Since.Unix(), Made: d.Made.Unix(), Room: d.Room.Seconds(), Held: d.Schema,
+		pluginRule: pluginRuleOf(
+			d,
+		),
+		Lateness: d.Lateness.Seconds(),
+		Interval: intervalOf(d).Seconds(),
+		Margin:   intervalOf(d).Seconds() / 2,
+		Key:      d.Key,
+		Since:    d.Since.Unix(),
+		Made:     d.Made.Unix(),
+		Room:     d.Room.Seconds(),
+		Held:     d.Schema,
 	}
 	for _, period := range d.Schedule() {
 		next := pluginPeriod{Every: int64(period.Every.Seconds())}

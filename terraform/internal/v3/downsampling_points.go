@@ -14,8 +14,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 )
 
-// downsamplingPoints implements downsampling.Points, for one operation. It runs the trigger's own plugin, but writes the
-// lines itself.
+// downsamplingPoints implements downsampling.Points, for one operation. It runs the trigger's own plugin, but writes
+// the lines itself.
 type downsamplingPoints struct {
 	client   client
 	provided bool
@@ -47,7 +47,11 @@ func (p *downsamplingPoints) sourceColumns(ctx context.Context, d downsampling.D
 }
 
 // selections are the Definition's tables that can hold points, each with those of its fields that are wanted.
-func selections(d downsampling.Definition, tables influxv3.Columns, wanted func(field string, kind downsampling.Type) bool) (chosen []influxv3.Selection) {
+func selections(
+	d downsampling.Definition,
+	tables influxv3.Columns,
+	wanted func(field string, kind downsampling.Type) bool,
+) (chosen []influxv3.Selection) {
 	for _, table := range slices.Sorted(maps.Keys(tables)) {
 		selection := influxv3.Selection{Table: table, Columns: tables[table]}
 		for _, name := range slices.Sorted(maps.Keys(tables[table])) {
@@ -62,13 +66,19 @@ func selections(d downsampling.Definition, tables influxv3.Columns, wanted func(
 	return chosen
 }
 
-func (p *downsamplingPoints) Newest(ctx context.Context, d downsampling.Definition, in downsampling.Span) (time.Time, bool, error) {
+func (p *downsamplingPoints) Newest(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (time.Time, bool, error) {
 	tables, err := p.sourceColumns(ctx, d)
 	if err != nil {
 		return time.Time{}, false, err
 	}
 	outputs := d.Outputs()
-	chosen := selections(d, tables, func(field string, kind downsampling.Type) bool { return len(outputs(field, kind)) > 0 })
+	chosen := selections(d, tables, func(field string, kind downsampling.Type) bool {
+		return len(outputs(field, kind)) > 0
+	})
 	// One row of the last window is answer enough.
 	for _, selection := range chosen {
 		found, err := p.client.HasRows(ctx, d.Source, selection, in.Stop.Add(-min(d.Every, in.Stop.Sub(in.Start))), in.Stop)
@@ -81,7 +91,10 @@ func (p *downsamplingPoints) Newest(ctx context.Context, d downsampling.Definiti
 
 func (*downsamplingPoints) KeepsTypes(context.Context, downsampling.Definition) bool { return true }
 
-func (p *downsamplingPoints) heldSelections(ctx context.Context, d downsampling.Definition) ([]influxv3.Selection, error) {
+func (p *downsamplingPoints) heldSelections(
+	ctx context.Context,
+	d downsampling.Definition,
+) ([]influxv3.Selection, error) {
 	tables, err := p.client.Columns(ctx, d.Target)
 	origin := d.Origins()
 	return selections(d, tables, func(field string, _ downsampling.Type) bool {
@@ -90,7 +103,11 @@ func (p *downsamplingPoints) heldSelections(ctx context.Context, d downsampling.
 	}), err
 }
 
-func (p *downsamplingPoints) NewestHeld(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (time.Time, bool, error) {
+func (p *downsamplingPoints) NewestHeld(
+	ctx context.Context,
+	d downsampling.Definition,
+	stamps downsampling.Span,
+) (time.Time, bool, error) {
 	chosen, err := p.heldSelections(ctx, d)
 	if err != nil {
 		return time.Time{}, false, err
@@ -98,7 +115,11 @@ func (p *downsamplingPoints) NewestHeld(ctx context.Context, d downsampling.Defi
 	return p.client.Newest(ctx, d.Target, chosen, stamps.Start, stamps.Stop)
 }
 
-func (p *downsamplingPoints) Held(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (downsampling.Values, error) {
+func (p *downsamplingPoints) Held(
+	ctx context.Context,
+	d downsampling.Definition,
+	stamps downsampling.Span,
+) (downsampling.Values, error) {
 	chosen, err := p.heldSelections(ctx, d)
 	var all []lineprotocol.Point
 	for _, selection := range chosen {
@@ -111,7 +132,12 @@ func (p *downsamplingPoints) Held(ctx context.Context, d downsampling.Definition
 	return downsampling.ValuesOf(all), err
 }
 
-func (p *downsamplingPoints) HeldTypes(ctx context.Context, d downsampling.Definition, measurement string, _ downsampling.Span) (map[string]downsampling.Type, error) {
+func (p *downsamplingPoints) HeldTypes(
+	ctx context.Context,
+	d downsampling.Definition,
+	measurement string,
+	_ downsampling.Span,
+) (map[string]downsampling.Type, error) {
 	tables, err := p.client.Columns(ctx, d.Target)
 	types := map[string]downsampling.Type{}
 	for name, dataType := range tables[measurement] {
@@ -132,18 +158,33 @@ func (p *downsamplingPoints) needPlugin(ctx context.Context) (err error) {
 }
 
 // lines has the Results of a span as line protocol, and without Values.
-func (p *downsamplingPoints) lines(ctx context.Context, d downsampling.Definition, in downsampling.Span) ([]string, downsampling.Results, error) {
+func (p *downsamplingPoints) lines(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) ([]string, downsampling.Results, error) {
 	// This bounds the plugin's memory, and the reply.
 	const mostValues = 100_000
 	if err := p.needPlugin(ctx); err != nil {
 		return nil, downsampling.Results{}, err
 	}
-	step := pluginStep{pluginRule: pluginRuleOf(d), Every: int64(d.Every.Seconds()), Span: [2]int64{in.Start.Unix(), in.Stop.Unix()}}
+	step := pluginStep{
+		pluginRule: pluginRuleOf(d),
+		Every:      int64(d.Every.Seconds()),
+		Span:       [2]int64{in.Start.Unix(), in.Stop.Unix()},
+	}
 	if in.Stop.Sub(in.Start) > d.Every {
 		step.Most = mostValues
 	}
 	var outcome pluginOutcome
-	writes, err := p.client.RunPlugin(ctx, downsamplingPlugin(), d.Source, pluginArguments(step), outcomePrefix(d.Source), &outcome)
+	writes, err := p.client.RunPlugin(
+		ctx,
+		downsamplingPlugin(),
+		d.Source,
+		pluginArguments(step),
+		outcomePrefix(d.Source),
+		&outcome,
+	)
 	switch {
 	case err != nil:
 	case len(outcome.Failures) > 0:
@@ -151,10 +192,17 @@ func (p *downsamplingPoints) lines(ctx context.Context, d downsampling.Definitio
 	case outcome.Left < 0:
 		err = downsampling.ErrTooMuch
 	}
-	return writes[d.Target], downsampling.Results{LeftOut: outcome.LeftOut, Load: float64(step.Most-outcome.Left) / mostValues}, err
+	return writes[d.Target], downsampling.Results{
+		LeftOut: outcome.LeftOut,
+		Load:    float64(step.Most-outcome.Left) / mostValues,
+	}, err
 }
 
-func (p *downsamplingPoints) Results(ctx context.Context, d downsampling.Definition, in downsampling.Span) (downsampling.Results, error) {
+func (p *downsamplingPoints) Results(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (downsampling.Results, error) {
 	lines, results, err := p.lines(ctx, d, in)
 	points := make([]lineprotocol.Point, len(lines))
 	for i := 0; i < len(lines) && err == nil; i++ {
@@ -164,7 +212,11 @@ func (p *downsamplingPoints) Results(ctx context.Context, d downsampling.Definit
 	return results, err
 }
 
-func (p *downsamplingPoints) Roll(ctx context.Context, d downsampling.Definition, in downsampling.Span) (float64, error) {
+func (p *downsamplingPoints) Roll(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (float64, error) {
 	lines, results, err := p.lines(ctx, d, in)
 	if err != nil {
 		return 0, err

@@ -31,8 +31,16 @@ func (m *downsamplingModel) server(c client) downsamplingServer {
 func (m *downsamplingModel) trigger(d downsampling.Definition) influxv3.Trigger {
 	arguments := pluginArguments(pluginScheduleOf(d))
 	arguments[recordArgument] = d.Record()
-	specification, _ := influxv3.ParseSpecification(fmt.Sprintf("every:%.0fs", intervalOf(d).Seconds())) // It is from a second to a minute.
-	return influxv3.Trigger{Database: d.Source, Name: m.Name.ValueString(), PluginFile: downsamplingPlugin().Path, Specification: specification, Arguments: arguments}
+	specification, _ := influxv3.ParseSpecification(
+		fmt.Sprintf("every:%.0fs", intervalOf(d).Seconds()),
+	) // It is from a second to a minute.
+	return influxv3.Trigger{
+		Database:      d.Source,
+		Name:          m.Name.ValueString(),
+		PluginFile:    downsamplingPlugin().Path,
+		Specification: specification,
+		Arguments:     arguments,
+	}
 }
 
 func definitionIn(t influxv3.Trigger) (downsampling.Definition, bool) {
@@ -40,7 +48,11 @@ func definitionIn(t influxv3.Trigger) (downsampling.Definition, bool) {
 	return d, found && d.Source == t.Database
 }
 
-func (s downsamplingServer) drifts(ctx context.Context, t influxv3.Trigger, d downsampling.Definition) (drifts []string, err error) {
+func (s downsamplingServer) drifts(
+	ctx context.Context,
+	t influxv3.Trigger,
+	d downsampling.Definition,
+) (drifts []string, err error) {
 	wanted := s.model.trigger(d)
 	if t.Specification != wanted.Specification || !maps.Equal(t.Arguments, wanted.Arguments) {
 		drifts = append(drifts, "the trigger's schedule or arguments differ")
@@ -75,7 +87,10 @@ func (s downsamplingServer) lastRun(ctx context.Context, t influxv3.Trigger) (do
 }
 
 // conflicts are the target's columns that have another type than the results of that name.
-func (s downsamplingServer) conflicts(ctx context.Context, d downsampling.Definition) (held influxv3.Columns, findings []string, err error) {
+func (s downsamplingServer) conflicts(
+	ctx context.Context,
+	d downsampling.Definition,
+) (held influxv3.Columns, findings []string, err error) {
 	sources, err := s.sourceColumns(ctx, d)
 	if err != nil {
 		return nil, nil, err
@@ -94,7 +109,14 @@ func (s downsamplingServer) conflicts(ctx context.Context, d downsampling.Defini
 					held[selection.Table] = map[string]string{}
 				}
 				held[selection.Table][output.Target] = taken
-				findings = append(findings, downsampling.Conflict(downsampling.Column{Measurement: selection.Table, Field: output.Target}, typeOf(taken), kind.Aggregated(output.Aggregate)))
+				findings = append(
+					findings,
+					downsampling.Conflict(
+						downsampling.Column{Measurement: selection.Table, Field: output.Target},
+						typeOf(taken),
+						kind.Aggregated(output.Aggregate),
+					),
+				)
 			}
 		}
 	}
@@ -132,7 +154,10 @@ func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []downsa
 		triggers, err := s.client.Triggers(ctx, database, "")
 		for _, t := range triggers {
 			if d, found := definitionIn(t); found {
-				neighbours = append(neighbours, downsampling.Neighbour{ID: crud.JoinID(t.Database, t.Name), Name: t.Name, Definition: d})
+				neighbours = append(
+					neighbours,
+					downsampling.Neighbour{ID: crud.JoinID(t.Database, t.Name), Name: t.Name, Definition: d},
+				)
 			}
 		}
 		return err
@@ -165,7 +190,10 @@ func (s downsamplingServer) Refit(ctx context.Context, d downsampling.Definition
 }
 
 func (s downsamplingServer) Remove(ctx context.Context, _ downsampling.Definition) error {
-	return s.client.DeleteTrigger(ctx, influxv3.Trigger{Database: s.model.SourceDatabase.ValueString(), Name: s.model.Name.ValueString()})
+	return s.client.DeleteTrigger(
+		ctx,
+		influxv3.Trigger{Database: s.model.SourceDatabase.ValueString(), Name: s.model.Name.ValueString()},
+	)
 }
 
 // claimDownsampling comes before the backfill, which must not write for a downsampling that cannot be made.

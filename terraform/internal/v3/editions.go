@@ -13,7 +13,13 @@ import (
 
 type client = *influxv3.Client
 
-var generation = &crud.Generation[client]{Major: 3, Connect: influxv3.New, AskFirst: true, Flat: true, Traits: client.Traits}
+var generation = &crud.Generation[client]{
+	Major:    3,
+	Connect:  influxv3.New,
+	AskFirst: true,
+	Flat:     true,
+	Traits:   client.Traits,
+}
 
 // define asks for 3.3, the first version with all the system tables that we read, unless the kind needs more.
 func define[M any](spec crud.Spec[client, M]) crud.Kind {
@@ -39,8 +45,13 @@ func warnOfPlacement[M any](ctx context.Context, c client, change *crud.Change[M
 		return
 	}
 	if server, _ := c.ServerIfUp(ctx); server.Build == "Enterprise" {
-		report.Warn(ctx, "nodes-not-pinned", "The replacement is not pinned to nodes",
-			"If the object was made by hand with a node specification, its replacement lacks that, and gets the server's default placement.")
+		report.Warn(
+			ctx,
+			"nodes-not-pinned",
+			"The replacement is not pinned to nodes",
+			"If the object was made by hand with a node specification, its replacement lacks that, "+
+				"and gets the server's default placement.",
+		)
 	}
 }
 
@@ -49,7 +60,10 @@ func enterpriseOnly(instead string) func(influx.Server) error {
 	return func(server influx.Server) error {
 		switch server.Build {
 		case "":
-			return errors.New("needs InfluxDB 3 Enterprise, and the server did not name its edition: check `token`, and that no proxy removes the X-Influxdb-Build header")
+			return errors.New(
+				"needs InfluxDB 3 Enterprise, and the server did not name its edition: check `token`, " +
+					"and that no proxy removes the X-Influxdb-Build header",
+			)
 		case "Core":
 			return fmt.Errorf("needs InfluxDB 3 Enterprise, but `url` names %s: %s", server, instead)
 		}

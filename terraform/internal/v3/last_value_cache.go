@@ -32,18 +32,34 @@ func (m *lastValueCacheModel) fromAPI(database string, cache influxv3.LastCache,
 		m.ValueColumns = attrs.StringList(cache.ValueColumns)
 	}
 	m.cacheAddress = cacheAt(database, cache.Table, cache.Name)
-	m.ValueCount, m.TTL = types.Int64Value(cache.Count), attrs.DurationValue(m.TTL, time.Duration(cache.TTLSeconds)*time.Second)
+	m.ValueCount, m.TTL = types.Int64Value(
+		cache.Count,
+	), attrs.DurationValue(
+		m.TTL,
+		time.Duration(cache.TTLSeconds)*time.Second,
+	)
 }
 
 func lastValueCacheSchema() schema.Schema {
-	return cacheSchema("A cache in the memory of InfluxDB 3 Core or Enterprise that holds the newest values of a table for each key.", map[string]schema.Attribute{
-		"key_columns": columnList("The columns that make up the key, in order. Float fields cannot be keys. " +
-			"Left out, they are the tags that the table has when the cache is made; an empty list means no key."),
-		"value_columns": columnList("The columns whose values are cached. Left out, they are all other columns, including future ones."),
-		// The API's name, "count", is reserved in Terraform.
-		"value_count": cacheLimit(1, "How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1."),
-		"ttl":         attrs.Duration(attrs.Defaulted("4h", "How long a value stays in the cache, such as `30m`. Defaults to `4h`."), time.Second),
-	})
+	return cacheSchema(
+		"A cache in the memory of InfluxDB 3 Core or Enterprise that holds the newest values of a table for each key.",
+		map[string]schema.Attribute{
+			"key_columns": columnList("The columns that make up the key, in order. Float fields cannot be keys. " +
+				"Left out, they are the tags that the table has when the cache is made; an empty list means no key."),
+			"value_columns": columnList(
+				"The columns whose values are cached. Left out, they are all other columns, including future ones.",
+			),
+			// The API's name, "count", is reserved in Terraform.
+			"value_count": cacheLimit(
+				1,
+				"How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1.",
+			),
+			"ttl": attrs.Duration(
+				attrs.Defaulted("4h", "How long a value stays in the cache, such as `30m`. Defaults to `4h`."),
+				time.Second,
+			),
+		},
+	)
 }
 
 func lastValueCache() crud.Kind {
@@ -69,7 +85,10 @@ func lastValueCache() crud.Kind {
 		Links: crud.Links[client, lastValueCacheModel]{
 			Dependent: true,
 			Precheck: func(ctx context.Context, c client, m lastValueCacheModel) error {
-				return errors.Join(m.checkColumns(ctx, c, "key_columns", m.KeyColumns, "utf8", "int64", "uint64", "bool"), m.checkColumns(ctx, c, "value_columns", m.ValueColumns))
+				return errors.Join(
+					m.checkColumns(ctx, c, "key_columns", m.KeyColumns, "utf8", "int64", "uint64", "bool"),
+					m.checkColumns(ctx, c, "value_columns", m.ValueColumns),
+				)
 			},
 		},
 		FastPath: true,
@@ -77,8 +96,12 @@ func lastValueCache() crud.Kind {
 		Create: func(ctx context.Context, c client, m *lastValueCacheModel) error {
 			m.identify()
 			return c.CreateLastCache(ctx, m.Database.ValueString(), influxv3.LastCache{
-				Table: m.Table.ValueString(), Name: m.Name.ValueString(), KeyColumns: orDefault(m.KeyColumns), ValueColumns: orDefault(m.ValueColumns),
-				Count: m.ValueCount.ValueInt64(), TTLSeconds: int64(attrs.DurationOf(m.TTL) / time.Second),
+				Table:        m.Table.ValueString(),
+				Name:         m.Name.ValueString(),
+				KeyColumns:   orDefault(m.KeyColumns),
+				ValueColumns: orDefault(m.ValueColumns),
+				Count:        m.ValueCount.ValueInt64(),
+				TTLSeconds:   int64(attrs.DurationOf(m.TTL) / time.Second),
 			})
 		},
 		Read: func(ctx context.Context, c client, m *lastValueCacheModel, why crud.Reason) error {
@@ -109,7 +132,12 @@ func lastValueCache() crud.Kind {
 func planLastValueCache(ctx context.Context, c client, change *crud.Change[lastValueCacheModel]) error {
 	const mostValues = 1_000_000
 	if (change.Creating || change.Replacing()) && change.Plan.ValueCount.ValueInt64() > mostValues {
-		return report.Invalid("value_count", "is over %d. The server reserves memory for that many values of each column and key at the first write, and exits if it gets none: lower it", mostValues)
+		return report.Invalid(
+			"value_count",
+			"is over %d. The server reserves memory for that many values of each column and key at the first write, "+
+				"and exits if it gets none: lower it",
+			mostValues,
+		)
 	}
 	warnOfPlacement(ctx, c, change)
 	return nil

@@ -25,12 +25,17 @@ type operatorTokenModel struct {
 
 func operatorTokenSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, and waits up to `request_timeout` for a server that is starting. " +
-			"Give its `token` to a second provider to manage the server in the same run. The server cannot delete it, so deleting this resource only removes it from state.\n\n" +
-			"Import by `_admin`, with a provider that has an admin token. The server never shows the value again, so `token` is then empty.",
+		MarkdownDescription: "The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, " +
+			"and waits up to `request_timeout` for a server that is starting. " +
+			"Give its `token` to a second provider to manage the server in the same run. The server cannot delete it, " +
+			"so deleting this resource only removes it from state.\n\n" +
+			"Import by `_admin`, with a provider that has an admin token. The server never shows the value again, " +
+			"so `token` is then empty.",
 		Attributes: map[string]schema.Attribute{
-			"id":         attrs.Computed("The token's name, which is always `_admin`."),
-			"token":      attrs.Secret(attrs.Computed("The token's value, which may do anything and never expires. State holds the only copy.")),
+			"id": attrs.Computed("The token's name, which is always `_admin`."),
+			"token": attrs.Secret(
+				attrs.Computed("The token's value, which may do anything and never expires. State holds the only copy."),
+			),
 			"created_at": attrs.Computed("When the token was created, in RFC 3339 form."),
 		},
 	}
@@ -99,8 +104,13 @@ func readOperatorToken(ctx context.Context, c client, m *operatorTokenModel, _ c
 	}
 	t, err := c.Token(ctx, influxv3.OperatorName)
 	if _, refused := influx.HasStatus(err, http.StatusUnauthorized); refused && !m.Token.IsNull() {
-		report.Warn(ctx, "operator-token-invalid", "The operator token no longer works",
-			"It was regenerated, or the server was set up anew. State keeps the old value. If the server is fresh, replace this resource.")
+		report.Warn(
+			ctx,
+			"operator-token-invalid",
+			"The operator token no longer works",
+			"It was regenerated, or the server was set up anew. State keeps the old value. If the server is fresh, "+
+				"replace this resource.",
+		)
 		return nil
 	}
 	m.CreatedAt = attrs.Time(t.CreatedAt.Time)

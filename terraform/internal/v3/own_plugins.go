@@ -22,5 +22,8 @@ var (
 func ownPlugin(name, source string) influxv3.Plugin {
 	// A checkout may have changed the line ends.
 	source = strings.ReplaceAll(source, "\r\n", "\n")
-	return influxv3.Plugin{Path: fmt.Sprintf("%s%s-%.4x.py", ownFolder, name, sha256.Sum256([]byte(source))), Source: source}
+	return influxv3.Plugin{
+		Path:   fmt.Sprintf("%s%s-%.4x.py", ownFolder, name, sha256.Sum256([]byte(source))),
+		Source: source,
+	}
 }

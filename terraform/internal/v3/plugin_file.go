@@ -26,21 +26,32 @@ type pluginFileModel struct {
 
 var isPluginPath = attrs.Check(func(text string) error {
 	if !influxv3.IsRelativePath(text) {
-		return fmt.Errorf(`%q is not a plain path inside the plugin folder: write it like "alerts/high_load.py", without a leading /, a . or .. part, a backslash or a colon`, text)
+		return fmt.Errorf(
+			`%q is not a plain path inside the plugin folder: write it like "alerts/high_load.py", without a leading /, a . or .. part, a backslash or a colon`,
+			text,
+		)
 	}
 	return nil
 })
 
 func pluginFileSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.\n\n" +
-			"The server cannot show or delete files, and reports only the size of those that a trigger uses. So creating refuses to overwrite a file in use but cannot see any other, " +
+		MarkdownDescription: "A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, " +
+			"for triggers to run. The server must be started with `--plugin-dir`.\n\n" +
+			"The server cannot show or delete files, and reports only the size of those that a trigger uses. " +
+			"So creating refuses to overwrite a file in use but cannot see any other, " +
 			"drift shows only as a changed size, and deleting this resource leaves the file. " +
-			"An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the server restarts.\n\nImport by path. The file stays as it is until `content` is set.",
+			"An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the " +
+			"server restarts.\n\nImport by path. The file stays as it is until `content` is set.",
 		Attributes: map[string]schema.Attribute{
-			"id":      attrs.Computed("The same as the path."),
-			"path":    attrs.Required("The file's path within the plugin folder, such as `alerts/high_load.py`. Missing folders are made.", isPluginPath),
-			"content": attrs.File(attrs.Optional("The file's text, which the server does not check. Required, except for an imported file.")),
+			"id": attrs.Computed("The same as the path."),
+			"path": attrs.Required(
+				"The file's path within the plugin folder, such as `alerts/high_load.py`. Missing folders are made.",
+				isPluginPath,
+			),
+			"content": attrs.File(
+				attrs.Optional("The file's text, which the server does not check. Required, except for an imported file."),
+			),
 		},
 	}
 }
@@ -103,7 +114,9 @@ func pluginFile() crud.Kind {
 			}
 			return err
 		},
-		GenerateConfig: crud.Noting[client, pluginFileModel]("has no `content` in the code, as the server never shows it; a new server needs it"),
+		GenerateConfig: crud.Noting[client, pluginFileModel](
+			"has no `content` in the code, as the server never shows it; a new server needs it",
+		),
 		Lookup: lookup.Spec{
 			Plural: "v3_plugin_files", Required: []string{"path"}, Omit: []string{"content"},
 			One: "Finds a plugin file of InfluxDB 3 Core or Enterprise. The server knows only of those that a trigger uses.",
@@ -118,7 +131,10 @@ func planPluginFile(ctx context.Context, c client, change *crud.Change[pluginFil
 	case isNew && change.Config.Content.IsNull():
 		return report.Invalid("content", "is missing: give the file's text, or import a file that is on the server already")
 	case isNew && strings.HasPrefix(plan.Path.ValueString()+"/", ".venv/"):
-		return report.Invalid("path", "lies in .venv, the server's Python environment, without which it cannot start: choose another folder")
+		return report.Invalid(
+			"path",
+			"lies in .venv, the server's Python environment, without which it cannot start: choose another folder",
+		)
 	case isNew || !plan.Content.IsNull() && !plan.Content.Equal(change.Prior.Content):
 		warnOfLoadedFolder(ctx, c, change)
 	}

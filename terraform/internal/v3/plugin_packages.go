@@ -48,12 +48,20 @@ func (m *pluginPackagesModel) names() (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// inspect runs a plugin, as nothing else lists packages. It fills in the versions, and returns the texts that are not met.
+// inspect runs a plugin, as nothing else lists packages. It fills in the versions, and returns the texts that are not
+// met.
 func (m *pluginPackagesModel) inspect(ctx context.Context, c client) (unmet []string, err error) {
 	plugin, found := ownPlugin("packages", packagesSource), map[string]installed{}
 	names, _ := json.Marshal(m.names()) // Plain data always encodes.
 	run := func() error {
-		_, err := c.RunPlugin(ctx, plugin, influxv3.InternalDatabase, map[string]string{"names": string(names)}, "Packages: ", &found)
+		_, err := c.RunPlugin(
+			ctx,
+			plugin,
+			influxv3.InternalDatabase,
+			map[string]string{"names": string(names)},
+			"Packages: ",
+			&found,
+		)
 		return err
 	}
 	err = run()
@@ -85,19 +93,32 @@ var isRequirement = attrs.Check(func(text string) error {
 
 func pluginPackagesSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Python packages for the plugins of InfluxDB 3 Core or Enterprise, 3.6 or later. The server must be started with `--plugin-dir`. " +
-			"It runs its own installer, and all plugins share the packages. The provider uploads a small plugin that reads their versions. " +
+		MarkdownDescription: "Python packages for the plugins of InfluxDB 3 Core or Enterprise, 3.6 or later. " +
+			"The server must be started with `--plugin-dir`. " +
+			"It runs its own installer, and all plugins share the packages. The provider uploads a small plugin that reads " +
+			"their versions. " +
 			"The server cannot remove a package, so one that leaves the program stays installed. " +
-			"A plugin that has imported a package keeps that version until the server restarts.\n\nImport by the packages' names, with commas between them.",
+			"A plugin that has imported a package keeps that version until the server restarts.\n\nImport by the packages' " +
+			"names, with commas between them.",
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The names of the packages that the resource began with, with commas between them."),
 			"packages": schema.SetAttribute{
-				Required: true, ElementType: types.StringType,
-				Validators: []validator.Set{setvalidator.SizeAtLeast(1), setvalidator.NoNullValues(), setvalidator.ValueStringsAre(isRequirement)},
-				MarkdownDescription: "The requirements, each a name such as `pandas`, a name with versions such as `pandas>=2.2,<3`, " +
+				Required:    true,
+				ElementType: types.StringType,
+				Validators: []validator.Set{
+					setvalidator.SizeAtLeast(1),
+					setvalidator.NoNullValues(),
+					setvalidator.ValueStringsAre(isRequirement),
+				},
+				MarkdownDescription: "The requirements, each a name such as `pandas`, " +
+					"a name with versions such as `pandas>=2.2,<3`, " +
 					"or a name with an address that the server can reach, such as `tools @ file:///opt/tools-1.0-py3-none-any.whl`.",
 			},
-			"versions": schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "The installed version of each package, by its name in lower case."},
+			"versions": schema.MapAttribute{
+				Computed:            true,
+				ElementType:         types.StringType,
+				MarkdownDescription: "The installed version of each package, by its name in lower case.",
+			},
 		},
 	}
 }
@@ -117,7 +138,9 @@ func pluginPackages() crud.Kind {
 		},
 		Read: func(ctx context.Context, c client, m *pluginPackagesModel, why crud.Reason) error {
 			unmet, err := m.inspect(ctx, c)
-			met := slices.DeleteFunc(slices.Sorted(maps.Keys(m.requirements())), func(text string) bool { return slices.Contains(unmet, text) })
+			met := slices.DeleteFunc(slices.Sorted(maps.Keys(m.requirements())), func(text string) bool {
+				return slices.Contains(unmet, text)
+			})
 			m.Packages = attrs.StringSet(met)
 			if err == nil && (len(m.Versions.Elements()) == 0 || why != crud.Refresh && len(unmet) > 0) {
 				return influx.ErrNotFound
@@ -164,8 +187,15 @@ func installPackages(ctx context.Context, c client, m *pluginPackagesModel) erro
 	}
 	for name, version := range attrs.Entries(m.Versions) {
 		if before[name] != "" && before[name] != version {
-			report.Warn(ctx, "restart-needed", "The change may need a restart",
-				"%q went from %s to %s. If a plugin has imported it, the old version runs until the server restarts.", name, before[name], version)
+			report.Warn(
+				ctx,
+				"restart-needed",
+				"The change may need a restart",
+				"%q went from %s to %s. If a plugin has imported it, the old version runs until the server restarts.",
+				name,
+				before[name],
+				version,
+			)
 		}
 	}
 	if len(unmet) > 0 {

@@ -21,11 +21,15 @@ type requirement struct {
 type installed struct{ Version, URL string }
 
 // No name starts with a dash, which the server would hand to the installer as an option.
-var requirementForm = regexp.MustCompile(`^([[:alnum:]](?:[\w.-]*[[:alnum:]])?) *(?:\[[\w., -]+\])? *(?:@ *(\S+)|((?:[<>]|[=!~]=)[\w<>=!~.*+, -]+))?$`)
+var requirementForm = regexp.MustCompile(
+	`^([[:alnum:]](?:[\w.-]*[[:alnum:]])?) *(?:\[[\w., -]+\])? *(?:@ *(\S+)|((?:[<>]|[=!~]=)[\w<>=!~.*+, -]+))?$`,
+)
 
 // parseRequirement never quotes the text, whose address may hold a password.
 func parseRequirement(text string) (requirement, error) {
-	malformed := errors.New(`is not a requirement: write one package as "pandas", "pandas>=2.2,<3" or "tools @ https://example.com/tools-1.0-py3-none-any.whl", without options or markers`)
+	malformed := errors.New(
+		`is not a requirement: write one package as "pandas", "pandas>=2.2,<3" or "tools @ https://example.com/tools-1.0-py3-none-any.whl", without options or markers`,
+	)
 	parts := requirementForm.FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil || strings.HasSuffix(parts[1], ".whl") {
 		return requirement{}, malformed
@@ -63,5 +67,6 @@ func (r requirement) isMetBy(p installed) bool {
 	}
 	// The installer records an address without its credentials, its fragment and a repository's revision.
 	from, err := url.Parse(p.URL)
-	return err == nil && p.URL != "" && from.Host == r.origin.Host && (from.Path == r.origin.Path || strings.HasPrefix(r.origin.Path, from.Path+"@"))
+	return err == nil && p.URL != "" && from.Host == r.origin.Host &&
+		(from.Path == r.origin.Path || strings.HasPrefix(r.origin.Path, from.Path+"@"))
 }

@@ -23,14 +23,20 @@ type rotatingTokenModel struct {
 
 func rotatingTokenSchema() schema.Schema {
 	s := tokenSchema()
-	s.MarkdownDescription = "A token of InfluxDB 3 Core or Enterprise that rotates: a run makes a new one when it is due, and the old one keeps working for an overlap. " +
-		"Without `permissions` it is an admin token, which may do anything. Nothing happens between runs. Deleting the resource deletes all its tokens.\n\n" +
-		"Import by the name of a token, which becomes the current one. The server never shows its value again, so `token` is then empty until the first rotation."
+	s.MarkdownDescription = "A token of InfluxDB 3 Core or Enterprise that rotates: " +
+		"a run makes a new one when it is due, and the old one keeps working for an overlap. " +
+		"Without `permissions` it is an admin token, which may do anything. Nothing happens between runs. " +
+		"Deleting the resource deletes all its tokens.\n\n" +
+		"Import by the name of a token, which becomes the current one. The server never shows its value again, " +
+		"so `token` is then empty until the first rotation."
 	name, expiry, permissions := s.Attributes["name"].(schema.StringAttribute), s.Attributes["expiry"].(schema.StringAttribute), s.Attributes["permissions"].(schema.SetAttribute)
-	name.MarkdownDescription = "The first token's name, unique on the server. Each later one adds a suffix to it, and `token_id` is the current one's name."
-	expiry.MarkdownDescription = "How long each token works after its creation, such as `120d`; at least `rotate_after` and `overlap` together. " +
+	name.MarkdownDescription = "The first token's name, unique on the server. Each later one adds a suffix to it, " +
+		"and `token_id` is the current one's name."
+	expiry.MarkdownDescription = "How long each token works after its creation, " +
+		"such as `120d`; at least `rotate_after` and `overlap` together. " +
 		"Left out, none expires. A change rotates the token."
-	permissions.MarkdownDescription = "What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. " +
+	permissions.MarkdownDescription = "What the token may do, each as `type:names:actions`, " +
+		"such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. " +
 		"Needs Enterprise. A named database must exist. Changing what they allow rotates the token."
 	s.Attributes["name"], s.Attributes["expiry"], s.Attributes["permissions"] = name, expiry, permissions
 	return s
@@ -84,8 +90,14 @@ func (m *tokenModel) expiredAt(now time.Time) bool {
 
 func checkExpiry(config tokenModel, schedule rotation.Schedule) error {
 	if attrs.Given(config.Expiry) && attrs.DurationOf(config.Expiry) < schedule.Lifetime() {
-		return report.Invalid("expiry", "is %s, which would end a token before its rotation and overlap: use at least %q, with room for a run that comes late, "+
-			"or shorten `rotate_after` or `overlap`", config.Expiry, duration.Format(schedule.Lifetime()))
+		return report.Invalid(
+			"expiry",
+			"is %s, which would end a token before its rotation and overlap: use at least %q, "+
+				"with room for a run that comes late, "+
+				"or shorten `rotate_after` or `overlap`",
+			config.Expiry,
+			duration.Format(schedule.Lifetime()),
+		)
 	}
 	return nil
 }

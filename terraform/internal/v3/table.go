@@ -34,13 +34,21 @@ func (m *tableModel) fromAPI(database string, t influxv3.Table, why crud.Reason)
 	if why == crud.Refresh {
 		t = m.declaredPartOf(t)
 	}
-	m.ID, m.Database, m.Name = types.StringValue(crud.JoinID(database, t.Name)), types.StringValue(database), types.StringValue(t.Name)
+	m.ID, m.Database, m.Name = types.StringValue(
+		crud.JoinID(database, t.Name),
+	), types.StringValue(
+		database,
+	), types.StringValue(
+		t.Name,
+	)
 	m.Tags, m.Fields = listLike(m.Tags, t.Tags), mapLike(m.Fields, t.Fields)
 }
 
 func (m *tableModel) declaredPartOf(t influxv3.Table) influxv3.Table {
 	tags, fields := attrs.Strings(m.Tags), attrs.Entries(m.Fields)
-	t.Tags, t.Fields = slices.DeleteFunc(slices.Clone(t.Tags), func(tag string) bool { return !slices.Contains(tags, tag) }), maps.Clone(t.Fields)
+	t.Tags, t.Fields = slices.DeleteFunc(slices.Clone(t.Tags), func(tag string) bool {
+		return !slices.Contains(tags, tag)
+	}), maps.Clone(t.Fields)
 	maps.DeleteFunc(t.Fields, func(name, _ string) bool { return fields[name] == "" })
 	return t
 }
@@ -51,23 +59,37 @@ func (m *tableModel) toAPI() influxv3.Table {
 
 func tableSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, " +
+		MarkdownDescription: "A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, " +
+			"and declaring one of them later, or no longer declaring a column, " +
 			"changes nothing on the server. The server cannot alter a table, so any other change of columns replaces it. " +
-			"Deleting or replacing it is refused while it holds a point that has not expired, and removes its caches.\n\nImport by `database/name`." + escapes,
+			"Deleting or replacing it is refused while it holds a point that has not expired, " +
+			"and removes its caches.\n\nImport by `database/name`." + escapes,
 		Attributes: map[string]schema.Attribute{
 			"id":       attrs.Computed("The database and the name, as `database/name`."),
 			"database": ownerDatabase("table"),
 			"name":     attrs.Required("The table's name, which line protocol calls the measurement.", attrs.NotBlank),
-			"tags":     columnList("The tag columns, in the order of the series key. Put those that queries filter on most first.", notReserved),
+			"tags": columnList(
+				"The tag columns, in the order of the series key. Put those that queries filter on most first.",
+				notReserved,
+			),
 			"fields": schema.MapAttribute{
 				Optional: true, ElementType: types.StringType,
 				MarkdownDescription: "The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.",
 				Validators: []validator.Map{
-					mapvalidator.NoNullValues(), mapvalidator.KeysAre(attrs.NotBlank, notReserved), attrs.OneOf(influxv3.FieldTypes()...),
+					mapvalidator.NoNullValues(),
+					mapvalidator.KeysAre(attrs.NotBlank, notReserved),
+					attrs.OneOf(influxv3.FieldTypes()...),
 				},
 			},
-			"retention": attrs.Retention(attrs.Optional("How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. "+
-				"`forever` is allowed only in a database that is kept forever. No documented request reads it, so an import lacks it and a change made by hand goes unseen.", withoutOverflow), time.Second),
+			"retention": attrs.Retention(
+				attrs.Optional(
+					"How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. "+
+						"`forever` is allowed only in a database that is kept forever. No documented request reads it, "+
+						"so an import lacks it and a change made by hand goes unseen.",
+					withoutOverflow,
+				),
+				time.Second,
+			),
 		},
 	}
 }
@@ -131,9 +153,12 @@ func table() crud.Kind {
 			})
 		},
 		Lookup: lookup.Spec{
-			Plural: "v3_tables", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"retention"},
-			One: "Finds a table of InfluxDB 3 Core or Enterprise, with all its columns, including those that writes added.",
-			All: "Lists the tables of InfluxDB 3 Core or Enterprise, with all their columns.",
+			Plural:   "v3_tables",
+			Required: []string{"database", "name"},
+			Filters:  []string{"database"},
+			Omit:     []string{"retention"},
+			One:      "Finds a table of InfluxDB 3 Core or Enterprise, with all its columns, including those that writes added.",
+			All:      "Lists the tables of InfluxDB 3 Core or Enterprise, with all their columns.",
 		},
 	})
 }

@@ -42,15 +42,26 @@ func planTable(ctx context.Context, c client, change *crud.Change[tableModel]) e
 		change.Replace(attribute)
 	}
 	if change.Replacing() {
-		report.Warn(ctx, "columns-replace-table", "Changing columns replaces the table",
-			"The server cannot alter %s, and %s. To add a column and keep the points, write a point that has it, and then declare it.",
-			prior.Name, describeColumns(live))
+		report.Warn(
+			ctx,
+			"columns-replace-table",
+			"Changing columns replaces the table",
+			"The server cannot alter %s, and %s. To add a column and keep the points, write a point that has it, "+
+				"and then declare it.",
+			prior.Name,
+			describeColumns(live),
+		)
 	}
 	return err
 }
 
-// unmetColumns names the changed attributes that the table on the server does not meet. It asks only if state cannot tell.
-func unmetColumns(ctx context.Context, c client, prior, wanted tableModel) (attributes []string, live influxv3.Table, err error) {
+// unmetColumns names the changed attributes that the table on the server does not meet. It asks only if state cannot
+// tell.
+func unmetColumns(
+	ctx context.Context,
+	c client,
+	prior, wanted tableModel,
+) (attributes []string, live influxv3.Table, err error) {
 	meets := func(t influxv3.Table) (tags, fields bool) {
 		part, want := wanted.declaredPartOf(t), wanted.toAPI()
 		return slices.Equal(part.Tags, want.Tags), maps.Equal(part.Fields, want.Fields)
@@ -89,7 +100,11 @@ func checkTableHome(ctx context.Context, c client, m tableModel) error {
 		return err
 	}
 	if attrs.DurationOf(m.Retention) == duration.Forever && d.Retention() != duration.Forever {
-		return report.Invalid("retention", "cannot be forever while the database keeps points for %s: give a long duration, or keep the database forever", duration.Format(d.Retention()))
+		return report.Invalid(
+			"retention",
+			"cannot be forever while the database keeps points for %s: give a long duration, or keep the database forever",
+			duration.Format(d.Retention()),
+		)
 	}
 	return nil
 }

@@ -31,7 +31,8 @@ type tokenModel struct {
 	ExpiresAt   types.String `tfsdk:"expires_at"`
 }
 
-// fromAPI leaves the permissions to adopt, since they never change and the server's way of listing them is not documented.
+// fromAPI leaves the permissions to adopt, since they never change and the server's way of listing them is not
+// documented.
 func (m *tokenModel) fromAPI(t influxv3.Token) {
 	m.ID, m.Name = types.StringValue(t.Name), types.StringValue(t.Name)
 	m.CreatedAt, m.ExpiresAt = attrs.Time(t.CreatedAt.Time), attrs.Time(t.ExpiresAt.Time)
@@ -68,20 +69,36 @@ func tokenSchema() schema.Schema {
 		return err
 	})
 	return schema.Schema{
-		MarkdownDescription: "A named token of InfluxDB 3 Core or Enterprise. Without `permissions` it is an admin token, which may do anything. " +
-			"The server cannot change a token, so any change revokes it and makes another. An expired one stays in state, with a warning, until you replace it.\n\n" +
+		MarkdownDescription: "A named token of InfluxDB 3 Core or Enterprise. Without `permissions` it is an admin " +
+			"token, which may do anything. " +
+			"The server cannot change a token, so any change revokes it and makes another. An expired one stays in state, " +
+			"with a warning, until you replace it.\n\n" +
 			"Import by name. The server never shows the value again, so `token` is then empty.",
 		Attributes: map[string]schema.Attribute{
-			"id":     attrs.Computed("The same as the name."),
-			"name":   attrs.Required("The token's name, unique on the server.", attrs.NotBlank, notOperator),
-			"expiry": attrs.Duration(attrs.Optional("How long the token works after its creation, such as `90d`. Left out, it never expires.", withinACentury), time.Second),
+			"id":   attrs.Computed("The same as the name."),
+			"name": attrs.Required("The token's name, unique on the server.", attrs.NotBlank, notOperator),
+			"expiry": attrs.Duration(
+				attrs.Optional(
+					"How long the token works after its creation, such as `90d`. Left out, it never expires.",
+					withinACentury,
+				),
+				time.Second,
+			),
 			"permissions": schema.SetAttribute{
-				Optional: true, ElementType: types.StringType,
-				MarkdownDescription: "What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. " +
-					"A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. " +
-					"A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.",
+				Optional:    true,
+				ElementType: types.StringType,
+				MarkdownDescription: "What the token may do, each as `type:names:actions`, " +
+					"such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. " +
+					"A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, " +
+					"`metrics`, `ping` and `ready`. " +
+					"A named database must exist, and one made again under that name is not covered. " +
+					"Changing what they allow replaces the resource.",
 				// An empty set would quietly make an admin token.
-				Validators: []validator.Set{setvalidator.SizeAtLeast(1), setvalidator.NoNullValues(), setvalidator.ValueStringsAre(isPermission)},
+				Validators: []validator.Set{
+					setvalidator.SizeAtLeast(1),
+					setvalidator.NoNullValues(),
+					setvalidator.ValueStringsAre(isPermission),
+				},
 			},
 			"token":      attrs.Secret(attrs.Computed("The token's value, which the server shows only once.")),
 			"created_at": attrs.Computed("When the token was created, in RFC 3339 form."),
@@ -111,7 +128,9 @@ func tokenSpec() crud.Spec[client, tokenModel] {
 			"permissions": {Needs: enterpriseOnly("remove it, which makes an admin token, the only kind that Core has")},
 		},
 		Links: crud.Links[client, tokenModel]{
-			Uses: crud.Uses[tokenModel]{Kinds: []string{"v3_database"}, Find: func(m tokenModel) []rules.Use { return databasesIn(m.Permissions) }},
+			Uses: crud.Uses[tokenModel]{Kinds: []string{"v3_database"}, Find: func(m tokenModel) []rules.Use {
+				return databasesIn(m.Permissions)
+			}},
 		},
 		Credential: crud.Credential[client, tokenModel]{
 			Permits: func(m tokenModel) []string { return influxv3.Rights(attrs.Strings(m.Permissions)) },
@@ -126,7 +145,8 @@ func tokenSpec() crud.Spec[client, tokenModel] {
 		},
 		FastPath: true,
 		Plan: func(_ context.Context, _ client, change *crud.Change[tokenModel]) error {
-			if wanted := change.Plan.Permissions; attrs.Known(wanted) && influxv3.SamePermissions(attrs.Strings(wanted), attrs.Strings(change.Prior.Permissions)) {
+			if wanted := change.Plan.Permissions; attrs.Known(wanted) &&
+				influxv3.SamePermissions(attrs.Strings(wanted), attrs.Strings(change.Prior.Permissions)) {
 				change.Plan.Permissions = change.Prior.Permissions
 			} else {
 				change.Replace("permissions")
@@ -141,9 +161,11 @@ func tokenSpec() crud.Spec[client, tokenModel] {
 		},
 		List: listTokens,
 		Lookup: lookup.Spec{
-			Plural: "v3_tokens", Required: []string{"name"},
-			One: "Finds a token of InfluxDB 3 Core or Enterprise by its name, without its value.",
-			All: "Lists the tokens of InfluxDB 3 Core or Enterprise, with the operator token and expired ones, and without their values.",
+			Plural:   "v3_tokens",
+			Required: []string{"name"},
+			One:      "Finds a token of InfluxDB 3 Core or Enterprise by its name, without its value.",
+			All: "Lists the tokens of InfluxDB 3 Core or Enterprise, with the operator token and expired ones, " +
+				"and without their values.",
 		},
 	}
 }
@@ -174,7 +196,8 @@ func createToken(ctx context.Context, c client, m *tokenModel) error {
 func currentToken(ctx context.Context, c client, m tokenModel) (influxv3.Token, error) {
 	t, err := c.Token(ctx, m.ID.ValueString())
 	if err == nil && !m.CreatedAt.IsNull() && t.Hash != "" {
-		if m.Token.IsNull() && !m.CreatedAt.Equal(attrs.Time(t.CreatedAt.Time)) || !m.Token.IsNull() && !t.Has(m.Token.ValueString()) {
+		if m.Token.IsNull() && !m.CreatedAt.Equal(attrs.Time(t.CreatedAt.Time)) ||
+			!m.Token.IsNull() && !t.Has(m.Token.ValueString()) {
 			err = influx.ErrNotFound
 		}
 	}
@@ -187,15 +210,28 @@ func readToken(ctx context.Context, c client, m *tokenModel, why crud.Reason) er
 		return err
 	}
 	if t.Expired() {
-		report.Warn(ctx, "token-expired", "A token has expired",
-			"%q stopped working at %s. Replace the resource to get a new one.", t.Name, attrs.Time(t.ExpiresAt.Time).ValueString())
+		report.Warn(
+			ctx,
+			"token-expired",
+			"A token has expired",
+			"%q stopped working at %s. Replace the resource to get a new one.",
+			t.Name,
+			attrs.Time(t.ExpiresAt.Time).ValueString(),
+		)
 	}
 	if why != crud.Refresh {
 		return m.adopt(t)
 	}
-	if listed, readable := t.ListedPermissions(); readable && !influxv3.SamePermissions(listed, attrs.Strings(m.Permissions)) {
-		report.Warn(ctx, "permissions-differ", "A token's permissions differ",
-			"The server lists those of %q as %q. If one of its databases was made again, replace the token to cover that.", t.Name, listed)
+	if listed, readable := t.ListedPermissions(); readable &&
+		!influxv3.SamePermissions(listed, attrs.Strings(m.Permissions)) {
+		report.Warn(
+			ctx,
+			"permissions-differ",
+			"A token's permissions differ",
+			"The server lists those of %q as %q. If one of its databases was made again, replace the token to cover that.",
+			t.Name,
+			listed,
+		)
 	}
 	m.fromAPI(t)
 	return nil

@@ -51,14 +51,33 @@ func (m *triggerModel) lacksArguments() bool { return m.RunAsync.IsNull() && m.A
 
 func (m *triggerModel) toAPI() influxv3.Trigger {
 	return influxv3.Trigger{
-		Database: m.Database.ValueString(), Name: m.Name.ValueString(), PluginFile: m.PluginFile.ValueString(), Specification: m.Specification.ValueString(),
-		Arguments: attrs.Entries(m.Arguments), Disabled: m.Disabled.ValueBool(), RunAsync: m.RunAsync.ValueBool(), ErrorBehavior: m.ErrorBehavior.ValueString(),
+		Database:      m.Database.ValueString(),
+		Name:          m.Name.ValueString(),
+		PluginFile:    m.PluginFile.ValueString(),
+		Specification: m.Specification.ValueString(),
+		Arguments: attrs.Entries(
+			m.Arguments,
+		),
+		Disabled:      m.Disabled.ValueBool(),
+		RunAsync:      m.RunAsync.ValueBool(),
+		ErrorBehavior: m.ErrorBehavior.ValueString(),
 	}
 }
 
 func (m *triggerModel) fromAPI(t influxv3.Trigger) {
-	m.ID, m.Database, m.Name = types.StringValue(crud.JoinID(t.Database, t.Name)), types.StringValue(t.Database), types.StringValue(t.Name)
-	m.PluginFile, m.Specification = types.StringValue(t.PluginFile), sameSpecification.Value(m.Specification, t.Specification)
+	m.ID, m.Database, m.Name = types.StringValue(
+		crud.JoinID(t.Database, t.Name),
+	), types.StringValue(
+		t.Database,
+	), types.StringValue(
+		t.Name,
+	)
+	m.PluginFile, m.Specification = types.StringValue(
+		t.PluginFile,
+	), sameSpecification.Value(
+		m.Specification,
+		t.Specification,
+	)
 	m.Disabled = types.BoolValue(t.Disabled)
 	// Arguments often hold credentials, which an import would put into state and into the program that it generates.
 	if !m.lacksArguments() {
@@ -70,37 +89,62 @@ func (m *triggerModel) fromAPI(t influxv3.Trigger) {
 }
 
 func triggerSchema() schema.Schema {
-	isPlugin := attrs.Check(func(text string) error { return isPluginPath(strings.TrimSuffix(strings.TrimPrefix(text, "gh:"), "/")) })
+	isPlugin := attrs.Check(func(text string) error {
+		return isPluginPath(strings.TrimSuffix(strings.TrimPrefix(text, "gh:"), "/"))
+	})
 	isSpecification := attrs.Check(func(text string) error {
 		_, err := influxv3.ParseSpecification(text)
 		return err
 	})
 	offByDefault := func(description string) schema.BoolAttribute {
-		return schema.BoolAttribute{Optional: true, Computed: true, Default: booldefault.StaticBool(false), MarkdownDescription: description + " Off by default."}
+		return schema.BoolAttribute{
+			Optional:            true,
+			Computed:            true,
+			Default:             booldefault.StaticBool(false),
+			MarkdownDescription: description + " Off by default.",
+		}
 	}
 	return schema.Schema{
-		MarkdownDescription: "A trigger of the processing engine in InfluxDB 3 Core or Enterprise, which runs a Python plugin on writes, on a schedule or for HTTP requests.\n\n" +
-			"Import by `database/name`." + escapes + " The server does not report `run_async`, nor `error_behavior` before 3.10. " +
+		MarkdownDescription: "A trigger of the processing engine in InfluxDB 3 Core or Enterprise, " +
+			"which runs a Python plugin on writes, on a schedule or for HTTP requests.\n\n" +
+			"Import by `database/name`." + escapes + " The server does not report `run_async`, " +
+			"nor `error_behavior` before 3.10. " +
 			"They stay unset until the program sets them, and a replacement gives them their defaults. " +
-			"`arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.",
+			"`arguments` often hold credentials, so they are not imported: they stay as they are on the server until the " +
+			"program sets them.",
 		Attributes: map[string]schema.Attribute{
 			"id":       attrs.Computed("The database and the name, as `database/name`."),
 			"database": ownerDatabase("trigger"),
 			"name":     attrs.Required("The trigger's name, unique in its database.", attrs.NotBlank),
-			"plugin_file": attrs.Required("The plugin to run. It is the path of a file or package that is in the server's plugin folder already, "+
-				"or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, and cannot start without.", isPlugin),
-			"specification": sameSpecification.On(attrs.Required("When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` "+
-				"(seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. "+
-				"An interval is at least `1ms`, and no two triggers of a server may have one path. Make the table before its trigger.", isSpecification)),
+			"plugin_file": attrs.Required(
+				"The plugin to run. It is the path of a file or package that is in the server's plugin folder already, "+
+					"or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts, "+
+					"and cannot start without.",
+				isPlugin,
+			),
+			"specification": sameSpecification.On(
+				attrs.Required("When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` "+
+					"(seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. "+
+					"An interval is at least `1ms`, and no two triggers of a server may have one path. "+
+					"Make the table before its trigger.", isSpecification),
+			),
 			"arguments": schema.MapAttribute{
-				Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.NoNullValues()},
-				MarkdownDescription: "Values that the plugin is given on each run. Whoever may query the database can read them. Changing them replaces the resource.",
+				Optional:    true,
+				ElementType: types.StringType,
+				Validators:  []validator.Map{mapvalidator.NoNullValues()},
+				MarkdownDescription: "Values that the plugin is given on each run. Whoever may query the database can read " +
+					"them. Changing them replaces the resource.",
 			},
 			"disabled":  offByDefault("Whether the trigger is stopped."),
 			"run_async": offByDefault("Whether runs of the plugin may overlap."),
-			"error_behavior": attrs.Defaulted("log", "What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. "+
-				"Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. "+
-				"Since then a refresh finds it disabled, and the next update starts it.", isErrorBehavior),
+			"error_behavior": attrs.Defaulted(
+				"log",
+				"What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. "+
+					"Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again "+
+					"to restart it. "+
+					"Since then a refresh finds it disabled, and the next update starts it.",
+				isErrorBehavior,
+			),
 		},
 	}
 }
@@ -148,12 +192,17 @@ func trigger() crud.Kind {
 				return err
 			})
 		},
-		GenerateConfig: crud.Noting[client, triggerModel]("has no `arguments`, `run_async` or `error_behavior` in the code, so the server keeps those that it has"),
+		GenerateConfig: crud.Noting[client, triggerModel](
+			"has no `arguments`, `run_async` or `error_behavior` in the code, so the server keeps those that it has",
+		),
 		Lookup: lookup.Spec{
 			// Arguments often hold secrets, and a lookup's results cannot be marked as such.
-			Plural: "v3_triggers", Required: []string{"database", "name"}, Filters: []string{"database"}, Omit: []string{"arguments", "run_async", "error_behavior"},
-			One: "Finds a trigger of InfluxDB 3 Core or Enterprise, without its arguments.",
-			All: "Lists the triggers of InfluxDB 3 Core or Enterprise, without their arguments.",
+			Plural:   "v3_triggers",
+			Required: []string{"database", "name"},
+			Filters:  []string{"database"},
+			Omit:     []string{"arguments", "run_async", "error_behavior"},
+			One:      "Finds a trigger of InfluxDB 3 Core or Enterprise, without its arguments.",
+			All:      "Lists the triggers of InfluxDB 3 Core or Enterprise, without their arguments.",
 		},
 	})
 }
@@ -204,7 +253,11 @@ func planArguments(ctx context.Context, c client, change *crud.Change[triggerMod
 		}
 		held = live.Arguments
 		if wanted.IsNull() && len(held) > 0 {
-			return report.Invalid("arguments", "is not set, so the replacement would lose the imported trigger's %q: give them, or an empty map to drop them", slices.Sorted(maps.Keys(held)))
+			return report.Invalid(
+				"arguments",
+				"is not set, so the replacement would lose the imported trigger's %q: give them, or an empty map to drop them",
+				slices.Sorted(maps.Keys(held)),
+			)
 		}
 	}
 	if !attrs.Known(wanted) || !maps.Equal(attrs.Entries(wanted), held) {

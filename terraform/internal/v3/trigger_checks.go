@@ -20,8 +20,11 @@ import (
 func planNewTrigger(ctx context.Context, c client, change *crud.Change[triggerModel]) error {
 	plan := change.Plan
 	if influxv3.NeverComes(plan.Specification.ValueString(), time.Now()) {
-		return report.Invalid("specification", "names no day that is still to come, so the trigger would never run: correct it. "+
-			"A day must fit both the day of the month and the day of the week")
+		return report.Invalid(
+			"specification",
+			"names no day that is still to come, so the trigger would never run: correct it. "+
+				"A day must fit both the day of the month and the day of the week",
+		)
 	}
 	if plan.ErrorBehavior.ValueString() == "retry" {
 		report.Warn(ctx, "retries-never-pause", "Retries never pause",
@@ -48,10 +51,14 @@ func warnOfModuleName(ctx context.Context, c client, change *crud.Change[trigger
 			"If `plugin_file` %q is a folder, Python cannot import it, as its name has a dot. Rename it.", plugin)
 	}
 	for _, other := range triggersIfUp(ctx, c, change.Connected) {
-		if name, isFolder := moduleOf(other.PluginFile); isFolder && name == module && path.Clean(other.PluginFile) != path.Clean(plugin) {
+		if name, isFolder := moduleOf(
+			other.PluginFile,
+		); isFolder && name == module &&
+			path.Clean(other.PluginFile) != path.Clean(plugin) {
 			report.Warn(ctx, "plugin-name-clash", "The trigger may run another plugin",
 				"The server knows a plugin folder by the last part of its path, and loads each name once. "+
-					"So of `plugin_file` %q and %q, which the trigger %s uses, only the first to run counts until a restart. Give the folder another name.", plugin, other.PluginFile, other)
+					"So of `plugin_file` %q and %q, which the trigger %s uses, only the first to run counts until a restart. "+
+					"Give the folder another name.", plugin, other.PluginFile, other)
 			return
 		}
 	}
@@ -69,25 +76,41 @@ func triggersIfUp(ctx context.Context, c client, connected bool) []influxv3.Trig
 	return triggers
 }
 
-// warnOfMissingTable is for a trigger that has started. Looking only then leaves no gap: a table that is made later finds the trigger.
+// warnOfMissingTable is for a trigger that has started. Looking only then leaves no gap: a table that is made later
+// finds the trigger.
 func warnOfMissingTable(ctx context.Context, c client, m triggerModel) {
 	table, watches := influxv3.WatchedTable(m.Specification.ValueString())
 	if !watches || m.Disabled.ValueBool() || m.RunAsync.ValueBool() {
 		return
 	}
 	if errors.Is(c.CheckTable(ctx, m.Database.ValueString(), table), influx.ErrNotFound) {
-		report.Warn(ctx, "trigger-may-not-run", "The trigger may never run",
-			"`specification` of %s names the table %q, which %s lacks. If another table is written to first, the server stops the trigger for good, "+
-				"and still shows it as enabled. Declare the table as an `influxdb_v3_table`, whose creation restarts the trigger, and make the trigger depend on it.", m.Name, table, m.Database)
+		report.Warn(
+			ctx,
+			"trigger-may-not-run",
+			"The trigger may never run",
+			"`specification` of %s names the table %q, which %s lacks. If another table is written to first, "+
+				"the server stops the trigger for good, "+
+				"and still shows it as enabled. Declare the table as an `influxdb_v3_table`, "+
+				"whose creation restarts the trigger, and make the trigger depend on it.",
+			m.Name,
+			table,
+			m.Database,
+		)
 	}
 }
 
 // warnOfTrouble tells what a refresh finds wrong with a trigger, none of which a plan could mend.
 func warnOfTrouble(ctx context.Context, c client, m triggerModel, live influxv3.Trigger) error {
 	if influxv3.CrashesServer(live.Specification) {
-		report.Warn(ctx, "trigger-crashes-server", "A trigger crashes the server",
-			"%s runs %s. With an interval under 1ms enabled, the server cannot start again. Replace or delete the trigger before any restart.",
-			live, live.Specification)
+		report.Warn(
+			ctx,
+			"trigger-crashes-server",
+			"A trigger crashes the server",
+			"%s runs %s. With an interval under 1ms enabled, the server cannot start again. "+
+				"Replace or delete the trigger before any restart.",
+			live,
+			live.Specification,
+		)
 	}
 	if live.Disabled {
 		return nil
@@ -108,8 +131,15 @@ func restartWatchers(ctx context.Context, c client, database, table string) {
 		err = errors.Join(err, c.RestartTrigger(ctx, database, name))
 	}
 	if err != nil {
-		report.Warn(ctx, "trigger-may-not-run", "Triggers may not run",
-			"Any trigger on the table %q may have stopped while that was missing, and restarting it failed: %s. Disable it and enable it again.", table, err)
+		report.Warn(
+			ctx,
+			"trigger-may-not-run",
+			"Triggers may not run",
+			"Any trigger on the table %q may have stopped while that was missing, and restarting it failed: %s. "+
+				"Disable it and enable it again.",
+			table,
+			err,
+		)
 	}
 }
 
@@ -131,7 +161,8 @@ func warnOfLoadedFolder(ctx context.Context, c client, change *crud.Change[plugi
 		if folder := path.Clean(t.PluginFile); strings.HasPrefix(file, folder+"/") {
 			report.Warn(ctx, "restart-needed", "The change needs a restart",
 				"%q is part of the plugin folder %q, which the trigger %s uses. The server loads a folder once, "+
-					"so the old code runs until the server restarts. To do without a restart, give the folder a new name with each change.", file, folder, t)
+					"so the old code runs until the server restarts. To do without a restart, "+
+					"give the folder a new name with each change.", file, folder, t)
 			return
 		}
 	}

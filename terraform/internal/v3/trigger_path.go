@@ -42,11 +42,21 @@ func planPath(ctx context.Context, c client, change *crud.Change[triggerModel]) 
 	case !serves:
 		return nil
 	case strings.ContainsFunc(path, func(r rune) bool { return r <= ' ' || r > '~' || r == '?' || r == '#' }):
-		return report.Invalid("specification", "has the path %q, which no request can match, as the server compares it with the URL as sent: "+
-			"remove or percent-encode each space, ?, # and character outside ASCII", path)
+		return report.Invalid(
+			"specification",
+			"has the path %q, which no request can match, as the server compares it with the URL as sent: "+
+				"remove or percent-encode each space, ?, # and character outside ASCII",
+			path,
+		)
 	case strings.HasPrefix(path, "/"):
-		report.Warn(ctx, "path-starts-with-slash", "The path starts with a slash",
-			"The trigger %s will answer only at /api/v3/engine/%s, with two slashes. Remove the first from `specification`.", plan.Name, path)
+		report.Warn(
+			ctx,
+			"path-starts-with-slash",
+			"The path starts with a slash",
+			"The trigger %s will answer only at /api/v3/engine/%s, with two slashes. Remove the first from `specification`.",
+			plan.Name,
+			path,
+		)
 	}
 	if !attrs.Known(plan.Database, plan.Name) {
 		return nil
@@ -60,7 +70,8 @@ func planPath(ctx context.Context, c client, change *crud.Change[triggerModel]) 
 	}), plan)
 }
 
-// startTrigger makes or enables a trigger. A disabled one keeps its path from new triggers, but not from one that has it already.
+// startTrigger makes or enables a trigger. A disabled one keeps its path from new triggers, but not from one that has
+// it already.
 func startTrigger(ctx context.Context, c client, m triggerModel, isNew bool, start func() error) error {
 	if _, serves := influxv3.RequestPath(m.Specification.ValueString()); serves {
 		defer c.LockPaths()()
@@ -68,7 +79,9 @@ func startTrigger(ctx context.Context, c client, m triggerModel, isNew bool, sta
 		if err != nil {
 			return err
 		}
-		if err := refusePathOf(slices.DeleteFunc(others, func(t influxv3.Trigger) bool { return t.Disabled && !isNew }), m); err != nil {
+		if err := refusePathOf(slices.DeleteFunc(others, func(t influxv3.Trigger) bool {
+			return t.Disabled && !isNew
+		}), m); err != nil {
 			return err
 		}
 	}
@@ -96,7 +109,8 @@ func stopTrigger(ctx context.Context, c client, t influxv3.Trigger, stop func() 
 	if err := stop(); err != nil {
 		return err
 	}
-	const summary, lasting = "A stopped trigger may still answer", "%s may go on serving /api/v3/engine/%s until it restarts"
+	const summary, lasting = "A stopped trigger may still answer", "%s may go on serving /api/v3/engine/%s " +
+		"until it restarts"
 	if !t.Disabled {
 		if err := c.ReleasePath(ctx, t); err != nil {
 			report.Warn(ctx, "path-still-served", summary,
@@ -110,10 +124,12 @@ func stopTrigger(ctx context.Context, c client, t influxv3.Trigger, stop func() 
 	return nil
 }
 
-// stopsTriggersSince is the first minor version that stops a request trigger by its path, and a deleted database's triggers at all.
+// stopsTriggersSince is the first minor version that stops a request trigger by its path, and a deleted database's
+// triggers at all.
 const stopsTriggersSince = 10
 
-// stopTriggersOf precedes a database's deletion. They would otherwise serve its namesake, and start again with the server.
+// stopTriggersOf precedes a database's deletion. They would otherwise serve its namesake, and start again with the
+// server.
 func stopTriggersOf(ctx context.Context, c client, database string) error {
 	if server, err := c.Server(ctx); err != nil || server.Minor >= stopsTriggersSince {
 		return err

@@ -48,24 +48,37 @@ func (m *authorizationModel) fromAPI(a influxv2.Authorization) {
 
 func authorizationSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "An API token of InfluxDB 2. Its value changes only when it is replaced, which takes a change of organization, " +
+		MarkdownDescription: "An API token of InfluxDB 2. Its value changes only when it is replaced, " +
+			"which takes a change of organization, " +
 			"of user, or of what it permits.\n\n" +
-			"Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.",
+			"Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, " +
+			"so `token` is then empty.",
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
 			"org":    attrs.Computed("The name of the organization that owns the token."),
 			"user_id": attrs.Reported("The ID of the user who owns the token. Defaults to the provider's own user; "+
 				"the token stops working if its user is deactivated or deleted.", v2kind.IsID),
-			"user":             attrs.Reported("The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.", attrs.NotBlank),
-			"description":      v2kind.Description(),
-			"status":           v2kind.Status("The server refuses an inactive token but keeps its value."),
-			"permissions":      permissionsAttribute(),
-			"read_bucket_ids":  v2kind.IDs("The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it."),
-			"write_bucket_ids": v2kind.IDs("The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it."),
-			"token":            attrs.Secret(attrs.Computed("The token's value, or empty if the server hashes tokens and it was not saved at creation.")),
-			"created_at":       v2kind.CreatedAt(),
-			"updated_at":       v2kind.UpdatedAt(),
+			"user": attrs.Reported(
+				"The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.",
+				attrs.NotBlank,
+			),
+			"description": v2kind.Description(),
+			"status":      v2kind.Status("The server refuses an inactive token but keeps its value."),
+			"permissions": permissionsAttribute(),
+			"read_bucket_ids": v2kind.IDs(
+				"The IDs of buckets that the token may read, in addition to `permissions`. " +
+					"Changing what the token permits replaces it.",
+			),
+			"write_bucket_ids": v2kind.IDs(
+				"The IDs of buckets that the token may write to, in addition to `permissions`. " +
+					"Changing what the token permits replaces it.",
+			),
+			"token": attrs.Secret(
+				attrs.Computed("The token's value, or empty if the server hashes tokens and it was not saved at creation."),
+			),
+			"created_at": v2kind.CreatedAt(),
+			"updated_at": v2kind.UpdatedAt(),
 		},
 	}
 }
@@ -73,7 +86,8 @@ func authorizationSchema() schema.Schema {
 func authorization() crud.Kind { return v2kind.Define(authorizationSpec()) }
 
 func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
-	const unmarked = " Pulumi does not mark a function's result as secret, so wrap `token` in a secret before passing it on."
+	const unmarked = " Pulumi does not mark a function's result as secret, so wrap `token` in a secret before " +
+		"passing it on."
 	return crud.Spec[*influxv2.Client, authorizationModel]{
 		Name:             "authorization",
 		Schema:           authorizationSchema,
@@ -131,7 +145,8 @@ func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
 		},
 		Update: func(ctx context.Context, c *influxv2.Client, prior authorizationModel, m *authorizationModel) error {
 			named := m.User
-			a, err := c.Authorizations().Patch(ctx, m.ID.ValueString(), influxv2.AuthorizationBody{Description: m.Description.ValueString(), Status: m.Status.ValueString()})
+			a, err := c.Authorizations().
+				Patch(ctx, m.ID.ValueString(), influxv2.AuthorizationBody{Description: m.Description.ValueString(), Status: m.Status.ValueString()})
 			if err == nil && attrs.Given(named) && named.ValueString() != a.User {
 				return report.Refuse(rules.CannotChange, "user",
 					"is %s, but the token belongs to %q: name that user, or give another one's `user_id` to "+
@@ -180,7 +195,11 @@ func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizati
 		userID = named
 	}
 	a, err := c.CreateAuthorization(ctx, influxv2.AuthorizationBody{
-		OrgID: m.OrgID.ValueString(), UserID: userID, Description: m.Description.ValueString(), Status: m.Status.ValueString(), Permissions: m.permitted(),
+		OrgID:       m.OrgID.ValueString(),
+		UserID:      userID,
+		Description: m.Description.ValueString(),
+		Status:      m.Status.ValueString(),
+		Permissions: m.permitted(),
 	})
 	m.fromAPI(a)
 	m.completePermissions(a.Permissions)
@@ -192,8 +211,10 @@ func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizati
 // in the same run, or a mistake, and neither may cost the token.
 func planOwner(ctx context.Context, c *influxv2.Client, change *crud.Change[authorizationModel]) error {
 	name := change.Config.User
-	// The archived provider stored no owner unless the program named one, so naming the true owner would look like a change.
-	if change.Prior.UserID.IsNull() && (!change.Config.UserID.IsNull() || !name.IsNull() && !name.Equal(change.Prior.User)) {
+	// The archived provider stored no owner unless the program named one, so naming the true owner would look like a
+	// change.
+	if change.Prior.UserID.IsNull() &&
+		(!change.Config.UserID.IsNull() || !name.IsNull() && !name.Equal(change.Prior.User)) {
 		return report.Refuse(rules.StateOutdated, "user_id",
 			"is not in this token's state, so naming an owner could replace the token needlessly: refresh first")
 	}

@@ -58,26 +58,47 @@ func EphemeralAuthorization(engine dialect.Engine) ephemeral.EphemeralResource {
 	return &ephemeralAuthorization{engine: engine}
 }
 
-func (*ephemeralAuthorization) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
+func (*ephemeralAuthorization) Metadata(
+	_ context.Context,
+	_ ephemeral.MetadataRequest,
+	resp *ephemeral.MetadataResponse,
+) {
 	resp.TypeName = "influxdb_authorization"
 }
 
 func (*ephemeralAuthorization) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	bucketIDs := func(description string) schema.SetAttribute {
-		return schema.SetAttribute{Optional: true, ElementType: types.StringType, Validators: v2kind.IDs("").Validators, MarkdownDescription: description}
+		return schema.SetAttribute{
+			Optional:            true,
+			ElementType:         types.StringType,
+			Validators:          v2kind.IDs("").Validators,
+			MarkdownDescription: description,
+		}
 	}
 	permissions := permissionsAttribute()
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "An API token of InfluxDB 2 that is created for one plan or apply, revoked when that ends, and never stored. " +
+		MarkdownDescription: "An API token of InfluxDB 2 that is created for one plan or apply, revoked when that ends, " +
+			"and never stored. " +
 			"InfluxDB 2 tokens cannot expire, so one that a killed run leaves behind must be deleted by hand.",
-		Attributes: inputsOf(map[string]managed.Attribute{"org_id": v2kind.OrgID(), "user_id": authorizationSchema().Attributes["user_id"]}),
+		Attributes: inputsOf(
+			map[string]managed.Attribute{"org_id": v2kind.OrgID(), "user_id": authorizationSchema().Attributes["user_id"]},
+		),
 	}
 	attributes := resp.Schema.Attributes
 	attributes["id"] = schema.StringAttribute{Computed: true, MarkdownDescription: v2kind.ID().MarkdownDescription}
-	attributes["token"] = schema.StringAttribute{Computed: true, Sensitive: true, MarkdownDescription: "The token's value."}
-	attributes["description"] = schema.StringAttribute{Optional: true, MarkdownDescription: "Free text that the server shows beside the token. Defaults to `" + ephemeralDescription + "`."}
+	attributes["token"] = schema.StringAttribute{
+		Computed:            true,
+		Sensitive:           true,
+		MarkdownDescription: "The token's value.",
+	}
+	attributes["description"] = schema.StringAttribute{
+		Optional:            true,
+		MarkdownDescription: "Free text that the server shows beside the token. Defaults to `" + ephemeralDescription + "`.",
+	}
 	attributes["read_bucket_ids"] = bucketIDs("The IDs of buckets that the token may read, in addition to `permissions`.")
-	attributes["write_bucket_ids"] = bucketIDs("The IDs of buckets that the token may write to, in addition to `permissions`.")
+	attributes["write_bucket_ids"] = bucketIDs(
+		"The IDs of buckets that the token may write to, in addition to `permissions`.",
+	)
 	attributes["permissions"] = schema.ListNestedAttribute{
 		Optional: true, Validators: permissions.Validators, MarkdownDescription: "What the token may do.",
 		NestedObject: schema.NestedAttributeObject{Attributes: inputsOf(permissions.NestedObject.Attributes)},
@@ -90,19 +111,37 @@ func inputsOf(attributes map[string]managed.Attribute) map[string]schema.Attribu
 	for name, attribute := range attributes {
 		switch a := attribute.(type) {
 		case managed.StringAttribute:
-			inputs[name] = schema.StringAttribute{Required: a.Required, Optional: a.Optional, Validators: a.Validators, MarkdownDescription: a.MarkdownDescription}
+			inputs[name] = schema.StringAttribute{
+				Required:            a.Required,
+				Optional:            a.Optional,
+				Validators:          a.Validators,
+				MarkdownDescription: a.MarkdownDescription,
+			}
 		case managed.SingleNestedAttribute:
-			inputs[name] = schema.SingleNestedAttribute{Required: a.Required, Optional: a.Optional, Attributes: inputsOf(a.Attributes), MarkdownDescription: a.MarkdownDescription}
+			inputs[name] = schema.SingleNestedAttribute{
+				Required:            a.Required,
+				Optional:            a.Optional,
+				Attributes:          inputsOf(a.Attributes),
+				MarkdownDescription: a.MarkdownDescription,
+			}
 		}
 	}
 	return inputs
 }
 
-func (e *ephemeralAuthorization) Configure(_ context.Context, req ephemeral.ConfigureRequest, _ *ephemeral.ConfigureResponse) {
+func (e *ephemeralAuthorization) Configure(
+	_ context.Context,
+	req ephemeral.ConfigureRequest,
+	_ *ephemeral.ConfigureResponse,
+) {
 	e.connection, _ = req.ProviderData.(*crud.Connection)
 }
 
-func (e *ephemeralAuthorization) ValidateConfig(ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse) {
+func (e *ephemeralAuthorization) ValidateConfig(
+	ctx context.Context,
+	req ephemeral.ValidateConfigRequest,
+	resp *ephemeral.ValidateConfigResponse,
+) {
 	var m ephemeralModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
 	if !resp.Diagnostics.HasError() {

@@ -27,7 +27,10 @@ func (m *bucketMemberModel) findOrganization(ctx context.Context, c *influxv2.Cl
 }
 
 func bucketMemberSchema() schema.Schema {
-	attributes := membershipAttributes("bucket", "A member may read the bucket. The server records an owner, but grants nothing for it.")
+	attributes := membershipAttributes(
+		"bucket",
+		"A member may read the bucket. The server records an owner, but grants nothing for it.",
+	)
 	attributes["bucket_id"] = attrs.Required("The ID of the bucket.", v2kind.IsID)
 	attributes["org_id"] = attrs.Computed("The ID of the organization that owns the bucket.")
 	return schema.Schema{
@@ -70,9 +73,12 @@ func bucketMember() crud.Kind {
 		},
 		List: listBucketMembers,
 		Lookup: lookup.Spec{
-			Plural: "bucket_members", Required: []string{"bucket_id", "user_id"}, Filters: []string{"org_id", "bucket_id", "user_id"},
-			One: "Reads a user's role in a bucket of InfluxDB 2.",
-			All: "Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucket_id` is given.",
+			Plural:   "bucket_members",
+			Required: []string{"bucket_id", "user_id"},
+			Filters:  []string{"org_id", "bucket_id", "user_id"},
+			One:      "Reads a user's role in a bucket of InfluxDB 2.",
+			All: "Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless " +
+				"`bucket_id` is given.",
 		},
 	})
 }
@@ -94,8 +100,14 @@ func listBucketMembers(ctx context.Context, c *influxv2.Client, l *crud.Listing[
 	for _, b := range buckets {
 		parents = append(parents, memberParent{id: b.ID, name: b.Name, orgID: b.OrgID})
 	}
-	return listMembers(ctx, l, parents, c.BucketMembers, func(m *bucketMemberModel, bucket memberParent, member influxv2.Member) {
-		m.fromListing(bucket, member)
-		m.BucketID = types.StringValue(bucket.id)
-	})
+	return listMembers(
+		ctx,
+		l,
+		parents,
+		c.BucketMembers,
+		func(m *bucketMemberModel, bucket memberParent, member influxv2.Member) {
+			m.fromListing(bucket, member)
+			m.BucketID = types.StringValue(bucket.id)
+		},
+	)
 }

@@ -31,7 +31,13 @@ type legacyModel struct {
 // fromAPI tells whether the two sets of buckets say all that the login permits.
 func (m *legacyModel) fromAPI(a influxv2.Authorization) (complete bool) {
 	m.ID, m.OrgID, m.UserID = types.StringValue(a.ID), types.StringValue(a.OrgID), types.StringValue(a.UserID)
-	m.Username, m.Description, m.Status = types.StringValue(a.Token), types.StringValue(a.Description), types.StringValue(a.Status)
+	m.Username, m.Description, m.Status = types.StringValue(
+		a.Token,
+	), types.StringValue(
+		a.Description,
+	), types.StringValue(
+		a.Status,
+	)
 	complete = true
 	bucketIDs := map[string][]string{}
 	for _, p := range a.Permissions {
@@ -50,7 +56,11 @@ func (m *legacyModel) fromAPI(a influxv2.Authorization) (complete bool) {
 }
 
 func (m *legacyModel) permitted() influxv2.Permissions {
-	return influxv2.BucketPermissions(m.OrgID.ValueString(), attrs.Strings(m.ReadBucketIDs), attrs.Strings(m.WriteBucketIDs))
+	return influxv2.BucketPermissions(
+		m.OrgID.ValueString(),
+		attrs.Strings(m.ReadBucketIDs),
+		attrs.Strings(m.WriteBucketIDs),
+	)
 }
 
 func (m *legacyModel) body() influxv2.AuthorizationBody {
@@ -60,13 +70,17 @@ func (m *legacyModel) body() influxv2.AuthorizationBody {
 func legacySchema() schema.Schema {
 	const replaces = " Changing the buckets replaces the login, with the same username and password."
 	return schema.Schema{
-		MarkdownDescription: "A username and password for the 1.x API of the open-source InfluxDB 2, as Grafana's InfluxQL mode and older Telegraf versions send them. " +
+		MarkdownDescription: "A username and password for the 1.x API of the open-source InfluxDB 2, " +
+			"as Grafana's InfluxQL mode and older Telegraf versions send them. " +
 			"`influxdb_dbrp` tells the server which bucket their database names mean.\n\n" +
 			"Import by ID. The stored password stays as it is until the program gives one.",
 		Attributes: map[string]schema.Attribute{
-			"id":               v2kind.ID(),
-			"org_id":           v2kind.OrgID(),
-			"username":         attrs.Required("The name that clients log in with, unique among the server's legacy logins.", attrs.NotBlank),
+			"id":     v2kind.ID(),
+			"org_id": v2kind.OrgID(),
+			"username": attrs.Required(
+				"The name that clients log in with, unique among the server's legacy logins.",
+				attrs.NotBlank,
+			),
 			"password":         passwordAttribute("The password that clients log in with, which is needed to create the login."),
 			"read_bucket_ids":  v2kind.IDs("The IDs of the buckets that the login may query." + replaces),
 			"write_bucket_ids": v2kind.IDs("The IDs of the buckets that the login may write to." + replaces),
@@ -115,8 +129,14 @@ func legacyAuthorization() crud.Kind {
 
 			a, err := c.LegacyAuthorizations().Get(ctx, m.ID.ValueString())
 			if !m.fromAPI(a) && why != crud.Refresh {
-				report.Warn(ctx, "permissions-not-shown", "Permissions not shown",
-					"The login %q permits more than single buckets. `read_bucket_ids` and `write_bucket_ids` cannot say so, and a replacement would drop the rest.", a.Token)
+				report.Warn(
+					ctx,
+					"permissions-not-shown",
+					"Permissions not shown",
+					"The login %q permits more than single buckets. `read_bucket_ids` and `write_bucket_ids` cannot say so, "+
+						"and a replacement would drop the rest.",
+					a.Token,
+				)
 			}
 			return err
 		},
@@ -158,7 +178,11 @@ func planLegacy(_ context.Context, _ *influxv2.Client, change *crud.Change[legac
 		change.Replace("write_bucket_ids")
 	}
 	if (change.Creating || change.Replacing()) && known && len(plan.permitted()) == 0 {
-		return report.Invalid("read_bucket_ids", "and `write_bucket_ids` are both empty, and the server refuses a login that may do nothing: give at least one bucket")
+		return report.Invalid(
+			"read_bucket_ids",
+			"and `write_bucket_ids` are both empty, and the server refuses a login that may do nothing: "+
+				"give at least one bucket",
+		)
 	}
 	return change.NeedsToCreate("password")
 }

@@ -40,7 +40,13 @@ func membershipAttributes(parent, roles string) map[string]schema.Attribute {
 }
 
 func (m *membership) set(parentID, userID, role string) {
-	m.ID, m.UserID, m.Role = types.StringValue(crud.JoinID(parentID, userID)), types.StringValue(userID), types.StringValue(role)
+	m.ID, m.UserID, m.Role = types.StringValue(
+		crud.JoinID(parentID, userID),
+	), types.StringValue(
+		userID,
+	), types.StringValue(
+		role,
+	)
 }
 
 func (m *membership) add(ctx context.Context, members func(string) influxv2.Members, parentID string) error {
@@ -48,7 +54,11 @@ func (m *membership) add(ctx context.Context, members func(string) influxv2.Memb
 	return members(parentID).Add(ctx, m.UserID.ValueString(), m.Role.ValueString())
 }
 
-func (m *membership) read(ctx context.Context, members func(string) influxv2.Members, form string) (parentID string, err error) {
+func (m *membership) read(
+	ctx context.Context,
+	members func(string) influxv2.Members,
+	form string,
+) (parentID string, err error) {
 	parentID, userID, _ := strings.Cut(m.ID.ValueString(), "/")
 	if !influxv2.IsID(parentID) || !influxv2.IsID(userID) {
 		return "", report.Fail(rules.InvalidInput,
@@ -63,7 +73,13 @@ func (m *membership) read(ctx context.Context, members func(string) influxv2.Mem
 type memberParent struct{ id, name, orgID string }
 
 // listMembers asks about several parents at once, because each takes two requests and a server can have thousands.
-func listMembers[M any](ctx context.Context, l *crud.Listing[M], parents []memberParent, members func(string) influxv2.Members, fill func(*M, memberParent, influxv2.Member)) error {
+func listMembers[M any](
+	ctx context.Context,
+	l *crud.Listing[M],
+	parents []memberParent,
+	members func(string) influxv2.Members,
+	fill func(*M, memberParent, influxv2.Member),
+) error {
 	const mostAtOnce = 8
 	found, refused := make([][]influxv2.Member, len(parents)), atomic.Bool{}
 	group, ctx := errgroup.WithContext(ctx)

@@ -15,10 +15,14 @@ import (
 )
 
 func organizationMemberSchema() schema.Schema {
-	attributes := membershipAttributes("organization", "A member may read the organization's objects, and an owner may also change them.")
+	attributes := membershipAttributes(
+		"organization",
+		"A member may read the organization's objects, and an owner may also change them.",
+	)
 	attributes["org_id"] = attrs.Reported("The ID of the organization. Defaults to the provider's `org`.", v2kind.IsID)
 	return schema.Schema{
-		MarkdownDescription: "A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. " +
+		MarkdownDescription: "A user's role in an organization of the open-source InfluxDB 2. " +
+			"Whoever creates an organization is its owner already. " +
 			"Do not also name the same membership in `org_id` of an `influxdb_user`.\n\nImport by `orgID/userID`.",
 		Attributes: attributes,
 	}

@@ -19,7 +19,8 @@ func passwordAttribute(description string) schema.StringAttribute {
 		return nil
 	})
 	return attrs.Secret(attrs.Optional(description+" It has 8 to 72 bytes, and changes in place. "+
-		"The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.", fits))
+		"The server never returns it, so a change made by hand goes unnoticed, "+
+		"and leaving it out keeps the stored one.", fits))
 }
 
 func isNewPassword(prior, wanted types.String) bool { return !wanted.IsNull() && !wanted.Equal(prior) }

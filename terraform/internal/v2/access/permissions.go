@@ -40,7 +40,13 @@ func (p permissionModel) toAPI() influxv2.Permission {
 func permissionFromAPI(p influxv2.Permission) permissionModel {
 	r := p.Resource
 	return permissionModel{Action: types.StringValue(p.Action), Resource: resourceModel{
-		Type: types.StringValue(r.Type), ID: attrs.OrNull(r.ID), OrgID: attrs.OrNull(r.OrgID), Name: attrs.OrNull(r.Name), Org: attrs.OrNull(r.Org),
+		Type: types.StringValue(
+			r.Type,
+		),
+		ID:    attrs.OrNull(r.ID),
+		OrgID: attrs.OrNull(r.OrgID),
+		Name:  attrs.OrNull(r.Name),
+		Org:   attrs.OrNull(r.Org),
 	}}
 }
 
@@ -54,12 +60,25 @@ func permissionsAttribute() schema.ListNestedAttribute {
 			"resource": schema.SingleNestedAttribute{
 				Required: true, MarkdownDescription: "The objects that the action is allowed on.",
 				Attributes: map[string]schema.Attribute{
-					"type": attrs.Required("The kind of object, such as `buckets`. One of `"+strings.Join(influxv2.ResourceTypes, "`, `")+"`.",
-						attrs.OneOf(influxv2.ResourceTypes...)),
-					"id":     attrs.Optional("The ID of the one object covered. Without it, every object of the kind is.", v2kind.IsID),
-					"org_id": attrs.Optional("The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.", v2kind.IsID),
-					"name":   attrs.Reported("The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`."),
-					"org":    attrs.Reported("The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`."),
+					"type": attrs.Required(
+						"The kind of object, such as `buckets`. One of `"+strings.Join(influxv2.ResourceTypes, "`, `")+"`.",
+						attrs.OneOf(influxv2.ResourceTypes...),
+					),
+					"id": attrs.Optional(
+						"The ID of the one object covered. Without it, every object of the kind is.",
+						v2kind.IsID,
+					),
+					"org_id": attrs.Optional(
+						"The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, "+
+							"all organizations are covered.",
+						v2kind.IsID,
+					),
+					"name": attrs.Reported(
+						"The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.",
+					),
+					"org": attrs.Reported(
+						"The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.",
+					),
 				},
 			},
 		}},
@@ -89,7 +108,9 @@ func (m *authorizationModel) listedForAPI() influxv2.Permissions {
 
 // permitted is everything that the three attributes grant together.
 func (m *authorizationModel) permitted() influxv2.Permissions {
-	return append(m.listedForAPI(), influxv2.BucketPermissions(m.OrgID.ValueString(), attrs.Strings(m.ReadBucketIDs), attrs.Strings(m.WriteBucketIDs))...)
+	return append(
+		m.listedForAPI(),
+		influxv2.BucketPermissions(m.OrgID.ValueString(), attrs.Strings(m.ReadBucketIDs), attrs.Strings(m.WriteBucketIDs))...)
 }
 
 // completePermissions fills what the plan left unknown, and keeps the rest as planned.
@@ -138,18 +159,35 @@ func (m *authorizationModel) nameResources(actual influxv2.Permissions, outdated
 
 func validatePermissions(ctx context.Context, config authorizationModel) error {
 	if attrs.Known(config.Permissions, config.ReadBucketIDs, config.WriteBucketIDs) && len(config.permitted()) == 0 {
-		return report.Invalid("permissions", "is empty, and the server refuses a token that may do nothing: set it, `read_bucket_ids` or `write_bucket_ids`")
+		return report.Invalid(
+			"permissions",
+			"is empty, and the server refuses a token that may do nothing: set it, `read_bucket_ids` or `write_bucket_ids`",
+		)
 	}
 	var everywhere []string
 	for i, p := range config.listed() {
 		r := p.Resource
 		switch {
 		case !r.Name.IsNull() && r.ID.IsNull():
-			return report.Invalid("permissions", "entry %d gives a `name` but no `id`. The server ignores names, so the token would cover every object of that type: give the `id`", i+1)
+			return report.Invalid(
+				"permissions",
+				"entry %d gives a `name` but no `id`. The server ignores names, so the token would cover every object of that "+
+					"type: give the `id`",
+				i+1,
+			)
 		case !r.Org.IsNull() && r.OrgID.IsNull() && r.ID.IsNull():
-			return report.Invalid("permissions", "entry %d gives an `org` but no `org_id`. The server ignores names, so the token would cover every organization: give the `org_id`", i+1)
+			return report.Invalid(
+				"permissions",
+				"entry %d gives an `org` but no `org_id`. The server ignores names, "+
+					"so the token would cover every organization: give the `org_id`",
+				i+1,
+			)
 		case attrs.Given(r.OrgID) && attrs.Given(config.OrgID) && !r.OrgID.Equal(config.OrgID):
-			return report.Invalid("permissions", "entry %d has another `org_id` than the token, which the server rejects: make a token in that organization", i+1)
+			return report.Invalid(
+				"permissions",
+				"entry %d has another `org_id` than the token, which the server rejects: make a token in that organization",
+				i+1,
+			)
 		case attrs.Given(r.Type) && r.ID.IsNull() && r.OrgID.IsNull() && !slices.Contains(everywhere, r.Type.ValueString()):
 			everywhere = append(everywhere, r.Type.ValueString())
 		}

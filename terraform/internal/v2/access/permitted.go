@@ -11,10 +11,22 @@ import (
 
 // permittedKinds maps the types of permission to the kinds whose objects can be looked up.
 var permittedKinds = map[string]string{
-	"authorizations": "authorization", "buckets": "bucket", "checks": "check", "dashboards": "dashboard", "dbrp": "dbrp", "labels": "label",
-	"notificationEndpoints": "notification_endpoint", "notificationRules": "notification_rule", "orgs": "organization",
-	"remotes": "remote_connection", "replications": "replication", "scrapers": "scraper", "tasks": "task",
-	"telegrafs": "telegraf_config", "users": "user", "variables": "variable",
+	"authorizations":        "authorization",
+	"buckets":               "bucket",
+	"checks":                "check",
+	"dashboards":            "dashboard",
+	"dbrp":                  "dbrp",
+	"labels":                "label",
+	"notificationEndpoints": "notification_endpoint",
+	"notificationRules":     "notification_rule",
+	"orgs":                  "organization",
+	"remotes":               "remote_connection",
+	"replications":          "replication",
+	"scrapers":              "scraper",
+	"tasks":                 "task",
+	"telegrafs":             "telegraf_config",
+	"users":                 "user",
+	"variables":             "variable",
 }
 
 func permittedObjects(m authorizationModel) (references []rules.Link) {

@@ -23,19 +23,36 @@ type rotatingAuthorizationModel struct {
 
 func rotatingAuthorizationSchema() schema.Schema {
 	s := authorizationSchema()
-	s.MarkdownDescription = "An API token of InfluxDB 2 that rotates: a run makes a new one when it is due, and the old one keeps working for an overlap. " +
-		"A change of what it permits, or of its user, rotates it too. Nothing happens between runs. Deleting the resource deletes all its tokens.\n\n" +
-		"Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, " +
+	s.MarkdownDescription = "An API token of InfluxDB 2 that rotates: a run makes a new one when it is due, " +
+		"and the old one keeps working for an overlap. " +
+		"A change of what it permits, or of its user, rotates it too. Nothing happens between runs. " +
+		"Deleting the resource deletes all its tokens.\n\n" +
+		"Import by the ID of a token, which becomes the current one. A server that hashes tokens, " +
+		"as 2.9 does by default, never shows a value again, " +
 		"so `token` is then empty until the first rotation."
 	permissions := permissionsAttribute()
-	permissions.MarkdownDescription = "What the token may do. Order and repeats do not matter; any other change rotates the token. " +
+	permissions.MarkdownDescription = "What the token may do. Order and repeats do not matter; any other change " +
+		"rotates the token. " +
 		"When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant."
 	s.Attributes["permissions"] = permissions
-	s.Attributes["id"] = attrs.Computed("The ID of the resource's first token, which a rotation keeps. `token_id` is the current one's.")
-	s.Attributes["user"] = attrs.Reported("The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.", attrs.NotBlank)
-	s.Attributes["status"] = v2kind.Status("The server refuses inactive tokens, the older ones included, but keeps their values.")
-	s.Attributes["read_bucket_ids"] = v2kind.IDs("The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.")
-	s.Attributes["write_bucket_ids"] = v2kind.IDs("The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.")
+	s.Attributes["id"] = attrs.Computed(
+		"The ID of the resource's first token, which a rotation keeps. `token_id` is the current one's.",
+	)
+	s.Attributes["user"] = attrs.Reported(
+		"The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.",
+		attrs.NotBlank,
+	)
+	s.Attributes["status"] = v2kind.Status(
+		"The server refuses inactive tokens, the older ones included, but keeps their values.",
+	)
+	s.Attributes["read_bucket_ids"] = v2kind.IDs(
+		"The IDs of buckets that the token may read, in addition to `permissions`. " +
+			"Changing what the token permits rotates it.",
+	)
+	s.Attributes["write_bucket_ids"] = v2kind.IDs(
+		"The IDs of buckets that the token may write to, in addition to `permissions`. " +
+			"Changing what the token permits rotates it.",
+	)
 	return s
 }
 
@@ -53,7 +70,8 @@ func rotatingAuthorization() crud.Kind {
 		CreatedAt: func(a authorizationModel) types.String { return a.CreatedAt },
 		Point:     func(a *authorizationModel, id string) { a.ID = types.StringValue(id) },
 		Outdated: func(change *crud.Change[authorizationModel]) string {
-			if !change.Plan.UserID.Equal(change.Prior.UserID) || change.Config.User.IsUnknown() && change.Config.UserID.IsNull() {
+			if !change.Plan.UserID.Equal(change.Prior.UserID) ||
+				change.Config.User.IsUnknown() && change.Config.UserID.IsNull() {
 				return "its owner changes"
 			}
 			return ""
@@ -90,7 +108,12 @@ func renewAuthorization(config authorizationModel, plan *authorizationModel) {
 
 func markOf(key string) string { return " (rotation " + key + ")" }
 
-func findAuthorizations(ctx context.Context, c *influxv2.Client, series authorizationModel, key string) (ids []string, err error) {
+func findAuthorizations(
+	ctx context.Context,
+	c *influxv2.Client,
+	series authorizationModel,
+	key string,
+) (ids []string, err error) {
 	if influxv2.IsID(key) {
 		_, err = c.Authorizations().Get(ctx, key)
 		if errors.Is(err, influx.ErrNotFound) {

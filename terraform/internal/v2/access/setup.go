@@ -47,7 +47,10 @@ var (
 	})
 	chosenToken = attrs.Check(func(token string) error {
 		if token == "" || strings.ContainsFunc(token, func(c rune) bool { return c <= ' ' || c > '~' }) {
-			return errors.New("a token travels in a header: use only printable ASCII, without spaces or a line end, or leave it out to get a random one")
+			return errors.New(
+				"a token travels in a header: use only printable ASCII, without spaces or a line end, " +
+					"or leave it out to get a random one",
+			)
 		}
 		return nil
 	})
@@ -55,8 +58,12 @@ var (
 
 func (m *setupModel) body() influxv2.SetupBody {
 	return influxv2.SetupBody{
-		Username: m.Username.ValueString(), Password: m.Password.ValueString(), Org: m.Org.ValueString(), Bucket: m.Bucket.ValueString(),
-		RetentionSeconds: int64(attrs.DurationOf(m.Retention) / time.Second), Token: m.Token.ValueString(),
+		Username:         m.Username.ValueString(),
+		Password:         m.Password.ValueString(),
+		Org:              m.Org.ValueString(),
+		Bucket:           m.Bucket.ValueString(),
+		RetentionSeconds: int64(attrs.DurationOf(m.Retention) / time.Second),
+		Token:            m.Token.ValueString(),
 	}
 }
 
@@ -69,22 +76,40 @@ func setupSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. " +
 			"It needs no credentials, and a second provider configured with its `token` works in the same run. " +
-			"A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. " +
+			"A server is set up once: afterwards only the password can change here, " +
+			"and deleting the resource only forgets it. " +
 			"To change the organization or the bucket, import them as resources of their own.\n\n" +
-			"A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. " +
-			"Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `token`.\n\n" +
-			"Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; " +
+			"A server that is already set up is recognised if it accepts the `password` and the `token` that are given, " +
+			"and has the organization and the bucket. " +
+			"Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only " +
+			"with `token`.\n\n" +
+			"Import by the organization's ID, which needs no credentials either. The next run recognises the server as " +
+			"above, and fills in the rest; " +
 			"`token` stays empty if neither the program nor the server gives it.",
 		Attributes: map[string]schema.Attribute{
-			"id":        attrs.Computed("The same as `org_id`."),
-			"username":  attrs.Required("The name of the first user.", attrs.NotBlank),
-			"password":  passwordAttribute("The first user's password, which is needed to set up."),
-			"org":       attrs.Required("The name of the first organization.", attrs.NotBlank),
-			"bucket":    attrs.Required("The name of the first bucket. It may not start with `_` or hold a double quote.", attrs.NotBlank, firstBucketName),
-			"retention": attrs.Retention(attrs.Defaulted("forever", "How long the first bucket keeps points, such as `30d`; at least `1h`. Defaults to `forever`."), time.Hour),
-			"token":     attrs.Secret(attrs.Reported("The operator token, which may do anything on the server. Defaults to a random one.", chosenToken)),
-			"startup_timeout": attrs.Duration(attrs.Optional("How long to wait for a server that is still starting, such as `5m`. Defaults to `1m`."),
-				time.Second),
+			"id":       attrs.Computed("The same as `org_id`."),
+			"username": attrs.Required("The name of the first user.", attrs.NotBlank),
+			"password": passwordAttribute("The first user's password, which is needed to set up."),
+			"org":      attrs.Required("The name of the first organization.", attrs.NotBlank),
+			"bucket": attrs.Required(
+				"The name of the first bucket. It may not start with `_` or hold a double quote.",
+				attrs.NotBlank,
+				firstBucketName,
+			),
+			"retention": attrs.Retention(
+				attrs.Defaulted(
+					"forever",
+					"How long the first bucket keeps points, such as `30d`; at least `1h`. Defaults to `forever`.",
+				),
+				time.Hour,
+			),
+			"token": attrs.Secret(
+				attrs.Reported("The operator token, which may do anything on the server. Defaults to a random one.", chosenToken),
+			),
+			"startup_timeout": attrs.Duration(
+				attrs.Optional("How long to wait for a server that is still starting, such as `5m`. Defaults to `1m`."),
+				time.Second,
+			),
 			"org_id":    attrs.Computed("The ID of the first organization."),
 			"bucket_id": attrs.Computed("The ID of the first bucket."),
 			"user_id":   attrs.Computed("The ID of the first user."),
@@ -154,10 +179,12 @@ func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 	return err
 }
 
-// planRecovery plans the IDs that recoverSetup will find. If they were unknown, Terraform would replace all that refers to them.
+// planRecovery plans the IDs that recoverSetup will find. If they were unknown, Terraform would replace all that refers
+// to them.
 func planRecovery(ctx context.Context, c *influxv2.Client, change *crud.Change[setupModel]) {
 	plan := &change.Plan
-	if !change.Connected || !attrs.Known(plan.Username, plan.Password, plan.Org, plan.Bucket, plan.Retention, change.Config.Token) {
+	if !change.Connected ||
+		!attrs.Known(plan.Username, plan.Password, plan.Org, plan.Bucket, plan.Retention, change.Config.Token) {
 		return
 	}
 	if _, up := c.ServerIfUp(ctx); !up {
@@ -208,10 +235,20 @@ func updateSetup(ctx context.Context, c *influxv2.Client, prior setupModel, m *s
 		case err != nil:
 			return err
 		case !m.ID.Equal(prior.ID):
-			return report.Invalid("org", "has the ID %s, but %s was imported: take this resource out of state, and import the right one", m.ID, prior.ID)
+			return report.Invalid(
+				"org",
+				"has the ID %s, but %s was imported: take this resource out of state, and import the right one",
+				m.ID,
+				prior.ID,
+			)
 		case m.Token.ValueString() == "":
-			report.Warn(ctx, "token-value-unknown", "No operator token",
-				"The server does not show its operator token, so `token` is empty. If anything needs it, set it to that token's value.")
+			report.Warn(
+				ctx,
+				"token-value-unknown",
+				"No operator token",
+				"The server does not show its operator token, so `token` is empty. If anything needs it, "+
+					"set it to that token's value.",
+			)
 		}
 	}
 	if imported || !isNewPassword(prior.Password, m.Password) {

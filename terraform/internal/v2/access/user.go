@@ -40,16 +40,23 @@ func (m *userModel) role() string { return cmp.Or(m.OrgRole.ValueString(), influ
 
 func userSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working.\n\n" +
+		MarkdownDescription: "A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens " +
+			"from working.\n\n" +
 			"Import by ID or by name. That leaves the password and the memberships alone until the program gives them.",
 		Attributes: map[string]schema.Attribute{
-			"id":       v2kind.ID(),
-			"name":     attrs.Required("The name that the user signs in with, unique on the server.", attrs.NotBlank),
-			"password": passwordAttribute("The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens."),
-			"status":   v2kind.Status("The server refuses an inactive user's sign-ins and tokens."),
+			"id":   v2kind.ID(),
+			"name": attrs.Required("The name that the user signs in with, unique on the server.", attrs.NotBlank),
+			"password": passwordAttribute(
+				"The user's password, which lookups always leave empty. A user who never got one cannot sign in, " +
+					"but can own tokens.",
+			),
+			"status": v2kind.Status("The server refuses an inactive user's sign-ins and tokens."),
 			"org_id": attrs.Optional("The ID of an organization that the user belongs to. Removing it ends that membership. "+
 				"For further organizations, use `influxdb_organization_member`.", v2kind.IsID),
-			"org_role": attrs.Optional("The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.", isRole),
+			"org_role": attrs.Optional(
+				"The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.",
+				isRole,
+			),
 		},
 	}
 }
@@ -59,7 +66,8 @@ var fixedOnCloud = v2kind.NotOnCloud("cannot be set on InfluxDB Cloud, whose API
 	"use its web interface for people, and an `influxdb_authorization` for programs")
 
 func user() crud.Kind {
-	const membership = " `org_id` and `org_role` report the organization with the lowest ID among the user's, and are empty if there is none."
+	const membership = " `org_id` and `org_role` report the organization with the lowest ID among the user's, " +
+		"and are empty if there is none."
 	return v2kind.Define(crud.Spec[*influxv2.Client, userModel]{
 		Name:   "user",
 		Schema: userSchema,
@@ -121,8 +129,10 @@ func user() crud.Kind {
 			}
 			return c.UserID(ctx, text)
 		},
-		GenerateConfig: crud.Noting[*influxv2.Client, userModel]("has no `password` in the code, so the server keeps the one that it has"),
-		List:           listUsers,
+		GenerateConfig: crud.Noting[*influxv2.Client, userModel](
+			"has no `password` in the code, so the server keeps the one that it has",
+		),
+		List: listUsers,
 		Lookup: lookup.Spec{
 			Plural: "users", Required: []string{"id"}, Secrets: []string{"password"},
 			One: "Reads a user of InfluxDB 2 by ID." + membership,

@@ -39,7 +39,9 @@ func (*userID) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datas
 		Attributes: map[string]schema.Attribute{
 			"id": schema.StringAttribute{Computed: true, MarkdownDescription: "The user's ID."},
 			"name": schema.StringAttribute{
-				Optional: true, Validators: []validator.String{attrs.NotBlank}, MarkdownDescription: "The user's name. When left out, the user is the provider's own.",
+				Optional:            true,
+				Validators:          []validator.String{attrs.NotBlank},
+				MarkdownDescription: "The user's name. When left out, the user is the provider's own.",
 			},
 		},
 	}
@@ -79,7 +81,10 @@ func (u *userID) find(ctx context.Context, name types.String) (string, error) {
 	}
 	id, err := c.OwnUserID(ctx)
 	if id == "" && err == nil {
-		return "", report.Invalid("name", "is needed, as the provider's credentials may not read their own user: give it, or a token that may read users")
+		return "", report.Invalid(
+			"name",
+			"is needed, as the provider's credentials may not read their own user: give it, or a token that may read users",
+		)
 	}
 	return id, c.Explain(ctx, err)
 }

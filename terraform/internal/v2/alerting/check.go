@@ -29,7 +29,11 @@ type checkModel struct {
 }
 
 func (m *checkModel) body() influxv2.CheckBody {
-	body := influxv2.CheckBody{Monitor: m.monitor("threshold"), StatusMessageTemplate: m.StatusMessageTemplate.ValueString(), Tags: m.tags("")}
+	body := influxv2.CheckBody{
+		Monitor:               m.monitor("threshold"),
+		StatusMessageTemplate: m.StatusMessageTemplate.ValueString(),
+		Tags:                  m.tags(""),
+	}
 	body.Query.Text = m.Query.ValueString()
 	m.writeCondition(&body)
 	return body
@@ -44,18 +48,38 @@ func (m *checkModel) fromAPI(c influxv2.Check) {
 
 func checkSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. " +
+		MarkdownDescription: "A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, " +
+			"by `thresholds` or as a `deadman`. " +
 			"It writes these statuses to the `_monitoring` bucket, where an `influxdb_notification_rule` finds them.\n\n" +
-			"The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. " +
+			"The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. " +
+			"An update keeps them, and the settings of the web UI's query builder unless `query` changes. " +
 			"Nor are custom checks, whose script the server rewrites: use an `influxdb_task` for those.\n\n" +
 			"Import by ID.",
 		Attributes: monitorAttributes("check", map[string]schema.Attribute{
-			"name": attrs.Required("The check's name, unique in its organization. It may not hold `${`.", attrs.NotBlank, staysText),
-			"query": attrs.File(attrs.Required("The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. "+
-				"When it runs, the server replaces its time range and the period of any window with the check's own.", attrs.NotBlank, isCheckQuery)),
-			"status_message_template": attrs.Defaulted(defaultStatusMessage, "The message of each status, where `${r.name}` stands for a tag, the field, "+
-				"or a column such as `_level`. Defaults to `"+defaultStatusMessage+"`.", isTemplate),
-			"tags":       tagsAttribute("Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.", isIdentifier),
+			"name": attrs.Required(
+				"The check's name, unique in its organization. It may not hold `${`.",
+				attrs.NotBlank,
+				staysText,
+			),
+			"query": attrs.File(
+				attrs.Required(
+					"The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. "+
+						"When it runs, the server replaces its time range and the period of any window with the check's own.",
+					attrs.NotBlank,
+					isCheckQuery,
+				),
+			),
+			"status_message_template": attrs.Defaulted(
+				defaultStatusMessage,
+				"The message of each status, where `${r.name}` stands for a tag, the field, "+
+					"or a column such as `_level`. Defaults to `"+defaultStatusMessage+"`.",
+				isTemplate,
+			),
+			"tags": tagsAttribute(
+				"Tags added to each status, by which rules can select it. Keys are letters, "+
+					"digits and `_`; values may not hold `${`.",
+				isIdentifier,
+			),
 			"thresholds": thresholdsAttribute(),
 			"deadman":    deadmanAttribute(),
 		}),
@@ -146,8 +170,11 @@ func check() crud.Kind {
 			return err
 		},
 		Lookup: lookup.Spec{
-			Plural: "checks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
-			One: "Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.",
+			Plural:   "checks",
+			Optional: []string{"id", "name", "org_id"},
+			Filters:  []string{"org_id"},
+			One: "Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error " +
+				"unless `org_id` is given.",
 			All: "Lists the checks of InfluxDB 2.",
 		},
 	})
@@ -163,7 +190,11 @@ func updateCheck(ctx context.Context, c *influxv2.Client, _ checkModel, m *check
 	if _, refused := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError); refused {
 		// The server stores a check before it compiles it. A refresh would then show the new one while the old one runs.
 		if _, undoErr := c.Checks().Put(context.WithoutCancel(ctx), id, current.CheckBody); undoErr != nil {
-			return fmt.Errorf("%w; the server may now show the new check but run the old one, and restoring that failed: %s", err, undoErr.Error())
+			return fmt.Errorf(
+				"%w; the server may now show the new check but run the old one, and restoring that failed: %s",
+				err,
+				undoErr.Error(),
+			)
 		}
 		return fmt.Errorf("%w; the check stays as it was, so correct `query` or `status_message_template` and try again", err)
 	}

@@ -31,27 +31,53 @@ type deadmanModel struct {
 
 func thresholdsAttribute() schema.ListNestedAttribute {
 	return schema.ListNestedAttribute{
-		Optional: true, Validators: []validator.List{listvalidator.NoNullValues()},
-		MarkdownDescription: "The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`. " +
+		Optional:   true,
+		Validators: []validator.List{listvalidator.NoNullValues()},
+		MarkdownDescription: "The values that earn each level, with at most one entry for a level. " +
+			"The gravest match wins, and a value that matches none is `OK`. " +
 			"Conflicts with `deadman`.",
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-			"level":  level(attrs.Required("The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`."), checkLevels...),
-			"type":   attrs.Required("How a value is compared: `greater` or `lesser` than `value`, or against a `range`.", attrs.OneOf("greater", "lesser", "range")),
-			"value":  schema.Float64Attribute{Optional: true, MarkdownDescription: "The limit for `greater` and `lesser`, which itself does not match."},
-			"min":    schema.Float64Attribute{Optional: true, MarkdownDescription: "The lower end of a `range`, which itself does not match."},
-			"max":    schema.Float64Attribute{Optional: true, MarkdownDescription: "The upper end of a `range`, which itself does not match."},
-			"within": schema.BoolAttribute{Optional: true, MarkdownDescription: "Whether the values inside a `range` match, or else those outside it. A `range` needs it."},
+			"level": level(attrs.Required("The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`."), checkLevels...),
+			"type": attrs.Required(
+				"How a value is compared: `greater` or `lesser` than `value`, or against a `range`.",
+				attrs.OneOf("greater", "lesser", "range"),
+			),
+			"value": schema.Float64Attribute{
+				Optional:            true,
+				MarkdownDescription: "The limit for `greater` and `lesser`, which itself does not match.",
+			},
+			"min": schema.Float64Attribute{
+				Optional:            true,
+				MarkdownDescription: "The lower end of a `range`, which itself does not match.",
+			},
+			"max": schema.Float64Attribute{
+				Optional:            true,
+				MarkdownDescription: "The upper end of a `range`, which itself does not match.",
+			},
+			"within": schema.BoolAttribute{
+				Optional:            true,
+				MarkdownDescription: "Whether the values inside a `range` match, or else those outside it. A `range` needs it.",
+			},
 		}},
 	}
 }
 
 func deadmanAttribute() schema.SingleNestedAttribute {
 	return schema.SingleNestedAttribute{
-		Optional: true, MarkdownDescription: "Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.",
+		Optional:            true,
+		MarkdownDescription: "Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.",
 		Attributes: map[string]schema.Attribute{
-			"level":      level(attrs.Required("The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`."), checkLevels...),
-			"time_since": attrs.Duration(attrs.Required("How long a series may be silent before it gets the level, such as `90s`."), time.Second),
-			"stale_time": attrs.Duration(attrs.Required("How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `time_since`."), time.Second),
+			"level": level(attrs.Required("The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`."), checkLevels...),
+			"time_since": attrs.Duration(
+				attrs.Required("How long a series may be silent before it gets the level, such as `90s`."),
+				time.Second,
+			),
+			"stale_time": attrs.Duration(
+				attrs.Required(
+					"How long a series may be silent before the check forgets it, such as `10m`. Make it longer than `time_since`.",
+				),
+				time.Second,
+			),
 		},
 	}
 }
@@ -71,17 +97,31 @@ func (m *checkModel) validateCondition(ctx context.Context) error {
 			"%s forgets a series before it counts as silent. Make `stale_time` longer than `time_since`.", m.Name)
 	}
 	if fields := countFields(m.Query.ValueString()); len(thresholds) > 0 && attrs.Given(m.Query) && fields != 1 {
-		return report.Invalid("query", `names %d fields, but `+"`thresholds`"+` apply to exactly one: use a single filter such as r._field == "temperature"`, fields)
+		return report.Invalid(
+			"query",
+			`names %d fields, but `+"`thresholds`"+` apply to exactly one: use a single filter such as r._field == "temperature"`,
+			fields,
+		)
 	}
 	seen := map[string]bool{}
 	for i, threshold := range thresholds {
 		name := levelOf(threshold.Level)
 		if name != "" && seen[name] {
-			return report.Invalid("thresholds", "has the level %s twice, which the server cannot run: merge the two into one range, or use a second check", name)
+			return report.Invalid(
+				"thresholds",
+				"has the level %s twice, which the server cannot run: merge the two into one range, or use a second check",
+				name,
+			)
 		}
 		seen[name] = true
 		if problem := threshold.problem(); problem != "" {
-			return report.Invalid("thresholds", "has an entry, number %d, of the type %s, which %s", i+1, threshold.Type, problem)
+			return report.Invalid(
+				"thresholds",
+				"has an entry, number %d, of the type %s, which %s",
+				i+1,
+				threshold.Type,
+				problem,
+			)
 		}
 	}
 	return nil

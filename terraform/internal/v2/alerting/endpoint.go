@@ -39,32 +39,49 @@ type endpointModel struct {
 
 func (m *endpointModel) fromAPI(e influxv2.NotificationEndpoint) {
 	m.ID, m.OrgID, m.Type = types.StringValue(e.ID), types.StringValue(e.OrgID), types.StringValue(e.Type)
-	m.Name, m.Description, m.Status = types.StringValue(e.Name), types.StringValue(e.Description), types.StringValue(e.Status)
+	m.Name, m.Description, m.Status = types.StringValue(
+		e.Name,
+	), types.StringValue(
+		e.Description,
+	), types.StringValue(
+		e.Status,
+	)
 	m.LabelIDs = attrs.StringSet(e.Labels.IDs())
 	m.readService(e)
 }
 
 func endpointSchema() schema.Schema {
 	attributes := map[string]schema.Attribute{
-		"id":          v2kind.ID(),
-		"org_id":      v2kind.OrgID(),
-		"name":        attrs.Required("The endpoint's name, unique in its organization. It may not hold `${`.", attrs.NotBlank, staysText),
+		"id":     v2kind.ID(),
+		"org_id": v2kind.OrgID(),
+		"name": attrs.Required(
+			"The endpoint's name, unique in its organization. It may not hold `${`.",
+			attrs.NotBlank,
+			staysText,
+		),
 		"description": v2kind.Description(),
 		"status":      v2kind.Status("The open-source server only shows it: to stop the alerts, make the rules inactive."),
 		"type":        attrs.Computed("Which of `http`, `slack`, `pagerduty` and `telegram` is set."),
 		"secret_keys": schema.MapAttribute{
-			Computed: true, ElementType: types.StringType,
-			MarkdownDescription: "For each credential in use, the key of the organization's secret in which the server keeps it.",
+			Computed:    true,
+			ElementType: types.StringType,
+			MarkdownDescription: "For each credential in use, the key of the organization's secret in which the " +
+				"server keeps it.",
 		},
 	}
 	maps.Copy(attributes, serviceAttributes())
 	return schema.Schema{
-		MarkdownDescription: "A place where the notification rules of InfluxDB 2 send alerts. Set one of `http`, `slack`, `pagerduty` and `telegram`; " +
+		MarkdownDescription: "A place where the notification rules of InfluxDB 2 send alerts. Set one of `http`, " +
+			"`slack`, `pagerduty` and `telegram`; " +
 			"switching to another replaces the endpoint.\n\n" +
-			"Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, managed here or not. " +
-			"The provider's credentials must therefore be able to read and write those rules. Deleting the endpoint deletes the secrets that the server made for it.\n\n" +
-			"The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON. An update keeps them.\n\n" +
-			"Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.",
+			"Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, " +
+			"managed here or not. " +
+			"The provider's credentials must therefore be able to read and write those rules. " +
+			"Deleting the endpoint deletes the secrets that the server made for it.\n\n" +
+			"The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but " +
+			"always POSTs the status as JSON. An update keeps them.\n\n" +
+			"Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the " +
+			"program sets them.",
 		Attributes: attributes,
 	}
 }
@@ -88,8 +105,13 @@ func notificationEndpoint() crud.Kind {
 		Validate: validateService,
 		Plan: func(ctx context.Context, _ *influxv2.Client, change *crud.Change[endpointModel]) error {
 			if status := change.Plan.Status; status.ValueString() == "inactive" && !status.Equal(change.Prior.Status) {
-				report.Warn(ctx, "inactive-endpoint-alerts", "An inactive endpoint still gets alerts",
-					"The open-source server ignores the `status` of %s. To stop the alerts, make its rules inactive.", change.Plan.Name)
+				report.Warn(
+					ctx,
+					"inactive-endpoint-alerts",
+					"An inactive endpoint still gets alerts",
+					"The open-source server ignores the `status` of %s. To stop the alerts, make its rules inactive.",
+					change.Plan.Name,
+				)
 			}
 			return planService(change)
 		},
@@ -145,9 +167,12 @@ func notificationEndpoint() crud.Kind {
 			return nil
 		},
 		Lookup: lookup.Spec{
-			Plural: "notification_endpoints", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"}, Omit: []string{"slack"},
-			One: "Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.",
-			All: "Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.",
+			Plural:   "notification_endpoints",
+			Optional: []string{"id", "name", "org_id"},
+			Filters:  []string{"org_id"},
+			Omit:     []string{"slack"},
+			One:      "Finds a notification endpoint of InfluxDB 2 by its ID or name. Credentials and Slack URLs are left out.",
+			All:      "Lists the notification endpoints of InfluxDB 2. Credentials and Slack URLs are left out.",
 		},
 	})
 }
@@ -172,7 +197,9 @@ func updateEndpoint(ctx context.Context, c *influxv2.Client, prior endpointModel
 		if err := c.RegenerateRules(ctx, updated); err != nil {
 			// Otherwise a refresh would find the endpoint up to date, and the remaining rules would never follow.
 			if _, undoErr := c.NotificationEndpoints().Put(context.WithoutCancel(ctx), id, before); undoErr != nil {
-				return crud.Unfinished(fmt.Errorf("%w; some rules still use the endpoint as it was, so run this update again without a refresh", err))
+				return crud.Unfinished(
+					fmt.Errorf("%w; some rules still use the endpoint as it was, so run this update again without a refresh", err),
+				)
 			}
 			return fmt.Errorf("%w; the endpoint was put back as it was, so that the next run tries again", err)
 		}
@@ -182,7 +209,8 @@ func updateEndpoint(ctx context.Context, c *influxv2.Client, prior endpointModel
 	return nil
 }
 
-// forgetLostSecrets drops the saved value of each credential whose secret was deleted, so that the next update sends it again.
+// forgetLostSecrets drops the saved value of each credential whose secret was deleted, so that the next update sends it
+// again.
 func (m *endpointModel) forgetLostSecrets(ctx context.Context, c *influxv2.Client, e influxv2.NotificationEndpoint) {
 	var lost []string
 	keys := attrs.Entries(m.SecretKeys)
@@ -196,9 +224,16 @@ func (m *endpointModel) forgetLostSecrets(ctx context.Context, c *influxv2.Clien
 		}
 		if !exists {
 			lost = append(lost, credential)
-			report.Warn(ctx, "endpoint-secret-lost", "An endpoint has lost a secret",
-				"The secret %q, which held the `%s` of %s, was deleted. Its rules fail until an update sends the value, so the program must give it.",
-				keys[credential], credential, m.Name)
+			report.Warn(
+				ctx,
+				"endpoint-secret-lost",
+				"An endpoint has lost a secret",
+				"The secret %q, which held the `%s` of %s, was deleted. Its rules fail until an update sends the value, "+
+					"so the program must give it.",
+				keys[credential],
+				credential,
+				m.Name,
+			)
 		}
 	}
 	m.readService(e, lost...)

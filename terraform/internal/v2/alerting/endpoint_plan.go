@@ -35,7 +35,10 @@ func validateService(_ context.Context, config endpointModel) error {
 	case len(given) > 1:
 		return report.Invalid(given[0], "conflicts with `%s`: keep one, and make a second endpoint for the other", given[1])
 	case attrs.Given(web.Token) && (attrs.Given(web.Username) || attrs.Given(web.Password)):
-		return report.Invalid(typeHTTP, "has both a `token` and basic authentication: keep the `token`, or `username` and `password`")
+		return report.Invalid(
+			typeHTTP,
+			"has both a `token` and basic authentication: keep the `token`, or `username` and `password`",
+		)
 	case attrs.Known(web.Username, web.Password) && web.Username.IsNull() != web.Password.IsNull():
 		return report.Invalid(typeHTTP, "has only one of `username` and `password`: set both, or neither")
 	}

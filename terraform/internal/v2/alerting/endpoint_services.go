@@ -47,7 +47,9 @@ type telegramModel struct {
 func credential(description string) schema.StringAttribute {
 	return attrs.Secret(attrs.Optional(description, attrs.NotBlank, attrs.Check(func(text string) error {
 		if strings.HasPrefix(strings.TrimSpace(text), influxv2.SecretReference) {
-			return errors.New("the server would take this for the name of a secret, and not check that it exists: give the value itself")
+			return errors.New(
+				"the server would take this for the name of a secret, and not check that it exists: give the value itself",
+			)
 		}
 		return nil
 	})))
@@ -59,18 +61,33 @@ func serviceAttributes() map[string]schema.Attribute {
 	}
 	return map[string]schema.Attribute{
 		typeHTTP: service("A webhook that gets each status as JSON, in a POST.", map[string]schema.Attribute{
-			"url":      attrs.Required("The webhook's address. It is not a secret, so keep credentials out of it.", v2kind.IsURL, staysText),
+			"url": attrs.Required(
+				"The webhook's address. It is not a secret, so keep credentials out of it.",
+				v2kind.IsURL,
+				staysText,
+			),
 			"token":    credential("A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`."),
 			"username": credential("The user name for basic authentication, together with `password`."),
 			"password": credential("The password for basic authentication, together with `username`."),
 		}),
 		typeSlack: service("A Slack webhook, or anything that accepts Slack's messages.", map[string]schema.Attribute{
-			"url":   attrs.Secret(attrs.Optional("The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that the server has.", v2kind.IsURL, staysText)),
+			"url": attrs.Secret(
+				attrs.Optional(
+					"The webhook's address. It is needed to create the endpoint; after that, leaving it out keeps the one that "+
+						"the server has.",
+					v2kind.IsURL,
+					staysText,
+				),
+			),
 			"token": credential("A bot's token, for an address of Slack's API rather than a webhook."),
 		}),
 		typePagerDuty: service("A PagerDuty service, reached through its Events API.", map[string]schema.Attribute{
 			"routing_key": credential("The service's integration key. It is needed to create the endpoint."),
-			"client_url":  attrs.Optional("The address that an incident links back to, such as a dashboard's.", v2kind.IsURL, staysText),
+			"client_url": attrs.Optional(
+				"The address that an incident links back to, such as a dashboard's.",
+				v2kind.IsURL,
+				staysText,
+			),
 		}),
 		typeTelegram: service("A Telegram chat, reached through a bot.", map[string]schema.Attribute{
 			"token":   credential("The bot's token. It is needed to create the endpoint."),
@@ -80,7 +97,15 @@ func serviceAttributes() map[string]schema.Attribute {
 }
 
 func (m *endpointModel) services() (httpModel, slackModel, pagerDutyModel, telegramModel) {
-	return attrs.Struct[httpModel](m.HTTP), attrs.Struct[slackModel](m.Slack), attrs.Struct[pagerDutyModel](m.PagerDuty), attrs.Struct[telegramModel](m.Telegram)
+	return attrs.Struct[httpModel](
+			m.HTTP,
+		), attrs.Struct[slackModel](
+			m.Slack,
+		), attrs.Struct[pagerDutyModel](
+			m.PagerDuty,
+		), attrs.Struct[telegramModel](
+			m.Telegram,
+		)
 }
 
 // managesOptionalCredentials tells whether the program gave credentials that the service can do without. Dropping those
@@ -93,7 +118,10 @@ func (m *endpointModel) managesOptionalCredentials() bool {
 // body refers to the kept secrets, given by credential, if the model has no credentials of its own.
 func (m *endpointModel) body(kept map[string]string) influxv2.NotificationEndpointBody {
 	body := influxv2.NotificationEndpointBody{
-		OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(), Status: m.Status.ValueString(),
+		OrgID:       m.OrgID.ValueString(),
+		Name:        m.Name.ValueString(),
+		Description: m.Description.ValueString(),
+		Status:      m.Status.ValueString(),
 	}
 	switch web, slack, pagerDuty, telegram := m.services(); {
 	case attrs.Given(m.HTTP):
@@ -127,7 +155,12 @@ func (m *endpointModel) body(kept map[string]string) influxv2.NotificationEndpoi
 }
 
 func credentialsOf(body *influxv2.NotificationEndpointBody) map[string]*string {
-	return map[string]*string{"token": &body.Token, "username": &body.Username, "password": &body.Password, "routing_key": &body.RoutingKey}
+	return map[string]*string{
+		"token":       &body.Token,
+		"username":    &body.Username,
+		"password":    &body.Password,
+		"routing_key": &body.RoutingKey,
+	}
 }
 
 // secretKeysOf leaves out credentials that an HTTP endpoint holds but does not send.
@@ -157,12 +190,25 @@ func (m *endpointModel) readService(e influxv2.NotificationEndpoint, lost ...str
 		return types.StringNull()
 	}
 	web, slack, pagerDuty, telegram := m.services()
-	m.HTTP, m.Slack, m.PagerDuty, m.Telegram = nullLike(m.HTTP), nullLike(m.Slack), nullLike(m.PagerDuty), nullLike(m.Telegram)
+	m.HTTP, m.Slack, m.PagerDuty, m.Telegram = nullLike(
+		m.HTTP,
+	), nullLike(
+		m.Slack,
+	), nullLike(
+		m.PagerDuty,
+	), nullLike(
+		m.Telegram,
+	)
 	m.SecretKeys = attrs.StringMap(keys)
 	switch e.Type {
 	case typeHTTP:
 		m.HTTP = attrs.Object(m.HTTP, httpModel{
-			URL: types.StringValue(e.URL), Token: saved("token", web.Token), Username: saved("username", web.Username), Password: saved("password", web.Password),
+			URL: types.StringValue(
+				e.URL,
+			),
+			Token:    saved("token", web.Token),
+			Username: saved("username", web.Username),
+			Password: saved("password", web.Password),
 		})
 	case typeSlack:
 		if !slack.URL.IsNull() { // Otherwise an import would write the secret into the generated program.
@@ -170,8 +216,14 @@ func (m *endpointModel) readService(e influxv2.NotificationEndpoint, lost ...str
 		}
 		m.Slack = attrs.Object(m.Slack, slackModel{URL: slack.URL, Token: saved("token", slack.Token)})
 	case typePagerDuty:
-		m.PagerDuty = attrs.Object(m.PagerDuty, pagerDutyModel{RoutingKey: saved("routing_key", pagerDuty.RoutingKey), ClientURL: attrs.OrNull(e.ClientURL)})
+		m.PagerDuty = attrs.Object(
+			m.PagerDuty,
+			pagerDutyModel{RoutingKey: saved("routing_key", pagerDuty.RoutingKey), ClientURL: attrs.OrNull(e.ClientURL)},
+		)
 	case typeTelegram:
-		m.Telegram = attrs.Object(m.Telegram, telegramModel{Token: saved("token", telegram.Token), Channel: types.StringValue(e.Channel)})
+		m.Telegram = attrs.Object(
+			m.Telegram,
+			telegramModel{Token: saved("token", telegram.Token), Channel: types.StringValue(e.Channel)},
+		)
 	}
 }

@@ -22,13 +22,31 @@ var staysText = attrs.Check(func(text string) error {
 
 var (
 	identifier = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_]*$`)
-	keywords   = []string{"and", "builtin", "else", "exists", "if", "import", "not", "option", "or", "package", "return", "testcase", "then"}
+	keywords   = []string{
+		"and",
+		"builtin",
+		"else",
+		"exists",
+		"if",
+		"import",
+		"not",
+		"option",
+		"or",
+		"package",
+		"return",
+		"testcase",
+		"then",
+	}
 )
 
 // isIdentifier guards the keys of a check's tags, which the server does not even quote.
 var isIdentifier = attrs.Check(func(text string) error {
 	if !identifier.MatchString(text) || slices.Contains(keywords, text) {
-		return fmt.Errorf("the server would read the key %q as Flux code: use letters, digits and _, start with a letter, and avoid Flux keywords", text)
+		return fmt.Errorf(
+			"the server would read the key %q as Flux code: use letters, digits and _, start with a letter, "+
+				"and avoid Flux keywords",
+			text,
+		)
 	}
 	return nil
 })
@@ -81,7 +99,9 @@ var isCheckQuery = attrs.Check(func(query string) error {
 	}
 	assigned := assignment.FindAllStringSubmatch(outline, -1)
 	if len(assigned) > 0 && !slices.ContainsFunc(assigned, func(match []string) bool { return match[1] == "data" }) {
-		return errors.New("a check cannot run several statements: write one pipeline, or assign the result to a variable named data")
+		return errors.New(
+			"a check cannot run several statements: write one pipeline, or assign the result to a variable named data",
+		)
 	}
 	return nil
 })

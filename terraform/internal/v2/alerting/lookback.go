@@ -13,8 +13,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
-// A rule sees a change of level only if the status before it lies in the span that the rule reads. The server makes that
-// span twice the rule's interval if that is written in seconds, and otherwise longer by just one of its unit.
+// A rule sees a change of level only if the status before it lies in the span that the rule reads. The server makes
+// that span twice the rule's interval if that is written in seconds, and otherwise longer by just one of its unit.
 
 // rhythm is an active check, or an active rule that looks for changes of level.
 type rhythm struct {
@@ -30,7 +30,12 @@ type (
 )
 
 func rhythmOf(plan, prior monitorModel) (r rhythm, runs bool) {
-	r = rhythm{orgID: plan.OrgID.ValueString(), name: plan.Name.ValueString(), every: fluxDuration(plan.Every), tags: attrs.Entries(plan.Tags)}
+	r = rhythm{
+		orgID: plan.OrgID.ValueString(),
+		name:  plan.Name.ValueString(),
+		every: fluxDuration(plan.Every),
+		tags:  attrs.Entries(plan.Tags),
+	}
 	r.edited = !plan.Every.Equal(prior.Every) || !plan.Tags.Equal(prior.Tags) || !plan.Status.Equal(prior.Status)
 	return r, attrs.Known(plan.Every, plan.Tags, plan.Name) && plan.Status.ValueString() == "active"
 }
@@ -67,10 +72,20 @@ func (r ruleRhythm) warnOfMissedChanges(ctx context.Context, candidates, all []c
 	}
 	if name != "" {
 		own, _ := duration.Parse(r.every)
-		report.Warn(ctx, "rule-misses-changes", "A rule can miss a change of level",
-			"With `every` %s, the rule %q looks back only %s, which does not always reach the previous status of the check %q, as that runs every %s. "+
+		report.Warn(
+			ctx,
+			"rule-misses-changes",
+			"A rule can miss a change of level",
+			"With `every` %s, the rule %q looks back only %s, which does not always reach the previous status of the check "+
+				"%q, as that runs every %s. "+
 				"Set the rule's `every` to \"%ds\": written in seconds, it makes the rule look back twice as long.",
-			r.every, r.name, duration.Format(own+r.overlap()), name, duration.Format(slowest), max(own, slowest)/time.Second)
+			r.every,
+			r.name,
+			duration.Format(own+r.overlap()),
+			name,
+			duration.Format(slowest),
+			max(own, slowest)/time.Second,
+		)
 	}
 }
 
@@ -90,7 +105,10 @@ func planCheckRhythm(ctx context.Context, change *crud.Change[checkModel]) {
 func planRuleRhythm(ctx context.Context, c *influxv2.Client, change *crud.Change[ruleModel]) {
 	own, runs := rhythmOf(change.Plan.monitorModel, change.Prior.monitorModel)
 	own.edited = own.edited || !change.Plan.StatusRules.Equal(change.Prior.StatusRules)
-	if !runs || !slices.ContainsFunc(attrs.Structs[statusRuleModel](change.Plan.StatusRules), func(s statusRuleModel) bool { return !s.PreviousLevel.IsNull() }) {
+	if !runs ||
+		!slices.ContainsFunc(attrs.Structs[statusRuleModel](change.Plan.StatusRules), func(s statusRuleModel) bool {
+			return !s.PreviousLevel.IsNull()
+		}) {
 		return
 	}
 	rule := ruleRhythm{own}
@@ -109,7 +127,9 @@ func withStoredChecks(ctx context.Context, c *influxv2.Client, orgID string, pla
 	stored, _ := c.Checks().ListByOrg(ctx, orgID) // A warning is not worth a failure.
 	all := slices.Clone(planned)
 	for _, found := range stored {
-		if found.Status == "active" && !slices.ContainsFunc(planned, func(p checkRhythm) bool { return p.orgID == orgID && p.name == found.Name }) {
+		if found.Status == "active" && !slices.ContainsFunc(planned, func(p checkRhythm) bool {
+			return p.orgID == orgID && p.name == found.Name
+		}) {
 			all = append(all, checkRhythm{rhythm{orgID: orgID, name: found.Name, every: found.Every, tags: tagMap(found.Tags)}})
 		}
 	}

@@ -39,13 +39,22 @@ type monitorModel struct {
 // monitorAttributes adds the shared attributes to those of a check or a rule.
 func monitorAttributes(what string, own map[string]schema.Attribute) map[string]schema.Attribute {
 	maps.Copy(own, map[string]schema.Attribute{
-		"id":              v2kind.ID(),
-		"org_id":          v2kind.OrgID(),
-		"description":     v2kind.Description(),
-		"status":          v2kind.Status("An inactive " + what + " does not run."),
-		"every":           attrs.Duration(attrs.Required("How often the "+what+" runs, such as `1m`."), time.Second),
-		"offset":          attrs.Duration(attrs.Defaulted("0s", "How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`."), 0),
-		"task_id":         attrs.Computed("The ID of the hidden task that runs the " + what + ", whose logs show any failure. Never manage that task separately."),
+		"id":          v2kind.ID(),
+		"org_id":      v2kind.OrgID(),
+		"description": v2kind.Description(),
+		"status":      v2kind.Status("An inactive " + what + " does not run."),
+		"every":       attrs.Duration(attrs.Required("How often the "+what+" runs, such as `1m`."), time.Second),
+		"offset": attrs.Duration(
+			attrs.Defaulted(
+				"0s",
+				"How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.",
+			),
+			0,
+		),
+		"task_id": attrs.Computed(
+			"The ID of the hidden task that runs the " + what + ", whose logs show any failure. " +
+				"Never manage that task separately.",
+		),
 		"last_run_status": v2kind.LastRunStatus(),
 		"last_run_error":  v2kind.LastRunError(),
 	})
@@ -54,8 +63,14 @@ func monitorAttributes(what string, own map[string]schema.Attribute) map[string]
 
 func tagsAttribute(description string, keys ...validator.String) schema.MapAttribute {
 	return schema.MapAttribute{
-		Optional: true, ElementType: types.StringType, MarkdownDescription: description,
-		Validators: []validator.Map{mapvalidator.NoNullValues(), mapvalidator.KeysAre(keys...), mapvalidator.ValueStringsAre(attrs.NotBlank, staysText)},
+		Optional:            true,
+		ElementType:         types.StringType,
+		MarkdownDescription: description,
+		Validators: []validator.Map{
+			mapvalidator.NoNullValues(),
+			mapvalidator.KeysAre(keys...),
+			mapvalidator.ValueStringsAre(attrs.NotBlank, staysText),
+		},
 	}
 }
 
@@ -99,14 +114,31 @@ func (m *monitorModel) tags(operator string) []influxv2.Tag {
 	return tags
 }
 
-func (m *monitorModel) fromMonitor(id, taskID string, monitor influxv2.Monitor, tags []influxv2.Tag, labels influxv2.Labels) {
+func (m *monitorModel) fromMonitor(
+	id, taskID string,
+	monitor influxv2.Monitor,
+	tags []influxv2.Tag,
+	labels influxv2.Labels,
+) {
 	m.LabelIDs = attrs.StringSet(labels.IDs())
 	m.ID, m.TaskID, m.OrgID = types.StringValue(id), types.StringValue(taskID), types.StringValue(monitor.OrgID)
-	m.Name, m.Description, m.Status = types.StringValue(monitor.Name), types.StringValue(monitor.Description), types.StringValue(monitor.Status)
+	m.Name, m.Description, m.Status = types.StringValue(
+		monitor.Name,
+	), types.StringValue(
+		monitor.Description,
+	), types.StringValue(
+		monitor.Status,
+	)
 	if monitor.Offset == "" {
 		monitor.Offset = "0s"
 	}
-	m.Every, m.Offset = attrs.SameDuration.Value(m.Every, monitor.Every), attrs.SameDuration.Value(m.Offset, monitor.Offset)
+	m.Every, m.Offset = attrs.SameDuration.Value(
+		m.Every,
+		monitor.Every,
+	), attrs.SameDuration.Value(
+		m.Offset,
+		monitor.Offset,
+	)
 	if len(tags) > 0 || !m.Tags.IsNull() {
 		m.Tags = attrs.StringMap(tagMap(tags))
 	}
@@ -121,7 +153,14 @@ func tagMap(tags []influxv2.Tag) map[string]string {
 }
 
 // finishMonitor gives a new check or rule, which starts dormant if it is to be inactive, its own status and schedule.
-func finishMonitor[T influxv2.Object](ctx context.Context, all influxv2.Collection[T], m *monitorModel, id string, made T, body any) (T, error) {
+func finishMonitor[T influxv2.Object](
+	ctx context.Context,
+	all influxv2.Collection[T],
+	m *monitorModel,
+	id string,
+	made T,
+	body any,
+) (T, error) {
 	m.ID = types.StringValue(id)
 	if m.Status.ValueString() == "active" {
 		return made, nil

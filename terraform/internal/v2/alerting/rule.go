@@ -42,7 +42,12 @@ func (s statusRuleModel) body() influxv2.StatusRule {
 
 func (m *ruleModel) body(kind string) influxv2.NotificationRuleBody {
 	body := influxv2.NotificationRuleBody{
-		Monitor: m.monitor(kind), EndpointID: m.EndpointID.ValueString(), TagRules: m.tags("equal"), Channel: m.Channel.ValueString(),
+		Monitor: m.monitor(
+			kind,
+		),
+		EndpointID: m.EndpointID.ValueString(),
+		TagRules:   m.tags("equal"),
+		Channel:    m.Channel.ValueString(),
 	}
 	if kind != typeHTTP { // PagerDuty rules must have a template too, although they never use it.
 		body.MessageTemplate = cmp.Or(m.MessageTemplate.ValueString(), defaultMessage)
@@ -81,27 +86,55 @@ func (m *ruleModel) fromAPI(r influxv2.NotificationRule) {
 func ruleSchema() schema.Schema {
 	levels := slices.Concat(checkLevels, []string{"UNKNOWN", "ANY"})
 	return schema.Schema{
-		MarkdownDescription: "A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its organization's checks to an endpoint.\n\n" +
-			"Some fields of the API are not offered, because the server stores or accepts them but never acts on them: `limit`, `limitEvery`, `sleepUntil`, " +
-			"`runbookLink`, a status rule's `count` and `period`, and tag operators other than equality. An update keeps those that the server has.\n\n" +
+		MarkdownDescription: "A notification rule of InfluxDB 2. On a schedule, it sends the matching statuses of its " +
+			"organization's checks to an endpoint.\n\n" +
+			"Some fields of the API are not offered, because the server stores or accepts them but never acts on them: " +
+			"`limit`, `limitEvery`, `sleepUntil`, " +
+			"`runbookLink`, a status rule's `count` and `period`, and tag operators other than equality. " +
+			"An update keeps those that the server has.\n\n" +
 			"Import by ID.",
 		Attributes: monitorAttributes("rule", map[string]schema.Attribute{
-			"name":        attrs.Required("The rule's name. It need not be unique, and may not hold `${`.", attrs.NotBlank, staysText),
-			"endpoint_id": attrs.Required("The ID of the endpoint that receives the alerts, in the same organization.", v2kind.IsID),
-			"type":        attrs.Computed("The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`."),
+			"name": attrs.Required(
+				"The rule's name. It need not be unique, and may not hold `${`.",
+				attrs.NotBlank,
+				staysText,
+			),
+			"endpoint_id": attrs.Required(
+				"The ID of the endpoint that receives the alerts, in the same organization.",
+				v2kind.IsID,
+			),
+			"type": attrs.Computed("The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`."),
 			"status_rules": schema.ListNestedAttribute{
 				Required: true, Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
 				MarkdownDescription: "The levels, or changes of level, that are sent. A status needs to match only one entry.",
 				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-					"current_level": level(attrs.Required("The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`."), levels...),
-					"previous_level": level(attrs.Optional("The level that the series must have had before. With it only the change is sent; without it, every status is. "+
-						"To see every change, the rule needs an `every` that is written in seconds and is at least the check's."), levels...),
+					"current_level": level(
+						attrs.Required("The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`."),
+						levels...),
+					"previous_level": level(
+						attrs.Optional(
+							"The level that the series must have had before. With it only the change is sent; without it, every status is. "+
+								"To see every change, the rule needs an `every` that is written in seconds and is at least the check's.",
+						),
+						levels...),
 				}},
 			},
-			"tags": tagsAttribute("The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.", attrs.NotBlank, staysText),
-			"message_template": attrs.Optional("The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. "+
-				"Defaults to the check's message, which is what the other endpoints always get.", attrs.NotBlank, isTemplate),
-			"channel": attrs.Optional("The channel that a Slack endpoint posts to, such as `#alerts`. Defaults to the webhook's own.", attrs.NotBlank, staysText),
+			"tags": tagsAttribute(
+				"The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.",
+				attrs.NotBlank,
+				staysText,
+			),
+			"message_template": attrs.Optional(
+				"The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. "+
+					"Defaults to the check's message, which is what the other endpoints always get.",
+				attrs.NotBlank,
+				isTemplate,
+			),
+			"channel": attrs.Optional(
+				"The channel that a Slack endpoint posts to, such as `#alerts`. Defaults to the webhook's own.",
+				attrs.NotBlank,
+				staysText,
+			),
 		}),
 	}
 }
@@ -145,8 +178,15 @@ func notificationRule() crud.Kind {
 			m.WarnIfFailing(ctx, why, "rule", m.ID, m.Status)
 			for _, tag := range found.TagRules {
 				if tag.Operator != "equal" {
-					report.Warn(ctx, "input-has-no-effect", "A tag operator has no effect",
-						"The rule %s compares %q by %s, but the server runs every comparison as equality, and `tags` shows it so.", m.Name, tag.Key, tag.Operator)
+					report.Warn(
+						ctx,
+						"input-has-no-effect",
+						"A tag operator has no effect",
+						"The rule %s compares %q by %s, but the server runs every comparison as equality, and `tags` shows it so.",
+						m.Name,
+						tag.Key,
+						tag.Operator,
+					)
 				}
 			}
 			return influxv2.ExplainLostTask(err)
@@ -183,7 +223,11 @@ func validateRule(_ context.Context, config ruleModel) error {
 			continue
 		}
 		if seen[status.body()] {
-			return report.Invalid("status_rules", "has an entry, number %d, that repeats an earlier one, which the server cannot run: remove it", i+1)
+			return report.Invalid(
+				"status_rules",
+				"has an entry, number %d, that repeats an earlier one, which the server cannot run: remove it",
+				i+1,
+			)
 		}
 		seen[status.body()] = true
 	}

@@ -23,7 +23,8 @@ func planRule(ctx context.Context, c *influxv2.Client, change *crud.Change[ruleM
 		return plan.suitsType(change.Prior.Type.ValueString())
 	}
 	plan.Type = types.StringUnknown()
-	if !change.Connected || !attrs.Given(plan.EndpointID) || !attrs.Given(plan.MessageTemplate) && !attrs.Given(plan.Channel) {
+	if !change.Connected || !attrs.Given(plan.EndpointID) ||
+		!attrs.Given(plan.MessageTemplate) && !attrs.Given(plan.Channel) {
 		return nil
 	}
 	// The apply asks again, and reports a failure.
@@ -36,10 +37,18 @@ func planRule(ctx context.Context, c *influxv2.Client, change *crud.Change[ruleM
 func (m *ruleModel) suitsType(kind string) error {
 	switch {
 	case attrs.Given(m.MessageTemplate) && (kind == typeHTTP || kind == typePagerDuty):
-		return report.Invalid("message_template", "has no effect on an endpoint of the type %s, which gets the check's message: "+
-			"remove it, and set the check's `status_message_template`", kind)
+		return report.Invalid(
+			"message_template",
+			"has no effect on an endpoint of the type %s, which gets the check's message: "+
+				"remove it, and set the check's `status_message_template`",
+			kind,
+		)
 	case attrs.Given(m.Channel) && kind != typeSlack:
-		return report.Invalid("channel", "has no effect on an endpoint of the type %s: remove it. A Telegram channel is set on the endpoint", kind)
+		return report.Invalid(
+			"channel",
+			"has no effect on an endpoint of the type %s: remove it. A Telegram channel is set on the endpoint",
+			kind,
+		)
 	}
 	return nil
 }

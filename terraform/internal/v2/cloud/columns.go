@@ -31,7 +31,11 @@ var (
 	schemaNamePattern = regexp.MustCompile(`^[^0-9_'"][^'"]{0,127}$`)
 	isSchemaName      = attrs.Check(func(text string) error {
 		if !schemaNamePattern.MatchString(text) {
-			return fmt.Errorf("%q is not a name that Cloud takes in a schema: use at most 128 characters, no quotes, and no digit or _ at the start", text)
+			return fmt.Errorf(
+				"%q is not a name that Cloud takes in a schema: use at most 128 characters, no quotes, "+
+					"and no digit or _ at the start",
+				text,
+			)
 		}
 		return nil
 	})
@@ -39,13 +43,16 @@ var (
 
 func columnsAttribute() schema.SetNestedAttribute {
 	return schema.SetNestedAttribute{
-		Required:            true,
-		MarkdownDescription: "The measurement's columns, in any order. It needs the timestamp `time` and at least one field. Columns can be added, but never changed or removed.",
+		Required: true,
+		MarkdownDescription: "The measurement's columns, in any order. It needs the timestamp `time` and at least one " +
+			"field. Columns can be added, but never changed or removed.",
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 			"name": attrs.Required("The column's name."+nameRules, attrs.NotBlank, isSchemaName),
 			"type": attrs.Required("One of `timestamp`, `tag` and `field`.", attrs.OneOf(timestampColumn, "tag", fieldColumn)),
-			"data_type": attrs.Optional("For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.",
-				attrs.OneOf("float", "integer", "unsigned", "boolean", "string")),
+			"data_type": attrs.Optional(
+				"For a field, one of `float`, `integer`, `unsigned`, `boolean` and `string`. Other columns have none.",
+				attrs.OneOf("float", "integer", "unsigned", "boolean", "string"),
+			),
 		}},
 	}
 }
@@ -53,7 +60,10 @@ func columnsAttribute() schema.SetNestedAttribute {
 func columnsOf(set types.Set) []influxv2.SchemaColumn {
 	var columns []influxv2.SchemaColumn
 	for _, m := range attrs.Structs[columnModel](set) {
-		columns = append(columns, influxv2.SchemaColumn{Name: m.Name.ValueString(), Type: m.Type.ValueString(), DataType: m.DataType.ValueString()})
+		columns = append(
+			columns,
+			influxv2.SchemaColumn{Name: m.Name.ValueString(), Type: m.Type.ValueString(), DataType: m.DataType.ValueString()},
+		)
 	}
 	return columns
 }
@@ -69,7 +79,11 @@ func essence(column influxv2.SchemaColumn) influxv2.SchemaColumn {
 func columnsFromAPI(columns []influxv2.SchemaColumn) []columnModel {
 	models := make([]columnModel, len(columns))
 	for i, column := range columns {
-		models[i] = columnModel{types.StringValue(column.Name), types.StringValue(column.Type), attrs.OrNull(essence(column).DataType)}
+		models[i] = columnModel{
+			types.StringValue(column.Name),
+			types.StringValue(column.Type),
+			attrs.OrNull(essence(column).DataType),
+		}
 	}
 	return models
 }
@@ -84,9 +98,19 @@ func validateColumns(set types.Set) error {
 		case named[column.Name]:
 			return report.Invalid("columns", "names %q twice: keep one", column.Name)
 		case (column.Type == fieldColumn) != (column.DataType != ""):
-			return report.Invalid("columns", "has the %s %q: give a `data_type` for each field, and for nothing else", column.Type, column.Name)
+			return report.Invalid(
+				"columns",
+				"has the %s %q: give a `data_type` for each field, and for nothing else",
+				column.Type,
+				column.Name,
+			)
 		case (column.Type == timestampColumn) != (column.Name == "time"):
-			return report.Invalid("columns", "has the %s %q: the timestamp, and nothing else, must be named time", column.Type, column.Name)
+			return report.Invalid(
+				"columns",
+				"has the %s %q: the timestamp, and nothing else, must be named time",
+				column.Type,
+				column.Name,
+			)
 		}
 		named[column.Name], typed[column.Type] = true, true
 	}
@@ -96,7 +120,8 @@ func validateColumns(set types.Set) error {
 	return nil
 }
 
-// extendColumns appends the new ones of the wanted columns to those that the server holds, none of which may be missing.
+// extendColumns appends the new ones of the wanted columns to those that the server holds, none of which may be
+// missing.
 func extendColumns(held, wanted []influxv2.SchemaColumn) ([]influxv2.SchemaColumn, error) {
 	added := slices.Clone(wanted)
 	for _, column := range held {

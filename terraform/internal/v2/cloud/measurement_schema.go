@@ -26,14 +26,22 @@ type measurementModel struct {
 }
 
 func (m *measurementModel) fromAPI(orgID, bucketID string, s influxv2.MeasurementSchema) {
-	m.ID, m.OrgID, m.BucketID = types.StringValue(crud.JoinID(bucketID, s.ID)), types.StringValue(orgID), types.StringValue(bucketID)
+	m.ID, m.OrgID, m.BucketID = types.StringValue(
+		crud.JoinID(bucketID, s.ID),
+	), types.StringValue(
+		orgID,
+	), types.StringValue(
+		bucketID,
+	)
 	m.Name, m.Columns = types.StringValue(s.Name), attrs.ObjectSet(m.Columns, columnsFromAPI(s.Columns))
 }
 
 func measurementSchemaSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "The columns that one measurement may have in a bucket whose `schema_type` is `explicit`. " + untried +
-			" The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.\n\n" +
+		MarkdownDescription: "The columns that one measurement may have in a bucket whose `schema_type` " +
+			"is `explicit`. " + untried +
+			" The server can only add columns, and deletes a schema only with its bucket, " +
+			"so deleting this resource leaves the schema in place.\n\n" +
 			"Import by `bucket/schema`, with the ID of each.",
 		Attributes: map[string]schema.Attribute{
 			"id":        attrs.Computed("The bucket's ID and the schema's, joined by a slash."),
@@ -66,7 +74,12 @@ func measurementSchema() crud.Kind {
 		},
 		Create: func(ctx context.Context, c *influxv2.Client, m *measurementModel) error {
 			orgID, bucketID := m.OrgID.ValueString(), m.BucketID.ValueString()
-			s, err := c.CreateMeasurementSchema(ctx, orgID, bucketID, influxv2.MeasurementSchemaBody{Name: m.Name.ValueString(), Columns: columnsOf(m.Columns)})
+			s, err := c.CreateMeasurementSchema(
+				ctx,
+				orgID,
+				bucketID,
+				influxv2.MeasurementSchemaBody{Name: m.Name.ValueString(), Columns: columnsOf(m.Columns)},
+			)
 			if existing, ok := errors.AsType[*influx.ExistsError](err); ok {
 				existing.ID = crud.JoinID(bucketID, existing.ID)
 			}
@@ -92,7 +105,11 @@ func measurementSchema() crud.Kind {
 	})
 }
 
-func readMeasurement(ctx context.Context, c *influxv2.Client, m *measurementModel) (s influxv2.MeasurementSchema, err error) {
+func readMeasurement(
+	ctx context.Context,
+	c *influxv2.Client,
+	m *measurementModel,
+) (s influxv2.MeasurementSchema, err error) {
 	ids, err := crud.SplitID(m.ID.ValueString(), "bucket/schema")
 	if err != nil {
 		return s, err

@@ -39,13 +39,27 @@ func scriptSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A stored query that runs when its URL is called. " + untried + "\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":          v2kind.ID(),
-			"org_id":      attrs.Reported("The ID of the organization that owns the script. It is always that of the provider's token, so it may be left out.", v2kind.IsID),
+			"id": v2kind.ID(),
+			"org_id": attrs.Reported(
+				"The ID of the organization that owns the script. It is always that of the provider's token, "+
+					"so it may be left out.",
+				v2kind.IsID,
+			),
 			"name":        attrs.Required("The script's name, unique in its organization.", attrs.NotBlank),
 			"description": v2kind.Description(),
-			"script":      attrs.File(attrs.Required("The query's text. In Flux, `params.NAME` stands for a value that the caller passes.", attrs.NotHuge, attrs.NotBlank)),
-			"language":    attrs.Defaulted("flux", "The query's language, `flux` or `sql`. Defaults to `flux`.", attrs.OneOf("flux", "sql")),
-			"url":         attrs.Computed("The address that runs the script."),
+			"script": attrs.File(
+				attrs.Required(
+					"The query's text. In Flux, `params.NAME` stands for a value that the caller passes.",
+					attrs.NotHuge,
+					attrs.NotBlank,
+				),
+			),
+			"language": attrs.Defaulted(
+				"flux",
+				"The query's language, `flux` or `sql`. Defaults to `flux`.",
+				attrs.OneOf("flux", "sql"),
+			),
+			"url": attrs.Computed("The address that runs the script."),
 		},
 	}
 }
@@ -61,7 +75,9 @@ func script() crud.Kind {
 			"language": {Replace: true},
 		},
 		Links: crud.Links[*influxv2.Client, scriptModel]{
-			Uses: v2kind.RunsFlux(func(m scriptModel) (string, []string) { return m.OrgID.ValueString(), []string{m.Script.ValueString()} }),
+			Uses: v2kind.RunsFlux(func(m scriptModel) (string, []string) {
+				return m.OrgID.ValueString(), []string{m.Script.ValueString()}
+			}),
 		},
 		Needs:    crud.Needs{Server: v2kind.CloudOnly, ToList: []string{"functions"}},
 		FastPath: true,

@@ -29,25 +29,56 @@ type cellModel struct {
 }
 
 func (m cellModel) place(id string) influxv2.Place {
-	return influxv2.Place{ID: id, X: m.X.ValueInt64(), Y: m.Y.ValueInt64(), Width: m.Width.ValueInt64(), Height: m.Height.ValueInt64()}
+	return influxv2.Place{
+		ID:     id,
+		X:      m.X.ValueInt64(),
+		Y:      m.Y.ValueInt64(),
+		Width:  m.Width.ValueInt64(),
+		Height: m.Height.ValueInt64(),
+	}
 }
 
 func cellsAttribute() schema.ListNestedAttribute {
 	onGrid := []validator.Int64{int64validator.Between(0, math.MaxInt32)}
 	position := func(description string) schema.Int64Attribute {
-		return schema.Int64Attribute{Optional: true, Computed: true, Default: int64default.StaticInt64(0), Validators: onGrid, MarkdownDescription: description}
+		return schema.Int64Attribute{
+			Optional:            true,
+			Computed:            true,
+			Default:             int64default.StaticInt64(0),
+			Validators:          onGrid,
+			MarkdownDescription: description,
+		}
 	}
 	return schema.ListNestedAttribute{
-		Optional: true, Validators: []validator.List{listvalidator.NoNullValues()},
-		MarkdownDescription: "The dashboard's cells. When given, cells edited, added or removed by hand count as drift; when never given, they are left alone.",
+		Optional:   true,
+		Validators: []validator.List{listvalidator.NoNullValues()},
+		MarkdownDescription: "The dashboard's cells. When given, cells edited, added or removed by hand count as drift; " +
+			"when never given, they are left alone.",
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-			"name":   attrs.Defaulted("", "The cell's title. Empty by default."),
-			"x":      position("The column of the cell's left edge, on a grid of 12. Defaults to 0."),
-			"y":      position("The row of the cell's top edge. Defaults to 0."),
-			"width":  schema.Int64Attribute{Required: true, Validators: onGrid, MarkdownDescription: "The cell's width, in columns."},
-			"height": schema.Int64Attribute{Required: true, Validators: onGrid, MarkdownDescription: "The cell's height, in rows."},
-			"view": attrs.File(sameView.On(attrs.Optional("What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, `gauge` or `markdown`. "+
-				"Only the keys that it names are compared with the server's, and keys that the server does not keep draw a warning. Without it the cell is empty.", isView))),
+			"name": attrs.Defaulted("", "The cell's title. Empty by default."),
+			"x":    position("The column of the cell's left edge, on a grid of 12. Defaults to 0."),
+			"y":    position("The row of the cell's top edge. Defaults to 0."),
+			"width": schema.Int64Attribute{
+				Required:            true,
+				Validators:          onGrid,
+				MarkdownDescription: "The cell's width, in columns.",
+			},
+			"height": schema.Int64Attribute{
+				Required:            true,
+				Validators:          onGrid,
+				MarkdownDescription: "The cell's height, in rows.",
+			},
+			"view": attrs.File(
+				sameView.On(
+					attrs.Optional(
+						"What the cell shows, as the JSON of a view's `properties`. It needs a `type`, such as `xy`, "+
+							"`gauge` or `markdown`. "+
+							"Only the keys that it names are compared with the server's, and keys that the server does not keep draw a "+
+							"warning. Without it the cell is empty.",
+						isView,
+					),
+				),
+			),
 		}},
 	}
 }
@@ -98,8 +129,14 @@ func cellsFromAPI(current []cellModel, held []influxv2.Cell) []cellModel {
 			text = current[i].View
 		}
 		cells[j] = cellModel{
-			Name: types.StringValue(cell.Name), View: viewValue(text, heldView(cell.View)),
-			X: types.Int64Value(cell.X), Y: types.Int64Value(cell.Y), Width: types.Int64Value(cell.Width), Height: types.Int64Value(cell.Height),
+			Name: types.StringValue(cell.Name),
+			View: viewValue(text, heldView(cell.View)),
+			X: types.Int64Value(
+				cell.X,
+			),
+			Y:      types.Int64Value(cell.Y),
+			Width:  types.Int64Value(cell.Width),
+			Height: types.Int64Value(cell.Height),
 		}
 	}
 	return cells
@@ -150,19 +187,28 @@ func viewNeedsWriting(cell cellModel, current influxv2.Cell, prior []cellModel) 
 	asBefore := func(p cellModel) bool {
 		return p.Name.Equal(cell.Name) && (p.View.Equal(cell.View) || sameView(p.View.ValueString(), cell.View.ValueString()))
 	}
-	return current.Name != cell.Name.ValueString() || !configuredView(cell.View).shownBy(heldView(current.View)) || !slices.ContainsFunc(prior, asBefore)
+	return current.Name != cell.Name.ValueString() || !configuredView(cell.View).shownBy(heldView(current.View)) ||
+		!slices.ContainsFunc(prior, asBefore)
 }
 
 // writeView checks the reply, because the server answers 200 whatever it leaves out.
 func writeView(ctx context.Context, c *influxv2.Client, dashboardID, cellID string, cell cellModel) error {
 	wanted := configuredView(cell.View)
-	stored, err := c.SetView(ctx, dashboardID, cellID, influxv2.View{Name: cell.Name.ValueString(), Properties: wanted.properties()})
+	stored, err := c.SetView(
+		ctx,
+		dashboardID,
+		cellID,
+		influxv2.View{Name: cell.Name.ValueString(), Properties: wanted.properties()},
+	)
 	if err != nil {
 		return explainDecoding(err)
 	}
 	changed, dropped := wanted.compare(heldView(stored))
 	if len(changed) > 0 {
-		return fmt.Errorf("the server did not store %s of its `view`: use values that this version of InfluxDB knows", strings.Join(changed, ", "))
+		return fmt.Errorf(
+			"the server did not store %s of its `view`: use values that this version of InfluxDB knows",
+			strings.Join(changed, ", "),
+		)
 	}
 	if len(dropped) > 0 {
 		report.Warn(ctx, "input-has-no-effect", "Part of a view has no effect",
@@ -173,7 +219,13 @@ func writeView(ctx context.Context, c *influxv2.Client, dashboardID, cellID stri
 }
 
 // withdrawCells removes the cells that a failed write added, and returns the cause.
-func withdrawCells(ctx context.Context, c *influxv2.Client, dashboardID string, added []influxv2.Place, cause error) error {
+func withdrawCells(
+	ctx context.Context,
+	c *influxv2.Client,
+	dashboardID string,
+	added []influxv2.Place,
+	cause error,
+) error {
 	for _, place := range added {
 		if err := c.RemoveCell(context.WithoutCancel(ctx), dashboardID, place.ID); err != nil {
 			return fmt.Errorf("%w; the new cell %s is left behind: %s", cause, place.ID, err.Error())

@@ -37,7 +37,8 @@ func (m *dashboardModel) cells() []cellModel { return attrs.Structs[cellModel](m
 
 func dashboardSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A dashboard of InfluxDB 2 with its cells. Changing one cell leaves the others as they are, with their IDs.\n\nImport by ID.",
+		MarkdownDescription: "A dashboard of InfluxDB 2 with its cells. Changing one cell leaves the others as they are, " +
+			"with their IDs.\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
 			"org_id":      v2kind.OrgID(),
@@ -79,7 +80,14 @@ func dashboard() crud.Kind {
 }
 
 func createDashboard(ctx context.Context, c *influxv2.Client, m *dashboardModel) error {
-	d, err := c.CreateDashboard(ctx, influxv2.DashboardBody{OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString()})
+	d, err := c.CreateDashboard(
+		ctx,
+		influxv2.DashboardBody{
+			OrgID:       m.OrgID.ValueString(),
+			Name:        m.Name.ValueString(),
+			Description: m.Description.ValueString(),
+		},
+	)
 	if err != nil {
 		return err
 	}
@@ -90,7 +98,8 @@ func createDashboard(ctx context.Context, c *influxv2.Client, m *dashboardModel)
 func updateDashboard(ctx context.Context, c *influxv2.Client, prior dashboardModel, m *dashboardModel) error {
 	id := m.ID.ValueString()
 	if !m.Name.Equal(prior.Name) || !m.Description.Equal(prior.Description) {
-		if _, err := c.Dashboards().Patch(ctx, id, influxv2.DashboardBody{Name: m.Name.ValueString(), Description: m.Description.ValueString()}); err != nil {
+		if _, err := c.Dashboards().
+			Patch(ctx, id, influxv2.DashboardBody{Name: m.Name.ValueString(), Description: m.Description.ValueString()}); err != nil {
 			return err
 		}
 	}

@@ -20,8 +20,23 @@ type view map[string]any
 
 const viewShape = "chronograf-v2"
 
-var knownViewType = attrs.OneOf("band", "check", "gauge", "geo", "heatmap", "histogram", "line-plus-single-stat", "log-viewer",
-	"markdown", "mosaic", "scatter", "simple-table", "single-stat", "table", "xy")
+var knownViewType = attrs.OneOf(
+	"band",
+	"check",
+	"gauge",
+	"geo",
+	"heatmap",
+	"histogram",
+	"line-plus-single-stat",
+	"log-viewer",
+	"markdown",
+	"mosaic",
+	"scatter",
+	"simple-table",
+	"single-stat",
+	"table",
+	"xy",
+)
 
 var isView = attrs.Check(func(text string) error {
 	_, err := parseView(text)
@@ -42,11 +57,15 @@ func parseView(text string) (view, error) {
 	v, _ := value.(map[string]any)
 	kind, typed := v["type"].(string)
 	if !typed && v["meta"] != nil && v["content"] != nil {
-		return nil, errors.New(`it is a whole dashboard as the older web UI exported it, with "meta" and "content": give a cell for each view in content.included, ` +
-			`with only that view's attributes.properties here`)
+		return nil, errors.New(
+			`it is a whole dashboard as the older web UI exported it, with "meta" and "content": give a cell for each view in content.included, ` +
+				`with only that view's attributes.properties here`,
+		)
 	}
 	if !typed {
-		return nil, errors.New(`it must be a JSON object with a "type", such as {"type": "markdown", "note": "Hello"}; of a saved cell, give only its "properties"`)
+		return nil, errors.New(
+			`it must be a JSON object with a "type", such as {"type": "markdown", "note": "Hello"}; of a saved cell, give only its "properties"`,
+		)
 	}
 	if err := knownViewType.Check(kind); err != nil {
 		return nil, fmt.Errorf("the type %w", err)
@@ -110,7 +129,9 @@ func (v view) compare(held view) (changed, dropped []string) {
 }
 
 // omittedWhenBlank matches the keys that the server knows but leaves out once they are cleared.
-var omittedWhenBlank = regexp.MustCompile(`^([xy]Domain|axes\.[^.]+|staticLegend\.(colorizeRows|heightRatio|show|opacity|orientationThreshold|valueAxis|widthRatio))$`)
+var omittedWhenBlank = regexp.MustCompile(
+	`^([xy]Domain|axes\.[^.]+|staticLegend\.(colorizeRows|heightRatio|show|opacity|orientationThreshold|valueAxis|widthRatio))$`,
+)
 
 type comparison struct{ changed, dropped []string }
 

@@ -11,13 +11,17 @@ import (
 	"strings"
 )
 
-// The server decodes a view strictly, and refuses 2.0 and "2" alike where it wants a whole number. These match the paths
-// of the keys that programs tend to give in another form, without the indexes of lists.
+// The server decodes a view strictly, and refuses 2.0 and "2" alike where it wants a whole number. These match the
+// paths of the keys that programs tend to give in another form, without the indexes of lists.
 var (
-	wholeNumberKeys = regexp.MustCompile(`^(decimalPlaces\.digits|bin(Count|Size)|[xy]TotalTicks|legendOrientationThreshold|staticLegend\.orientationThreshold|` +
-		`layers\.(radius|blur|speed|trackWidth))$`)
-	numberKeys = regexp.MustCompile(`^((layers\.)?colors\.value|[xy]Tick(Start|Step)|[xy]Domain|legendOpacity|staticLegend\.(opacity|heightRatio|widthRatio)|zoom|center\.(lat|lon))$`)
-	textKeys   = regexp.MustCompile(`^(axes\.[^.]+|layers\.\w+Dimension)\.(base|bounds)$`)
+	wholeNumberKeys = regexp.MustCompile(
+		`^(decimalPlaces\.digits|bin(Count|Size)|[xy]TotalTicks|legendOrientationThreshold|staticLegend\.orientationThreshold|` +
+			`layers\.(radius|blur|speed|trackWidth))$`,
+	)
+	numberKeys = regexp.MustCompile(
+		`^((layers\.)?colors\.value|[xy]Tick(Start|Step)|[xy]Domain|legendOpacity|staticLegend\.(opacity|heightRatio|widthRatio)|zoom|center\.(lat|lon))$`,
+	)
+	textKeys = regexp.MustCompile(`^(axes\.[^.]+|layers\.\w+Dimension)\.(base|bounds)$`)
 )
 
 // retyped gives each number of a view the form that the server wants. It edits maps and lists in place.
@@ -61,7 +65,9 @@ func retypedScalar(path string, value any) (any, error) {
 	return json.Number(strconv.FormatFloat(number, 'f', -1, 64)), nil
 }
 
-var decodingFailure = regexp.MustCompile(`cannot unmarshal (\w+).* into Go (?:struct field \w*\.(\S+)|value) of type (\S+)`)
+var decodingFailure = regexp.MustCompile(
+	`cannot unmarshal (\w+).* into Go (?:struct field \w*\.(\S+)|value) of type (\S+)`,
+)
 
 // explainDecoding rewords the server's refusal of any other value of the wrong form, which it gives in the terms of Go.
 func explainDecoding(err error) error {

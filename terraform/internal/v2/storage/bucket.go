@@ -60,27 +60,46 @@ func (m *bucketModel) retention() time.Duration {
 
 func bucketSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A named store of points in InfluxDB 2, with a retention. Deleting or replacing it is refused while it holds a point. " +
+		MarkdownDescription: "A named store of points in InfluxDB 2, with a retention. " +
+			"Deleting or replacing it is refused while it holds a point. " +
 			"A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.\n\n" +
 			"Import by ID, or by `org/name` with the organization's name or ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
-			"name": attrs.Required("The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. "+
-				"Renaming keeps the points, but writers and queries must follow.", attrs.NotBlank),
+			"name": attrs.Required(
+				"The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. "+
+					"Renaming keeps the points, but writers and queries must follow.",
+				attrs.NotBlank,
+			),
 			"description": v2kind.Description(),
 			"retention": attrs.Retention(attrs.Optional("How long points are kept, such as `7d` or `forever`; at least `1h`. "+
 				"Conflicts with `retention_period`. With neither, points are kept for 30 days."), time.Hour),
 			"retention_period": schema.Int64Attribute{
-				Optional: true, Computed: true,
-				MarkdownDescription: "How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, points are kept for 30 days.",
+				Optional: true,
+				Computed: true,
+				MarkdownDescription: "How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. " +
+					"Conflicts with `retention`. With neither, points are kept for 30 days.",
 			},
-			"shard_duration": attrs.Duration(attrs.Reported("The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. "+
-				"When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none."), time.Hour),
-			"schema_type": attrs.Optional("On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb_measurement_schema`. "+
-				"Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. "+
-				"The open-source server has none. It has been tested against a fake, and not run on Cloud.", attrs.OneOf("implicit", influxv2.ExplicitSchema)),
-			"type":       attrs.Reported("Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.", attrs.OneOf("user", "system")),
+			"shard_duration": attrs.Duration(
+				attrs.Reported(
+					"The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. "+
+						"When left out it stays as it is until the retention changes, and then becomes the server's default for "+
+						"that retention. InfluxDB Cloud has none.",
+				),
+				time.Hour,
+			),
+			"schema_type": attrs.Optional(
+				"On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb_measurement_schema`. "+
+					"Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, "+
+					"and replaces the bucket. "+
+					"The open-source server has none. It has been tested against a fake, and not run on Cloud.",
+				attrs.OneOf("implicit", influxv2.ExplicitSchema),
+			),
+			"type": attrs.Reported(
+				"Either `user`, or `system` for the buckets that the server makes itself. Only `user` buckets can be created.",
+				attrs.OneOf("user", "system"),
+			),
 			"created_at": v2kind.CreatedAt(),
 			"updated_at": v2kind.UpdatedAt(),
 		},
@@ -116,8 +135,14 @@ func bucket() crud.Kind {
 		Plan:     planBucket,
 		Create: func(ctx context.Context, c *influxv2.Client, m *bucketModel) error {
 			b, err := c.CreateBucket(ctx, influxv2.BucketBody{
-				OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueStringPointer(),
-				RetentionRules: influxv2.Expire(m.retention(), attrs.DurationOf(m.ShardDuration)), SchemaType: m.SchemaType.ValueString(),
+				OrgID:       m.OrgID.ValueString(),
+				Name:        m.Name.ValueString(),
+				Description: m.Description.ValueStringPointer(),
+				RetentionRules: influxv2.Expire(
+					m.retention(),
+					attrs.DurationOf(m.ShardDuration),
+				),
+				SchemaType: m.SchemaType.ValueString(),
 			})
 			m.fromAPI(b)
 			return err
@@ -144,8 +169,12 @@ func bucket() crud.Kind {
 		List:           listBuckets,
 		GenerateConfig: generateBucket,
 		Lookup: lookup.Spec{
-			Plural: "buckets", Required: []string{"name"}, Optional: []string{"org_id"}, Filters: []string{"org_id"},
-			One: "Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `org_id` or the provider's `org` says which.",
+			Plural:   "buckets",
+			Required: []string{"name"},
+			Optional: []string{"org_id"},
+			Filters:  []string{"org_id"},
+			One: "Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless " +
+				"`org_id` or the provider's `org` says which.",
 			All: "Lists the buckets of InfluxDB 2, system buckets included.",
 		},
 	})

@@ -28,7 +28,12 @@ func validateBucket(_ context.Context, config bucketModel) error {
 	case attrs.Given(config.Retention) && attrs.Given(config.RetentionPeriod):
 		return report.Invalid("retention", "conflicts with `retention_period`: keep one of the two")
 	case seconds != 0 && (seconds < 3600 || seconds > longest):
-		return report.Invalid("retention_period", "is %d, which the server rejects: use 0 to keep points forever, or 3600 to %d seconds", seconds, longest)
+		return report.Invalid(
+			"retention_period",
+			"is %d, which the server rejects: use 0 to keep points forever, or 3600 to %d seconds",
+			seconds,
+			longest,
+		)
 	case strings.Contains(config.Name.ValueString(), `"`):
 		return report.Invalid("name", "holds a double quote, which the server rejects: remove it")
 	}
@@ -76,7 +81,10 @@ func checkSystemBucket(change *crud.Change[bucketModel]) error {
 		return report.Refuse(rules.CannotChange, "name",
 			"cannot change, as %s is a system bucket: set it back", change.Prior.Name)
 	case !isSystem && strings.HasPrefix(name.ValueString(), "_"):
-		return report.Invalid("name", "starts with _, which the server keeps for its own buckets: choose another name, or import the system bucket")
+		return report.Invalid(
+			"name",
+			"starts with _, which the server keeps for its own buckets: choose another name, or import the system bucket",
+		)
 	case attrs.Given(kind) && isSystem != (kind.ValueString() == "system"):
 		return report.Invalid("type", "cannot be %s, as the server decides it: leave it out", kind)
 	}
@@ -90,7 +98,11 @@ func planShardDuration(change *crud.Change[bucketModel]) error {
 	switch shard := attrs.DurationOf(change.Config.ShardDuration); {
 	case !change.Config.ShardDuration.IsNull():
 		if plan.retention() != duration.Forever && shard > plan.retention() {
-			return report.Invalid("shard_duration", "is longer than the retention of %s: shorten it, or leave it out", duration.Format(plan.retention()))
+			return report.Invalid(
+				"shard_duration",
+				"is longer than the retention of %s: shorten it, or leave it out",
+				duration.Format(plan.retention()),
+			)
 		}
 	case plan.RetentionPeriod.IsUnknown():
 		plan.ShardDuration = types.StringUnknown()

@@ -34,7 +34,8 @@ func (m *dbrpModel) fromAPI(d influxv2.DBRP) {
 	m.Default, m.Virtual = types.BoolValue(d.Default), types.BoolValue(d.Virtual)
 }
 
-// written keeps a planned `default` of false, which Terraform demands and which another mapping of the same run may yet make true.
+// written keeps a planned `default` of false, which Terraform demands and which another mapping of the same run may yet
+// make true.
 func (m *dbrpModel) written(ctx context.Context, d influxv2.DBRP) {
 	declined := m.declinesDefault()
 	m.fromAPI(d)
@@ -53,7 +54,10 @@ func warnOnlyMapping(ctx context.Context, database string) {
 
 func (m *dbrpModel) body() influxv2.DBRPBody {
 	body := influxv2.DBRPBody{
-		OrgID: m.OrgID.ValueString(), BucketID: m.BucketID.ValueString(), Database: m.Database.ValueString(), RetentionPolicy: m.RetentionPolicy.ValueString(),
+		OrgID:           m.OrgID.ValueString(),
+		BucketID:        m.BucketID.ValueString(),
+		Database:        m.Database.ValueString(),
+		RetentionPolicy: m.RetentionPolicy.ValueString(),
 	}
 	if attrs.Given(m.Default) {
 		body.Default = m.Default.ValueBoolPointer()
@@ -64,14 +68,19 @@ func (m *dbrpModel) body() influxv2.DBRPBody {
 var legacyName = attrs.Check(func(name string) error {
 	unfit := func(c rune) bool { return c == '/' || c == '\\' || !unicode.IsPrint(c) }
 	if name == "" || name == "." || name == ".." || strings.ContainsFunc(name, unfit) {
-		return fmt.Errorf("%q is not a name that InfluxDB 1 allows: use printable characters other than / and \\, and more than one or two dots", name)
+		return fmt.Errorf(
+			"%q is not a name that InfluxDB 1 allows: use printable characters other than / and \\, "+
+				"and more than one or two dots",
+			name,
+		)
 	}
 	return nil
 })
 
 func dbrpSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Tells InfluxDB 2 which bucket a 1.x database and retention policy mean, so that InfluxQL queries and 1.x writes reach it. " +
+		MarkdownDescription: "Tells InfluxDB 2 which bucket a 1.x database and retention policy mean, " +
+			"so that InfluxQL queries and 1.x writes reach it. " +
 			"Deleting the mapping leaves the bucket and its points.\n\n" +
 			"Import by ID. The virtual mapping that the server derives from each bucket's name is refused.",
 		Attributes: map[string]schema.Attribute{
@@ -79,15 +88,24 @@ func dbrpSchema() schema.Schema {
 			"org_id":    v2kind.OrgID(),
 			"bucket_id": attrs.Required("The ID of the bucket that holds the points.", v2kind.IsID),
 			"database":  attrs.Required("The database name that 1.x clients send.", legacyName),
-			"retention_policy": attrs.Defaulted("autogen", "The retention policy name that 1.x clients send, unique in its database. "+
-				"It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.", legacyName),
+			"retention_policy": attrs.Defaulted(
+				"autogen",
+				"The retention policy name that 1.x clients send, unique in its database. "+
+					"It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.",
+				legacyName,
+			),
 			"default": schema.BoolAttribute{
-				Optional: true, Computed: true,
-				MarkdownDescription: "Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; " +
+				Optional: true,
+				Computed: true,
+				MarkdownDescription: "Whether clients that name no retention policy get this mapping. " +
+					"A database has exactly one default, so set it on at most one; " +
 					"a database's only mapping is the default whatever this says. When left out, the server decides. " +
 					"The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.",
 			},
-			"virtual": schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether the server derives the mapping from a bucket's name, which only lookups can show."},
+			"virtual": schema.BoolAttribute{
+				Computed:            true,
+				MarkdownDescription: "Whether the server derives the mapping from a bucket's name, which only lookups can show.",
+			},
 		},
 	}
 }
@@ -150,9 +168,13 @@ func dbrp() crud.Kind {
 			return err
 		},
 		Lookup: lookup.Spec{
-			Plural: "dbrps", Optional: []string{"id", "org_id", "database", "retention_policy"}, Filters: []string{"org_id", "bucket_id", "database"},
-			One: "Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.",
-			All: "Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.",
+			Plural:   "dbrps",
+			Optional: []string{"id", "org_id", "database", "retention_policy"},
+			Filters:  []string{"org_id", "bucket_id", "database"},
+			One: "Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. " +
+				"Several matches are an error.",
+			All: "Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, " +
+				"virtual ones included.",
 		},
 	})
 }

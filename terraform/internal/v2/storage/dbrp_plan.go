@@ -20,7 +20,11 @@ func planDBRP(ctx context.Context, c *influxv2.Client, change *crud.Change[dbrpM
 		return planGivingUpDefault(ctx, c, change)
 	case isNew || !plan.RetentionPolicy.Equal(prior.RetentionPolicy) || change.Config.Default.ValueBool() && !prior.Default.ValueBool():
 		if _, up := c.ServerIfUp(ctx); up {
-			mappings, _ := c.DBRPsOf(ctx, plan.OrgID.ValueString(), plan.Database.ValueString()) // A warning is not worth a failure.
+			mappings, _ := c.DBRPsOf(
+				ctx,
+				plan.OrgID.ValueString(),
+				plan.Database.ValueString(),
+			) // A warning is not worth a failure.
 			warnOfDisplaced(ctx, change, mappings)
 		}
 	}
@@ -34,7 +38,9 @@ func planGivingUpDefault(ctx context.Context, c *influxv2.Client, change *crud.C
 	if err != nil {
 		return err
 	}
-	switch heir := slices.IndexFunc(mappings, func(d influxv2.DBRP) bool { return !d.Virtual && d.ID != prior.ID.ValueString() }); {
+	switch heir := slices.IndexFunc(mappings, func(d influxv2.DBRP) bool {
+		return !d.Virtual && d.ID != prior.ID.ValueString()
+	}); {
 	case heir < 0:
 		change.Plan.Default = prior.Default
 		warnOnlyMapping(ctx, prior.Database.ValueString())
@@ -47,7 +53,9 @@ func planGivingUpDefault(ctx context.Context, c *influxv2.Client, change *crud.C
 // warnOfDisplaced names each mapping to another bucket whose clients the planned one takes over.
 func warnOfDisplaced(ctx context.Context, change *crud.Change[dbrpModel], mappings []influxv2.DBRP) {
 	plan := change.Plan
-	takesDefault := change.Config.Default.ValueBool() || !slices.ContainsFunc(mappings, func(d influxv2.DBRP) bool { return !d.Virtual })
+	takesDefault := change.Config.Default.ValueBool() || !slices.ContainsFunc(mappings, func(d influxv2.DBRP) bool {
+		return !d.Virtual
+	})
 	for _, d := range mappings {
 		samePolicy := d.RetentionPolicy == plan.RetentionPolicy.ValueString()
 		switch {
@@ -55,18 +63,31 @@ func warnOfDisplaced(ctx context.Context, change *crud.Change[dbrpModel], mappin
 		case d.Virtual && samePolicy:
 			report.Warn(ctx, "mapping-hides-bucket", "The mapping hides a bucket",
 				"1.x clients of the database %q and the policy %q reach the bucket %s by its name. "+
-					"This mapping moves their writes and queries, and any that rely on that default, to its own bucket. If they should stay, choose another `retention_policy`.", d.Database, d.RetentionPolicy, d.BucketID)
+					"This mapping moves their writes and queries, and any that rely on that default, to its own bucket. "+
+					"If they should stay, choose another `retention_policy`.", d.Database, d.RetentionPolicy, d.BucketID)
 		case d.Default && takesDefault:
-			report.Warn(ctx, "default-mapping-moves", "The default mapping moves",
-				"1.x writes and queries that name the database %q and no policy go to the bucket %s, and will go to this mapping's. "+
-					"If they should stay, give `default` only to an `influxdb_dbrp` of the policy %q for that bucket.", d.Database, d.BucketID, d.RetentionPolicy)
+			report.Warn(
+				ctx,
+				"default-mapping-moves",
+				"The default mapping moves",
+				"1.x writes and queries that name the database %q and no policy go to the bucket %s, "+
+					"and will go to this mapping's. "+
+					"If they should stay, give `default` only to an `influxdb_dbrp` of the policy %q for that bucket.",
+				d.Database,
+				d.BucketID,
+				d.RetentionPolicy,
+			)
 		}
 	}
 }
 
 // warnOfSuccessor follows the deletion of a default mapping, after which the server picks another.
 func warnOfSuccessor(ctx context.Context, c *influxv2.Client, deleted dbrpModel) {
-	mappings, _ := c.DBRPsOf(ctx, deleted.OrgID.ValueString(), deleted.Database.ValueString()) // A warning is not worth a failure.
+	mappings, _ := c.DBRPsOf(
+		ctx,
+		deleted.OrgID.ValueString(),
+		deleted.Database.ValueString(),
+	) // A warning is not worth a failure.
 	for _, d := range mappings {
 		if d.Default && d.BucketID != deleted.BucketID.ValueString() {
 			warnOfHeir(ctx, deleted, d)
@@ -75,7 +96,16 @@ func warnOfSuccessor(ctx context.Context, c *influxv2.Client, deleted dbrpModel)
 }
 
 func warnOfHeir(ctx context.Context, former dbrpModel, heir influxv2.DBRP) {
-	report.Warn(ctx, "default-mapping-moves", "The default mapping moves",
-		"1.x writes and queries that name the database %q and no policy move from the bucket %s to the bucket %s of the policy %q, "+
-			"unless another mapping is given `default`.", heir.Database, former.BucketID.ValueString(), heir.BucketID, heir.RetentionPolicy)
+	report.Warn(
+		ctx,
+		"default-mapping-moves",
+		"The default mapping moves",
+		"1.x writes and queries that name the database %q and no policy move from the bucket %s to the bucket %s of "+
+			"the policy %q, "+
+			"unless another mapping is given `default`.",
+		heir.Database,
+		former.BucketID.ValueString(),
+		heir.BucketID,
+		heir.RetentionPolicy,
+	)
 }

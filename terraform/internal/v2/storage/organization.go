@@ -42,8 +42,12 @@ func organizationSchema() schema.Schema {
 			"Deleting it deletes those too, managed here or not, and is refused while any of its buckets holds a point.\n\n" +
 			"Import by ID or by name.",
 		Attributes: map[string]schema.Attribute{
-			"id":          v2kind.ID(),
-			"name":        attrs.Required("The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.", attrs.NotBlank),
+			"id": v2kind.ID(),
+			"name": attrs.Required(
+				"The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, "+
+					"but clients that use the name must follow.",
+				attrs.NotBlank,
+			),
 			"description": v2kind.Description(),
 			"created_at":  v2kind.CreatedAt(),
 			"updated_at":  v2kind.UpdatedAt(),
@@ -75,8 +79,11 @@ func organization() crud.Kind {
 			},
 		},
 		Needs: crud.Needs{
-			ToCreate: v2kind.NotOnCloud("`url` names InfluxDB Cloud, whose API cannot create organizations: look up or import the one that the token belongs to"),
-			ToList:   []string{"orgs"},
+			ToCreate: v2kind.NotOnCloud(
+				"`url` names InfluxDB Cloud, whose API cannot create organizations: look up or import the one that the " +
+					"token belongs to",
+			),
+			ToList: []string{"orgs"},
 		},
 		FastPath: true,
 		Plan: func(ctx context.Context, _ *influxv2.Client, change *crud.Change[organizationModel]) error {

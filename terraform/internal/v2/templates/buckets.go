@@ -21,10 +21,16 @@ func storesAmong(ctx context.Context, c *influxv2.Client, objects []influxv2.Sta
 func (r *rehearsal) shortenings(c *influxv2.Client, prior stackModel) ([]rules.RetentionChange, error) {
 	var shortened []rules.RetentionChange
 	for _, change := range r.Changes {
-		if change.Kind != influxv2.BucketKind || change.Removes() || change.Old == nil || !duration.Shortens(change.Old.Retention(), change.New.Retention()) {
+		if change.Kind != influxv2.BucketKind || change.Removes() || change.Old == nil ||
+			!duration.Shortens(change.Old.Retention(), change.New.Retention()) {
 			continue
 		}
-		retention := rules.RetentionChange{Name: change.Old.Name, Stored: change.Old.Retention(), Live: change.Old.Retention(), Wanted: change.New.Retention()}
+		retention := rules.RetentionChange{
+			Name:   change.Old.Name,
+			Stored: change.Old.Retention(),
+			Live:   change.Old.Retention(),
+			Wanted: change.New.Retention(),
+		}
 		retention.Stores = []rules.Store{v2kind.BucketStore(c, "the bucket", r.stack.OrgID, change.ID)}
 		retention.Store = retention.Stores[0].Object
 		if !slices.Contains(attrs.Strings(prior.Drifts), change.Key()+wasChanged) {
@@ -32,7 +38,9 @@ func (r *rehearsal) shortenings(c *influxv2.Client, prior stackModel) ([]rules.R
 			if err != nil {
 				return nil, err
 			}
-			if at := slices.IndexFunc(before, func(t influxv2.TemplateChange) bool { return t.Key() == change.Key() && !t.Removes() }); at >= 0 {
+			if at := slices.IndexFunc(before, func(t influxv2.TemplateChange) bool {
+				return t.Key() == change.Key() && !t.Removes()
+			}); at >= 0 {
 				retention.Stored = before[at].New.Retention()
 			}
 		}

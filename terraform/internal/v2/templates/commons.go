@@ -32,15 +32,24 @@ type commons struct {
 	stacks  []influxv2.Stack
 }
 
-func surveyCommons(ctx context.Context, c *influxv2.Client, orgID string, variables []influxv2.Variable) (s commons, err error) {
+func surveyCommons(
+	ctx context.Context,
+	c *influxv2.Client,
+	orgID string,
+	variables []influxv2.Variable,
+) (s commons, err error) {
 	labels, err := c.Labels().List(ctx, influxv2.InOrg(orgID))
 	if err != nil {
 		return s, err
 	}
 	for _, l := range labels {
 		s.objects = append(s.objects, common{
-			StackObject:    influxv2.StackObject{Kind: influxv2.LabelKind, ID: l.ID},
-			TemplateValues: influxv2.TemplateValues{Name: l.Name, Description: l.Properties["description"], Color: l.Properties["color"]},
+			StackObject: influxv2.StackObject{Kind: influxv2.LabelKind, ID: l.ID},
+			TemplateValues: influxv2.TemplateValues{
+				Name:        l.Name,
+				Description: l.Properties["description"],
+				Color:       l.Properties["color"],
+			},
 		})
 	}
 	for _, v := range variables {
@@ -106,7 +115,9 @@ func (o common) agrees(other common) bool {
 
 func (o common) definition() string {
 	if query, isQuery := at(o.Args.Values, "query").(string); isQuery && o.Args.Type == "query" {
-		return attrs.FormatJSON([]any{at(o.Args.Values, "language"), strings.TrimSpace(strings.ReplaceAll(query, "\r\n", "\n"))})
+		return attrs.FormatJSON(
+			[]any{at(o.Args.Values, "language"), strings.TrimSpace(strings.ReplaceAll(query, "\r\n", "\n"))},
+		)
 	}
 	text, _ := json.Marshal(o.Args) // It was decoded from JSON.
 	return string(text)
@@ -128,9 +139,11 @@ func (o common) details(held common) (keys []string) {
 // write gives the server's object these values.
 func (o common) write(ctx context.Context, c *influxv2.Client, orgID string) (err error) {
 	if o.Kind == influxv2.LabelKind {
-		_, err = c.Labels().Patch(ctx, o.ID, influxv2.LabelBody{Name: o.Name, Properties: map[string]string{"color": o.Color, "description": o.Description}})
+		_, err = c.Labels().
+			Patch(ctx, o.ID, influxv2.LabelBody{Name: o.Name, Properties: map[string]string{"color": o.Color, "description": o.Description}})
 	} else {
-		_, err = c.Variables().Put(ctx, o.ID, influxv2.VariableBody{OrgID: orgID, Name: o.Name, Description: o.Description, Selected: o.selected, Arguments: o.Args})
+		_, err = c.Variables().
+			Put(ctx, o.ID, influxv2.VariableBody{OrgID: orgID, Name: o.Name, Description: o.Description, Selected: o.selected, Arguments: o.Args})
 	}
 	return err
 }

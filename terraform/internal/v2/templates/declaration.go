@@ -15,7 +15,12 @@ func generateStack(ctx context.Context, c *influxv2.Client, m stackModel, r *blu
 	r.Owned = map[blueprint.Target]blueprint.Link{}
 	for key, id := range attrs.Entries(m.ObjectIDs) {
 		family, _, _ := strings.Cut(key, "/")
-		r.Owned[blueprint.Target{Kind: resourceOf[family], ID: id}] = blueprint.Link{Target: r.Target, Attribute: "object_ids", Key: key, Text: id}
+		r.Owned[blueprint.Target{Kind: resourceOf[family], ID: id}] = blueprint.Link{
+			Target:    r.Target,
+			Attribute: "object_ids",
+			Key:       key,
+			Text:      id,
+		}
 	}
 	if len(r.Owned) == 0 {
 		r.Note("holds no object, so it has no `template`; a new server needs one")
@@ -30,7 +35,10 @@ func generateStack(ctx context.Context, c *influxv2.Client, m stackModel, r *blu
 		return ctx.Err()
 	}
 	r.GiveOnlyToNew(crud.FileOf(template, false), "template")
-	r.Note("has the server's export as its `template`, which only a new stack gets; to manage it here too, stop ignoring its changes")
+	r.Note(
+		"has the server's export as its `template`, which only a new stack gets; to manage it here too, " +
+			"stop ignoring its changes",
+	)
 	if strings.Contains(template, `"secretRef"`) {
 		r.Note("has no `secrets` in the code; a new server needs them")
 	}

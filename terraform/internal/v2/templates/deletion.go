@@ -50,7 +50,9 @@ func usedByOthers(ctx context.Context, c *influxv2.Client, stack influxv2.Stack)
 		return nil, err
 	}
 	s, err := surveyCommons(ctx, c, stack.OrgID, variables)
-	return slices.DeleteFunc(s.heldBy(stack), func(o common) bool { return len(s.otherUsers(o.StackObject, stack.ID)) == 0 }), err
+	return slices.DeleteFunc(s.heldBy(stack), func(o common) bool {
+		return len(s.otherUsers(o.StackObject, stack.ID)) == 0
+	}), err
 }
 
 // retire deletes all of a stack but its record and the objects that others use.
@@ -69,24 +71,42 @@ func retire(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, kept 
 			"the server still applies the templates at the stack's URLs: remove the stack with influx stacks rm")
 	}
 	if len(kept) == 0 {
-		report.Warn(ctx, "left-in-place", "An empty stack stays",
-			"The stack's objects are deleted. Its record stays, because deleting that takes the permission to write the organization, "+
-				"which an All Access token lacks. An owner can remove it with: influx stacks rm --stack-id %s", stack.ID)
+		report.Warn(
+			ctx,
+			"left-in-place",
+			"An empty stack stays",
+			"The stack's objects are deleted. Its record stays, because deleting that takes the permission to write the "+
+				"organization, "+
+				"which an All Access token lacks. An owner can remove it with: influx stacks rm --stack-id %s",
+			stack.ID,
+		)
 		return nil
 	}
 	var names []string
 	for _, o := range kept {
 		names = append(names, o.Key())
 	}
-	report.Warn(ctx, "left-in-place", "Shared objects stay",
-		"Other stacks use %s. These stay, with the stack's record that holds them, until their last user goes.", strings.Join(names, ", "))
+	report.Warn(
+		ctx,
+		"left-in-place",
+		"Shared objects stay",
+		"Other stacks use %s. These stay, with the stack's record that holds them, until their last user goes.",
+		strings.Join(names, ", "),
+	)
 	// The name only explains the record to people.
-	_, _ = c.UpdateStack(ctx, stack.ID, influxv2.StackBody{Name: "Shared labels and variables", Description: "Other stacks use these. It goes with the last of them."})
+	_, _ = c.UpdateStack(
+		ctx,
+		stack.ID,
+		influxv2.StackBody{
+			Name:        "Shared labels and variables",
+			Description: "Other stacks use these. It goes with the last of them.",
+		},
+	)
 	return nil
 }
 
-// sweep deletes those of the objects that a stack holds but none uses, and the retired stacks that this empties. It only
-// warns of a failure, since the step that let go of them is done, and no later run would know of them.
+// sweep deletes those of the objects that a stack holds but none uses, and the retired stacks that this empties. It
+// only warns of a failure, since the step that let go of them is done, and no later run would know of them.
 func sweep(ctx context.Context, c *influxv2.Client, orgID string, left []influxv2.StackObject) {
 	if len(left) == 0 {
 		return
@@ -94,17 +114,24 @@ func sweep(ctx context.Context, c *influxv2.Client, orgID string, left []influxv
 	stacks, err := c.ListStacks(ctx, orgID)
 	s := commons{stacks: stacks}
 	used := func(o influxv2.StackObject) bool { return len(s.otherUsers(o, "")) > 0 }
-	unused := slices.DeleteFunc(slices.Clone(left), func(o influxv2.StackObject) bool { return used(o) || s.madeByHand(o) })
+	unused := slices.DeleteFunc(slices.Clone(left), func(o influxv2.StackObject) bool {
+		return used(o) || s.madeByHand(o)
+	})
 	for _, o := range unused {
 		if failure := (common{StackObject: o}).remove(ctx, c); failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s (%s): %w", o.Key(), o.ID, failure))
 		}
 	}
 	for _, stack := range stacks {
-		if !stack.Notes().Retired || !slices.ContainsFunc(unused, stack.Holds) || slices.ContainsFunc(stack.Current().Objects, used) {
+		if !stack.Notes().Retired || !slices.ContainsFunc(unused, stack.Holds) ||
+			slices.ContainsFunc(stack.Current().Objects, used) {
 			continue
 		}
-		if failure := c.DeleteStack(ctx, stack); failure != nil && !errors.Is(failure, influx.ErrNotFound) && !influxv2.MayNotWriteStacks(failure) {
+		if failure := c.DeleteStack(
+			ctx,
+			stack,
+		); failure != nil && !errors.Is(failure, influx.ErrNotFound) &&
+			!influxv2.MayNotWriteStacks(failure) {
 			err = errors.Join(err, fmt.Errorf("the stack %s: %w", stack.ID, failure))
 		}
 	}

@@ -17,9 +17,40 @@ import (
 
 // templateFields are the fields, of any kind, that a template sets. The others change by themselves or stay the user's.
 var templateFields = []string{
-	"arguments", "authMethod", "cells", "channel", "clientURL", "config", "description", "endpointID", "every", "flux", "level", "messageTemplate",
-	"method", "name", "offset", "password", "properties", "query", "reportZero", "retentionRules", "routingKey", "selected", "staleTime", "status",
-	"statusMessageTemplate", "statusRules", "tagRules", "tags", "thresholds", "timeSince", "token", "type", "url", "username",
+	"arguments",
+	"authMethod",
+	"cells",
+	"channel",
+	"clientURL",
+	"config",
+	"description",
+	"endpointID",
+	"every",
+	"flux",
+	"level",
+	"messageTemplate",
+	"method",
+	"name",
+	"offset",
+	"password",
+	"properties",
+	"query",
+	"reportZero",
+	"retentionRules",
+	"routingKey",
+	"selected",
+	"staleTime",
+	"status",
+	"statusMessageTemplate",
+	"statusRules",
+	"tagRules",
+	"tags",
+	"thresholds",
+	"timeSince",
+	"token",
+	"type",
+	"url",
+	"username",
 }
 
 // agreedFields are those in which a borrowed object must be as the template says.
@@ -28,7 +59,12 @@ var agreedFields = []string{"arguments", "name"}
 // inspect digests each object of the stack that still exists, and lists those whose last run failed. It reads
 // them one by one, because a dry run shows neither views nor a rule's status, and cannot tell a deleted object from one
 // that the credentials may not read.
-func inspect(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, m stackModel) (sums map[string]string, failing []string, err error) {
+func inspect(
+	ctx context.Context,
+	c *influxv2.Client,
+	stack influxv2.Stack,
+	m stackModel,
+) (sums map[string]string, failing []string, err error) {
 	sums = map[string]string{}
 	ids, parameters, borrowed := stack.ObjectIDs(), attrs.Entries(m.Parameters), stack.Notes().Borrowed
 	entries := sync.OnceValue(func() map[string]entry {
@@ -82,7 +118,9 @@ func checksum(fields map[string]json.RawMessage, watched, owned []string) string
 	var labels influxv2.Labels
 	_ = json.Unmarshal(fields["labels"], &labels) // A label has none.
 	// A template leaves other labels attached.
-	content["labels"] = slices.Sorted(slices.Values(slices.DeleteFunc(labels.IDs(), func(id string) bool { return !slices.Contains(owned, id) })))
+	content["labels"] = slices.Sorted(slices.Values(slices.DeleteFunc(labels.IDs(), func(id string) bool {
+		return !slices.Contains(owned, id)
+	})))
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(attrs.FormatJSON(content))))
 }
 

@@ -23,11 +23,17 @@ var isTemplate = attrs.Check(func(text string) error {
 	}
 	for _, e := range entries {
 		if at(e.value, "meta") != nil && at(e.value, "content", "data") != nil {
-			return errors.New(`it is an export of the older web UI, with "meta" and "content", which the server no longer reads: export the object again with influx export, ` +
-				"or write a dashboard as a dashboard resource, with a cell for each view in content.included and that view's attributes.properties as the cell's view")
+			return errors.New(
+				`it is an export of the older web UI, with "meta" and "content", which the server no longer reads: export the object again with influx export, ` +
+					"or write a dashboard as a dashboard resource, with a cell for each view in content.included and that view's " +
+					"attributes.properties as the cell's view",
+			)
 		}
 		if e.kind() == "" || at(e.value, "metadata", "name") == nil {
-			return fmt.Errorf("%s needs a kind and a metadata.name: give the text that influx export writes, not a file's name", e.position)
+			return fmt.Errorf(
+				"%s needs a kind and a metadata.name: give the text that influx export writes, not a file's name",
+				e.position,
+			)
 		}
 		if err := knownKind(e.kind()); err != nil {
 			return fmt.Errorf("%s: the kind %w", e.position, err)
@@ -49,7 +55,11 @@ func warnOfIgnored(ctx context.Context, m stackModel) {
 		}
 	}
 	lines := describeFindings(entries, false, func(e entry) []finding {
-		return slices.Concat(anObject(e), unsentBy(e, endpointKinds[resolve(at(e.value, "spec", "endpointName"), parameters)]), missedBy(e, entries))
+		return slices.Concat(
+			anObject(e),
+			unsentBy(e, endpointKinds[resolve(at(e.value, "spec", "endpointName"), parameters)]),
+			missedBy(e, entries),
+		)
 	})
 	if len(lines) > 0 {
 		report.Warn(ctx, "input-has-no-effect", "Part of `template` has no effect",
@@ -60,7 +70,14 @@ func warnOfIgnored(ctx context.Context, m stackModel) {
 // unsentBy finds what a rule says although its kind of endpoint has no use for it.
 func unsentBy(rule entry, endpointKind string) (found []finding) {
 	for _, key := range map[string][]string{"HTTP": {"channel", "messageTemplate"}, "PagerDuty": {"channel"}}[endpointKind] {
-		found = append(found, unused("has no effect with an endpoint of the kind "+endpointKind+": remove it")("spec."+key, at(rule.value, "spec", key))...)
+		found = append(
+			found,
+			unused(
+				"has no effect with an endpoint of the kind "+endpointKind+": remove it",
+			)(
+				"spec."+key,
+				at(rule.value, "spec", key),
+			)...)
 	}
 	return found
 }

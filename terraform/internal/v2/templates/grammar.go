@@ -21,30 +21,59 @@ var (
 
 	queryParameters = listOf(record(fields{"key": aText, "type": aText, "default": anything}))
 
-	checkFields = joined(scheduled, fields{"query": aText, "statusMessageTemplate": aText, "tags": listOf(record(fields{"key": aText, "value": aText}))})
-	aThreshold  = variants("type", fields{"level": aText, "allValues": aFlag}, map[string]fields{
+	checkFields = joined(
+		scheduled,
+		fields{"query": aText, "statusMessageTemplate": aText, "tags": listOf(record(fields{"key": aText, "value": aText}))},
+	)
+	aThreshold = variants("type", fields{"level": aText, "allValues": aFlag}, map[string]fields{
 		"greater": {"value": aNumber}, "lesser": {"value": aNumber},
 		"inside_range": {"min": aNumber, "max": aNumber}, "outside_range": {"min": aNumber, "max": aNumber},
 	})
 
-	endpointFields = joined(labelled, fields{"url": aText, "status": storedOnly("active", "rules go on sending to an inactive endpoint: make the rules inactive instead")})
-	noShards       = unused("is ignored, and the server chooses the shard duration itself: remove it, or make the bucket an `influxdb_bucket`")
+	endpointFields = joined(
+		labelled,
+		fields{
+			"url":    aText,
+			"status": storedOnly("active", "rules go on sending to an inactive endpoint: make the rules inactive instead"),
+		},
+	)
+	noShards = unused(
+		"is ignored, and the server chooses the shard duration itself: remove it, or make the bucket an `influxdb_bucket`",
+	)
 )
 
 var specs = map[string]shape{
 	influxv2.BucketKind: record(joined(labelled, fields{
-		"retentionRules": retentionRules, "shardGroupDurationSeconds": noShards, "schemaType": oneOf("implicit", "explicit"),
-		"measurementSchemas": listOf(record(fields{"name": aText, "columns": listOf(record(fields{"name": aText, "type": aText, "dataType": aText}))})),
+		"retentionRules":            retentionRules,
+		"shardGroupDurationSeconds": noShards,
+		"schemaType":                oneOf("implicit", "explicit"),
+		"measurementSchemas": listOf(
+			record(fields{"name": aText, "columns": listOf(record(fields{"name": aText, "type": aText, "dataType": aText}))}),
+		),
 	})),
 	"CheckDeadman": record(joined(checkFields, fields{
-		"level": oneOf("CRIT", "WARN", "INFO", "OK", "UNKNOWN", "ANY"), "reportZero": aFlag, "staleTime": aDuration, "timeSince": aDuration,
+		"level": oneOf(
+			"CRIT",
+			"WARN",
+			"INFO",
+			"OK",
+			"UNKNOWN",
+			"ANY",
+		),
+		"reportZero": aFlag,
+		"staleTime":  aDuration,
+		"timeSince":  aDuration,
 	})),
 	"CheckThreshold":       record(joined(checkFields, fields{"thresholds": listOf(aThreshold)})),
 	influxv2.DashboardKind: record(joined(labelled, fields{"charts": listOf(aChart)})),
 	influxv2.LabelKind:     record(joined(described, fields{"color": aText})),
-	"NotificationEndpointHTTP": variants("type", joined(endpointFields, fields{"method": storedOnly("post", "rules always send a POST: give POST")}), map[string]fields{
-		"none": {}, "basic": {"username": aSecret, "password": aSecret}, "bearer": {"token": aSecret},
-	}),
+	"NotificationEndpointHTTP": variants(
+		"type",
+		joined(endpointFields, fields{"method": storedOnly("post", "rules always send a POST: give POST")}),
+		map[string]fields{
+			"none": {}, "basic": {"username": aSecret, "password": aSecret}, "bearer": {"token": aSecret},
+		},
+	),
 	"NotificationEndpointPagerDuty": record(joined(endpointFields, fields{"routingKey": aSecret})),
 	"NotificationEndpointSlack":     record(joined(endpointFields, fields{"token": aSecret})),
 	influxv2.RuleKind: record(joined(scheduled, fields{
@@ -55,14 +84,23 @@ var specs = map[string]shape{
 	influxv2.TaskKind:     withQuery(joined(scheduled, fields{"cron": aText, "task": queryParameters})),
 	influxv2.TelegrafKind: record(joined(labelled, fields{"config": aTelegrafConfig})),
 	influxv2.VariableKind: variants("type", joined(labelled, fields{"selected": listOf(aName)}), map[string]fields{
-		"constant": {"values": listOf(aText)}, "map": {"values": mappingOf(aText)}, "query": {"query": aText, "language": aText},
+		"constant": {
+			"values": listOf(aText),
+		},
+		"map":   {"values": mappingOf(aText)},
+		"query": {"query": aText, "language": aText},
 	}),
 }
 
 var kinds = slices.Sorted(maps.Keys(specs))
 
 func anObject(e entry) []finding {
-	return record(fields{"apiVersion": aText, "kind": aText, "metadata": record(fields{"name": aName}), "spec": specs[e.kind()]})("", e.value)
+	return record(
+		fields{"apiVersion": aText, "kind": aText, "metadata": record(fields{"name": aName}), "spec": specs[e.kind()]},
+	)(
+		"",
+		e.value,
+	)
 }
 
 func anAssociatedKind(path string, value any) []finding {
@@ -92,11 +130,22 @@ func storedOnly(usual, problem string) shape {
 func retentionRules(path string, value any) []finding {
 	rules, isList := value.([]any)
 	if !isList {
-		return misread(path, value, "a list such as [{type: expire, everySeconds: 86400}], or the bucket keeps its points forever")
+		return misread(
+			path,
+			value,
+			"a list such as [{type: expire, everySeconds: 86400}], or the bucket keeps its points forever",
+		)
 	}
-	found := listOf(record(fields{"type": aText, "everySeconds": aWholeNumber, "shardGroupDurationSeconds": noShards}))(path, value)
+	found := listOf(
+		record(fields{"type": aText, "everySeconds": aWholeNumber, "shardGroupDurationSeconds": noShards}),
+	)(
+		path,
+		value,
+	)
 	if len(rules) > 1 {
-		found = append(found, ignored(path+"[1]", "is ignored, because the server applies only the first rule: remove the others")...)
+		found = append(
+			found,
+			ignored(path+"[1]", "is ignored, because the server applies only the first rule: remove the others")...)
 	}
 	return found
 }
@@ -110,7 +159,9 @@ func withQuery(keys fields) shape {
 		statements := strings.Join(strings.Fields(query), " ")
 		for _, option := range []string{"params", "task"} {
 			if keys[option] != nil && !blank(at(value, option)) && !strings.Contains(statements, "option "+option) {
-				found = append(found, ignored(path+"."+option, "has no effect, because the query has no option "+option+": add that, or remove it")...)
+				found = append(
+					found,
+					ignored(path+"."+option, "has no effect, because the query has no option "+option+": add that, or remove it")...)
 			}
 		}
 		return found

@@ -16,7 +16,8 @@ import (
 func (r *rehearsal) newInactive() (keys []string) {
 	for _, change := range r.Changes {
 		runs := slices.Contains([]string{influxv2.TaskKind, influxv2.CheckKind, influxv2.RuleKind}, change.Kind)
-		if runs && !change.Removes() && change.Old == nil && word(at(r.entries[change.Key()].value, "spec", "status")) == "inactive" {
+		if runs && !change.Removes() && change.Old == nil &&
+			word(at(r.entries[change.Key()].value, "spec", "status")) == "inactive" {
 			keys = append(keys, change.Key())
 		}
 	}

@@ -10,9 +10,12 @@ import (
 )
 
 // missedBy finds a check of the template whose previous status can lie before the span that a rule reads. The server
-// writes a template's interval as in 1h30m0s, and reads one more of the first unit, or twice as long if that is seconds.
+// writes a template's interval as in 1h30m0s, and reads one more of the first unit, or twice as long if that is
+// seconds.
 func missedBy(rule entry, entries []entry) []finding {
-	comparesLevels := slices.ContainsFunc(listAt(rule.value, "spec", "statusRules"), func(s any) bool { return !blank(at(s, "previousLevel")) })
+	comparesLevels := slices.ContainsFunc(listAt(rule.value, "spec", "statusRules"), func(s any) bool {
+		return !blank(at(s, "previousLevel"))
+	})
 	overlap := activeInterval(rule)
 	if !comparesLevels || overlap == 0 {
 		return nil
@@ -24,8 +27,12 @@ func missedBy(rule entry, entries []entry) []finding {
 	}
 	for _, check := range entries {
 		if check.object(nil).Family() == influxv2.CheckKind && activeInterval(check) > overlap && mayMatch(rule, check) {
-			return ignored("spec.every", fmt.Sprintf("lets the rule miss a change of level in %s, because it looks back only %s beyond its interval: "+
-				"run the check at least that often, or make the rule an `influxdb_notification_rule` whose `every` is the check's, in seconds", check, duration.Format(overlap)))
+			return ignored(
+				"spec.every",
+				fmt.Sprintf("lets the rule miss a change of level in %s, because it looks back only %s beyond its interval: "+
+					"run the check at least that often, or make the rule an `influxdb_notification_rule` whose `every` is the "+
+					"check's, in seconds", check, duration.Format(overlap)),
+			)
 		}
 	}
 	return nil
@@ -44,7 +51,8 @@ func activeInterval(e entry) time.Duration {
 func mayMatch(rule, check entry) bool {
 	return !slices.ContainsFunc(listAt(rule.value, "spec", "tagRules"), func(wanted any) bool {
 		return slices.ContainsFunc(listAt(check.value, "spec", "tags"), func(tag any) bool {
-			return resolve(at(tag, "key"), nil) == resolve(at(wanted, "key"), nil) && resolve(at(tag, "value"), nil) != resolve(at(wanted, "value"), nil)
+			return resolve(at(tag, "key"), nil) == resolve(at(wanted, "key"), nil) &&
+				resolve(at(tag, "value"), nil) != resolve(at(wanted, "value"), nil)
 		})
 	})
 }

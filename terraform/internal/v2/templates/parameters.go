@@ -44,7 +44,12 @@ func (r *rehearsal) typeParameters() error {
 	named := parametersOf(slices.Collect(maps.Values(r.entries)))
 	for _, key := range slices.Sorted(maps.Keys(r.ParameterTypes)) {
 		if _, inField := named[key]; !inField && r.ParameterTypes[key] == "" && strings.Contains(key, ".params.") {
-			return report.Invalid("template", "has a query's parameter %s, whose value the server would drop: give it a type and a default under params, beside the query", key)
+			return report.Invalid(
+				"template",
+				"has a query's parameter %s, whose value the server would drop: give it a type and a default under params, "+
+					"beside the query",
+				key,
+			)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(r.parameters)) {
@@ -56,9 +61,18 @@ func (r *rehearsal) typeParameters() error {
 		case !inQuery && !inField:
 			known := slices.Concat(slices.Collect(maps.Keys(named)), slices.Collect(maps.Keys(r.ParameterTypes)))
 			slices.Sort(known)
-			return report.Invalid("parameters", "has %q, which the template does not use: remove it, or use one of %q", key, slices.Compact(known))
+			return report.Invalid(
+				"parameters",
+				"has %q, which the template does not use: remove it, or use one of %q",
+				key,
+				slices.Compact(known),
+			)
 		case inField && text == "":
-			return report.Invalid("parameters", "has an empty value for %q, in whose place the server would use a default: give a value, or remove it", key)
+			return report.Invalid(
+				"parameters",
+				"has an empty value for %q, in whose place the server would use a default: give a value, or remove it",
+				key,
+			)
 		case inField:
 		case strings.HasPrefix(kind, "int"):
 			r.typed[key], err = strconv.ParseInt(text, 10, 54) // The server reads it as a 64-bit float.
@@ -74,7 +88,12 @@ func (r *rehearsal) typeParameters() error {
 			}
 		}
 		if err != nil {
-			return report.Invalid("parameters", "has a value for %q that the server would misread: give a value of the type %s", key, kind)
+			return report.Invalid(
+				"parameters",
+				"has a value for %q that the server would misread: give a value of the type %s",
+				key,
+				kind,
+			)
 		}
 	}
 	return nil

@@ -67,7 +67,11 @@ func refuseRepeatedKeys(decoder *json.Decoder, text string) error {
 		if opening == json.Delim('{') {
 			key, _ := decoder.Token()
 			if seen[key] {
-				return fmt.Errorf("line %d repeats the key %q, of which only the last would count: remove one", strings.Count(text[:decoder.InputOffset()], "\n")+1, key)
+				return fmt.Errorf(
+					"line %d repeats the key %q, of which only the last would count: remove one",
+					strings.Count(text[:decoder.InputOffset()], "\n")+1,
+					key,
+				)
 			}
 			seen[key] = true
 		}
@@ -110,7 +114,8 @@ func parseYAML(text string) ([]entry, error) {
 func notYAML(err error) error {
 	reason := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml:")), " ")
 	// The library numbers every line of a syntax error but the first.
-	if strings.HasPrefix(reason, "found ") || strings.HasPrefix(reason, "did not find ") || strings.HasPrefix(reason, "mapping values ") {
+	if strings.HasPrefix(reason, "found ") || strings.HasPrefix(reason, "did not find ") ||
+		strings.HasPrefix(reason, "mapping values ") {
 		reason = "line 1: " + reason
 	}
 	return fmt.Errorf("it is not valid YAML: %s", reason)
@@ -228,5 +233,7 @@ var sameTemplate = attrs.SameWhen(func(stored, configured string) bool {
 	for _, entries := range [][]entry{a, b} {
 		slices.SortFunc(entries, func(x, y entry) int { return strings.Compare(identity(x), identity(y)) })
 	}
-	return errA == nil && errB == nil && slices.EqualFunc(a, b, func(x, y entry) bool { return attrs.EqualJSON(x.value, y.value) })
+	return errA == nil && errB == nil && slices.EqualFunc(a, b, func(x, y entry) bool {
+		return attrs.EqualJSON(x.value, y.value)
+	})
 })

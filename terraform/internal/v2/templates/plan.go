@@ -47,10 +47,22 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 		return planNewStack(ctx, c, change)
 	case fresh:
 		// The engine plans the new stack next, as a create.
-		announce(ctx, *plan, "Replacing the stack deletes its objects, but for those that it shares.", nil, slices.Sorted(maps.Keys(prior.ObjectIDs.Elements())))
+		announce(
+			ctx,
+			*plan,
+			"Replacing the stack deletes its objects, but for those that it shares.",
+			nil,
+			slices.Sorted(maps.Keys(prior.ObjectIDs.Elements())),
+		)
 		return nil
 	case !change.Connected || !attrs.Known(plan.Template, plan.Parameters):
-		announce(ctx, *plan, "Its template is not known yet, so what it adds and removes cannot be listed. The data guard still holds.", nil, nil)
+		announce(
+			ctx,
+			*plan,
+			"Its template is not known yet, so what it adds and removes cannot be listed. The data guard still holds.",
+			nil,
+			nil,
+		)
 		return nil
 	}
 	stack, err := c.Stack(ctx, prior.ID.ValueString())
@@ -147,7 +159,10 @@ func (r *rehearsal) announce(ctx context.Context, plan stackModel, drifts []stri
 	}
 	for _, l := range r.loans {
 		if len(l.unapplied) > 0 {
-			remarks = append(remarks, fmt.Sprintf("= share %s %q, which keeps its own %s", l.Key(), l.Name, strings.Join(l.unapplied, " and ")))
+			remarks = append(
+				remarks,
+				fmt.Sprintf("= share %s %q, which keeps its own %s", l.Key(), l.Name, strings.Join(l.unapplied, " and ")),
+			)
 		} else if !r.stack.Uses(l.StackObject) {
 			remarks = append(remarks, fmt.Sprintf("= share %s %q", l.Key(), l.Name))
 		}

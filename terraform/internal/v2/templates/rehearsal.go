@@ -83,7 +83,12 @@ func rehearse(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, pri
 		before, err := dryRun(ctx, c, stack, prior)
 		return before.Changes, err
 	})
-	if err := errors.Join(r.typeParameters(), r.refuseTakeovers(), r.refuseMovedRules(), r.refuseIgnoredSchemas(ctx, c)); err != nil {
+	if err := errors.Join(
+		r.typeParameters(),
+		r.refuseTakeovers(),
+		r.refuseMovedRules(),
+		r.refuseIgnoredSchemas(ctx, c),
+	); err != nil {
 		return nil, err
 	}
 	if err := r.share(ctx, c, variables); err != nil {
@@ -101,7 +106,10 @@ func rehearse(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, pri
 
 // toSend is the template as the server gets it, with stand-ins for the objects under some keys.
 func (r *rehearsal) toSend(parkedKeys []string) influxv2.Template {
-	t := influxv2.Template{Parameters: r.typed, Notes: influxv2.StackNotes{Name: r.title.Name, Description: r.title.Description}}
+	t := influxv2.Template{
+		Parameters: r.typed,
+		Notes:      influxv2.StackNotes{Name: r.title.Name, Description: r.title.Description},
+	}
 	for _, l := range r.loans {
 		t.Notes.Borrowed = append(t.Notes.Borrowed, l.StackObject)
 	}
@@ -196,7 +204,10 @@ func (r *rehearsal) refuseMovedRules() error {
 		if change.Kind != influxv2.RuleKind || change.Removes() || change.New.EndpointName == "" {
 			continue
 		}
-		if wanted := resolve(at(r.entries[change.Key()].value, "spec", "endpointName"), r.parameters); wanted != change.New.EndpointName {
+		if wanted := resolve(
+			at(r.entries[change.Key()].value, "spec", "endpointName"),
+			r.parameters,
+		); wanted != change.New.EndpointName {
 			return report.Refuse(rules.CannotChange, "template",
 				"gives %s another spec.endpointName, but the server would leave it with the endpoint %s: give "+
 					"the rule a new metadata.name too, so that it is made again",

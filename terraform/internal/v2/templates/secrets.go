@@ -37,7 +37,9 @@ func writeSecrets(ctx context.Context, c *influxv2.Client, prior stackModel, m *
 // warnOfOverwrites names the secrets that the organization has and the stack has not set so far. Refusing them would
 // lock out a stack that is imported or made again, whose secrets are still there.
 func warnOfOverwrites(ctx context.Context, c *influxv2.Client, prior, plan stackModel) {
-	fresh := slices.DeleteFunc(slices.Sorted(maps.Keys(plan.Secrets.Elements())), func(key string) bool { return prior.Secrets.Elements()[key] != nil })
+	fresh := slices.DeleteFunc(slices.Sorted(maps.Keys(plan.Secrets.Elements())), func(key string) bool {
+		return prior.Secrets.Elements()[key] != nil
+	})
 	if len(fresh) == 0 || !attrs.Given(plan.OrgID) {
 		return
 	}
@@ -60,7 +62,9 @@ func warnOfUnusedSecrets(ctx context.Context, m stackModel) {
 		walk(e.value, func(value any) {
 			text, _ := value.(string)
 			referred, _ := textOf(at(value, "secretRef", "key"))
-			unused = slices.DeleteFunc(unused, func(key string) bool { return key == referred || strings.Contains(text, `"`+key+`"`) })
+			unused = slices.DeleteFunc(unused, func(key string) bool {
+				return key == referred || strings.Contains(text, `"`+key+`"`)
+			})
 		})
 	}
 	if len(unused) > 0 {

@@ -35,7 +35,9 @@ func misread(path string, value any, wanted string) []finding {
 		form = "a mapping"
 		for _, reference := range []string{"envRef", "secretRef"} {
 			if value[reference] != nil {
-				return []finding{{path, fmt.Sprintf("has %s, which the server does not resolve there: give %s", reference, wanted), true}}
+				return []finding{
+					{path, fmt.Sprintf("has %s, which the server does not resolve there: give %s", reference, wanted), true},
+				}
 			}
 		}
 	case []any:
@@ -45,7 +47,9 @@ func misread(path string, value any, wanted string) []finding {
 	case bool:
 		form = "true or false"
 	}
-	return []finding{{path, fmt.Sprintf("is %s that the server cannot read: give %s", form, wanted), value == false || !blank(value)}}
+	return []finding{
+		{path, fmt.Sprintf("is %s that the server cannot read: give %s", form, wanted), value == false || !blank(value)},
+	}
 }
 
 // blank tells a value that asks for nothing.
@@ -117,7 +121,11 @@ func aDuration(path string, value any) []finding {
 	case fixedDuration.MatchString(text) || blank(value):
 		return nil
 	case fluxDuration.MatchString(text):
-		return ignored(path, "is negative, or in a unit that the server does not keep: give a positive duration in weeks, days, hours, minutes or seconds")
+		return ignored(
+			path,
+			"is negative, or in a unit that the server does not keep: give a positive duration in weeks, days, hours, "+
+				"minutes or seconds",
+		)
 	}
 	return misread(path, value, "a duration with its unit, such as 30s")
 }

@@ -42,7 +42,9 @@ func (r *rehearsal) share(ctx context.Context, c *influxv2.Client, variables []i
 		if !taken && change.Old != nil && !r.stack.Holds(change.StackObject) {
 			existing, taken = common{StackObject: change.StackObject, TemplateValues: *change.Old}, true
 		}
-		if taken && !slices.ContainsFunc(held, func(o common) bool { return o.Key() == change.Key() && o.ID == existing.ID }) {
+		if taken && !slices.ContainsFunc(held, func(o common) bool {
+			return o.Key() == change.Key() && o.ID == existing.ID
+		}) {
 			refusals = append(refusals, r.borrow(r.wanted(change), existing))
 		}
 	}
@@ -102,7 +104,8 @@ func (r *rehearsal) borrow(wanted, existing common) error {
 		wanted.Key(), existing.Name, existing.ID, origin)
 }
 
-// restores tells that the template says of the object what it said before, so that applying it only undoes an edit by hand.
+// restores tells that the template says of the object what it said before, so that applying it only undoes an edit by
+// hand.
 func (r *rehearsal) restores(wanted common) bool {
 	if r.stack.ObjectIDs()[wanted.Key()] != wanted.ID {
 		return false
@@ -121,7 +124,9 @@ func (r *rehearsal) hold(object common) error {
 			users = append(users, l.Key())
 		}
 	}
-	if at := slices.IndexFunc(r.Changes, func(t influxv2.TemplateChange) bool { return t.Key() == object.Key() }); at >= 0 {
+	if at := slices.IndexFunc(r.Changes, func(t influxv2.TemplateChange) bool {
+		return t.Key() == object.Key()
+	}); at >= 0 {
 		if !r.Changes[at].Removes() {
 			if wanted := r.wanted(r.Changes[at]); len(users) == 0 || wanted.agrees(object) || r.restores(wanted) {
 				return nil
@@ -136,7 +141,10 @@ func (r *rehearsal) hold(object common) error {
 	if len(users) > 0 {
 		r.kept = append(r.kept, object)
 	} else {
-		r.Changes = append(r.Changes, influxv2.TemplateChange{StackObject: object.StackObject, Status: "remove", Old: &object.TemplateValues})
+		r.Changes = append(
+			r.Changes,
+			influxv2.TemplateChange{StackObject: object.StackObject, Status: "remove", Old: &object.TemplateValues},
+		)
 	}
 	return nil
 }
@@ -147,9 +155,12 @@ func (r *rehearsal) withoutLoans(e entry) any {
 	if len(r.loans) == 0 || len(associations) == 0 {
 		return e.value
 	}
-	return withSpec(e.value, map[string]any{"associations": slices.DeleteFunc(slices.Clone(associations), func(a any) bool {
-		return r.borrows(labelKey(a, r.parameters))
-	})})
+	return withSpec(
+		e.value,
+		map[string]any{"associations": slices.DeleteFunc(slices.Clone(associations), func(a any) bool {
+			return r.borrows(labelKey(a, r.parameters))
+		})},
+	)
 }
 
 // finishLoans does for borrowed objects what the server does for the others.

@@ -56,51 +56,75 @@ func (m *stackModel) body() influxv2.StackBody {
 
 // needsApplying tells whether the template must be applied again.
 func (m *stackModel) needsApplying(prior stackModel) bool {
-	return !m.Template.IsNull() && (!m.Template.Equal(prior.Template) || !m.Parameters.Equal(prior.Parameters) || len(prior.Drifts.Elements()) > 0)
+	return !m.Template.IsNull() &&
+		(!m.Template.Equal(prior.Template) || !m.Parameters.Equal(prior.Parameters) || len(prior.Drifts.Elements()) > 0)
 }
 
 func stackSchema() schema.Schema {
 	noNulls := []validator.Map{mapvalidator.NoNullValues()}
 	return schema.Schema{
-		MarkdownDescription: "An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. " +
-			"Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. " +
+		MarkdownDescription: "An InfluxDB 2 template, applied as a stack that owns the objects it makes. " +
+			"The preview lists what would be added and removed. " +
+			"Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, " +
+			"and one made by hand outlives them all. " +
 			"A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. " +
 			"What the server would ignore or misread is named in a warning or an error. " +
-			"Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.\n\n" +
+			"Deleting the stack deletes its other objects. Deleting or replacing it, " +
+			"or dropping a bucket from the template, is refused while such a bucket holds a point.\n\n" +
 			"Import by ID. The server keeps no template, so the objects stay as they are until the program gives one.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
 			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The stack's name, which need not be unique."),
 			"description": v2kind.Description(),
-			"template": attrs.File(sameTemplate.On(attrs.Optional("The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. "+
-				"It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. "+
-				"A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.", isTemplate))),
+			"template": attrs.File(
+				sameTemplate.On(
+					attrs.Optional("The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. "+
+						"It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. "+
+						"A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.", isTemplate),
+				),
+			),
 			"parameters": schema.MapAttribute{
-				Optional: true, ElementType: types.StringType, Validators: noNulls,
-				MarkdownDescription: "The values of the template's `envRef` entries, by key. One that the template does not use is an error, as is a missing one without a default.",
+				Optional:    true,
+				ElementType: types.StringType,
+				Validators:  noNulls,
+				MarkdownDescription: "The values of the template's `envRef` entries, by key. " +
+					"One that the template does not use is an error, as is a missing one without a default.",
 			},
 			"secrets": schema.MapAttribute{
-				Optional: true, Sensitive: true, ElementType: types.StringType, Validators: noNulls,
-				MarkdownDescription: "The values of the template's `secretRef` entries, by key. They become secrets of the organization, " +
-					"and stay there when they are left out or the stack is deleted, since other objects may use them. A value changed by hand cannot be seen.",
+				Optional:    true,
+				Sensitive:   true,
+				ElementType: types.StringType,
+				Validators:  noNulls,
+				MarkdownDescription: "The values of the template's `secretRef` entries, by key. " +
+					"They become secrets of the organization, " +
+					"and stay there when they are left out or the stack is deleted, since other objects may use them. " +
+					"A value changed by hand cannot be seen.",
 			},
 			"object_ids": schema.MapAttribute{
-				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. " +
+				Computed:    true,
+				ElementType: types.StringType,
+				MarkdownDescription: "The ID of each object that the stack owns or shares, under its kind and `metadata.name`, " +
+					"as in `Bucket/raw`. " +
 					"Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.",
 			},
 			"borrowed_keys": schema.ListAttribute{
-				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "The keys of `object_ids` whose label or variable existed already, made by another stack or by hand.",
+				Computed:    true,
+				ElementType: types.StringType,
+				MarkdownDescription: "The keys of `object_ids` whose label or variable existed already, " +
+					"made by another stack or by hand.",
 			},
 			"checksums": schema.MapAttribute{
-				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "A digest of each object as the template last left it, under the keys of `object_ids`. A refresh compares the objects with these.",
+				Computed:    true,
+				ElementType: types.StringType,
+				MarkdownDescription: "A digest of each object as the template last left it, under the keys of `object_ids`. " +
+					"A refresh compares the objects with these.",
 			},
 			"drifts": schema.ListAttribute{
-				Computed: true, ElementType: types.StringType,
-				MarkdownDescription: "The objects that the last refresh found changed, added or deleted by hand. If there are any, the next update applies the template again.",
+				Computed:    true,
+				ElementType: types.StringType,
+				MarkdownDescription: "The objects that the last refresh found changed, added or deleted by hand. " +
+					"If there are any, the next update applies the template again.",
 			},
 		},
 	}
@@ -228,8 +252,12 @@ func updateStack(ctx context.Context, c *influxv2.Client, prior stackModel, m *s
 		case influxv2.MayNotWriteStacks(err) && stack.Current().Name == "" && !m.Template.IsNull():
 			applying = true
 		case influxv2.MayNotWriteStacks(err):
-			return fmt.Errorf("changing the `name` or `description` of this stack takes the permission to write its organization, which an All Access token lacks: "+
-				"use a token that has it, or undo the change: %w", err)
+			return fmt.Errorf(
+				"changing the `name` or `description` of this stack takes the permission to write its organization, "+
+					"which an All Access token lacks: "+
+					"use a token that has it, or undo the change: %w",
+				err,
+			)
 		case err != nil:
 			return err
 		default:
@@ -284,8 +312,15 @@ func listStacks(ctx context.Context, c *influxv2.Client, l *crud.Listing[stackMo
 
 // resourceOf names the resource that can hold each kind of a template's objects.
 var resourceOf = map[string]string{
-	influxv2.BucketKind: "bucket", influxv2.CheckKind: "check", influxv2.DashboardKind: "dashboard", influxv2.LabelKind: "label", influxv2.EndpointKind: "notification_endpoint",
-	influxv2.RuleKind: "notification_rule", influxv2.TaskKind: "task", influxv2.TelegrafKind: "telegraf_config", influxv2.VariableKind: "variable",
+	influxv2.BucketKind:    "bucket",
+	influxv2.CheckKind:     "check",
+	influxv2.DashboardKind: "dashboard",
+	influxv2.LabelKind:     "label",
+	influxv2.EndpointKind:  "notification_endpoint",
+	influxv2.RuleKind:      "notification_rule",
+	influxv2.TaskKind:      "task",
+	influxv2.TelegrafKind:  "telegraf_config",
+	influxv2.VariableKind:  "variable",
 }
 
 // ResourceOf names the resource that can hold a stack's object.

@@ -26,7 +26,17 @@ func aTelegrafConfig(path string, value any) []finding {
 	var tables map[string]any
 	if _, err := toml.Decode(config, &tables); err != nil {
 		mistake, _ := errors.AsType[toml.ParseError](err)
-		return []finding{{path, fmt.Sprintf("is not plain TOML in its line %d, and %s: correct it, and put each ${VARIABLE} inside quotes", mistake.Position.Line, unreadableForGood), true}}
+		return []finding{
+			{
+				path,
+				fmt.Sprintf(
+					"is not plain TOML in its line %d, and %s: correct it, and put each ${VARIABLE} inside quotes",
+					mistake.Position.Line,
+					unreadableForGood,
+				),
+				true,
+			},
+		}
 	}
 	outputs, isTable := tables["outputs"].(map[string]any)
 	plugins, isList := outputs["influxdb_v2"].([]map[string]any)
@@ -35,7 +45,14 @@ func aTelegrafConfig(path string, value any) []finding {
 		return !isText && plugin["bucket"] != nil
 	})
 	if tables["outputs"] != nil && !isTable || outputs["influxdb_v2"] != nil && !isList || oddBucket {
-		return []finding{{path, "has outputs in such a form that " + unreadableForGood + ": write [[outputs.influxdb_v2]], with its bucket in quotes", true}}
+		return []finding{
+			{
+				path,
+				"has outputs in such a form that " + unreadableForGood + ": write [[outputs.influxdb_v2]], " +
+					"with its bucket in quotes",
+				true,
+			},
+		}
 	}
 	return nil
 }
@@ -46,7 +63,12 @@ func (r *rehearsal) refuseUnreadableConfigs(ctx context.Context, c *influxv2.Cli
 	for _, change := range r.Changes {
 		config, given := at(r.entries[change.Key()].value, "spec", "config").(string)
 		if change.Kind == influxv2.TelegrafKind && given && !c.ParsesTelegraf(ctx, config) {
-			return report.Invalid("template", "gives %s a spec.config that the server cannot parse, and %s: keep to TOML 1.0, with each inline table on one line", change.Key(), unreadableForGood)
+			return report.Invalid(
+				"template",
+				"gives %s a spec.config that the server cannot parse, and %s: keep to TOML 1.0, with each inline table on one line",
+				change.Key(),
+				unreadableForGood,
+			)
 		}
 	}
 	return nil

@@ -29,7 +29,10 @@ func (r *rehearsal) warnOfTwins(ctx context.Context, c *influxv2.Client) {
 			return r.stack.Holds(influxv2.StackObject{Kind: change.Kind, ID: id})
 		})
 		if len(ids) > 0 {
-			twins = append(twins, fmt.Sprintf("%s %q already exists, with the ID %s", change.Key(), change.New.Name, strings.Join(ids, " and ")))
+			twins = append(
+				twins,
+				fmt.Sprintf("%s %q already exists, with the ID %s", change.Key(), change.New.Name, strings.Join(ids, " and ")),
+			)
 		}
 	}
 	if len(twins) > 0 {

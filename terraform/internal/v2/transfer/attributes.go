@@ -6,7 +6,12 @@ import (
 )
 
 func offByDefault(description string) schema.BoolAttribute {
-	return schema.BoolAttribute{Optional: true, Computed: true, Default: booldefault.StaticBool(false), MarkdownDescription: description + " Off by default."}
+	return schema.BoolAttribute{
+		Optional:            true,
+		Computed:            true,
+		Default:             booldefault.StaticBool(false),
+		MarkdownDescription: description + " Off by default.",
+	}
 }
 
 func allowInsecure() schema.BoolAttribute {

@@ -1,4 +1,5 @@
-// Package transfer defines how points reach InfluxDB 2 and travel on: Telegraf configurations, scrapers and replication.
+// Package transfer defines how points reach InfluxDB 2 and travel on: Telegraf configurations, scrapers and
+// replication.
 package transfer
 
 import "github.com/seriesops/pulumi-influxdb/terraform/internal/crud"

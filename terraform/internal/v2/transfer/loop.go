@@ -14,13 +14,24 @@ func refuseLoop(ctx context.Context, attribute string, loop *influxv2.Loop) erro
 	if loop == nil {
 		return nil
 	}
-	finding := fmt.Sprintf("closes a loop: the replications %q lead back to the bucket where they start, and would forward each point without end", loop.Names)
+	finding := fmt.Sprintf(
+		"closes a loop: the replications %q lead back to the bucket where they start, "+
+			"and would forward each point without end",
+		loop.Names,
+	)
 	if loop.Certain {
 		return report.Refuse(rules.WriteLoop, attribute,
 			"%s. Send the points elsewhere, or remove one of them first", finding)
 	}
-	report.Warn(ctx, rules.WriteLoop, "Replications may form a loop",
-		"If the remote connections name this server, as their `remote_org_id` suggests, `%s` %s. In that case remove one of them now.", attribute, finding)
+	report.Warn(
+		ctx,
+		rules.WriteLoop,
+		"Replications may form a loop",
+		"If the remote connections name this server, as their `remote_org_id` suggests, `%s` %s. "+
+			"In that case remove one of them now.",
+		attribute,
+		finding,
+	)
 	return nil
 }
 

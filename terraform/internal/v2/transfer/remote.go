@@ -33,15 +33,36 @@ type remoteModel struct {
 
 func (m *remoteModel) body() influxv2.RemoteBody {
 	return influxv2.RemoteBody{
-		OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(), URL: m.URL.ValueString(),
+		OrgID:       m.OrgID.ValueString(),
+		Name:        m.Name.ValueString(),
+		Description: m.Description.ValueString(),
+		URL:         m.URL.ValueString(),
 		// A token read from a file ends in a line break, which would fail every write.
-		Token: strings.TrimSpace(m.Token.ValueString()), RemoteOrgID: m.RemoteOrgID.ValueString(), AllowInsecure: m.AllowInsecure.ValueBool(),
+		Token: strings.TrimSpace(
+			m.Token.ValueString(),
+		),
+		RemoteOrgID:   m.RemoteOrgID.ValueString(),
+		AllowInsecure: m.AllowInsecure.ValueBool(),
 	}
 }
 
 func (m *remoteModel) fromAPI(r influxv2.Remote) {
-	m.ID, m.OrgID, m.Name, m.Description = types.StringValue(r.ID), types.StringValue(r.OrgID), types.StringValue(r.Name), types.StringValue(r.Description)
-	m.URL, m.RemoteOrgID, m.AllowInsecure = types.StringValue(r.URL), attrs.OrNull(r.RemoteOrgID), types.BoolValue(r.AllowInsecure)
+	m.ID, m.OrgID, m.Name, m.Description = types.StringValue(
+		r.ID,
+	), types.StringValue(
+		r.OrgID,
+	), types.StringValue(
+		r.Name,
+	), types.StringValue(
+		r.Description,
+	)
+	m.URL, m.RemoteOrgID, m.AllowInsecure = types.StringValue(
+		r.URL,
+	), attrs.OrNull(
+		r.RemoteOrgID,
+	), types.BoolValue(
+		r.AllowInsecure,
+	)
 }
 
 var isServerRoot = attrs.Check(func(text string) error {
@@ -53,19 +74,33 @@ var isServerRoot = attrs.Check(func(text string) error {
 
 func remoteSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Another InfluxDB server that the open-source InfluxDB 2 can send points to, through an `influxdb_replication`. " +
-			"Creating it does not contact that server, which may be offline. The server attaches no labels to a connection.\n\n" +
+		MarkdownDescription: "Another InfluxDB server that the open-source InfluxDB 2 can send points to, " +
+			"through an `influxdb_replication`. " +
+			"Creating it does not contact that server, which may be offline. The server attaches no labels to a " +
+			"connection.\n\n" +
 			"Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `token`.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
 			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The connection's name, unique in its organization.", attrs.NotBlank),
 			"description": v2kind.Description(),
-			"url":         attrs.Required("The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.", v2kind.IsURL, isServerRoot),
-			"token": attrs.Secret(attrs.Optional("A token of the other server that may write to the replicated buckets. It is needed to create the connection; "+
-				"after that, leaving it out keeps the one that the server has.", attrs.NotBlank)),
-			"remote_org_id": attrs.Optional("The ID of the organization on the other server. InfluxDB 2 needs it; InfluxDB 1 and 3 do not. "+
-				"Removing it replaces the connection, which is refused while a replication uses it.", v2kind.IsID),
+			"url": attrs.Required(
+				"The other server's address, as this server reaches it, such as `https://hub.example.com:8086`.",
+				v2kind.IsURL,
+				isServerRoot,
+			),
+			"token": attrs.Secret(
+				attrs.Optional(
+					"A token of the other server that may write to the replicated buckets. It is needed to create the connection; "+
+						"after that, leaving it out keeps the one that the server has.",
+					attrs.NotBlank,
+				),
+			),
+			"remote_org_id": attrs.Optional(
+				"The ID of the organization on the other server. InfluxDB 2 needs it; InfluxDB 1 and 3 do not. "+
+					"Removing it replaces the connection, which is refused while a replication uses it.",
+				v2kind.IsID,
+			),
 			"allow_insecure": allowInsecure(),
 		},
 	}
@@ -147,7 +182,11 @@ func planRemote(ctx context.Context, c *influxv2.Client, change *crud.Change[rem
 
 // users names the replications that use the connection, as far as they can be listed.
 func (m *remoteModel) users(ctx context.Context, c *influxv2.Client) string {
-	replications, _ := c.ReplicationsTo(ctx, m.OrgID.ValueString(), m.ID.ValueString()) // The server refuses the deletion in any case.
+	replications, _ := c.ReplicationsTo(
+		ctx,
+		m.OrgID.ValueString(),
+		m.ID.ValueString(),
+	) // The server refuses the deletion in any case.
 	names := make([]string, len(replications))
 	for i, r := range replications {
 		names[i] = strconv.Quote(r.Name)

@@ -45,22 +45,41 @@ type replicationModel struct {
 
 func (m *replicationModel) body() influxv2.ReplicationBody {
 	return influxv2.ReplicationBody{
-		OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(),
-		RemoteID: m.RemoteID.ValueString(), LocalBucketID: m.LocalBucketID.ValueString(),
-		RemoteBucketID: m.RemoteBucketID.ValueString(), RemoteBucketName: m.RemoteBucketName.ValueString(),
-		MaxQueueSizeBytes: int64(m.MaxQueueSizeBytes.ValueFloat64()), MaxAgeSeconds: int64(attrs.DurationOf(m.MaxAge) / time.Second),
+		OrgID:            m.OrgID.ValueString(),
+		Name:             m.Name.ValueString(),
+		Description:      m.Description.ValueString(),
+		RemoteID:         m.RemoteID.ValueString(),
+		LocalBucketID:    m.LocalBucketID.ValueString(),
+		RemoteBucketID:   m.RemoteBucketID.ValueString(),
+		RemoteBucketName: m.RemoteBucketName.ValueString(),
+		MaxQueueSizeBytes: int64(
+			m.MaxQueueSizeBytes.ValueFloat64(),
+		),
+		MaxAgeSeconds:        int64(attrs.DurationOf(m.MaxAge) / time.Second),
 		DropNonRetryableData: m.DropNonRetryableData.ValueBool(),
 	}
 }
 
 func (m *replicationModel) fromAPI(r influxv2.Replication) {
-	m.ID, m.OrgID, m.Name, m.Description = types.StringValue(r.ID), types.StringValue(r.OrgID), types.StringValue(r.Name), types.StringValue(r.Description)
+	m.ID, m.OrgID, m.Name, m.Description = types.StringValue(
+		r.ID,
+	), types.StringValue(
+		r.OrgID,
+	), types.StringValue(
+		r.Name,
+	), types.StringValue(
+		r.Description,
+	)
 	m.RemoteID, m.LocalBucketID = types.StringValue(r.RemoteID), types.StringValue(r.LocalBucketID)
 	if r.RemoteBucketName != "" {
 		r.RemoteBucketID = "" // Left over from before, and unused.
 	}
 	m.RemoteBucketID, m.RemoteBucketName = attrs.OrNull(r.RemoteBucketID), attrs.OrNull(r.RemoteBucketName)
-	m.MaxQueueSizeBytes, m.DropNonRetryableData = types.Float64Value(float64(r.MaxQueueSizeBytes)), types.BoolValue(r.DropNonRetryableData)
+	m.MaxQueueSizeBytes, m.DropNonRetryableData = types.Float64Value(
+		float64(r.MaxQueueSizeBytes),
+	), types.BoolValue(
+		r.DropNonRetryableData,
+	)
 	if r.MaxAgeSeconds != 0 || !m.MaxAge.IsNull() {
 		m.MaxAge = attrs.RetentionValue(m.MaxAge, time.Duration(r.MaxAgeSeconds)*time.Second)
 	}
@@ -68,27 +87,45 @@ func (m *replicationModel) fromAPI(r influxv2.Replication) {
 
 func replicationSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Makes the open-source InfluxDB 2 forward each new write to a bucket to another server, through a queue on disk. " +
-			"Earlier points and deletions are not forwarded. Deleting or replacing a replication discards its queue: those points stay in the local bucket, " +
+		MarkdownDescription: "Makes the open-source InfluxDB 2 forward each new write to a bucket to another server, " +
+			"through a queue on disk. " +
+			"Earlier points and deletions are not forwarded. Deleting or replacing a replication discards its queue: " +
+			"those points stay in the local bucket, " +
 			"but never reach the other server. The server attaches no labels to a replication.\n\n" +
-			"A refresh warns if the latest write failed. A loop among the buckets of one server is refused or warned of; one that passes through another server cannot be seen.\n\n" +
+			"A refresh warns if the latest write failed. A loop among the buckets of one server is refused or warned of; " +
+			"one that passes through another server cannot be seen.\n\n" +
 			"Import by ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":                 v2kind.ID(),
-			"org_id":             v2kind.OrgID(),
-			"name":               attrs.Required("The replication's name, unique in its organization.", attrs.NotBlank),
-			"description":        v2kind.Description(),
-			"remote_id":          attrs.Required("The ID of the `influxdb_remote_connection` to the other server.", v2kind.IsID),
-			"local_bucket_id":    attrs.Required("The ID of the bucket whose writes are forwarded.", v2kind.IsID),
-			"remote_bucket_id":   attrs.Optional("The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.", v2kind.IsID),
-			"remote_bucket_name": attrs.Optional("The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.", attrs.NotBlank),
+			"id":              v2kind.ID(),
+			"org_id":          v2kind.OrgID(),
+			"name":            attrs.Required("The replication's name, unique in its organization.", attrs.NotBlank),
+			"description":     v2kind.Description(),
+			"remote_id":       attrs.Required("The ID of the `influxdb_remote_connection` to the other server.", v2kind.IsID),
+			"local_bucket_id": attrs.Required("The ID of the bucket whose writes are forwarded.", v2kind.IsID),
+			"remote_bucket_id": attrs.Optional(
+				"The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.",
+				v2kind.IsID,
+			),
+			"remote_bucket_name": attrs.Optional(
+				"The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.",
+				attrs.NotBlank,
+			),
 			"max_queue_size_bytes": schema.Float64Attribute{
-				Optional: true, Computed: true, Default: float64default.StaticFloat64(defaultQueue),
-				MarkdownDescription: "How many bytes may wait for the other server, as a whole number. At least 33554430. Defaults to 67108860, about 64 MiB.",
+				Optional: true,
+				Computed: true,
+				Default:  float64default.StaticFloat64(defaultQueue),
+				MarkdownDescription: "How many bytes may wait for the other server, as a whole number. At least 33554430. " +
+					"Defaults to 67108860, about 64 MiB.",
 			},
-			"max_age": attrs.Retention(attrs.Optional("How long a write may wait in the queue before it is dropped, such as `7d` or `forever`. "+
-				"When left out, InfluxDB 2.8 drops nothing and 2.9 waits a week. 2.9 allows only `1m` to `60d`. A change takes effect when the server restarts."), time.Second),
-			"drop_non_retryable_data": offByDefault("Drops a write that the other server rejects as invalid, instead of holding up the queue with it."),
+			"max_age": attrs.Retention(
+				attrs.Optional("How long a write may wait in the queue before it is dropped, such as `7d` or `forever`. "+
+					"When left out, InfluxDB 2.8 drops nothing and 2.9 waits a week. 2.9 allows only `1m` to `60d`. "+
+					"A change takes effect when the server restarts."),
+				time.Second,
+			),
+			"drop_non_retryable_data": offByDefault(
+				"Drops a write that the other server rejects as invalid, instead of holding up the queue with it.",
+			),
 		},
 	}
 }
@@ -127,7 +164,8 @@ func replication() crud.Kind {
 			return err
 		},
 		Update: func(ctx context.Context, c *influxv2.Client, prior replicationModel, m *replicationModel) error {
-			if !m.RemoteID.Equal(prior.RemoteID) || !m.RemoteBucketID.Equal(prior.RemoteBucketID) || !m.RemoteBucketName.Equal(prior.RemoteBucketName) {
+			if !m.RemoteID.Equal(prior.RemoteID) || !m.RemoteBucketID.Equal(prior.RemoteBucketID) ||
+				!m.RemoteBucketName.Equal(prior.RemoteBucketName) {
 				defer c.LockReplications()()
 				if err := m.refuseLoop(ctx, c); err != nil {
 					return err
@@ -148,9 +186,11 @@ func replication() crud.Kind {
 			return err
 		},
 		Lookup: lookup.Spec{
-			Plural: "replications", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id", "remote_id", "local_bucket_id"},
-			One: "Finds a replication of InfluxDB 2 by its ID or name.",
-			All: "Lists the replications of InfluxDB 2.",
+			Plural:   "replications",
+			Optional: []string{"id", "name", "org_id"},
+			Filters:  []string{"org_id", "remote_id", "local_bucket_id"},
+			One:      "Finds a replication of InfluxDB 2 by its ID or name.",
+			All:      "Lists the replications of InfluxDB 2.",
 		},
 	})
 }
@@ -161,9 +201,16 @@ func warnIfFailing(ctx context.Context, r influxv2.Replication) {
 		outcome = fmt.Sprintf("was answered with the status %d", r.LatestResponseCode)
 	}
 	if r.LatestResponseCode >= http.StatusMultipleChoices || r.LatestErrorMessage != "" {
-		report.Warn(ctx, "replication-failing", "A replication is failing",
-			"The latest write of %q to the other server %s (%s). Check the remote bucket, and the connection's `url`, `token` and `remote_org_id`.",
-			r.Name, outcome, r.LatestErrorMessage)
+		report.Warn(
+			ctx,
+			"replication-failing",
+			"A replication is failing",
+			"The latest write of %q to the other server %s (%s). Check the remote bucket, and the connection's `url`, "+
+				"`token` and `remote_org_id`.",
+			r.Name,
+			outcome,
+			r.LatestErrorMessage,
+		)
 	}
 }
 
@@ -174,7 +221,12 @@ func validateReplication(_ context.Context, config replicationModel) error {
 	case attrs.Given(config.RemoteBucketID) && attrs.Given(config.RemoteBucketName):
 		return report.Invalid("remote_bucket_id", "conflicts with `remote_bucket_name`: keep one of the two")
 	case attrs.Given(config.MaxQueueSizeBytes) && (size != math.Trunc(size) || size < smallestQueue || size > largestQueue):
-		return report.Invalid("max_queue_size_bytes", "is %s: use a whole number of bytes from %d, about 32 MiB, to 2^53", strconv.FormatFloat(size, 'f', -1, 64), smallestQueue)
+		return report.Invalid(
+			"max_queue_size_bytes",
+			"is %s: use a whole number of bytes from %d, about 32 MiB, to 2^53",
+			strconv.FormatFloat(size, 'f', -1, 64),
+			smallestQueue,
+		)
 	}
 	return nil
 }
@@ -182,8 +234,13 @@ func validateReplication(_ context.Context, config replicationModel) error {
 func planReplication(ctx context.Context, c *influxv2.Client, change *crud.Change[replicationModel]) error {
 	age := change.Plan.MaxAge
 	if change.Replacing() {
-		report.Warn(ctx, "queue-dropped", "Replacing a replication",
-			"Points that still wait in the queue of %s will not reach the other server. They stay in the local bucket.", change.Prior.Name)
+		report.Warn(
+			ctx,
+			"queue-dropped",
+			"Replacing a replication",
+			"Points that still wait in the queue of %s will not reach the other server. They stay in the local bucket.",
+			change.Prior.Name,
+		)
 	} else if !change.Creating && !age.IsUnknown() && attrs.DurationOf(age) != attrs.DurationOf(change.Prior.MaxAge) {
 		report.Warn(ctx, "restart-needed", "A restart is needed",
 			"The queue of %s keeps its old `max_age` until the server restarts.", change.Plan.Name)

@@ -35,7 +35,15 @@ func (m *scraperModel) body() influxv2.ScraperBody {
 
 // fromAPI keeps the IDs that the server still holds but does not show.
 func (m *scraperModel) fromAPI(s influxv2.Scraper) {
-	m.ID, m.Name, m.URL, m.AllowInsecure = types.StringValue(s.ID), types.StringValue(s.Name), types.StringValue(s.URL), types.BoolValue(s.AllowInsecure)
+	m.ID, m.Name, m.URL, m.AllowInsecure = types.StringValue(
+		s.ID,
+	), types.StringValue(
+		s.Name,
+	), types.StringValue(
+		s.URL,
+	), types.BoolValue(
+		s.AllowInsecure,
+	)
 	if s.OrgID != "" {
 		m.OrgID = types.StringValue(s.OrgID)
 	}
@@ -46,7 +54,8 @@ func (m *scraperModel) fromAPI(s influxv2.Scraper) {
 
 func scraperSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Makes the open-source InfluxDB 2 fetch a page of Prometheus metrics every ten seconds and store them in a bucket. " +
+		MarkdownDescription: "Makes the open-source InfluxDB 2 fetch a page of Prometheus metrics every ten seconds and " +
+			"store them in a bucket. " +
 			"The server keeps no description for a scraper.\n\n" +
 			"Import by ID.",
 		Attributes: map[string]schema.Attribute{
@@ -106,9 +115,12 @@ func scraper() crud.Kind {
 		},
 		Lookup: lookup.Spec{
 			// Labels would cost a request for each scraper.
-			Plural: "scrapers", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"}, Omit: []string{"label_ids"},
-			One: "Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.",
-			All: "Lists the scrapers of InfluxDB 2.",
+			Plural:   "scrapers",
+			Optional: []string{"id", "name", "org_id"},
+			Filters:  []string{"org_id"},
+			Omit:     []string{"label_ids"},
+			One:      "Finds a scraper of InfluxDB 2 by its ID or name. A name that several scrapers have is an error.",
+			All:      "Lists the scrapers of InfluxDB 2.",
 		},
 	})
 }
@@ -120,8 +132,14 @@ func readScraper(ctx context.Context, c *influxv2.Client, m *scraperModel, why c
 	}
 	m.fromAPI(found)
 	if found.BucketID == "" {
-		report.Warn(ctx, "scraper-without-bucket", "A scraper may have lost its bucket",
-			"The bucket of %s is deleted or may not be read. If it is deleted, the scraper stores nothing until `bucket_id` names another.", m.Name)
+		report.Warn(
+			ctx,
+			"scraper-without-bucket",
+			"A scraper may have lost its bucket",
+			"The bucket of %s is deleted or may not be read. If it is deleted, "+
+				"the scraper stores nothing until `bucket_id` names another.",
+			m.Name,
+		)
 	}
 	if why != crud.Refresh || !m.LabelIDs.IsNull() {
 		attached, err := c.Scrapers().Labeller().Attached(ctx, found.ID)

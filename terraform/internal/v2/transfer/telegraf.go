@@ -28,7 +28,10 @@ type telegrafModel struct {
 
 func (m *telegrafModel) body() influxv2.TelegrafBody {
 	body := influxv2.TelegrafBody{
-		OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(), Config: m.Config.ValueString(),
+		OrgID:       m.OrgID.ValueString(),
+		Name:        m.Name.ValueString(),
+		Description: m.Description.ValueString(),
+		Config:      m.Config.ValueString(),
 	}
 	body.Metadata.Buckets = outputBuckets(body.Config)
 	return body
@@ -53,17 +56,24 @@ func (m *telegrafModel) found(c *influxv2.Client, t influxv2.Telegraf, why crud.
 
 func telegrafSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A configuration for Telegraf agents, stored in InfluxDB 2. An agent loads it with `telegraf --config URL`, " +
+		MarkdownDescription: "A configuration for Telegraf agents, stored in InfluxDB 2. " +
+			"An agent loads it with `telegraf --config URL`, " +
 			"given a token in `INFLUX_TOKEN` that may read `telegrafs`.\n\n" +
-			"Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.",
+			"Import by ID. The text may hold credentials, so it goes into state as a secret, " +
+			"and not into the code that an engine generates. The server keeps it until the program sets `config`.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
 			"org_id":      v2kind.OrgID(),
 			"name":        attrs.Required("The configuration's name. It need not be unique.", attrs.NotBlank),
 			"description": v2kind.Description(),
-			"config": attrs.File(sameTelegrafConfig.On(attrs.Secret(attrs.Optional("The agent's TOML, of at most 16 MiB. It is needed to create the resource; "+
-				"after that, leaving it out keeps what the server has. It is stored as written, with comments, line ends and `${VARIABLES}`, but without "+
-				"a byte-order mark. A change of line ends alone is no change.", attrs.NotHuge)))),
+			"config": attrs.File(
+				sameTelegrafConfig.On(
+					attrs.Secret(attrs.Optional("The agent's TOML, of at most 16 MiB. It is needed to create the resource; "+
+						"after that, leaving it out keeps what the server has. It is stored as written, with comments, "+
+						"line ends and `${VARIABLES}`, but without "+
+						"a byte-order mark. A change of line ends alone is no change.", attrs.NotHuge)),
+				),
+			),
 			"url": attrs.Computed("The address from which an agent loads the configuration, based on the provider's own `url`."),
 		},
 	}
@@ -116,8 +126,11 @@ func telegrafConfig() crud.Kind {
 			return nil
 		},
 		Lookup: lookup.Spec{
-			Plural: "telegraf_configs", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
-			One: "Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. A name that several have is an error.",
+			Plural:   "telegraf_configs",
+			Optional: []string{"id", "name", "org_id"},
+			Filters:  []string{"org_id"},
+			One: "Finds a Telegraf configuration of InfluxDB 2 by its ID or name, without its text. " +
+				"A name that several have is an error.",
 			All: "Lists the Telegraf configurations of InfluxDB 2, without their text.",
 		},
 	})

@@ -61,7 +61,8 @@ func outputBuckets(config string) []string {
 	buckets := []string{}
 	for _, plugin := range plugins {
 		// A name with a masked variable is not in the text.
-		if name, _ := plugin["bucket"].(string); name != "" && (strings.Contains(config, `"`+name+`"`) || strings.Contains(config, "'"+name+"'")) {
+		if name, _ := plugin["bucket"].(string); name != "" &&
+			(strings.Contains(config, `"`+name+`"`) || strings.Contains(config, "'"+name+"'")) {
 			buckets = append(buckets, name)
 		}
 	}

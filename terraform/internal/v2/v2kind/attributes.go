@@ -17,7 +17,10 @@ var IsID = attrs.Check(func(text string) error {
 	if influxv2.IsID(text) {
 		return nil
 	}
-	return fmt.Errorf("%q is not an ID: give the object's id, which is 16 lower-case hexadecimal digits, not its name", text)
+	return fmt.Errorf(
+		"%q is not an ID: give the object's id, which is 16 lower-case hexadecimal digits, not its name",
+		text,
+	)
 })
 
 // ID is the "id" attribute.
@@ -37,7 +40,11 @@ func Description() schema.StringAttribute {
 
 // Status is the "status" attribute. The sentence says what being inactive does.
 func Status(inactive string) schema.StringAttribute {
-	return attrs.Defaulted("active", "Either `active` or `inactive`. "+inactive+" Defaults to `active`.", attrs.OneOf("active", "inactive"))
+	return attrs.Defaulted(
+		"active",
+		"Either `active` or `inactive`. "+inactive+" Defaults to `active`.",
+		attrs.OneOf("active", "inactive"),
+	)
 }
 
 // CreatedAt is the "created_at" attribute.

@@ -14,18 +14,23 @@ import (
 
 // BucketStore is a bucket as a place that holds points.
 func BucketStore(c *influxv2.Client, what, orgID, id string) rules.Store {
-	return rules.Store{Object: rules.Object{Kind: "bucket", ID: id}, What: what, HoldsPoints: func(ctx context.Context) (bool, error) {
-		holds, err := c.HoldsPoints(ctx, orgID, id)
-		if err != nil {
-			// A query cannot tell a missing bucket from a forbidden one.
-			if _, readErr := c.Bucket(ctx, id); errors.Is(readErr, influx.ErrNotFound) {
-				return false, readErr
+	return rules.Store{
+		Object: rules.Object{Kind: "bucket", ID: id},
+		What:   what,
+		HoldsPoints: func(ctx context.Context) (bool, error) {
+			holds, err := c.HoldsPoints(ctx, orgID, id)
+			if err != nil {
+				// A query cannot tell a missing bucket from a forbidden one.
+				if _, readErr := c.Bucket(ctx, id); errors.Is(readErr, influx.ErrNotFound) {
+					return false, readErr
+				}
 			}
-		}
-		return holds, err
-	}, Span: func(ctx context.Context, before time.Time) (influx.Span, error) {
-		return c.Span(ctx, orgID, id, before)
-	}}
+			return holds, err
+		},
+		Span: func(ctx context.Context, before time.Time) (influx.Span, error) {
+			return c.Span(ctx, orgID, id, before)
+		},
+	}
 }
 
 // BucketStores is BucketStore for each of an owner's buckets that is not the server's own.

@@ -32,7 +32,10 @@ func Define[M any](spec crud.Spec[*influxv2.Client, M]) crud.Kind {
 		spec.Attrs["label_ids"] = crud.Attr{Ref: rules.Ref{Kind: "label", Optional: true}}
 		spec.Schema = func() schema.Schema {
 			s := own()
-			s.Attributes["label_ids"] = IDs("The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.")
+			s.Attributes["label_ids"] = IDs(
+				"The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never " +
+					"given, they are left alone.",
+			)
 			return s
 		}
 	}
@@ -40,6 +43,10 @@ func Define[M any](spec crud.Spec[*influxv2.Client, M]) crud.Kind {
 }
 
 // Labelled is the Labels of the objects in a collection.
-func Labelled[T influxv2.Object](collection func(*influxv2.Client) influxv2.Collection[T]) crud.Labels[*influxv2.Client] {
-	return crud.Labels[*influxv2.Client]{Labeller: func(c *influxv2.Client) crud.Labeller { return collection(c).Labeller() }}
+func Labelled[T influxv2.Object](
+	collection func(*influxv2.Client) influxv2.Collection[T],
+) crud.Labels[*influxv2.Client] {
+	return crud.Labels[*influxv2.Client]{Labeller: func(c *influxv2.Client) crud.Labeller {
+		return collection(c).Labeller()
+	}}
 }

@@ -19,7 +19,11 @@ func OpenSourceOnly(server influx.Server) error {
 // CloudOnly is the need of a kind that the open-source server lacks.
 func CloudOnly(server influx.Server) error {
 	if !server.IsCloud() {
-		return fmt.Errorf("only InfluxDB Cloud has this kind of object, but `url` names %s: remove it, or give it a provider for InfluxDB Cloud", server)
+		return fmt.Errorf(
+			"only InfluxDB Cloud has this kind of object, but `url` names %s: remove it, "+
+				"or give it a provider for InfluxDB Cloud",
+			server,
+		)
 	}
 	return nil
 }

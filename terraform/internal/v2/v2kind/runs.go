@@ -26,7 +26,10 @@ func LastRunOf(run influxv2.LastRun) LastRun {
 
 // LastRunStatus is the "last_run_status" attribute.
 func LastRunStatus() schema.StringAttribute {
-	return attrs.Computed("How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.")
+	return attrs.Computed(
+		"How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. " +
+			"A refresh warns of `failed` while the status is `active`.",
+	)
 }
 
 // LastRunError is the "last_run_error" attribute.
@@ -37,8 +40,15 @@ func LastRunError() schema.StringAttribute {
 // WarnIfFailing is for a Read.
 func (r LastRun) WarnIfFailing(ctx context.Context, why crud.Reason, what string, id, status types.String) {
 	if why != crud.Lookup && status.ValueString() == "active" && r.LastRunStatus.ValueString() == "failed" {
-		report.Warn(ctx, "last-run-failed", "A "+what+" is failing",
-			"The latest run of the %s %s failed, and `last_run_error` says why: %s", what, id.ValueString(), r.LastRunError.ValueString())
+		report.Warn(
+			ctx,
+			"last-run-failed",
+			"A "+what+" is failing",
+			"The latest run of the %s %s failed, and `last_run_error` says why: %s",
+			what,
+			id.ValueString(),
+			r.LastRunError.ValueString(),
+		)
 	}
 }
 
@@ -47,6 +57,7 @@ func WarnIfRunsCannotWrite(ctx context.Context, c *influxv2.Client, what, ownerI
 	if c.RunsCannotWrite(ctx, ownerID, orgID) {
 		report.Warn(ctx, rules.UserNotOwner, "The "+what+"'s user does not own the organization",
 			"The %s runs as the user %s, whose credentials made it, with the rights of that user's role and not of the token. "+
-				"Every run that writes will fail until that user is an owner of the organization %s: add an `influxdb_organization_member` with the `role` \"owner\".", what, ownerID, orgID)
+				"Every run that writes will fail until that user is an owner of the organization %s: "+
+				"add an `influxdb_organization_member` with the `role` \"owner\".", what, ownerID, orgID)
 	}
 }

@@ -11,13 +11,16 @@ import (
 
 // RunsFlux is the Uses of a kind whose objects hold scripts that run in an organization.
 func RunsFlux[M any](scripts func(m M) (orgID string, scripts []string)) crud.Uses[M] {
-	return crud.Uses[M]{Kinds: []string{"bucket", "organization", "secret", "variable"}, Find: func(m M) (uses []rules.Use) {
-		orgID, texts := scripts(m)
-		for _, text := range texts {
-			uses = append(uses, usesOf(flux.OutlineOf(text), orgID)...)
-		}
-		return uses
-	}}
+	return crud.Uses[M]{
+		Kinds: []string{"bucket", "organization", "secret", "variable"},
+		Find: func(m M) (uses []rules.Use) {
+			orgID, texts := scripts(m)
+			for _, text := range texts {
+				uses = append(uses, usesOf(flux.OutlineOf(text), orgID)...)
+			}
+			return uses
+		},
+	}
 }
 
 func usesOf(script flux.Outline, orgID string) (uses []rules.Use) {

@@ -46,7 +46,8 @@ type downsamplingScript struct {
 	// FieldPattern, if set, chooses the fields to read. Excluded are the measurements to leave unread.
 	FieldPattern string
 	Excluded     []string
-	// OneType tells that each field has one in all shards. Otherwise NewestShard is when the last shard of the Span starts.
+	// OneType tells that each field has one in all shards. Otherwise NewestShard is when the last shard of the Span
+	// starts.
 	OneType     bool
 	NewestShard time.Time
 	// Shards, if set, are the parts of the Span, whose numbers are all read as floats.
@@ -112,12 +113,16 @@ func (s downsamplingScript) TargetShard() shardGrid { return gridOf(s.shardLengt
 // SplitsWindows tells whether the script is a task's in whose windows a shard of the source can end.
 func (s downsamplingScript) SplitsWindows() bool {
 	shards := s.SourceShard()
-	return s.Name != "" && slices.ContainsFunc(s.Schedule(), func(p downsampling.Period) bool { return shards.Length%p.Every != 0 || shards.Offset%p.Every != 0 })
+	return s.Name != "" && slices.ContainsFunc(s.Schedule(), func(p downsampling.Period) bool {
+		return shards.Length%p.Every != 0 || shards.Offset%p.Every != 0
+	})
 }
 
 // AnyNeedsNumbers tells whether the script must tell the fields' types apart.
 func (s downsamplingScript) AnyNeedsNumbers() bool {
-	return slices.ContainsFunc(downsampling.Aggregates, func(aggregate string) bool { return s.Uses(aggregate) && downsampling.NeedsNumbers(aggregate) })
+	return slices.ContainsFunc(downsampling.Aggregates, func(aggregate string) bool {
+		return s.Uses(aggregate) && downsampling.NeedsNumbers(aggregate)
+	})
 }
 
 // Sums tells whether the server adds values up for the script.
@@ -167,7 +172,9 @@ func (s downsamplingScript) aggregations() (streams []stream) {
 		streams = append(streams, stream{Aggregate: aggregate, Prefix: aggregate + "_"})
 	}
 	for _, f := range s.Fields {
-		at := slices.IndexFunc(streams, func(other stream) bool { return other.Aggregate == f.Aggregate && other.Targets[f.Source] == "" })
+		at := slices.IndexFunc(streams, func(other stream) bool {
+			return other.Aggregate == f.Aggregate && other.Targets[f.Source] == ""
+		})
 		if at < 0 {
 			at, streams = len(streams), append(streams, stream{Aggregate: f.Aggregate, Targets: map[string]string{}})
 		}

@@ -75,12 +75,19 @@ func (p downsamplingPoints) unreadable(ctx context.Context, d downsampling.Defin
 
 func describeUnreadable(unreadable map[string]string) (findings []string) {
 	for _, measurement := range slices.Sorted(maps.Keys(unreadable)) {
-		findings = append(findings, fmt.Sprintf("%q has the tag %s, which Flux cannot read", measurement, unreadable[measurement]))
+		findings = append(
+			findings,
+			fmt.Sprintf("%q has the tag %s, which Flux cannot read", measurement, unreadable[measurement]),
+		)
 	}
 	return findings
 }
 
-func (p downsamplingPoints) onSource(ctx context.Context, d downsampling.Definition, in downsampling.Span) (downsamplingScript, error) {
+func (p downsamplingPoints) onSource(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (downsamplingScript, error) {
 	unreadable, err := p.unreadable(ctx, d)
 	script := scriptOf(d, p.orgID)
 	script.Span, script.Excluded = in, slices.Sorted(maps.Keys(unreadable))
@@ -93,7 +100,11 @@ func (p downsamplingPoints) onTarget(d downsampling.Definition, stamps downsampl
 	return script
 }
 
-func (p downsamplingPoints) run(ctx context.Context, script downsamplingScript, template string) ([]influxv2.Row, error) {
+func (p downsamplingPoints) run(
+	ctx context.Context,
+	script downsamplingScript,
+	template string,
+) ([]influxv2.Row, error) {
 	rows, err := p.client.Query(ctx, p.orgID, script.write(template))
 	if err != nil && strings.Contains(err.Error(), "memory allocation limit") {
 		err = fmt.Errorf("%w: %w", downsampling.ErrTooMuch, err)
@@ -101,7 +112,10 @@ func (p downsamplingPoints) run(ctx context.Context, script downsamplingScript, 
 	return rows, err
 }
 
-func (p downsamplingPoints) newest(ctx context.Context, script downsamplingScript) (newest time.Time, found bool, err error) {
+func (p downsamplingPoints) newest(
+	ctx context.Context,
+	script downsamplingScript,
+) (newest time.Time, found bool, err error) {
 	script.OneType = p.keepsTypes[script.Source]
 	if !script.OneType {
 		script.NewestShard = p.stores[script.Source].ShardAt(script.Span.Stop.Add(-1)).Start
@@ -113,7 +127,11 @@ func (p downsamplingPoints) newest(ctx context.Context, script downsamplingScrip
 	return time.Unix(0, rows[0].At), true, err
 }
 
-func (p downsamplingPoints) Newest(ctx context.Context, d downsampling.Definition, in downsampling.Span) (time.Time, bool, error) {
+func (p downsamplingPoints) Newest(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (time.Time, bool, error) {
 	script, err := p.onSource(ctx, d, in)
 	if err != nil {
 		return time.Time{}, false, err
@@ -121,13 +139,20 @@ func (p downsamplingPoints) Newest(ctx context.Context, d downsampling.Definitio
 	return p.newest(ctx, script)
 }
 
-func (p downsamplingPoints) NewestHeld(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (time.Time, bool, error) {
+func (p downsamplingPoints) NewestHeld(
+	ctx context.Context,
+	d downsampling.Definition,
+	stamps downsampling.Span,
+) (time.Time, bool, error) {
 	return p.newest(ctx, p.onTarget(d, stamps))
 }
 
 // retyped finds the fields whose type at the end of the script's span is not that at its start. The span's own query
 // would see only the older type. A longer span than one window is too much then.
-func (p downsamplingPoints) retyped(ctx context.Context, script downsamplingScript) (columns []downsampling.Column, err error) {
+func (p downsamplingPoints) retyped(
+	ctx context.Context,
+	script downsamplingScript,
+) (columns []downsampling.Column, err error) {
 	if p.KeepsTypes(ctx, script.Definition) {
 		return nil, nil
 	}
@@ -141,7 +166,11 @@ func (p downsamplingPoints) retyped(ctx context.Context, script downsamplingScri
 	return columns, err
 }
 
-func (p downsamplingPoints) Roll(ctx context.Context, d downsampling.Definition, in downsampling.Span) (float64, error) {
+func (p downsamplingPoints) Roll(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (float64, error) {
 	script, err := p.onSource(ctx, d, in)
 	if err != nil {
 		return 0, err
@@ -162,7 +191,11 @@ func (p downsamplingPoints) Roll(ctx context.Context, d downsampling.Definition,
 	return 0, err
 }
 
-func (p downsamplingPoints) Results(ctx context.Context, d downsampling.Definition, in downsampling.Span) (downsampling.Results, error) {
+func (p downsamplingPoints) Results(
+	ctx context.Context,
+	d downsampling.Definition,
+	in downsampling.Span,
+) (downsampling.Results, error) {
 	script, err := p.onSource(ctx, d, in)
 	if err != nil {
 		return downsampling.Results{}, err
@@ -185,7 +218,10 @@ func (p downsamplingPoints) Results(ctx context.Context, d downsampling.Definiti
 	return results, err
 }
 
-func (p downsamplingPoints) results(ctx context.Context, script downsamplingScript) (results downsampling.Results, err error) {
+func (p downsamplingPoints) results(
+	ctx context.Context,
+	script downsamplingScript,
+) (results downsampling.Results, err error) {
 	rows, err := p.run(ctx, script, "values")
 	var points []lineprotocol.Point
 	for _, row := range rows {
@@ -194,7 +230,10 @@ func (p downsamplingPoints) results(ctx context.Context, script downsamplingScri
 		case row.Result == "leftOut" && row.Value != "":
 			results.LeftOut = append(results.LeftOut, fmt.Sprint(row.Value))
 		case math.IsInf(number, 0) || math.IsNaN(number):
-			results.LeftOut = append(results.LeftOut, downsampling.TooLarge(downsampling.Column{Measurement: row.Measurement, Field: row.Field}))
+			results.LeftOut = append(
+				results.LeftOut,
+				downsampling.TooLarge(downsampling.Column{Measurement: row.Measurement, Field: row.Field}),
+			)
 		case row.Result != "leftOut":
 			points = append(points, row.Point)
 		}
@@ -203,7 +242,11 @@ func (p downsamplingPoints) results(ctx context.Context, script downsamplingScri
 	return results, err
 }
 
-func (p downsamplingPoints) values(ctx context.Context, script downsamplingScript, template string) (downsampling.Values, error) {
+func (p downsamplingPoints) values(
+	ctx context.Context,
+	script downsamplingScript,
+	template string,
+) (downsampling.Values, error) {
 	rows, err := p.run(ctx, script, template)
 	points := make([]lineprotocol.Point, len(rows))
 	for i, row := range rows {
@@ -213,7 +256,11 @@ func (p downsamplingPoints) values(ctx context.Context, script downsamplingScrip
 }
 
 // Held reads each shard apart, since a range shows only one type of a field.
-func (p downsamplingPoints) Held(ctx context.Context, d downsampling.Definition, stamps downsampling.Span) (downsampling.Values, error) {
+func (p downsamplingPoints) Held(
+	ctx context.Context,
+	d downsampling.Definition,
+	stamps downsampling.Span,
+) (downsampling.Values, error) {
 	held := downsampling.Values{}
 	for _, shard := range p.stores[d.Target].Shards(stamps) {
 		values, err := p.values(ctx, p.onTarget(d, shard), "points")
@@ -225,7 +272,12 @@ func (p downsamplingPoints) Held(ctx context.Context, d downsampling.Definition,
 	return held, nil
 }
 
-func (p downsamplingPoints) HeldTypes(ctx context.Context, d downsampling.Definition, measurement string, shard downsampling.Span) (map[string]downsampling.Type, error) {
+func (p downsamplingPoints) HeldTypes(
+	ctx context.Context,
+	d downsampling.Definition,
+	measurement string,
+	shard downsampling.Span,
+) (map[string]downsampling.Type, error) {
 	d.Measurements = []string{measurement}
 	values, err := p.values(ctx, p.onTarget(d, shard), "first")
 	return values.Types(), err

@@ -108,8 +108,17 @@ func (s downsamplingServer) Provisional(ctx context.Context, d downsampling.Defi
 	if d.Outdated() {
 		return time.Now().Add(-d.Lookback()), nil
 	}
-	rows, err := s.client.Query(ctx, s.orgID, fmt.Sprintf(`from(bucket: %q) |> range(start: %s, stop: 2201-01-01) |> filter(fn: (r) => r._measurement == %q and r.key == %s)`,
-		progressBucket, progressAt.Format(time.RFC3339), progressMeasurement, flux.String(d.Key)))
+	rows, err := s.client.Query(
+		ctx,
+		s.orgID,
+		fmt.Sprintf(
+			`from(bucket: %q) |> range(start: %s, stop: 2201-01-01) |> filter(fn: (r) => r._measurement == %q and r.key == %s)`,
+			progressBucket,
+			progressAt.Format(time.RFC3339),
+			progressMeasurement,
+			flux.String(d.Key),
+		),
+	)
 	progress := map[string]int64{}
 	for _, row := range rows {
 		progress[row.Field], _ = row.Value.(int64)
@@ -131,7 +140,9 @@ func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []downsa
 }
 
 func (s downsamplingServer) withShards(d downsampling.Definition) downsampling.Definition {
-	d.Schema, _ = json.Marshal(shardLengths{s.stores[d.Source].Shard, s.stores[d.Target].Shard}) // Plain data always encodes.
+	d.Schema, _ = json.Marshal(
+		shardLengths{s.stores[d.Source].Shard, s.stores[d.Target].Shard},
+	) // Plain data always encodes.
 	return d
 }
 
@@ -170,7 +181,13 @@ func (s downsamplingServer) Remove(ctx context.Context, d downsampling.Definitio
 	err := s.client.Tasks().Delete(ctx, s.model.ID.ValueString())
 	if err == nil && d.Key != "" {
 		// The point is of no use to anyone, and no harm if the credentials may not delete it.
-		_ = s.client.DeletePoints(ctx, s.orgID, progressBucket, progressAt, fmt.Sprintf("_measurement=%q AND key=%q", progressMeasurement, d.Key))
+		_ = s.client.DeletePoints(
+			ctx,
+			s.orgID,
+			progressBucket,
+			progressAt,
+			fmt.Sprintf("_measurement=%q AND key=%q", progressMeasurement, d.Key),
+		)
 	}
 	return err
 }

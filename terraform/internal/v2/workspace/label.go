@@ -34,7 +34,11 @@ func (m *labelModel) fromAPI(l influxv2.Label) {
 }
 
 func (m *labelModel) body() influxv2.LabelBody {
-	return influxv2.LabelBody{OrgID: m.OrgID.ValueString(), Name: m.Name.ValueString(), Properties: attrs.Entries(m.Properties)}
+	return influxv2.LabelBody{
+		OrgID:      m.OrgID.ValueString(),
+		Name:       m.Name.ValueString(),
+		Properties: attrs.Entries(m.Properties),
+	}
 }
 
 func labelSchema() schema.Schema {
@@ -49,11 +53,17 @@ func labelSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
-			"name":   sameTrimmed.On(attrs.Required("The label's name, unique in its organization whatever its case.", attrs.NotBlank)),
+			"name": sameTrimmed.On(
+				attrs.Required("The label's name, unique in its organization whatever its case.", attrs.NotBlank),
+			),
 			"properties": schema.MapAttribute{
-				Optional: true, Computed: true, ElementType: types.StringType, Default: mapdefault.StaticValue(attrs.StringMap(nil)),
-				Validators:          []validator.Map{mapvalidator.NoNullValues(), mapvalidator.ValueStringsAre(notEmpty)},
-				MarkdownDescription: "Free keys and values, of which the web UI shows `color` and `description`. No value may be empty. Keys left out are removed.",
+				Optional:    true,
+				Computed:    true,
+				ElementType: types.StringType,
+				Default:     mapdefault.StaticValue(attrs.StringMap(nil)),
+				Validators:  []validator.Map{mapvalidator.NoNullValues(), mapvalidator.ValueStringsAre(notEmpty)},
+				MarkdownDescription: "Free keys and values, of which the web UI shows `color` and `description`. " +
+					"No value may be empty. Keys left out are removed.",
 			},
 		},
 	}

@@ -32,15 +32,20 @@ func (m *secretModel) identify(orgID, key string) {
 
 func secretSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A value in an organization's secret store in InfluxDB 2, which Flux reads with `secrets.get`. " +
+		MarkdownDescription: "A value in an organization's secret store in InfluxDB 2, " +
+			"which Flux reads with `secrets.get`. " +
 			"Creating it never overwrites a key that exists.\n\n" +
 			"Import by `orgID/key`. The stored value stays as it is until the program gives one.",
 		Attributes: map[string]schema.Attribute{
-			"id":     attrs.Computed("The organization's ID and the key, joined by a slash. Within the key, a slash is `%2F` and a percent sign `%25`."),
+			"id": attrs.Computed(
+				"The organization's ID and the key, joined by a slash. Within the key, a slash is `%2F` and a percent sign `%25`.",
+			),
 			"org_id": v2kind.OrgID(),
 			"key":    attrs.Required("The name that scripts ask for, unique in its organization.", attrs.NotBlank),
-			"value": attrs.Secret(attrs.Optional("The text to store. It is needed to create the secret; left out later, the stored one stays. " +
-				"The server never returns it, so a change made by hand goes unnoticed.")),
+			"value": attrs.Secret(
+				attrs.Optional("The text to store. It is needed to create the secret; left out later, the stored one stays. " +
+					"The server never returns it, so a change made by hand goes unnoticed."),
+			),
 		},
 	}
 }

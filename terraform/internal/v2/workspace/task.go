@@ -140,7 +140,11 @@ func planTask(ctx context.Context, c *influxv2.Client, change *crud.Change[taskM
 	if change.Connected {
 		const mostShown = 5
 		if faults := c.FluxSyntaxErrors(ctx, plan.Flux.ValueString()); len(faults) > 0 {
-			return report.Invalid("flux", "does not parse, so correct it at %s", strings.Join(faults[:min(len(faults), mostShown)], "; "))
+			return report.Invalid(
+				"flux",
+				"does not parse, so correct it at %s",
+				strings.Join(faults[:min(len(faults), mostShown)], "; "),
+			)
 		}
 	}
 	option, err := readTaskOption(plan.Flux.ValueString())

@@ -38,7 +38,17 @@ var taskLinks = []string{"labels", "logs", "members", "owners", "runs", "self"}
 
 func (m *taskModel) fromAPI(t influxv2.Task) {
 	text := types.StringValue
-	m.ID, m.OrgID, m.Org, m.OwnerID, m.AuthorizationID = text(t.ID), text(t.OrgID), text(t.Org), text(t.OwnerID), text(t.AuthorizationID)
+	m.ID, m.OrgID, m.Org, m.OwnerID, m.AuthorizationID = text(
+		t.ID,
+	), text(
+		t.OrgID,
+	), text(
+		t.Org,
+	), text(
+		t.OwnerID,
+	), text(
+		t.AuthorizationID,
+	)
 	m.Flux, m.Description, m.Status = text(t.Flux), text(t.Description), text(t.Status)
 	m.Name, m.Every, m.Cron, m.Offset = text(t.Name), text(t.Every), text(t.Cron), text(t.Offset)
 	m.LatestCompleted, m.LastRun = text(t.LatestCompleted), v2kind.LastRunOf(t.LastRun)
@@ -58,7 +68,12 @@ func (m *taskModel) fromAPI(t influxv2.Task) {
 }
 
 func (m *taskModel) body() influxv2.TaskBody {
-	return influxv2.TaskBody{OrgID: m.OrgID.ValueString(), Flux: m.Flux.ValueString(), Description: m.Description.ValueString(), Status: m.Status.ValueString()}
+	return influxv2.TaskBody{
+		OrgID:       m.OrgID.ValueString(),
+		Flux:        m.Flux.ValueString(),
+		Description: m.Description.ValueString(),
+		Status:      m.Status.ValueString(),
+	}
 }
 
 func taskSchema() schema.Schema {
@@ -68,12 +83,19 @@ func taskSchema() schema.Schema {
 	}
 	links["self"] = attrs.Computed("The API path of the task itself.")
 	return schema.Schema{
-		MarkdownDescription: "A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.\n\nImport by ID.",
+		MarkdownDescription: "A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created " +
+			"it, who must own the organization for it to write.\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
-			"flux": attrs.File(attrs.Required("The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, "+
-				"is the only source of the task's name and schedule.", attrs.NotBlank)),
+			"flux": attrs.File(
+				attrs.Required(
+					"The script, stored as written but for a byte-order mark. Its `option task` statement, "+
+						"which follows any imports, "+
+						"is the only source of the task's name and schedule.",
+					attrs.NotBlank,
+				),
+			),
 			"description":      v2kind.Description(),
 			"status":           v2kind.Status("An inactive task does not run."),
 			"name":             attrs.Computed("The name that the script gives the task."),
@@ -86,13 +108,21 @@ func taskSchema() schema.Schema {
 			"labels": schema.ListNestedAttribute{
 				Computed: true, MarkdownDescription: "The labels attached to the task.",
 				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-					"id":         attrs.Computed("The label's ID."),
-					"org_id":     attrs.Computed("The ID of the organization that owns the label."),
-					"name":       attrs.Computed("The label's name."),
-					"properties": schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "The label's keys and values."},
+					"id":     attrs.Computed("The label's ID."),
+					"org_id": attrs.Computed("The ID of the organization that owns the label."),
+					"name":   attrs.Computed("The label's name."),
+					"properties": schema.MapAttribute{
+						Computed:            true,
+						ElementType:         types.StringType,
+						MarkdownDescription: "The label's keys and values.",
+					},
 				}},
 			},
-			"links":            schema.SingleNestedAttribute{Computed: true, Attributes: links, MarkdownDescription: "Where the API serves the task and what belongs to it."},
+			"links": schema.SingleNestedAttribute{
+				Computed:            true,
+				Attributes:          links,
+				MarkdownDescription: "Where the API serves the task and what belongs to it.",
+			},
 			"latest_completed": attrs.Computed("The scheduled time of the latest finished run, in RFC 3339 form."),
 			"last_run_status":  v2kind.LastRunStatus(),
 			"last_run_error":   v2kind.LastRunError(),

@@ -68,11 +68,15 @@ func variableSchema() schema.Schema {
 	const exclusive = " Give exactly one of `constants`, `map`, `query` and `arguments`."
 	texts := func(description string) schema.ListAttribute {
 		return schema.ListAttribute{
-			Optional: true, ElementType: types.StringType, MarkdownDescription: description, Validators: []validator.List{listvalidator.NoNullValues()},
+			Optional:            true,
+			ElementType:         types.StringType,
+			MarkdownDescription: description,
+			Validators:          []validator.List{listvalidator.NoNullValues()},
 		}
 	}
 	return schema.Schema{
-		MarkdownDescription: "A choice that the dashboards of InfluxDB 2 offer, and that their queries read as `v.NAME`.\n\nImport by ID.",
+		MarkdownDescription: "A choice that the dashboards of InfluxDB 2 offer, " +
+			"and that their queries read as `v.NAME`.\n\nImport by ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
@@ -85,7 +89,9 @@ func variableSchema() schema.Schema {
 				Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.NoNullValues()},
 				MarkdownDescription: "Fixed choices, each shown as its key and standing for its value." + exclusive,
 			},
-			"query": attrs.File(attrs.Optional("A Flux query whose `_value` column gives the choices."+exclusive, attrs.NotBlank)),
+			"query": attrs.File(
+				attrs.Optional("A Flux query whose `_value` column gives the choices."+exclusive, attrs.NotBlank),
+			),
 			"arguments": attrs.JSON(attrs.Optional("The choices in the API's own JSON, an object with `type` and `values`. "+
 				"It compares by meaning, and is the way to give an InfluxQL query."+exclusive), checkArguments),
 			"created_at": v2kind.CreatedAt(),
@@ -145,8 +151,11 @@ func variable() crud.Kind {
 			return err
 		},
 		Lookup: lookup.Spec{
-			Plural: "variables", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
-			One: "Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.",
+			Plural:   "variables",
+			Optional: []string{"id", "name", "org_id"},
+			Filters:  []string{"org_id"},
+			One: "Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error " +
+				"unless `org_id` is given.",
 			All: "Lists the variables of InfluxDB 2.",
 		},
 	})

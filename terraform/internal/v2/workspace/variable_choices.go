@@ -24,7 +24,10 @@ func (m *variableModel) choices() any {
 	case !m.Map.IsNull():
 		return influxv2.VariableArguments{Type: "map", Values: attrs.Entries(m.Map)}
 	case !m.Query.IsNull():
-		return influxv2.VariableArguments{Type: "query", Values: map[string]string{"language": "flux", "query": m.Query.ValueString()}}
+		return influxv2.VariableArguments{
+			Type:   "query",
+			Values: map[string]string{"language": "flux", "query": m.Query.ValueString()},
+		}
 	}
 	parsed, _ := attrs.ParseJSON(m.Arguments.ValueString()) // Already validated.
 	return parsed
