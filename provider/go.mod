@@ -9,7 +9,7 @@ replace (
 )
 
 require (
-	github.com/seriesops/pulumi-influxdb/terraform v0.0.0
+	github.com/seriesops/pulumi-influxdb/terraform v0.0.0 // indirect
 	github.com/seriesops/pulumi-influxdb/terraform/shim v0.0.0
 )
 

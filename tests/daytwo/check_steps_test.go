@@ -147,3 +147,27 @@ provider "influxdb" {
 	assert.Empty(t, gateway.Seen())
 	reviewOf(t, plan, terraformtest.Environment(gateway.Front)).finds(warned, "not-checked raw")
 }
+
+func TestCheckComparesTheStepsOfOnePlan(t *testing.T) {
+	r := pulumiOnInfluxDB2(t)
+	stackWith := func(bucket string) resource {
+		const template = `[{"apiVersion":"influxdata.com/v2alpha1","kind":"Bucket","metadata":{"name":"b"},"spec":{"name":%q}}]`
+		return declare("template_stack", "stack", `name: "stack"; template: %q`, fmt.Sprintf(template, bucket))
+	}
+	task := declare("task", "task", "flux: %q",
+		`option task = {name: "t", every: 1h} from(bucket: "before") |> range(start: -1h)`)
+	r.edit(stackWith("before"), task).up().succeeds()
+
+	// The downsampling's buckets have no IDs yet, and a retention in one of its two forms.
+	raw := declare("bucket", "raw", `name: "raw"; retention: "7d"`)
+	r.edit(
+		stackWith("after"), task,
+		raw, declare("bucket", "rolled", `name: "rolled"; retention: "forever"`),
+		declare("downsampling", "hourly", `source_bucket_id: "${raw.id}"; target_bucket_id: "${rolled.id}"; every: "1h"`),
+		declare("label", "one", `name: "same"`), declare("label", "two", `name: "same"`),
+	)
+	found := r.check()
+	found.says("breaks-dependents stack", "renames a part", "influxdb.Task")
+	assert.Len(t, found.findings, 2, found.Stdout)
+	assert.Contains(t, found.messages["will-be-refused one"]+found.messages["will-be-refused two"], "the same run gives")
+}

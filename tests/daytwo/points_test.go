@@ -168,3 +168,27 @@ func TestAPointThatArrivesDuringAReplacementIsKept(t *testing.T) {
 		assertStatus(t, server, http.StatusOK, buckets+s.id("bucket"))
 	})
 }
+
+// Neither engine shows the provider the program's resource together with its state here.
+func TestWithdrawnConsentCountsInAReplacementThatIsNotPlanned(t *testing.T) {
+	underBothEngines(t, func(t *testing.T, s *story) {
+		s.pointAt(nil, testserver.InfluxDB2(t), nil)
+		org, bucket := declare("organization", "org", `name: "plant"`), declare("bucket", "bucket", `org_id: "${org.id}"; name: "raw"`)
+		org.deleteFirst = true
+		s.edit(org, bucket.with("force_destroy: true")).up().succeeds()
+		orgID, bucketID := s.id("org"), s.id("bucket")
+		s.v2.WritePoint(orgID, bucketID, time.Now())
+
+		s.edit(org, bucket)
+		if s.workspace != nil {
+			s.workspace.Run("taint", "influxdb_bucket.bucket")
+			s.up().fails("holds stored points")
+		} else {
+			s.plan().succeeds()
+			output, err := s.stack.Command(t.Context(), "up", "--yes", "--replace", "**::org").CombinedOutput()
+			assert.Error(t, err)
+			assert.Contains(t, string(output), "holds stored points")
+		}
+		assert.Equal(t, 1, s.v2.CountPoints(orgID, bucketID))
+	})
+}

@@ -16,7 +16,7 @@ type resource struct {
 	// "${name.attribute}".
 	properties                  []string
 	importID, formerName, using string
-	createFirst                 bool
+	createFirst, deleteFirst    bool
 }
 
 // declare takes the properties as one text, separated by semicolons. The kind "provider" declares a provider.
@@ -85,6 +85,9 @@ func (r resource) yaml() string {
 	}
 	if r.formerName != "" {
 		options = append(options, fmt.Sprintf("aliases: ['urn:pulumi:test::test::%s::%s']", r.token(), r.formerName))
+	}
+	if r.deleteFirst {
+		options = append(options, "deleteBeforeReplace: true")
 	}
 	properties := snakeName.ReplaceAllStringFunc(strings.Join(r.properties, ", "), camelCase)
 	return fmt.Sprintf("  %s:\n    type: %s\n    properties: {%s}\n    options: {%s}\n", r.name, r.token(), properties, strings.Join(options, ", "))

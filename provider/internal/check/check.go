@@ -60,7 +60,7 @@ func Run(ctx context.Context, version string, arguments []string, stdin io.Reade
 	if p.Unusable && !slices.ContainsFunc(findings, refuses) {
 		findings = append(findings, unexplained)
 	}
-	verdicts := judge(slices.Concat(findings, p.failures), allowed)
+	verdicts := judge(withFailures(findings, p.failures), allowed)
 	if err := options.write(stdout, verdicts); err != nil {
 		return fail(exitFailed, err)
 	}
@@ -76,6 +76,26 @@ var unexplained = review.Finding{
 
 func refuses(f review.Finding) bool {
 	return f.Kind == review.WillBeRefused || slices.Contains(f.Causes, review.WillBeRefused)
+}
+
+// withFailures leaves out a refusal of the engine's that the review has found too.
+func withFailures(findings, failures []review.Finding) []review.Finding {
+	type refusal struct {
+		resource string
+		code     review.Code
+	}
+	foretold := map[refusal]bool{}
+	for _, finding := range findings {
+		if finding.Kind == review.WillBeRefused {
+			foretold[refusal{finding.Resource, finding.Code}] = true
+		}
+	}
+	for _, failure := range failures {
+		if failure.Kind != review.WillBeRefused || !foretold[refusal{failure.Resource, failure.Code}] {
+			findings = append(findings, failure)
+		}
+	}
+	return findings
 }
 
 // verdict is a finding, and whether the user has accepted it.

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumistate"
-	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/secrets"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
 // secretIDWarning warns when a new resource's ID will repeat a secret. It is the one output that cannot be marked.

@@ -300,8 +300,8 @@ func (d *Direct) Import(kind, id string) (result Result) {
 	return d.Read(kind, With(decode(schema, found.State), Values{Private: found.Private}))
 }
 
-// Get is Pulumi's `get`, which reads an object that the program only looks at.
-func (d *Direct) Get(kind, id string) Result {
+// View is Pulumi's `get`, which reads an object that the program only looks at.
+func (d *Direct) View(kind, id string) Result {
 	viewer := *d
 	viewer.viewing = true
 	return viewer.Import(kind, id)

@@ -51,7 +51,7 @@ func (st *stack) planOne(run *acctest.Direct, d declaration) step {
 	case byImport:
 		s.prior = &record{run.Import(st.Kind, d.adopts).OK(st.t), d.config}
 	case byGet:
-		s.prior = &record{run.Get(st.Kind, d.adopts).OK(st.t), d.config}
+		s.prior = &record{run.View(st.Kind, d.adopts).OK(st.t), d.config}
 	}
 	if d.adopts != "" && !st.isTerraform() {
 		return s

@@ -75,6 +75,9 @@ func (c *Change[M]) Drop(deleted []rules.Store, shortened []rules.RetentionChang
 	c.effects.Deletes, c.effects.Retentions = deleted, shortened
 }
 
+// Rename records that the update gives a new name to an object of another kind that it holds.
+func (c *Change[M]) Rename(held rules.Object) { c.effects.Renames = append(c.effects.Renames, held) }
+
 // NeedPoints records that the change has yet to read points of the store that an attribute names.
 func (c *Change[M]) NeedPoints(attribute string, loses rules.Loses) {
 	for _, store := range c.links(attribute) {

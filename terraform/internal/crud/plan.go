@@ -76,6 +76,10 @@ func (o *operation[C, M]) planCreate(ctx context.Context, d draft) error {
 	if err := o.enter(ctx, rules.Preview, step); err != nil {
 		return err
 	}
+	if o.private.Planned == nil {
+		// Terraform plans only this for a tainted object, and hands the result to its delete.
+		o.private.Planned = &planned{Forced: d.plan.True(rules.ForceDestroy)}
+	}
 	return o.planForcedReplacement(ctx, d)
 }
 

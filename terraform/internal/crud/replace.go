@@ -28,7 +28,7 @@ func (o *operation[C, M]) planReplacement(ctx context.Context, step *rules.Step,
 // create.
 func (o *operation[C, M]) planForcedReplacement(ctx context.Context, d draft) error {
 	first := o.private.Planned
-	if first == nil || first.Replacing || !o.connected() {
+	if first.ID == "" || first.Replacing || !o.connected() {
 		return nil
 	}
 	live, err := o.Reader(o.connection, Import).Fetch(deciding(ctx), first.ID)

@@ -46,6 +46,30 @@ func testGaps(_ *testing.T, r rig) {
 	})
 }
 
+// testSlowReplacement has a window's lateness run out between the deletion and the create.
+func testSlowReplacement(t *testing.T, r rig) {
+	r.needsPlugins()
+	const every, lateness = 2 * time.Second, 10 * time.Second
+	s := r.stores()
+	s.write(lineProtocol([]point{{"history", nil, "v", 1.5, time.Now().Add(-time.Hour)}}))
+	config := r.config(s, values{"every": "2s", "lateness": "10s", "aggregates": []string{"sum"}})
+	made, run := r.create(config), r.provider.Run()
+	start := windowOf(time.Now(), every).Add(every)
+	points := []point{{"m", nil, "v", 1.0, start}, {"m", nil, "v", 2.0, start.Add(1)}}
+	s.write(lineProtocol(points[:1]))
+	if r.shards {
+		r.await(rolledUp(points[:1], every, "sum"), s)
+	}
+	run.Delete(r.kind, made.State).OK(t)
+	s.write(lineProtocol(points[1:]))
+	if time.Since(start) > every+lateness {
+		t.Skip("the machine is so slow that the late point came too late")
+	}
+	time.Sleep(time.Until(start.Add(every + lateness)))
+	defer r.destroy(run.Create(r.kind, acctest.With(config, values{"backfill": "1m"})).OK(t))
+	r.await(rolledUp(points, every, "sum"), s)
+}
+
 // testTiers has the second tier read the first one's results, with a lateness that does not allow for them.
 func testTiers(t *testing.T, r rig) {
 	r.needsPlugins()

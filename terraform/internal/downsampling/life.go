@@ -55,6 +55,9 @@ func (w work) takeUp(ctx context.Context, d *Definition) error {
 		if err := w.refuseForeign(ctx, *d, start, own); err != nil {
 			return err
 		}
+		if err := w.finishRemoved(ctx, *d); err != nil {
+			return err
+		}
 		start = sooner(start, last.Start)
 	}
 	if start.Equal(d.Since) && d.Backfill == 0 {
@@ -280,10 +283,11 @@ func (j Job) delete(ctx context.Context) error {
 	if err != nil || !recorded {
 		return j.Server.Remove(ctx, Definition{})
 	}
-	crud.Note(ctx, removed{d, j.kind, j.Within.Value.ValueString()})
+	settled := d.unsettled(time.Now())
+	crud.Note(ctx, removed{d, j.kind, j.Within.Value.ValueString(), later(settled, d.Since)})
 	if !j.WritesOnce {
 		if w, err := j.open(ctx); err == nil {
-			_ = w.finish(crud.Interruptible(ctx), d, d.unsettled(time.Now()))
+			_ = w.finish(crud.Interruptible(ctx), d, settled)
 		}
 	}
 	return j.Server.Remove(ctx, d)

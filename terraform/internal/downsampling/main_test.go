@@ -153,7 +153,7 @@ func TestGenerations(t *testing.T) {
 		"backfill": testBackfill, "late points": testLatePoints,
 		"clashes": testClashes, "edits": testEdits, "retentions": testRetentions, "failed backfill": testFailedBackfill,
 		"shortening": testShortening, "taking over": testTakingOver, "names": testNames, "types": testTypes, "gaps": testGaps, "a new length": testNewLength,
-		"held values": testHeldValues, "upgrade": testUpgrade,
+		"held values": testHeldValues, "upgrade": testUpgrade, "a slow replacement": testSlowReplacement,
 		// Each of these has three stores, and Core holds five.
 		"three stores": func(_ *testing.T, r rig) {
 			r.run("neighbours", testNeighbours)

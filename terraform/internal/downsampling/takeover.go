@@ -201,6 +201,28 @@ func (d Definition) wrote(successor Rule) func(Cell) bool {
 type removed struct {
 	Definition
 	kind, within string
+	// finished is the start of its oldest window that could still get late points.
+	finished time.Time
+}
+
+// finishRemoved writes the windows that have settled since the deletion of the downsampling that a new one replaces.
+// They may hold values from before their late points, which a backfill would leave.
+func (w work) finishRemoved(ctx context.Context, d Definition) error {
+	for _, gone := range crud.Notes[removed](ctx) {
+		if w.WritesOnce || !w.replaces(gone, d) {
+			continue
+		}
+		steps := w.throughSource(ctx, "Counting late points", gone.Definition, gone.finished)
+		steps.visit = func(d Definition, step Span) (float64, error) { return w.write(ctx, d, step, nil) }
+		if _, err := steps.from(ctx, gone.Definition, d.Since); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w work) replaces(gone removed, d Definition) bool {
+	return gone.kind == w.kind && gone.within == w.Within.Value.ValueString() && gone.agreesWith(d)
 }
 
 // succeed gives a new Definition the past of the one that it replaces, if that wrote the same windows. It returns the
@@ -211,7 +233,7 @@ func (w work) succeed(ctx context.Context, d *Definition) (own func(Cell) bool) 
 		candidates = append(candidates, n.Definition)
 	}
 	for _, gone := range crud.Notes[removed](ctx) {
-		if gone.kind == w.kind && gone.within == w.Within.Value.ValueString() {
+		if w.replaces(gone, *d) {
 			candidates = append(candidates, gone.Definition)
 		}
 	}

@@ -44,13 +44,13 @@ func (r *review) lossesOf(ctx context.Context, it *item) (losses []loss) {
 	if it.deactivates() {
 		return []loss{{Object: it.live.Object, contents: true}}
 	}
-	targets, renamed := it.takes(), it.renames()
-	if renamed {
-		targets = append(targets, it.live.Object)
+	taken, renamed := it.takes(), it.Step.Effects.Renames
+	if it.renames() {
+		renamed = append(renamed, it.live.Object)
 	}
 	serverGivesID := it.kind.Is(crud.HasServerID)
-	for _, target := range targets {
-		goes := !renamed || target != it.live.Object
+	for i, target := range slices.Concat(taken, renamed) {
+		goes := i < len(taken)
 		if goes && r.takers[it.at(target)] != it {
 			continue
 		}
@@ -166,6 +166,8 @@ func (it *item) fate() string {
 		return "is deactivated"
 	case len(it.deleted) > 0:
 		return "loses a part"
+	case len(it.Step.Effects.Renames) > 0:
+		return "renames a part"
 	}
 	return fmt.Sprintf("is renamed to %q", it.planned.KeyName())
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 )
 
-// serverAcceptsReplacement lets the kind ask about the new object before the old one is deleted for it. That takes all
+// serverAcceptsNew lets the kind ask about the new object before the old one is deleted for it. That takes all
 // that the object names to exist.
-func serverAcceptsReplacement(ctx context.Context, step *Step, run *Run) ([]Finding, error) {
+func serverAcceptsNew(ctx context.Context, step *Step, run *Run) ([]Finding, error) {
 	links, unseen := step.Plan.Links(run)
 	for _, link := range links {
 		if run.isComing(link.Target) {

@@ -4,7 +4,7 @@ import (
 	"testing"
 )
 
-func TestServerAcceptsReplacement(t *testing.T) {
+func TestServerAcceptsNew(t *testing.T) {
 	outer := database("outer")
 	refusing := failing("Precheck", Blame(InvalidInput, "query", "is bad").Err())
 	ruleCases{
@@ -24,5 +24,5 @@ func TestServerAcceptsReplacement(t *testing.T) {
 			step: replaces(raw, raw, secret(LinksPart)),
 			want: "unknown value-unseen",
 		},
-	}.run(t, serverAcceptsReplacement)
+	}.run(t, serverAcceptsNew)
 }

@@ -62,7 +62,7 @@ var table = []struct {
 		Connect: {Create, Update}, Apply: {Create, Update}, Review: writes,
 	}},
 	{where(serverGivesID, linksExist), "whether what it names exists", when{Apply: {Create, Update}}},
-	{noLockout, "whether the provider's credentials rest on it", when{
+	{noLockout, "whether it ends access, the provider's included", when{
 		Preview: changes, Apply: changes, Review: changes,
 	}},
 	{guardPoints, "whether it loses points", when{
@@ -73,10 +73,13 @@ var table = []struct {
 	{asWarning("The default organization is in doubt", orgKeepsName), "", when{AfterRefresh: {Keep}}},
 	{linksExist, "whether what it names exists", when{Preview: {Replace}, Explain: {Create}, Review: writes}},
 	{keyIsFree, "whether its name is free", when{Preview: {Replace}, Review: writes}},
+	{keyIsTakenOnce, "whether its name is free", when{Review: writes}},
 	{withinLimit, "whether the server has room for it", when{Review: {Create, Replace}}},
 	{warnOfShortRetention, "", when{Preview: {Create, Update}}},
 	{retentionSuffices, "whether its stores keep points for long enough", when{Preview: {Replace}, Review: writes}},
-	{serverAcceptsReplacement, "whether the server accepts the new object", when{Preview: {Replace}}},
+	{serverAcceptsNew, "whether the server accepts the new object", when{
+		Preview: {Replace}, Review: {Create, Replace},
+	}},
 	{shorteningIsShown, "whether it expires points", when{
 		Preview: {Update}, Apply: {Update}, Confirm: {Update}, Review: {Update},
 	}},

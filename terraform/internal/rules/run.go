@@ -28,6 +28,7 @@ type Run struct {
 	retentions plannedRetentions
 	orgs       plannedOrgs
 	additions  additions
+	newKeys    newKeys
 	notes      map[any][]any
 }
 
@@ -42,6 +43,7 @@ func (r *Run) Enter(step *Step) {
 	if step.Action != Keep && step.Action != Delete {
 		r.makesOthers = r.makesOthers || step.Kind.Bootstrap || step.Kind.HoldsOthers && !step.Kind.Rotates
 		r.retentions.enter(step)
+		r.newKeys.enter(step)
 	}
 	if step.creates() && !step.Due {
 		r.expect(step)

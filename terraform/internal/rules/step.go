@@ -83,6 +83,8 @@ type Effects struct {
 	// Deletes are the stores that an update drops, and Retentions what it does to those that stay.
 	Deletes    []Store
 	Retentions []RetentionChange
+	// Renames are the objects of other kinds that an update gives new names.
+	Renames []Object
 	// Retires are the IDs of the tokens that an update ends, or may end.
 	Retires []string
 	// NeedsPoints are the points that the change has yet to read.

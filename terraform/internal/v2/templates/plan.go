@@ -15,6 +15,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
@@ -78,6 +79,11 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 		return err
 	}
 	change.Drop(r.dropped, shortened)
+	for _, object := range r.Changes {
+		if !object.Removes() && object.Old != nil && object.Old.Name != object.New.Name {
+			change.Rename(rules.Object{Kind: ResourceOf(object.StackObject), ID: object.ID})
+		}
+	}
 	r.announce(ctx, *plan, attrs.Strings(prior.Drifts))
 	r.warnOfTwins(ctx, c)
 	plan.ObjectIDs = r.plannedIDs()
