@@ -27,7 +27,9 @@ type collection struct {
 
 var collections = []collection{
 	{"measurements", func(name string) any { return name }},
-	{"fields", func(name string) any { return map[string]any{"source": name, "aggregate": "max", "target": name + "_max"} }},
+	{"fields", func(name string) any {
+		return map[string]any{"source": name, "aggregate": "max", "target": name + "_max"}
+	}},
 }
 
 // BenchmarkCollections times the plans and the refresh of one downsampling as an input grows. Under Pulumi it also

@@ -112,7 +112,9 @@ func showAsTerraform(change *review.Change, s step) {
 
 // showAsPulumi has the program's inputs, and hides each secret in them and in the state.
 func (st *stack) showAsPulumi(change *review.Change, s step, secret []string) {
-	change.After = st.concealed(s.inputs(s.prior), secret)
+	if s.config != nil {
+		change.After = st.concealed(s.inputs(s.prior), secret)
+	}
 	change.Ignored = func(attribute string) bool { return attribute == s.ignored }
 	change.Unchanged = func(attribute string) bool {
 		return s.action != rules.Update && s.action != rules.Replace ||

@@ -96,17 +96,28 @@ func (k *kind[C, M]) refit(ctx context.Context, connection *Connection, user con
 	})
 }
 
-// refitConsumers tells them of the retentions that an update has set. After a failure a consumer's refresh shows drift.
-func (c *Connection) refitConsumers(ctx context.Context, changes []rules.RetentionChange) {
+// RefitConsumers is for a Create or an Update that changes what the consumers of a store must allow for. An attribute
+// names the store.
+func RefitConsumers(ctx context.Context, attribute string) { scopeOf(ctx).refit(ctx, attribute) }
+
+// offerRefit makes RefitConsumers work for a planned object.
+func (o *operation[C, M]) offerRefit(ctx context.Context, plan object.Fields) {
+	scopeOf(ctx).refit = func(ctx context.Context, attribute string) {
+		for _, link := range linksOf(o.spec.Attrs.ref(attribute), plan) {
+			o.connection.refitConsumers(ctx, link.Target, link.Target.ID)
+		}
+	}
+}
+
+// refitConsumers tells them that a store has changed. After a failure for a new retention, their refresh shows drift.
+func (c *Connection) refitConsumers(ctx context.Context, store rules.Object, name string) {
 	ctx = influx.Fresh(context.WithoutCancel(ctx))
-	for _, change := range changes {
-		consumers, err := c.consumersOf(ctx, change.Store)
-		for _, user := range consumers {
-			err = errors.Join(err, user.kind.refit(ctx, c, user))
-		}
-		if err != nil {
-			report.Warn(ctx, "consumer-not-refitted", "What uses "+change.Name+" still goes by its old retention",
-				"Refresh and update to mend that: %s.", err)
-		}
+	consumers, err := c.consumersOf(ctx, store)
+	for _, user := range consumers {
+		err = errors.Join(err, user.kind.refit(ctx, c, user))
+	}
+	if err != nil {
+		report.Warn(ctx, "consumer-not-refitted", "What uses "+name+" does not allow for this change yet",
+			"Refresh and update to mend that: %s.", err)
 	}
 }

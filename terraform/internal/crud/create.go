@@ -69,6 +69,7 @@ func (o *operation[C, M]) create(ctx context.Context, plan object.Fields) (objec
 	if err := o.enforce(ctx, rules.Apply, step); err != nil {
 		return nil, err
 	}
+	o.offerRefit(ctx, plan)
 	made, err := o.apply(ctx, o.connection, plan, func(client C, m *M) error { return o.spec.Create(ctx, client, m) })
 	if err == nil {
 		err = HalfMade(o.labelNew(ctx, plan, made))

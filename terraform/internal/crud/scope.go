@@ -14,6 +14,8 @@ type scope struct {
 	request context.Context
 	run     *rules.Run
 	update  updateScope
+	// refit is set in a create and an update.
+	refit func(ctx context.Context, attribute string)
 }
 
 type scopeKey struct{}

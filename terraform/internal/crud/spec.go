@@ -118,7 +118,7 @@ type Uses[M any] struct {
 type Consumer[C, M any] struct {
 	// Backlog tells how far the object is with the points that a shorter retention would expire.
 	Backlog func(ctx context.Context, client C, m M, store rules.Link, change rules.RetentionChange) (rules.Backlog, error)
-	// Refit adapts the object to a retention that has just changed. Its state must stay true.
+	// Refit adapts the object to a store that has just changed. Its state must stay true.
 	Refit func(ctx context.Context, client C, m M) error
 }
 

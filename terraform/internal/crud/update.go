@@ -82,6 +82,7 @@ func (o *operation[C, M]) update(ctx context.Context, prior, plan object.Fields)
 	if err := o.enforce(ctx, rules.Apply, step); err != nil {
 		return nil, err
 	}
+	o.offerRefit(ctx, plan)
 	progress := &scopeOf(ctx).update
 	progress.confirm = func(ctx context.Context, effects rules.Effects) error {
 		step.Effects = effects
@@ -95,7 +96,9 @@ func (o *operation[C, M]) update(ctx context.Context, prior, plan object.Fields)
 		return o.salvage(ctx, prior, plan, updated, progress, err), err
 	}
 	retentions, _ := step.RetentionChanges(ctx) // The rules have asked already, and had an answer.
-	o.connection.refitConsumers(ctx, retentions)
+	for _, change := range retentions {
+		o.connection.refitConsumers(ctx, change.Store, change.Name)
+	}
 	o.keepPlannedLabels(plan, updated)
 	return o.concealing(updated, plan), nil
 }

@@ -48,6 +48,9 @@ type History struct {
 // Outdated tells that the Record is of version 2.0, whose schedule makes up no missed windows.
 func (d Definition) Outdated() bool { return d.Made.IsZero() }
 
+// Settling is how long after its end a window may still get points: late ones, or another downsampling's results.
+func (d Definition) Settling() time.Duration { return max(d.Lateness, d.Feeding) }
+
 // Interval is the time between runs where a schedule is free. It is short enough that a window has a run after its
 // late points are in, and well before its first points expire.
 func (d Definition) Interval() time.Duration {
@@ -55,7 +58,7 @@ func (d Definition) Interval() time.Duration {
 	for _, period := range d.Schedule() {
 		interval = min(interval, period.Every)
 		if d.Room != duration.Forever {
-			interval = min(interval, (d.Room-period.Every-d.Lateness)/2)
+			interval = min(interval, (d.Room-period.Every-d.Settling())/2)
 		}
 	}
 	return max(interval.Truncate(time.Second), time.Second)

@@ -80,7 +80,24 @@ func (w work) due(d Definition) time.Time {
 	if w.RunsAtWindowEnds {
 		wait = d.WholeWindows()
 	}
-	return later(d.Since, d.floor(time.Now().Add(-wait-d.Feeding-slack)))
+	due := time.Now().Add(-wait - d.Feeding - slack)
+	// A task works on one length of window at a time, and takes up the next once the last is done for good.
+	if periods := d.Schedule(); !w.RunsAtWindowEnds && !w.WritesOnce && len(periods) > 1 {
+		change := periods[len(periods)-1].Start
+		if due.Before(change.Add(d.Settling() + 2*d.Interval())) {
+			due = sooner(due, change)
+		}
+	}
+	return later(d.Since, d.floor(due))
+}
+
+// owedSince is the start of the oldest window that must be there. A retention may have kept the backfill from some,
+// which are owed if the source shows their points again.
+func (d Definition) owedSince() time.Time {
+	if d.Backfill == 0 {
+		return d.CoveredSince
+	}
+	return sooner(d.CoveredSince, d.ceil(d.backfillStart(time.Now()).Add(1)))
 }
 
 // awaitsClients tells whether the server has restarted so lately that clients may still send what they buffered.

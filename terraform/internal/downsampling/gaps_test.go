@@ -77,14 +77,15 @@ func testTiers(t *testing.T, r rig) {
 	second := first.fed().reversed()
 	points := hourly(5)
 	first.write(lineProtocol(points))
-	defer r.destroy(r.create(r.config(first, values{"every": "1s", "lateness": "5s", "aggregates": []string{"sum"}, "backfill": "1d"})))
-	defer r.destroy(r.create(r.config(second, values{"every": "4s", "lateness": "3s", "fields": []values{field("sum_v", "sum", "sum_v")}, "backfill": "1d"})))
+	defer r.destroy(r.create(r.config(first, values{"every": "1s", "lateness": "12s", "aggregates": []string{"sum"}, "backfill": "1d"})))
+	defer r.destroy(r.create(r.config(second, values{"every": "2s", "lateness": "1s", "fields": []values{field("sum_v", "sum", "sum_v")}, "backfill": "1d"})))
 	for range 20 {
-		points = append(points, point{"m", nil, "v", 1.0, time.Now()})
+		// In time for the first tier, and too late for the second one's own lateness.
+		points = append(points, point{"m", nil, "v", 1.0, time.Now().Add(-6 * time.Second)})
 		first.write(lineProtocol(points[len(points)-1:]))
 		time.Sleep(300 * time.Millisecond)
 	}
-	r.await(rolledUp(points, 4*time.Second, "sum"), second)
+	r.await(rolledUp(points, 2*time.Second, "sum"), second)
 }
 
 func testShortening(t *testing.T, r rig) {
@@ -109,9 +110,17 @@ func testShortening(t *testing.T, r rig) {
 	run = r.provider.Run()
 	r.setRetention(run, s, "7d").OK(t)
 	assert.ErrorContains(t, run.Create(r.kind, config).Err, "To save them, set the retention back to forever at once")
+	retried := r.provider.Create(r.kind, config)
 	r.setRetention(r.provider, s, "forever").OK(t)
-
-	made := r.create(config)
+	var made acctest.Result
+	if r.shards {
+		assert.ErrorContains(t, retried.Err, "To save them, lengthen that retention at once")
+		made = r.create(config)
+	} else {
+		// This server hid the points, so they are owed now that it shows them again.
+		assert.ErrorContains(t, r.setRetention(r.provider, s, "7d").Err, "a window is missing")
+		made = r.refreshed(retried.OK(t), config, "a window is missing")
+	}
 	defer r.destroy(made)
 	ended := slices.DeleteFunc(points, func(p point) bool { return time.Since(windowOf(p.at, day)) < day+time.Hour })
 	for at, value := range rolledUp(ended, day, "mean") {

@@ -152,9 +152,6 @@ func testReservedTags(t *testing.T, r rig) {
 func testSplitWindow(t *testing.T, r rig) {
 	every, s := 7*time.Second, r.stores()
 	r.setRetention(r.provider, s, "forever").OK(t)
-	config := r.config(s, values{"every": "7s", "lateness": "3h", "aggregates": []string{"count"}})
-	made := r.create(config)
-	defer r.destroy(made)
 	end := windowsBack(time.Hour, 0)[0]
 	if windowOf(end, every).Equal(end) || time.Since(end) < every {
 		end = end.Add(-time.Hour)
@@ -165,6 +162,7 @@ func testSplitWindow(t *testing.T, r rig) {
 	steady := []point{{"m", nil, "w", 1.5, end.Add(-1)}, {"m", nil, "w", 1.5, end}, {"m", nil, "v", int64(1), end.Add(-time.Minute)}}
 	s.write(lineProtocol([]point{{"m", nil, "v", 1.5, end}}))
 	s.write(lineProtocol(append(steady, point{"m", nil, "v", int64(1), end.Add(-1)})))
+	defer r.destroy(r.create(r.config(s, values{"every": "7s", "lateness": "3h", "aggregates": []string{"count"}})))
 	r.await(rolledUp(steady, every, "count"), s)
 }
 

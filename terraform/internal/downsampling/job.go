@@ -110,11 +110,3 @@ func (w work) admit(ctx context.Context, d Definition, ownID string) (_ work, er
 	}
 	return w, w.refuseNeighbours(ctx, d, ownID)
 }
-
-// feeding matters only where a window is written once. Elsewhere the feeders write early, and the reader reads again.
-func (w work) feeding(d Definition) time.Duration {
-	if !w.WritesOnce {
-		return 0
-	}
-	return feedingTime(w.neighbours, d.Source, map[string]bool{})
-}

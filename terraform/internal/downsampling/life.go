@@ -25,7 +25,11 @@ func (j Job) create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	d.Key, d.Feeding = rand.Text(), w.feeding(d)
+	d.Key = rand.Text()
+	d.Feeding, err = w.feeding(d)
+	if err != nil {
+		return err
+	}
 	d.begin(d.Made)
 	// Only one that is put back after a failed replacement has a past. It must run again, even after an interrupt.
 	_, putBack := j.Model.covered()
@@ -35,6 +39,7 @@ func (j Job) create(ctx context.Context) error {
 	if err := j.Server.Install(ctx, d); err != nil {
 		return err
 	}
+	w.refitReaders(ctx, d)
 	j.Model.Show(d, nil)
 	w.warnOfLeftOut(ctx)
 	return nil
@@ -46,6 +51,9 @@ func (w work) takeUp(ctx context.Context, d *Definition) error {
 	start := d.Since
 	if d.Backfill > 0 {
 		start = sooner(start, d.backfillStart(d.Made))
+	}
+	if err := w.refuseExpired(ctx, *d, start); err != nil {
+		return err
 	}
 	last, continues, err := w.newestHeld(ctx, *d, Span{d.horizon(w.target.Retention), d.ceil(d.Made)})
 	if err != nil {
@@ -106,13 +114,15 @@ func (j Job) update(ctx context.Context, prior Job) error {
 	case err != nil:
 	case d.reachesBeyond(old.Rule):
 		w, err = w.admit(ctx, d, prior.id())
-	case j.WritesOnce:
+	default:
 		w.neighbours, err = j.Server.Neighbours(ctx)
+	}
+	if err == nil {
+		old.Feeding, err = w.feeding(d)
 	}
 	if err != nil {
 		return err
 	}
-	old.Feeding = w.feeding(d)
 	d.History = old.History
 	d.Made = now.UTC()
 	if settled := old.unsettled(now); settled.After(old.Since) && !w.awaitsClients(ctx, old, 0) {
@@ -144,6 +154,7 @@ func (j Job) update(ctx context.Context, prior Job) error {
 	if err := j.Server.Install(ctx, d); err != nil {
 		return err
 	}
+	w.refitReaders(ctx, d)
 	if d.Backfill != declared {
 		done := d.Backfill
 		d.Backfill = declared
@@ -227,9 +238,14 @@ func (w work) closeGaps(ctx context.Context, old Definition, d *Definition, prio
 	}
 	unseen := Span{covered.Stop, d.Since}
 	if len(prior.Drifts.Elements()) > 0 {
-		unseen.Start = sooner(old.CoveredSince, d.CoveredSince)
+		unseen.Start = sooner(old.owedSince(), d.CoveredSince)
 	}
 	_, err = w.fill(ctx, "Filling missing windows", old, unseen)
+	// A longer retention may have brought more of the backfill within reach.
+	if err == nil && unseen.Start.Before(old.CoveredSince) && !d.CoveredSince.After(old.CoveredSince) {
+		d.CoveredSince = sooner(d.CoveredSince, later(unseen.Start, old.horizon(w.room())))
+		d.WrittenSince = sooner(d.WrittenSince, d.CoveredSince)
+	}
 	d.CoveredUntil = d.Since
 	return err
 }

@@ -62,11 +62,11 @@ func (w work) inspect(ctx context.Context, d Definition, covered Span) error {
 		return err
 	}
 	due := w.due(d)
-	missing, err := w.newestGap(ctx, d, Span{d.CoveredSince, due}, covered.Stop)
+	missing, err := w.newestGap(ctx, d, Span{d.owedSince(), due}, covered.Stop)
 	// After a restart the schedule takes its time on purpose.
 	if missing != nil && !missing.Start.Before(d.Since) && w.awaitsClients(ctx, d, 2*d.Interval()+slack) {
 		due = d.Since
-		missing, err = w.newestGap(ctx, d, Span{d.CoveredSince, due}, covered.Stop)
+		missing, err = w.newestGap(ctx, d, Span{d.owedSince(), due}, covered.Stop)
 	}
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
@@ -83,7 +84,7 @@ func (j Job) backlog(
 	// An earlier length of window may still be running.
 	for _, period := range d.Schedule() {
 		if period.Stop.After(d.unsettled(time.Now())) && attribute == j.Source.Attribute {
-			backlog.Refusal = j.checkRoom(Rule{Every: period.Every, Lateness: d.Lateness}, change.Wanted, duration.Forever)
+			backlog.Refusal = j.checkRoom(Rule{Every: period.Every, Lateness: d.Settling()}, change.Wanted, duration.Forever)
 		}
 	}
 	if backlog.Refusal != nil || attribute != j.Source.Attribute {
@@ -100,7 +101,7 @@ func (j Job) backlog(
 		backlog.Refusal = fmt.Errorf("nothing tells which points it has rolled up, since %w: refresh and update it", err)
 	case err != nil:
 		return backlog, err
-	case missing != nil && !missing.Start.Before(d.CoveredSince):
+	case missing != nil && !missing.Start.Before(d.owedSince()):
 		backlog.Refusal = fmt.Errorf("%s: refresh and update it, which fills that", missing)
 	case missing != nil:
 		backlog.Note = fmt.Sprintf(
@@ -119,23 +120,63 @@ func (j Job) backlog(
 	default:
 		backlog.Note = "has rolled them all up"
 	}
+	if backlog.Note != "" && d.takesOnlyNumbers() {
+		backlog.Note += ", apart from any strings and booleans, which its `aggregates` do not take"
+	}
 	return backlog, nil
 }
 
-// refit fits the schedule to the stores' retentions. It must not reach back to the windows that the old ones have
-// taken points from.
+// refit fits the schedule to the stores' retentions, and to what writes its source. It must not reach back to the
+// windows that the old retentions have taken points from.
 func (j Job) refit(ctx context.Context) error {
 	d, recorded, err := j.Server.Installed(ctx)
 	if err != nil || !recorded || d.Outdated() {
 		return err
 	}
 	w, err := j.open(ctx)
-	if err != nil || w.room() == d.Room {
+	if err == nil {
+		w.neighbours, err = j.Server.Neighbours(ctx)
+	}
+	feeding := feedingTime(w.neighbours, d.Source, map[string]bool{})
+	if err != nil || w.room() == d.Room && feeding <= d.Feeding {
 		return err
 	}
 	d.Since = later(d.Since, sooner(d.horizon(d.Room), d.unsettled(time.Now())))
 	d.Room = w.room()
+	d.Feeding, err = w.feeding(d)
+	if err != nil {
+		return err
+	}
 	return j.Server.Refit(ctx, d)
+}
+
+func (r Rule) takesOnlyNumbers() bool {
+	takesAny := func(aggregate string) bool { return !NeedsNumbers(aggregate) }
+	return len(r.Fields) == 0 && !r.KeepFieldNames && !slices.ContainsFunc(r.Aggregates, takesAny)
+}
+
+// refuseExpired refuses a backfill whose oldest points a shorter retention has just expired, as on the retry of a run
+// that failed for that. A server with shards shows such points until it deletes them, so they can still be saved.
+func (w work) refuseExpired(ctx context.Context, d Definition, start time.Time) error {
+	// A shard that expires in the usual way is gone well within this time.
+	const sweep = 2 * time.Hour
+	if d.Backfill == 0 || w.source.Shard == 0 || w.source.Retention == duration.Forever {
+		return nil
+	}
+	overdue := w.source.ShardAt(time.Now().Add(-w.source.Retention - sweep)).Start
+	expired := Span{later(start, d.horizon(w.target.Retention)), d.floor(overdue)}
+	if expired.empty() {
+		return nil
+	}
+	newest, found, err := w.Server.Newest(ctx, d, expired)
+	if err != nil || !found {
+		return err
+	}
+	return report.Refuse(rules.BackfillPending, "backfill",
+		"reaches points, as of %s, that are past the %s for which `%s` now keeps them. The server deletes them soon. "+
+			"To save them, lengthen that retention at once, run once, and shorten it in the next run. "+
+			"To give them up, shorten `backfill` to that retention",
+		format(newest), duration.Format(w.source.Retention), w.Source.Attribute)
 }
 
 // backfillToCome is the time whose points a plan has yet to roll up. Prior is nil for a new object.

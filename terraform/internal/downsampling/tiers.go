@@ -2,10 +2,12 @@ package downsampling
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 )
 
 // A downsampling may read what another one writes. It must not take that one's windows for done before they are
@@ -58,8 +60,28 @@ func (j Job) awaitFeeders(ctx context.Context) error {
 	return nil
 }
 
-// feedingTime is how long after a window's end other downsamplings may still write its points into a store, where each
-// writes a window only once.
+// feeding is a Definition's Feeding. It refuses a store that would expire a window before that is over.
+func (w work) feeding(d Definition) (time.Duration, error) {
+	feeding := feedingTime(w.neighbours, d.Source, map[string]bool{})
+	if feeding <= d.Lateness {
+		return feeding, nil
+	}
+	err := w.checkRoom(Rule{Every: d.Every, Lateness: feeding}, w.source.Retention, w.target.Retention)
+	if err != nil {
+		err = fmt.Errorf("%w. It counts %s for its `lateness`, which the downsampling that writes its source needs",
+			err, duration.Format(feeding))
+	}
+	return feeding, err
+}
+
+// refitReaders has those that read the target wait for this downsampling, although they were made before it.
+func (w work) refitReaders(ctx context.Context, d Definition) {
+	if slices.ContainsFunc(w.neighbours, func(n Neighbour) bool { return n.Source == d.Target }) {
+		crud.RefitConsumers(ctx, w.Target.Attribute)
+	}
+}
+
+// feedingTime is how long after a window's end other downsamplings may still write its points into a store.
 func feedingTime(neighbours []Neighbour, store string, seen map[string]bool) (longest time.Duration) {
 	if seen[store] {
 		return 0

@@ -67,7 +67,7 @@ func (d Definition) ceil(moment time.Time) time.Time { return ceil(moment, d.eve
 
 // unsettled is the start of the oldest window that a late point may still join.
 func (d Definition) unsettled(now time.Time) time.Time {
-	return d.floor(now.Add(-max(d.Lateness, d.Feeding)))
+	return d.floor(now.Add(-d.Settling()))
 }
 
 // during narrows the Definition to the one length of window that holds the moment, and says since when that applies.

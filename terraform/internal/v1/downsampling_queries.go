@@ -121,6 +121,7 @@ func (s downsamplingServer) wanted(d downsampling.Definition) []influxv1.Continu
 		influxv1.NoteQuery(s.database, crud.JoinID(downsamplingFolder, s.name), d.Source, d.Record()),
 	}
 	written := statements{d, s.database, schemaOf(d)}
+	written.Lateness = d.Settling()
 	for _, period := range d.Schedule() {
 		written.Every = period.Every
 		add := func(rollups []influxv1.Rollup, runs sweep) {
@@ -247,7 +248,7 @@ func (s downsamplingServer) Installed(ctx context.Context) (downsampling.Definit
 
 // Provisional goes back to the start if a run may have been missed or been inexact, since nothing tells when that was.
 func (s downsamplingServer) Provisional(ctx context.Context, d downsampling.Definition) (time.Time, error) {
-	usual := time.Now().Add(-d.WholeWindows())
+	usual := time.Now().Add(-d.WholeWindows() - d.Feeding)
 	for _, period := range d.Schedule() {
 		if period.Stop.After(d.Since) {
 			usual = usual.Add(-period.Every)

@@ -84,7 +84,7 @@ func (s downsamplingScript) Margin() time.Duration { return min(time.Minute, s.I
 
 // LatenessInRuns is the lateness, rounded up to whole intervals.
 func (s downsamplingScript) LatenessInRuns() time.Duration {
-	return (s.Lateness + s.Interval() - 1).Truncate(s.Interval())
+	return (s.Settling() + s.Interval() - 1).Truncate(s.Interval())
 }
 
 // shardLengths are the Schema of a Definition. A field keeps its type within a shard.
