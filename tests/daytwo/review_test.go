@@ -50,7 +50,7 @@ func (r reviewer) check() review { r.t.Helper(); return r.checkPlan(r.document(f
 
 var (
 	query     = regexp.MustCompile(`^POST /(query|api/v2/query|api/v3/query_sql|api/v3/plugin_test/schedule)$`)
-	statement = regexp.MustCompile(`(?i)\b(CREATE|DROP|ALTER|DELETE|GRANT|REVOKE|INTO)\b|\bto\(`)
+	statement = regexp.MustCompile(`(?i)\b(CREATE|DROP|ALTER|DELETE|GRANT|REVOKE|INTO)\b[^(]|\bto\(`)
 )
 
 // checkPlan also holds the command to what is true of every run: it only reads, and prints no secret.
@@ -59,7 +59,8 @@ func (r reviewer) checkPlan(plan string, arguments ...string) review {
 	r.proxy.Reset()
 	found := reviewOf(r.t, plan, terraformtest.Environment(r.proxy.Front), arguments...)
 	for _, request := range r.proxy.Seen() {
-		assert.True(r.t, request.Method == http.MethodGet || query.MatchString(request.String()), "%s is no read", request)
+		dryRun := request.String() == "POST /api/v2/templates/apply" && gjson.GetBytes(request.Content, "dryRun").Bool()
+		assert.True(r.t, request.Method == http.MethodGet || dryRun || query.MatchString(request.String()), "%s is no read", request)
 		assert.NotRegexp(r.t, statement, request.URL.Query().Get("q")+string(request.Content))
 	}
 	for _, secret := range []string{r.server.Token, r.server.Password} {

@@ -33,8 +33,10 @@ func TestInterfaceIsWhole(t *testing.T) {
 }
 
 // In Go, an output or a function's argument is a pointer exactly when it is optional, so neither may change.
+// The changelog has the upgrade step for the two lookups whose `orgId` did.
 func pulumiMayChange(owner string) []string {
-	if strings.HasSuffix(owner, " inputs") && !strings.HasPrefix(owner, "function ") {
+	changed := strings.HasSuffix(owner, ":getSecret inputs") || strings.HasSuffix(owner, ":getOrganizationMember inputs")
+	if changed || strings.HasSuffix(owner, " inputs") && !strings.HasPrefix(owner, "function ") {
 		return []string{"-required"}
 	}
 	return nil

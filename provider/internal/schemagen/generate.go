@@ -19,6 +19,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/diag/colors"
 
 	"github.com/seriesops/pulumi-influxdb/provider"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumistate"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
@@ -44,7 +45,7 @@ func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([
 		return nil, err
 	}
 	// Last, so that the examples are translated with the schema that the plugin serves.
-	if err := addEnums(spec, choicesOf(ctx, shim.New(placeholderVersion, nil))); err != nil {
+	if err := addEnums(spec, choicesOf(ctx, shim.New(placeholderVersion, pulumistate.Engine{}))); err != nil {
 		return nil, err
 	}
 	spec.Version = ""

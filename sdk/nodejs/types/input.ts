@@ -286,7 +286,7 @@ export namespace v1 {
         /**
          * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
          */
-        aggregate: pulumi.Input<string>;
+        aggregate: pulumi.Input<string | enums.Aggregate>;
         /**
          * The field's name in the source.
          */
@@ -345,7 +345,7 @@ export namespace v3 {
         /**
          * What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
          */
-        aggregate: pulumi.Input<string>;
+        aggregate: pulumi.Input<string | enums.Aggregate>;
         /**
          * The field's name in the source.
          */

@@ -31,6 +31,8 @@ func (o *operation[C, M]) delete(ctx context.Context, prior object.Fields) error
 	if o.private.Planned != nil && o.private.Planned.Replacing || o.run().Claimed(step.Prior.Object, rules.Replaces) {
 		step.Action = rules.Replace
 	}
+	// Of two resources with one object, the second must find it gone, and not half deleted.
+	defer o.connection.turns.Take("delete " + o.spec.Name + " " + step.Prior.ID)()
 	wait := o.prefetch(ctx, step, prior)
 	err := o.enter(ctx, rules.Apply, step)
 	wait()

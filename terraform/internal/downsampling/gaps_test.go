@@ -77,9 +77,13 @@ func testTiers(t *testing.T, r rig) {
 	second := first.fed().reversed()
 	points := hourly(5)
 	first.write(lineProtocol(points))
-	defer r.destroy(r.create(r.config(first, values{"every": "1s", "lateness": "12s", "aggregates": []string{"sum"}, "backfill": "1d"})))
+	config := r.config(first, values{"every": "1s", "lateness": "2s", "aggregates": []string{"sum"}, "backfill": "1d"})
+	feeder := r.create(config)
+	defer r.destroy(feeder)
 	defer r.destroy(r.create(r.config(second, values{"every": "2s", "lateness": "1s", "fields": []values{field("sum_v", "sum", "sum_v")}, "backfill": "1d"})))
-	for range 20 {
+	r.provider.Apply(r.kind, feeder.State, acctest.With(config, values{"lateness": "15s"})).OK(t)
+	time.Sleep(6 * time.Second)
+	for range 15 {
 		// In time for the first tier, and too late for the second one's own lateness.
 		points = append(points, point{"m", nil, "v", 1.0, time.Now().Add(-6 * time.Second)})
 		first.write(lineProtocol(points[len(points)-1:]))
@@ -118,7 +122,7 @@ func testShortening(t *testing.T, r rig) {
 		made = r.create(config)
 	} else {
 		// This server hid the points, so they are owed now that it shows them again.
-		assert.ErrorContains(t, r.setRetention(r.provider, s, "7d").Err, "a window is missing")
+		assert.ErrorContains(t, r.setRetention(r.provider, s, "7d").Err, "refresh and update it, which fills that")
 		made = r.refreshed(retried.OK(t), config, "a window is missing")
 	}
 	defer r.destroy(made)

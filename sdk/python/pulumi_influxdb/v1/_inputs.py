@@ -13,6 +13,7 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
+from .. import _enums as _root_enums
 from ._enums import *
 
 __all__ = [
@@ -21,7 +22,7 @@ __all__ = [
 ]
 
 class DownsamplingFieldArgsDict(TypedDict):
-    aggregate: pulumi.Input[_builtins.str]
+    aggregate: pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]
     """
     What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
     """
@@ -37,11 +38,11 @@ class DownsamplingFieldArgsDict(TypedDict):
 @pulumi.input_type
 class DownsamplingFieldArgs:
     def __init__(__self__, *,
-                 aggregate: pulumi.Input[_builtins.str],
+                 aggregate: pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']],
                  source: pulumi.Input[_builtins.str],
                  target: pulumi.Input[_builtins.str]):
         """
-        :param pulumi.Input[_builtins.str] aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']] aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
         :param pulumi.Input[_builtins.str] source: The field's name in the source.
         :param pulumi.Input[_builtins.str] target: The result's name in the target.
         """
@@ -51,14 +52,14 @@ class DownsamplingFieldArgs:
 
     @_builtins.property
     @pulumi.getter
-    def aggregate(self) -> pulumi.Input[_builtins.str]:
+    def aggregate(self) -> pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]:
         """
         What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
         """
         return pulumi.get(self, "aggregate")
 
     @aggregate.setter
-    def aggregate(self, value: pulumi.Input[_builtins.str]):
+    def aggregate(self, value: pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]):
         pulumi.set(self, "aggregate", value)
 
     @_builtins.property

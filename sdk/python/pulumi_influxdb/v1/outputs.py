@@ -14,6 +14,7 @@ else:
     from typing_extensions import NotRequired, TypedDict, TypeAlias
 from .. import _utilities
 from . import outputs
+from .. import _enums as _root_enums
 from ._enums import *
 
 __all__ = [
@@ -36,7 +37,7 @@ class DownsamplingField(dict):
                  source: _builtins.str,
                  target: _builtins.str):
         """
-        :param _builtins.str aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param Union[_builtins.str, '_root_enums.Aggregate'] aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
         :param _builtins.str source: The field's name in the source.
         :param _builtins.str target: The result's name in the target.
         """

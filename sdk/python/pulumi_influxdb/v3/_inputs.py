@@ -209,7 +209,7 @@ class DedicatedTokenPermissionArgs:
 
 
 class DownsamplingFieldArgsDict(TypedDict):
-    aggregate: pulumi.Input[_builtins.str]
+    aggregate: pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]
     """
     What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
     """
@@ -225,11 +225,11 @@ class DownsamplingFieldArgsDict(TypedDict):
 @pulumi.input_type
 class DownsamplingFieldArgs:
     def __init__(__self__, *,
-                 aggregate: pulumi.Input[_builtins.str],
+                 aggregate: pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']],
                  source: pulumi.Input[_builtins.str],
                  target: pulumi.Input[_builtins.str]):
         """
-        :param pulumi.Input[_builtins.str] aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']] aggregate: What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
         :param pulumi.Input[_builtins.str] source: The field's name in the source.
         :param pulumi.Input[_builtins.str] target: The result's name in the target.
         """
@@ -239,14 +239,14 @@ class DownsamplingFieldArgs:
 
     @_builtins.property
     @pulumi.getter
-    def aggregate(self) -> pulumi.Input[_builtins.str]:
+    def aggregate(self) -> pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]:
         """
         What to compute of it: `mean`, `min`, `max`, `sum`, `count`, `first` or `last`. Strings and booleans get only the last three.
         """
         return pulumi.get(self, "aggregate")
 
     @aggregate.setter
-    def aggregate(self, value: pulumi.Input[_builtins.str]):
+    def aggregate(self, value: pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]):
         pulumi.set(self, "aggregate", value)
 
     @_builtins.property

@@ -46,7 +46,8 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
 
     def tables_of(database: str) -> dict[str, dict[str, str]]:
         """The columns of the chosen tables. The list of columns goes on naming a deleted table, with a time added."""
-        sql = f"SELECT {text('measurement')} AS m, {text('key')} AS k, {text('data_type')} AS t FROM system.influxdb_schema"
+        selected = f"{text('measurement')} AS m, {text('key')} AS k, {text('data_type')} AS t"
+        sql = f"SELECT {selected} FROM system.influxdb_schema"
         rows = local.query(sql) if database == job["source"] else query_elsewhere(database, sql)
         names = f"{text('database_name')} AS d, {text('table_name')} AS t"
         listed = query_elsewhere("_internal", f"SELECT {names} FROM system.tables WHERE deleted")
@@ -99,7 +100,7 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
         return parts
 
     def plan(name: str, kinds: dict[str, str], held: dict[str, str]) -> Any:
-        """How a table is rolled up. A result whose name is taken by another type is left out, since it would void all."""
+        """How a table is rolled up. A result whose name has another type is left out, since it would void all."""
         tags = sorted(column for column, kind in kinds.items() if kind == "tag")
         table = SimpleNamespace(name=name, tags=tags, kinds=kinds, outputs={}, parts={}, left_out=set())
         taken = dict.fromkeys(tags, "tag") | held
@@ -257,7 +258,8 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
 
     def newest_held(table: Any, columns: list[str], start: int, stop: int) -> float | None:
         present = " OR ".join(f"{quote(column)} IS NOT NULL" for column in columns)
-        sql = f"SELECT max(time) AS at FROM {quote(table.name)} WHERE {between(start * second, stop * second)} AND ({present})"
+        during = between(start * second, stop * second)
+        sql = f"SELECT max(time) AS at FROM {quote(table.name)} WHERE {during} AND ({present})"
         try:
             at = query_elsewhere(job["target"], sql)[0]["at"]
         except Exception as error:
@@ -268,7 +270,7 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
         return None if at is None else float(at // second)
 
     def resume(table: Any, held: dict[str, str]) -> int:
-        """Where a table goes on after a restart or a pause. If nothing tells, its windows are written again, as they were."""
+        """Where a table goes on after a restart or a pause. If nothing tells, its windows are written again."""
         columns = [target for outputs in table.outputs.values() for _, target in outputs if target in held]
         stamp = newest_held(table, columns, job["since"], int(now) + 1) if columns and "time" in held else None
         end = 0 if stamp is None else end_of(stamp - 1 if job["stampAtEnd"] else stamp)
@@ -305,7 +307,9 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
     def publish(state: dict[str, Any]) -> None:
         """The entry lapses if this trigger stops running, so that it holds nobody up for good."""
         lapses = time.time() + 3 * job["interval"] + 10
-        feeders_of(job["target"])[job["key"]] = SimpleNamespace(lapses=lapses, due=state["due"], tables=state["progress"])
+        feeders_of(job["target"])[job["key"]] = SimpleNamespace(
+            lapses=lapses, due=state["due"], tables=state["progress"]
+        )
 
     def fed_until(table: Any, due: int) -> int:
         """A window of another downsampling's target is whole only once that one has passed it."""
