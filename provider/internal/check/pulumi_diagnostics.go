@@ -32,7 +32,7 @@ func (p *plan) addDiagnostics(preview pulumiPreview) {
 			continue
 		}
 		code := match[1]
-		message := d.Message[strings.Index(d.Message, match[0]):]
+		message := d.Message[refusalStart.FindStringIndex(d.Message)[0]:]
 		p.failures = append(p.failures, review.Finding{
 			Kind:     review.WillBeRefused,
 			Code:     cmp.Or(review.Code(code), review.PlanFailed),

@@ -50,11 +50,11 @@ func (r *terraformReader) recoverChanges(t terraformPlan) {
 			r.addMissing(stored, destroys)
 		}
 	}
-	r.plan.Missed = map[string]string{}
+	r.Missed = map[string]string{}
 	for _, address := range slices.Sorted(maps.Keys(r.blocks)) {
 		if block := r.blocks[address]; !destroys && !met[address] && block.Mode == "managed" && isOurs(block.Type) {
 			r.notChecked(review.PlanFailed, address, review.Unplanned)
-			r.plan.Missed[block.Type] = address
+			r.Missed[block.Type] = address
 		}
 	}
 }

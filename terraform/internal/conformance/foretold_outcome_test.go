@@ -102,18 +102,22 @@ func (st *stack) signIn() (works func() bool) {
 }
 
 func (st *stack) worksInSession(holder *testserver.Server, method, path string) bool {
-	send := func(method, path, header, value string) *http.Response {
+	send := func(method, path, header, value string) (int, http.Header) {
 		request, err := http.NewRequestWithContext(st.t.Context(), method, holder.URL+path, nil)
 		require.NoError(st.t, err)
 		request.Header.Set(header, value)
 		response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
 		require.NoError(st.t, err)
 		require.NoError(st.t, response.Body.Close())
-		return response
+		return response.StatusCode, response.Header
 	}
-	signedIn := send(http.MethodPost, st.Client.Session, "Authorization", holder.Authorization)
-	cookie, _, _ := strings.Cut(signedIn.Header.Get("Set-Cookie"), ";")
-	return cookie != "" && send(method, path, "Cookie", cookie).StatusCode == http.StatusOK
+	_, signedIn := send(http.MethodPost, st.Client.Session, "Authorization", holder.Authorization)
+	cookie, _, _ := strings.Cut(signedIn.Get("Set-Cookie"), ";")
+	if cookie == "" {
+		return false
+	}
+	status, _ := send(method, path, "Cookie", cookie)
+	return status == http.StatusOK
 }
 
 // pointAge is how old a stack's point is. A retention of tooShort expires it.

@@ -77,14 +77,13 @@ func (k *kind[C, M]) backlog(
 	ctx context.Context, connection *Connection, user consumer, change rules.RetentionChange,
 ) (backlog rules.Backlog, err error) {
 	backlog.Refusal = user.profile.MinRetention(user.store, change.Wanted)
-	if backlog.Refusal != nil {
-		return backlog, nil
+	if backlog.Refusal == nil {
+		ctx = deciding(ctx)
+		err = k.ask(ctx, connection, user.fields, func(client C, m M) (err error) {
+			backlog, err = k.spec.Links.Consumer.Backlog(ctx, client, m, user.store, change)
+			return err
+		})
 	}
-	ctx = deciding(ctx)
-	err = k.ask(ctx, connection, user.fields, func(client C, m M) (err error) {
-		backlog, err = k.spec.Links.Consumer.Backlog(ctx, client, m, user.store, change)
-		return err
-	})
 	return backlog, err
 }
 

@@ -175,11 +175,12 @@ func (k *kind[C, M]) clearNestedOutputs(ctx context.Context, planned object.Fiel
 				return value, nil
 			}
 			steps := slices.Insert(at.Steps(), 0, tftypes.AttributePathStep(tftypes.AttributeName(name)))
+			// An element of a collection is no attribute, and gives an error.
 			attribute, err := k.schema().AttributeAtTerraformPath(ctx, tftypes.NewAttributePathWithSteps(steps))
-			if err != nil || !attribute.IsComputed() {
-				return value, nil // The error is for an element of a collection.
+			if err == nil && attribute.IsComputed() {
+				value = tftypes.NewValue(value.Type(), nil)
 			}
-			return tftypes.NewValue(value.Type(), nil), nil
+			return value, nil
 		}
 		planned[name], _ = tftypes.Transform(input, withoutOutputs) // It never fails.
 	}

@@ -35,7 +35,7 @@ func (r *managed[C, M]) begin(
 	if len(objects) > 0 {
 		o.Subject = func() string { return r.subject(objects[0]) }
 	}
-	o.Report.Secrets = func() (secrets []string) {
+	o.Secrets = func() (secrets []string) {
 		for _, given := range objects {
 			secrets = slices.Concat(secrets, r.Secrets(ctx, given), r.maybeSecretIn(given))
 		}

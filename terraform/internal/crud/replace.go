@@ -85,8 +85,8 @@ func (o *operation[C, M]) putBack(ctx context.Context, plan object.Fields, cause
 		return nil, cause
 	}
 	old := deleted[len(deleted)-1].(object.Fields) // Filed by setAside.
-	secrets := o.Report.Secrets
-	o.Report.Secrets = func() []string { return append(secrets(), o.managed.Secrets(ctx, old)...) }
+	secrets := o.Secrets
+	o.Secrets = func() []string { return append(secrets(), o.managed.Secrets(ctx, old)...) }
 	ctx = report.Muted(ctx)
 	err := o.adjust(ctx, draft{config: old, plan: maps.Clone(old)}, &Change[M]{Creating: true})
 	var made object.Fields

@@ -229,7 +229,7 @@ func (h *history) edit() {
 var keptWindows = regexp.MustCompile(`The windows from (\S+) to (\S+) keep their length`)
 
 func (h *history) changeLength() {
-	h.earlier, h.every = h.every, []time.Duration{2, 3, 1}[h.every/time.Second-1]*time.Second
+	h.earlier, h.every = h.every, h.every%(3*time.Second)+time.Second
 	h.config["every"] = seconds(h.every)
 	h.apply("change every", h.made.State)
 	told := keptWindows.FindStringSubmatch(h.made.Warnings)

@@ -162,7 +162,7 @@ func (p policies) handEdits(acctest.Result) map[string]func() {
 	}
 }
 
-func testATypeThatComesLater(t *testing.T, r rig) {
+func testATypeThatComesLater(_ *testing.T, r rig) {
 	s := r.stores()
 	now := func(measurement string, value any) []point {
 		return []point{{measurement, nil, "value", value, time.Now()}}

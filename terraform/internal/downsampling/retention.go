@@ -78,17 +78,16 @@ func (j Job) backlog(
 	change rules.RetentionChange,
 ) (backlog rules.Backlog, err error) {
 	d, recorded, err := j.Server.Installed(ctx)
-	if err != nil || !recorded {
+	if err != nil || !recorded || attribute != j.Source.Attribute {
 		return backlog, err
 	}
 	// An earlier length of window may still be running.
 	for _, period := range d.Schedule() {
-		if period.Stop.After(d.unsettled(time.Now())) && attribute == j.Source.Attribute {
-			backlog.Refusal = j.checkRoom(Rule{Every: period.Every, Lateness: d.Settling()}, change.Wanted, duration.Forever)
+		running := period.Stop.IsZero() || period.Stop.After(d.unsettled(time.Now()))
+		tooShort := j.checkRoom(Rule{Every: period.Every, Lateness: d.Settling()}, change.Wanted, duration.Forever)
+		if running && tooShort != nil {
+			return rules.Backlog{Refusal: tooShort}, nil
 		}
-	}
-	if backlog.Refusal != nil || attribute != j.Source.Attribute {
-		return backlog, nil
 	}
 	w, err := j.open(ctx)
 	if err != nil {

@@ -68,7 +68,7 @@ func testTakingOver(t *testing.T, r rig) {
 	r.refreshed(made, config, "")
 }
 
-func testHeldValues(t *testing.T, r rig) {
+func testHeldValues(_ *testing.T, r rig) {
 	r.needsPlugins()
 	s, start := r.stores(), windowsBack(day, 3)[0]
 	var points []point

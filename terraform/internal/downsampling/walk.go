@@ -101,9 +101,9 @@ func (w walk) next(
 
 // fitted is the end of a span, in whole windows.
 func (w walk) fitted(span Span, every, length time.Duration) Span {
-	windows := max(1, min(mostWindows, length/every))
+	windows := int64(max(1, min(mostWindows, length/every)))
 	lastWindow := span.Stop.Add(-every)
-	span.Start = later(span.Start, span.Stop.Add(-windows*every))
+	span.Start = later(span.Start, span.Stop.Add(-time.Duration(windows)*every))
 	if w.shards != nil && span.Start.Before(lastWindow) {
 		shard := w.shards().ShardAt(span.Stop.Add(-1))
 		span.Start = later(span.Start, sooner(lastWindow, ceil(shard.Start, every)))

@@ -148,8 +148,8 @@ func (d Definition) closedAt(moment time.Time, every time.Duration) (periods []P
 func commonLength(a, b time.Duration) (time.Duration, bool) {
 	const mostWindows = 30
 	patience := max(24*time.Hour, mostWindows*min(a, b), max(a, b))
-	factor := a / divisor(a, b)
-	return factor * b, factor <= patience/b
+	factor := int64(a / divisor(a, b))
+	return time.Duration(factor) * b, factor <= int64(patience/b)
 }
 
 // divisor is the greatest common one.

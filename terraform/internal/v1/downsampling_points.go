@@ -49,7 +49,7 @@ func (p downsamplingPoints) fieldsOf(ctx context.Context, policy string) (source
 		if all[f.Measurement] == nil {
 			all[f.Measurement] = map[string]sourceField{}
 		}
-		types := append(all[f.Measurement][f.Key].Types, downsampling.Type(f.Type))
+		types := append(slices.Clone(all[f.Measurement][f.Key].Types), downsampling.Type(f.Type))
 		all[f.Measurement][f.Key] = sourceField{Types: slices.Compact(slices.Sorted(slices.Values(types)))}
 	}
 	return all, err
