@@ -81,13 +81,9 @@ func (j Job) backlog(
 	if err != nil || !recorded || attribute != j.Source.Attribute {
 		return backlog, err
 	}
-	// An earlier length of window may still be running.
-	for _, period := range d.Schedule() {
-		running := period.Stop.IsZero() || period.Stop.After(d.unsettled(time.Now()))
-		tooShort := j.checkRoom(Rule{Every: period.Every, Lateness: d.Settling()}, change.Wanted, duration.Forever)
-		if running && tooShort != nil {
-			return rules.Backlog{Refusal: tooShort}, nil
-		}
+	backlog.Refusal = j.checkSchedule(d, change.Wanted)
+	if backlog.Refusal != nil {
+		return backlog, nil //nolint:nilerr // The refusal is the answer, and no failure to find one.
 	}
 	w, err := j.open(ctx)
 	if err != nil {
@@ -123,6 +119,20 @@ func (j Job) backlog(
 		backlog.Note += ", apart from any strings and booleans, which its `aggregates` do not take"
 	}
 	return backlog, nil
+}
+
+// checkSchedule is checkRoom for what the server runs. That may still include an earlier length of window, or wait for
+// the downsampling that writes its source.
+func (j Job) checkSchedule(d Definition, source time.Duration) error {
+	for _, period := range d.Schedule() {
+		if !period.Stop.IsZero() && !period.Stop.After(d.unsettled(time.Now())) {
+			continue
+		}
+		if err := j.checkRoom(Rule{Every: period.Every, Lateness: d.Settling()}, source, duration.Forever); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // refit fits the schedule to the stores' retentions, and to what writes its source. It must not reach back to the
