@@ -22,6 +22,8 @@ var remedies = []remedy{
 	{regexp.MustCompile(`[:,] refresh\b`), func(_ *history, c *command, _ string) { c.refresh = true }},
 	// These are the engine's own. The import has been dropped by then.
 	{regexp.MustCompile(`previously-imported resources|the object to import does not exist`), func(*history, *command, string) {}},
+	// Pulumi cannot force the replacement of a resource that the same run's refresh has dropped. The next run creates it.
+	{regexp.MustCompile(`Target '\S+' could not be found in the stack`), func(*history, *command, string) {}},
 }
 
 // remedyFor is nil if the error names none.
