@@ -32,6 +32,14 @@ builds:
     goarch: *processors
     ldflags: -s -w -X main.version={{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
+  - id: copy
+    dir: provider
+    main: ./cmd/influxdb-copy
+    binary: influxdb-copy
+    goos: *systems
+    goarch: *processors
+    ldflags: -s -w -X main.version={{ .Version }}
+    mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
   - id: plugin
@@ -48,6 +56,11 @@ archives:
   - id: check
     ids: [check]
     name_template: influxdb-check-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
+    formats: [tar.gz]
+    files: [LICENSE]
+  - id: copy
+    ids: [copy]
+    name_template: influxdb-copy-v{{ .Version }}-{{ .Os }}-{{ .Arch }}
     formats: [tar.gz]
     files: [LICENSE]
 

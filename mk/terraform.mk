@@ -1,7 +1,7 @@
 # The provider for Terraform and OpenTofu, and the commands.
 
 TERRAFORM_PROVIDER := bin/terraform-provider-influxdb
-COMMANDS := bin/influxdb-adopt bin/influxdb-check
+COMMANDS := bin/influxdb-adopt bin/influxdb-check bin/influxdb-copy
 
 .PHONY: terraform_provider install_terraform terraform_docs code_docs
 

@@ -7,13 +7,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/term"
-
+	"github.com/seriesops/pulumi-influxdb/provider/internal/cli"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
 )
 
@@ -28,7 +26,7 @@ const (
 // Run takes the command's arguments and returns its exit status.
 func Run(ctx context.Context, version string, arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	fail := func(status int, err error) int {
-		fmt.Fprintf(stderr, "error: %s\n", printable(err.Error()))
+		fmt.Fprintf(stderr, "error: %s\n", cli.Printable(err.Error()))
 		if status == exitUsage {
 			fmt.Fprintln(stderr, "Run influxdb-check --help for the options.")
 		}
@@ -127,16 +125,10 @@ func statusOf(verdicts []verdict) int {
 	return status
 }
 
-func isTerminal(stream any) bool {
-	file, isFile := stream.(*os.File)
-	return isFile && term.IsTerminal(int(file.Fd()))
-}
-
 func reviewShowingProgress(
 	ctx context.Context, p review.Plan, request review.Request, stderr io.Writer,
 ) ([]review.Finding, error) {
-	const clearLine = "\r\x1b[K"
-	if isTerminal(stderr) {
+	if cli.IsTerminal(stderr) {
 		var mutex sync.Mutex
 		var shown time.Time
 		request.Progress = func(stage string, done, total int) {
@@ -144,11 +136,11 @@ func reviewShowingProgress(
 			defer mutex.Unlock()
 			if time.Since(shown) > 100*time.Millisecond {
 				shown = time.Now()
-				fmt.Fprintf(stderr, "%s%s: %d of %d resources", clearLine, stage, done, total)
+				fmt.Fprintf(stderr, "%s%s: %d of %d resources", cli.ClearLine, stage, done, total)
 			}
 		}
 		fmt.Fprint(stderr, "Asking the server")
-		defer fmt.Fprint(stderr, clearLine)
+		defer fmt.Fprint(stderr, cli.ClearLine)
 	}
 	return review.Review(ctx, p, request)
 }

@@ -12,12 +12,14 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/cli"
 )
 
 const mostInput = 128 << 20
 
 func readPlan(stdin io.Reader) (plan, error) {
-	if isTerminal(stdin) {
+	if cli.IsTerminal(stdin) {
 		return plan{}, notAPlan("there is no input")
 	}
 	// PowerShell redirects as UTF-16, with a byte-order mark.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 
+	"github.com/seriesops/pulumi-influxdb/provider/internal/cli"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
 )
 
@@ -54,28 +54,13 @@ func summary(verdicts []verdict) string {
 func writeText(out io.Writer, verdicts []verdict) error {
 	var text strings.Builder
 	for _, v := range verdicts {
-		body := printable(strings.TrimSpace(v.Message + "\n" + v.Paste))
-		fmt.Fprintf(&text, "%s: %s\n", v.label(), oneLine(cmp.Or(v.Resource, "the plan")))
+		body := cli.Printable(strings.TrimSpace(v.Message + "\n" + v.Paste))
+		fmt.Fprintf(&text, "%s: %s\n", v.label(), cli.OneLine(cmp.Or(v.Resource, "the plan")))
 		fmt.Fprintf(&text, "  [%s] %s\n\n", v.Code, strings.ReplaceAll(body, "\n", "\n  "))
 	}
 	_, err := fmt.Fprintln(out, text.String()+summary(verdicts))
 	return err
 }
-
-// printable escapes what a terminal would obey or hide, apart from line breaks.
-func printable(text string) string {
-	var shown strings.Builder
-	for _, r := range text {
-		if r == '\n' || strconv.IsGraphic(r) {
-			shown.WriteRune(r)
-		} else {
-			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return shown.String()
-}
-
-func oneLine(text string) string { return strings.ReplaceAll(printable(text), "\n", `\n`) }
 
 func writeMarkdown(out io.Writer, verdicts []verdict) error {
 	var text strings.Builder
@@ -83,13 +68,13 @@ func writeMarkdown(out io.Writer, verdicts []verdict) error {
 	for _, v := range verdicts {
 		resource := "the plan"
 		if v.Resource != "" {
-			resource = codeSpan(oneLine(v.Resource))
+			resource = codeSpan(cli.OneLine(v.Resource))
 		}
-		message := markdownText(strings.ReplaceAll(printable(v.Message), "\n", " "))
+		message := markdownText(strings.ReplaceAll(cli.Printable(v.Message), "\n", " "))
 		fmt.Fprintf(&text, "\n- **%s** %s\n\n  `[%s]` %s\n", v.label(), resource, v.Code, message)
 		if v.Paste != "" {
 			fence := "``" + fenceFor(v.Paste)
-			paste := strings.ReplaceAll(printable(v.Paste), "\n", "\n  ")
+			paste := strings.ReplaceAll(cli.Printable(v.Paste), "\n", "\n  ")
 			fmt.Fprintf(&text, "\n  %s\n  %s\n  %s\n", fence, paste, fence)
 		}
 	}

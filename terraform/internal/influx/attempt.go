@@ -38,7 +38,11 @@ func (a attempt) RoundTrip(request *http.Request) (*http.Response, error) {
 	defer cancel()
 	began := time.Now()
 	response, err := a.next.RoundTrip(request.WithContext(ctx))
-	if err == nil {
+	switch {
+	case err != nil:
+	case isStreamed(requestOf(ctx), response):
+		err = consume(ctx, response)
+	default:
 		err = buffer(ctx, response, began)
 	}
 	// Queries, headers and bodies can hold secrets, so they are never logged.

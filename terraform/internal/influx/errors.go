@@ -25,6 +25,8 @@ var (
 	ErrOtherGeneration = Refuse(Unsupported, "`url` names a server of another InfluxDB generation")
 	// ErrOutcomeUnknown marks a request that may have been applied although no answer says so.
 	ErrOutcomeUnknown = errors.New("the outcome of the request is unknown")
+	// ErrUnreachable marks a request for which no connection could be made.
+	ErrUnreachable = errors.New("the server cannot be reached")
 )
 
 // ExistsError is ErrTaken where only the server knows the ID of the other object.
@@ -142,7 +144,7 @@ type connectionError struct {
 func (e *connectionError) Error() string { return e.text }
 func (e *connectionError) Unwrap() error { return e.cause }
 func (e *connectionError) Is(target error) bool {
-	return target == ErrOutcomeUnknown && !neverSent(e.cause)
+	return target == ErrOutcomeUnknown && !neverSent(e.cause) || target == ErrUnreachable && neverSent(e.cause)
 }
 
 func (t *Transport) explain(r Request, err error) error {

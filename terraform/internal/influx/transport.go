@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"net"
 	"net/http"
@@ -70,6 +71,8 @@ type Request struct {
 	Once bool
 	// FirstBytes, if positive, stops reading a successful reply after that many bytes.
 	FirstBytes int64
+	// Consume, if set, reads a successful reply as it arrives, of any size. The Reply then has no Body.
+	Consume func(body io.Reader) error
 }
 
 // Reply is a server's answer, read to its end.
@@ -119,6 +122,9 @@ func (t *Transport) Do(ctx context.Context, r Request) (*Reply, error) {
 		return nil, t.explain(r, err)
 	}
 	defer response.Body.Close()
+	if stream, streamed := response.Body.(consumed); streamed {
+		return &Reply{Status: response.StatusCode, Header: response.Header}, stream.err
+	}
 	body, _ := response.Body.(bufferedBody)
 	reply := &Reply{Status: response.StatusCode, Header: response.Header, Body: body.content, Took: body.took}
 	// A login page, or the server's own UI under a wrong path, would pass for a successful DELETE.
@@ -130,6 +136,10 @@ func (t *Transport) Do(ctx context.Context, r Request) (*Reply, error) {
 
 func (t *Transport) build(ctx context.Context, r Request) (*retryablehttp.Request, error) {
 	header := http.Header{"Accept": {"application/json"}, "User-Agent": {t.userAgent + moduleOf(ctx)}}
+	if r.Consume != nil {
+		// Compressing a stream of points costs a server more time than most networks take to carry it.
+		header.Set("Accept-Encoding", "identity")
+	}
 	var body any
 	switch {
 	case r.JSON != nil:

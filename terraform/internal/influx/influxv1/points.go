@@ -16,20 +16,28 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 )
 
-// points asks for MessagePack, since the server's JSON spells a whole float as an integer.
-func (c *Client) points(ctx context.Context, statement string) (points []lineprotocol.Point, err error) {
+// typedRequest asks for MessagePack, since the server's JSON spells a whole float as an integer.
+func typedRequest(statement string) influx.Request {
 	request := queryRequest(statement)
 	request.Header = http.Header{"Accept": {"application/x-msgpack"}}
 	request.Query.Set("epoch", "ns")
-	reply, err := c.login.do(ctx, c.transport, request)
-	if failure, refused := errors.AsType[*influx.StatusError](err); refused {
-		var words map[string]string
-		if msgpack.Unmarshal(failure.Body, &words) == nil {
-			failure.Message = words["error"]
-		}
+	return request
+}
+
+// withTypedMessage decodes the words of a typedRequest's refusal.
+func withTypedMessage(err error) error {
+	var words map[string]string
+	failure, refused := errors.AsType[*influx.StatusError](err)
+	if refused && msgpack.Unmarshal(failure.Body, &words) == nil {
+		failure.Message = words["error"]
 	}
+	return err
+}
+
+func (c *Client) points(ctx context.Context, statement string) (points []lineprotocol.Point, err error) {
+	reply, err := c.login.do(ctx, c.transport, typedRequest(statement))
 	if err != nil {
-		return nil, err
+		return nil, withTypedMessage(err)
 	}
 	body := bytes.NewReader(reply.Body)
 	chunks := msgpack.NewDecoder(body)

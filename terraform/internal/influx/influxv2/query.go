@@ -27,12 +27,23 @@ type Row struct {
 	Value  any
 }
 
+func fluxRequest(orgID, script string) influx.Request {
+	dialect := map[string]any{"annotations": []string{"datatype"}}
+	return influx.Request{
+		Method: http.MethodPost, Path: "/api/v2/query", Query: InOrg(orgID), Repeatable: true,
+		Header: http.Header{"Accept": {"application/csv"}},
+		JSON:   map[string]any{"type": "flux", "query": script, "dialect": dialect},
+	}
+}
+
+// isErrorTable recognises how a query ends that fails after its first result, under status 200.
+func isErrorTable(columns []string) bool {
+	return slices.Equal(columns, []string{"", "error", "reference"})
+}
+
 // Query runs Flux that does no harm when it runs twice.
 func (c *Client) Query(ctx context.Context, orgID, script string) ([]Row, error) {
-	reply, err := c.do(ctx, influx.Request{
-		Method: http.MethodPost, Path: "/api/v2/query", Query: InOrg(orgID), Header: http.Header{"Accept": {"application/csv"}},
-		JSON: map[string]any{"type": "flux", "query": script, "dialect": map[string]any{"annotations": []string{"datatype"}}}, Repeatable: true,
-	})
+	reply, err := c.do(ctx, fluxRequest(orgID, script))
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +69,7 @@ func readRows(body []byte) (rows []Row, err error) {
 			kinds, columns = cells, nil
 		case columns == nil:
 			columns = cells
-		// A query that fails after its first result ends with a table of this form, under status 200.
-		case slices.Equal(columns, []string{"", "error", "reference"}):
+		case isErrorTable(columns):
 			return nil, fmt.Errorf("the query failed: %s", strings.TrimSpace(strings.Join(cells, " ")))
 		case len(cells) != len(columns) || len(cells) != len(kinds) || len(cells) < 3:
 			return nil, &csv.ParseError{Err: csv.ErrFieldCount}

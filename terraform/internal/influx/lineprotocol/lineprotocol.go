@@ -19,12 +19,20 @@ type Point struct {
 }
 
 // A Dialect is one generation's way to escape names.
-type Dialect struct{ measurement, key *strings.Replacer }
+type Dialect struct {
+	measurement, key *strings.Replacer
+	// unspellable are the characters for which it has no escape, and misread the pairs that end a field's name early.
+	unspellable string
+	misread     []string
+	onlyUTF8    bool
+}
 
 var (
 	// V1 serves InfluxDB 2 as well.
-	V1 = Dialect{escaping(", "), escaping(", =")}
-	V3 = Dialect{escaping(`, \`), escaping(`, =\`)}
+	V1 = Dialect{
+		measurement: escaping(", "), key: escaping(", ="), unspellable: "\n", misread: []string{`\,`, `\ `, `\=`, `\"`},
+	}
+	V3 = Dialect{measurement: escaping(`, \`), key: escaping(`, =\`), unspellable: "\n\t", onlyUTF8: true}
 
 	inString = escaping(`"\`)
 )

@@ -1,0 +1,274 @@
+package transfer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/scan"
+)
+
+// A fitting works out a measurement's layout in the target, and what stands in its way. It makes no request.
+type fitting struct {
+	Choices
+	measurement string
+	target      *store
+	source      *survey
+	// held are the target's columns. heldSpans says when its fields have which type, where shards may differ.
+	held      scan.Columns
+	heldSpans map[string][]scan.FieldCount
+
+	layout    layout
+	obstacles []Obstacle
+	// taken has each name of the measurement on either side, and the new ones.
+	taken map[string]bool
+}
+
+func (f *fitting) refuse(remedy, format string, arguments ...any) {
+	f.obstacles = append(f.obstacles, Obstacle{f.measurement, fmt.Sprintf(format, arguments...), remedy})
+}
+
+const skipMeasurement = "--skip-measurement leaves the whole measurement out"
+
+func (f *fitting) fit() {
+	f.layout = layout{
+		tags: map[string]string{}, fields: map[typedName]fate{},
+		skipsUnwritable: f.Unwritable == Skip, skipsExpired: f.Expired == Skip,
+	}
+	fields := f.source.fields()
+	f.taken = maps.Clone(f.source.tagKeys)
+	for name := range fields {
+		f.taken[name] = true
+	}
+	f.fitSpelling(fields)
+	for _, key := range slices.Sorted(maps.Keys(f.source.tagKeys)) {
+		f.fitTag(key)
+	}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		f.fitField(name, fields[name])
+	}
+}
+
+func (f *fitting) fitSpelling(fields map[string][]scan.FieldCount) {
+	const remedy = "--unwritable skip leaves those points out"
+	dialect := f.target.dialect
+	if f.Unwritable == Skip {
+		return
+	}
+	if !dialect.SpellsMeasurement(f.measurement) {
+		f.refuse(remedy, "the target's line protocol cannot spell the measurement's name")
+	}
+	if tag := f.source.unspellable; tag != nil {
+		f.refuse(remedy, "the target's line protocol cannot spell the tag %q=%q", tag.Key, tag.Value)
+	}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if !dialect.SpellsField(name) {
+			f.refuse(remedy, "the target's line protocol cannot spell the field %q", name)
+		}
+	}
+}
+
+// newName refuses a name that the source has too, since the two would overwrite each other.
+func (f *fitting) newName(name, suffix string) string {
+	renamed := name + "_" + suffix
+	if f.taken[renamed] {
+		f.refuse(skipMeasurement, "%q cannot become %q, since that name is in use too", name, renamed)
+	}
+	f.taken[renamed] = true
+	return renamed
+}
+
+// fitTag never leaves a tag out, which would merge series.
+func (f *fitting) fitTag(key string) {
+	problem := ""
+	switch {
+	case slices.Contains(f.target.reservedTags, key):
+		problem = "the target keeps the name of the tag %q for itself"
+	case f.target.shard == 0 && len(f.held.Fields[key]) > 0:
+		problem = "the tag %q is a field in the target"
+	default:
+		return
+	}
+	if f.NameClash == Rename {
+		f.layout.tags[key] = f.newName(key, "tag")
+		return
+	}
+	f.refuse(fmt.Sprintf("--name-clash rename carries it as %q, and %s", key+"_tag", skipMeasurement), problem, key)
+}
+
+func (f *fitting) fitField(name string, counts []scan.FieldCount) {
+	inTarget := f.fieldName(name)
+	fates := map[scan.Type]fate{}
+	var carried []scan.FieldCount
+	for _, count := range counts {
+		if _, known := fates[count.Type]; !known && inTarget != "" {
+			fates[count.Type] = fate{inTarget, f.fieldType(name, count.Type)}
+		}
+		count.Type = fates[count.Type].fieldType
+		if count.Type != 0 {
+			carried = append(carried, count)
+		}
+	}
+	names := f.namesByType(inTarget, carried)
+	for _, count := range counts {
+		chosen := fates[count.Type]
+		chosen.name = names[chosen.fieldType]
+		if chosen.name == "" {
+			chosen = fate{}
+		}
+		f.layout.fields[typedName{name, count.Type}] = chosen
+	}
+}
+
+// fieldName is empty for a field that is left out.
+func (f *fitting) fieldName(name string) string {
+	isTag := f.source.tagKeys[name] && f.layout.tags[name] == ""
+	problem := ""
+	switch {
+	case slices.Contains(f.target.reservedFields, name):
+		problem = "the target keeps the name of the field %q for itself"
+	case f.target.shard == 0 && isTag:
+		problem = "%q is both a tag and a field, and a column of the target is one or the other"
+	case slices.Contains(f.held.Tags, name):
+		problem = "the field %q is a tag in the target"
+	default:
+		return name
+	}
+	switch f.NameClash {
+	case Rename:
+		return f.newName(name, "field")
+	case Skip:
+		return ""
+	}
+	f.refuse(fmt.Sprintf("--name-clash rename carries the field as %q, and --name-clash skip leaves it out",
+		name+"_field"), problem, name)
+	return name
+}
+
+// fieldType is zero for values that are left out.
+func (f *fitting) fieldType(name string, own scan.Type) scan.Type {
+	switch {
+	case own != scan.Unsigned || !f.target.lacksUnsigned:
+		return own
+	case f.Unsigned == AsInteger:
+		return scan.Integer
+	case f.Unsigned == Skip:
+		return 0
+	}
+	f.refuse("--unsigned integer carries them as integers, and --unsigned skip leaves them out",
+		"the field %q has unsigned integers, which InfluxDB 1 does not store", name)
+	return own
+}
+
+// namesByType has no name for a type that is left out.
+func (f *fitting) namesByType(name string, counts []scan.FieldCount) map[scan.Type]string {
+	names := map[scan.Type]string{}
+	for _, count := range counts {
+		names[count.Type] = name
+	}
+	problem := f.typeProblem(name, counts)
+	if problem == "" {
+		return names
+	}
+	// Clients write the newest type. What the target has comes first, so that a second run chooses as the first did.
+	kept := counts[len(counts)-1].Type
+	if held := f.held.Fields[name]; len(held) == 1 {
+		kept = held[0]
+	}
+	var others []string
+	for _, other := range slices.Sorted(maps.Keys(names)) {
+		switch {
+		case other == kept:
+		case f.MixedTypes == Split:
+			names[other] = f.newName(name, other.String())
+		case f.MixedTypes == Skip:
+			delete(names, other)
+		default:
+			others = append(others, fmt.Sprintf("%q", name+"_"+other.String()))
+		}
+	}
+	if f.MixedTypes == "" {
+		f.refuse(fmt.Sprintf("--mixed-types split carries what is no %s as %s, and --mixed-types skip leaves that out",
+			kept, strings.Join(others, " and ")), "%s", problem)
+	} else if len(f.held.Fields[name]) > 1 && f.typeProblem(name, ofType(counts, kept)) != "" {
+		f.refuse(skipMeasurement, "%s, and the target has several types of it itself", problem)
+	}
+	return names
+}
+
+func ofType(counts []scan.FieldCount, wanted scan.Type) []scan.FieldCount {
+	return slices.DeleteFunc(slices.Clone(counts), func(c scan.FieldCount) bool { return c.Type != wanted })
+}
+
+// typeProblem is empty unless two types of a field would meet in one of the target's columns or shards.
+func (f *fitting) typeProblem(name string, counts []scan.FieldCount) string {
+	if one, other, meet := f.meeting(counts, counts); meet {
+		where := "a column of the target has one type"
+		if f.target.shard != 0 {
+			where = "one shard of the target would get both"
+		}
+		return fmt.Sprintf("the field %q is %s, and %s; %s", name, describe(one), describe(other), where)
+	}
+	held := f.heldSpans[name]
+	if f.target.shard == 0 {
+		for _, heldType := range f.held.Fields[name] {
+			held = append(held, scan.FieldCount{Type: heldType})
+		}
+	}
+	if one, other, meet := f.meeting(counts, held); meet {
+		return fmt.Sprintf("the field %q is %s, but %s in the target", name, describe(one), other.Type)
+	}
+	return ""
+}
+
+func (f *fitting) meeting(some, others []scan.FieldCount) (one, other scan.FieldCount, meet bool) {
+	// Sorting by type spares a field of one type the comparison of each shard with every other.
+	byType := map[scan.Type][]scan.FieldCount{}
+	for _, other := range others {
+		byType[other.Type] = append(byType[other.Type], other)
+	}
+	for _, one := range some {
+		for _, otherType := range slices.Sorted(maps.Keys(byType)) {
+			sharesShard := func(other scan.FieldCount) bool { return !f.shardsOf(one).Within(f.shardsOf(other)).Empty() }
+			if otherType == one.Type {
+				continue
+			}
+			if at := slices.IndexFunc(byType[otherType], sharesShard); at >= 0 {
+				return one, byType[otherType][at], true
+			}
+		}
+	}
+	return one, other, false
+}
+
+func (f *fitting) shardsOf(count scan.FieldCount) scan.Range {
+	if f.target.shard == 0 {
+		return scan.Always
+	}
+	return scan.Shard(count.Span.First, f.target.shard).With(scan.Shard(count.Span.Last, f.target.shard))
+}
+
+func describe(count scan.FieldCount) string {
+	return fmt.Sprintf("%s from %s", count.Type, moment(count.Span.First))
+}
+
+// columns counts those that the target's table will have, without the time.
+func (f *fitting) columns() (tags, fields int64) {
+	tagNames, fieldNames := map[string]bool{}, map[string]bool{}
+	for _, key := range f.held.Tags {
+		tagNames[key] = true
+	}
+	for key := range f.source.tagKeys {
+		tagNames[cmp.Or(f.layout.tags[key], key)] = true
+	}
+	for name := range f.held.Fields {
+		fieldNames[name] = true
+	}
+	for _, chosen := range f.layout.fields {
+		fieldNames[chosen.name] = true
+	}
+	delete(fieldNames, "")
+	return int64(len(tagNames)), int64(len(fieldNames))
+}

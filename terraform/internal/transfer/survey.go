@@ -1,0 +1,74 @@
+package transfer
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/scan"
+)
+
+// A survey is what the source holds of a slice.
+type survey struct {
+	parts   []scan.Part
+	tagKeys map[string]bool
+	// sample has some of the series, each as likely as any other.
+	sample [][]scan.Tag
+	seen   int
+	// unspellable is a tag that the target's lines cannot carry, if there is one.
+	unspellable *scan.Tag
+}
+
+const sampleSize = 4096
+
+func (s *store) survey(ctx context.Context, slice scan.Slice, target lineprotocol.Dialect) (found *survey, err error) {
+	found = &survey{tagKeys: map[string]bool{}}
+	found.parts, err = s.Survey(ctx, slice, func(tags []scan.Tag) { found.see(tags, target) })
+	return found, err
+}
+
+func (s *survey) see(tags []scan.Tag, target lineprotocol.Dialect) {
+	for _, tag := range tags {
+		s.tagKeys[tag.Key] = true
+		if !spellsTag(target, tag) {
+			s.unspellable = &tag
+		}
+	}
+	s.seen++
+	if len(s.sample) < sampleSize {
+		s.sample = append(s.sample, slices.Clone(tags))
+	} else if at := rand.N(s.seen); at < sampleSize {
+		s.sample[at] = slices.Clone(tags)
+	}
+}
+
+func spellsTag(dialect lineprotocol.Dialect, tag scan.Tag) bool {
+	return dialect.Spells(tag.Key) && dialect.Spells(tag.Value)
+}
+
+func (s *survey) values() (sum int64) {
+	for _, part := range s.parts {
+		sum += part.Values()
+	}
+	return sum
+}
+
+func (s *survey) span() scan.Range {
+	span := scan.Never
+	for _, part := range s.parts {
+		span = span.With(part.Span())
+	}
+	return span
+}
+
+// fields has each field's counts in the order of time.
+func (s *survey) fields() map[string][]scan.FieldCount {
+	byName := map[string][]scan.FieldCount{}
+	for _, part := range s.parts {
+		for _, count := range part.Fields {
+			byName[count.Field] = append(byName[count.Field], count)
+		}
+	}
+	return byName
+}

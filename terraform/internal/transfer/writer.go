@@ -1,0 +1,99 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
+)
+
+// A writer gathers lines into batches, and sends several at once. It is safe for concurrent use. A refusal does not
+// stop it: the proof finds what is missing.
+type writer struct {
+	target *store
+	// slots is shared by all writers of a run, and bounds their memory.
+	slots   chan struct{}
+	sending *errgroup.Group
+	// ctx ends when a batch has failed.
+	ctx context.Context
+
+	filling sync.Mutex
+	batch   batch
+
+	refused sync.Mutex
+	refusal string
+}
+
+type batch struct {
+	lines []byte
+	// ends has the position after each line, since a string may hold a line break.
+	ends []int
+}
+
+func newWriter(ctx context.Context, target *store, slots chan struct{}) *writer {
+	sending, ctx := errgroup.WithContext(ctx)
+	return &writer{target: target, slots: slots, sending: sending, ctx: ctx}
+}
+
+func (w *writer) add(line []byte) error {
+	w.filling.Lock()
+	defer w.filling.Unlock()
+	if len(w.batch.lines)+len(line) > w.target.batchBytes {
+		if err := w.dispatch(); err != nil {
+			return err
+		}
+		w.batch.lines = make([]byte, 0, w.target.batchBytes)
+	}
+	w.batch.lines = append(w.batch.lines, line...)
+	w.batch.ends = append(w.batch.ends, len(w.batch.lines))
+	return nil
+}
+
+func (w *writer) dispatch() error {
+	full := w.batch
+	w.batch = batch{}
+	if len(full.ends) == 0 {
+		return nil
+	}
+	select {
+	case w.slots <- struct{}{}:
+	case <-w.ctx.Done():
+		return context.Cause(w.ctx)
+	}
+	w.sending.Go(func() error {
+		defer func() { <-w.slots }()
+		return Target.blame(w.send(full.lines, 0, full.ends))
+	})
+	return nil
+}
+
+// send halves a batch that is too large for the server, or for a proxy in front of it.
+func (w *writer) send(lines []byte, start int, ends []int) error {
+	refusal, err := w.target.write(w.ctx, lines[start:ends[len(ends)-1]])
+	_, tooLarge := influx.HasStatus(err, http.StatusRequestEntityTooLarge)
+	if tooLarge && len(ends) > 1 {
+		half := len(ends) / 2
+		if err := w.send(lines, start, ends[:half]); err != nil {
+			return err
+		}
+		return w.send(lines, ends[half-1], ends[half:])
+	}
+	if tooLarge {
+		refusal, err = err.Error(), nil
+	}
+	w.refused.Lock()
+	defer w.refused.Unlock()
+	w.refusal = cmp.Or(w.refusal, refusal)
+	return err
+}
+
+// close returns once the server has answered for every line. The refusal is its first.
+func (w *writer) close() (refusal string, err error) {
+	stopped := w.dispatch()
+	err = cmp.Or(w.sending.Wait(), stopped)
+	return w.refusal, err
+}
