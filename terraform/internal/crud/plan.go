@@ -28,7 +28,12 @@ func (r *managed[C, M]) ModifyPlan(
 		o.Failed("Cannot delete "+r.subject(d.prior), o.planDelete(ctx, d.prior))
 		return
 	}
-	if o.Failed("Cannot plan "+r.subject(d.plan), refuseUnsetSettings(d.config)) {
+	// Both engines also plan as they apply, so the title names the action.
+	title := "Cannot update "
+	if req.State.Raw.IsNull() {
+		title = "Cannot create "
+	}
+	if o.Failed(title+r.subject(d.plan), refuseUnsetSettings(d.config)) {
 		return
 	}
 	r.clearOmittedInputs(d)
@@ -41,7 +46,6 @@ func (r *managed[C, M]) ModifyPlan(
 		replaced, err = o.planUpdate(ctx, d)
 		err = explainMissing(err)
 	}
-	title := "Cannot plan "
 	if len(replaced) > 0 {
 		title = "Cannot replace "
 	}
