@@ -75,7 +75,7 @@ func (s *Step) mayHoldPoints(what string, err error) error {
 	}
 	return &Finding{
 		Code:       MayHoldPoints,
-		Message:    fmt.Sprintf("%s may hold stored points, and checking failed (%s)", what, err),
+		Message:    fmt.Sprintf("%s may hold stored points, as nothing rules that out: %s", what, err),
 		Remedy:     s.howToKeepOrDelete(),
 		Unverified: true,
 	}

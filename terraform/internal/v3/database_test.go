@@ -86,8 +86,8 @@ func TestDatabaseKeepsStoredPoints(t *testing.T) {
 	for want, answer := range map[string]testserver.Fault{
 		"holds stored points, which": testserver.Answer(http.StatusBadRequest, "Query would scan 432 Parquet files, exceeding the file limit."),
 		"holds stored points":        testserver.Answer(http.StatusInternalServerError, "Query would exceed file limit of 432 parquet files"),
-		"checking failed (POST":      testserver.Answer(http.StatusInternalServerError, "out of memory"),
-		"checking failed (the reply": testserver.Answer(http.StatusOK, "["),
+		"rules that out: POST":       testserver.Answer(http.StatusInternalServerError, "out of memory"),
+		"rules that out: the reply":  testserver.Answer(http.StatusOK, "["),
 		"a web page":                 testserver.WebPage(http.StatusNotFound),
 	} {
 		proxy.Inject(testserver.When(probe, answer))
