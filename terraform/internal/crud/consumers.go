@@ -58,7 +58,7 @@ func (c *Connection) listConsumers(ctx context.Context, kind Kind) (map[rules.Ob
 
 // backlogs asks each consumer of a store about the points that a shorter retention would expire.
 func (c *Connection) backlogs(ctx context.Context, change rules.RetentionChange) ([]rules.Backlog, error) {
-	consumers, err := c.consumersOf(ctx, change.Store)
+	consumers, err := c.consumersOf(ctx, change.Consumed())
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,10 @@ func (c *Connection) backlogs(ctx context.Context, change rules.RetentionChange)
 func (k *kind[C, M]) backlog(
 	ctx context.Context, connection *Connection, user consumer, change rules.RetentionChange,
 ) (backlog rules.Backlog, err error) {
-	backlog.Refusal = user.profile.MinRetention(user.store, change.Wanted)
+	// Only the consumer knows whether it reads a part.
+	if change.Consumed() == change.Store {
+		backlog.Refusal = user.profile.MinRetention(user.store, change.Wanted)
+	}
 	if backlog.Refusal == nil {
 		ctx = deciding(ctx)
 		err = k.ask(ctx, connection, user.fields, func(client C, m M) (err error) {

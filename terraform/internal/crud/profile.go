@@ -33,6 +33,9 @@ func (k *kind[C, M]) Profile(ctx context.Context, f object.Fields) rules.Profile
 	}
 	p.Retention, _ = k.retentionOf(f, p) // One that cannot be read counts as unseen.
 	links, credential := &k.spec.Links, &k.spec.Credential
+	if partOf := k.spec.Data.PartOf; partOf != nil {
+		p.PartOf = partOf(model())
+	}
 	if links.DeletesWith != nil {
 		p.DeletesWith = links.DeletesWith(model())
 	}

@@ -140,6 +140,8 @@ type Data[C, M any] struct {
 	Stores func(ctx context.Context, client C, m M) ([]rules.Store, error)
 	// Permanent, if set, tells an object that Delete leaves on the server, with all that it holds.
 	Permanent func(m M) bool
+	// PartOf, if set, is the store through which consumers read this one, by its name.
+	PartOf func(m M) rules.Object
 	// Prefetch, if set, runs beside the search for points, to read what Delete would otherwise read after it.
 	Prefetch func(ctx context.Context, client C, m M)
 }

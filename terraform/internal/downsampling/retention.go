@@ -71,18 +71,33 @@ func (d Definition) expiring(change rules.RetentionChange) Span {
 	return Span{d.horizon(change.Live), sooner(d.horizon(change.Wanted), d.unsettled(time.Now()))}
 }
 
+// affectedBy narrows a Definition to the one measurement whose retention changes, if it is only one's.
+func (d Definition) affectedBy(change rules.RetentionChange) (narrowed Definition, isAffected bool) {
+	if change.Consumed() == change.Store {
+		return d, true
+	}
+	isAffected = d.Reads(change.Name)
+	d.Measurements = []string{change.Name}
+	return d, isAffected
+}
+
 // backlog tells how far the installed downsampling is with the points that a shorter retention of a store would expire.
 func (j Job) backlog(
 	ctx context.Context,
 	attribute string,
 	change rules.RetentionChange,
 ) (backlog rules.Backlog, err error) {
-	d, recorded, err := j.Server.Installed(ctx)
-	if err != nil || !recorded || attribute != j.Source.Attribute {
+	whole, recorded, err := j.Server.Installed(ctx)
+	d, isAffected := whole.affectedBy(change)
+	if err != nil || !recorded || !isAffected {
 		return backlog, err
 	}
-	backlog.Refusal = j.checkSchedule(d, change.Wanted)
-	if backlog.Refusal != nil {
+	isSource := attribute == j.Source.Attribute
+	backlog.Refusal = j.tolerates(attribute, change.Wanted)
+	if backlog.Refusal == nil && isSource {
+		backlog.Refusal = j.checkSchedule(d, change.Wanted)
+	}
+	if backlog.Refusal != nil || !isSource {
 		return backlog, nil //nolint:nilerr // The refusal is the answer, and no failure to find one.
 	}
 	w, err := j.open(ctx)
@@ -110,7 +125,7 @@ func (j Job) backlog(
 			"has rolled them up, but its target keeps only the last %s",
 			duration.Format(w.target.Retention),
 		)
-	case len(d.Measurements) > 0 || len(d.Fields) > 0:
+	case len(whole.Measurements) > 0 || len(d.Fields) > 0:
 		backlog.Note = "has rolled up those of its `measurements` and `fields`"
 	default:
 		backlog.Note = "has rolled them all up"
@@ -205,8 +220,12 @@ func backfillToCome(prior *Model, d Definition) Span {
 }
 
 // needsHistory is the check that keeps a run from expiring points of the source before its backfill has rolled them up.
-func (j Job) needsHistory(d Definition, history Span) rules.Loses {
+func (j Job) needsHistory(whole Definition, history Span) rules.Loses {
 	return func(ctx context.Context, change rules.RetentionChange) (string, error) {
+		d, isAffected := whole.affectedBy(change)
+		if !isAffected {
+			return "", nil
+		}
 		source, err := j.store(ctx, j.Source)
 		if err != nil {
 			return "", err

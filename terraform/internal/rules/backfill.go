@@ -23,7 +23,7 @@ type Loses func(ctx context.Context, change RetentionChange) (string, error)
 // makes one resource depend on the other, so whichever step comes second finds the conflict.
 func backfillComesFirst(ctx context.Context, step *Step, run *Run) ([]Finding, error) {
 	for _, need := range step.Effects.NeedsPoints {
-		if change, shortens := run.shorteningOf(need.Store); shortens {
+		for _, change := range run.shorteningsOf(need.Store) {
 			if err := need.check(ctx, change); err != nil {
 				return nil, err
 			}

@@ -25,6 +25,8 @@ type Profile struct {
 	// Tokens are the plain tokens that a rotating one holds.
 	Tokens    []Object
 	Retention Retention
+	// PartOf is set for a store whose consumers name only that other one, as a table's name its database.
+	PartOf Object
 	// Inactive marks a credential that is switched off.
 	Inactive bool
 

@@ -15,6 +15,8 @@ import (
 type RetentionChange struct {
 	Store Object
 	Name  string
+	// PartOf is set if consumers read the store, by its Name, as a part of that other one.
+	PartOf Object
 	// Stored is what state holds, and so what the plan shows. Live is what the server holds.
 	Stored, Live, Wanted time.Duration
 	// Stores hold the points that it applies to. They are left out for the step's own object.
@@ -22,6 +24,9 @@ type RetentionChange struct {
 	// Applied tells that the run has made the change already.
 	Applied bool
 }
+
+// Consumed is the store that the consumers of the points name.
+func (c RetentionChange) Consumed() Object { return cmp.Or(c.PartOf, c.Store) }
 
 func (c RetentionChange) String() string {
 	return fmt.Sprintf("the retention of %q from %s to %s",
@@ -63,7 +68,7 @@ func (s *Step) ownRetentionChange(ctx context.Context) ([]RetentionChange, error
 	if err != nil {
 		return nil, fmt.Errorf("reading its present retention: %w", err)
 	}
-	change := RetentionChange{Store: s.Prior.Object, Name: s.Prior.Name}
+	change := RetentionChange{Store: s.Prior.Object, Name: s.Prior.Name, PartOf: s.Prior.PartOf}
 	var errs [3]error
 	change.Stored, errs[0] = s.resolve(ctx, s.Prior.Retention)
 	change.Live, errs[1] = s.resolve(ctx, live.Retention)

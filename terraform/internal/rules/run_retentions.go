@@ -88,12 +88,17 @@ func (r *Run) shorten(change RetentionChange) []PointsNeed {
 	defer r.mutex.Unlock()
 	r.retentions.init()
 	r.retentions.shortened[change.Store] = change
-	return slices.Clone(r.retentions.needed[change.Store])
+	return slices.Clone(r.retentions.needed[change.Consumed()])
 }
 
-func (r *Run) shorteningOf(store Object) (change RetentionChange, shortens bool) {
+// shorteningsOf are those of a store and of its parts.
+func (r *Run) shorteningsOf(store Object) (changes []RetentionChange) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	change, shortens = r.retentions.shortened[store]
-	return change, shortens
+	for _, change := range r.retentions.shortened {
+		if change.Consumed() == store {
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }
