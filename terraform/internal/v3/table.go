@@ -116,6 +116,9 @@ func table() crud.Kind {
 		},
 		Data: crud.Data[client, tableModel]{
 			What: "the table",
+			PartOf: func(m tableModel) rules.Object {
+				return rules.Object{Kind: "v3_database", ID: m.Database.ValueString()}
+			},
 			Stores: func(ctx context.Context, c client, m tableModel) ([]rules.Store, error) {
 				database := m.Database.ValueString()
 				return []rules.Store{tableStore(c.Census(ctx, database), "the table", database, m.Name.ValueString())}, nil

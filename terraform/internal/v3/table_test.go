@@ -1,9 +1,11 @@
 package v3_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 	"github.com/stretchr/testify/assert"
@@ -149,4 +151,33 @@ func TestTableRetentionOnEnterprise(t *testing.T) {
 	assert.False(t, p.Plan("v3_table", long.State, acctest.With(config, values{"retention": nil})).OK(t).Changes)
 	require.ErrorContains(t, p.Apply("v3_table", long.State, acctest.With(config, values{"retention": "forever"})).Err, "cannot be forever while the database keeps points for 7d")
 	assert.Equal(t, 1, s.CountRows("plant", "t"))
+}
+
+func TestAShorterRetentionOfATableAsksItsDownsamplings(t *testing.T) {
+	t.Parallel()
+	s := furnished(t, testserver.Enterprise)
+	s.Configure3(http.MethodPost, "database", values{"db": "history"})
+	p := acctest.Connect(t, s.Server)
+	shorten := func(run *acctest.Direct, database, name, retention string) error {
+		table := p.Import("v3_table", database+"/"+name).OK(t)
+		return run.Apply("v3_table", table.State, values{"database": database, "name": name, "retention": retention}).Err
+	}
+	old := time.Now().Add(-72 * time.Hour).Unix()
+	s.Write3("plant", fmt.Sprintf("cpu usage=1 %d\nunread v=1 %[1]d", old))
+	s.Write3("history", "cpu mean_usage=1")
+	rollup := values{
+		"name": "r", "source_database": "plant", "target_database": "history", "every": "1h",
+		"measurements": []string{"cpu"}, "backfill": "7d",
+	}
+	run := p.Run()
+	run.Plan("v3_downsampling", nil, rollup).OK(t)
+	require.ErrorContains(t, shorten(run, "plant", "cpu", "1d"), "[backfill-pending]")
+	require.NoError(t, shorten(run, "plant", "unread", "1d"))
+
+	p.Create("v3_downsampling", acctest.With(rollup, values{"backfill": nil})).OK(t)
+	require.ErrorContains(t, shorten(p, "plant", "cpu", "1800s"), "[points-still-needed]")
+	require.ErrorContains(t, shorten(p, "history", "cpu", "1800s"), "[points-still-needed]")
+	require.NoError(t, shorten(p, "plant", "unread", "1800s"))
+	assert.Equal(t, 1, s.CountRows("plant", "cpu"))
+	require.NoError(t, shorten(p, "plant", "cpu", "30d"))
 }
