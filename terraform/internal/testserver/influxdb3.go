@@ -104,7 +104,8 @@ func plainTempDir(t testing.TB) string {
 
 func (s *Server) startInfluxDB3(program string, options []Option) {
 	address := FreeAddress(s.T)
-	arguments := []string{"serve", "--node-id", "test", "--http-bind", address, "--object-store", "file", "--data-dir", s.T.TempDir()}
+	s.DataDir = s.T.TempDir()
+	arguments := []string{"serve", "--node-id", "test", "--http-bind", address, "--object-store", "file", "--data-dir", s.DataDir}
 	if s.PluginDir != "" {
 		arguments = append(arguments, "--plugin-dir", s.PluginDir)
 	}
@@ -114,7 +115,12 @@ func (s *Server) startInfluxDB3(program string, options []Option) {
 		}
 	}
 	s.URL = "http://" + address
-	s.Process = NewProcess(s.T, s.URL+"/health", program, arguments, []string{"INFLUXDB3_TELEMETRY_DISABLE_UPLOAD=true", "INFLUXDB3_WAL_FLUSH_INTERVAL=50ms"})
+	s.Process = NewProcess(s.T, s.URL+"/health", program, arguments, []string{
+		"INFLUXDB3_TELEMETRY_DISABLE_UPLOAD=true",
+		// Writes return sooner, and snapshots still come every ten minutes.
+		"INFLUXDB3_WAL_FLUSH_INTERVAL=50ms",
+		"INFLUXDB3_WAL_SNAPSHOT_SIZE=12000",
+	})
 	s.Start()
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -67,6 +68,15 @@ func (p *Process) Start() {
 		time.Sleep(time.Second)
 	}
 	p.t.Fatalf("%s did not start:\n%s", p.program, p.Log())
+}
+
+// SetFlag gives the next Start another value for a flag that was given as NAME=VALUE.
+func (p *Process) SetFlag(name, value string) {
+	for i, argument := range p.arguments {
+		if strings.HasPrefix(argument, name+"=") {
+			p.arguments[i] = name + "=" + value
+		}
+	}
 }
 
 // PID is that of the running program.

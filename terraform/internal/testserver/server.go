@@ -24,8 +24,8 @@ type Server struct {
 	Authorization string
 	// OrgID, OrgName, BucketID and UserID are what setting up InfluxDB 2 made.
 	OrgID, OrgName, BucketID, UserID string
-	// PluginDir is where InfluxDB 3 keeps its plugin files.
-	PluginDir string
+	// PluginDir is where InfluxDB 3 keeps its plugin files, and DataDir is a real one's object store.
+	PluginDir, DataDir string
 	// Patient lifts the time limit of the Server's own requests, for a benchmark's long queries.
 	Patient bool
 }

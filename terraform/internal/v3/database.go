@@ -158,7 +158,8 @@ func planDatabase(ctx context.Context, c client, change *crud.Change[databaseMod
 			"is longer than the %d characters that %s allows: shorten it", longestBefore310, server)
 	}
 	if up && !isEnterprise(server) && attrs.Known(plan.Name, plan.Retention) {
-		warnOfShortHistory(ctx, c, keptHistory{database: plan.Name.ValueString(), retention: retention})
+		name := plan.Name.ValueString()
+		warnOfShortHistory(ctx, c, "database "+name, keptHistory{database: name, retention: retention})
 	}
 	return nil
 }

@@ -27,7 +27,8 @@ func planDownsampling(ctx context.Context, c client, change *crud.Change[downsam
 	}
 	// A target that the run is yet to make says it in its own plan.
 	if target, err := c.Database(ctx, plan.TargetDatabase.ValueString()); err == nil {
-		warnOfShortHistory(ctx, c, keptHistory{target.Name, target.Retention(), attrs.DurationOf(plan.Every)})
+		kept := keptHistory{target.Name, target.Retention(), attrs.DurationOf(plan.Every)}
+		warnOfShortHistory(ctx, c, "downsampling "+plan.Name.ValueString(), kept)
 	}
 	return nil
 }

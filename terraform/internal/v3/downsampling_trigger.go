@@ -101,8 +101,7 @@ func (s downsamplingServer) drifts(
 }
 
 func (s downsamplingServer) lastRun(ctx context.Context, t influxv3.Trigger) (downsampling.LastRun, error) {
-	// A run that the server fails, before or after the plugin's own line, has an error of the server's as its last line.
-	line, err := s.client.LastLogged(ctx, t, outcomePrefix(t.Database), "error ")
+	line, err := s.lastLine(ctx, t)
 	var outcome pluginOutcome
 	text, own := strings.CutPrefix(line.Text, outcomePrefix(t.Database))
 	switch {
@@ -114,6 +113,21 @@ func (s downsamplingServer) lastRun(ctx context.Context, t influxv3.Trigger) (do
 		return downsampling.LastRunOf(line.Time(), "failed", influxv3.WithRemedy(downsampling.Some(outcome.Failures))), err
 	}
 	return downsampling.LastRunOf(line.Time(), "success", ""), err
+}
+
+// lastLine is the plugin's own, which names its database, or the server's about a run that it has failed, before or
+// after that line. The server's counts only if it cannot be a namesake's.
+func (s downsamplingServer) lastLine(ctx context.Context, t influxv3.Trigger) (influxv3.LogLine, error) {
+	own := outcomePrefix(t.Database)
+	line, err := s.client.LastLogged(ctx, t, append([]string{own}, influxv3.FailurePrefixes(t)...)...)
+	if err != nil || line.Text == "" || strings.HasPrefix(line.Text, own) {
+		return line, err
+	}
+	namesakes, err := s.client.Namesakes(ctx, t)
+	if err != nil || !slices.ContainsFunc(namesakes, isLike(t)) {
+		return line, err
+	}
+	return s.client.LastLogged(ctx, t, own)
 }
 
 // conflicts are the target's columns that have another type than the results of that name.

@@ -20,6 +20,8 @@ type engineUse struct {
 	// by names the resource.
 	by                           string
 	uploads, downloads, installs bool
+	// content is the text of a user's file that is uploaded.
+	content string
 	// trigger is the Kind of an influxv3.EntryPoint, or is empty.
 	trigger string
 }
@@ -61,7 +63,19 @@ func (use engineUse) refusalBy(flags influxv3.Flags) error {
 		return report.Fail(rules.SwitchedOff, "the server takes only triggers of the kinds %s: "+
 			"restart it with --restrict-plugin-triggers-to=%[1]s,%s", allowed, use.trigger)
 	}
-	return nil
+	return checkUploadSize(use.content, flags)
+}
+
+func checkUploadSize(content string, flags influxv3.Flags) error {
+	const mebibyte = 1 << 20
+	needed := influxv3.RequestSizeFor(content)
+	limit, told := flags.MostRequestSize()
+	if content == "" || !told || needed <= limit {
+		return nil
+	}
+	return report.Refuse(rules.LimitReached, "content", "takes a request of %d bytes, and the server accepts only %d: "+
+		"split it into several files of a plugin folder, or restart the server with --max-http-request-size=%d",
+		needed, limit, (needed/mebibyte+1)*mebibyte)
 }
 
 // planEngineUse is checkEngine for a Plan that has no other question about nodes.

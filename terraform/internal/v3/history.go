@@ -2,7 +2,6 @@ package v3
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -10,9 +9,6 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
-
-// longHistory stands for forever, which no flag covers.
-const longHistory = 10 * 365 * duration.Day
 
 // keptHistory is a database that is planned to keep points.
 type keptHistory struct {
@@ -22,49 +18,45 @@ type keptHistory struct {
 	interval time.Duration
 }
 
-// warnOfShortHistory says, once in a run, that Core does not answer for all that a database keeps.
-func warnOfShortHistory(ctx context.Context, c client, kept keptHistory) {
+// warnOfShortHistory says, once in a run, that Core does not answer for all that a database keeps. No plan knows of
+// those that follow it, so the flags that it names suffice for any database.
+func warnOfShortHistory(ctx context.Context, c client, resource string, kept keptHistory) {
 	history, err := c.History(ctx)
 	if err != nil {
 		return // The credentials may not exist yet, and the apply plans again.
 	}
-	bounds, flags := kept.shortfalls(history)
-	if len(flags) == 0 || !isFirstToSay(ctx, "short history", kept.database) {
+	bounds := kept.shortfalls(history)
+	if len(bounds) == 0 || !isFirstToSay(ctx, "short history", resource) {
 		return
 	}
-	server, covered := "this server", "all of that"
+	server := "this server"
 	if !history.Told {
 		server = "with its default flags this server, which does not show its own,"
-	}
-	if duration.Shortens(kept.retention, longHistory) {
-		covered = "ten years"
 	}
 	keeps := "forever"
 	if kept.retention != duration.Forever {
 		keeps = "for " + duration.Format(kept.retention)
 	}
 	report.Warn(ctx, "history-out-of-reach", "InfluxDB 3 Core does not answer for all that is kept",
-		"%q keeps points %s, but %s %s. To cover %s, start it with %s, which takes more time and memory, "+
-			"or use Enterprise. The same bounds hold for its other databases.",
-		kept.database, keeps, server, strings.Join(bounds, ", and "), covered, strings.Join(flags, " "))
+		"%q keeps points %s, but %s %s. Such bounds hold for all its databases. To cover up to ten years in each, "+
+			"start it with %s, or use Enterprise. Starts and long queries then take more time and memory as the "+
+			"history grows.",
+		kept.database, keeps, server, strings.Join(bounds, ", and "), strings.Join(history.FlagsToRaise(), " "))
 }
 
-// shortfalls has a clause for each bound that is below the retention, and the flag that lifts it.
-func (k keptHistory) shortfalls(history influxv3.History) (bounds, flags []string) {
+// shortfalls has a clause for each bound that is below the retention.
+func (k keptHistory) shortfalls(history influxv3.History) (bounds []string) {
 	covered := k.retention
-	if duration.Shortens(covered, longHistory) {
-		covered = longHistory
+	if duration.Shortens(covered, influxv3.LongHistory) {
+		covered = influxv3.LongHistory
 	}
 	if reach := history.OneQuery(k.interval); reach < covered {
 		bounds = append(bounds, "refuses a query over more than about "+roughly(reach)+" of a table")
-		flags = append(flags, fmt.Sprintf("--query-file-limit=%d", history.FileLimitFor(covered, k.interval)))
 	}
 	if reach := history.Lookback(); reach < covered.Truncate(history.FileSpan) {
-		lookback := (covered + duration.Day - 1).Truncate(duration.Day)
-		bounds = append(bounds, "after a restart shows only what was written in about the last "+roughly(reach))
-		flags = append(flags, "--gen1-lookback-duration="+duration.Format(lookback))
+		bounds = append(bounds, "after a restart may show only what was written in about the last "+roughly(reach))
 	}
-	return bounds, flags
+	return bounds
 }
 
 func roughly(span time.Duration) string {

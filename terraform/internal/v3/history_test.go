@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +17,10 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
 
-const outOfReach = "[history-out-of-reach]"
+const (
+	outOfReach = "[history-out-of-reach]"
+	both       = "--query-file-limit=600000 --gen1-lookback-duration=10y,"
+)
 
 func TestAPlanSaysHowFarBackCoreAnswers(t *testing.T) {
 	t.Parallel()
@@ -26,12 +31,14 @@ func TestAPlanSaysHowFarBackCoreAnswers(t *testing.T) {
 		omits     string
 	}{
 		{retention: "3d", omits: outOfReach},
-		{retention: "30d", says: []string{"about 3d of a table", "--query-file-limit=4322,"}, omits: "lookback"},
-		{retention: "90d", says: []string{"about the last 30d", "--query-file-limit=12962 --gen1-lookback-duration=90d"}},
-		{retention: "forever", says: []string{"cover ten years", "--gen1-lookback-duration=3650d"}},
+		{retention: "30d", says: []string{"about 3d of a table", both}, omits: "after a restart"},
+		{retention: "90d", says: []string{"about the last 30d", both}},
+		{retention: "forever", says: []string{"ten years", both}},
+		{testserver.LongHistory(), "forever", nil, outOfReach},
 		{[]testserver.Option{"--query-file-limit=12962", "--gen1-lookback-duration=2months 30days"}, "90d", nil, outOfReach},
-		{[]testserver.Option{"--query-file-limit=99999", "--gen1-lookback-duration=1w"}, "90d", []string{"last 7d"}, "file-limit"},
-		{[]testserver.Option{"--gen1-duration=1m"}, "1d", []string{"about 7h", "--query-file-limit=1442"}, "lookback"},
+		{[]testserver.Option{"--query-file-limit=600000", "--gen1-lookback-duration=1w"}, "90d", []string{"last 7d"}, "file-limit"},
+		{[]testserver.Option{"--gen1-duration=1m"}, "1d", []string{"about 7h", "--query-file-limit=5300000"}, "after a restart"},
+		{[]testserver.Option{"--wal-flush-interval=100ms"}, "7d", []string{"last 3d", "--gen1-lookback-duration=100y"}, ""},
 		{[]testserver.Option{testserver.Enterprise}, "forever", nil, outOfReach},
 	} {
 		p := acctest.Connect(t, start(t, append(c.flags, testserver.Fake("3.10.1"))...).Server)
@@ -52,16 +59,17 @@ func TestTheReachIsSaidOnceAndOnlyOfAChange(t *testing.T) {
 	run, config := p.Run(), values{"name": "d", "retention": "7d"}
 	made := run.Create("v3_database", config).OK(t)
 	assert.Contains(t, made.Warnings, "about 2d of a table")
+	assert.Contains(t, made.Warnings, both, "the values must suffice for what is planned later")
 	assert.Empty(t, run.Plan("v3_database", nil, values{"name": "second", "retention": "9d"}).OK(t).Warnings)
 
 	assert.Empty(t, p.Plan("v3_database", made.State, acctest.With(config, values{"hard_delete": true})).OK(t).Warnings)
 	longer := p.Plan("v3_database", made.State, acctest.With(config, values{"retention": "8d"})).OK(t)
-	assert.Contains(t, longer.Warnings, "--query-file-limit=1154")
+	assert.Contains(t, longer.Warnings, outOfReach)
 
 	rollup := values{"name": "r", "source_database": "plant", "target_database": "d", "every": "1h"}
 	assert.NotContains(t, p.Plan("v3_downsampling", nil, rollup).OK(t).Warnings, "--query-file-limit")
 	s.Configure3(http.MethodPut, "database", values{"db": "d", "retention_period": "20d"})
-	assert.Regexp(t, "about 12d of a table.*--query-file-limit=482", p.Plan("v3_downsampling", nil, rollup).OK(t).Warnings)
+	assert.Regexp(t, "about 12d of a table", p.Plan("v3_downsampling", nil, rollup).OK(t).Warnings)
 }
 
 func TestTheGuardCountsPointsPastTheirRetention(t *testing.T) {
@@ -89,28 +97,73 @@ func TestTheGuardCountsPointsPastTheirRetention(t *testing.T) {
 
 func TestTheGuardDoubtsAServerThatMayHaveLoadedOnlyAPart(t *testing.T) {
 	t.Parallel()
-	s := furnished(t, testserver.Fake("3.10.1"))
-	proxy := testserver.NewProxy(t, s.Server)
-	p := acctest.Connect(t, proxy.Front)
-	table := p.Import("v3_table", "plant/cpu").OK(t)
-	restarted := func(after time.Duration, objectsRead int) {
+	const day, lookback = 24 * time.Hour, "start it with --gen1-lookback-duration=10y"
+	for name, c := range map[string]struct {
+		version, flags string
+		// age is the server's at its last start, and files are the oldest that it has loaded.
+		age     time.Duration
+		read    int
+		files   []int
+		refusal string
+	}{
+		"it has read too few":             {"3.6.0", "", 40 * day, 4382, []int{9000}, ""},
+		"it is too young":                 {"3.6.0", "", 10 * day, 50_000, []int{9000}, ""},
+		"it may have too many":            {"3.6.0", "", 40 * day, 4383, []int{9000}, "stop the server and " + lookback},
+		"it has its first":                {"3.10.1", "", 400 * day, 50_000, []int{700, 1300}, ""},
+		"it lacks its first":              {"3.10.1", "", 400 * day, 50_000, []int{1300, 1900}, lookback},
+		"it has no files":                 {"3.10.1", "", 40 * day, 500, nil, ""},
+		"any start would load all":        {"3.10.1", "", 40 * day, 100, []int{9000}, ""},
+		"a checkpoint may lack some":      {"3.10.1", "", day, 350, []int{232, 233}, "snapshot-checkpoints"},
+		"checkpoints are made as it runs": {"3.10.1", `"checkpoint-interval":"1h"`, time.Hour, 70, []int{1}, "without that flag"},
+	} {
+		s := furnished(t, testserver.Fake(c.version))
+		proxy := testserver.NewProxy(t, s.Server)
+		p := acctest.Connect(t, proxy.Front)
+		table := p.Import("v3_table", "plant/cpu").OK(t)
 		proxy.Inject(testserver.Rewrite(func(r *testserver.Request, reply *httptest.ResponseRecorder) {
-			text := strings.Replace(reply.Body.String(), `"main"} 0`, fmt.Sprintf(`"main"} %d`, objectsRead), 1)
+			text := strings.Replace(reply.Body.String(), `"main"} 0`, fmt.Sprintf(`"main"} %d`, c.read), 1)
 			if strings.Contains(string(r.Content), "system.nodes") {
-				text = fmt.Sprintf(`[{"state":"running","updated_at":%q}]`, time.Now().Add(after).Format(time.RFC3339))
+				started := time.Now().Add(c.age).Format(time.RFC3339)
+				text = fmt.Sprintf(`[{"state":"running","updated_at":%q,"cli_params":%q}]`, started, "{"+c.flags+"}")
+			}
+			if strings.Contains(string(r.Content), "regexp_replace") {
+				var rows []string
+				for _, number := range c.files {
+					rows = append(rows, fmt.Sprintf(`{"name":"%010d.parquet"}`, number))
+				}
+				text = "[" + strings.Join(rows, ",") + "]"
 			}
 			reply.Body.Reset()
 			reply.Body.WriteString(text)
 		}))
+		err := p.Delete("v3_table", table.State).Err
+		assert.Equal(t, c.refusal != "", s.table("plant", "cpu").Exists(), "%s: %v", name, err)
+		assert.Contains(t, fmt.Sprint(err), c.refusal, name)
 	}
-	const day = 24 * time.Hour
-	restarted(40*day, 4382)
-	p.PlanDelete("v3_table", table.State).OK(t)
-	restarted(10*day, 50_000)
-	p.PlanDelete("v3_table", table.State).OK(t)
-	restarted(40*day+time.Hour, 4383)
-	require.ErrorContains(t, p.Delete("v3_table", table.State).Err, "--gen1-lookback-duration=81d")
-	assert.True(t, s.table("plant", "cpu").Exists())
+}
+
+func TestTheGuardLetsGoWhatARestartedServerNeverGot(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	if s.Process == nil {
+		t.Skip("the fake of InfluxDB 3 does not restart: put influxdb3 on PATH")
+	}
+	p := acctest.Connect(t, s.Server)
+	p.Create("v3_database", values{"name": "d", "retention": "1d"}).OK(t)
+	declare := func(name string, columns values) values {
+		return p.Create("v3_table", acctest.With(columns, values{"database": "d", "name": name})).OK(t).State
+	}
+	fields := values{"fields": values{"v": "float64"}}
+	unused, old, tags := declare("unused", fields), declare("old", fields), declare("tags", values{"tags": []string{"a"}})
+	s.Stop()
+	s.Start()
+	p.Delete("v3_table", unused).OK(t)
+
+	s.Write3("d", "old v=1 1000")
+	s.Stop()
+	s.Start()
+	require.ErrorContains(t, p.Delete("v3_table", old).Err, "hides any that are older than 1d")
+	p.Delete("v3_table", tags).OK(t)
 }
 
 func TestTheGuardKeepsWhatARestartDidNotLoad(t *testing.T) {
@@ -119,7 +172,6 @@ func TestTheGuardKeepsWhatARestartDidNotLoad(t *testing.T) {
 	if s.Process == nil {
 		t.Skip("the fake of InfluxDB 3 stores no files: put influxdb3 on PATH")
 	}
-	s.Write3("brief", "old v=1 1000")
 	s.Write3("plant", "idle v=1 1000")
 	// Each later point has the server store the earlier ones.
 	write := func(from, until int) {
@@ -127,7 +179,9 @@ func TestTheGuardKeepsWhatARestartDidNotLoad(t *testing.T) {
 			s.Write3("plant", fmt.Sprintf("busy v=1 %d", 2000+600*i))
 		}
 	}
-	write(0, 10)
+	write(0, 3)
+	s.Write3("brief", "old v=1 1000")
+	write(3, 10)
 	p := acctest.Connect(t, s.Server)
 	require.Eventually(t, func() bool {
 		return s.SQL("brief", "SELECT * FROM system.parquet_files WHERE table_name = 'old'").Get("0").Exists()
@@ -137,9 +191,22 @@ func TestTheGuardKeepsWhatARestartDidNotLoad(t *testing.T) {
 	require.ErrorContains(t, p.Delete("v3_table", p.Import("v3_table", "brief/old").OK(t).State).Err, "[holds-points]")
 
 	write(10, 330)
-	s.Stop()
-	s.Start()
-	require.Zero(t, s.CountRows("plant", "idle"), "the restart has loaded every snapshot")
+	unused := p.Create("v3_table", values{"database": "plant", "name": "unused", "fields": values{"v": "bool"}}).OK(t)
+	restart := func(lookback string) {
+		s.Stop()
+		s.SetFlag("--gen1-lookback-duration", lookback)
+		s.Start()
+	}
+	checkpoints := filepath.Join(s.DataDir, "test", "snapshot-checkpoints")
 	idle := p.Import("v3_table", "plant/idle").OK(t)
-	require.ErrorContains(t, p.Delete("v3_table", idle.State).Err, "loaded only its newest 100 snapshots")
+	for _, lookback := range []string{"10m", "10y"} {
+		restart(lookback)
+		require.Zero(t, s.CountRows("plant", "idle"), "the restart has loaded every snapshot")
+		require.ErrorContains(t, p.Delete("v3_table", idle.State).Err, "move the folder snapshot-checkpoints")
+		require.DirExists(t, checkpoints)
+	}
+	require.NoError(t, os.RemoveAll(checkpoints))
+	restart("10y")
+	require.ErrorContains(t, p.Delete("v3_table", idle.State).Err, "[holds-points]")
+	p.Delete("v3_table", unused.State).OK(t)
 }

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 )
 
 // The server neither shows a plugin's file nor compiles it before its first run. plugins/files.py does both, in the
@@ -23,7 +26,9 @@ type inspection struct {
 	Compile bool                  `json:"compile"`
 	Entries []influxv3.EntryPoint `json:"entries"`
 	// Planned has texts that are compiled in place of the files at their paths.
-	Planned map[string]string `json:"planned"`
+	Planned map[string]string `json:"-"`
+	// Watch asks whether the plugin is Running.
+	Watch bool `json:"watch"`
 }
 
 // inspected is the answer to an inspection.
@@ -33,12 +38,24 @@ type inspected struct {
 	Exists bool
 	// Digest is that of the stored file. Released is the one that it had when its resource was last deleted.
 	Digest, Released string
-	// Fault says why the plugin cannot run, or is empty.
-	Fault string
+	// Fault says why the plugin cannot run, or is empty. Lacking tells that a package or another file would mend it.
+	Fault   string
+	Lacking bool
+	// Running is false only if no run of the plugin is under way on the node that answers.
+	Running bool
 }
 
 // isAnothers tells that something is at the path, and that no deleted resource has left it there.
 func (i inspected) isAnothers() bool { return i.Exists && (i.Released == "" || i.Released != i.Digest) }
+
+// remedy is for a Fault.
+func (i inspected) remedy() string {
+	if i.Lacking {
+		return "Correct the name, or make this resource depend on the `influxdb_v3_plugin_packages` that installs it, " +
+			"or on the `influxdb_v3_plugin_file` that adds it to the plugin's folder"
+	}
+	return "Mend the plugin"
+}
 
 func digestOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
@@ -52,7 +69,12 @@ func (i inspection) run(ctx context.Context, c client) (found inspected, err err
 		Own     string `json:"own"`
 		Release string `json:"release"`
 	}{i, plugin.Path, releaseOf(i.Path)}
-	_, err = c.RunPlugin(ctx, plugin, influxv3.InternalDatabase, pluginArguments(job), "File: ", &found)
+	arguments := pluginArguments(job)
+	// Within the job they would be escaped twice, and could outgrow a request in which their upload fits.
+	for path, text := range i.Planned {
+		arguments["planned "+path] = text
+	}
+	_, err = c.RunPlugin(ctx, plugin, influxv3.InternalDatabase, arguments, "File: ", &found)
 	found.Seen = err == nil
 	return found, err
 }
@@ -81,6 +103,37 @@ func (i inspection) insist(ctx context.Context, c client) (inspected, error) {
 	}
 	return i.run(ctx, c)
 }
+
+// judge is insist for the check before a plugin runs. What that lacks may be coming from a resource of the same run
+// on which it does not depend, so this gives such a step time to begin, and waits for an installation.
+func (i inspection) judge(ctx context.Context, c client) (inspected, error) {
+	const grace = 2 * time.Second
+	found, err := i.insist(ctx, c)
+	if err != nil || !found.Lacking {
+		return found, err
+	}
+	if err := influx.Sleep(ctx, grace); err != nil {
+		return found, err
+	}
+	defer c.LockPackages()()
+	return i.run(ctx, c)
+}
+
+// foresee is read for a preview. It only warns of what is Lacking, since what provides that may be planned later.
+func (i inspection) foresee(ctx context.Context, c client) inspected {
+	found, _ := i.read(ctx, c) // The apply reports any failure to ask.
+	if !found.Lacking {
+		return found
+	}
+	if len(crud.Notes[plannedPackages](ctx)) == 0 {
+		report.Warn(ctx, PluginBroken, "The plugin will be refused, unless this run provides what it lacks",
+			"As the server is now, %s. %s.", found.Fault, found.remedy())
+	}
+	return inspected{}
+}
+
+// plannedPackages is the run's note that packages are about to be installed.
+type plannedPackages struct{}
 
 // plannedFile is the run's note of a text that a plugin file is about to get.
 type plannedFile struct {

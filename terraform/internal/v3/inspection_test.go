@@ -82,13 +82,42 @@ func TestAPluginFileIsKnownByItsContent(t *testing.T) {
 	assert.Nil(t, p.Read(fileKind, made.State).OK(t).State)
 }
 
-// driver calls the inspector as the server does, once for each job on its input.
+func TestAMissingImportIsRefusedUnlessTheRunInstallsIt(t *testing.T) {
+	t.Parallel()
+	s := furnished(t, testserver.PluginUploads)
+	p := acctest.Connect(t, s.Server)
+	const lack = `line 1 of "job.py" imports extra_tools, which the server's Python does not find`
+	p.Create(fileKind, values{"path": "job.py", "content": "import extra_tools\n" + plugin}).OK(t)
+	job := triggerOf("job", "job.py", "every:1h")
+	assert.Contains(t, p.Plan(triggerKind, nil, job).OK(t).Warnings, lack)
+	assert.Regexp(t, lack+".*depend on the `influxdb_v3_plugin_packages`", p.Create(triggerKind, job).Err)
+	assert.False(t, s.trigger("job").Exists())
+
+	run := p.Run()
+	run.Plan(packagesKind, nil, values{"packages": []string{"extra_tools"}}).OK(t)
+	assert.Empty(t, run.Plan(triggerKind, nil, job).OK(t).Warnings)
+}
+
+func TestAPluginThatOutgrowsARequestIsRefusedAtPreview(t *testing.T) {
+	t.Parallel()
+	s := start(t, testserver.PluginUploads, "--max-http-request-size=100000")
+	p := acctest.Connect(t, s.Server)
+	of := func(lines int) values { return values{"path": "a.py", "content": strings.Repeat("#\n", lines)} }
+	assert.Regexp(t, "limit-reached.*`content` takes a request of 103026 bytes.*--max-http-request-size=1048576",
+		p.Plan(fileKind, nil, of(34_000)).Err)
+	p.Create(fileKind, of(32_900)).OK(t)
+	assert.Len(t, s.file("a.py"), 65_800)
+}
+
+// driver calls the inspector as the server does, once for each set of arguments on its input.
 const driver = `
-import json, runpy, sys, types
-plugin = runpy.run_path("plugins/files.py")["process_scheduled_call"]
+import json, sys, types
+names = {}
+exec(open("plugins/files.py").read(), names)
+sys.path.append(sys.argv[1])
 local = types.SimpleNamespace(info=print, query=lambda sql: [{"flags": json.dumps({"plugin-dir": "plugins"})}])
-for job in sys.stdin:
-    plugin(local, None, {"job": job})
+for arguments in sys.stdin:
+    names["process_scheduled_call"](local, None, json.loads(arguments))
 `
 
 // The fake runs no Python, so this holds the inspector itself to its cases.
@@ -100,26 +129,72 @@ func TestTheInspectorRefusesOnlyWhatCannotRun(t *testing.T) {
 	}
 	const good = "def run(a, b, c=None): pass\n"
 	cases := []struct {
+		// A case with a helper is a folder.
 		main, helper, fault string
 	}{
 		{main: good},
-		{main: "\ufeff" + good + "raise SystemExit"},
+		{main: "\ufeff" + good + "exit()"},
 		{main: "def run(*given): pass"},
-		{main: "from .helper import run", helper: good},
-		{main: "from os import *"},
 		{main: "run = print"},
 		{main: "try:\n    import json\nfinally:\n    " + good},
 		{main: "import functools\n@functools.wraps(print)\ndef run(): pass"},
-		{main: "def run(): pass\nrun = print"},
 		{main: good, helper: "nothing imports ("},
-		{main: good + "return 1", fault: `line 2 of "p/__init__.py" does not compile: 'return' outside function`},
+		{main: good + "return 1", fault: `line 2 of "p.py" does not compile: 'return' outside function`},
 		{main: good + "\n  x = 1", fault: "line 3 "},
 		{main: good + "x = '\x00'", fault: "line 2 "},
+		{main: good + "raise SystemExit", fault: `line 2 of "p.py" always raises`},
+		{main: good + "here = str(__file__)", fault: `line 2 of "p.py" uses __file__`},
+		{main: good + "here = str(__file__)", helper: good},
+		{main: good + "x = 1 or absent\ny = lambda: absent\nfor i in [1]: pass\nprint(i, x)"},
+
+		{main: "import json, absent\n" + good, fault: `line 1 of "p.py" imports absent, which`},
+		{main: "import logging\nlog = logging.getLogger()\nfrom absent.sub import x\n" + good, fault: "line 3 "},
+		{main: "def run(a, b, c):\n    'Runs.'\n    import absent", fault: "line 3 "},
+		{main: good + "try:\n    import absent\nexcept ImportError:\n    raise SystemExit", fault: "line 3 "},
+		{main: good + "from collections import Mapping", fault: "imports Mapping from collections"},
+		{main: good + "import xml.absent", fault: "imports xml.absent"},
+		{main: good + "from . import helper", fault: "works only in a plugin folder"},
+		{main: good + "import os.path, this, exits.sub\nfrom concurrent.futures import ThreadPoolExecutor"},
+		{main: good + "from xml import dom\nfrom exits import anything"},
+		{main: good + "try:\n    import absent\nexcept ImportError:\n    absent = None"},
+		{main: good + "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import absent"},
+		{main: good + "import sys\nsys.path.append('/opt/lib')\nimport absent"},
+		{main: good + "from sys import path\npath += ['/opt/lib']\nimport absent"},
+		{main: "def run(a, b, c):\n    if c:\n        import absent"},
+		{main: good + "from . import helper\nimport absent", helper: "import site\nsite.addsitedir('/opt/lib')"},
+		{main: good + "from . import helper", helper: "import absent", fault: `line 1 of "p/helper.py" imports absent`},
 		{main: good + "from . import helper", helper: "\nx = (", fault: `line 2 of "p/helper.py"`},
 		{main: good + "import p.helper", helper: "x = (", fault: `line 1 of "p/helper.py"`},
-		{main: "# def run(a, b, c): pass\nprint(run)", fault: "does not define run(a, b, c)"},
+		{main: good + "from .absent import x", helper: good, fault: "imports p.absent"},
+		{main: good + "from .helper import x", helper: good, fault: "imports x from p.helper"},
+		{main: "limit = 1\nfrom .helper import run\nprint(helper)", helper: "from . import limit\n" + good},
+
+		{main: "if __name__ == '__main__':\n    " + good, fault: "line 2 does not run"},
+		{main: "if __name__ != '__main__':\n    " + good},
+		{main: good + "if __name__ == '__main__':\n    import absent\n    run = None"},
+		{main: good + "del run", fault: "does not define"},
+		{main: "from os import *", fault: "does not define"},
+		{main: "from os import *\ndef run(a): pass", fault: "line 2 "},
+		{main: "from exits import *", fault: "does not define"},
+		{main: "from exits import *\nprint(anything)\n" + good},
+		{main: "from offers import *"},
+		{main: "from .helper import *", helper: good},
+		{main: "from .helper import *", helper: "x = 1", fault: "does not define"},
+		{main: "from .helper import *", helper: "def run(): pass", fault: `line 1 of "p/helper.py" has parameters`},
+		{main: "from .helper import job as run", helper: "def job(): pass", fault: `line 1 of "p/helper.py" has parameters`},
+		{main: good + "def run(a): pass", fault: `line 2 of "p.py" has parameters`},
+		{main: "def run(a): pass\n" + good},
+		{main: "def run(): pass\nrun = print"},
+		{main: good + "run = lambda a: 1", fault: `line 2 of "p.py" has parameters`},
+		{main: "run = lambda a, b, c: 1"},
+		{main: "def job(a): pass\nrun = job", fault: `line 1 of "p.py" has parameters`},
+		{main: good + "run = None", fault: "cannot be called"},
+		{main: "def run(a): pass\nif str:\n    " + good},
+		{main: "def make():\n    global run\n    run = print\nmake()"},
+		{main: "globals()['run'] = print"},
+		{main: "# def run(a, b, c): pass", fault: "does not define run(a, b, c)"},
 		{main: "class Job:\n    " + good, fault: "does not define"},
-		{main: "\ndef run(a, b): pass", fault: `line 2 of "p/__init__.py" has parameters that do not fit`},
+		{main: "\ndef run(a, b): pass", fault: `line 2 of "p.py" has parameters that do not fit`},
 		{main: "def run(a, b, c, d): pass", fault: "do not fit"},
 		{main: "def run(a, b, c, *, d): pass", fault: "do not fit"},
 		{main: "async " + good, fault: "async"},
@@ -128,13 +203,23 @@ func TestTheInspectorRefusesOnlyWhatCannotRun(t *testing.T) {
 	}
 	var jobs strings.Builder
 	for _, c := range cases {
-		require.NoError(t, json.NewEncoder(&jobs).Encode(values{
-			"own": "files.py", "release": "none", "path": "p", "compile": true,
-			"planned": values{"p/__init__.py": c.main, "p/helper.py": c.helper},
+		path, arguments := "p.py", values{"planned p.py": c.main}
+		if c.helper != "" {
+			path, arguments = "p", values{"planned p/__init__.py": c.main, "planned p/helper.py": c.helper}
+		}
+		job, err := json.Marshal(values{
+			"own": "files.py", "release": "none", "path": path, "compile": true, "watch": false,
 			"entries": []values{{"function": "run", "parameters": []string{"a", "b", "c"}}},
-		}))
+		})
+		require.NoError(t, err)
+		arguments["job"] = string(job)
+		require.NoError(t, json.NewEncoder(&jobs).Encode(arguments))
 	}
-	command := exec.Command(python, "-B", "-c", driver)
+	installed := t.TempDir()
+	for name, source := range map[string]string{"exits.py": "raise SystemExit", "offers.py": good} {
+		require.NoError(t, os.WriteFile(filepath.Join(installed, name), []byte(source), 0o600))
+	}
+	command := exec.Command(python, "-B", "-c", driver, installed)
 	command.Stdin = strings.NewReader(jobs.String())
 	output, err := command.CombinedOutput()
 	require.NoError(t, err, string(output))

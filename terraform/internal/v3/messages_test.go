@@ -139,6 +139,10 @@ func TestAFailureShowsInALogThatIsTooLongForOneQuery(t *testing.T) {
 			tooMany(w, r)
 			return
 		}
+		if !strings.Contains(string(r.Content), "error running") {
+			testserver.Answer(http.StatusOK, "[]")(w, r)
+			return
+		}
 		assert.Contains(t, string(r.Content), "to_timestamp_nanos")
 		failure(w, r)
 	}))

@@ -38,7 +38,7 @@ func pluginFileSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, " +
 			"for triggers to run. The server must be started with `--plugin-dir`.\n\n" +
-			"A text that does not compile, or that lacks the function of a trigger that uses it, is refused. " +
+			"A text that does not compile, or that a trigger which uses it cannot run, is refused. " +
 			"Creating it overwrites no file that something else has put there. " +
 			"The server cannot delete files, so deleting this resource leaves the file. " +
 			"An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the " +
@@ -107,7 +107,7 @@ func createPluginFile(ctx context.Context, c client, m *pluginFileModel) error {
 	if err != nil {
 		return err
 	}
-	found, err := m.inspection(users).insist(ctx, c)
+	found, err := m.inspection(users).judge(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -163,7 +163,7 @@ func updatePluginFile(ctx context.Context, c client, _ pluginFileModel, m *plugi
 	if err != nil {
 		return err
 	}
-	found, err := m.inspection(users).insist(ctx, c)
+	found, err := m.inspection(users).judge(ctx, c)
 	if err != nil {
 		return err
 	}

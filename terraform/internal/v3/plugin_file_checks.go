@@ -28,7 +28,8 @@ func planPluginFile(ctx context.Context, c client, change *crud.Change[pluginFil
 		return nil
 	}
 	crud.Note(ctx, plannedFile{path: file, content: plan.Content.ValueString(), known: attrs.Known(plan.Content)})
-	if err := planEngineUse(ctx, c, change, engineUse{by: file, uploads: true}); err != nil {
+	use := engineUse{by: file, uploads: true, content: plan.Content.ValueString()}
+	if err := planEngineUse(ctx, c, change, use); err != nil {
 		return err
 	}
 	warnOfLoadedFolder(ctx, c, change)
@@ -40,8 +41,15 @@ func planPluginFile(ctx context.Context, c client, change *crud.Change[pluginFil
 	if !isNew {
 		users, _ = usersOf(ctx, c, file)
 	}
-	found, _ := plan.inspection(users).read(ctx, c)
-	return refuseBrokenContent(found, users)
+	question := plan.inspection(users)
+	if folder, isMain := strings.CutSuffix(file, "/__init__.py"); isMain {
+		texts, known := plannedFiles(ctx, folder)
+		if !known {
+			return nil
+		}
+		question.Planned = texts
+	}
+	return refuseBrokenContent(question.foresee(ctx, c), users)
 }
 
 func isReleased(ctx context.Context, c client, m pluginFileModel) (bool, error) {
@@ -87,10 +95,9 @@ func usersOf(ctx context.Context, c client, file string) (users []influxv3.Trigg
 // inspection asks about the stored file, and compiles the model's text if that is Python.
 func (m *pluginFileModel) inspection(users []influxv3.Trigger) inspection {
 	file := m.Path.ValueString()
-	question := inspection{
-		Path:    file,
-		Compile: strings.HasSuffix(file, ".py") || len(users) > 0,
-		Planned: map[string]string{file: m.Content.ValueString()},
+	question := inspection{Path: file, Compile: strings.HasSuffix(file, ".py") || len(users) > 0}
+	if question.Compile {
+		question.Planned = map[string]string{file: m.Content.ValueString()}
 	}
 	for _, t := range users {
 		question.Entries = append(question.Entries, influxv3.EntryPointOf(t.Specification))
@@ -105,6 +112,7 @@ func refuseBrokenContent(found inspected, users []influxv3.Trigger) error {
 	case len(users) == 0:
 		return report.Refuse(PluginBroken, "content", "cannot run on the server's Python: %s. Mend it", found.Fault)
 	}
-	return report.Refuse(PluginBroken, "content", "cannot run on the server's Python: %s. Mend it, as the trigger %s "+
-		"uses the file. To drop a trigger's function, first disable, change or delete that trigger", found.Fault, users[0])
+	return report.Refuse(PluginBroken, "content", "cannot run on the server's Python: %s. %s, as the trigger %s "+
+		"uses the file. To drop a trigger's function, first disable, change or delete that trigger",
+		found.Fault, found.remedy(), users[0])
 }

@@ -135,6 +135,7 @@ func pluginPackages() crud.Kind {
 			if !change.Creating && change.Plan.Packages.Equal(change.Prior.Packages) {
 				return nil
 			}
+			crud.Note(ctx, plannedPackages{})
 			return planEngineUse(ctx, c, change, engineUse{by: "packages", uploads: true, installs: true})
 		},
 		Create: func(ctx context.Context, c client, m *pluginPackagesModel) error {
@@ -176,6 +177,7 @@ func pluginPackages() crud.Kind {
 }
 
 func installPackages(ctx context.Context, c client, m *pluginPackagesModel) error {
+	defer c.LockPackages()()
 	if _, err := m.inspect(ctx, c); err != nil {
 		return err
 	}

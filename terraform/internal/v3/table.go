@@ -176,7 +176,7 @@ func createTable(ctx context.Context, c client, m *tableModel) error {
 	defer c.LockTable(database, name)()
 	err := c.CreateTable(ctx, database, m.toAPI())
 	if errors.Is(err, influx.ErrTaken) {
-		err = replaceStandIn(ctx, c, *m)
+		err = takeOverStandIn(ctx, c, *m)
 	}
 	if err == nil {
 		restartWatchers(ctx, c, database, name)

@@ -13,7 +13,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv3"
 )
 
-// addsColumns tells whether the server can give a table more columns.
+// addsColumns tells whether the server has a request that gives a table more columns.
 func addsColumns(server influx.Server) bool { return server.Minor >= 12 }
 
 // columnChange is what it takes for a table to have the wanted columns.
@@ -78,7 +78,15 @@ func joined(t, added influxv3.Table) influxv3.Table {
 
 // addColumns goes by what the table has afterwards, since a write or a repeated request may have added the same.
 func addColumns(ctx context.Context, c client, m tableModel, added influxv3.Table) error {
-	failure := c.AddColumns(ctx, m.Database.ValueString(), added)
+	server, err := c.Server(ctx)
+	if err != nil {
+		return err
+	}
+	add := c.AddColumnsByLine
+	if addsColumns(server) {
+		add = c.AddColumns
+	}
+	failure := add(ctx, m.Database.ValueString(), added)
 	live, err := c.Table(ctx, m.Database.ValueString(), m.Name.ValueString())
 	if err != nil {
 		return cmp.Or(failure, err)

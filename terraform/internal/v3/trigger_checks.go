@@ -118,13 +118,17 @@ func warnOfTrouble(ctx context.Context, c client, m triggerModel, live influxv3.
 	if live.Disabled {
 		return nil
 	}
-	live.RunAsync = m.RunAsync.ValueBool()
+	live = m.completed(live)
 	warnOfMissingTable(ctx, c, live)
 	warnOfFailedDownload(ctx, c, live)
-	failure, err := c.LastFailure(ctx, live)
+	failure, err := failureInLog(ctx, c, live)
 	if failure != "" {
 		report.Warn(ctx, rules.LastRunFailed, "A trigger is failing",
-			"The last run of a trigger named %q failed: %s", live.Name, failure)
+			"The last run of the trigger %s failed: %s", live, failure)
+	}
+	if err != nil && rules.FindingOf(err).Severity == rules.Unknown {
+		report.Warn(ctx, "trigger-may-not-run", "A trigger may be failing", "The trigger %s may be failing: %s.", live, err)
+		return nil
 	}
 	return err
 }
@@ -136,13 +140,12 @@ func warnOfFailedDownload(ctx context.Context, c client, t influxv3.Trigger) {
 	if !isDownloaded(t.PluginFile) || !scheduled {
 		return
 	}
-	line, err := c.LastLogged(ctx, t, "", "")
+	line, err := c.LastLogged(ctx, t, "")
 	if err != nil {
 		return
 	}
 	started := c.Started(ctx)
-	last, _ := time.Parse(time.RFC3339, line.Time()) // No line is the zero time.
-	if !started.IsZero() && time.Since(started) > 2*interval && last.Before(started) {
+	if !started.IsZero() && time.Since(started) > 2*interval && line.At().Before(started) {
 		report.Warn(ctx, "trigger-may-not-run", "The trigger may not be running",
 			"%s has logged no run since the server started at %s. Unless it is newer than its interval, the server "+
 				"failed to download %q then. Set `disabled` for one run to start it again, or upload the plugin as an "+

@@ -3,7 +3,10 @@ package v3_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -87,6 +90,34 @@ func TestTableTriggerFiresWhetherItsTableComesFirstOrNot(t *testing.T) {
 	s.firesOn("mem", "early")
 	assert.True(t, s.trigger("off").Get("disabled").Bool())
 	assert.Zero(t, s.logged("off"))
+}
+
+func TestATableTakesOverABlankOneWithoutLosingAPoint(t *testing.T) {
+	t.Parallel()
+	s := furnished(t)
+	s.PutPlugin("writes.py", onWrites)
+	proxy := testserver.NewProxy(t, s.Server)
+	p := acctest.Connect(t, proxy.Front)
+	declared := func(name string) values {
+		p.Create(triggerKind, triggerOf(name, "writes.py", "table:"+name)).OK(t)
+		fields := values{"a b": "bool", "f": "float64", "i": "int64", "s": "utf8", "u": "uint64"}
+		return values{"database": "plant", "name": name, "tags": []string{"z", "y,=x"}, "fields": fields}
+	}
+	for _, config := range []values{declared("a, b"), acctest.With(declared("untagged"), values{"tags": nil})} {
+		settled(t, p, "v3_table", p.Create("v3_table", config).OK(t).State, config)
+		assert.Zero(t, s.CountRows("plant", config["name"].(string)))
+	}
+
+	// A point comes just after the provider has seen that the table is blank.
+	config := declared("raced")
+	var first sync.Once
+	proxy.Inject(testserver.Rewrite(func(r *testserver.Request, _ *httptest.ResponseRecorder) {
+		if strings.Contains(string(r.Content), "influxdb_schema") {
+			first.Do(func() { s.Write3("plant", "raced,z=1 f=1") })
+		}
+	}))
+	settled(t, p, "v3_table", p.Create("v3_table", config).OK(t).State, config)
+	assert.Equal(t, 1, s.CountRows("plant", "raced"))
 }
 
 func TestRequestTriggers(t *testing.T) {

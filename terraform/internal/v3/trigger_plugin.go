@@ -13,7 +13,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
-// PluginBroken: a plugin does not compile, or lacks the function that its trigger calls.
+// PluginBroken: a plugin does not compile, imports what is missing, or lacks the function that its trigger calls.
 const PluginBroken rules.Code = "plugin-broken"
 
 func isDownloaded(plugin string) bool { return strings.HasPrefix(plugin, "gh:") }
@@ -30,8 +30,8 @@ func refuseBrokenPlugin(found inspected) error {
 	if found.Fault == "" {
 		return nil
 	}
-	return report.Refuse(PluginBroken, "plugin_file", "names a plugin that this trigger cannot run: %s. Mend the plugin",
-		found.Fault)
+	return report.Refuse(PluginBroken, "plugin_file", "names a plugin that this trigger cannot run: %s. %s",
+		found.Fault, found.remedy())
 }
 
 // planPlugin judges the plugin as the run will leave it. If it cannot, the apply does.
@@ -48,8 +48,7 @@ func planPlugin(ctx context.Context, c client, change *crud.Change[triggerModel]
 		return nil
 	}
 	question.Planned = planned
-	found, _ := question.read(ctx, c)
-	return refuseBrokenPlugin(found)
+	return refuseBrokenPlugin(question.foresee(ctx, c))
 }
 
 // checkPlugin comes before a trigger starts. A server that takes no uploads still gets its trigger.
@@ -65,7 +64,7 @@ func checkPlugin(ctx context.Context, c client, t influxv3.Trigger) error {
 	var found inspected
 	able := atLeast(uploadsSince)(server) == nil && takesUploads(server) == nil
 	if able {
-		found, err = question.insist(ctx, c)
+		found, err = question.judge(ctx, c)
 	}
 	if !able || isNotOffered(err) || errors.Is(err, influxv3.ErrNoResult) || influxv3.CannotWrite(err) {
 		report.Warn(ctx, "plugin-not-checked", "The plugin was not compiled",

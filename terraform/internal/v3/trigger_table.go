@@ -14,7 +14,7 @@ import (
 )
 
 // While a trigger's table is missing, any write to the database stops the trigger for good, and it still shows as
-// enabled. So such a trigger gets a blank table, to which writes add their columns, and which a declared one replaces.
+// enabled. So such a trigger gets a blank table, to which writes add their columns, and which a declared one takes over.
 
 // tableNeededBy is empty for a trigger that survives without one.
 func tableNeededBy(t influxv3.Trigger) string {
@@ -59,13 +59,13 @@ func isStandIn(ctx context.Context, c client, m tableModel) (bool, error) {
 	if err != nil || len(watchers) == 0 {
 		return false, err
 	}
-	// This comes last, so that little time is left for a write before the table goes.
 	t, err := c.Table(ctx, database, name)
 	return err == nil && t.IsBlank(), err
 }
 
-// replaceStandIn returns influx.ErrTaken if the table of that name is any other.
-func replaceStandIn(ctx context.Context, c client, m tableModel) error {
+// takeOverStandIn returns influx.ErrTaken if the table of that name is any other. It never deletes the table, as a
+// point may reach that at any moment.
+func takeOverStandIn(ctx context.Context, c client, m tableModel) error {
 	if crud.Claimed(ctx, tableKind, m.ID.ValueString(), rules.Keeps) {
 		return influx.ErrTaken
 	}
@@ -77,16 +77,6 @@ func replaceStandIn(ctx context.Context, c client, m tableModel) error {
 		return influx.ErrTaken
 	}
 	database, wanted := m.Database.ValueString(), m.toAPI()
-	server, err := c.Server(ctx)
-	if err != nil {
-		return err
-	}
-	if !wanted.IsBlank() && !addsColumns(server) {
-		if err := c.DeleteTable(ctx, database, wanted.Name); err != nil {
-			return err
-		}
-		return c.CreateTable(ctx, database, wanted)
-	}
 	if !wanted.IsBlank() {
 		err = addColumns(ctx, c, m, wanted)
 	}
@@ -96,10 +86,14 @@ func replaceStandIn(ctx context.Context, c client, m tableModel) error {
 	return err
 }
 
+func lacksTable(ctx context.Context, c client, t influxv3.Trigger) bool {
+	table := tableNeededBy(t)
+	return table != "" && errors.Is(c.CheckTable(ctx, t.Database, table), influx.ErrNotFound)
+}
+
 // warnOfMissingTable is for a refresh, which finds that the table was deleted.
 func warnOfMissingTable(ctx context.Context, c client, t influxv3.Trigger) {
-	table := tableNeededBy(t)
-	if table != "" && errors.Is(c.CheckTable(ctx, t.Database, table), influx.ErrNotFound) {
+	if table := tableNeededBy(t); lacksTable(ctx, c, t) {
 		report.Warn(ctx, "trigger-may-not-run", "The trigger may never run",
 			"`specification` of %q names the table %q, which %q lacks. If another table is written to first, "+
 				"the server stops the trigger for good, and still shows it as enabled. "+

@@ -33,7 +33,7 @@ func (c *Client) Census(ctx context.Context, database string) *Census {
 		return d.Retention(), err
 	})
 	s.metrics = sync.OnceValue(func() metrics { return c.metrics(ctx) })
-	s.loadedAll = sync.OnceValue(func() error { return s.checkLoaded(ctx) })
+	s.loadedAll = sync.OnceValue(func() error { return c.checkLoaded(ctx, s.metrics()) })
 	s.showsAllWrites = sync.OnceValues(func() (bool, error) { return s.countWrites(ctx) })
 	return s
 }
@@ -66,20 +66,21 @@ func (s *Census) Span(ctx context.Context, table string, before time.Time) (infl
 // hidden is for a table in which a query has found nothing, or has failed. Unless it finds points, or can rule them
 // out, it returns an error.
 func (s *Census) hidden(ctx context.Context, table string, failure error) (influx.Span, error) {
-	row, err := first(s.client.tableRows(ctx, s.database, table))
+	t, err := s.client.Table(ctx, s.database, table)
 	switch {
 	case errors.Is(err, influx.ErrNotFound):
 		return influx.Span{}, nil
 	case err != nil:
 		return influx.Span{}, err
-	case row.hasNoField():
+	case len(t.Fields) == 0:
+		// Each point has a field, and no column ever goes.
 		return influx.Span{}, nil
 	case failure != nil:
 		return influx.Span{}, failure
 	}
 	retention, err := s.retention()
-	if row.RetentionNS != nil {
-		retention = retentionOf(row.RetentionNS)
+	if t.Retention != nil {
+		retention = *t.Retention
 	}
 	if err != nil {
 		return influx.Span{}, err
@@ -105,17 +106,16 @@ func (s *Census) expired(ctx context.Context, table string, retention time.Durat
 		return span, err
 	}
 	return span, fmt.Errorf("the table %q shows no points, but the server hides any that are older than %s "+
-		"until it purges them. With `retention` set to forever they would show", table, duration.Format(retention))
+		"until it purges them. To show those, set `retention` to forever for one run", table, duration.Format(retention))
 }
 
 // countWrites tells whether queries show all that was ever written to the database. That can be known only of a single
-// node that started with nothing stored.
+// node that started with no points stored.
 func (s *Census) countWrites(ctx context.Context) (bool, error) {
 	// Counting more could take long, and so many are seldom all different.
 	const mostLines = 100_000
-	read, _ := s.metrics().objectsRead()
 	written, told := s.metrics().linesWritten(s.database)
-	if !told || read > 0 || written > mostLines {
+	if !told || !s.metrics().startedEmpty() || written > mostLines {
 		return false, nil
 	}
 	nodes, err := s.client.Nodes(ctx)
@@ -135,44 +135,4 @@ func (s *Census) countWrites(ctx context.Context) (bool, error) {
 	// Points that came meanwhile must not stand in for hidden ones.
 	written, told = s.client.metrics(ctx).linesWritten(s.database)
 	return told && shown == written, err
-}
-
-// checkLoaded returns an error if Core's last start may have left out some of its snapshots.
-func (s *Census) checkLoaded(ctx context.Context) error {
-	server, err := s.client.Server(ctx)
-	if err != nil || server.Build == "Enterprise" {
-		return err
-	}
-	read, toldOfReads := s.metrics().objectsRead()
-	if toldOfReads && read == 0 {
-		return nil
-	}
-	history, err := s.client.History(ctx)
-	if err != nil {
-		return err
-	}
-	// Each snapshot takes a read, unless checkpoints gather them.
-	if toldOfReads && read < history.Snapshots && !history.node.Flags.On("checkpoint-interval") {
-		return nil
-	}
-	operator, err := s.client.Token(ctx, OperatorName)
-	if err != nil && !errors.Is(err, influx.ErrNotFound) {
-		return err
-	}
-	needed := 10 * 365 * duration.Day
-	if err == nil {
-		started := history.node.Since.Time
-		if started.IsZero() {
-			started = time.Now()
-		}
-		// A server that is short of memory takes snapshots more often.
-		needed = 2 * started.Sub(operator.CreatedAt.Time)
-	}
-	lookback := history.lookbackFor(needed)
-	if lookback <= history.Lookback() {
-		return nil
-	}
-	return fmt.Errorf("no points show, but at its last start the server loaded only its newest %d snapshots, "+
-		"and may have older ones. Restarted with --gen1-lookback-duration=%s it would show their points",
-		history.Snapshots, duration.Format(lookback.Truncate(duration.Day)+duration.Day))
 }

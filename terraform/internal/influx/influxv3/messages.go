@@ -34,9 +34,30 @@ var (
 	unwritable = regexp.MustCompile(`Permission denied|Read-only file system|Access is denied`)
 	// crashedEngine comes with status 500 for each change, which the server records all the same.
 	crashedEngine = regexp.MustCompile(`channel closed`)
+	// typeConflict is the refusal of a line that gives a column another type.
+	typeConflict  = regexp.MustCompile(`invalid column type for column`)
 	overFileLimit = regexp.MustCompile(fileLimit)
 	tooMuch       = regexp.MustCompile(TooMuchPattern)
 )
+
+// runStarted and runFinished begin the lines that the server logs around a run of any trigger.
+const runStarted, runFinished = "starting execution ", "finished execution in "
+
+// runWords begin the lines that differ by the Kind of an EntryPoint.
+var runWords = map[string]struct {
+	start    string
+	failures []string
+}{
+	"wal": {
+		runStarted + "of wal plugin",
+		[]string{"error executing wal plugin", "error executing against batch", "error running wal plugin"},
+	},
+	"schedule": {
+		runStarted + "with scheduled time",
+		[]string{"error executing schedule", "error running schedule", "error running async scheduled plugin"},
+	},
+	"request": {runStarted + "of request plugin", []string{"error running request plugin"}},
+}
 
 // refusals are the messages whose remedy the server does not name. The first that matches counts.
 var refusals = []struct {

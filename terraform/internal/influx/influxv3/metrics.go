@@ -18,6 +18,7 @@ var (
 	storeMetric = regexp.MustCompile(`(?m)^object_store_op_duration_seconds_count\{`)
 	readsMetric = regexp.MustCompile(
 		`(?m)^object_store_op_duration_seconds_count\{.*op="get\w*",result="success".*\} (\d+)$`)
+	listedMetric = regexp.MustCompile(`(?m)^object_store_transfer_objects_total\{.*op="list",.*\} (\d+)$`)
 )
 
 // metrics are empty if the server does not show them, as behind many a gateway.
@@ -40,6 +41,13 @@ func (m metrics) sum(series *regexp.Regexp) (total int64) {
 // objectsRead counts all that the node has read from its object store, what it loaded at its start included.
 func (m metrics) objectsRead() (count int64, told bool) {
 	return m.sum(readsMetric), storeMetric.Match(m)
+}
+
+// startedEmpty tells that the node found no points at its start. It has read nothing, or its listings of snapshots and
+// of the write-ahead log were empty.
+func (m metrics) startedEmpty() bool {
+	read, told := m.objectsRead()
+	return told && read == 0 || listedMetric.Match(m) && m.sum(listedMetric) == 0
 }
 
 // linesWritten counts the points that a database has accepted, whatever their age. The counter is missing until the

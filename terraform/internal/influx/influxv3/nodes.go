@@ -1,6 +1,7 @@
 package influxv3
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"regexp"
@@ -74,6 +75,13 @@ func (f *Flags) UnmarshalJSON(encoded []byte) error {
 
 // On tells whether a flag without a value was given.
 func (f Flags) On(name string) bool { return f[name] != "" && f[name] != "false" }
+
+// MostRequestSize is in bytes. It is not told if the flag has another form than a number.
+func (f Flags) MostRequestSize() (size int64, told bool) {
+	const byDefault = "10485760"
+	size, err := strconv.ParseInt(cmp.Or(f["max-http-request-size"], byDefault), 10, 64)
+	return size, err == nil
+}
 
 func (f Flags) number(name string, otherwise int64) int64 {
 	value, err := strconv.ParseInt(f[name], 10, 64)

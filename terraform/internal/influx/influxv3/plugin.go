@@ -2,6 +2,7 @@ package influxv3
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -82,6 +83,13 @@ func folderOf(trigger Trigger, rows []pluginRow) (shortest string) {
 func (c *Client) UploadPlugin(ctx context.Context, path, content string) error {
 	body := map[string]string{"plugin_name": path, "content": content}
 	return c.send(ctx, influx.Request{Method: http.MethodPost, Path: "/api/v3/plugins/files", JSON: body, Repeatable: true})
+}
+
+// RequestSizeFor is that of a request which has a file's text, with room for what goes with it.
+func RequestSizeFor(content string) int64 {
+	const room = 1024
+	encoded, _ := json.Marshal(content) // A string always encodes.
+	return int64(len(encoded)) + room
 }
 
 // IsRelativePath tells whether a path stays inside the plugin folder. Before 3.8.2 the server does not check.

@@ -73,6 +73,9 @@ func (c *Client) RunPlugin(
 		p.Path, ErrNoResult)
 }
 
+// LockPackages keeps this client from installing packages, or from looking at them while it does.
+func (c *Client) LockPackages() (unlock func()) { return c.turns.Take("packages") }
+
 // InstallPackages learns nothing of the outcome: the server discards the installer's output and status.
 func (c *Client) InstallPackages(ctx context.Context, requirements []string) error {
 	return c.send(ctx, influx.Request{

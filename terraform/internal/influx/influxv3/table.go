@@ -34,12 +34,8 @@ func (t Table) IsBlank() bool { return len(t.Tags) == 0 && len(t.Fields) == 0 }
 type tableRow struct {
 	Name        string  `json:"table_name"`
 	SeriesKey   string  `json:"series_key_columns"`
-	Columns     *int    `json:"column_count"`
 	RetentionNS *uint64 `json:"retention_period_ns"`
 }
-
-// hasNoField is true of a table whose one column is the time.
-func (r tableRow) hasNoField() bool { return r.Columns != nil && *r.Columns <= 1 }
 
 func (r tableRow) retention() *time.Duration {
 	if r.RetentionNS == nil {
@@ -140,12 +136,6 @@ func (c *Client) CreateTable(ctx context.Context, database string, table Table) 
 		body["retention_period"] = retentionText(*table.Retention)
 	}
 	return c.create(ctx, "table", body, func() error { return c.CheckTable(ctx, database, table.Name) })
-}
-
-// AddColumns needs 3.12. The tags go to the end of the series key.
-func (c *Client) AddColumns(ctx context.Context, database string, added Table) error {
-	request := influx.Request{Method: http.MethodPatch, Path: configure + "table", JSON: columnsBody(database, added)}
-	return c.send(ctx, request)
 }
 
 // TableRetentions has those of a database's tables that have one of their own.

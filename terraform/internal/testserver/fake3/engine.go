@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,12 +51,22 @@ func (e *engine) stop(t *trigger) {
 	}
 }
 
-func (s *Server) run(t *trigger, function string) (code string, ok bool) {
+// run logs as the server does. An idle run is that of a table's trigger for a write to another, and raises nothing.
+func (s *Server) run(t *trigger, function string, idle bool) (code string, ok bool) {
+	const mostLines = 10_000
 	note := func(level, text string) {
 		at := time.Now().UTC().Format("2006-01-02T15:04:05.000000000")
 		s.engine.log = append(s.engine.log, object{"event_time": at, "trigger_name": t.name, "log_level": level, "log_text": text})
+		s.engine.log = s.engine.log[max(0, len(s.engine.log)-mostLines):]
 	}
-	note("INFO", "starting execution of the plugin.")
+	kind, failed := "request", "error running request plugin: "
+	if function == "process_writes" {
+		kind, failed = "wal", "error executing against batch "
+	}
+	if kind == "wal" && s.since(9) {
+		failed = "error executing wal plugin: "
+	}
+	note("INFO", "starting execution of "+kind+" plugin.")
 	path := filepath.Join(s.pluginDir, t.plugin)
 	content, _ := os.ReadFile(path) // A folder has none.
 	code = string(content)
@@ -65,20 +76,27 @@ func (s *Server) run(t *trigger, function string) (code string, ok bool) {
 		}
 		code = s.engine.modules[filepath.Base(path)]
 	}
-	switch _, raised, fails := strings.Cut(code, "raise "); {
-	case !strings.Contains(code, "def "+function+"("):
-		note("ERROR", "the "+function+" function is not present in the plugin")
-	case fails:
-		note("ERROR", "error running plugin: "+raised)
-	default:
+	_, failure, fails := strings.Cut(code, "raise ")
+	if !strings.Contains(code, "def "+function+"(") {
+		failure, fails, idle = "the "+function+" function is not present in the plugin", true, false
+	}
+	switch {
+	case !fails || idle:
 		note("INFO", "finished execution in 0s")
 		return code, true
+	case kind == "request" || t.errorBehavior == "log":
+		note("ERROR", failed+failure)
+	case t.errorBehavior == "retry":
+		// The server would go on for ever.
+		note("INFO", "starting execution of wal plugin.")
+	default:
+		t.running, t.disabled = false, s.since(11)
 	}
 	return code, false
 }
 
-// wrote runs the triggers of a write. One whose table is missing dies, unless its runs may overlap.
-func (s *Server) wrote(d *database) {
+// wrote runs the triggers of a write to some tables. One whose table is missing dies, unless its runs may overlap.
+func (s *Server) wrote(d *database, tables []string) {
 	for _, t := range d.triggers {
 		table := t.setting("single_table_wal_write.table_name")
 		switch {
@@ -86,7 +104,7 @@ func (s *Server) wrote(d *database) {
 		case table.Exists() && d.table(table.Str) == nil:
 			t.running = t.async
 		case table.Exists() || t.specification == `"all_tables_wal_write"`:
-			s.run(t, "process_writes")
+			s.run(t, "process_writes", table.Exists() && !slices.Contains(tables, table.Str))
 		}
 	}
 }
@@ -98,7 +116,7 @@ func (s *Server) serveRequest(r request) reply {
 	if t == nil {
 		return reply{http.StatusNotFound, `{error: "not found"}`}
 	}
-	code, ok := s.run(t, "process_request")
+	code, ok := s.run(t, "process_request", false)
 	if text := returnedText.FindStringSubmatch(code); ok && text != nil {
 		return reply{http.StatusOK, text[1]}
 	}

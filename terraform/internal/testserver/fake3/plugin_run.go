@@ -50,7 +50,7 @@ func (s *Server) runPlugin(r request) reply {
 		line = "Packages: " + string(text)
 	}
 	if job := gjson.Parse(body.Get("input_arguments.job").Str); job.Get("release").Exists() {
-		text, _ := json.Marshal(s.inspect(job))
+		text, _ := json.Marshal(s.inspect(job, body.Get("input_arguments").Map()))
 		line = "File: " + string(text)
 	}
 	return reply{http.StatusOK, object{"log_lines": []string{"INFO: " + line}, "database_writes": object{}, "errors": []string{}}}

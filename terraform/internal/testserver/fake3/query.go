@@ -16,10 +16,10 @@ import (
 
 // The fake knows one shape of SQL, and refuses any other rather than guess.
 var (
-	selectPattern = regexp.MustCompile(`^SELECT (DISTINCT )?(.+?) FROM (system\.\w+|"(?:[^"]|"")*")(?: WHERE (.+?))?(?: ORDER BY "?(\w+)"?( DESC)?)?( LIMIT 1)?$`)
+	selectPattern = regexp.MustCompile(`^SELECT (DISTINCT )?(.+?) FROM (system\.\w+|"(?:[^"]|"")*")(?: WHERE (.+?))?(?: ORDER BY "?(\w+)"?( DESC)?)?(?: LIMIT (\d+))?$`)
 	equality      = regexp.MustCompile(`^"?(\w+)"? = (?:\$(\w+)|(true|false))$`)
 	timeBound     = regexp.MustCompile(`^time (<|>=?) to_timestamp_nanos\((-?\d+)\)$`)
-	either        = regexp.MustCompile(`^\((.+) OR (.+)\)$`)
+	either        = regexp.MustCompile(`^\((.+)\)$`)
 	affix         = regexp.MustCompile(`^(starts|ends)_with\((\w+), \$(\w+)\)$`)
 )
 
@@ -38,7 +38,7 @@ func (s *Server) query(r request) reply {
 		firstWord, _, _ := strings.Cut(body.text("q"), " ")
 		cannotPlan(`SQL error: ParserError("Expected: an SQL statement, found: %s at Line: 1, Column: 1")`, firstWord)
 	}
-	distinct, columns, source, conditions, order, limited := parts[1] != "", parts[2], parts[3], parts[4], parts[5], parts[7] != ""
+	distinct, columns, source, conditions, order := parts[1] != "", parts[2], parts[3], parts[4], parts[5]
 	if columns == "retention_period_ns" && source == "system.tables" && !s.enterprise {
 		cannotPlan("Schema error: No field named %s.", columns)
 	}
@@ -57,8 +57,8 @@ func (s *Server) query(r request) reply {
 	if distinct {
 		rows = slices.CompactFunc(rows, maps.Equal)
 	}
-	if limited {
-		rows = rows[:min(len(rows), 1)]
+	if limit, err := strconv.Atoi(parts[7]); err == nil {
+		rows = rows[:min(len(rows), limit)]
 	}
 	return reply{http.StatusOK, rows}
 }
@@ -98,8 +98,10 @@ func predicate(condition string, parameters gjson.Result) func(object) bool {
 		return func(object) bool { return true }
 	}
 	if parts := either.FindStringSubmatch(condition); parts != nil {
-		first, second := predicate(parts[1], parameters), predicate(parts[2], parameters)
-		return func(row object) bool { return first(row) || second(row) }
+		return func(row object) bool {
+			holds := func(alternative string) bool { return predicate(alternative, parameters)(row) }
+			return slices.ContainsFunc(strings.Split(parts[1], " OR "), holds)
+		}
 	}
 	if parts := affix.FindStringSubmatch(condition); parts != nil {
 		has, wanted := map[string]func(string, string) bool{"starts": strings.HasPrefix, "ends": strings.HasSuffix}[parts[1]], bound(parts[3])

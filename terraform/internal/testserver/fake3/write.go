@@ -16,9 +16,11 @@ var (
 	unescape    = strings.NewReplacer(`\ `, " ", `\,`, ",", `\=`, "=", `\\`, `\`).Replace
 )
 
-// write keeps the columns and the time of each point, but no values. Times are in seconds.
+// write keeps the columns and the time of each point, but no values. Times are in seconds. Of a refused line it
+// keeps the columns before the fault, as the server does.
 func (s *Server) write(r request) reply {
 	d := s.ensureDatabase(r.parameter("db"))
+	var tables []string
 	for index, line := range strings.Split(strings.TrimSpace(r.text), "\n") {
 		if problem := d.writeLine(line); problem != "" {
 			line = strings.ReplaceAll(line, `"`, "")
@@ -28,8 +30,9 @@ func (s *Server) write(r request) reply {
 			}}
 		}
 		s.linesWritten[d.name]++
+		tables = append(tables, unescape(linePattern.FindStringSubmatch(line)[1]))
 	}
-	s.wrote(d)
+	s.wrote(d, tables)
 	return noContent
 }
 
