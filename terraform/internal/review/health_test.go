@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -138,14 +140,78 @@ func TestHealthOfTriggers(t *testing.T) {
 	trigger("raising", nil)
 	server.Send(http.MethodGet, "/api/v3/engine/raising", nil)
 	trigger("waiting", nil)
-	trigger("retrying", values{"error_behavior": "retry"})
 	trigger("paused", values{"error_behavior": "disable", "disabled": true})
 	trigger("stopped", values{"error_behavior": "disable"})
 	server.Configure3(http.MethodPost, "processing_engine_trigger/disable?db=plant&trigger_name=stopped", nil)
 
-	others := s.awaitFailing(server, map[string]string{"raising": "out of paper", "stopped": "it is disabled"})
-	assert.Len(t, others, 1)
-	assert.Contains(t, others["retrying"], "not-checked")
+	server.Write3("plant", "oven heat=1\nother v=1")
+	server.Write3("second", "oven heat=1")
+	server.PutPlugin("writes.py", "def process_writes(local, batches, args):\n"+
+		"    if batches:\n        raise ValueError('too hot')\n")
+	const working = "def process_writes(*given):\n    pass\n"
+	server.PutPlugin("works.py", working)
+	// A server cannot stop while it retries.
+	t.Cleanup(func() { server.PutPlugin("writes.py", working) })
+	onOven := values{"plugin_file": "writes.py", "specification": "table:oven"}
+	trigger("idle since", onOven)
+	trigger("silent", acctest.With(onOven, values{"error_behavior": "disable"}))
+	trigger("twin", onOven)
+	for name, behavior := range map[string]string{"raising": "log", "twin": "log", "alone": "retry"} {
+		s.add("second "+name, "v3_trigger", values{
+			"database": "second", "name": name, "plugin_file": "works.py", "specification": "all_tables",
+			"error_behavior": behavior,
+		})
+	}
+	server.Write3("plant", "oven heat=2")
+	server.Write3("plant", "other v=2")
+	server.Write3("second", "oven heat=2")
+
+	causes := map[string]string{
+		"raising": "out of paper", "stopped": "it is disabled", "idle since": "too hot", "silent": "error_behavior",
+	}
+	others := s.awaitFailing(server, causes)
+	assert.Len(t, others, 2, others)
+	assert.Regexp(t, `^not-checked .* of the database "second".*too hot`, others["twin"])
+	assert.Regexp(t, `^not-checked .* of the database "plant"`, others["second twin"])
+
+	server.PutPlugin("writes.py", working)
+	s.changes = slices.DeleteFunc(s.changes, func(c review.Change) bool { return c.Resource != "idle since" })
+	testserver.Await(t, "a run that mends the failure", func() bool {
+		server.Write3("plant", "oven heat=3")
+		return len(s.health(server)) == 0
+	})
+
+	server.PutPlugin("writes.py", "def process_writes(*given):\n    raise ValueError\n")
+	s.changes = nil
+	trigger("retrying", acctest.With(onOven, values{"error_behavior": "retry"}))
+	server.Write3("plant", "oven heat=4")
+	s.awaitFailing(server, map[string]string{"retrying": "repeats it"})
+}
+
+func TestHealthOfATriggerWhoseRunTakesLong(t *testing.T) {
+	t.Parallel()
+	server := testserver.InfluxDB3(t, testserver.PluginUploads)
+	if server.Process == nil {
+		t.Skip("the fake of InfluxDB 3 runs no plugin: put influxdb3 on PATH")
+	}
+	s := &stack{t: t, p: acctest.Connect(t, server)}
+	server.Write3("plant", "oven heat=1")
+	done := filepath.Join(server.PluginDir, "done")
+	t.Cleanup(func() { server.PutPlugin("done", "") })
+	waits := fmt.Sprintf("    while not os.path.exists(%q):\n        time.sleep(0.1)\n", done)
+	for _, c := range []struct{ name, behavior, body string }{
+		{"slow", "disable", waits},
+		{"stopped", "disable", "    raise ValueError\n"},
+		{"again", "log", "    if not local.cache.get('ran'):\n        local.cache.put('ran', 1)\n" +
+			"        raise ValueError('too cold')\n" + waits},
+	} {
+		server.PutPlugin(c.name+".py", "import os, time\ndef process_scheduled_call(local, at, args):\n"+c.body)
+		s.add(c.name, "v3_trigger", acctest.Values{
+			"database": "plant", "name": c.name, "plugin_file": c.name + ".py", "specification": "every:100ms",
+			"error_behavior": c.behavior,
+		})
+	}
+	assert.Empty(t, s.awaitFailing(server, map[string]string{"stopped": "never finished", "again": "too cold"}))
 }
 
 func TestHealthOfADownsamplingOnInfluxDB1(t *testing.T) {
