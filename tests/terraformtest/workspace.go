@@ -30,7 +30,8 @@ const Requirement = `terraform {
 `
 
 var build = sync.OnceValue(func() error {
-	command := exec.Command("make", "-C", testserver.Root(), "bin/terraform-provider-influxdb", "bin/influxdb-adopt", "bin/influxdb-check")
+	command := exec.Command("make", "-C", testserver.Root(),
+		"bin/terraform-provider-influxdb", "bin/influxdb-adopt", "bin/influxdb-check", "bin/influxdb-copy")
 	command.Env = append(os.Environ(), "MAKEFLAGS=")
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)

@@ -36,7 +36,7 @@ func InfluxDB2(t testing.TB, options ...Option) *Server {
 			arguments = append(arguments, string(option))
 		}
 	}
-	s := &Server{T: t, URL: "http://" + address}
+	s := &Server{T: t, URL: "http://" + address, EngineDir: filepath.Join(folder, "engine")}
 	s.Process = NewProcess(t, s.URL+"/ready", Tool(t, "influxd2"), arguments, nil)
 	s.Start()
 	if slices.Contains(options, NotSetUp) {

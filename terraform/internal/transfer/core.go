@@ -81,11 +81,7 @@ func historyNote(ctx context.Context, p *pair) string {
 		bounds = append(bounds, fmt.Sprintf("will refuse a query over all of %s, since one may cover about %s",
 			someOf(tooLong), duration.Format(history.OneQuery(0))))
 	}
-	kept := p.target.retention
-	if duration.Shortens(kept, 3650*duration.Day) { // TEMP
-		kept = 3650 * duration.Day
-	}
-	if hasPoints && history.Lookback() < kept {
+	if hasPoints && history.Lookback() < p.target.longestKept() {
 		bounds = append(bounds, fmt.Sprintf("may no longer show these points if it restarts more than %s after the copy",
 			duration.Format(history.Lookback())))
 	}
@@ -93,15 +89,32 @@ func historyNote(ctx context.Context, p *pair) string {
 		return ""
 	}
 	return fmt.Sprintf("InfluxDB 3 Core %s. Start it with %s, or use Enterprise.",
-		strings.Join(bounds, ", and "), strings.Join([]string{"TEMP"}, " "))
+		strings.Join(bounds, ", and "), strings.Join(history.FlagsToRaise(), " "))
 }
 
-// checkLoaded returns an error if the store may hold points that no query shows.
+// checkLoaded returns an error if the store may hold points that no query shows. A server that looks back as far as the
+// store keeps is believed, since nothing more can be asked of its owner.
 func (s *store) checkLoaded(ctx context.Context) error {
 	if s.three == nil {
 		return nil
 	}
-	return s.three.client.CheckLoaded(ctx)
+	doubt := s.three.client.CheckLoaded(ctx)
+	if doubt == nil {
+		return nil
+	}
+	history, err := s.three.client.History(ctx)
+	if err == nil && history.Lookback() >= s.longestKept() {
+		return nil
+	}
+	return fmt.Errorf("it may hold more points than it shows: %w", doubt)
+}
+
+// longestKept stands in for a retention of forever.
+func (s *store) longestKept() time.Duration {
+	if duration.Shortens(s.retention, influxv3.LongHistory) {
+		return influxv3.LongHistory
+	}
+	return s.retention
 }
 
 // files changes when a server that blinks has moved some of a slice into files. For any other it is zero.

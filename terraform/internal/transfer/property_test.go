@@ -23,8 +23,8 @@ import (
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 func randomName(random *rand.Rand, number int) string {
-	pieces := []string{"a", "Z", " ", ",", "=", `"`, "'", "é", "温", "😀", "/", ".", "$", "${x}", "%r", `\n`, "::", "#", "*", ";"}
-	name := pick(random, "m", "M", "_", "1")
+	pieces := []string{"a", "Z", " ", ",", "=", `"`, "'", "é", "温", "😀", "/", ".", "$", "${x}", "%r", `\n`, "::", "#", "*", ";", "[", "]", "^", "-", "&", "~"}
+	name := pick(random, "m", "M", "_", "1", "[", "]", "^", "-", "&", "~", "/", ".", "0", "温")
 	for range random.IntN(4) {
 		name += pick(random, pieces...)
 	}
@@ -122,10 +122,8 @@ func equalRun(t *testing.T, request Request) Result {
 	return results[0]
 }
 
-// TestRandomPoints plays one history for each pair of kinds. COPY_SEEDS=20 plays that many.
-func TestRandomPoints(t *testing.T) {
-	t.Parallel()
-	servers := newFleet(t)
+// testRandomPoints plays one history for each pair of kinds. COPY_SEEDS=20 plays that many.
+func testRandomPoints(t *testing.T, servers *fleet) {
 	seeds, err := strconv.Atoi(cmp.Or(os.Getenv("COPY_SEEDS"), "1"))
 	require.NoError(t, err)
 	pairs := [][2]kind{

@@ -55,8 +55,30 @@ type fleet struct {
 func newFleet(t *testing.T) *fleet {
 	f := &fleet{one: testserver.InfluxDB1(t), two: testserver.InfluxDB2(t)}
 	f.otherOrg = f.two.CreateOrg("other/org")
-	f.other = f.two.As(f.two.CreateToken(f.otherOrg, "read:buckets", "write:buckets"))
+	buckets := testserver.Object{"type": "buckets", "orgID": f.otherOrg}
+	rights := []testserver.Object{{"action": "read", "resource": buckets}, {"action": "write", "resource": buckets}}
+	token := f.two.Call("POST", "/api/v2/authorizations", testserver.Object{"orgID": f.otherOrg, "permissions": rights})
+	f.other = f.two.As(token.Get("token").Str)
 	return f
+}
+
+// TestCopying runs its parts on one fleet, since starting servers takes longer than most of them.
+func TestCopying(t *testing.T) {
+	servers := newFleet(t)
+	for name, part := range map[string]func(*testing.T, *fleet){
+		"random points":                 testRandomPoints,
+		"what the target cannot hold":   testWhatTheTargetCannotHold,
+		"what failed is never equal":    testWhatFailedIsNeverEqual,
+		"names that Flux would misread": testNamesThatFluxWouldMisread,
+		"slices that outgrow memory":    testSlicesThatOutgrowMemory,
+		"Core past its file limit":      testCorePastItsFileLimit,
+		"Core without room for tables":  testCoreWithoutRoomForTables,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			part(t, servers)
+		})
+	}
 }
 
 type keeping struct{ retention, shard int }
@@ -84,20 +106,24 @@ func (f *fleet) place(t *testing.T, k kind, keeps ...keeping) *place {
 		p.Call("POST", "/write?db="+p.database+"&rp=raw", "decoy v=1")
 		bucket(f.otherOrg)
 	case three:
-		if _, err := exec.LookPath("influxdb3"); err != nil {
-			testserver.Without(t, "a real InfluxDB 3 Core")
-		}
-		p.Server, p.name = testserver.InfluxDB3(t, "--wal-flush-interval=50ms"), p.database
-		body := testserver.Object{"db": p.database}
+		p = f.core(t)
 		if keep.retention != 0 {
-			body["retention_period"] = fmt.Sprint(keep.retention, "s")
+			p.Configure3("PUT", "database", testserver.Object{"db": p.database, "retention_period": fmt.Sprint(keep.retention, "s")})
 		}
-		p.Configure3("POST", "database", body)
 	}
 	if p.direct == nil {
 		p.direct = p.Server
 	}
 	return p
+}
+
+func (f *fleet) core(t *testing.T, options ...testserver.Option) *place {
+	if _, err := exec.LookPath("influxdb3"); err != nil {
+		testserver.Without(t, "a real InfluxDB 3 Core")
+	}
+	server := testserver.InfluxDB3(t, append(options, "--wal-flush-interval=50ms")...)
+	server.Configure3("POST", "database", testserver.Object{"db": "plant"})
+	return &place{Server: server, direct: server, kind: three, name: "plant", database: "plant"}
 }
 
 func (p *place) through(front *testserver.Server) Server {

@@ -19,7 +19,7 @@ import (
 type store struct {
 	scan.Reader
 	// id is the same for each name of it, and for no other store.
-	id      string
+	id string
 	// write returns the server's reason if it has refused some or all of the lines.
 	write func(ctx context.Context, lines []byte) (refusal string, err error)
 	// batchBytes and writers are how to keep the server busy.

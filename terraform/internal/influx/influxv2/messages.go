@@ -90,3 +90,8 @@ func writesNoScript(err error) bool {
 	failure, failed := influx.HasStatus(err, http.StatusInternalServerError, http.StatusNotFound)
 	return failed && strings.Contains(failure.Message, "notification endpoint not found")
 }
+
+// mixesUpColumns recognises how Flux fails on a tag that has the name of one of its own columns (storage/flux).
+func mixesUpColumns(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "interface conversion: array.Array is *array.String")
+}

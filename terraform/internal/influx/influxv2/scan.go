@@ -25,6 +25,9 @@ func (s *Scanner) ask(ctx context.Context, script string, into tableSink) error 
 	request := fluxRequest(s.bucket.OrgID, script)
 	request.Consume = func(body io.Reader) error { return readTables(body, into) }
 	_, err := s.client.do(ctx, request)
+	if mixesUpColumns(err) {
+		return errors.New("a series has a tag named _start, _stop, _time or _value, which Flux cannot read: " + useInfluxQL)
+	}
 	return err
 }
 

@@ -51,23 +51,6 @@ func newTableHead(kinds, names []string) *tableHead {
 	return &tableHead{slices.Clone(names), kinds, position("_time"), position("_value"), position("_field")}
 }
 
-// checkNames refuses a tag that has the name of one of Flux's own columns, which no script can tell from that.
-func (h *tableHead) checkNames() error {
-	for _, name := range reservedColumns {
-		at := slices.Index(h.names, name)
-		if at >= 0 && slices.Contains(h.names[at+1:], name) {
-			return errReservedTag(name)
-		}
-	}
-	return nil
-}
-
-func errReservedTag(name string) error {
-	return fmt.Errorf("a series has a tag named %q, which Flux cannot read: %s", name, useInfluxQL)
-}
-
-const useInfluxQL = "set `token` to one of the bucket's own organization, with which InfluxQL reads it"
-
 func (h *tableHead) table(cells []string) fluxTable {
 	table := fluxTable{field: cells[h.field]}
 	for i := ownColumns; i < len(cells); i++ {
@@ -131,9 +114,6 @@ func readTables(body io.Reader, into tableSink) error {
 			return influx.CutShort(csv.ErrFieldCount)
 		case head == nil:
 			head = newTableHead(kinds, cells)
-			if err := head.checkNames(); err != nil {
-				return err
-			}
 			continue
 		case isErrorTable(head.names):
 			return fmt.Errorf("the query failed: %s", strings.TrimSpace(strings.Join(cells, " ")))

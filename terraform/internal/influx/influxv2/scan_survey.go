@@ -40,22 +40,18 @@ func (s *Scanner) Measurements(ctx context.Context) (names []string, err error) 
 	return slices.Compact(slices.Sorted(slices.Values(names))), s.checkNames(ctx)
 }
 
-// checkNames refuses a bucket with a tag that Flux fails on, or in which a name or a tag holds a carriage return. The
-// server's CSV drops those, and would show the points as another series'.
+const useInfluxQL = "set `token` to one of the bucket's own organization, with which InfluxQL reads it"
+
+// checkNames refuses a bucket in which a name or a tag holds a carriage return. The server's CSV drops those, and would
+// show the points as another series'.
 func (s *Scanner) checkNames(ctx context.Context) error {
 	keys := s.during(scan.Always) + ` |> keys() |> keep(columns: ["_value"]) |> distinct()`
 	var conditions []string
-	var clash error
 	err := s.eachValue(ctx, keys, func(_ fluxTable, _ int64, key scan.Value) {
-		switch key.Text {
-		case "_start", "_stop":
-		case "_time", "_value":
-			clash = errReservedTag(key.Text)
-		default:
+		if !slices.Contains([]string{"_start", "_stop", "_time", "_value"}, key.Text) {
 			conditions = append(conditions, fmt.Sprintf(`r[%s] =~ /\r/`, flux.String(key.Text)))
 		}
 	})
-	err = cmp.Or(err, clash)
 	if err != nil || len(conditions) == 0 {
 		return err
 	}
@@ -88,7 +84,7 @@ type typedField struct {
 	fieldType scan.Type
 }
 
-// spans goes by each series' first and last value. It drops no column, so that a tag with the name of one shows.
+// spans goes by each series' first and last value. It drops no column, so that it fails on a tag with the name of one.
 func (s *Scanner) spans(ctx context.Context, slice scan.Slice) (map[typedField]scan.Range, error) {
 	spans := map[typedField]scan.Range{}
 	widen := func(table fluxTable, at int64, value scan.Value) {

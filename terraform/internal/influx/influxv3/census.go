@@ -91,7 +91,10 @@ func (s *Census) hidden(ctx context.Context, table string, failure error) (influ
 			return expired, err
 		}
 	}
-	return influx.Span{}, s.loadedAll()
+	if doubt := s.loadedAll(); doubt != nil {
+		return influx.Span{}, fmt.Errorf("no points show, but %w", doubt)
+	}
+	return influx.Span{}, nil
 }
 
 // expired finds the points that are in files. Nothing shows those that are still in the server's memory.

@@ -43,4 +43,4 @@ func (c *Client) Limits(ctx context.Context) (Limits, error) {
 var ReservedColumns = []string{"time", "__chunk_order"}
 
 // CheckLoaded returns an error if the server may hold points that it has not shown since its last start.
-func (c *Client) CheckLoaded(ctx context.Context) error { return c.Census(ctx, "").loadedAll() }
+func (c *Client) CheckLoaded(ctx context.Context) error { return c.checkLoaded(ctx, c.metrics(ctx)) }

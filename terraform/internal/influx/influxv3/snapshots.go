@@ -30,7 +30,7 @@ func (c *Client) checkLoaded(ctx context.Context, counters metrics) error {
 		return err
 	}
 	if history.node.Flags.On("checkpoint-interval") {
-		return errors.New("no points show, but with --checkpoint-interval a restart can hide those that were stored " +
+		return errors.New("with --checkpoint-interval a restart can hide points that were stored " +
 			"shortly before the previous one. To show them, stop the server, " + removeCheckpoints +
 			", and start it without that flag")
 	}
@@ -54,7 +54,7 @@ func (c *Client) checkLoaded(ctx context.Context, counters metrics) error {
 	if hasCheckpoints {
 		steps += ", " + removeCheckpoints + ","
 	}
-	return fmt.Errorf("no points show, but a start of Core loads only its newest files, and nothing tells that this "+
+	return fmt.Errorf("a start of Core loads only its newest files, and nothing tells that this "+
 		"server has its oldest. To show any that it left out, %s and start it with %s", steps, history.LookbackFlag())
 }
 

@@ -11,7 +11,7 @@ import (
 
 // AppendSeries appends the start of a line, up to the space before its fields.
 func (d Dialect) AppendSeries(line []byte, measurement string, tags []scan.Tag) []byte {
-	line = append(line, d.measurement.Replace(measurement)...)
+	line = append(line, d.Measurement(measurement)...)
 	for _, tag := range tags {
 		line = append(append(line, ','), d.Key(tag.Key)...)
 		line = append(append(line, '='), d.Key(tag.Value)...)
@@ -19,7 +19,10 @@ func (d Dialect) AppendSeries(line []byte, measurement string, tags []scan.Tag) 
 	return line
 }
 
-// Key escapes the name of a field or a tag.
+// Measurement is a measurement's name as a line has it.
+func (d Dialect) Measurement(name string) string { return d.measurement.Replace(name) }
+
+// Key is a tag's or a field's name as a line has it.
 func (d Dialect) Key(name string) string { return d.key.Replace(name) }
 
 // AppendValue appends the shortest literal that reads back as the same value and type.

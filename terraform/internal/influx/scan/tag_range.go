@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 )
@@ -10,8 +9,8 @@ import (
 // the tag counts as having it empty.
 type TagRange struct{ Key, From, Until string }
 
-// Pattern matches the values in the range, for the servers that compare tags only by regular expressions. It has no
-// slash, and no escape that InfluxQL or Flux would read.
+// Pattern matches the values in the range, for the servers that compare tags only by regular expressions. It can stand
+// between slashes in InfluxQL and in Flux, if the bounds are printable.
 func (r TagRange) Pattern() string {
 	if r.Until == "" {
 		return "^" + atLeast([]rune(r.From))
@@ -56,13 +55,16 @@ func class(lowest, highest rune) string {
 	if lowest > highest {
 		return ""
 	}
+	if lowest == 0 {
+		return "[^" + literally(highest+1) + "-" + literally(unicode.MaxRune) + "]"
+	}
 	return "[" + literally(lowest) + "-" + literally(highest) + "]"
 }
 
-// literally uses octal escapes, since Flux reads the hexadecimal ones itself.
+// literally uses no numbered escape, since Flux takes none that Go does.
 func literally(character rune) string {
-	if character <= unicode.MaxASCII {
-		return fmt.Sprintf(`\%03o`, character)
+	if strings.ContainsRune(`\/[]^-&~`, character) {
+		return `\` + string(character)
 	}
 	return string(character)
 }

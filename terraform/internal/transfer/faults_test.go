@@ -1,0 +1,138 @@
+package transfer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+)
+
+func testWhatFailedIsNeverEqual(t *testing.T, servers *fleet) {
+	points := contents{}
+	for i := range int64(40) {
+		points[stored{"m", fmt.Sprint("host\x00h", i%4), "v", epoch + i}] = float64(i)
+	}
+	readsValues := func(r *testserver.Request) bool {
+		asked := string(r.Content)
+		isFlux := strings.Contains(asked, "drop(") && !strings.Contains(asked, "count()")
+		return isQuery(r) && (isFlux || strings.Contains(asked, "GROUP+BY") && !strings.Contains(asked, "count"))
+	}
+	allButTheEnd := cutShort(func(length int) int { return length - 2 })
+	// This is how a server says that a statement has found nothing.
+	const nothing = "\x81\xa7results\x91\x81\xa6series\x90"
+	cases := map[string]struct {
+		kind     kind
+		from, to testserver.Fault
+		outcome  Outcome
+		says     string
+	}{
+		"the source's replies are cut":  {kind: one, from: testserver.When(readsValues, allButTheEnd), outcome: NotCompared, says: "cut short"},
+		"the replies of Flux are cut":   {kind: flux, from: testserver.When(readsValues, allButTheEnd), outcome: NotCompared, says: "cut short"},
+		"the target's replies are cut":  {kind: two, to: testserver.When(readsValues, allButTheEnd), outcome: NotCompared, says: "the target"},
+		"the source shows no values":    {kind: two, from: testserver.When(readsValues, testserver.Answer(200, nothing)), outcome: NotCompared, says: "counts 40 values, and gave only 0"},
+		"an error comes under a 200":    {kind: one, from: testserver.When(readsValues, testserver.Answer(200, "\x81\xa5error\xa4oops")), outcome: NotCompared, says: "oops"},
+		"a login page answers":          {kind: one, from: testserver.When(isQuery, testserver.From(2, testserver.WebPage(200))), outcome: NotCompared, says: "a web page"},
+		"every write is dropped":        {kind: two, to: testserver.When(isWrite, testserver.Answer(204, "")), outcome: Differs, says: "Missing:40"},
+		"the target refuses every line": {kind: one, to: testserver.When(isWrite, testserver.Answer(400, `{"error":"no room"}`)), outcome: Differs, says: "no room"},
+	}
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			source, target := servers.place(t, c.kind), servers.place(t, c.kind)
+			source.put(points)
+			request := between(source, target)
+			if c.from != nil {
+				proxy := testserver.NewProxy(t, source.Server)
+				proxy.Inject(c.from)
+				request.From = source.through(proxy.Front)
+			} else {
+				proxy := testserver.NewProxy(t, target.Server)
+				proxy.Inject(c.to)
+				request.To = target.through(proxy.Front)
+			}
+			request.Stop = time.Unix(0, epoch+dayLong)
+			results, err := Run(t.Context(), request)
+			require.NoError(t, err)
+			require.Equal(t, c.outcome, results[0].Outcome(), "%+v", results[0])
+			require.Contains(t, fmt.Sprintf("%+v", results[0]), c.says)
+		})
+	}
+}
+
+func testNamesThatFluxWouldMisread(t *testing.T, servers *fleet) {
+	for _, tags := range []string{"k\x00a\rb", "a\rb\x00v", "_start\x00a", "_stop\x00a", "_time\x00a", "_value\x00a"} {
+		source, target := servers.place(t, flux), servers.place(t, one)
+		points := contents{{"m", tags, "v", epoch}: 1.0}
+		source.put(points)
+		request := between(source, target)
+		results, err := Run(t.Context(), request)
+		require.NoError(t, err)
+		require.Equal(t, NotCompared, results[0].Outcome(), "%q", tags)
+		require.ErrorContains(t, results[0].Unread[0].Err, "the bucket's own organization")
+		target.requireHolds(nil)
+
+		request.From.Settings.Token = source.direct.Token
+		equalRun(t, request)
+		target.requireHolds(points)
+	}
+}
+
+func testSlicesThatOutgrowMemory(t *testing.T, servers *fleet) {
+	source, target := servers.place(t, two), servers.place(t, one)
+	// The survey cannot know how long strings are, and all of these have one time.
+	points := contents{}
+	for i := range 60 {
+		points[stored{"m", fmt.Sprintf("a\x00%d\x00b\x00%d", i%2, i/2), "text", epoch}] = strings.Repeat(fmt.Sprint(i%10), 60_000)
+	}
+	source.put(points)
+	proxy := testserver.NewProxy(t, source.Server)
+	request := between(source, target)
+	request.From, request.sliceValues = source.through(proxy.Front), 1000
+	require.EqualValues(t, 60, equalRun(t, request).Written)
+	target.requireHolds(points)
+	require.True(t, slices.ContainsFunc(proxy.Seen(), func(r *testserver.Request) bool {
+		return strings.Contains(string(r.Content), "b%3A%3Atag")
+	}))
+}
+
+func testCorePastItsFileLimit(t *testing.T, servers *fleet) {
+	source, back := servers.place(t, one), servers.place(t, two)
+	core := servers.core(t, "--query-file-limit=5", "--wal-snapshot-size=1")
+	points := contents{}
+	for i := range int64(40) {
+		points[stored{"m", "", "v", epoch + i*int64(time.Hour)}] = float64(i)
+	}
+	source.put(points)
+	result := equalRun(t, between(source, core))
+	require.Contains(t, result.Notes[0], `will refuse a query over all of ["m"]`)
+	require.Contains(t, result.Notes[0], "--query-file-limit=")
+	testserver.Await(t, "the files", func() bool {
+		core.Write3("another", "filler v=1")
+		return len(core.SQL(core.database, "SELECT path FROM system.parquet_files WHERE table_name = 'm'").Array()) == 40
+	})
+	core.Stop()
+	core.Start()
+	require.Zero(t, equalRun(t, between(source, core)).Written)
+	equalRun(t, between(core, back))
+	back.requireHolds(points)
+}
+
+func testCoreWithoutRoomForTables(t *testing.T, servers *fleet) {
+	target, source := servers.place(t, three), servers.place(t, one)
+	var lines strings.Builder
+	for i := range 1999 {
+		fmt.Fprintf(&lines, "m%d v=1\n", i)
+	}
+	target.Write3("another", lines.String())
+	source.put(contents{{"a", "", "v", epoch}: 1.0, {"b", "", "v", epoch}: 1.0})
+	results, err := Run(t.Context(), between(source, target))
+	require.NoError(t, err)
+	require.Len(t, results[0].Obstacles, 1, "%.2000v", results[0])
+	require.Contains(t, results[0].Obstacles[0].Problem, "would have 2001, and takes 2000")
+	target.requireHolds(nil)
+}
