@@ -20,8 +20,7 @@ type Engine struct {
 	Args       []string
 	executable string
 	folder     string
-	// run tells this process from any other, of which a later one may have the same ID.
-	run string
+	pid        int
 }
 
 // Find returns the parent process if its program's name has one of the prefixes. It is nil under a debugger or a test.
@@ -40,11 +39,7 @@ func Find(prefixes ...string) *Engine {
 	if err != nil {
 		return nil
 	}
-	started, err := parent.CreateTime()
-	if err != nil {
-		return nil
-	}
-	return &Engine{Args: args[1:], executable: executable, folder: folder, run: fmt.Sprint(parent.Pid, "-", started)}
+	return &Engine{Args: args[1:], executable: executable, folder: folder, pid: int(parent.Pid)}
 }
 
 // Output runs another command of the engine, in its folder. The error leaves out what it printed: that may be secret.

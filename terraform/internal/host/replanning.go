@@ -1,8 +1,6 @@
 package host
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"sync"
@@ -24,23 +22,23 @@ func IsReplanning(target rules.Object, hasRefreshed bool) bool {
 	case hasRefreshed || terraform() == nil:
 		return false
 	case skipsRefresh():
-		return os.Remove(markerOf(target)) == nil
+		return terraform().RemoveNote(markerOf(target)) == nil
 	}
 	return true
 }
 
-// ExpectReplanning leaves an empty file for IsReplanning, if the same command goes on to apply without a refresh.
+// ExpectReplanning leaves an empty note for IsReplanning, if the same command goes on to apply without a refresh.
 func ExpectReplanning(target rules.Object) {
 	if terraform() == nil || !skipsRefresh() || !slices.Contains(terraform().Args, "apply") {
 		return
 	}
-	// Without the file, Terraform stops before the object changes, and its next plan shows the replacement.
-	marker, err := os.OpenFile(markerOf(target), os.O_CREATE|os.O_EXCL, 0o600)
+	// Without the note, Terraform stops before the object changes, and its next plan shows the replacement.
+	marker, err := terraform().CreateNote(markerOf(target))
 	if err == nil {
 		_ = marker.Close()
 	}
 }
 
 func markerOf(target rules.Object) string {
-	return filepath.Join(os.TempDir(), "influxdb-replan-"+terraform().run+"-"+rules.Digest(target.Kind+" "+target.ID))
+	return "replan-" + rules.Digest(target.Kind+" "+target.ID)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/mitchellh/go-ps"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/host"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/provider"
 )
 
@@ -27,6 +28,7 @@ func Run(version string, debug bool) error {
 	// The CLIs pass no interrupt on while `apply` refreshes and plans. A terminal sends its Ctrl-C to the provider too.
 	run, release := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer release()
+	host.SweepNotes()
 	engine := dialect.Terraform{OpenTofu: startedByOpenTofu()}
 	offered := strings.Split(os.Getenv("PLUGIN_PROTOCOL_VERSIONS"), ",")
 	if slices.Contains(offered, "5") && !slices.Contains(offered, "6") {
