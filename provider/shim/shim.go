@@ -52,6 +52,8 @@ const (
 	Guarded = crud.Guarded
 	// HoldsPoints is that of one whose deletion can take points along.
 	HoldsPoints = crud.HoldsPoints
+	// HasServerID is that of one whose IDs the server gives.
+	HasServerID = crud.HasServerID
 )
 
 // Catalog gives every kind, by its type name.
@@ -104,6 +106,12 @@ const (
 
 // FindHost returns the parent process if its program's name has the prefix, or nil.
 func FindHost(prefix string) *Host { return host.Find(prefix) }
+
+// SweepNotes removes the notes of engines that have ended.
+func SweepNotes() { host.SweepNotes() }
+
+// IsRunning tells whether a process may have the ID.
+func IsRunning(pid int) bool { return host.IsRunning(pid) }
 
 // WithCall hands the call to the provider, through a request's context.
 func WithCall(ctx context.Context, call *Call) context.Context { return caller.With(ctx, call) }

@@ -22,6 +22,8 @@ import (
 	"github.com/seriesops/pulumi-influxdb/provider/internal/enums"
 	_ "github.com/seriesops/pulumi-influxdb/provider/internal/gctune"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/middleware"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/peers"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
 // version is set by the linker, from the VERSION file.
@@ -41,11 +43,13 @@ func main() {
 		pf.Main(ctx, provider.Name, info, metadata)
 		return
 	}
+	journal := peers.Open(shim.FindHost("pulumi"))
 	err := host.Main(provider.Name, func(engine *host.HostClient) (rpc.ResourceProviderServer, error) {
 		return middleware.Chain(ctx, middleware.Plugin{
-			Info: info, Metadata: metadata, Carrier: carrier, Build: build(), Engine: engine,
+			Info: info, Metadata: metadata, Carrier: carrier, Build: build(), Engine: engine, Journal: journal,
 		})
 	})
+	journal.Close()
 	if err != nil {
 		cmdutil.ExitError(err.Error())
 	}

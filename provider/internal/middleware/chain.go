@@ -10,6 +10,7 @@ import (
 	host "github.com/pulumi/pulumi/pkg/v3/resource/provider"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/seriesops/pulumi-influxdb/provider/internal/peers"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
@@ -23,6 +24,8 @@ type Plugin struct {
 	Build string
 	// Engine is nil under a debugger, where the engine attaches later.
 	Engine *host.HostClient
+	// Journal reaches the stack's other providers.
+	Journal *peers.Journal
 }
 
 // pulumiServer speaks the engine's protocol, and frameworkServer speaks Terraform's.
@@ -65,7 +68,7 @@ func Chain(ctx context.Context, p Plugin) (rpc.ResourceProviderServer, error) {
 	s = leanStateFor(s, p.Engine)                  // stores an encrypted entry for each attribute that is unset
 	s = &fastPath{pulumiServer: s, build: p.Build} // converts every value several times, even if nothing changes
 	s = lookupSecrets{s, p.Info}                   // takes the marks of secrets off a lookup's result
-	s = &secretMarks{pulumiServer: s}              // drops the marks of secrets
+	s = secretMarksFor(s, p.Journal)               // drops the marks of secrets
 	s = savePrivate{s}                             // sends no private state with a delete (see restorePrivate)
 	s = reportFailure{s}                           // drops the state of a failed apply (see holdFailure)
 	s = viewedOutputs{s}                           // cannot tell a `get` from an import, which has fewer outputs
@@ -74,7 +77,7 @@ func Chain(ctx context.Context, p Plugin) (rpc.ResourceProviderServer, error) {
 	s = absentObject{s}                            // cannot answer that an object is not there (see missingImport)
 	s = &storedSettings{pulumiServer: s}           // does not tell that a refresh has the last update's settings
 	s = deleteFirst{s}                             // cannot decide for one replacement that it deletes first
-	s = &outlook{pulumiServer: s}                  // is shown each delete alone, when it is due
+	s = outlookFor(s, p.Journal)                   // is shown each delete alone, when it is due
 	s = &refreshDiff{pulumiServer: s}              // cannot tell a refresh's comparison from a plan
 	s = &withdrawnConsent{pulumiServer: s}         // shows a delete nothing of the program
 	s = progress{s, p.Engine}                      // has no way to show how far a step is

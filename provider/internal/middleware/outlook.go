@@ -8,6 +8,7 @@ import (
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/seriesops/pulumi-influxdb/provider/internal/peers"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumicli"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumistate"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/secrets"
@@ -18,16 +19,19 @@ import (
 // the program declares; the others in the state are about to go.
 type outlook struct {
 	pulumiServer
+	journal *peers.Journal
 
 	mutex    sync.Mutex
 	progress pulumicli.Progress
-	// replacesContainer tells that an early deletion may come to one that the guard refuses.
-	replacesContainer bool
-	final             *shim.Outlook
+	final    *shim.Outlook
 
 	reading sync.Once
 	stack   *pulumicli.Stack
 	unread  error
+}
+
+func outlookFor(next pulumiServer, journal *peers.Journal) pulumiServer {
+	return &outlook{pulumiServer: next, journal: journal}
 }
 
 // readStack asks the engine at most once, and only for a step that needs to know.
@@ -49,51 +53,63 @@ func (l *outlook) offerStack(s *step) {
 	}
 }
 
-func (l *outlook) note(urn string, edit func(*pulumicli.Seen)) {
+// note edits an event that starts with what has been seen of the resource, and tells the other providers of it.
+func (l *outlook) note(urn string, edit func(*pulumicli.Event)) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.progress.ByURN == nil {
-		l.progress = pulumicli.Progress{
-			ByURN: map[string]pulumicli.Seen{},
-			Kept:  map[pulumicli.Object]bool{},
-			Gone:  map[pulumicli.Object]bool{},
-		}
-	}
-	seen := l.progress.ByURN[urn]
-	edit(&seen)
-	l.progress.ByURN[urn] = seen
+	event := pulumicli.Event{URN: urn, Seen: l.progress.ByURN[urn]}
+	edit(&event)
+	l.progress.Enter(event)
+	l.journal.Add(peers.Entry{Event: &event})
+}
+
+// wholeProgress includes the other providers'. The caller holds the mutex.
+func (l *outlook) wholeProgress() pulumicli.Progress { return l.progress.With(l.journal.Progress()) }
+
+func (l *outlook) Configure(ctx context.Context, request *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
+	l.journal.Add(peers.Entry{Provider: request.GetId()})
+	return l.pulumiServer.Configure(ctx, request)
 }
 
 // Check comes without the last inputs if the resource is new, or is to be replaced for whatever reason.
 func (l *outlook) Check(ctx context.Context, request *rpc.CheckRequest) (*rpc.CheckResponse, error) {
-	l.note(request.GetUrn(), func(seen *pulumicli.Seen) {
-		seen.Declared = true
-		seen.Unforced = !secrets.Revealed(request.GetNews().GetFields()["forceDestroy"]).GetBoolValue()
-		seen.Anew = len(request.GetOlds().GetFields()) == 0
+	l.note(request.GetUrn(), func(event *pulumicli.Event) {
+		event.Seen.Declared = true
+		event.Seen.Unforced = !secrets.Revealed(request.GetNews().GetFields()["forceDestroy"]).GetBoolValue()
+		event.Seen.Anew = len(request.GetOlds().GetFields()) == 0
 		kind := pulumistate.Kind(request.GetType())
-		l.replacesContainer = l.replacesContainer || seen.Anew && kind != nil && kind.Is(shim.Guarded)
+		event.MakesContainer = event.Seen.Anew && kind != nil && kind.Is(shim.Guarded)
 	})
 	return l.pulumiServer.Check(ctx, request)
 }
 
+// purposeOfDiff tells why the engine plans a resource that the program has not given: it is about to delete what that
+// depends on for a replacement, or it only wants to know what a deleted target would take along.
+func (l *outlook) purposeOfDiff(urn string) (cascading, comparing bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.progress.ByURN[urn].Declared {
+		return false, false
+	}
+	comparing = len(engineOptions().Targets) > 0 && !l.wholeProgress().IsReplacing()
+	return !comparing, comparing
+}
+
 func (l *outlook) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffResponse, error) {
 	s := stepOf(ctx)
-	l.note(request.GetUrn(), func(seen *pulumicli.Seen) {
-		// The engine plans a resource that the program has not given for two reasons: it is about to delete what that
-		// depends on for a replacement, or it only wants to know what a deleted target would take along.
-		s.Comparing = s.Comparing || !seen.Declared && len(engineOptions().Targets) > 0 && !l.progress.IsReplacing()
-		s.Cascading = !seen.Declared && !s.Comparing
-	})
+	if !s.Comparing {
+		s.Cascading, s.Comparing = l.purposeOfDiff(request.GetUrn())
+	}
 	if s.Comparing {
 		return l.pulumiServer.Diff(ctx, request)
 	}
 	l.offerStack(s)
 	response, err := l.pulumiServer.Diff(ctx, request)
-	l.note(request.GetUrn(), func(seen *pulumicli.Seen) {
+	l.note(request.GetUrn(), func(event *pulumicli.Event) {
 		replaces := len(response.GetReplaces()) > 0
-		seen.Cascades = seen.Cascades || s.Cascading && replaces
+		event.Seen.Cascades = event.Seen.Cascades || s.Cascading && replaces
 		if !s.Cascading && !replaces {
-			l.progress.Kept[pulumicli.Object{Type: request.GetType(), ID: request.GetId()}] = true
+			event.Kept = pulumicli.Object{Type: request.GetType(), ID: request.GetId()}
 		}
 	})
 	return response, err
@@ -102,39 +118,50 @@ func (l *outlook) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.Diff
 func (l *outlook) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc.CreateResponse, error) {
 	l.offerStack(stepOf(ctx))
 	response, err := l.pulumiServer.Create(ctx, request)
-	l.note(request.GetUrn(), func(seen *pulumicli.Seen) { seen.Created, seen.NewID = true, response.GetId() })
+	l.note(request.GetUrn(), func(event *pulumicli.Event) {
+		event.Seen.Created, event.Seen.NewID = true, response.GetId()
+	})
 	return response, err
 }
 
 func (l *outlook) Delete(ctx context.Context, request *rpc.DeleteRequest) (*emptypb.Empty, error) {
+	l.offerStack(stepOf(ctx))
 	if engineProcess() != nil {
 		stepOf(ctx).Outlook = func(ctx context.Context) (*shim.Outlook, error) { return l.outlookOf(ctx, request) }
 	}
 	response, err := l.pulumiServer.Delete(ctx, request)
-	l.note(request.GetUrn(), func(*pulumicli.Seen) {
-		l.progress.Gone[pulumicli.Object{Type: request.GetType(), ID: request.GetId()}] = err == nil
-	})
+	if err == nil {
+		l.note(request.GetUrn(), func(event *pulumicli.Event) {
+			event.Gone = pulumicli.Object{Type: request.GetType(), ID: request.GetId()}
+		})
+	}
 	return response, err
 }
 
 func (l *outlook) outlookOf(ctx context.Context, request *rpc.DeleteRequest) (*shim.Outlook, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	early := l.progress.ByURN[request.GetUrn()].IsEarly()
-	if l.final != nil || early && !l.replacesContainer {
+	if l.final != nil {
 		return l.final, nil
+	}
+	progress := l.wholeProgress()
+	early := progress.ByURN[request.GetUrn()].IsEarly()
+	if early && !progress.MakesContainer {
+		return nil, nil
 	}
 	stack, err := l.readStack(ctx)
 	if err != nil {
 		return nil, err
 	}
+	// The engine may only just have started a provider that has left the program.
+	progress = l.wholeProgress()
 	deleted, found := stack.Find(request.GetUrn(), request.GetType(), request.GetId())
 	switch {
 	case !found:
 		return nil, errors.New("the state that `pulumi stack export` gives does not have this resource")
 	case early || stack.MayFollowReplacement(deleted):
-		return stack.EarlyOutlook(deleted, l.progress), nil
+		return stack.EarlyOutlook(deleted, progress), nil
 	}
-	l.final = stack.FinalOutlook(deleted, l.progress)
+	l.final = stack.FinalOutlook(deleted, progress)
 	return l.final, nil
 }

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/peers"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/secrets"
 )
 
@@ -25,6 +26,10 @@ type secretMarks struct {
 	seen seenObjects
 	// sealing holds, by URN, whether the update only marks outputs.
 	sealing sync.Map
+}
+
+func secretMarksFor(next pulumiServer, journal *peers.Journal) pulumiServer {
+	return &secretMarks{pulumiServer: next, seen: seenObjects{journal: journal}}
 }
 
 func (l *secretMarks) Configure(ctx context.Context, request *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {

@@ -12,26 +12,28 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/names"
+	"github.com/seriesops/pulumi-influxdb/provider/internal/peers"
 	"github.com/seriesops/pulumi-influxdb/provider/internal/secrets"
 )
 
 // seenObjects knows which inputs are secret of the objects that a run has come to, for the resources that name them
-// later. The engine shows a provider neither those that --target leaves out, nor those of another provider.
+// later. The engine shows a provider none that --target leaves out. Of another provider's, that one's journal tells.
 type seenObjects struct {
+	journal *peers.Journal
 	// ids holds the ID of each object, and marked a secrets.Source for each secret input.
 	ids, marked sync.Map
 	// defaultOrg is the standing of the name of the provider's `org`.
 	defaultOrg secrets.Standing
-	// whole tells that the run shows this provider all of its resources, so that an unseen object is none of them.
+	// whole tells that the run shows all resources to some provider, so that an unseen object is none of them.
 	whole bool
 }
 
 var serverID = regexp.MustCompile(`^[0-9a-f]{16}$`)
 
 func (s *seenObjects) configure(request *rpc.ConfigureRequest) {
-	// A provider that the program declares is likely to have others beside it.
+	// A provider that the program declares is likely to have others beside it, whose release may keep no journal.
 	isDefault := request.GetName() == "default" || strings.HasPrefix(request.GetName(), "default_")
-	s.whole = isDefault && engineProcess() != nil && !engineOptions().LeavesOut()
+	s.whole = isDefault && s.journal.IsShared() && !engineOptions().LeavesOut()
 	org := request.GetArgs().GetFields()["org"]
 	s.defaultOrg = secrets.Public
 	if secrets.IsSecret(org) || !s.whole && serverID.MatchString(org.GetStringValue()) {
@@ -44,8 +46,12 @@ func (s *seenObjects) note(id string, inputs *structpb.Struct) {
 		return
 	}
 	for name, value := range inputs.GetFields() {
-		if secrets.HoldsSecret(value) {
-			s.marked.Store(secrets.Source{ID: id, Property: name}, true)
+		if !secrets.HoldsSecret(value) {
+			continue
+		}
+		source := secrets.Source{ID: id, Property: name}
+		if _, told := s.marked.Swap(source, true); !told {
+			s.journal.Add(peers.Entry{Secret: &source})
 		}
 	}
 	s.ids.Store(id, true)
@@ -57,6 +63,9 @@ func (s *seenObjects) standing(source secrets.Source) secrets.Standing {
 	}
 	if _, seen := s.ids.Load(source.ID); seen || source.ID == plugin.UnknownStringValue {
 		return secrets.Public
+	}
+	if s.journal.IsSecret(source) {
+		return secrets.Secret
 	}
 	return secrets.Unseen
 }

@@ -1,43 +1,11 @@
 package pulumicli
 
 import (
+	"slices"
+
 	"github.com/seriesops/pulumi-influxdb/provider/internal/pulumistate"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
-
-// Seen is what one provider has been asked about a resource in this run.
-type Seen struct {
-	// Declared tells that the program has it. Unforced tells that it gives no forceDestroy there.
-	Declared, Unforced bool
-	// Anew tells that it is to get a new object, and Created that the engine has asked for that.
-	Anew, Created bool
-	// NewID is that of the new object.
-	NewID string
-	// Cascades tells that it was planned before the program gave it, as something that it depends on is being replaced.
-	Cascades bool
-}
-
-// Progress is how far a run has come with one provider.
-type Progress struct {
-	ByURN map[string]Seen
-	// Kept has the objects that declared resources hold, whichever URN the state has them under.
-	Kept map[Object]bool
-	// Gone has those that the run has deleted since the state was read.
-	Gone map[Object]bool
-}
-
-// IsReplacing tells whether the engine has decided on a replacement, and is yet to ask for its new object.
-func (p Progress) IsReplacing() bool {
-	for _, seen := range p.ByURN {
-		if seen.Anew && !seen.Created {
-			return true
-		}
-	}
-	return false
-}
-
-// Object is a type token with an ID.
-type Object struct{ Type, ID string }
 
 // Find returns the entry of an object that the engine deletes. After an alias, the state may have it under another URN.
 func (s *Stack) Find(urn, token, id string) (found Entry, exists bool) {
@@ -48,10 +16,6 @@ func (s *Stack) Find(urn, token, id string) (found Entry, exists bool) {
 	}
 	return found, exists
 }
-
-// IsEarly tells whether the resource's deletion makes way for a replacement, while the program is still running.
-// Other deletions come last.
-func (seen Seen) IsEarly() bool { return (seen.Cascades || seen.Anew) && !seen.Created }
 
 // MayFollowReplacement tells whether a deletion may be early for a reason that no provider is told.
 func (s *Stack) MayFollowReplacement(deleted Entry) bool {
@@ -69,11 +33,11 @@ func (s *Stack) EarlyOutlook(deleted Entry, p Progress) *shim.Outlook {
 	return s.outlook(deleted, p, func(e Entry) (shim.Fate, bool) {
 		seen := p.ByURN[e.URN]
 		switch {
-		case e.Provider != deleted.Provider:
-			return shim.Elsewhere, true
 		case isReplaced(e.URN):
 			return shim.Replaced, !e.Delete && !e.RetainOnDelete
-		case seen.Declared || seen.Cascades || e.Delete || p.Kept[Object{e.Type, e.ID}]:
+		case e.Provider != deleted.Provider:
+			return shim.Elsewhere, true
+		case seen.Declared || seen.Cascades || e.Delete || p.Kept[e.object()]:
 			return 0, false
 		case follows[e.URN] && inScope(e.URN):
 			return shim.Follows, true
@@ -88,11 +52,22 @@ func (s *Stack) FinalOutlook(deleted Entry, p Progress) *shim.Outlook {
 	goes := func(e Entry) bool {
 		seen := p.ByURN[e.URN]
 		superseded := seen.NewID != "" && seen.NewID != e.ID
-		undeclared := !seen.Declared && !p.Kept[Object{e.Type, e.ID}]
+		own, _ := p.of(e, deleted)
+		undeclared := !seen.Declared && !own.Kept[e.object()]
 		return inScope(e.URN) && (e.Delete || superseded || undeclared)
 	}
-	// Of another provider's resources, only a destroy shows that they go.
-	known := func(e Entry) bool { return s.Destroys || e.Provider == deleted.Provider }
+	// Without word from another provider, only a destroy shows that its resources go.
+	known := func(e Entry) bool {
+		_, told := p.of(e, deleted)
+		return told || s.Destroys
+	}
+	holders := s.holders()
+	shared := s.sharedWith(deleted.Provider)
+	// Another provider lets go of an object without deleting it, if one of its resources still has it.
+	mayLetGo := func(e Entry) bool {
+		stays := func(holder Entry) bool { return holder.External || !goes(holder) }
+		return e.Provider != deleted.Provider && goes(e) && slices.ContainsFunc(holders[e.object()], stays)
+	}
 	going := map[string]bool{}
 	protected := ""
 	for _, e := range s.Entries {
@@ -108,8 +83,10 @@ func (s *Stack) FinalOutlook(deleted Entry, p Progress) *shim.Outlook {
 		switch {
 		case !inScope(e.URN):
 			return shim.Stays, true
-		case !known(e):
+		case !known(e) || mayLetGo(e):
 			return shim.Elsewhere, true
+		case shared[e.URN] && !goes(e):
+			return shim.Stays, true
 		// Points that are retained must not go with their container either.
 		case goes(e) && e.RetainOnDelete && !p.ByURN[e.URN].Declared && pulumistate.Kind(e.Type).Is(shim.HoldsPoints):
 			return shim.Stays, true
@@ -124,14 +101,48 @@ func (s *Stack) FinalOutlook(deleted Entry, p Progress) *shim.Outlook {
 		return shim.Deleted, true
 	})
 	outlook.Protected = protected
+	// A resource that keeps one of this provider's objects counts as its own.
+	for i, resource := range outlook.Resources {
+		if resource.Fate == shim.Stays && shared[resource.Name] {
+			outlook.Resources[i].Provider = ""
+		}
+	}
 	return outlook
+}
+
+// holders has the entries of each object.
+func (s *Stack) holders() map[Object][]Entry {
+	holders := map[Object][]Entry{}
+	for _, e := range s.Entries {
+		holders[e.object()] = append(holders[e.object()], e)
+	}
+	return holders
+}
+
+// sharedWith has the URNs of other providers' resources that hold an object of the provider. Only an ID that the server
+// has given proves that.
+func (s *Stack) sharedWith(provider string) map[string]bool {
+	own := map[Object]bool{}
+	for _, e := range s.Entries {
+		if e.isOurs() && e.Provider == provider && pulumistate.Kind(e.Type).Is(shim.HasServerID) {
+			own[e.object()] = true
+		}
+	}
+	shared := map[string]bool{}
+	for _, e := range s.Entries {
+		if e.Provider != provider && own[e.object()] {
+			shared[e.URN] = true
+		}
+	}
+	return shared
 }
 
 // outlook leaves out each entry that has no fate, such as one whose own step the provider has seen.
 func (s *Stack) outlook(deleted Entry, p Progress, fateOf func(Entry) (shim.Fate, bool)) *shim.Outlook {
 	outlook := &shim.Outlook{}
 	for _, e := range s.Entries {
-		if !e.isOurs() || p.Gone[Object{e.Type, e.ID}] {
+		own, _ := p.of(e, deleted)
+		if !e.isOurs() || own.Gone[e.object()] {
 			continue
 		}
 		fate, matters := fateOf(e)

@@ -103,6 +103,36 @@ func TestWhatARunDeletesLast(t *testing.T) {
 			edit:    func(e []Entry) { e[1].Provider = "urn:other::2" },
 			want:    fates{"org": goes, "raw": shim.Elsewhere, "idle": goes, "token": goes},
 		},
+		"one that its provider has not been given": {
+			command:  "up",
+			edit:     func(e []Entry) { e[1].Provider = "urn:other::2" },
+			progress: Progress{}.With(map[string]Progress{"2": {}}),
+			want:     all,
+		},
+		"ones that it has been given, or has deleted": {
+			command: "up",
+			edit:    func(e []Entry) { e[0].Provider, e[1].Provider, e[2].Provider = "o::2", "o::2", "o::2" },
+			progress: Progress{}.With(map[string]Progress{"2": {
+				ByURN: map[string]Seen{"urn:org": declared},
+				Kept:  map[Object]bool{{bucketType, "raw"}: true},
+				Gone:  map[Object]bool{{bucketType, "idle"}: true},
+			}}),
+			want: fates{"token": goes},
+		},
+		"one whose object it still reads": {
+			command: "up",
+			edit: func(e []Entry) {
+				e[1].Provider, e[2].Provider, e[2].ID, e[2].External = "o::2", "o::2", "raw", true
+			},
+			progress: Progress{}.With(map[string]Progress{"2": {}}),
+			want:     fates{"org": goes, "raw": shim.Elsewhere, "token": goes},
+		},
+		"an object that another provider keeps too": {
+			command:  "up",
+			edit:     func(e []Entry) { e[2].Provider, e[2].ID = "o::2", "raw" },
+			progress: Progress{}.With(map[string]Progress{"2": {ByURN: map[string]Seen{"urn:idle": declared}}}),
+			want:     fates{"org": goes, "raw": goes, "idle": stays, "token": goes},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			stack := stackFor(t, c.command, c.variables, c.edit)

@@ -61,6 +61,11 @@ func (e Entry) isOurs() bool {
 	return pulumistate.Kind(e.Type) != nil && !e.External && !e.PendingReplacement
 }
 
+func (e Entry) object() Object { return Object{e.Type, e.ID} }
+
+// providerID is the last part of the reference "URN::ID".
+func (e Entry) providerID() string { return e.Provider[strings.LastIndex(e.Provider, ":")+1:] }
+
 func (e Entry) resource() shim.Resource {
 	state := map[string]any{}
 	for name, value := range e.Outputs {
