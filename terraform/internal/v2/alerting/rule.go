@@ -151,7 +151,7 @@ func notificationRule() crud.Kind {
 		Schema: ruleSchema,
 		Attrs: crud.Attrs{
 			"org_id":          v2kind.InOrg,
-			"endpoint_id":     {Ref: rules.Ref{Kind: "notification_endpoint", SameOrg: true}},
+			"endpoint_id":     {Ref: rules.Ref{Kind: "notification_endpoint", SameOrg: true, Pins: true}},
 			"last_run_status": {Volatile: true},
 			"last_run_error":  {Volatile: true, DerivedFrom: []string{"message_template", "endpoint_id.http"}},
 		},
