@@ -7,9 +7,13 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
 )
+
+const idleScript = "option task = {name: \"idle\", every: 1h}\nbuckets()"
 
 func TestAContainerTakesNothingAlongUnshown(t *testing.T) {
 	underBothEngines(t, func(t *testing.T, s *story) {
@@ -122,6 +126,8 @@ func TestALookupThatWaitsChangesOnlyWhatDiffers(t *testing.T) {
 
 		write("third", "other")
 		s.workspace.Run("plan", "-out=plan")
+		shown := gjson.Get(s.workspace.Run("show", "-json", "plan"), `resource_changes.#(name=="token").change`)
+		assert.True(t, shown.Get("after_unknown.token").Bool(), "the plan shows that the value may change")
 		s.workspace.Run("apply", "plan")
 		assertStatus(t, s.v2, http.StatusNotFound, tokens+tokenID)
 		assert.Equal(t, other, s.v2.Get(tokens+s.id("token")).Get("permissions.0.resource.id").Str)
@@ -157,5 +163,54 @@ func TestACacheFollowsATableWhoseColumnsWereUnknown(t *testing.T) {
 		s.up().succeeds()
 		s.upRefreshing().changesNothing()
 		server.Write3("plant", "probe,site=a value=1i")
+
+		temporary := t.TempDir()
+		s.setenv("TMPDIR", temporary)
+		write("float64")
+		_, declined := s.workspace.Try("apply", stale)
+		require.Error(t, declined)
+
+		// With a point in the table, `force_destroy` counts only for a replacement that a plan has shown.
+		s.up().fails("[replacement-not-shown]", "holds stored points")
+		assert.Equal(t, "replace", s.up().succeeds().changes["table"])
+		assert.Empty(t, notesIn(t, temporary), "of the declined run and the refused one")
+		server.Write3("plant", "probe,site=a value=1.5")
+	})
+}
+
+func TestADeletionStopsNothingThatWasMadeByHand(t *testing.T) {
+	underBothEngines(t, func(t *testing.T, s *story) {
+		s.pointAt(nil, testserver.InfluxDB2(t), nil)
+		const password = "Throwaway-password-1"
+		org := declare("organization", "org", `name: "plant"`)
+		user := s.inOrg("user", "user", `name: "ada"; password: %q; org_role: "owner"`, password)
+		endpoint := s.inOrg("notification_endpoint", "pager", `name: "pager"; http: {url: "http://127.0.0.1:1"}`)
+		s.edit(org, user, endpoint).up().succeeds()
+
+		const private = "/api/v2private/"
+		notebook := s.v2.Call(http.MethodPost, private+"notebooks",
+			object{"orgID": s.id("org"), "name": "night shift", "spec": object{"pipes": []object{}}})
+		rule := s.v2.Call(http.MethodPost, "/api/v2/notificationRules", object{
+			"orgID": s.v2.OrgID, "name": "wake me", "type": "http", "endpointID": s.id("pager"), "every": "1h",
+			"status": "active", "statusRules": []object{{"currentLevel": "CRIT"}},
+		})
+		token := s.v2.Call(http.MethodPost, "/api/v2/authorizations", object{
+			"orgID": s.v2.OrgID, "userID": s.id("user"),
+			"permissions": []object{
+				{"action": "write", "resource": object{"type": "tasks"}},
+				{"action": "read", "resource": object{"type": "orgs"}},
+			},
+		})
+		task := s.v2.As(token.Get("token").Str).
+			Call(http.MethodPost, "/api/v2/tasks", object{"orgID": s.v2.OrgID, "flux": idleScript})
+		s.v2.Call(http.MethodDelete, tokens+token.Get("id").Str, nil)
+
+		s.edit(org, user).up().fails("[still-in-use]", `"wake me"`)
+		s.edit().up().fails("[holds-objects]", `"night shift"`, `"idle"`)
+
+		s.v2.Call(http.MethodDelete, private+"notebooks/"+notebook.Get("id").Str, nil)
+		s.v2.Call(http.MethodDelete, "/api/v2/notificationRules/"+rule.Get("id").Str, nil)
+		s.v2.Call(http.MethodDelete, "/api/v2/tasks/"+task.Get("id").Str, nil)
+		s.up().isQuiet()
 	})
 }

@@ -23,20 +23,79 @@ func (s *server[C, M]) Contents(ctx context.Context, attached bool) ([]rules.Pro
 		return nil, nil
 	}
 	container := s.o.Profile(ctx, s.prior)
-	lists := make([][]rules.Profile, len(s.o.connection.Kinds))
-	var listing errgroup.Group
-	for i, kind := range s.o.connection.Kinds {
+	var listers []lister
+	for _, kind := range s.o.connection.Kinds {
 		ref, holds := refTo(container.Kind, kind)
-		if !holds || kind.Is(Attached) && !attached {
-			continue
+		if holds && (attached || !kind.Is(Attached)) {
+			listers = append(listers, func() ([]rules.Profile, error) {
+				return s.contentsOfKind(ctx, kind, s.o.within(container, kind, ref), nil)
+			})
 		}
+	}
+	if s.o.spec.Data.Unmanaged != nil {
+		listers = append(listers, func() ([]rules.Profile, error) { return s.unmanaged(ctx) })
+	}
+	if s.o.spec.Data.WorksIn != nil {
+		listers = append(listers, func() ([]rules.Profile, error) { return s.work(ctx, container.Object) })
+	}
+	return listAll(listers)
+}
+
+type lister func() ([]rules.Profile, error)
+
+// listAll asks side by side, and keeps the listers' order.
+func listAll(listers []lister) ([]rules.Profile, error) {
+	const sideBySide = 24
+	lists := make([][]rules.Profile, len(listers))
+	var listing errgroup.Group
+	listing.SetLimit(sideBySide)
+	for i, list := range listers {
 		listing.Go(func() (err error) {
-			lists[i], err = s.contentsOfKind(ctx, kind, s.o.within(container, kind, ref))
+			lists[i], err = list()
 			return err
 		})
 	}
 	err := listing.Wait()
 	return slices.Concat(lists...), err
+}
+
+func (s *server[C, M]) unmanaged(ctx context.Context) (contents []rules.Profile, err error) {
+	err = s.o.ask(ctx, s.o.connection, s.prior, func(client C, m M) (err error) {
+		contents, err = s.o.spec.Data.Unmanaged(deciding(ctx), client, m)
+		return err
+	})
+	return contents, err
+}
+
+// work lists what runs as a user. The server keeps it when the user goes, but every run fails, and nothing can give it
+// another user.
+func (s *server[C, M]) work(ctx context.Context, user rules.Object) ([]rules.Profile, error) {
+	var orgIDs []string
+	err := s.o.ask(ctx, s.o.connection, s.prior, func(client C, m M) (err error) {
+		orgIDs, err = s.o.spec.Data.WorksIn(deciding(ctx), client, m)
+		return err
+	})
+	if s.needNotList(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, Incomplete(nil, err)
+	}
+	runsAsUser := func(found lookup.Found) bool {
+		return slices.Contains(found.Uses, rules.Use{Kind: user.Kind, ID: user.ID})
+	}
+	var listers []lister
+	for _, kind := range s.o.connection.Kinds {
+		if !kind.Is(Runs) || !slices.Contains(kind.UsedKinds(), user.Kind) {
+			continue
+		}
+		for _, orgID := range orgIDs {
+			listers = append(listers, func() ([]rules.Profile, error) {
+				return s.contentsOfKind(ctx, kind, map[string]string{s.o.generation.Orgs.Attribute: orgID}, runsAsUser)
+			})
+		}
+	}
+	return listAll(listers)
 }
 
 // refTo finds how the objects of a kind name a container that they cannot outlast.
@@ -74,10 +133,12 @@ func (k *kind[C, M]) within(container rules.Profile, inner Kind, ref rules.Ref) 
 	return filter
 }
 
+// contentsOfKind lists the objects that fit the filter, and are wanted if that is set.
 func (s *server[C, M]) contentsOfKind(
 	ctx context.Context,
 	kind Kind,
 	filter map[string]string,
+	wanted func(lookup.Found) bool,
 ) (contents []rules.Profile, err error) {
 	c := s.o.connection
 	if kind.Needs().Server != nil {
@@ -90,7 +151,7 @@ func (s *server[C, M]) contentsOfKind(
 		}
 	}
 	gaps, err := kind.Reader(c, Import).Each(deciding(ctx), filter, func(found lookup.Found) {
-		if found.Part {
+		if found.Part || wanted != nil && !wanted(found) {
 			return
 		}
 		profile := kind.Profile(ctx, found.Fields)
@@ -99,12 +160,17 @@ func (s *server[C, M]) contentsOfKind(
 		}
 		contents = append(contents, profile)
 	})
+	if s.needNotList(err) {
+		return nil, nil
+	}
+	return contents, Incomplete(gaps, err)
+}
+
+// needNotList tells a failed listing that leaves no doubt worth a refusal.
+func (s *server[C, M]) needNotList(err error) bool {
 	// Older versions of InfluxDB 2 lack some kinds.
 	_, unknownRoute := influx.HasStatus(err, http.StatusNotFound)
 	// Credentials for buckets or users alone may delete those, and need not be allowed to list anything else.
 	_, denied := influx.HasStatus(err, http.StatusUnauthorized, http.StatusForbidden)
-	if s.o.generation.GivesIDs && (unknownRoute || denied && s.o.spec.Name != s.o.generation.Orgs.Kind) {
-		return nil, nil
-	}
-	return contents, Incomplete(gaps, err)
+	return s.o.generation.GivesIDs && (unknownRoute || denied && s.o.spec.Name != s.o.generation.Orgs.Kind)
 }

@@ -28,6 +28,7 @@ func (r *managed[C, M]) Delete(ctx context.Context, req resource.DeleteRequest, 
 func (o *operation[C, M]) delete(ctx context.Context, prior object.Fields) error {
 	step := o.step(ctx, rules.Delete, prior)
 	step.Due, step.WhollyPlanned = true, o.private.Planned != nil && o.private.Planned.Whole
+	step.ShownAsUpdate = o.private.Planned != nil && o.private.Planned.InUpdate
 	if err := o.foretell(ctx, step.Prior.Object); err != nil {
 		return err
 	}

@@ -157,6 +157,7 @@ func (o *operation[C, M]) planUpdate(ctx context.Context, d draft) (replaced []s
 	switch {
 	case replacing && o.replanning:
 		o.private.Planned.InUpdate, o.private.Planned.DeletesFirst = true, o.call.DeleteFirst
+		step.ShownAsUpdate = true
 		o.leaveOpen(ctx, d)
 		err := o.planReplacement(ctx, step, d.plan)
 		o.private.Planned.Whole = false // The plan that had all steps did not show this replacement.

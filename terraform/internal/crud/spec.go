@@ -138,6 +138,10 @@ type Data[C, M any] struct {
 	What string
 	// Stores, if set, lists all that deleting the object takes along. It fails if it cannot be sure.
 	Stores func(ctx context.Context, client C, m M) ([]rules.Store, error)
+	// Unmanaged, if set, lists what lies within it and is of no kind. Each needs an ID and a Subject.
+	Unmanaged func(ctx context.Context, client C, m M) ([]rules.Profile, error)
+	// WorksIn, if set, lists the organizations in which tasks and the like can run as the object. They stop with it.
+	WorksIn func(ctx context.Context, client C, m M) (orgIDs []string, err error)
 	// Permanent, if set, tells an object that Delete leaves on the server, with all that it holds.
 	Permanent func(m M) bool
 	// PartOf, if set, is the store through which consumers read this one, by its name.

@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// notInUse foretells that the server will refuse to delete an object which another names. It needs the whole run.
+// notInUse refuses to delete an object that another pins. It needs the whole run.
 func notInUse(ctx context.Context, step *Step, run *Run) ([]Finding, error) {
 	users, err := usersWithoutStep(ctx, step, run)
 	return stillInUse(users), err
 }
 
-// foreseeUse is notInUse for a plan in the making. An object that the stack holds may yet get its step.
+// foreseeUse is notInUse for a run that is under way. An object that the stack holds may yet get its step.
 func foreseeUse(ctx context.Context, step *Step, run *Run) ([]Finding, error) {
 	users, err := usersWithoutStep(ctx, step, run)
 	if len(users) == 0 {

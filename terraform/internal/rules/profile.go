@@ -55,7 +55,7 @@ type Ref struct {
 	Under []string
 	// Within tells that deleting the other object deletes this one.
 	Within bool
-	// Pins tells that the server refuses to delete the other object while this one names it.
+	// Pins tells that the other object must not be deleted while this one names it.
 	Pins bool
 	// DefaultOrg tells that the provider's `org` stands in for the attribute, which must be optional and computed.
 	DefaultOrg bool

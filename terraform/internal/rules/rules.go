@@ -74,10 +74,11 @@ var table = []struct {
 	{ifCertain(guardPoints), "whether it loses points", when{
 		Preview: changes, Foretell: deletions, Apply: deletions, Confirm: {Update}, Undo: {Delete}, Review: changes,
 	}},
+	{lossIsShown, "whether it loses what the plan did not show", when{Preview: {Replace}, Apply: {Replace}}},
 	{foreseeContents, "what goes with it", when{Preview: deletions}},
 	{ifCertain(guardContents), "what goes with it", when{Foretell: deletions, Apply: deletions, Review: deletions}},
-	{foreseeUse, "whether something uses it", when{Preview: {Delete}}},
-	{notInUse, "whether something uses it", when{Foretell: {Delete}, Review: {Delete}}},
+	{foreseeUse, "whether something uses it", when{Preview: deletions, Apply: deletions}},
+	{ifCertain(notInUse), "whether something uses it", when{Foretell: {Delete}, Review: deletions}},
 	{announceNewToken, "whether a token changes", when{Preview: {Update, Replace}}},
 	{orgKeepsName, "which organization it belongs to", when{Preview: {Replace}}},
 	{asWarning("The default organization is in doubt", orgKeepsName), "", when{AfterRefresh: {Keep}}},

@@ -33,6 +33,8 @@ type Step struct {
 	Incidental bool
 	// WhollyPlanned marks a due step whose plan, in another process, had a step for each resource of its provider.
 	WhollyPlanned bool
+	// ShownAsUpdate marks a replacement that Terraform has planned as an update, since its cause was unknown.
+	ShownAsUpdate bool
 
 	// Prior is the object as state has it. It is empty for a create.
 	Prior Profile
@@ -118,8 +120,8 @@ type Server interface {
 	Role(ctx context.Context) (string, error)
 	// Stores are all that deleting the object takes along. What names them as a whole.
 	Stores(ctx context.Context) (what string, stores []Store, err error)
-	// Contents are the objects that lie within it or pin it, apart from the server's own. attached adds such things as a
-	// user's grants.
+	// Contents are the objects that lie within it, pin it or run as it, apart from the server's own. attached adds such
+	// things as a user's grants.
 	Contents(ctx context.Context, attached bool) ([]Profile, error)
 	// Held has each object that a resource of the engine's state holds, with the engine's name for its provider.
 	Held(ctx context.Context) (map[Object]string, error)

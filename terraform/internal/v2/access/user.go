@@ -41,7 +41,8 @@ func (m *userModel) role() string { return cmp.Or(m.OrgRole.ValueString(), influ
 func userSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens " +
-			"from working, so deleting is refused while they have one that the same run does not delete.\n\n" +
+			"from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one " +
+			"that the same run does not delete.\n\n" +
 			"Import by ID or by name. That leaves the password and the memberships alone until the program gives them.",
 		Attributes: map[string]schema.Attribute{
 			"id":   v2kind.ID(),
@@ -84,7 +85,7 @@ func user() crud.Kind {
 				return v2kind.RightsOfRole(ctx, c, m.OrgID.ValueString(), m.ID.ValueString(), m.role()), nil
 			},
 		},
-		Data: crud.Data[*influxv2.Client, userModel]{What: "the user"},
+		Data: crud.Data[*influxv2.Client, userModel]{What: "the user", WorksIn: organizationsOfUser},
 		Credential: crud.Credential[*influxv2.Client, userModel]{
 			Permits: func(userModel) []string { return []string{"sign in"} },
 			Role: func(ctx context.Context, c *influxv2.Client, m userModel) (string, error) {
@@ -148,6 +149,14 @@ func user() crud.Kind {
 			All: "Lists the users of InfluxDB 2." + membership,
 		},
 	})
+}
+
+func organizationsOfUser(ctx context.Context, c *influxv2.Client, m userModel) (ids []string, err error) {
+	orgs, err := c.OrganizationsOf(ctx, m.ID.ValueString())
+	for _, org := range orgs {
+		ids = append(ids, org.ID)
+	}
+	return ids, err
 }
 
 // applyUserAccess joins the new organization before leaving the old one.

@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -67,8 +68,9 @@ func organization() crud.Kind {
 			"name":       {AutoName: true},
 		},
 		Data: crud.Data[*influxv2.Client, organizationModel]{
-			What:   "the organization",
-			Stores: organizationStores,
+			What:      "the organization",
+			Stores:    organizationStores,
+			Unmanaged: organizationWritings,
 		},
 		Credential: crud.Credential[*influxv2.Client, organizationModel]{
 			Role: func(ctx context.Context, c *influxv2.Client, m organizationModel) (string, error) {
@@ -137,6 +139,19 @@ func organizationStores(ctx context.Context, c *influxv2.Client, m organizationM
 		err = errors.New("the provider's credentials may not read all of its buckets")
 	}
 	return v2kind.BucketStores(c, "the organization", buckets), err
+}
+
+// organizationWritings are what people have written in the web UI, and cannot reach without the organization.
+func organizationWritings(ctx context.Context, c *influxv2.Client, m organizationModel) ([]rules.Profile, error) {
+	writings, err := c.Writings(ctx, m.ID.ValueString())
+	profiles := make([]rules.Profile, len(writings))
+	for i, writing := range writings {
+		profiles[i] = rules.Profile{
+			Object:  rules.Object{Kind: writing.Kind, ID: writing.ID},
+			Subject: fmt.Sprintf("the %s %q", writing.Kind, writing.Name),
+		}
+	}
+	return profiles, err
 }
 
 // findOrganization takes an ID or a name. A name may look like an ID, so an unknown ID is tried as a name.
