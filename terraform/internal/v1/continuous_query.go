@@ -160,7 +160,7 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	defaultPolicy := func(database string) string {
 		var policies []influxv1.Policy
 		if change.Connected && c.IsUp(ctx) {
-			policies, _ = c.Policies(ctx, database) // Without them, only a warning is lost.
+			policies, _ = c.Policies(ctx, database) // The apply plans again.
 		}
 		if i := slices.IndexFunc(policies, func(p influxv1.Policy) bool { return p.Default }); i >= 0 {
 			return policies[i].Name
@@ -168,9 +168,9 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 		return ""
 	}
 	if source.ReadsItsOutput(plan.Database.ValueString(), defaultPolicy) {
-		report.Warn(ctx, rules.WriteLoop, "A continuous query makes a loop",
-			"`query` of %s writes to a measurement that it reads, so each run may count the results of earlier ones. "+
-				"Give INTO another measurement or retention policy.", plan.Name)
+		return report.Refuse(rules.WriteLoop, "query",
+			"writes a field that it also reads, so each run would count the results of earlier ones: "+
+				"give INTO another measurement or retention policy, or give each result a name of its own with AS")
 	}
 	shortest := max(source.Interval, attrs.DurationOf(plan.ResampleEvery))
 	if attrs.Given(plan.ResampleFor) && attrs.DurationOf(plan.ResampleFor) < shortest {

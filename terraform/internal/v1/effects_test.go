@@ -98,8 +98,14 @@ func loopsAndFailures(t *testing.T, s *testserver.Server, p *acctest.Direct) {
 		"INTO m FROM m": true, "INTO autogen.:MEASUREMENT FROM /./": true, "INTO plant..m_1h FROM /^m/": true, "INTO n FROM m": false, "INTO year.:MEASUREMENT FROM /./": false,
 	} {
 		config := values{"database": "plant", "name": "q", "query": "SELECT sum(*) " + clauses + " GROUP BY time(1h)"}
-		assert.Equal(t, loops, p.Plan("v1_continuous_query", nil, config).OK(t).Warnings != "", clauses)
+		assert.Equal(t, loops, p.Plan("v1_continuous_query", nil, config).Err != nil, clauses)
 	}
+	inPlace := func(fields string) error {
+		query := "SELECT " + fields + " INTO m FROM m GROUP BY time(1h), *"
+		return p.Plan("v1_continuous_query", nil, values{"database": "plant", "name": "q", "query": query}).Err
+	}
+	require.ErrorContains(t, inPlace("sum(v) AS v"), "writes a field that it also reads")
+	require.NoError(t, inPlace("sum(v) AS total"))
 	calling := func(function string) error {
 		return p.Plan("v1_continuous_query", nil, values{"database": "plant", "name": "q", "query": "SELECT " + function + " INTO n FROM m GROUP BY time(1h)"}).Err
 	}
@@ -108,7 +114,7 @@ func loopsAndFailures(t *testing.T, s *testserver.Server, p *acctest.Direct) {
 	to := func(name, destination string) values {
 		return values{"database": "plant", "retention_policy": "autogen", "name": name, "destinations": []string{destination}}
 	}
-	assert.Contains(t, p.Plan("v1_subscription", nil, to("self", s.URL+"/")).OK(t).Warnings, "makes a loop")
+	require.ErrorContains(t, p.Plan("v1_subscription", nil, to("self", s.URL+"/")).Err, "to itself without end")
 
 	refusing := httptest.NewServer(http.NotFoundHandler())
 	defer refusing.Close()

@@ -194,14 +194,12 @@ func validateDestinations(_ context.Context, config subscriptionModel) error {
 func planDestinations(ctx context.Context, c *influxv1.Client, change *crud.Change[subscriptionModel]) error {
 	prior, wanted := change.Prior, change.Config.Destinations
 	if change.Connected && slices.ContainsFunc(attrs.Strings(wanted), c.IsOwnAddress) {
-		report.Warn(
-			ctx,
-			rules.WriteLoop,
-			"A subscription makes a loop",
-			"`destinations` of %s holds the address of the server itself, which would copy each write to itself without "+
-				"end. Remove it.",
-			change.Plan.Name,
-		)
+		const loop = "holds the address of the server itself, which would copy each write to itself without end: remove it"
+		isNew := !prior.Destinations.IsNull() && !sameDestinations(wanted, attrs.Strings(prior.Destinations))
+		if change.Creating || isNew {
+			return report.Refuse(rules.WriteLoop, "destinations", loop)
+		}
+		report.Warn(ctx, rules.WriteLoop, "A subscription makes a loop", "`destinations` of %s %s.", change.Plan.Name, loop)
 	}
 	switch {
 	case wanted.IsNull() || change.Creating:

@@ -63,18 +63,37 @@ func (s Select) Measurements() (measurements []*influxql.Measurement) {
 	return measurements
 }
 
-// ReadsItsOutput tells whether the query, run in that database, writes to a measurement that it also reads.
+// ReadsItsOutput tells whether the query, run in that database, writes a field that it also reads.
 // It asks for a database's default policy only if the answer depends on that.
 func (s Select) ReadsItsOutput(database string, defaultPolicy func(database string) string) bool {
 	target := s.statement.Target.Measurement
 	written := cmp.Or(target.Database, database)
-	return slices.ContainsFunc(s.statement.Sources.Measurements(), func(source *influxql.Measurement) bool {
+	return s.readsAResultsName() && slices.ContainsFunc(s.statement.Sources.Measurements(), func(source *influxql.Measurement) bool {
 		// A target without a name is :MEASUREMENT.
 		overlaps := target.Name == "" || target.Name == source.Name || source.Regex != nil && source.Regex.Val.MatchString(target.Name)
 		from, to := source.RetentionPolicy, target.RetentionPolicy
 		return overlaps && cmp.Or(source.Database, database) == written &&
 			(from == to || (from == "" || to == "") && from+to == defaultPolicy(written))
 	})
+}
+
+// readsAResultsName tells whether the query would pick up one of its results, if a source had them.
+func (s Select) readsAResultsName() (reads bool) {
+	results := s.statement.ColumnNames()
+	visit := func(node influxql.Node) {
+		switch node := node.(type) {
+		case *influxql.Wildcard, *influxql.RegexLiteral:
+			reads = true
+		case *influxql.VarRef:
+			reads = reads || slices.Contains(results, node.Val)
+		}
+	}
+	influxql.WalkFunc(s.statement, func(node influxql.Node) {
+		if fields, selects := node.(influxql.Fields); selects {
+			influxql.WalkFunc(fields, visit)
+		}
+	})
+	return reads
 }
 
 // SameSelect tells whether two texts differ only in spelling: letter case of keywords, spaces, quotes and comments.
