@@ -30,7 +30,9 @@ func planNewTrigger(ctx context.Context, c client, change *crud.Change[triggerMo
 			"With `error_behavior` set to retry, the server repeats a failing run of %s hundreds of times a second, "+
 				"and cannot disable or delete the trigger until the plugin is mended. Prefer log.", plan.Name)
 	}
-	warnOfModuleName(ctx, c, change)
+	if err := planModuleName(ctx, c, change); err != nil {
+		return err
+	}
 	if err := planPath(ctx, c, change); err != nil {
 		return err
 	}
@@ -66,11 +68,11 @@ func moduleOf(plugin string) (name string, isFolder bool) {
 	return path.Base(plugin), plugin != "" && !isDownloaded(plugin) && !strings.HasSuffix(plugin, ".py")
 }
 
-func warnOfModuleName(ctx context.Context, c client, change *crud.Change[triggerModel]) {
+func planModuleName(ctx context.Context, c client, change *crud.Change[triggerModel]) error {
 	plugin := change.Plan.PluginFile.ValueString()
 	module, isFolder := moduleOf(plugin)
 	if !isFolder {
-		return
+		return nil
 	}
 	if strings.Contains(module, ".") {
 		report.Warn(ctx, "trigger-may-not-run", "The trigger may never run",
@@ -81,13 +83,12 @@ func warnOfModuleName(ctx context.Context, c client, change *crud.Change[trigger
 			other.PluginFile,
 		); isFolder && name == module &&
 			path.Clean(other.PluginFile) != path.Clean(plugin) {
-			report.Warn(ctx, "plugin-name-clash", "The trigger may run another plugin",
-				"The server knows a plugin folder by the last part of its path, and loads each name once. "+
-					"So of `plugin_file` %q and %q, which the trigger %s uses, only the first to run counts until a restart. "+
-					"Give the folder another name.", plugin, other.PluginFile, other)
-			return
+			return report.Refuse(rules.ResourcesConflict, "plugin_file",
+				"is %q, and the trigger %s uses %q. The server loads one plugin folder of each name, so one of the two "+
+					"would run the other's code: give the folder another name", plugin, other, other.PluginFile)
 		}
 	}
+	return nil
 }
 
 // triggersIfUp is for previews, which may come before the server or its credentials exist.
