@@ -32,6 +32,12 @@ func TestAContainerTakesNothingAlongUnshown(t *testing.T) {
 		assertStatus(t, s.v2, http.StatusOK, tokens+tokenID, buckets+s.id("bucket"))
 
 		s.v2.Call(http.MethodDelete, "/api/v2/dashboards/"+board.Get("id").Str, nil)
+		mapping := s.v2.Call(http.MethodPost, "/api/v2/dbrps",
+			object{"orgID": orgID, "bucketID": s.id("bucket"), "database": "legacy", "retention_policy": "week"})
+		s.up().fails("[holds-objects]", "legacy")
+		assertStatus(t, s.v2, http.StatusOK, tokens+tokenID)
+
+		s.v2.Call(http.MethodDelete, "/api/v2/dbrps/"+mapping.Get("id").Str+"?orgID="+orgID, nil)
 		s.up().isQuiet()
 		assertStatus(t, s.v2, http.StatusNotFound, orgs+orgID, tokens+tokenID)
 	})

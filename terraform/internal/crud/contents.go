@@ -28,6 +28,9 @@ func (s *server[C, M]) Contents(ctx context.Context, attached bool) ([]rules.Pro
 		ref, holds := refTo(container.Kind, kind)
 		if holds && (attached || !kind.Is(Attached)) {
 			listers = append(listers, func() ([]rules.Profile, error) {
+				if s.surveyFindsNone(ctx, container, kind, ref) {
+					return nil, nil
+				}
 				return s.contentsOfKind(ctx, kind, s.o.within(container, kind, ref), nil)
 			})
 		}
@@ -39,6 +42,24 @@ func (s *server[C, M]) Contents(ctx context.Context, attached bool) ([]rules.Pro
 		listers = append(listers, func() ([]rules.Profile, error) { return s.work(ctx, container.Object) })
 	}
 	return listAll(listers)
+}
+
+// surveyFindsNone spares each container of an organization a listing of its own, where steps may share one.
+func (s *server[C, M]) surveyFindsNone(ctx context.Context, container rules.Profile, kind Kind, ref rules.Ref) bool {
+	org := s.o.generation.Orgs.Attribute
+	if s.surveys == nil || container.Org == "" || !kind.Has(org) {
+		return false
+	}
+	question := [3]string{kind.Name(), ref.Attribute, container.Org}
+	occupied, err := once(s.surveys, question, func() (map[string]bool, error) {
+		occupied := map[string]bool{}
+		_, err := s.contentsOfKind(ctx, kind, map[string]string{org: container.Org}, func(found lookup.Found) bool {
+			occupied[found.Text(ref.Attribute)] = true
+			return false
+		})
+		return occupied, err
+	})
+	return err == nil && !occupied[container.ID]
 }
 
 type lister func() ([]rules.Profile, error)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -43,6 +44,8 @@ type upcoming struct {
 	state   object.Fields
 	step    *rules.Step
 	refusal *rules.Finding
+	// surveys are shared by all of an outlook. Each deletion looks again for itself when it is due.
+	surveys *sync.Map
 }
 
 // foretell refuses a deletion if a later one of the same run will be refused.
@@ -98,8 +101,9 @@ func (c *Connection) judge(
 ) *verdict {
 	var all []*upcoming
 	replaced := map[rules.Object]bool{}
+	surveys := &sync.Map{}
 	for _, resource := range outlook.Resources {
-		u := &upcoming{Resource: resource, kind: c.kindOf(resource)}
+		u := &upcoming{Resource: resource, kind: c.kindOf(resource), surveys: surveys}
 		if u.kind == nil {
 			continue
 		}
@@ -178,6 +182,7 @@ func (k *kind[C, M]) storedStep(ctx context.Context, c *Connection, engine diale
 		action = rules.Keep
 	}
 	step := o.step(ctx, action, u.state)
+	step.Server = &server[C, M]{o: o, prior: u.state, surveys: u.surveys}
 	step.Holder.Provider = u.Provider
 	step.Incidental = u.Fate == caller.DeletedWith
 	step.Consent.Unseen = !u.state[rules.ForceDestroy].IsKnown()

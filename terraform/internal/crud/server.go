@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
@@ -23,6 +24,8 @@ type server[C, M any] struct {
 	trusting bool
 	// waits tells that the server must be there by now, so that a failed ping is retried.
 	waits bool
+	// surveys, if set, keeps the listings that the steps of one outlook share.
+	surveys *sync.Map
 }
 
 var errAway = rules.Inconclusive(errors.New("the server does not answer"))
