@@ -25,15 +25,17 @@ func TestTheProvidersOfAStackKnowOfOneAnother(t *testing.T) {
 		s.pointAt(nil, testserver.InfluxDB2(t), nil)
 		temporary := t.TempDir()
 		s.setenv("TMPDIR", temporary)
-		operator := providerFor("operator", s.v2)
+		s.v2.CreateOrg("hush-org")
+		operator := providerFor("operator", s.v2).with(`org: {fn::secret: hush-org}`)
 		bucket := s.inOrg("bucket", "bucket", `name: {fn::secret: hush-bucket}`).through("operator")
 		bucket.deleteFirst = true
-		label := s.inOrg("label", "label", `name: {fn::secret: hush-label}`).through("operator")
+		label := declare("label", "label", `name: {fn::secret: hush-label}`).through("operator")
 		token := s.inOrg("authorization", "token", `write_bucket_ids: ["${bucket.id}"]`)
-		task := s.inOrg("task", "task", `label_ids: ["${label.id}"]; flux: %q`, idleScript)
+		task := declare("task", "task", `org_id: "${label.org_id}"; label_ids: ["${label.id}"]; flux: %q`, idleScript)
 
 		first := s.edit(operator, bucket, label, token, token.named("spare"), task).up().succeeds()
 		assert.NotContains(t, first.output+s.stack.RawState(), "hush-")
+		s.plan().changesNothing()
 		bucketID, tokenID, spareID := s.id("bucket"), s.id("token"), s.id("spare")
 		s.v2.WritePoint(s.v2.OrgID, bucketID, time.Now())
 

@@ -54,6 +54,7 @@ func (l *secretMarks) Check(ctx context.Context, request *rpc.CheckRequest) (*rp
 // Diff asks for an update if the program has marked an input since the outputs that repeat it were stored.
 func (l *secretMarks) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffResponse, error) {
 	l.seen.note(request.GetId(), request.GetNews())
+	l.seen.noteOrg(request.GetType(), request.GetNews(), request.GetOlds())
 	ctx, known := l.begin(ctx, request.GetType(), request.GetNews(), request.GetOlds())
 	response, err := l.pulumiServer.Diff(ctx, request)
 	exposed := known.Exposed(request.GetOlds())
@@ -79,6 +80,7 @@ func (l *secretMarks) Create(ctx context.Context, request *rpc.CreateRequest) (*
 	ctx, known := l.begin(ctx, request.GetType(), request.GetProperties())
 	response, err := l.pulumiServer.Create(ctx, request)
 	l.seen.note(response.GetId(), request.GetProperties())
+	l.seen.noteOrg(request.GetType(), request.GetProperties(), response.GetProperties())
 	known.Seal(response.GetProperties(), request.GetProperties())
 	return response, err
 }

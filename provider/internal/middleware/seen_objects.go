@@ -24,6 +24,8 @@ type seenObjects struct {
 	ids, marked sync.Map
 	// defaultOrg is the standing of the name of the provider's `org`.
 	defaultOrg secrets.Standing
+	// orgNameIsSecret tells that the provider's `org` is a secret, and no ID.
+	orgNameIsSecret bool
 	// whole tells that the run shows all resources to some provider, so that an unseen object is none of them.
 	whole bool
 }
@@ -35,6 +37,7 @@ func (s *seenObjects) configure(request *rpc.ConfigureRequest) {
 	isDefault := request.GetName() == "default" || strings.HasPrefix(request.GetName(), "default_")
 	s.whole = isDefault && s.journal.IsShared() && !engineOptions().LeavesOut()
 	org := request.GetArgs().GetFields()["org"]
+	s.orgNameIsSecret = secrets.IsSecret(org) && !serverID.MatchString(secrets.Revealed(org).GetStringValue())
 	s.defaultOrg = secrets.Public
 	if secrets.IsSecret(org) || !s.whole && serverID.MatchString(org.GetStringValue()) {
 		s.defaultOrg = secrets.Unseen
@@ -46,15 +49,26 @@ func (s *seenObjects) note(id string, inputs *structpb.Struct) {
 		return
 	}
 	for name, value := range inputs.GetFields() {
-		if !secrets.HoldsSecret(value) {
-			continue
-		}
-		source := secrets.Source{ID: id, Property: name}
-		if _, told := s.marked.Swap(source, true); !told {
-			s.journal.Add(peers.Entry{Secret: &source})
+		if secrets.HoldsSecret(value) {
+			s.mark(secrets.Source{ID: id, Property: name})
 		}
 	}
 	s.ids.Store(id, true)
+}
+
+// noteOrg learns the ID of a default organization with a secret name, since other resources may be given that ID.
+func (s *seenObjects) noteOrg(token string, inputs, outputs *structpb.Struct) {
+	id := outputs.GetFields()["orgId"].GetStringValue()
+	isDefault := inputs.GetFields()["orgId"] == nil && attrsOf(token)["org_id"].Ref.DefaultOrg
+	if s.orgNameIsSecret && isDefault && serverID.MatchString(id) {
+		s.mark(secrets.Source{ID: id, Property: "name"})
+	}
+}
+
+func (s *seenObjects) mark(source secrets.Source) {
+	if _, told := s.marked.Swap(source, true); !told {
+		s.journal.Add(peers.Entry{Secret: &source})
+	}
 }
 
 func (s *seenObjects) standing(source secrets.Source) secrets.Standing {
