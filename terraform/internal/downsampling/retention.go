@@ -113,13 +113,14 @@ func (j Job) backlog(
 		return backlog, err
 	case missing != nil && !missing.Start.Before(d.owedSince()):
 		backlog.Refusal = fmt.Errorf("%s: refresh and update it, which fills that", missing)
+	case len(w.leftOut) > 0:
+		backlog.Refusal = fmt.Errorf("some values are not rolled up, as %s: give them another name or aggregate "+
+			"with `fields`, or choose another target", w.someLeftOut())
 	case missing != nil:
 		backlog.Note = fmt.Sprintf(
 			"has rolled up only those since %s; a longer `backfill` would take the others",
 			format(missing.Stop),
 		)
-	case len(w.leftOut) > 0:
-		backlog.Note = "has rolled them up, but " + w.someLeftOut()
 	case d.horizon(w.target.Retention).After(expiring.Start):
 		backlog.Note = fmt.Sprintf(
 			"has rolled them up, but its target keeps only the last %s",

@@ -34,6 +34,9 @@ func testTypes(_ *testing.T, r rig) {
 		r.expect(rolledUp(points, time.Hour, aggregates...), s)
 		assert.Regexp(t, `high" of "c" is too large`, made.Warnings)
 		assert.Regexp(t, `high" of "c" is too large`, r.refreshed(made, config, "").Warnings)
+		kind, id, shorter := s.declared("2h")
+		shortening := r.provider.Plan(kind, r.provider.Import(kind, id).OK(t).State, shorter)
+		require.ErrorContains(t, shortening.Err, "some values are not rolled up")
 	})
 	r.run("scheduled", func(t *testing.T, r rig) {
 		const every = 3 * time.Second
