@@ -215,7 +215,8 @@ func TestPluginEditTakesEffectOrWarns(t *testing.T) {
 			assert.Contains(t, edited.Warnings, "until the server restarts")
 		}
 	}
-	require.ErrorContains(t, p.Plan(triggerKind, nil, triggerOf("namesake", "v2/greeter/", "all_tables")).Err, "the other's code")
+	namesake := triggerOf("namesake", "v2/greeter/", "all_tables")
+	require.ErrorContains(t, p.Plan(triggerKind, nil, namesake).Err, "the other's code")
 	assert.Contains(t, p.Plan(triggerKind, nil, triggerOf("dotted", "greeter-1.2", "all_tables")).OK(t).Warnings, "has a dot")
 
 	run := p.Run()

@@ -68,7 +68,10 @@ func (s Select) Measurements() (measurements []*influxql.Measurement) {
 func (s Select) ReadsItsOutput(database string, defaultPolicy func(database string) string) bool {
 	target := s.statement.Target.Measurement
 	written := cmp.Or(target.Database, database)
-	return s.readsAResultsName() && slices.ContainsFunc(s.statement.Sources.Measurements(), func(source *influxql.Measurement) bool {
+	if !s.readsAResultsName() {
+		return false
+	}
+	return slices.ContainsFunc(s.statement.Sources.Measurements(), func(source *influxql.Measurement) bool {
 		// A target without a name is :MEASUREMENT.
 		overlaps := target.Name == "" || target.Name == source.Name || source.Regex != nil && source.Regex.Val.MatchString(target.Name)
 		from, to := source.RetentionPolicy, target.RetentionPolicy
