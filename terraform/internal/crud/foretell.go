@@ -170,7 +170,8 @@ func (u *upcoming) judge(ctx context.Context, c *Connection, engine dialect.Engi
 
 // storedStep is the step that a resource's fate gives it.
 func (k *kind[C, M]) storedStep(ctx context.Context, c *Connection, engine dialect.Engine, u *upcoming) *rules.Step {
-	call := &caller.Call{Resource: u.Name, ConsentWithdrawn: u.ConsentWithdrawn, Run: caller.Of(ctx).Run}
+	asking := caller.Of(ctx)
+	call := &caller.Call{Resource: u.Name, ConsentWithdrawn: u.ConsentWithdrawn, Run: asking.Run, Stack: asking.Stack}
 	r := &managed[C, M]{k, engine, c}
 	ctx, o := r.begin(caller.With(ctx, call), new(diag.Diagnostics), storedPrivate(u.Private))
 	action := rules.Delete

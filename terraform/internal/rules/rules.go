@@ -77,7 +77,7 @@ var table = []struct {
 	{lossIsShown, "whether it loses what the plan did not show", when{Preview: {Replace}, Apply: {Replace}}},
 	{foreseeContents, "what goes with it", when{Preview: deletions}},
 	{ifCertain(guardContents), "what goes with it", when{Foretell: deletions, Apply: deletions, Review: deletions}},
-	{foreseeUse, "whether something uses it", when{Preview: deletions, Apply: deletions}},
+	{foreseeUse, "whether something uses it", when{Preview: deletions, Foretell: {Replace}, Apply: deletions}},
 	{ifCertain(notInUse), "whether something uses it", when{Foretell: {Delete}, Review: deletions}},
 	{announceNewToken, "whether a token changes", when{Preview: {Update, Replace}}},
 	{orgKeepsName, "which organization it belongs to", when{Preview: {Replace}}},
