@@ -47,14 +47,18 @@ func (m *triggerModel) completed(live influxv3.Trigger) influxv3.Trigger {
 
 func kindOf(t influxv3.Trigger) string { return influxv3.EntryPointOf(t.Specification).Kind }
 
-func failsInSilence(t influxv3.Trigger) bool {
-	return kindOf(t) != "request" && (t.ErrorBehavior == "disable" || t.ErrorBehavior == "retry")
+// failsInSilence tells that a failure shows only as a run without an end.
+func failsInSilence(ctx context.Context, c client, t influxv3.Trigger) bool {
+	const marksDisabledSince = 11
+	server, _ := c.Server(ctx) // The trigger has just been read from it.
+	stopsUnseen := t.ErrorBehavior == "disable" && server.Minor < marksDisabledSince
+	return kindOf(t) != "request" && (stopsUnseen || t.ErrorBehavior == "retry")
 }
 
 // failureInLog says why the trigger's last run failed. Its error is inconclusive if the log may mean either.
 func failureInLog(ctx context.Context, c client, t influxv3.Trigger) (string, error) {
 	logged, err := c.LastError(ctx, t)
-	if err != nil || logged.Text == "" && !failsInSilence(t) {
+	if err != nil || logged.Text == "" && !failsInSilence(ctx, c, t) {
 		return "", err
 	}
 	namesakes, err := c.Namesakes(ctx, t)
@@ -79,7 +83,7 @@ func failureInLog(ctx context.Context, c client, t influxv3.Trigger) (string, er
 		return logged.Text, nil
 	case len(namesakes) > 0 && logged.After(runs.StartBefore):
 		return "", sharedLog(namesakes[0], "it has begun only one run since it failed, whose end may be the other's")
-	case failsInSilence(t) && runs.Start.After(runs.Finish):
+	case failsInSilence(ctx, c, t) && runs.Start.After(runs.Finish):
 		return silentFailure(ctx, c, t, runs)
 	}
 	return "", nil
@@ -179,13 +183,13 @@ func checkLogSuffices(ctx context.Context, c client, t influxv3.Trigger) error {
 				"and none of them is this one's"))
 		}
 	}
-	if !failsInSilence(t) {
+	if !failsInSilence(ctx, c, t) {
 		return nil
 	}
 	return checkOverlaps(ctx, c, t)
 }
 
-// checkOverlaps is for a trigger that fails in silence. A run beside its own, or a namesake's, may be what has finished.
+// checkOverlaps is for a trigger that fails in silence. An overlapping run, or a namesake's, may hide that.
 func checkOverlaps(ctx context.Context, c client, t influxv3.Trigger) error {
 	const finding = "a run has not finished, which is all that the server tells of a failure with this `error_behavior`"
 	namesakes, err := c.Namesakes(ctx, t)

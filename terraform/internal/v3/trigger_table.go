@@ -14,7 +14,7 @@ import (
 )
 
 // While a trigger's table is missing, any write to the database stops the trigger for good, and it still shows as
-// enabled. So such a trigger gets a blank table, to which writes add their columns, and which a declared one takes over.
+// enabled. So such a trigger gets a blank table, to which writes add columns, and which a declared one takes over.
 
 // tableNeededBy is empty for a trigger that survives without one.
 func tableNeededBy(t influxv3.Trigger) string {
