@@ -40,7 +40,7 @@ func (c *command) exits(t *testing.T, status int) string {
 }
 
 func TestAMoveFromOneToTwo(t *testing.T) {
-	old, next := testserver.InfluxDB1(t), testserver.InfluxDB2(t)
+	old, next := testserver.InfluxDB1(t, "INFLUXDB_HTTP_MAX_ROW_LIMIT=2"), testserver.InfluxDB2(t)
 	old.InfluxQL(`CREATE DATABASE plant WITH NAME raw`, `CREATE RETENTION POLICY "a year" ON plant DURATION 0s REPLICATION 1`,
 		`CREATE USER reader WITH PASSWORD 'Reader-password-1'`, `GRANT READ ON plant TO reader`)
 	next.CreateBucket(next.OrgID, "plant/a year")

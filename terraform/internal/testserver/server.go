@@ -26,6 +26,8 @@ type Server struct {
 	OrgID, OrgName, BucketID, UserID string
 	// PluginDir is where InfluxDB 3 keeps its plugin files, and DataDir is a real one's object store.
 	PluginDir, DataDir string
+	// EngineDir is where InfluxDB 2 keeps its points.
+	EngineDir string
 	// Patient lifts the time limit of the Server's own requests, for a benchmark's long queries.
 	Patient bool
 }

@@ -66,9 +66,7 @@ func (w *worker) sync(ctx context.Context, m *measurement, slice scan.Slice, lat
 
 // isTooLarge tells whether a smaller slice may succeed.
 func isTooLarge(err error) bool {
-	statement, failed := errors.AsType[*influxv1.StatementError](err)
-	overLimit := failed && statement.OverLimit()
-	return overLimit || errors.Is(err, errFull) || errors.Is(err, influx.ErrCutShort) || influx.Overwhelmed(err)
+	return errors.Is(err, errFull) || errors.Is(err, influx.ErrCutShort) || influx.Overwhelmed(err) || influxv1.IsOverLimit(err)
 }
 
 func (w *worker) syncWhole(ctx context.Context, m *measurement, slice scan.Slice, later *writer) (*piece, error) {

@@ -175,6 +175,7 @@ func playHistory(t *testing.T, random *rand.Rand, source, target *place) {
 	to.Inject(pick(random,
 		testserver.When(isWrite, testserver.First(1, testserver.Answer(http.StatusNoContent, ""))),
 		testserver.When(isWrite, testserver.First(2, testserver.DropReply)),
+		testserver.When(isWrite, testserver.First(1, testserver.Answer(http.StatusInternalServerError, "timeout"))),
 		testserver.When(readsPoints, testserver.Every(11, cutShort(cut))),
 		testserver.When(func(r *testserver.Request) bool { return isWrite(r) && len(r.Content) > 4000 },
 			testserver.Answer(http.StatusRequestEntityTooLarge, "")),

@@ -24,6 +24,7 @@ type store struct {
 	write func(ctx context.Context, lines []byte) (refusal string, err error)
 	// batchBytes and writers are how to keep the server busy.
 	batchBytes, writers int
+	retries             int
 
 	dialect lineprotocol.Dialect
 	// shard is the time in which a field must keep its type. It is zero where a column keeps it for good, and where a
@@ -82,6 +83,7 @@ func connect(ctx context.Context, s settings.Settings, userAgent string) (opener
 			return nil, fmt.Errorf("%q on %s: %w", name, server, err)
 		}
 		found.id = s.URL.String() + " " + found.id
+		found.retries = s.MaxRetries
 		return found, nil
 	}, nil
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"time"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/scan"
 )
@@ -24,8 +26,24 @@ const sampleSize = 4096
 
 func (s *store) survey(ctx context.Context, slice scan.Slice, target lineprotocol.Dialect) (found *survey, err error) {
 	found = &survey{tagKeys: map[string]bool{}}
-	found.parts, err = s.Survey(ctx, slice, func(tags []scan.Tag) { found.see(tags, target) })
+	found.parts, err = s.surveyInHalves(ctx, slice, func(tags []scan.Tag) { found.see(tags, target) })
 	return found, err
+}
+
+// surveyInHalves gets past the limits that InfluxDB 1 and 2 can set on a statement.
+func (s *store) surveyInHalves(ctx context.Context, slice scan.Slice, see func([]scan.Tag)) ([]scan.Part, error) {
+	parts, err := s.Survey(ctx, slice, see)
+	seam, canCut := slice.Time.Seam(time.Second)
+	if !influxv1.IsOverLimit(err) || !canCut {
+		return parts, err
+	}
+	before, after := slice.Time.Cut(seam)
+	older, err := s.surveyInHalves(ctx, slice.During(before), see)
+	if err != nil {
+		return nil, err
+	}
+	newer, err := s.surveyInHalves(ctx, slice.During(after), see)
+	return append(older, newer...), err
 }
 
 func (s *survey) see(tags []scan.Tag, target lineprotocol.Dialect) {

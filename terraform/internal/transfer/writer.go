@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -73,7 +74,7 @@ func (w *writer) dispatch() error {
 
 // send halves a batch that is too large for the server, or for a proxy in front of it.
 func (w *writer) send(lines []byte, start int, ends []int) error {
-	refusal, err := w.target.write(w.ctx, lines[start:ends[len(ends)-1]])
+	refusal, err := w.sendPatiently(lines[start:ends[len(ends)-1]])
 	_, tooLarge := influx.HasStatus(err, http.StatusRequestEntityTooLarge)
 	if tooLarge && len(ends) > 1 {
 		half := len(ends) / 2
@@ -89,6 +90,24 @@ func (w *writer) send(lines []byte, start int, ends []int) error {
 	defer w.refused.Unlock()
 	w.refusal = cmp.Or(w.refusal, refusal)
 	return err
+}
+
+// sendPatiently repeats a write after a 500, which the transport never does. That is how InfluxDB 1 and 2 say that they
+// cannot keep up, and that their cache is full.
+func (w *writer) sendPatiently(lines []byte) (refusal string, err error) {
+	const longestPause = 10 * time.Second
+	pause := 200 * time.Millisecond
+	for try := 0; ; try++ {
+		refusal, err = w.target.write(w.ctx, lines)
+		_, failed := influx.HasStatus(err, http.StatusInternalServerError)
+		if !failed || try == w.target.retries {
+			return refusal, err
+		}
+		if err := influx.Sleep(w.ctx, pause); err != nil {
+			return "", err
+		}
+		pause = min(2*pause, longestPause)
+	}
 }
 
 // close returns once the server has answered for every line. The refusal is its first.

@@ -32,6 +32,12 @@ func (e *StatementError) OverLimit() bool {
 	return strings.Contains(e.Message, "max-select-") || strings.Contains(e.Message, "query-timeout")
 }
 
+// IsOverLimit is OverLimit for any error.
+func IsOverLimit(err error) bool {
+	statement, failed := errors.AsType[*StatementError](err)
+	return failed && statement.OverLimit()
+}
+
 // IsPartialWrite tells whether a write or a statement has failed for some of its points (tsdb/shard.go).
 func IsPartialWrite(err error) bool {
 	const words = "partial write"

@@ -101,7 +101,7 @@ func (s *Scanner) fromNoSeries(slice scan.Slice) string {
 // queryPlan is what EXPLAIN says of a SELECT without functions. It is all zero if no shard has what is selected.
 type queryPlan struct {
 	// series counts each once for every shard.
-	shards, series int64
+	shards, series, blocks int64
 	// lastType is that of the last field.
 	lastType scan.Type
 }
@@ -117,6 +117,8 @@ func (s *Scanner) explain(ctx context.Context, statement string) (plan queryPlan
 			plan.shards, err = strconv.ParseInt(text, 10, 64)
 		case "NUMBER OF SERIES":
 			plan.series, err = strconv.ParseInt(text, 10, 64)
+		case "NUMBER OF BLOCKS":
+			plan.blocks, err = strconv.ParseInt(text, 10, 64)
 		case "AUXILIARY FIELDS":
 			plan.lastType = scan.TypeNamed(text[strings.LastIndex(text, ":")+1:])
 		}

@@ -9,9 +9,13 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/scan"
 )
 
-// mostCursors bounds the server's memory for a count. It opens a block of up to 16 KB for each field of each series in
-// each shard, all at once, so that counting a long history in one statement can bring it down.
-const mostCursors = 20_000
+const (
+	// mostCursors bounds the server's memory for a count. It opens a block of up to 16 KB for each field of each series
+	// in each shard, all at once, so that counting a long history in one statement can bring it down.
+	mostCursors = 20_000
+	// mostBlocks, of up to 1,000 values each, bounds a count's time to some seconds.
+	mostBlocks = 50_000
+)
 
 func (s *Scanner) Survey(ctx context.Context, slice scan.Slice, see func([]scan.Tag)) (parts []scan.Part, err error) {
 	columns, err := s.Columns(ctx, slice.Measurement)
@@ -30,11 +34,13 @@ func (s *Scanner) Survey(ctx context.Context, slice scan.Slice, see func([]scan.
 // surveyLimits are how many shards and fields one count may cover. A server that explains nothing gets none.
 func (s *Scanner) surveyLimits(ctx context.Context, slice scan.Slice, fields []typedField) (shards int64, atOnce int) {
 	plan, err := s.explain(ctx, selection("%s", fields[:1])+s.from(slice))
-	if err != nil || plan.shards == 0 || plan.series*int64(len(fields)) <= mostCursors {
+	// load is the share of the limits that one field takes in all shards.
+	load := max(float64(plan.series)/mostCursors, float64(plan.blocks)/mostBlocks)
+	if err != nil || load*float64(len(fields)) <= 1 {
 		return anyNumber, len(fields)
 	}
-	fieldsInShard := mostCursors * plan.shards / plan.series
-	return max(1, fieldsInShard/int64(len(fields))), max(1, int(fieldsInShard))
+	fieldsInShard := int(float64(plan.shards) / load)
+	return int64(max(1, fieldsInShard/len(fields))), max(1, fieldsInShard)
 }
 
 func (s *Scanner) surveyStretch(
