@@ -22,7 +22,9 @@ const (
 )
 
 // Run takes the command's arguments and returns its exit status.
-func Run(ctx context.Context, version string, arguments []string, getenv func(string) string, stdout, stderr io.Writer) int {
+func Run(
+	ctx context.Context, version string, arguments []string, getenv func(string) string, stdout, stderr io.Writer,
+) int {
 	fail := func(status int, err error) int {
 		fmt.Fprintf(stderr, "error: %s\n", cli.Printable(reword(err)))
 		if status == exitUsage {

@@ -50,7 +50,8 @@ func checkLimits(ctx context.Context, pairs []*pair) error {
 func (m *measurement) checkColumns(limits influxv3.Limits) {
 	const remedy = "use Enterprise, where --num-total-columns-per-table-limit raises that; " + skipMeasurement
 	if columns := m.tags + m.fields + 1; columns > limits.Columns {
-		problem := fmt.Sprintf("its table would have %d columns with the time, and the target takes %d", columns, limits.Columns)
+		problem := fmt.Sprintf("its table would have %d columns with the time, and the target takes %d",
+			columns, limits.Columns)
 		m.obstacles = append(m.obstacles, Obstacle{m.name, problem, remedy})
 	}
 	if m.tags > limits.Tags {

@@ -66,7 +66,8 @@ func (w *worker) sync(ctx context.Context, m *measurement, slice scan.Slice, lat
 
 // isTooLarge tells whether a smaller slice may succeed.
 func isTooLarge(err error) bool {
-	return errors.Is(err, errFull) || errors.Is(err, influx.ErrCutShort) || influx.Overwhelmed(err) || influxv1.IsOverLimit(err)
+	tooMuchForServer := errors.Is(err, influx.ErrCutShort) || influx.Overwhelmed(err) || influxv1.IsOverLimit(err)
+	return tooMuchForServer || errors.Is(err, errFull)
 }
 
 func (w *worker) syncWhole(ctx context.Context, m *measurement, slice scan.Slice, later *writer) (*piece, error) {
@@ -120,7 +121,9 @@ func (w *worker) load(ctx context.Context, m *measurement, slice scan.Slice) (*p
 		return nil, err
 	}
 	b.sort()
-	return &piece{slice: slice, points: b.points(), values: b.read, skipped: b.skipped, span: b.span(), sourceFiles: files}, nil
+	return &piece{
+		slice: slice, points: b.points(), values: b.read, skipped: b.skipped, span: b.span(), sourceFiles: files,
+	}, nil
 }
 
 // smallestRoom holds one of the longest strings.

@@ -180,7 +180,8 @@ func (m *measurement) failure() error {
 }
 
 func (p *pair) isHindered() bool {
-	return len(p.Obstacles) > 0 || slices.ContainsFunc(p.measurements, func(m *measurement) bool { return len(m.obstacles) > 0 })
+	hasObstacles := func(m *measurement) bool { return len(m.obstacles) > 0 }
+	return len(p.Obstacles) > 0 || slices.ContainsFunc(p.measurements, hasObstacles)
 }
 
 func (r *run) results() (results []Result) {

@@ -137,7 +137,8 @@ func (r *run) recheck(ctx context.Context) error {
 		for _, m := range p.measurements {
 			for _, done := range m.done {
 				if !done.slice.Time.Empty() && (sourceMoves || targetMoves && done.lacksValues()) {
-					tasks = append(tasks, task{m, func(ctx context.Context, w *worker) error { return w.redoIfMoved(ctx, m, done) }})
+					redo := func(ctx context.Context, w *worker) error { return w.redoIfMoved(ctx, m, done) }
+					tasks = append(tasks, task{m, redo})
 				}
 			}
 		}

@@ -39,7 +39,7 @@ func (v verdict) hindrance(c cell) (reason string, skipped bool) {
 	case c.at < v.oldestKept:
 		return "they are older than the target's retention; --expired skip leaves them out", b.layout.skipsExpired
 	case c.valueType == scan.Unsigned && v.target.lacksUnsigned:
-		return "they are too large for the integers of InfluxDB 1; --unwritable skip leaves them out", b.layout.skipsUnwritable
+		return "they are too large for InfluxDB 1; --unwritable skip leaves them out", b.layout.skipsUnwritable
 	case b.unwritableSeries[c.series], b.unwritableFields[uint32(c.field)],
 		c.valueType == scan.String && !b.dialect.SpellsText(b.texts[c.bits]):
 		return "the target's line protocol cannot spell them; --unwritable skip leaves them out", b.layout.skipsUnwritable

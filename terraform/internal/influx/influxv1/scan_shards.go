@@ -20,7 +20,8 @@ const anyNumber = math.MaxInt64
 // several types converts or omits values without a word. Only an administrator of InfluxDB 1 may list shards, so this
 // goes by the plans of statements.
 func (s *Scanner) eachStretch(
-	ctx context.Context, slice scan.Slice, columns scan.Columns, mostShards int64, visit func(scan.Slice, []typedField) error,
+	ctx context.Context, slice scan.Slice, columns scan.Columns, mostShards int64,
+	visit func(scan.Slice, []typedField) error,
 ) error {
 	fields := typedFields(columns)
 	mixed := slices.ContainsFunc(fields, func(f typedField) bool { return f.mixed })
@@ -46,7 +47,7 @@ func (s *Scanner) eachStretch(
 		}
 		return s.eachStretch(ctx, slice.During(after), columns, mostShards, visit)
 	case plan.shards > 1 && mixed:
-		return fmt.Errorf("a field has several types, and %d shards hold the time around %s, so that no query tells them apart",
+		return fmt.Errorf("a field has several types, and no query tells apart the %d shards around %s",
 			plan.shards, time.Unix(0, slice.Time.First).UTC().Format(time.RFC3339))
 	}
 	fields, err = s.typesInShard(ctx, slice, fields)

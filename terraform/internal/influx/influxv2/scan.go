@@ -109,8 +109,8 @@ func visiting(visit func(fluxTable, int64, scan.Value)) tableSink {
 	}
 }
 
-// readStrings gets past two faults. The server's CSV drops carriage returns, so the script spells them out. And the Flux
-// of 2.8 can lose an empty string and move the following ones up in time, so the storage engine keeps the two apart.
+// readStrings gets past two faults. The server's CSV drops carriage returns, so the script spells them out. And
+// the Flux of 2.8 can lose an empty string and move the following ones up in time, so storage keeps the two apart.
 func (s *Scanner) readStrings(ctx context.Context, slice scan.Slice, feed *tableFeed) error {
 	const escaping = ` |> map(fn: (r) => ({r with _value: strings.replaceAll(
 		v: strings.replaceAll(v: r._value, t: "%", u: "%p"), t: "\r", u: "%r")}))`

@@ -35,7 +35,11 @@ func (s *Scanner) Measurements(ctx context.Context) (names []string, err error) 
 }
 
 var scanTypes = map[string]scan.Type{
-	"float": scan.Float, "integer": scan.Integer, "uinteger": scan.Unsigned, "string": scan.String, "boolean": scan.Boolean,
+	"float":    scan.Float,
+	"integer":  scan.Integer,
+	"uinteger": scan.Unsigned,
+	"string":   scan.String,
+	"boolean":  scan.Boolean,
 }
 
 func (s *Scanner) Columns(ctx context.Context, table string) (scan.Columns, error) {
@@ -210,8 +214,8 @@ func addSeries(part *scan.Part, cells []scan.Value) {
 	}
 }
 
-// Blinks tells whether a server's queries can miss rows while it persists a snapshot, as they do before 3.11.2. It drops
-// all of a table's waiting rows from memory once the first of their files is written.
+// Blinks tells whether a server's queries can miss rows while it persists a snapshot, as they do before 3.11.2. It
+// drops all of a table's waiting rows from memory once the first of their files is written.
 func Blinks(server influx.Server) bool {
 	early := []string{"3.11.0", "3.11.1"}
 	isEarly := func(version string) bool { return strings.TrimPrefix(server.Version, "v") == version }
