@@ -35,12 +35,12 @@ func TestEachPlatformDownloadsItsArchivesOnce(t *testing.T) {
 	t.Parallel()
 	p, i := versions(t)
 	pulumi := "/github.com/pulumi/pulumi/releases/download/v" + p + "/pulumi-v" + p
-	influxd := ".influxdata.com/influxdb/releases/v" + i + "/influxdb2-" + i
+	influxd := "/dl.influxdata.com/influxdb/releases/influxdb2-" + i
 	for uname, want := range map[string][]string{
-		linux:           {pulumi + "-linux-x64.tar.gz", "/dl" + influxd + "_linux_amd64.tar.gz"},
-		"Linux aarch64": {pulumi + "-linux-arm64.tar.gz", "/download" + influxd + "-2_linux_arm64.tar.gz"},
-		"Darwin x86_64": {pulumi + "-darwin-x64.tar.gz", "/dl" + influxd + "_darwin_amd64.tar.gz"},
-		"Darwin arm64":  {pulumi + "-darwin-arm64.tar.gz", "/dl" + influxd + "_darwin_amd64.tar.gz"},
+		linux:           {pulumi + "-linux-x64.tar.gz", influxd + "_linux_amd64.tar.gz"},
+		"Linux aarch64": {pulumi + "-linux-arm64.tar.gz", influxd + "_linux_arm64.tar.gz"},
+		"Darwin x86_64": {pulumi + "-darwin-x64.tar.gz", influxd + "_darwin_amd64.tar.gz"},
+		"Darwin arm64":  {pulumi + "-darwin-arm64.tar.gz", influxd + "_darwin_amd64.tar.gz"},
 	} {
 		t.Run(uname, func(t *testing.T) {
 			t.Parallel()

@@ -189,7 +189,7 @@ func testATypeThatComesLater(_ *testing.T, r rig) {
 
 func TestAServerWithoutContinuousQueries(t *testing.T) {
 	t.Parallel()
-	g := influxDB1("1.12", "INFLUXDB_CONTINUOUS_QUERIES_ENABLED=false")
+	g := influxDB1("1.13", "INFLUXDB_CONTINUOUS_QUERIES_ENABLED=false")
 	r := newRig(t, g, g.start(t))
 	assert.ErrorContains(t, r.provider.Plan(r.kind, nil, r.config(r.stores(), nil)).Err, "continuous queries are switched off")
 }

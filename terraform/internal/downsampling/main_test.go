@@ -70,7 +70,7 @@ type stores interface {
 // fewWindows limits a query, so that backfills must also find a step that the server takes.
 const fewWindows = "INFLUXDB_COORDINATOR_MAX_SELECT_BUCKETS=100"
 
-var generations = []generation{influxDB3, influxDB2, influxDB1("1.12", fewWindows), influxDB1("1.6", testserver.Oldest, fewWindows)}
+var generations = []generation{influxDB3, influxDB2, influxDB1("1.13", fewWindows), influxDB1("1.6", testserver.Oldest, fewWindows)}
 
 // A rig is one test's view of a generation's server.
 type rig struct {

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// Oldest picks Debian's InfluxDB 1.6 instead of the pinned 1.12.
+	// Oldest picks Debian's InfluxDB 1.6 instead of the pinned 1.13.
 	Oldest Option = "oldest"
 	// NoAuthentication lets anyone in, as InfluxDB 1 does by default.
 	NoAuthentication Option = "INFLUXDB_HTTP_AUTH_ENABLED=false"

@@ -18,7 +18,7 @@ type values = acctest.Values
 func onEachVersion(t *testing.T, test func(t *testing.T, s *testserver.Server), options ...testserver.Option) {
 	t.Helper()
 	t.Parallel()
-	for version, chosen := range map[string][]testserver.Option{"1.6": {testserver.Oldest}, "1.12": nil} {
+	for version, chosen := range map[string][]testserver.Option{"1.6": {testserver.Oldest}, "1.13": nil} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			test(t, testserver.InfluxDB1(t, append(chosen, options...)...))

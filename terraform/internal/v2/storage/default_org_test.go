@@ -1,6 +1,7 @@
 package storage_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -90,7 +91,7 @@ func TestDefaultOrganization(t *testing.T) {
 		run.Plan("bucket", nil, newer).OK(t)
 		assert.ErrorContains(t, run.Plan("bucket", state, older).Err, "stood for the organization "+home)
 	})
-	t.Run("may be made anew by hand, which leaves a rollup behind", func(t *testing.T) {
+	t.Run("may be made anew by hand, which before 2.9 leaves a rollup behind", func(t *testing.T) {
 		deleted := server.CreateOrg("again")
 		with := func(org string) *acctest.Direct { return acctest.Connect(t, server, acctest.Values{"org": org}) }
 		rollupIn := func(orgID string) acctest.Values {
@@ -103,6 +104,12 @@ func TestDefaultOrganization(t *testing.T) {
 		config, advice := rollupIn(next), "`org` in the configuration set to "+next
 
 		refreshed := with("again").Read("downsampling", state).OK(t)
+		if server.Status(fmt.Sprint("/api/v2/tasks/", state["id"])) == http.StatusNotFound {
+			assert.Nil(t, refreshed.State)
+			made := with("again").Create("downsampling", config).OK(t)
+			assert.Equal(t, next, server.Get("/api/v2/tasks/"+made.ID()).Get("orgID").Str)
+			return
+		}
 		assert.Contains(t, refreshed.Warnings, advice)
 		assert.ErrorContains(t, with("again").Plan("downsampling", refreshed.Held(), config).Err, advice)
 		made := with(next).Apply("downsampling", refreshed.Held(), config).OK(t)

@@ -8,7 +8,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 )
 
-// What InfluxDB 2.8 reads of each kind of object.
+// What InfluxDB 2.8 and 2.9 read of each kind of object.
 
 var (
 	aName   = textOr("envRef", fields{"key": aText, "default": aText})

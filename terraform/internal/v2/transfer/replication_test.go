@@ -1,10 +1,12 @@
 package transfer_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"strings"
 	"testing"
 	"time"
 
@@ -48,6 +50,10 @@ func TestReplicationLifecycle(t *testing.T) {
 		return fmt.Sprintf("name = \"up\"\nremote_id = %q\nlocal_bucket_id = %q\n%s", hub.ID(), bucketID, more)
 	}
 	const fields = "[description,RemoteBucketName,maxQueueSizeBytes,maxAgeSeconds,dropNonRetryableData]"
+	longestAge := 60 * 86400
+	if strings.HasPrefix(strings.TrimPrefix(s.Get("/health").Get("version").Str, "v"), "2.8.") {
+		longestAge = 0
+	}
 	acctest.LifecycleAt(s, "replication", replications, acctest.Stage{
 		Config: config(s.BucketID, `description = "Upstream"
 			remote_bucket_name = "far"
@@ -57,7 +63,7 @@ func TestReplicationLifecycle(t *testing.T) {
 		Check: holds(s, replications, fields, `["Upstream","far",4294967297,172800,true]`),
 	}, acctest.Stage{
 		Config: config(s.BucketID, `remote_bucket_id = "`+someID+`"`),
-		Check:  holds(s, replications, fields, `["","",67108860,0,false]`),
+		Check:  holds(s, replications, fields, fmt.Sprintf(`["","",67108860,%d,false]`, longestAge)),
 	}, acctest.Stage{
 		Config: config(s.CreateBucket(s.OrgID, "second"), "remote_bucket_name = \"far\"\nmax_age = \"7d\""),
 		Action: plancheck.ResourceActionDestroyBeforeCreate,
@@ -107,7 +113,7 @@ func TestAPointArrivesOnTheOtherServer(t *testing.T) {
 
 func TestReplicationRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
-	// Only the version matters here, and 2.9 is not among the servers that the tests can start.
+	// Only the version matters here, and the tests may run on an earlier one.
 	url := "http://" + testserver.FreeAddress(t)
 	newer := testserver.NewProxy(t, &testserver.Server{URL: url})
 	newer.Inject(testserver.Answer(http.StatusNoContent, "", "X-Influxdb-Version", "v2.9.1", "X-Influxdb-Build", "OSS"))
@@ -160,18 +166,31 @@ func TestAQueueOutlastsItsBucketsPointsAndAnUpgrade(t *testing.T) {
 		assert.Positive(t, s.Get(replications+made.ID()).Get("remainingBytesToBeSynced").Int())
 	})
 	t.Run("state has the age that 2.9 applies", func(t *testing.T) {
+		// 2.9 refuses to store these ages, so only an upgraded server shows them.
 		upgraded := testserver.NewProxy(t, s)
-		upgraded.Inject(testserver.Rewrite(func(_ *testserver.Request, reply *httptest.ResponseRecorder) {
-			reply.Header().Set("X-Influxdb-Version", "v2.9.1")
-		}))
-		newer := acctest.Connect(t, upgraded.Front)
-		for declared, inEffect := range map[string]string{"forever": "7d", "90d": "60d", "30s": "60s"} {
-			config := with(config, values{"max_age": declared})
-			made = p.Apply("replication", made.State, config).OK(t)
-			assert.Equal(t, inEffect, newer.Read("replication", made.State).OK(t).Get("max_age").Str)
-			assert.ErrorContains(t, newer.Plan("replication", made.State, with(config, values{"description": "d"})).Err, "does not allow")
+		showing := func(seconds int) *acctest.Direct {
+			upgraded.Reset()
+			upgraded.Inject(testserver.Rewrite(func(r *testserver.Request, reply *httptest.ResponseRecorder) {
+				reply.Header().Set("X-Influxdb-Version", "v2.9.1")
+				if seconds >= 0 && r.URL.Path == replications+made.ID() {
+					var shown values
+					assert.NoError(t, json.NewDecoder(reply.Body).Decode(&shown))
+					assert.NoError(t, json.NewEncoder(reply.Body).Encode(with(shown, values{"maxAgeSeconds": seconds})))
+				}
+			}))
+			return acctest.Connect(t, upgraded.Front)
 		}
-		made = p.Apply("replication", made.State, config).OK(t)
+		for declared, age := range map[string]struct {
+			stored   int
+			inEffect string
+		}{"forever": {0, "7d"}, "90d": {90 * 86400, "60d"}, "30s": {30, "60s"}} {
+			newer, state := showing(age.stored), with(made.State, values{"max_age": declared})
+			assert.Equal(t, age.inEffect, newer.Read("replication", state).OK(t).Get("max_age").Str)
+			edited := with(config, values{"max_age": declared, "description": "d"})
+			assert.ErrorContains(t, newer.Plan("replication", state, edited).Err, "does not allow")
+		}
+		made = p.Apply("replication", made.State, with(config, values{"max_age": "7d"})).OK(t)
+		newer := showing(-1)
 		made = newer.Apply("replication", newer.Read("replication", made.State).OK(t).State, config).OK(t)
 		assert.EqualValues(t, 60*86400, s.Get(replications+made.ID()).Get("maxAgeSeconds").Int())
 		assert.False(t, newer.Plan("replication", newer.Read("replication", made.State).OK(t).State, config).OK(t).Changes)
