@@ -52,6 +52,9 @@ func (m Model) backfill() time.Duration {
 	return backfill
 }
 
+// BackfillSpan is how far back `backfill` reaches. It is zero for none.
+func (m Model) BackfillSpan() time.Duration { return m.backfill() }
+
 // covered is what state says of the complete windows. State from before `covered_until` knows only where they start.
 func (m Model) covered() (covered Span, known bool) {
 	since, err := time.Parse(time.RFC3339, m.CoveredSince.ValueString())
