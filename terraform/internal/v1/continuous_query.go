@@ -183,6 +183,9 @@ func planContinuousQuery(ctx context.Context, c *influxv1.Client, change *crud.C
 	if !change.Connected {
 		return nil
 	}
+	if err := refuseQueryReach(ctx, c, change, source); err != nil {
+		return err
+	}
 	if name, found := c.UndefinedFunction(ctx, plan.Database.ValueString(), source); found {
 		return report.Refuse(rules.Unsupported, "query",
 			"calls %s(), which this server does not have, so every run would fail: correct the name", name)

@@ -73,7 +73,7 @@ func downsamplingSchema() schema.Schema {
 
 func downsamplingKind() crud.Kind {
 	policy := crud.Attr{Ref: rules.Ref{Kind: "v1_retention_policy", Under: []string{"database"}}, Replace: true}
-	return crud.Define(generation, downsampling.Spec(crud.Spec[*influxv1.Client, downsamplingModel]{
+	spec := downsampling.Spec(crud.Spec[*influxv1.Client, downsamplingModel]{
 		Name:   "v1_downsampling",
 		Schema: downsamplingSchema,
 		Key:    []string{"database", "name"},
@@ -92,7 +92,15 @@ func downsamplingKind() crud.Kind {
 			One: "Finds a downsampling of InfluxDB 1 by its database and name.",
 			All: "Lists the downsamplings of InfluxDB 1.",
 		},
-	}, downsamplingJob))
+	}, downsamplingJob)
+	planShared := spec.Plan
+	spec.Plan = func(ctx context.Context, c *influxv1.Client, change *crud.Change[downsamplingModel]) error {
+		if err := planShared(ctx, c, change); err != nil {
+			return err
+		}
+		return planDownsamplingReach(ctx, c, change)
+	}
+	return crud.Define(generation, spec)
 }
 
 // claimDownsampling comes before the backfill, which must not write for a downsampling that cannot be made.

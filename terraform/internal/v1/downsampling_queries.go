@@ -280,6 +280,13 @@ func (s downsamplingServer) Neighbours(ctx context.Context) (neighbours []downsa
 }
 
 func (s downsamplingServer) Install(ctx context.Context, d downsampling.Definition) error {
+	// Only now is it known how long the downsampling that writes the source makes this one wait.
+	if d.Feeding > d.Lateness {
+		writer := writerOfDownsampling(s.database, d)
+		if err := writer.refuseLimit("target_policy", limitOf(ctx, s.client, writer.target)); err != nil {
+			return err
+		}
+	}
 	clear(s.sources)
 	fields, err := s.liveFields(ctx, d)
 	if err != nil {

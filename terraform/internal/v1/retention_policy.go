@@ -165,6 +165,9 @@ func planPolicy(ctx context.Context, c *influxv1.Client, change *crud.Change[pol
 	case change.Creating || retention != before:
 		plan.ShardDuration = attrs.DurationValue(plan.ShardDuration, duration.DefaultShard(retention))
 	}
+	if err := planPastLimit(ctx, c, change); err != nil {
+		return err
+	}
 	return planDefault(ctx, c, change)
 }
 

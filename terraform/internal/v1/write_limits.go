@@ -20,17 +20,18 @@ type writeLimits struct {
 }
 
 func futureWriteLimitAttribute() schema.StringAttribute {
-	return attrs.Duration(attrs.Optional(
+	return attrs.Retention(attrs.Optional(
 		"How far ahead of the server's clock a new point's time may be, such as `6h`. "+
-			"The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.",
+			"The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.",
 	), time.Second)
 }
 
 func pastWriteLimitAttribute() schema.StringAttribute {
-	return attrs.Duration(attrs.Optional(
+	return attrs.Retention(attrs.Optional(
 		"How far behind the server's clock a new point's time may be, such as `2d`. "+
-			"The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. "+
-			"Needs InfluxDB 1.12. When left out there is no limit.",
+			"The server refuses older ones, and keeps those that it has. A limit that would drop the results of a "+
+			"downsampling or a continuous query is refused. "+
+			"Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.",
 	), time.Second)
 }
 
@@ -53,7 +54,10 @@ func (l writeLimits) readFrom(p influxv1.Policy) writeLimits {
 }
 
 func limitValue(current types.String, actual time.Duration) types.String {
-	if actual == 0 {
+	switch {
+	case actual == 0 && attrs.Given(current) && attrs.DurationOf(current) == 0:
+		return current
+	case actual == 0:
 		return types.StringNull()
 	}
 	return attrs.DurationValue(current, actual)

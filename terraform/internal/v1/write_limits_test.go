@@ -51,6 +51,14 @@ func TestWriteLimits(t *testing.T) {
 		assert.Contains(t, limits(), "raw 3h0m0s 0s")
 		assert.True(t, accepts(-72*time.Hour))
 
+		for _, none := range []string{"forever", "0s"} {
+			unlimited := acctest.With(config, values{"future_write_limit": none})
+			lifted := p.Apply(policyKind, made.State, unlimited).OK(t)
+			assert.Contains(t, limits(), "raw 0s 0s")
+			assert.False(t, p.Plan(policyKind, refresh(t, s, policyKind, lifted).State, unlimited).OK(t).Changes)
+			made = p.Apply(policyKind, lifted.State, config).OK(t)
+		}
+
 		s.InfluxQL("ALTER RETENTION POLICY raw ON plant PAST LIMIT 1h")
 		assert.True(t, p.Plan(policyKind, refresh(t, s, policyKind, made).State, config).OK(t).Changes)
 
@@ -71,5 +79,55 @@ func TestWriteLimits(t *testing.T) {
 		s.InfluxQL("ALTER RETENTION POLICY autogen ON plant FUTURE LIMIT 1h")
 		autogen := values{"database": "plant", "name": "autogen"}
 		require.ErrorContains(t, acctest.Connect(t, s).Create(policyKind, autogen).Err, "already exists")
+
+		pastLimitLetsResultsIn(t, s)
 	})
+}
+
+func pastLimitLetsResultsIn(t *testing.T, s *testserver.Server) {
+	const downsampling, query, code = "v1_downsampling", "v1_continuous_query", "[write-limit-too-short]"
+	s.InfluxQL("CREATE DATABASE rolled")
+	p := acctest.Connect(t, s)
+	limited := func(limit any) values {
+		return values{"database": "rolled", "name": "means", "past_write_limit": limit}
+	}
+	configs := map[string]values{
+		downsampling: {
+			"database": "rolled", "name": "hourly", "source_policy": "autogen", "target_policy": "means",
+			"every": "1h", "lateness": "10m",
+		},
+		query: {
+			"database": "rolled", "name": "own", "resample_for": "2h",
+			"query": "SELECT mean(v) INTO means.n FROM m GROUP BY time(1h)",
+		},
+	}
+	for kind, config := range configs {
+		preview := p.Run()
+		preview.Plan(policyKind, nil, limited("2h")).OK(t)
+		require.ErrorContains(t, preview.Plan(kind, nil, config).Err, `at least "121m"`, "with a new policy")
+	}
+	policy := p.Create(policyKind, limited("2h")).OK(t)
+	for kind, config := range configs {
+		require.ErrorContains(t, p.Create(kind, config).Err, code)
+		run := p.Run()
+		run.Plan(policyKind, policy.State, limited("3h")).OK(t)
+		run.Plan(kind, nil, config).OK(t)
+	}
+	assert.NotContains(t, s.InfluxQL("SHOW CONTINUOUS QUERIES").Raw, "means")
+
+	policy = p.Apply(policyKind, policy.State, limited("3h")).OK(t)
+	further := map[string][]values{
+		downsampling: {{"lateness": "2h"}, {"backfill": "1d"}},
+		query:        {{"resample_for": "3h"}},
+	}
+	for kind, config := range configs {
+		made := p.Create(kind, config).OK(t)
+		for _, edit := range further[kind] {
+			require.ErrorContains(t, p.Plan(kind, made.State, acctest.With(config, edit)).Err, code, edit)
+		}
+		require.ErrorContains(t, p.Apply(policyKind, policy.State, limited("1h")).Err, code, kind)
+		p.Plan(policyKind, policy.State, limited("121m")).OK(t)
+		p.Delete(kind, made.State).OK(t)
+	}
+	p.Apply(policyKind, policy.State, limited("1h")).OK(t)
 }

@@ -41,6 +41,11 @@ func ParseSelect(query string) (Select, error) {
 	return Select{statement, interval}, nil
 }
 
+// Target is where the query writes. Either name is empty if the query leaves it out.
+func (s Select) Target() (database, policy string) {
+	return s.statement.Target.Measurement.Database, s.statement.Target.Measurement.RetentionPolicy
+}
+
 // FineNumber returns a number of the query that three decimals cannot hold, if there is one.
 func (s Select) FineNumber() (number string, found bool) {
 	influxql.WalkFunc(s.statement, func(node influxql.Node) {
