@@ -4,7 +4,7 @@ config:
   database: ${v1_database.name}
   name: ${name}
   query: SELECT mean(v) INTO hourly FROM raw GROUP BY time(1h)
-requests: 4 2
+requests: 5 2
 listed: INFLUXQL SHOW CONTINUOUS QUERIES
 mark: '["${name}",'
 inputs:

@@ -9,7 +9,7 @@ config:
 more:
   backfill: forever
 edit: {lateness: 20m}
-requests: 18 5 16
+requests: 19 5 17
 listed: INFLUXQL SHOW CONTINUOUS QUERIES
 shown: INFLUXQL SHOW CONTINUOUS QUERIES => results.0.series.#(name=="${v1_retention_policy.database}")
 inputs:

@@ -121,12 +121,13 @@ func limitOf(ctx context.Context, c *influxv1.Client, policy policyKey) time.Dur
 	}
 	policies, _ := c.Policies(ctx, policy[0])
 	for _, p := range policies {
-		switch {
-		case p.Name == policy[1]:
-			return p.PastWriteLimit.Duration
-		case p.Default && policy[1] == "":
-			return limitOf(ctx, c, policyKey{policy[0], p.Name})
+		if p.Name != policy[1] && (policy[1] != "" || !p.Default) {
+			continue
 		}
+		if planned, found := plannedLimit(ctx, policyKey{policy[0], p.Name}); found {
+			return planned.limit
+		}
+		return p.PastWriteLimit.Duration
 	}
 	return 0
 }
@@ -180,7 +181,7 @@ func refuseQueryReach(
 	ctx context.Context, c *influxv1.Client, change *crud.Change[continuousQueryModel], source influxv1.Select,
 ) error {
 	m := change.Plan
-	if crud.Comparing(ctx) || change.Reviewing() || !attrs.Known(m.Database) || !c.IsUp(ctx) {
+	if crud.Comparing(ctx) || change.Reviewing() || !attrs.Known(m.Database) || !change.ServerIsUp(ctx) {
 		return nil
 	}
 	writer := writerOfQuery(influxv1.ContinuousQuery{
