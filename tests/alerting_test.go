@@ -95,3 +95,26 @@ func TestAnEndpointChangesItsTypeUnderItsRule(t *testing.T) {
 	assert.NotRegexp(t, "hushed|"+url+"/slack", stack.RawState())
 	stack.ExpectNoChanges("--refresh")
 }
+
+// The plan leaves a missing bucket for the apply to judge, which takes an engine that has one provider do both.
+func TestACheckIsNotMadeWithoutItsBucket(t *testing.T) {
+	t.Parallel()
+	server := testserver.InfluxDB2(t)
+	program := fmt.Sprintf(`resources:
+  check:
+    type: influxdb:Check
+    properties:
+      orgId: %q
+      name: silence
+      every: 1m
+      query: 'from(bucket: "signals") |> range(start: -1m)'
+      deadman: {level: CRIT, timeSince: 5m, staleTime: 1h}
+`, server.OrgID)
+	stack := pulumitest.New(t, program, pulumitest.On(server))
+	assert.Contains(t, stack.TryUp().Output, "[missing-reference]")
+	assert.Empty(t, server.Get("/api/v2/checks?orgID="+server.OrgID).Get("checks").Array())
+	stack.SetProgram(program + fmt.Sprintf("  signals: {type: influxdb:Bucket, properties: {orgId: %q, name: signals}}\n",
+		server.OrgID))
+	stack.Up()
+	assert.Equal(t, "silence", server.Get("/api/v2/checks/"+stack.ID("check")).Get("name").Str)
+}

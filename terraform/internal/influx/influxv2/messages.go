@@ -1,8 +1,10 @@
 package influxv2
 
 import (
+	"errors"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -64,6 +66,40 @@ func MayNotWriteStacks(err error) bool {
 // OutOfMemory recognises a query that met the server's limit on memory. The words are Flux's.
 func OutOfMemory(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "memory allocation limit")
+}
+
+var (
+	// placeInScript is how Flux says where an error lies.
+	placeInScript = regexp.MustCompile(`(?:(?:runtime |type )?error )?@?\d+:\d+-\d+:\d+: `)
+	// notOfScript finds the failures of the server or the request that are reported like a script's own.
+	notOfScript = regexp.MustCompile(
+		`memory allocation limit|queue length exceeded|context (?:canceled|deadline)|failed to decode request`,
+	)
+	unknownBucket = regexp.MustCompile(`could not find bucket (".*")`)
+)
+
+// FaultOfScript recognises a query that failed by what it says or what it read. It leaves out the places in the script.
+func FaultOfScript(err error) (fault string, found bool) {
+	late, _ := errors.AsType[lateFailure](err)
+	fault = string(late)
+	failure, failed := influx.HasStatus(err, http.StatusBadRequest, http.StatusInternalServerError)
+	if failed && (failure.Code == "invalid" || placeInScript.MatchString(failure.Message)) {
+		fault = failure.Message
+	}
+	if fault == "" || notOfScript.MatchString(fault) || unknownBucket.MatchString(fault) {
+		return "", false
+	}
+	return strings.Join(strings.Fields(placeInScript.ReplaceAllString(fault, "")), " "), true
+}
+
+// UnknownBucket is the name of the bucket that a query did not find, or may not read. It is empty for other errors.
+func UnknownBucket(err error) string {
+	match := unknownBucket.FindStringSubmatch(err.Error())
+	if match == nil {
+		return ""
+	}
+	name, _ := strconv.Unquote(match[1]) // The server quotes as Go does.
+	return name
 }
 
 // WrongType is a field of a request whose value the server could not decode.

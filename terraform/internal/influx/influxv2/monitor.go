@@ -1,6 +1,8 @@
 package influxv2
 
 import (
+	"context"
+	"errors"
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -51,11 +53,28 @@ func keepTags(wanted, current []Tag) []Tag {
 
 // ExplainLostTask adds the remedy to the error of a check or rule whose task cannot be found.
 func ExplainLostTask(err error) error {
-	if message, ok := notFound(err); ok && !notAboutTask(message) {
+	if lacksTask(err) {
 		return influx.Refuse(influx.Unmanageable,
 			"%w; the object exists, but its hidden task was deleted or may not be read. If the credentials may read "+
 				"tasks, the server can neither run nor delete the object any more: remove it from state, and create "+
 				"it under another name", err)
 	}
 	return err
+}
+
+// GoneWithOrg makes influx.ErrNotFound of the error of a check or rule whose task went with its organization. From 2.9
+// on the server deletes an organization's tasks, and leaves its checks and rules where nothing can reach them.
+func (c *Client) GoneWithOrg(ctx context.Context, orgID string, err error) error {
+	if !lacksTask(err) || orgID == "" {
+		return err
+	}
+	if _, ofOrg := c.Organizations().Get(ctx, orgID); errors.Is(ofOrg, influx.ErrNotFound) {
+		return influx.ErrNotFound
+	}
+	return err
+}
+
+func lacksTask(err error) bool {
+	message, missing := notFound(err)
+	return missing && !notAboutTask(message)
 }

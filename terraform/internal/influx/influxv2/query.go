@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -43,7 +42,18 @@ func isErrorTable(columns []string) bool {
 
 // Query runs Flux that does no harm when it runs twice.
 func (c *Client) Query(ctx context.Context, orgID, script string) ([]Row, error) {
-	reply, err := c.do(ctx, fluxRequest(orgID, script))
+	return c.query(ctx, orgID, script, false)
+}
+
+// TryQuery is Query without retries, for a script that may well fail.
+func (c *Client) TryQuery(ctx context.Context, orgID, script string) ([]Row, error) {
+	return c.query(ctx, orgID, script, true)
+}
+
+func (c *Client) query(ctx context.Context, orgID, script string, once bool) ([]Row, error) {
+	request := fluxRequest(orgID, script)
+	request.Once = once
+	reply, err := c.do(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +63,11 @@ func (c *Client) Query(ctx context.Context, orgID, script string) ([]Row, error)
 	}
 	return rows, err
 }
+
+// lateFailure is the error of a query that had begun to answer.
+type lateFailure string
+
+func (f lateFailure) Error() string { return "the query failed: " + string(f) }
 
 func readRows(body []byte) (rows []Row, err error) {
 	reader := csv.NewReader(bytes.NewReader(body))
@@ -70,7 +85,7 @@ func readRows(body []byte) (rows []Row, err error) {
 		case columns == nil:
 			columns = cells
 		case isErrorTable(columns):
-			return nil, fmt.Errorf("the query failed: %s", strings.TrimSpace(strings.Join(cells, " ")))
+			return nil, lateFailure(strings.TrimSpace(strings.Join(cells, " ")))
 		case len(cells) != len(columns) || len(cells) != len(kinds) || len(cells) < 3:
 			return nil, &csv.ParseError{Err: csv.ErrFieldCount}
 		default:

@@ -116,7 +116,7 @@ func readTables(body io.Reader, into tableSink) error {
 			head = newTableHead(kinds, cells)
 			continue
 		case isErrorTable(head.names):
-			return fmt.Errorf("the query failed: %s", strings.TrimSpace(strings.Join(cells, " ")))
+			return lateFailure(strings.TrimSpace(strings.Join(cells, " ")))
 		case cells[2] != number && into.table != nil:
 			number = cells[2]
 			err = into.table(head.table(cells))

@@ -51,6 +51,8 @@ func checkSchema() schema.Schema {
 		MarkdownDescription: "A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, " +
 			"by `thresholds` or as a `deadman`. " +
 			"It writes these statuses to the `_monitoring` bucket, where an `influxdb_notification_rule` finds them.\n\n" +
+			"Before a check starts to run, or changes what it computes, the server tries it without writing anything, " +
+			"and one that fails is refused. Its bucket may be empty, but must exist by then.\n\n" +
 			"The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. " +
 			"An update keeps them, and the settings of the web UI's query builder unless `query` changes. " +
 			"Nor are custom checks, whose script the server rewrites: use an `influxdb_task` for those.\n\n" +
@@ -120,6 +122,9 @@ func check() crud.Kind {
 		},
 		Plan: planCheck,
 		Create: func(ctx context.Context, c *influxv2.Client, m *checkModel) error {
+			if err := finishTrial(ctx, c, *m); err != nil {
+				return err
+			}
 			made, err := c.CreateCheck(ctx, m.body())
 			if err != nil {
 				return err
@@ -135,6 +140,7 @@ func check() crud.Kind {
 		},
 		Read: func(ctx context.Context, c *influxv2.Client, m *checkModel, why crud.Reason) error {
 			found, err := c.Checks().Get(ctx, m.ID.ValueString())
+			err = c.GoneWithOrg(ctx, m.OrgID.ValueString(), err)
 			found.LastRun = c.ExplainRun(ctx, found.TaskID, found.LastRun)
 			m.fromAPI(found)
 			m.WarnIfFailing(ctx, why, "check", m.ID, m.Status)
@@ -147,10 +153,14 @@ func check() crud.Kind {
 		},
 		Update: updateCheck,
 		Delete: func(ctx context.Context, c *influxv2.Client, m checkModel) error {
-			return influxv2.ExplainLostTask(c.Checks().Delete(ctx, m.ID.ValueString()))
+			err := c.Checks().Delete(ctx, m.ID.ValueString())
+			return influxv2.ExplainLostTask(c.GoneWithOrg(ctx, m.OrgID.ValueString(), err))
 		},
-		LastFailure: func(_ context.Context, _ *influxv2.Client, m checkModel) (string, error) {
-			return m.Failure(m.Status), nil
+		LastFailure: func(ctx context.Context, c *influxv2.Client, m checkModel) (string, error) {
+			if failure := m.Failure(m.Status); failure != "" {
+				return failure, nil
+			}
+			return HiddenFailureOfCheck(ctx, c, m.ID.ValueString())
 		},
 		Import: func(ctx context.Context, c *influxv2.Client, id string) (string, error) {
 			if found, _ := c.Checks().Get(ctx, id); found.Type == "custom" { // The read that follows reports any failure.
@@ -186,6 +196,9 @@ func check() crud.Kind {
 }
 
 func updateCheck(ctx context.Context, c *influxv2.Client, prior checkModel, m *checkModel) error {
+	if err := finishTrial(ctx, c, *m); err != nil {
+		return err
+	}
 	id := m.ID.ValueString()
 	current, err := c.Checks().Get(ctx, id)
 	if err != nil {

@@ -19,13 +19,27 @@ func planCheck(ctx context.Context, c *influxv2.Client, change *crud.Change[chec
 	if !change.Config.hasCondition() && (change.Creating || change.Replacing() || change.Prior.hasCondition()) {
 		return report.Invalid("thresholds", "or `deadman` is needed: set one of the two")
 	}
-	if err := refuseFlaws(ctx, change, flawOfQuery, flawOfDeadman, flawOfCheckMessage); err != nil {
+	if err := refuseFlaws(ctx, change, checkFlaws...); err != nil {
 		return err
 	}
 	if err := planCheckRhythm(ctx, c, change); err != nil {
 		return err
 	}
-	return refuseAbsentColumns(ctx, c, change)
+	return planTrial(ctx, c, change)
+}
+
+// checkFlaws find what the inputs alone show.
+var checkFlaws = []func(checkModel) error{flawOfQuery, flawOfThresholds, flawOfDeadman, flawOfCheckMessage}
+
+func flawOfThresholds(m checkModel) error {
+	for i, t := range attrs.Structs[thresholdModel](m.Thresholds) {
+		if t.Within.ValueBool() && attrs.Given(t.Min) && t.Min.Equal(t.Max) {
+			return report.Refuse(CheckNeverFires, "thresholds",
+				"has an entry, number %d, whose `min` is its `max`. Neither end matches, so no value is within it: "+
+					"move them apart, as 0.5 and 1.5 match the value 1", i+1)
+		}
+	}
+	return nil
 }
 
 // flawOfDeadman goes by the server's script: a run reads the last `stale_time`, and gives the level to each series

@@ -103,7 +103,7 @@ func TestCheckOnTheServer(t *testing.T) {
 		settles(t, p, "check", made.State, config)
 		p.Apply("check", made.State, with(config, values{"every": "2d"})).OK(t)
 		assert.Equal(t, []string{
-			"POST /api/v2/checks", "GET /api/v2/notificationRules", "GET " + checks + made.ID(),
+			"POST /api/v2/query", "POST /api/v2/checks", "GET /api/v2/notificationRules", "GET " + checks + made.ID(),
 			"GET " + checks + made.ID() + "/query", "GET " + taskOf(made),
 			"GET " + checks + made.ID(), "PUT " + checks + made.ID(), "GET /api/v2/notificationRules",
 		}, proxy.Requests())
@@ -114,7 +114,9 @@ func TestCheckOnTheServer(t *testing.T) {
 		config := checkConfig(s.OrgID, "broken")
 		made := p.Create("check", config).OK(t)
 		broken := with(config, values{"query": query + " |> |> mean()"})
-		require.ErrorContains(t, p.Apply("check", made.State, broken).Err, "the check stays as it was")
+		require.ErrorContains(t, p.Apply("check", made.State, broken).Err, "[check-fails]")
+		untried := with(broken, values{"status": "inactive"})
+		require.ErrorContains(t, p.Apply("check", made.State, untried).Err, "the check stays as it was")
 		assert.Equal(t, query, s.Get(checks+made.ID()).Get("query.text").Str)
 		require.Error(t, p.Create("check", with(broken, values{"name": "never"})).Err)
 		require.ErrorContains(t, p.Lookup("check", values{"name": "never"}).Err, "nothing")
@@ -141,6 +143,7 @@ func TestCheckOnTheServer(t *testing.T) {
 	})
 	t.Run("a lost task is not a lost check, and hides no other from a listing", func(t *testing.T) {
 		org := s.CreateOrg("many")
+		s.CreateBucket(org, "first")
 		first := p.Create("check", checkConfig(org, "first")).OK(t)
 		for i := range 101 {
 			p.Create("check", checkConfig(org, fmt.Sprint(i))).OK(t)

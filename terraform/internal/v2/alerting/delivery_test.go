@@ -106,9 +106,24 @@ func TestDeletingAnOrganizationClearsItsAlerts(t *testing.T) {
 		return []string{endpoints + web.ID(), checks + c.ID(), rules + r.ID(), tasks + c.Get("task_id").Str, tasks + r.Get("task_id").Str}
 	}
 	org := p.Create("organization", values{"name": "brief", "force_destroy": true}).OK(t)
+	s.CreateBucket(org.ID(), "first")
 	kept, doomed := fill(s.OrgID), fill(org.ID())
 	p.Delete("organization", org.State).OK(t)
 	for i := range kept {
 		assert.Equal(t, []int{http.StatusOK, http.StatusNotFound}, []int{s.Status(kept[i]), s.Status(doomed[i])}, doomed[i])
+	}
+
+	// By hand, 2.8 leaves them running, and 2.9 leaves them without their tasks.
+	orgID := site(s, "by hand")
+	configs := eachSecond(orgID, "heat", p.Create(endpoint, webhookConfig(orgID, "web", hook.URL)).OK(t).ID())
+	made := map[string]acctest.Result{}
+	for _, kind := range []string{"check", rule} {
+		made[kind] = p.Create(kind, with(configs[kind], values{"every": "1d"})).OK(t)
+	}
+	s.Call(http.MethodDelete, "/api/v2/orgs/"+orgID, nil)
+	for kind, object := range made {
+		runs := s.Status(taskOf(object)) == http.StatusOK
+		assert.Equal(t, runs, p.Read(kind, object.State).OK(t).State != nil, kind)
+		p.Delete(kind, object.State).OK(t)
 	}
 }

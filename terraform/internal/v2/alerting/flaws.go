@@ -13,6 +13,8 @@ const (
 	MissingColumn rules.Code = "missing-column"
 	// CheckNeverFires: a check could never give its level, or would miss it at times.
 	CheckNeverFires rules.Code = "check-never-fires"
+	// CheckFails: the server has tried a check's script, and it failed.
+	CheckFails rules.Code = "check-fails"
 	// RuleMissesChanges: a rule would never see some of the statuses, or changes of level, that it is to send.
 	RuleMissesChanges rules.Code = "rule-misses-changes"
 	// InactiveEndpointAlerts: an active rule would go on sending to an endpoint that is inactive.
@@ -37,10 +39,14 @@ func refuseFlaws[M monitored](ctx context.Context, change *crud.Change[M], finde
 			return flaw
 		}
 		if change.Plan.isActive() {
-			report.Warn(ctx, rules.FindingOf(flaw).Code, "It cannot work as it is", "%s.", flaw)
+			warnOfFlaw(ctx, flaw)
 		}
 	}
 	return nil
+}
+
+func warnOfFlaw(ctx context.Context, flaw error) {
+	report.Warn(ctx, rules.FindingOf(flaw).Code, "It cannot work as it is", "%s.", flaw)
 }
 
 // starts tells whether the change makes a check or a rule, or switches it on.

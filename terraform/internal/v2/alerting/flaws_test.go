@@ -49,6 +49,7 @@ func TestWhatCannotWorkIsRefusedAtPlan(t *testing.T) {
 		"can never fire":                         deadman("1m", "10m", "10m"),
 		"make `stale_time` at least \"62m\"":     deadman("1h", "2m", "10m"),
 		"aggregateWindow(every: 1m, fn: mean)":   {"query": query + ` |> mean() |> yield(name: "mean")`},
+		"no value is within it":                  {"thresholds": []values{{"level": "OK", "type": "range", "min": 1, "max": 1, "within": true}}},
 		"has no range":                           {"query": `from(bucket: "b") |> filter(fn: (r) => r._field == "heat")`},
 		"leaves out the one field that it names": {"query": strings.Replace(query, "==", "!=", 1)},
 	})
@@ -178,6 +179,7 @@ func changeOfASlowCheckArrives(t *testing.T, s *testserver.Server, orgID string)
 
 func ruleLooksBackFarEnough(t *testing.T, s *testserver.Server, orgID string) {
 	p := acctest.Connect(t, s)
+	s.CreateBucket(orgID, "first")
 	web := p.Create(endpoint, webhookConfig(orgID, "web", s.URL)).OK(t)
 	changes := with(ruleConfig(orgID, "changes", web.ID()), changeOfLevel("OK", "CRIT"))
 	slow := with(checkConfig(orgID, "slow"), values{"every": "5m", "tags": values{"team": "day"}})

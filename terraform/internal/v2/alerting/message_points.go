@@ -5,10 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
@@ -24,25 +21,18 @@ var (
 	choosingColumns = []string{"filter", "drop", "group", "keep", "rename"}
 )
 
-// refuseAbsentColumns holds a new message to the points that the check would read now, if there are any. Only they can
-// tell a tag from a misspelt one, or from a field that the query leaves out.
-func refuseAbsentColumns(ctx context.Context, c *influxv2.Client, change *crud.Change[checkModel]) error {
-	plan, prior := change.Plan, change.Prior
-	declared := plan.declaredColumns()
-	named := slices.DeleteFunc(readsOf(plan.StatusMessageTemplate.ValueString()).Columns, func(column string) bool {
+// absentColumn explains a failed trial by a column of the message that the check's points lack, or is nil. Only they
+// can tell a tag from a misspelt one, or from a field that the query leaves out.
+func (m checkModel) absentColumn(ctx context.Context, c *influxv2.Client) error {
+	declared := m.declaredColumns()
+	named := slices.DeleteFunc(readsOf(m.StatusMessageTemplate.ValueString()).Columns, func(column string) bool {
 		return slices.Contains(declared, column)
 	})
-	edited := starts(change) || !plan.StatusMessageTemplate.Equal(prior.StatusMessageTemplate) ||
-		!plan.Query.Equal(prior.Query) || !plan.Tags.Equal(prior.Tags)
-	script := plan.columnsQuery()
-	if len(named) == 0 || !edited || script == "" || !attrs.Known(plan.OrgID, plan.Tags) || crud.Comparing(ctx) {
+	script := m.columnsQuery()
+	if len(named) == 0 || script == "" {
 		return nil
 	}
-	if !change.ServerIsUp(ctx) {
-		return nil
-	}
-	// The bucket may be yet to come, or closed to these credentials.
-	rows, _ := c.Query(ctx, plan.OrgID.ValueString(), script)
+	rows, _ := c.TryQuery(ctx, m.OrgID.ValueString(), script) // Without them, the server's own words stand.
 	if len(rows) == 0 {
 		return nil
 	}
@@ -69,8 +59,7 @@ func (m checkModel) columnsQuery() string {
 	if len(stages) == 0 || !readsOwnServer(stages[0]) {
 		return ""
 	}
-	span := max(time.Hour, attrs.DurationOf(m.Every), attrs.DurationOf(attrs.Struct[deadmanModel](m.Deadman).StaleTime))
-	calls := []string{stages[0].Source, "range(start: -" + duration.Format(span) + ")"}
+	calls := []string{stages[0].Source, "range(start: -" + duration.Format(m.recentSpan()) + ")"}
 	for _, stage := range stages[1:] {
 		chooses := slices.Contains(choosingColumns, stage.Name)
 		switch {

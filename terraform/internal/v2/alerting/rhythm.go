@@ -127,11 +127,15 @@ func (r ruleRhythm) judge(ctx context.Context, check checkRhythm) error {
 	switch {
 	case why == "" || !r.edited && !check.edited:
 	case r.planned && check.planned && r.orgID != "" && r.matches(check):
-		return report.Refuse(RuleMissesChanges, attribute, "would lose alerts, as %s", why)
+		return errLosesAlerts(attribute, why)
 	default:
 		report.Warn(ctx, RuleMissesChanges, "A rule can miss alerts", "If the rule selects the check's statuses: %s.", why)
 	}
 	return nil
+}
+
+func errLosesAlerts(attribute, why string) error {
+	return report.Refuse(RuleMissesChanges, attribute, "would lose alerts, as %s", why)
 }
 
 // planCheckRhythm and planRuleRhythm compare what the program declares, in whichever order the engine plans it.

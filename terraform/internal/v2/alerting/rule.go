@@ -63,14 +63,19 @@ func (m *ruleModel) body(kind string) influxv2.NotificationRuleBody {
 // address finds what a failed run quotes of a Slack webhook or of Telegram's API, whose paths are credentials.
 var address = regexp.MustCompile(`(https?://)(?:[^\s/"@]*@)?([^\s/?"]*)[^\s"]*`)
 
+func withoutCredentials(kind, failure string) string {
+	if kind == typeHTTP {
+		return failure
+	}
+	return address.ReplaceAllString(failure, "$1$2/…")
+}
+
 func (m *ruleModel) fromAPI(r influxv2.NotificationRule) {
 	if r.HasOwnSpelling() {
 		r.Every = duration.Format(rhythmOfRule(r.ID, r.NotificationRuleBody).every)
 	}
 	m.fromMonitor(r.ID, r.TaskID, r.Monitor, r.TagRules, r.Labels)
-	if r.Type != typeHTTP {
-		r.LastRunError = address.ReplaceAllString(r.LastRunError, "$1$2/…")
-	}
+	r.LastRunError = withoutCredentials(r.Type, r.LastRunError)
 	m.LastRun = v2kind.LastRunOf(r.LastRun)
 	m.EndpointID, m.Type, m.Channel = types.StringValue(r.EndpointID), types.StringValue(r.Type), attrs.OrNull(r.Channel)
 	if r.Type == typePagerDuty || m.MessageTemplate.IsNull() && r.MessageTemplate == defaultMessage {
@@ -164,10 +169,14 @@ func notificationRule() crud.Kind {
 		Read:     readRule,
 		Update:   updateRule,
 		Delete: func(ctx context.Context, c *influxv2.Client, m ruleModel) error {
-			return influxv2.ExplainLostTask(c.NotificationRules().Delete(ctx, m.ID.ValueString()))
+			err := c.NotificationRules().Delete(ctx, m.ID.ValueString())
+			return influxv2.ExplainLostTask(c.GoneWithOrg(ctx, m.OrgID.ValueString(), err))
 		},
-		LastFailure: func(_ context.Context, _ *influxv2.Client, m ruleModel) (string, error) {
-			return m.Failure(m.Status), nil
+		LastFailure: func(ctx context.Context, c *influxv2.Client, m ruleModel) (string, error) {
+			if failure := m.Failure(m.Status); failure != "" {
+				return failure, nil
+			}
+			return HiddenFailureOfRule(ctx, c, m.ID.ValueString())
 		},
 		List: func(ctx context.Context, c *influxv2.Client, l *crud.Listing[ruleModel]) error {
 			all, err := c.NotificationRules().ListByOrg(ctx, l.Filter("org_id"))
@@ -262,7 +271,7 @@ func createRule(ctx context.Context, c *influxv2.Client, m *ruleModel) error {
 func readRule(ctx context.Context, c *influxv2.Client, m *ruleModel, why crud.Reason) error {
 	found, err := c.NotificationRules().Get(ctx, m.ID.ValueString())
 	if err != nil {
-		return influxv2.ExplainLostTask(err)
+		return influxv2.ExplainLostTask(c.GoneWithOrg(ctx, m.OrgID.ValueString(), err))
 	}
 	found.LastRun = c.ExplainRun(ctx, found.TaskID, found.LastRun)
 	m.fromAPI(found)

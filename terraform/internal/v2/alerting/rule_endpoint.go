@@ -13,9 +13,12 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
 )
 
+// ruleFlaws find what the inputs alone show.
+var ruleFlaws = []func(ruleModel) error{flawOfStatusRules, flawOfRuleMessage}
+
 func planRule(ctx context.Context, c *influxv2.Client, change *crud.Change[ruleModel]) error {
 	change.Plan.Drifts = attrs.StringList(nil)
-	if err := refuseFlaws(ctx, change, flawOfStatusRules, flawOfRuleMessage); err != nil {
+	if err := refuseFlaws(ctx, change, ruleFlaws...); err != nil {
 		return err
 	}
 	if err := planRuleRhythm(ctx, c, change); err != nil {

@@ -60,6 +60,8 @@ func TestRuns(t *testing.T) {
 		"a deleted secret comes back":       deletedSecretComesBack,
 		"a broken check stays manageable":   brokenCheckStaysManageable,
 		"a message is held to the points":   messageIsHeldToThePoints,
+		"a check is tried before it runs":   checkIsTried,
+		"a check needs its bucket":          checkNeedsItsBucket,
 		"a slow check's change arrives":     changeOfASlowCheckArrives,
 		"a rule looks back far enough":      ruleLooksBackFarEnough,
 		"an inactive endpoint gets nothing": inactiveEndpointGetsNothing,
@@ -105,9 +107,11 @@ func refreshWarnsOfFailures(t *testing.T, s *testserver.Server, orgID string) {
 	slack := p.Create(endpoint, values{"org_id": orgID, "name": "slack", "slack": values{"url": closed.Front.URL + "/private-path"}}).OK(t)
 	defer p.Delete("check", p.Create("check", with(eachSecond(orgID, "heat", "")["check"], values{"name": "working"})).OK(t).State)
 	configs, made := eachSecond(orgID, "absent", slack.ID()), map[string]acctest.Result{}
+	doomed := s.CreateBucket(orgID, "absent")
 	for kind, config := range configs {
 		made[kind] = p.Create(kind, config).OK(t)
 	}
+	s.Call(http.MethodDelete, "/api/v2/buckets/"+doomed, nil)
 	for kind, cause := range map[string]string{"task": `"absent"`, "check": `"absent"`, rule: closed.Front.URL} {
 		var read acctest.Result
 		testserver.Await(t, "a failure of the "+kind, func() bool {

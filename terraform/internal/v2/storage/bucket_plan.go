@@ -44,6 +44,9 @@ func planBucket(ctx context.Context, _ *influxv2.Client, change *crud.Change[buc
 		return err
 	}
 	config, prior, plan := change.Config, change.Prior, &change.Plan
+	if change.Replacing() || !plan.Name.Equal(prior.Name) {
+		v2kind.NoteComingBucket(ctx, plan.Name.ValueString())
+	}
 	switch {
 	case config.Retention.IsUnknown() && config.RetentionPeriod.IsNull():
 		plan.RetentionPeriod = types.Int64Unknown()

@@ -79,6 +79,7 @@ func inspect(
 	}
 	for _, object := range stack.Used() {
 		fields, err := c.StackObjectFields(ctx, object)
+		err = c.GoneWithOrg(ctx, stack.OrgID, err)
 		if errors.Is(err, influx.ErrNotFound) {
 			continue
 		} else if err != nil {

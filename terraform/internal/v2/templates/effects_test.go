@@ -17,12 +17,14 @@ func endpoint(name string) string {
 	return object("NotificationEndpointHTTP", name, `type: none, method: POST, url: "http://127.0.0.1:1/"`)
 }
 
+const heatQuery = `query: 'from(bucket: "_monitoring") |> range(start: -1s) |> filter(fn: (r) => r._field == "t")'`
+
 // runners are a task, a check and a rule that are due every second.
 func runners(prefix, status string) string {
 	due := "every: 1s, status: " + status + ", "
 	return object("Task", prefix+"-task", due+"query: buckets()") +
 		object("CheckThreshold", prefix+"-check", due+`statusMessageTemplate: hot, thresholds: [{level: CRIT, type: greater, value: 1}], `+
-			`query: 'from(bucket: "_monitoring") |> range(start: -1s) |> filter(fn: (r) => r._field == "t")'`) +
+			heatQuery) +
 		object("NotificationRule", prefix+"-rule", due+"endpointName: pager, statusRules: [{currentLevel: CRIT}]")
 }
 
@@ -65,6 +67,48 @@ func TestTemplateStackEffects(t *testing.T) {
 		assert.Contains(t, read.Warnings, "Task/failing")
 		assert.Equal(t, made.State, read.State)
 		s.Delete(kind, made.State).OK(t)
+	})
+	t.Run("a check or a rule that cannot work is refused", func(t *testing.T) {
+		t.Parallel()
+		s := newSite(t, shared)
+		hot := object("CheckThreshold", "hot", "every: 1m, statusMessageTemplate: m, "+heatQuery+
+			", thresholds: [{level: CRIT, type: inside_range, min: 1, max: 2}]")
+		rule := object("NotificationRule", "all", "every: 1m, endpointName: pager, statusRules: [{currentLevel: CRIT}]")
+		silent := object("CheckDeadman", "quiet", "every: 1m, statusMessageTemplate: m, level: CRIT, "+heatQuery+
+			", timeSince: 5m, staleTime: 5m")
+		template := hot + endpoint("pager") + rule
+		edited := func(from, to string) values { return s.config(strings.Replace(template, from, to, 1)) }
+		paused := object("NotificationEndpointSlack", "pager", "url: 'http://localhost', status: inactive")
+		for want, config := range map[string]values{
+			"whose spec.statusMessageTemplate names r._value": edited("Template: m", "Template: '${r._value}'"),
+			"no value is within it":                           edited("max: 2", "max: 1"),
+			"undefined identifier heat":                       edited(`"t")`, `"t" and heat)`),
+			"[check-fails]":                                   edited(`"t")`, `"t") |> group()`),
+			"from CRIT to CRIT":                               edited("{currentLevel", "{previousLevel: crit, currentLevel"),
+			"would lose alerts":                               edited("every: 1m", "every: 5m, offset: 2m"),
+			"[inactive-endpoint-alerts]":                      s.config(paused + rule),
+			"spec.staleTime is missing":                       s.config(strings.Replace(silent, ", staleTime: 5m", "", 1)),
+			"can never fire":                                  s.config(silent),
+		} {
+			assert.ErrorContains(t, s.Plan(kind, nil, config).Err, want)
+		}
+		elsewhere := edited("_monitoring", "signals")
+		assert.Contains(t, s.Plan(kind, nil, elsewhere).OK(t).Warnings, "will be refused")
+		assert.ErrorContains(t, s.Create(kind, elsewhere).Err, `reads the bucket "signals"`)
+		s.expectNone(t, "stacks", "checks")
+
+		stored := s.Create(kind, s.config(label)).OK(t).State
+		flawed := s.Plan(kind, acctest.With(stored, values{"template": silent}), s.config(silent+label)).OK(t)
+		assert.Contains(t, flawed.Warnings, "can never fire", "a flaw that the stack has already")
+	})
+	t.Run("a stack can go after its organization was deleted by hand", func(t *testing.T) {
+		t.Parallel()
+		s := newSite(t, shared)
+		made := s.Create(kind, s.config(endpoint("pager")+runners("made", "inactive"))).OK(t)
+		s.Call(http.MethodDelete, "/api/v2/orgs/"+s.OrgID, nil)
+		s.Read(kind, made.State).OK(t)
+		s.Delete(kind, made.State).OK(t)
+		assert.Nil(t, s.Read(kind, made.State).OK(t).State)
 	})
 	t.Run("a twin of what exists is announced", func(t *testing.T) {
 		t.Parallel()
@@ -128,7 +172,7 @@ func TestTemplateStackEffects(t *testing.T) {
 	t.Run("what the server ignores or misreads is named", func(t *testing.T) {
 		t.Parallel()
 		s := newSite(t, shared)
-		const day, check = "type: expire, everySeconds: 86400", "every: 1m, query: q, statusMessageTemplate: m, "
+		const day, check = "type: expire, everySeconds: 86400", "every: 1m, " + heatQuery + ", statusMessageTemplate: m, "
 		chart := func(keys string) string { return board("Overview", "charts: [{width: 1, height: 1, "+keys+"}]") }
 		for template, want := range map[string]string{
 			object("Bucket", "raw", "retentionRules: {"+day+"}"):                   "spec.retentionRules is a mapping",
@@ -166,7 +210,7 @@ func TestTemplateStackEffects(t *testing.T) {
 			object("Variable", "line", "type: constant, values: [a], query: q"):                                                                             "spec.query has no effect",
 			chart("kind: Table, tableOptions: {wraping: wrap}"):                                                                                             "spec.charts[0].tableOptions.wraping is no key that the server reads: write wrapping",
 			chart("kind: Table, decimalPlaces: 1.5"):                                                                                                        "spec.charts[0].decimalPlaces is a number",
-			endpoint("pager") + object("CheckDeadman", "quiet", check) + object("NotificationRule", "critical", "every: 2s, endpointName: pager, statusRules: [{currentLevel: CRIT, previousLevel: OK}]"): `spec.every lets the rule miss a change of level in CheckDeadman "quiet"`,
+			endpoint("pager") + object("CheckDeadman", "quiet", check+"staleTime: 1h") + object("NotificationRule", "critical", "every: 2s, endpointName: pager, statusRules: [{currentLevel: CRIT, previousLevel: OK}]"): `spec.every lets the rule miss a change of level in CheckDeadman "quiet"`,
 			chart("kind: Table, geom: line"): "spec.charts[0].geom has no effect with the kind table",
 		} {
 			assert.Contains(t, s.Plan(kind, nil, s.config(template)).OK(t).Warnings, want)

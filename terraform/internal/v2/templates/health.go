@@ -2,10 +2,19 @@ package templates
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/alerting"
 )
+
+var hiddenFailureOf = map[string]func(ctx context.Context, c *influxv2.Client, id string) (string, error){
+	influxv2.CheckKind: alerting.HiddenFailureOfCheck,
+	influxv2.RuleKind:  alerting.HiddenFailureOfRule,
+}
 
 // lastStackFailure covers the tasks, checks and rules that a stack holds.
 func lastStackFailure(ctx context.Context, c *influxv2.Client, m stackModel) (string, error) {
@@ -14,8 +23,24 @@ func lastStackFailure(ctx context.Context, c *influxv2.Client, m stackModel) (st
 		return "", err
 	}
 	_, failing, err := inspect(ctx, c, stack, m)
-	if len(failing) == 0 {
+	if err != nil {
 		return "", err
 	}
-	return "the server's lastRunError of " + strings.Join(failing, ", ") + " says why", nil
+	if len(failing) > 0 {
+		return "the server's lastRunError of " + strings.Join(failing, ", ") + " says why", nil
+	}
+	for _, object := range stack.Used() {
+		find := hiddenFailureOf[object.Family()]
+		if find == nil {
+			continue
+		}
+		switch failure, err := find(ctx, c, object.ID); {
+		case errors.Is(err, influx.ErrNotFound):
+		case err != nil:
+			return "", err
+		case failure != "":
+			return fmt.Sprintf("for %s (%s), %s", object.Key(), object.ID, failure), nil
+		}
+	}
+	return "", nil
 }

@@ -1,7 +1,6 @@
 package templates
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/attrs"
@@ -24,8 +23,7 @@ func keysOf(m stackModel) (keys []rules.Keyed) {
 		if !slices.Contains(exclusiveKinds, object.Family()) {
 			continue
 		}
-		name := cmp.Or(resolve(at(e.value, "spec", "name"), parameters), object.TemplateName)
-		key := []string{m.OrgID.ValueString(), name}
+		key := []string{m.OrgID.ValueString(), e.name(parameters)}
 		keys = append(keys, rules.Keyed{Kind: ResourceOf(object), Attribute: "template", Key: key})
 	}
 	return keys

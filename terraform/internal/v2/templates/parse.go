@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -196,6 +197,11 @@ func (e entry) String() string {
 // object is the entry as a stack names it, without an ID.
 func (e entry) object(parameters map[string]string) influxv2.StackObject {
 	return influxv2.StackObject{Kind: e.kind(), TemplateName: resolve(at(e.value, "metadata", "name"), parameters)}
+}
+
+// name is the one that the object has on the server.
+func (e entry) name(parameters map[string]string) string {
+	return cmp.Or(resolve(at(e.value, "spec", "name"), parameters), e.object(parameters).TemplateName)
 }
 
 // labelKey is the key of the label that an element of spec.associations names.

@@ -44,6 +44,9 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 	plan.BorrowedKeys = types.ListUnknown(types.StringType)
 	if change.Creating || !fresh {
 		warnOfIgnored(ctx, *plan)
+		if err := planAlerts(ctx, c, change); err != nil {
+			return err
+		}
 	}
 	switch {
 	case change.Creating:

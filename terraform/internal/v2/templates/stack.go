@@ -193,6 +193,9 @@ func validateStack(_ context.Context, config stackModel) error {
 }
 
 func createStack(ctx context.Context, c *influxv2.Client, m *stackModel) error {
+	if err := tryAlerts(ctx, c, stackModel{}, *m); err != nil {
+		return err
+	}
 	defer c.HoldNames()()
 	body := m.body()
 	body.OrgID = m.OrgID.ValueString()
@@ -245,6 +248,9 @@ func readStack(ctx context.Context, c *influxv2.Client, m *stackModel, _ crud.Re
 }
 
 func updateStack(ctx context.Context, c *influxv2.Client, prior stackModel, m *stackModel) error {
+	if err := tryAlerts(ctx, c, prior, *m); err != nil {
+		return err
+	}
 	defer c.HoldNames()()
 	title := m.body()
 	stack, err := c.Stack(ctx, m.ID.ValueString())

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
@@ -41,6 +43,18 @@ func BucketStores(c *influxv2.Client, owner string, buckets []influxv2.Bucket) (
 		}
 	}
 	return stores
+}
+
+// comingBucket is the name of a bucket that the run is to make or rename. It is empty if that is not known yet.
+type comingBucket string
+
+// NoteComingBucket is for the plan of what gives a bucket a name that none has yet.
+func NoteComingBucket(ctx context.Context, name string) { crud.Note(ctx, comingBucket(name)) }
+
+// BucketMayCome tells whether a resource that was planned so far may give a bucket the name.
+func BucketMayCome(ctx context.Context, name string) bool {
+	coming := crud.Notes[comingBucket](ctx)
+	return slices.Contains(coming, comingBucket(name)) || slices.Contains(coming, "")
 }
 
 // WarnOfBucketRename is for a plan.
