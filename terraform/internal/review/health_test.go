@@ -91,7 +91,9 @@ func TestHealthOnInfluxDB2(t *testing.T) {
 
 	s.add("task", "task", task("absent"))
 	s.add("working task", "task", task("first"))
+	doomed := server.CreateBucket(server.OrgID, "absent")
 	s.add("check", "check", check("absent"))
+	server.Call(http.MethodDelete, "/api/v2/buckets/"+doomed, nil)
 	s.add("working check", "check", check("first"))
 	chat := s.add("chat", "notification_endpoint", values{"name": "chat", "slack": values{"url": away.Front.URL + "/hushed"}})
 	s.add("rule", "notification_rule", values{
@@ -123,6 +125,73 @@ func TestHealthOnInfluxDB2(t *testing.T) {
 	for finding := range maps.Values(blind) {
 		assert.True(t, strings.HasPrefix(finding, "not-checked"), finding)
 	}
+}
+
+func TestHealthSeesPastRunsThatSucceed(t *testing.T) {
+	t.Parallel()
+	type values = acctest.Values
+	server := testserver.InfluxDB2(t)
+	s := &stack{t: t, p: acctest.Connect(t, server, values{"org": server.OrgID})}
+	hooks, tasks := map[string]*testserver.Proxy{}, map[string]string{}
+	for name, answer := range map[string]testserver.Fault{
+		"rejected": testserver.Answer(http.StatusForbidden, ""),
+		"accepted": testserver.Answer(http.StatusNoContent, ""),
+		"dropped":  testserver.DropRequest,
+	} {
+		hooks[name] = testserver.NewProxy(t, server)
+		hooks[name].Inject(answer)
+		hook := s.p.Create("notification_endpoint", values{"name": name, "http": values{"url": hooks[name].Front.URL}})
+		tasks[name] = s.add(name, "notification_rule", values{
+			"name": name, "endpoint_id": hook.OK(t).ID(), "every": "1000d",
+			"status_rules": []values{{"current_level": "CRIT"}},
+		}).Get("task_id").Str
+	}
+	tasks["check"] = s.add("check", "check", values{
+		"name": "hot", "every": "1d", "status_message_template": "${r.host}",
+		"query":      `from(bucket: "first") |> range(start: -1m) |> filter(fn: (r) => r._field == "heat")`,
+		"thresholds": []values{{"level": "CRIT", "type": "greater", "value": 90}},
+	}).Get("task_id").Str
+	// run has the server run each once, at a later second than all that came before.
+	run := func(ends map[string]string) {
+		at := time.Now().Truncate(time.Second).Add(time.Second)
+		time.Sleep(time.Until(at))
+		for name, want := range ends {
+			task := "/api/v2/tasks/" + tasks[name]
+			started := server.Call(http.MethodPost, task+"/runs", values{"scheduledFor": at.UTC().Format(time.RFC3339)})
+			status := fmt.Sprintf("runs.#(id==%q).status", started.Get("id").Str)
+			testserver.Await(t, "a run of "+name+" that ends as "+want, func() bool {
+				return server.Get(task).Get("lastRunStatus").Str == want && server.Get(task+"/runs").Get(status).Str == want
+			})
+		}
+	}
+	write := func(series string) {
+		server.Call(http.MethodPost, "/api/v2/write?org="+server.OrgName+"&bucket=first", series+" heat=99")
+	}
+	erase := func(bucket, measurement string) {
+		server.Call(http.MethodPost, "/api/v2/delete?org="+server.OrgName+"&bucket="+bucket, values{
+			"start": time.Unix(0, 0), "stop": time.Now(), "predicate": fmt.Sprintf("_measurement=%q", measurement),
+		})
+	}
+
+	write("oven,host=a")
+	run(map[string]string{"check": "success"})
+	write("oven")
+	run(map[string]string{"check": "failed", "rejected": "success", "accepted": "success", "dropped": "failed"})
+	erase("first", "oven")
+	erase("_monitoring", "statuses")
+	run(map[string]string{"check": "success", "rejected": "success", "dropped": "success"})
+	assert.Empty(t, s.awaitFailing(server, map[string]string{
+		"check": "have written no status", "rejected": "the status 403", "dropped": "have sent nothing",
+	}))
+
+	write("oven,host=a")
+	run(map[string]string{"check": "success"})
+	for _, hook := range hooks {
+		hook.Reset()
+		hook.Inject(testserver.Answer(http.StatusOK, ""))
+	}
+	run(map[string]string{"rejected": "success", "dropped": "success"})
+	assert.Empty(t, s.health(server))
 }
 
 func TestHealthOfTriggers(t *testing.T) {
