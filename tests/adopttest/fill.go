@@ -21,7 +21,7 @@ func FillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
 		return s.Call(http.MethodPost, "/api/v2/"+collection, body).Get("id").Str
 	}
 	forever := s.CreateBucket(org, "first")
-	post("buckets", object{"name": "Températures été", "description": "${not} a %{template}", "retentionRules": []object{{"type": "expire", "everySeconds": 7200}}})
+	brief := post("buckets", object{"name": "Températures été", "description": "${not} a %{template}", "retentionRules": []object{{"type": "expire", "everySeconds": 7200}}})
 	label := s.CreateLabel(org, "plant A")
 	s.Call(http.MethodPost, "/api/v2/buckets/"+forever+"/labels", object{"labelID": label})
 
@@ -53,7 +53,8 @@ func FillInfluxDB2(t *testing.T, s *testserver.Server) map[string]int {
 	cell := post("dashboards/"+dashboard+"/cells", object{"x": 0, "y": 0, "w": 4, "h": 4})
 	s.Call(http.MethodPatch, "/api/v2/dashboards/"+dashboard+"/cells/"+cell+"/view", object{"name": "Note", "properties": object{"shape": "chronograf-v2", "type": "markdown", "note": "Hi"}})
 	remote := post("remotes", object{"name": "Hub", "remoteURL": listener, "remoteAPIToken": HandMade, "remoteOrgID": org})
-	post("replications", object{"name": "Up", "remoteID": remote, "localBucketID": forever, "remoteBucketName": "first", "maxQueueSizeBytes": 4 << 30})
+	// Even an empty scrape of its bucket would leave something in the queue, which the guard then keeps.
+	post("replications", object{"name": "Up", "remoteID": remote, "localBucketID": brief, "remoteBucketName": "first", "maxQueueSizeBytes": 4 << 30})
 	post("templates/apply", object{"stackID": post("stacks", object{"name": "Monitoring"}), "template": object{"contents": []object{
 		{"apiVersion": "influxdata.com/v2alpha1", "kind": "Bucket", "metadata": object{"name": "stacked"}},
 		{"apiVersion": "influxdata.com/v2alpha1", "kind": "Label", "metadata": object{"name": "stacked-label"}},
