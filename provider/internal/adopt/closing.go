@@ -10,30 +10,33 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/seriesops/pulumi-influxdb/provider/internal/project"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/blueprint"
 )
-
-const guideFile = "MIGRATION.md"
 
 // closingMessage tells what a project's code cannot say, and how to go on.
 type closingMessage struct {
 	options
 	objects  []adopted
 	settings []project.Setting
+	// migration is set with --to.
+	migration blueprint.Migration
 }
 
 func (m closingMessage) write(out io.Writer) {
 	m.writeNotes(out)
-	fmt.Fprintf(out, "\nWrote %d resources to %s. ", len(m.objects), m.out)
-	if m.move.To == 0 {
-		fmt.Fprint(out, "With the provider's environment variables set for this server, import them:\n\n")
-	} else {
-		fmt.Fprintf(out, "Read its %s. Then, with the provider's environment variables set for the NEW server:\n\n",
-			guideFile)
+	if warnings := m.migration.Warnings; len(warnings) > 0 {
+		fmt.Fprintf(out, "\nwarning: %s.\n  %s\n", againstCore, strings.Join(warnings, "\n  "))
 	}
+	fmt.Fprintf(out, "\nWrote %d resources to %s. ", len(m.objects), m.out)
+	if m.move.To != 0 {
+		fmt.Fprintf(out, "Follow the steps of its %s, in their order.\n", guideFile)
+		return
+	}
+	fmt.Fprint(out, "With the provider's environment variables set for this server, import them:\n\n")
 	for _, command := range m.commands() {
 		fmt.Fprintln(out, "  "+command)
 	}
-	if settings := m.settingCommands(); m.move.To == 0 && len(settings) > 0 {
+	if settings := m.settingCommands(); len(settings) > 0 {
 		fmt.Fprint(out, "\nThe same code builds a new server, which also needs these settings. "+
 			"The import needs none, and never sends them.\n\n")
 		fmt.Fprintln(out, "  "+strings.Join(settings, "\n  "))
@@ -84,15 +87,9 @@ func (m closingMessage) commands() []string {
 		"pulumi import --file " + m.format.importFile + " --generate-code=false",
 		"pulumi preview",
 	}
-	if m.move.To != 0 {
-		finish = append(m.settingCommands(), "pulumi up")
-	}
 	if m.language == project.HCL {
 		start = []string{start[0], "tofu init      # or terraform"}
 		finish = []string{"tofu apply     # only imports", "rm " + m.format.importFile}
-		if m.move.To != 0 {
-			finish = append(m.settingCommands(), "tofu apply")
-		}
 	}
 	return append(start, finish...)
 }

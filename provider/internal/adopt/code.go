@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/provider/cmd"
@@ -25,10 +26,12 @@ func writeProject(
 		return found, closing, fmt.Errorf("`out`: %w", err)
 	}
 	var program blueprint.Program
+	var migration blueprint.Migration
 	if o.move.To == 0 {
 		found, program, err = blueprint.Draft(ctx, o.request)
 	} else {
-		found, program, err = blueprint.DraftMigration(ctx, o.request, o.move)
+		found, migration, err = blueprint.DraftMigration(ctx, o.request, o.move)
+		program = migration.Program
 	}
 	if err != nil {
 		return found, closing, err
@@ -52,8 +55,9 @@ func writeProject(
 		return found, closing, err
 	}
 	objects = slices.DeleteFunc(objects, func(object adopted) bool { return object.resource.Lookup != "" })
+	closing = closingMessage{o, objects, generated.Settings, migration}
 	if o.move.To != 0 {
-		generated.Files[guideFile] = []byte(program.Guide)
+		maps.Copy(generated.Files, guide{o, migration, closing.settingCommands()}.files())
 	} else {
 		var imports bytes.Buffer
 		if err := o.format.write(&imports, objects); err != nil {
@@ -64,5 +68,5 @@ func writeProject(
 	if err := ctx.Err(); err != nil {
 		return found, closing, err
 	}
-	return found, closingMessage{o, objects, generated.Settings}, generated.Files.Write(o.out)
+	return found, closing, generated.Files.Write(o.out)
 }

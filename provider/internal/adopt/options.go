@@ -20,8 +20,9 @@ const usage = `Usage: influxdb-adopt [options] > import.json
        influxdb-adopt [options] --language LANGUAGE --out FOLDER [--to 2|3]
 
 Lists what an InfluxDB server holds, and writes a file for "pulumi import --file", or import blocks for Terraform and
-OpenTofu. With --language it writes a whole project, and with --to one that sets up the same on a later generation.
-It only reads. Settings come from the options, or from the environment variables that the provider reads.
+OpenTofu. With --language it writes a whole project, and with --to one that sets up the same on a later generation,
+with the commands that move the points and the clients. It only reads. Settings come from the options, or from the
+environment variables that the provider reads.
 
 Exit status: 0 complete, 1 failed, 2 unknown or unreadable option, 3 written but possibly incomplete.
 
@@ -91,7 +92,7 @@ func (o *options) addProjectFlags(flags *flag.FlagSet) {
 		func(text string) { o.move.To, _ = strconv.Atoi(text) })
 	choice("edition", "the `edition` for --to 3, by default the first", []string{"core", "enterprise"},
 		func(text string) { o.move.Enterprise = text == "enterprise" })
-	const databaseUsage = "with --to, carry only the database or bucket of this `name`; repeat it for more"
+	const databaseUsage = "with --to, carry only this `name`: a database, database/policy or a bucket; repeat it for more"
 	flags.Func("database", databaseUsage, func(name string) error {
 		o.move.Only = append(o.move.Only, name)
 		return nil

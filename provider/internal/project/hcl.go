@@ -1,6 +1,7 @@
 package project
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -79,7 +80,19 @@ func generateHCL(nodes []Node) Project {
 	for _, s := range w.Settings {
 		w.addBlock("variables.tf", "variable", []string{s.Key}, func(body *hclwrite.Body) { fillVariable(body, s) })
 	}
+	if slices.ContainsFunc(nodes, func(n Node) bool { return n.AfterMove }) {
+		w.addBlock("variables.tf", "variable", []string{MovedVariable}, fillMovedVariable)
+	}
 	return w.Project
+}
+
+// MovedVariable is false for the run that leaves out what must wait for the points. Terraform has no option for that.
+const MovedVariable = "points_moved"
+
+func fillMovedVariable(body *hclwrite.Body) {
+	body.SetAttributeRaw("type", hclwrite.TokensForIdentifier("bool"))
+	body.SetAttributeValue("description", cty.StringVal("False until the old server's points are here: rollups wait."))
+	body.SetAttributeValue("default", cty.True)
 }
 
 // addBlock keeps only the bytes, which are a small part of the tokens' size.
@@ -93,6 +106,9 @@ func (w *writer) addBlock(file, keyword string, labels []string, fill func(*hclw
 }
 
 func (w *writer) fillResource(body *hclwrite.Body, n Node) {
+	if n.AfterMove {
+		body.SetAttributeRaw("count", hclwrite.TokensForIdentifier("var."+MovedVariable+" ? 1 : 0"))
+	}
 	w.fill(body, n.Inputs, place{Node: n})
 	after, ignored := w.ordering(n)
 	if after != nil {

@@ -8,20 +8,22 @@ import (
 )
 
 type (
-	Program  = blueprint.Program
-	Resource = blueprint.Resource
-	Target   = blueprint.Target
-	Value    = blueprint.Value
-	List     = blueprint.List
-	Map      = blueprint.Map
-	Fields   = blueprint.Fields
-	Blocks   = blueprint.Blocks
-	Link     = blueprint.Link
-	File     = blueprint.File
-	Text     = blueprint.Text
-	Blank    = blueprint.Blank
-	Setting  = blueprint.Setting
-	Move     = migrate.Move
+	Program   = blueprint.Program
+	Resource  = blueprint.Resource
+	Target    = blueprint.Target
+	Value     = blueprint.Value
+	List      = blueprint.List
+	Map       = blueprint.Map
+	Fields    = blueprint.Fields
+	Blocks    = blueprint.Blocks
+	Link      = blueprint.Link
+	File      = blueprint.File
+	Text      = blueprint.Text
+	Blank     = blueprint.Blank
+	Setting   = blueprint.Setting
+	Move      = migrate.Move
+	Migration = migrate.Migration
+	Pair      = migrate.Pair
 )
 
 var (

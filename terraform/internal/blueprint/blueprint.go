@@ -11,8 +11,6 @@ import (
 // A Program is resources in no particular order.
 type Program struct {
 	Resources []*Resource
-	// Guide, in Markdown, accompanies a program for another generation than the server's.
-	Guide string
 }
 
 // A Target is one object. Kinds number their objects apart, so an ID alone is not enough.
@@ -41,6 +39,8 @@ type Resource struct {
 	Secrets []string
 	// Protected makes the engine refuse to delete or replace it.
 	Protected bool
+	// AfterMove tells that it must not be made before the points have moved, so that a first run leaves it out.
+	AfterMove bool
 	// Notes tell people what the code cannot say.
 	Notes []string
 }

@@ -52,6 +52,12 @@ func (b blanker) blank(r *blueprint.Resource) {
 	blanks.inFields(r.Inputs, nil)
 }
 
+// clean is for a text that people read, in which placeholders stand for no setting.
+func (b blanker) clean(text string) string {
+	edited, _ := (&resourceBlanks{blanker: b, names: map[string]string{}}).inText("", text, nil)
+	return edited
+}
+
 // resourceBlanks are the settings of one resource.
 type resourceBlanks struct {
 	blanker

@@ -5,7 +5,6 @@ import (
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/migrate"
 )
 
 // Draft is Take, and also the program that declares what the server holds.
@@ -22,21 +21,6 @@ func Draft(ctx context.Context, request Request) (Inventory, blueprint.Program, 
 	}
 	s.protectStores(program)
 	return s.Inventory, program, ctx.Err()
-}
-
-// DraftMigration is Take, and also the program that makes the equivalent on an empty server of a later generation.
-func DraftMigration(ctx context.Context, request Request, move migrate.Move) (Inventory, blueprint.Program, error) {
-	s, err := survey(ctx, request, crud.GenerateConfig, move.StartsFrom)
-	if err != nil {
-		return s.Inventory, blueprint.Program{}, err
-	}
-	old := migrate.Server{Major: s.major, Resources: s.resources()}
-	for _, listing := range s.Listings {
-		old.Gaps = append(old.Gaps, listing.Gaps...)
-	}
-	program, err := migrate.Draft(old, move)
-	s.protectStores(program)
-	return s.Inventory, program, err
 }
 
 func (s surveyed) resources() (all []*blueprint.Resource) {

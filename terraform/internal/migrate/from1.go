@@ -3,7 +3,6 @@ package migrate
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
@@ -12,73 +11,64 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv1"
 )
 
-func readInfluxDB1(resources []*blueprint.Resource, g *guide) *setup {
-	s, byKind := &setup{}, map[string][]*blueprint.Resource{}
-	for _, r := range resources {
+func (s *setup) readInfluxDB1() {
+	byKind := map[string][]*blueprint.Resource{}
+	for _, r := range s.old.Resources {
 		// The account in use is skipped only so that a program cannot lock itself out of the old server.
 		if r.Skip == "" || r.Kind == "v1_user" {
 			byKind[r.Kind] = append(byKind[r.Kind], r)
 		}
 	}
 	for _, r := range byKind["v1_retention_policy"] {
-		s.stores = append(s.stores, &store{
-			id: r.ID, name: r.Inputs.Text("database"), policy: r.Inputs.Text("name"), isDefault: r.Inputs["default"] == true,
-			retention: cmp.Or(r.Inputs.Text("retention"), "forever"), shardDuration: r.Inputs.Text("shard_duration"),
+		s.addStore(r, &store{
+			name:          r.Inputs.Text("database"),
+			policy:        r.Inputs.Text("name"),
+			isDefault:     r.Inputs["default"] == true,
+			shardDuration: r.Inputs.Text("shard_duration"),
 		})
 		if r.Inputs["future_write_limit"] != nil || r.Inputs["past_write_limit"] != nil {
-			g.leave("The write limits of the retention policy %s. Later generations have none.", code(r.ID))
+			s.leave("The write limits of the retention policy %s. Later generations have none.", code(r.ID))
 		}
 	}
 	for _, r := range byKind["v1_database"] {
 		if len(s.ofDatabase(r.Name)) == 0 {
-			g.leave("The database %s, which has no retention policy and so no points.", code(r.Name))
+			s.leave("The database %s, which has no retention policy and so no points.", code(r.Name))
 		}
 	}
 	for _, r := range byKind["v1_user"] {
 		s.logins = append(s.logins, s.userLogin(r, byKind["v1_grant"]))
 	}
 	if len(s.logins) == 0 {
-		g.change(
-			"The old server has no users. The new one asks every client for a token, so add one to the program for each.",
-		)
+		all := &login{id: "clients", name: "clients", what: "the anonymous user", admin: true}
+		all.reads, all.writes = slices.Clone(s.stores), slices.Clone(s.stores)
+		s.logins = append(s.logins, all)
+		s.tellClients("The old server has no users, and the new one lets nobody in without credentials. " +
+			"The program makes those of `clients` for all.")
 	}
 	for _, r := range byKind["v1_downsampling"] {
 		database := r.Inputs.Text("database")
-		s.addRollup(
-			rollupJob{id: r.ID, name: r.Name, rule: ruleOf(r)},
-			s.policy(database, r.Inputs.Text("source_policy")),
-			s.policy(database, r.Inputs.Text("target_policy")),
-			g,
-		)
+		source := s.policy(database, r.Inputs.Text("source_policy"))
+		s.addDownsampling(r, source, s.policy(database, r.Inputs.Text("target_policy")))
 	}
 	for _, r := range byKind["v1_continuous_query"] {
-		if err := s.addQuery(r, g); err != nil {
-			g.leave(
-				"The continuous query %s of %s, which %s: %s",
-				code(r.Name),
-				code(r.Parent),
-				err,
-				code(r.Inputs.Text("query")),
-			)
+		if err := s.addQuery(r); err != nil {
+			s.hasOtherJobs = true
+			s.leave("%s, which %s: %s", describe(r, "continuous query"), err, code(s.old.Clean(r.Inputs.Text("query"))))
 		}
 	}
 	for _, r := range byKind["v1_subscription"] {
-		g.leave(
-			"The subscription %s of %s. Later generations have none: let Telegraf write to both places.",
-			code(r.Name),
-			code(r.Parent),
-		)
+		s.leave("%s. Later generations have none: let Telegraf write to both places. If it feeds Kapacitor, "+
+			"point that at the new server, or rebuild its alerts.", describe(r, "subscription"))
 	}
-	return s
 }
 
 func (s *setup) ofDatabase(database string) []*store {
-	return s.storesWhere(func(candidate *store) bool { return candidate.name == database })
+	return where(s.stores, func(candidate *store) bool { return candidate.name == database })
 }
 
-// policy takes the empty name for the database's default.
-func (s *setup) policy(database, name string) []*store {
-	return s.storesWhere(func(candidate *store) bool {
+// policy takes the empty name for the database's default. It is nil if there is none.
+func (s *setup) policy(database, name string) *store {
+	return s.storeWhere(func(candidate *store) bool {
 		return candidate.name == database && (candidate.policy == name || name == "" && candidate.isDefault)
 	})
 }
@@ -105,7 +95,7 @@ func (s *setup) userLogin(user *blueprint.Resource, grants []*blueprint.Resource
 }
 
 // addQuery's error continues a sentence about the query.
-func (s *setup) addQuery(r *blueprint.Resource, g *guide) error {
+func (s *setup) addQuery(r *blueprint.Resource) error {
 	query, err := influxv1.ParseSelect(r.Inputs.Text("query"))
 	if err != nil {
 		return errors.New("cannot be read")
@@ -115,58 +105,39 @@ func (s *setup) addQuery(r *blueprint.Resource, g *guide) error {
 		return err
 	}
 	database := r.Inputs.Text("database")
-	sources, targets := s.policy(
-		cmp.Or(plain.Source[0], database),
-		plain.Source[1],
-	), s.policy(
-		cmp.Or(plain.Target[0], database),
-		plain.Target[1],
-	)
-	if len(sources) > 0 && slices.Equal(sources, targets) {
-		return errors.New("writes to the retention policy that it reads")
+	// Either is zero if the query does not give it.
+	resampleFor, _ := duration.Parse(r.Inputs.Text("resample_for"))
+	resampleEvery, _ := duration.Parse(r.Inputs.Text("resample_every"))
+	shared := rollup{
+		id:     r.ID,
+		name:   r.Name,
+		what:   describe(r, "continuous query"),
+		source: s.policy(cmp.Or(plain.Source[0], database), plain.Source[1]),
+		target: s.policy(cmp.Or(plain.Target[0], database), plain.Target[1]),
+		final:  max(resampleFor, resampleEvery, query.Interval),
+		Rule: downsampling.Rule{
+			Every:        query.Interval,
+			Lateness:     latenessOf(resampleFor - query.Interval),
+			Measurements: plain.Measurements,
+		},
 	}
-	if !downsampling.FitsWindow(query.Interval) {
-		return errors.New("has windows shorter than a second or longer than a year")
+	if err := s.addJob(partsOf(plain, shared)...); err != nil {
+		return err
 	}
-	rule := blueprint.Fields{"every": duration.Format(query.Interval)}
-	if !slices.Equal(plain.Functions, []string{"mean"}) {
-		rule["aggregates"] = blueprint.ListOf(plain.Functions)
-	}
-	if len(plain.Measurements) > 0 {
-		rule["measurements"] = blueprint.ListOf(slices.Compact(slices.Sorted(slices.Values(plain.Measurements))))
-	}
-	lateness := downsampling.DefaultLateness
-	if span, _ := duration.Parse(r.Inputs.Text("resample_for")); downsampling.FitsWindow(span - query.Interval) {
-		lateness = span - query.Interval
-		rule["lateness"] = duration.Format(lateness)
-	}
-	for _, end := range slices.Concat(sources, targets) {
-		if kept, _ := duration.ParseRetention(end.retention); kept != duration.Forever && kept <= query.Interval+lateness {
-			return fmt.Errorf("needs points for longer than %s keeps them", end)
-		}
-	}
-	if s.addRollup(rollupJob{id: r.ID, name: r.Name, rule: rule}, sources, targets, g) {
-		noteChanges(r, plain, g)
+	if resampleEvery != 0 && resampleEvery < query.Interval {
+		s.change("%s had `RESAMPLE EVERY`. It now writes a window only after that has ended.", shared.what)
 	}
 	return nil
 }
 
-func noteChanges(r *blueprint.Resource, plain influxv1.PlainRollup, g *guide) {
-	subject := "The rollup " + code(r.Name) + " of " + code(r.Parent)
-	if len(plain.Fields) > 0 {
-		g.change("%s now applies each of its functions to every field.", subject)
-	}
-	for _, names := range plain.Fields {
-		if names[0] != names[1] {
-			g.change(
-				"%s wrote the field %s, and now writes %s. Queries must use the new name, and moved points keep the old one.",
-				subject,
-				code(names[0]),
-				code(names[1]),
-			)
+// partsOf keeps what a query computes of all fields apart from its single ones, since a Downsampling does either.
+func partsOf(plain influxv1.PlainRollup, shared rollup) (parts []rollup) {
+	ofAll, ofSome := shared, shared
+	ofAll.Aggregates = plain.OfAll
+	for _, c := range plain.Columns {
+		if !slices.Contains(plain.OfAll, c.Function) || c.Name != c.Function+"_"+c.Field {
+			ofSome.Fields = append(ofSome.Fields, downsampling.Field{Source: c.Field, Aggregate: c.Function, Target: c.Name})
 		}
 	}
-	if r.Inputs["resample_every"] != nil {
-		g.change("%s had `RESAMPLE EVERY`. It now writes a window only after that has ended.", subject)
-	}
+	return where([]rollup{ofAll, ofSome}, func(part rollup) bool { return len(part.Aggregates)+len(part.Fields) > 0 })
 }

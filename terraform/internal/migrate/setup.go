@@ -3,27 +3,43 @@ package migrate
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
+	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
 // setup is what every generation has in some form.
 type setup struct {
+	*guide
+	old     Server
 	stores  []*store
 	logins  []*login
-	rollups []*rollupJob
+	rollups []*rollup
+	// stays and hasOtherJobs are the Migration's.
+	stays        []string
+	hasOtherJobs bool
 }
 
 // A store is a retention policy of InfluxDB 1, or a bucket of InfluxDB 2.
 type store struct {
 	// id is that on the old server. The name is the database's or the bucket's.
 	id, name string
-	// policy is empty for a bucket, and org for a policy.
-	policy, org              string
-	isDefault                bool
-	retention, shardDuration string
+	// policy is empty for a bucket, and org and orgID for a policy.
+	policy, org, orgID string
+	isDefault          bool
+	retention          time.Duration
+	shardDuration      string
 	// mappings are the databases and policies by which 1.x clients reach a bucket.
 	mappings []mapping
+	// contents asks the server once.
+	contents func() (fields []influx.HeldField, known bool)
+	// successor is the address of what takes its place on the new server.
+	successor string
 }
 
 type mapping struct {
@@ -38,6 +54,42 @@ func (s *store) String() string {
 	return fmt.Sprintf("the bucket %s of %s", code(s.name), code(s.org))
 }
 
+// path has the two names that identify it.
+func (s *store) path() []string {
+	if s.policy != "" {
+		return []string{s.name, s.policy}
+	}
+	return []string{s.org, s.name}
+}
+
+// address is its name for influxdb-copy, on one line.
+func (s *store) address() string { return lineBreaks.Replace(crud.JoinID(s.path()...)) }
+
+var lineBreaks = strings.NewReplacer("\n", "%0A", "\r", "%0D")
+
+// addStore completes a store with what policies and buckets have in common.
+func (s *setup) addStore(r *blueprint.Resource, added *store) {
+	added.id = r.ID
+	added.retention, _ = duration.ParseRetention(r.Inputs.Text("retention")) // None is forever.
+	added.contents = sync.OnceValues(func() ([]influx.HeldField, bool) {
+		fields, err := s.old.Contents(r)
+		if err != nil {
+			s.gaps = append(s.gaps, fmt.Sprintf("The points of %s could not be read. It is taken to hold some, "+
+				"and nothing but the results of any rollup that writes to it: %s", added, code(s.old.Clean(err.Error()))))
+		}
+		return fields, err == nil
+	})
+	s.stores = append(s.stores, added)
+}
+
+// storeWhere is nil if there is none.
+func (s *setup) storeWhere(wanted func(*store) bool) *store {
+	if i := slices.IndexFunc(s.stores, wanted); i >= 0 {
+		return s.stores[i]
+	}
+	return nil
+}
+
 // A login is a user of InfluxDB 1, or a token or 1.x login of InfluxDB 2.
 type login struct {
 	// what names it in the guide.
@@ -45,69 +97,13 @@ type login struct {
 	// admin may do anything. Otherwise, beyond tells that it may do more than read and write stores.
 	admin, beyond bool
 	reads, writes []*store
+	// rotates tells that it stands for a token and the older ones that this has succeeded.
+	rotates bool
 }
 
-type rollupJob struct {
-	id, name       string
-	source, target *store
-	// rule holds the inputs that every generation's Downsampling shares.
-	rule blueprint.Fields
-}
-
-// ruleOf leaves out `backfill`: the old rollups move with the points.
-func ruleOf(r *blueprint.Resource) blueprint.Fields {
-	rule := blueprint.Fields{}
-	for _, name := range []string{"every", "aggregates", "keep_field_names", "fields", "stamp_at", "measurements", "lateness"} {
-		if value := r.Inputs[name]; value != nil {
-			rule[name] = value
-		}
-	}
-	return rule
-}
-
-func (s *setup) storesWhere(wanted func(*store) bool) []*store {
-	return slices.DeleteFunc(slices.Clone(s.stores), func(candidate *store) bool { return !wanted(candidate) })
-}
-
-// addRollup lists a rollup as left behind if one of its ends is not among the stores.
-func (s *setup) addRollup(d rollupJob, sources, targets []*store, g *guide) bool {
-	if len(sources) == 0 || len(targets) == 0 {
-		g.leave("The rollup %s, as its source or its target is missing.", code(d.name))
-		return false
-	}
-	d.source, d.target = sources[0], targets[0]
-	s.rollups = append(s.rollups, &d)
-	return true
-}
-
-// keepOnly drops the other stores, and then whatever has no use without them.
-func (s *setup) keepOnly(names []string, g *guide) error {
-	for _, name := range names {
-		if len(s.storesWhere(func(candidate *store) bool { return candidate.name == name })) == 0 {
-			return fmt.Errorf("no database or bucket that could be carried is named %q: correct `database`", name)
-		}
-	}
-	unwanted := func(candidate *store) bool { return len(names) > 0 && !slices.Contains(names, candidate.name) }
-	for _, dropped := range s.storesWhere(unwanted) {
-		g.leave("%s, which `--database` does not name.", dropped)
-	}
-	s.stores = slices.DeleteFunc(s.stores, unwanted)
-	s.rollups = slices.DeleteFunc(s.rollups, func(d *rollupJob) bool {
-		dropped := unwanted(d.source) || unwanted(d.target)
-		if dropped {
-			g.leave("The rollup %s, as its source or its target stays behind.", code(d.name))
-		}
-		return dropped
-	})
-	s.logins = slices.DeleteFunc(s.logins, func(l *login) bool {
-		l.reads, l.writes = slices.DeleteFunc(l.reads, unwanted), slices.DeleteFunc(l.writes, unwanted)
-		useless := len(l.reads)+len(l.writes) == 0
-		if useless {
-			g.leave("%s, which may neither read nor write anything that is carried.", l.what)
-		}
-		return useless
-	})
-	return nil
+// where leaves the list as it is.
+func where[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(candidate T) bool { return !wanted(candidate) })
 }
 
 // namer gives out names that differ from each other.

@@ -1,16 +1,16 @@
 package migrate
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/blueprint"
-	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 )
 
 const defaultOrganization = "migrated"
 
-func asInfluxDB2(s *setup, g *guide) []*blueprint.Resource {
+func (s *setup) asInfluxDB2() []*blueprint.Resource {
 	org := &blueprint.Resource{
 		Target: blueprint.Target{Kind: "organization"},
 		Name:   defaultOrganization,
@@ -18,7 +18,7 @@ func asInfluxDB2(s *setup, g *guide) []*blueprint.Resource {
 			"name": blueprint.Setting{
 				Name:        "organization_name",
 				Default:     defaultOrganization,
-				Description: "The name of the organization that is made for everything.",
+				Description: "The name of the organization that is made for everything. The map of points names it too.",
 			},
 		},
 	}
@@ -30,11 +30,11 @@ func asInfluxDB2(s *setup, g *guide) []*blueprint.Resource {
 			&blueprint.Resource{Target: blueprint.Target{Kind: kind, ID: id}, Name: name, Inputs: inputs},
 		)
 	}
-	bucketNames := namer{}
+	bucketNames, rollupNames := namer{}, namer{}
 	for _, policy := range s.stores {
 		// A bucket's name may not start with an underscore or hold a quote. Clients go by the mapping, which may.
 		name := bucketNames.free(strings.TrimLeft(strings.ReplaceAll(policy.name+"/"+policy.policy, `"`, "'"), "_"))
-		bucket := blueprint.Fields{"name": name, "retention": policy.retention}
+		bucket := blueprint.Fields{"name": name, "retention": duration.FormatRetention(policy.retention)}
 		if policy.shardDuration != "" {
 			bucket["shard_duration"] = policy.shardDuration
 		}
@@ -46,14 +46,14 @@ func asInfluxDB2(s *setup, g *guide) []*blueprint.Resource {
 		}
 		if policy.isDefault {
 			dbrp["default"] = true
-		} else if len(s.policy(policy.name, "")) == 0 {
-			g.change(
+		} else if s.policy(policy.name, "") == nil {
+			s.change(
 				"%s has no default retention policy. On the new server one of its mappings is the default.",
 				code(policy.name),
 			)
 		}
 		add("dbrp", policy.id, name, dbrp)
-		g.exportPoints(policy, "influx write --org "+defaultOrganization+" --bucket "+dialect.ShellWord(name))
+		policy.successor = crud.JoinID(defaultOrganization, name)
 	}
 	for _, l := range s.logins {
 		inputs := blueprint.Fields{"username": l.name, "password": blueprint.Setting{Secret: true, Required: true}}
@@ -64,30 +64,28 @@ func asInfluxDB2(s *setup, g *guide) []*blueprint.Resource {
 		}
 		add("legacy_authorization", l.id, l.name, inputs)
 		if l.admin {
-			g.change(
+			s.change(
 				"%s was an admin. Its login reads and writes the carried buckets, but no later ones, and manages nothing.",
 				l.what,
 			)
 		}
 	}
-	for _, d := range s.rollups {
-		inputs := blueprint.Fields{
-			"name":             d.name,
-			"source_bucket_id": blueprint.IDOf("bucket", d.source.id),
-			"target_bucket_id": blueprint.IDOf("bucket", d.target.id),
-		}
-		maps.Copy(inputs, d.rule)
-		add("downsampling", d.id, d.name, inputs)
+	for _, r := range s.rollups {
+		declared := s.declare(r, "downsampling", rollupNames.free(r.name))
+		declared.Inputs["org_id"] = blueprint.IDOf(org.Kind, org.ID)
+		declared.Inputs["source_bucket_id"] = blueprint.IDOf("bucket", r.source.id)
+		declared.Inputs["target_bucket_id"] = blueprint.IDOf("bucket", r.target.id)
+		resources = append(resources, declared)
 	}
-	g.tellClients(
+	s.tellClients(
 		"Every client needs the new URL, and the password that its login's setting gives. User, " +
 			"database and policy names stay.",
 	)
-	g.tellClients(
+	s.tellClients(
 		"InfluxDB 2 runs only InfluxQL that reads or deletes points. A client that sends `CREATE DATABASE` must stop; " +
 			"in Telegraf, set `skip_database_creation = true`.",
 	)
-	g.tellClients(
+	s.tellClients(
 		"The Graphite, collectd, OpenTSDB, UDP and Prometheus inputs of InfluxDB 1 are gone. Put Telegraf in their place.",
 	)
 	return resources

@@ -14,10 +14,15 @@ type PlainRollup struct {
 	// Source and Target each are a database and a policy. Either part is empty where the query leaves it out.
 	Source, Target [2]string
 	// Measurements is empty for all.
-	Measurements, Functions []string
-	// Fields pairs each name that the query writes with the name function_field. It is empty if those are the same, as for mean(*).
-	Fields [][2]string
+	Measurements []string
+	// OfAll are the functions that it applies to every field, as in mean(*), which writes mean_FIELD.
+	OfAll []string
+	// Columns are what it computes of single fields.
+	Columns []PlainColumn
 }
+
+// A PlainColumn is a function of a field, and the name under which it is written.
+type PlainColumn struct{ Function, Field, Name string }
 
 // Plain recognises a PlainRollup of the given functions. Its error continues a sentence about the query.
 func (s Select) Plain(functions []string) (r PlainRollup, err error) {
@@ -32,7 +37,7 @@ func (s Select) Plain(functions []string) (r PlainRollup, err error) {
 		return r, errors.New("shifts its windows")
 	case statement.Limit+statement.Offset+statement.SLimit+statement.SOffset > 0:
 		return r, errors.New("has a limit")
-	case !statement.HasDimensionWildcard() || slices.ContainsFunc(statement.Dimensions, func(d *influxql.Dimension) bool { return strings.HasPrefix(d.String(), "/") }):
+	case !slices.ContainsFunc(statement.Dimensions, isAllTags):
 		return r, errors.New("does not keep all tags with GROUP BY *")
 	}
 	r.Target = [2]string{target.Database, target.RetentionPolicy}
@@ -40,6 +45,11 @@ func (s Select) Plain(functions []string) (r PlainRollup, err error) {
 		return r, err
 	}
 	return r, r.readFields(statement, functions)
+}
+
+func isAllTags(dimension *influxql.Dimension) bool {
+	_, is := dimension.Expr.(*influxql.Wildcard)
+	return is
 }
 
 func (r *PlainRollup) readSources(sources influxql.Sources, targetName string) error {
@@ -63,24 +73,30 @@ func (r *PlainRollup) readSources(sources influxql.Sources, targetName string) e
 }
 
 func (r *PlainRollup) readFields(statement *influxql.SelectStatement, functions []string) error {
-	written := statement.ColumnNames()[1:] // The first is the time.
-	for i, field := range statement.Fields {
+	var single influxql.SelectStatement
+	for _, field := range statement.Fields {
 		call, isCall := field.Expr.(*influxql.Call)
 		if !isCall || !slices.Contains(functions, call.Name) || len(call.Args) != 1 {
 			return fmt.Errorf("computes more than %s of a field", strings.Join(functions, ", "))
 		}
 		switch argument := call.Args[0].(type) {
 		case *influxql.VarRef:
-			r.Fields = append(r.Fields, [2]string{written[i], call.Name + "_" + argument.Val})
+			single.Fields = append(single.Fields, field)
+			r.Columns = append(r.Columns, PlainColumn{Function: call.Name, Field: argument.Val})
 		case *influxql.Wildcard:
 			if field.Alias != "" && field.Alias != call.Name {
-				r.Fields = append(r.Fields, [2]string{field.Alias + "_*", call.Name + "_*"})
+				return errors.New("puts a prefix of its own before the names of all fields")
 			}
+			r.OfAll = append(r.OfAll, call.Name)
 		default:
 			return errors.New("computes from something other than a field or *")
 		}
-		r.Functions = append(r.Functions, call.Name)
 	}
-	r.Functions = slices.Compact(slices.Sorted(slices.Values(r.Functions)))
+	// The server numbers namesakes after it has expanded each *, so those take no part. The first column is the time.
+	for i, name := range single.ColumnNames()[1:] {
+		r.Columns[i].Name = name
+	}
+	r.OfAll = slices.Compact(slices.Sorted(slices.Values(r.OfAll)))
+	r.Measurements = slices.Compact(slices.Sorted(slices.Values(r.Measurements)))
 	return nil
 }

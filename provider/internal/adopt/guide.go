@@ -1,0 +1,267 @@
+package adopt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/seriesops/pulumi-influxdb/provider/internal/project"
+	"github.com/seriesops/pulumi-influxdb/terraform/shim/blueprint"
+)
+
+const (
+	guideFile = "MIGRATION.md"
+	mapFile   = "points.map"
+	// cutoverFile is empty until the clients begin to move. Only its first line counts, so a step may be repeated.
+	cutoverFile = "cutover.txt"
+
+	againstCore = "InfluxDB 3 Core will not do as it is"
+)
+
+// guide writes the files that lead through a move.
+type guide struct {
+	options
+	blueprint.Migration
+	// settings are the commands that give the program's.
+	settings []string
+}
+
+// A step is one item of the guide's list. Its texts are in Markdown.
+type step struct {
+	title    string
+	texts    []string
+	commands []string
+}
+
+func (g guide) files() project.Files {
+	files := project.Files{guideFile: []byte(g.markdown()), mapFile: []byte(g.pointsMap())}
+	if g.hasRollups() {
+		files[cutoverFile] = nil
+	}
+	return files
+}
+
+func (g guide) hasRollups() bool {
+	return slices.ContainsFunc(g.Resources, func(r *blueprint.Resource) bool { return r.AfterMove })
+}
+
+func (g guide) pointsMap() string {
+	lines := []string{"# For influxdb-copy: a store of the old server, and the one that takes its points."}
+	if g.hasRollups() {
+		lines = append(lines,
+			"# Three more words leave out a rollup's last windows, which the new server computes: how long before the",
+			"# cut-over they begin, and patterns for the rollup's measurements and fields.")
+	}
+	for _, pair := range g.Pairs {
+		if len(pair.Holds) == 0 {
+			lines = append(lines, mapLine(pair.Source, pair.Target))
+		}
+		for _, hold := range pair.Holds {
+			lines = append(lines, mapLine(pair.Source, pair.Target, hold.Before, hold.Measurements, hold.Fields))
+		}
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// mapLine quotes what shellquote would leave to start a comment, or would fill with backslashes.
+func mapLine(words ...string) string {
+	for i, word := range words {
+		words[i] = shellquote.Join(word)
+		if words[i] != word || strings.ContainsAny(word, "#^") {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (g guide) markdown() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "# From InfluxDB %d to InfluxDB %d\n\n", g.From, g.move.To)
+	text.WriteString("Read the notes below the steps first. Then run the steps in this folder, in one shell, and go " +
+		"on only when a command has succeeded. Each may be repeated, and none changes the old server.\n")
+	if len(g.Warnings) > 0 {
+		fmt.Fprintf(&text, "\n## %s\n\n- %s\n", againstCore, strings.Join(g.Warnings, "\n- "))
+	}
+	text.WriteString("\n## The steps\n")
+	for i, s := range g.steps() {
+		fmt.Fprintf(&text, "\n%d. **%s.** %s\n", i+1, s.title, strings.Join(s.texts, " "))
+		if len(s.commands) > 0 {
+			fmt.Fprintf(&text, "\n   ```sh\n   %s\n   ```\n", strings.Join(s.commands, "\n   "))
+		}
+	}
+	return text.String() + g.Notes
+}
+
+func (g guide) steps() []step {
+	steps := []step{g.naming(), g.applying(), g.copying(), g.movingClients(), g.copyingAgain(), g.verifying()}
+	if g.hasRollups() {
+		steps = append(steps, g.startingRollups())
+	}
+	return append(steps, g.retiring())
+}
+
+func (g guide) naming() step {
+	old := "INFLUXDB_FROM_TOKEN=..."
+	if g.From == 1 {
+		old = "INFLUXDB_FROM_USERNAME=... INFLUXDB_FROM_PASSWORD=..."
+	}
+	s := step{
+		title: "Name both servers",
+		texts: []string{"Fill in the dots. The new server is set up and empty, and its token is the operator's."},
+		commands: []string{
+			"export INFLUXDB_FROM_URL=... " + old,
+			"export INFLUXDB_TO_URL=... INFLUXDB_TO_TOKEN=...",
+			`export INFLUXDB_URL="$INFLUXDB_TO_URL" INFLUXDB_TOKEN="$INFLUXDB_TO_TOKEN"`,
+			"unset INFLUXDB_USERNAME INFLUXDB_PASSWORD INFLUXDB_ORG",
+		},
+	}
+	if g.From == 1 {
+		s.texts = append(s.texts, "If the old one asks for no password, leave its user and password empty.")
+	}
+	if g.move.To == 3 && g.hasRollups() {
+		s.texts = append(s.texts, "For the rollups the new one must be 3.6 or later, and started with `--plugin-dir`.")
+	}
+	return s
+}
+
+// engine has the commands that differ between Pulumi and Terraform.
+type engine struct {
+	prepare                       []string
+	apply, withoutRollups, tokens string
+}
+
+func (g guide) engine() engine {
+	if g.language == project.HCL {
+		return engine{
+			prepare:        []string{"tofu init"},
+			apply:          "tofu apply",
+			withoutRollups: "-var " + project.MovedVariable + "=false",
+			tokens:         "tofu output -json",
+		}
+	}
+	return engine{
+		prepare:        []string{"pulumi install", "pulumi stack select --create main"},
+		apply:          "pulumi up",
+		withoutRollups: "--exclude '**:Downsampling::**'",
+		tokens:         "pulumi stack output --show-secrets --json",
+	}
+}
+
+func (g guide) applying() step {
+	s, e := step{title: "Apply the program"}, g.engine()
+	apply := e.apply
+	if g.hasRollups() {
+		apply += " " + e.withoutRollups
+		s.texts = append(s.texts, "The rollups are left out for now, since they would sum up a part of the points.")
+	}
+	if len(g.settings) > 0 {
+		s.texts = append(s.texts, "Each setting is a login's password, and clients can keep their old one.")
+	}
+	if g.language == project.HCL {
+		s.texts = append(s.texts, "`terraform` takes the same commands.")
+	}
+	s.commands = slices.Concat(e.prepare, g.settings, []string{apply})
+	return s
+}
+
+// copyCommand skips expired points, which an old server shows until their whole shard is due.
+func (g guide) copyCommand(options ...string) []string {
+	words := slices.Concat([]string{"influxdb-copy"}, options, []string{"--map", mapFile})
+	if slices.ContainsFunc(g.Pairs, func(pair blueprint.Pair) bool { return pair.Expires }) {
+		words = append(words, "--expired skip")
+	}
+	if g.hasRollups() {
+		words = append(words, `--cutover "$(head -n 1 `+cutoverFile+`)"`)
+	}
+	return []string{strings.Join(words, " ")}
+}
+
+func (g guide) copying() step {
+	return step{
+		title: "Copy the points",
+		texts: []string{
+			"Clients go on writing to the old server.",
+			"If the new one cannot hold something, the command stops before it writes, and names an option:",
+			"add that here and to the later copies.",
+		},
+		commands: g.copyCommand(),
+	}
+}
+
+func (g guide) movingClients() step {
+	s := step{title: "Move the clients"}
+	if g.hasRollups() {
+		s.texts = append(s.texts, "Note the time before the first one moves.")
+		s.commands = append(s.commands, "date -u +%Y-%m-%dT%H:%M:%SZ >> "+cutoverFile)
+	}
+	if slices.ContainsFunc(g.Resources, func(r *blueprint.Resource) bool { return r.Exported }) {
+		s.texts = append(s.texts, "The outputs are their tokens.")
+		s.commands = append(s.commands, g.engine().tokens)
+	}
+	s.texts = append(s.texts, "Point each at the new server, with [its changes](#what-clients-must-change),",
+		"and wait until none has points left for the old one.")
+	if g.HasOtherJobs {
+		s.texts = append(s.texts, "The continuous queries or tasks that [stay behind](#what-has-no-equivalent) write to",
+			"the old server too: let them finish their window, or stop them.")
+	}
+	return s
+}
+
+func (g guide) copyingAgain() step {
+	return step{
+		title:    "Copy again",
+		texts:    []string{"This takes only what the old server got in the meantime."},
+		commands: g.copyCommand(),
+	}
+}
+
+func (g guide) verifying() step {
+	return step{
+		title: "Verify",
+		texts: []string{
+			"Wait until your slowest client has written again. If points are missing then,",
+			"something still writes to the old server: move it, and copy again.",
+		},
+		commands: g.copyCommand("--verify"),
+	}
+}
+
+func (g guide) startingRollups() step {
+	s := step{
+		title: "Start the rollups",
+		texts: []string{
+			"Each goes on from the last window that was copied, and computes those of the move from all their points.",
+		},
+		commands: []string{g.engine().apply},
+	}
+	if g.Deadline > 0 {
+		s.texts = append(s.texts, "Do this within "+roughly(g.Deadline)+" of the noted time, before those expire.")
+	}
+	return s
+}
+
+// roughly rounds down.
+func roughly(length time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case length >= 2*day:
+		return fmt.Sprintf("%d days", length/day)
+	case length >= 2*time.Hour:
+		return fmt.Sprintf("%d hours", length/time.Hour)
+	}
+	return length.String()
+}
+
+func (g guide) retiring() step {
+	s := step{
+		title: "Retire the old server",
+		texts: []string{"Stop it, and keep its files until the new one has a backup."},
+	}
+	if len(g.Stays) > 0 {
+		s.texts = append(s.texts, "**Nothing was copied from** "+strings.Join(g.Stays, "; ")+".")
+	}
+	return s
+}
