@@ -123,7 +123,10 @@ func Writes(proxy *testserver.Proxy) (sent []string) {
 	readers = append(readers, "/api/v3/plugin_test/schedule")
 	for _, request := range proxy.Seen() {
 		form, _ := url.ParseQuery(string(request.Content))
-		reads := slices.Contains(readers, request.URL.Path) || request.URL.Path == "/query" && strings.HasPrefix(form.Get("q"), "SHOW ")
+		statement := form.Get("q")
+		selects := strings.HasPrefix(statement, "SHOW ") ||
+			strings.HasPrefix(statement, "SELECT ") && !strings.Contains(statement, " INTO ")
+		reads := slices.Contains(readers, request.URL.Path) || request.URL.Path == "/query" && selects
 		if request.Method != http.MethodGet && !reads {
 			sent = append(sent, request.Method+" "+request.URL.Path)
 		}

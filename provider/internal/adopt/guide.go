@@ -53,7 +53,7 @@ func (g guide) pointsMap() string {
 	if g.hasRollups() {
 		lines = append(lines,
 			"# Three more words leave out a rollup's last windows, which the new server computes: how long before the",
-			"# cut-over they begin, and patterns for the rollup's measurements and fields.")
+			"# cut-over they begin, and patterns for the rollup's measurements and fields, which ! negates.")
 	}
 	for _, pair := range g.Pairs {
 		if len(pair.Holds) == 0 {
@@ -204,8 +204,8 @@ func (g guide) movingClients() step {
 	s.texts = append(s.texts, "Point each at the new server, with [its changes](#what-clients-must-change),",
 		"and wait until none has points left for the old one.")
 	if g.HasOtherJobs {
-		s.texts = append(s.texts, "The continuous queries or tasks that [stay behind](#what-has-no-equivalent) write to",
-			"the old server too: let them finish their window, or stop them.")
+		s.texts = append(s.texts, "The continuous queries or tasks that [stay behind](#what-has-no-equivalent)",
+			"write to the old server too: let them finish their window, or stop them.")
 	}
 	return s
 }

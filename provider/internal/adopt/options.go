@@ -92,7 +92,7 @@ func (o *options) addProjectFlags(flags *flag.FlagSet) {
 		func(text string) { o.move.To, _ = strconv.Atoi(text) })
 	choice("edition", "the `edition` for --to 3, by default the first", []string{"core", "enterprise"},
 		func(text string) { o.move.Enterprise = text == "enterprise" })
-	const databaseUsage = "with --to, carry only this `name`: a database, database/policy or a bucket; repeat it for more"
+	const databaseUsage = "with --to, carry only `name`: a database, database/policy or bucket; may be repeated"
 	flags.Func("database", databaseUsage, func(name string) error {
 		o.move.Only = append(o.move.Only, name)
 		return nil

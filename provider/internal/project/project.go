@@ -70,7 +70,9 @@ var subjects = []subject{
 	{"Alerting", []string{"check", "notification_endpoint", "notification_rule"}},
 	{"Dashboards", []string{"variable", "dashboard"}},
 	{"Transfer", []string{"telegraf_config", "scraper", "remote_connection", "replication", "v1_subscription"}},
-	{"Tokens", []string{"authorization", "legacy_authorization", "v3_token", "v3_rotating_token", "v3_dedicated_token"}},
+	{"Tokens", []string{
+		"authorization", "legacy_authorization", "v3_token", "v3_rotating_token", "v3_dedicated_token",
+	}},
 }
 
 func placeOf(kind string) (place int) {

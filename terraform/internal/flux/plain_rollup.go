@@ -13,7 +13,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 )
 
-// A PlainRollup is a task's pipeline that aggregates whole measurements by time, into the same series of another bucket.
+// A PlainRollup is a pipeline that aggregates whole measurements by time, into the same series of another bucket.
 type PlainRollup struct {
 	Source, Target Bucket
 	// Measurements and Fields are empty for all.

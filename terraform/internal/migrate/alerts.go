@@ -142,7 +142,8 @@ func (s *setup) ruleText(rule *blueprint.Resource, endpoint string) string {
 	if channel := rule.Inputs.Text("channel"); channel != "" {
 		endpoint += ", in " + code(channel)
 	}
-	return fmt.Sprintf("The rule %s%s sends %s to %s%s.", code(rule.Name), stateOf(rule), sent, endpoint, scheduleOf(rule))
+	return fmt.Sprintf("The rule %s%s sends %s to %s%s.",
+		code(rule.Name), stateOf(rule), sent, endpoint, scheduleOf(rule))
 }
 
 // endpointText has no URL of Slack's, which is a secret.

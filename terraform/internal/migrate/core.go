@@ -50,11 +50,12 @@ func (s *setup) historyBeyondCore() (reasons []string) {
 		}
 		var bounds []string
 		if reach := core.OneQuery(interval); history > reach {
-			bounds = append(bounds, "a query reads at most "+inDays(reach)+" of them")
+			bounds = append(bounds, "a query reads at most "+inDays(reach.Truncate(duration.Day))+" of them")
 			files = max(files, core.FileLimitFor(history, interval))
 		}
 		if history > core.Lookback() {
-			bounds = append(bounds, "a restart loads only what was written in about "+inDays(core.Lookback()))
+			loaded := inDays(core.Lookback().Truncate(duration.Day))
+			bounds = append(bounds, "a restart loads only what was written in about "+loaded)
 			longest = max(longest, history)
 		}
 		if len(bounds) > 0 {
@@ -103,6 +104,7 @@ func (s *setup) intervalOf(target *store) (shortest time.Duration) {
 	return shortest
 }
 
+// inDays rounds up.
 func inDays(length time.Duration) string {
 	return fmt.Sprintf("%dd", (length+duration.Day-1)/duration.Day)
 }
@@ -122,7 +124,8 @@ func (s *setup) schemaBeyondCore() (reasons []string) {
 		tables += len(widths)
 	}
 	if tables > coreTables {
-		reasons = append(reasons, fmt.Sprintf("The measurements need %d tables, and Core allows %d.", tables, coreTables))
+		reasons = append(reasons, fmt.Sprintf("The measurements need %d tables, and Core allows %d.",
+			tables, coreTables))
 	}
 	return reasons
 }

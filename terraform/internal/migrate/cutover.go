@@ -18,7 +18,8 @@ import (
 type Hold struct {
 	// Before is how long before the cut-over the first of them may be stamped.
 	Before string
-	// Measurements and Fields are regular expressions for what the rollup writes. Its target may hold other points.
+	// Measurements and Fields are regular expressions for what the rollup writes, since its target may hold other
+	// points. One that starts with "!" stands for all other names.
 	Measurements, Fields string
 }
 
@@ -38,20 +39,38 @@ func (s *setup) holdsOf(target *store) (holds []Hold) {
 		if r.StampAtEnd {
 			before -= r.Every
 		}
-		hold := Hold{Before: duration.Format(before), Measurements: ".", Fields: r.TargetPattern()}
-		written, known := s.written(r)
-		switch {
-		case len(r.Measurements) > 0:
-			hold.Measurements = downsampling.AnyOf(r.Measurements)
-		case known && len(written) > 0:
-			hold.Measurements = downsampling.AnyOf(measurementsOf(written))
-		}
-		if r.KeepFieldNames && known && len(written) > 0 {
-			hold.Fields = downsampling.AnyOf(namesOf(written, func(c downsampling.Column) string { return c.Field }))
-		}
-		holds = append(holds, hold)
+		measurements, fields := s.patternsOf(r)
+		holds = append(holds, Hold{Before: duration.Format(before), Measurements: measurements, Fields: fields})
 	}
 	return holds
+}
+
+// patternsOf names what others have written where a rollup takes any name, since its source may get new ones until the
+// cut-over.
+func (s *setup) patternsOf(r *rollup) (measurements, fields string) {
+	written, _ := s.written(r)
+	_, others := s.heldUnderItsNames(r)
+	allBut := func(name func(downsampling.Column) string) string {
+		var foreign []downsampling.Column
+		own := namesOf(written, name)
+		for _, f := range others {
+			if _, isOwn := slices.BinarySearch(own, name(columnOf(f))); !isOwn {
+				foreign = append(foreign, columnOf(f))
+			}
+		}
+		if len(foreign) == 0 {
+			return "."
+		}
+		return "!" + downsampling.AnyOf(namesOf(foreign, name))
+	}
+	measurements, fields = downsampling.AnyOf(r.Measurements), r.TargetPattern()
+	if len(r.Measurements) == 0 {
+		measurements = allBut(measurementOf)
+	}
+	if r.KeepFieldNames {
+		fields = allBut(func(c downsampling.Column) string { return c.Field })
+	}
+	return measurements, fields
 }
 
 // written are the columns that a rollup gives for what its source holds now, or gets from the tier before it.
@@ -78,9 +97,7 @@ func columnOf(f influx.HeldField) downsampling.Column {
 	return downsampling.Column{Measurement: f.Measurement, Field: f.Field}
 }
 
-func measurementsOf(columns []downsampling.Column) []string {
-	return namesOf(columns, func(c downsampling.Column) string { return c.Measurement })
-}
+func measurementOf(c downsampling.Column) string { return c.Measurement }
 
 func namesOf(columns []downsampling.Column, name func(downsampling.Column) string) (names []string) {
 	for _, column := range columns {
@@ -98,12 +115,14 @@ func (s *setup) planCutover() {
 	for _, r := range s.rollups {
 		own, others := s.heldUnderItsNames(r)
 		copied := time.Now().Add(-s.reach(r))
-		hasPast := slices.ContainsFunc(own, func(f influx.HeldField) bool { return f.Oldest.Before(copied) })
+		hasPast := slices.ContainsFunc(slices.Concat(own, others), func(f influx.HeldField) bool {
+			return f.Oldest.Before(copied)
+		})
 		shares := slices.ContainsFunc(s.into(r.target), func(other *rollup) bool {
 			return other != r && other.Overlaps(r.Rule)
 		})
 		_, known := r.target.contents()
-		r.backfills = known && !hasPast || len(others) > 0 || shares
+		r.backfills = known && !hasPast || slices.ContainsFunc(others, isActive) || shares
 		if r.room() != duration.Forever && r.room() <= s.reach(r) {
 			s.change("%s may lack a window before the cut-over, whose points expire before it can compute that. "+
 				"To prevent it, keep them for longer than %s on both servers.", r.what, duration.Format(s.reach(r)))
@@ -114,9 +133,9 @@ func (s *setup) planCutover() {
 // keepApart makes a rollup of all measurements list them, if its target also gets others under its names.
 func (s *setup) keepApart(r *rollup) {
 	written, _ := s.written(r)
-	measurements := measurementsOf(written)
+	measurements := namesOf(written, measurementOf)
 	_, others := s.heldUnderItsNames(r)
-	for _, other := range others {
+	for _, other := range where(others, isActive) {
 		if len(r.Measurements) == 0 && len(written) > 0 && !slices.Contains(measurements, other.Measurement) {
 			r.Measurements = measurements
 			s.change("%s now lists its `measurements`, or it would take the points of %s in its target for its own "+
@@ -125,8 +144,10 @@ func (s *setup) keepApart(r *rollup) {
 	}
 }
 
-// heldUnderItsNames are the target's fields that a rollup could write. The others' are those with recent points for
-// which the source has nothing.
+func isActive(f influx.HeldField) bool { return f.Active }
+
+// heldUnderItsNames are the target's fields that a rollup could write. The others' are those for which the source has
+// nothing, or nothing any more.
 func (s *setup) heldUnderItsNames(r *rollup) (own, others []influx.HeldField) {
 	written, known := s.written(r)
 	isWritten := map[downsampling.Column]bool{}
@@ -139,7 +160,7 @@ func (s *setup) heldUnderItsNames(r *rollup) (own, others []influx.HeldField) {
 		_, named := origin(f.Field)
 		switch {
 		case !named || !r.Reads(f.Measurement):
-		case known && f.Active && !isWritten[columnOf(f)]:
+		case known && !isWritten[columnOf(f)]:
 			others = append(others, f)
 		default:
 			own = append(own, f)

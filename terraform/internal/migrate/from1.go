@@ -136,7 +136,8 @@ func partsOf(plain influxv1.PlainRollup, shared rollup) (parts []rollup) {
 	ofAll.Aggregates = plain.OfAll
 	for _, c := range plain.Columns {
 		if !slices.Contains(plain.OfAll, c.Function) || c.Name != c.Function+"_"+c.Field {
-			ofSome.Fields = append(ofSome.Fields, downsampling.Field{Source: c.Field, Aggregate: c.Function, Target: c.Name})
+			field := downsampling.Field{Source: c.Field, Aggregate: c.Function, Target: c.Name}
+			ofSome.Fields = append(ofSome.Fields, field)
 		}
 	}
 	return where([]rollup{ofAll, ofSome}, func(part rollup) bool { return len(part.Aggregates)+len(part.Fields) > 0 })

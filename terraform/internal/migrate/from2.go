@@ -21,7 +21,7 @@ var advice = map[string]string{
 }
 
 func (s *setup) readInfluxDB2() {
-	// What the server or a downsampling makes needs no mention. Objects that a stack owns serve clients like any others.
+	// What the server or a downsampling makes needs no mention. What a stack owns serves clients like the rest.
 	resources := slices.DeleteFunc(slices.Clone(s.old.Resources), func(r *blueprint.Resource) bool {
 		return r.Skip == downsampling.PartOfOne || r.Kind == "dbrp" && r.Skip != "" ||
 			r.Kind == "bucket" && r.Inputs.Text("type") == "system"
@@ -42,11 +42,13 @@ func (s *setup) readInfluxDB2() {
 		case "legacy_authorization":
 			s.addLegacyLogin(r)
 		case "downsampling":
-			s.addDownsampling(r, s.bucket(r.Inputs.Text("source_bucket_id")), s.bucket(r.Inputs.Text("target_bucket_id")))
+			source := s.bucket(r.Inputs.Text("source_bucket_id"))
+			s.addDownsampling(r, source, s.bucket(r.Inputs.Text("target_bucket_id")))
 		case "task":
 			if err := s.addTask(r); err != nil {
 				s.hasOtherJobs = s.hasOtherJobs || !isInactive(r)
-				s.leave("%s, which %s. InfluxDB 3 has no Flux: write it as a plugin with a trigger.", describe(r, "task"), err)
+				s.leave("%s, which %s. InfluxDB 3 has no Flux: write it as a plugin with a trigger.",
+					describe(r, "task"), err)
 			}
 		default:
 			s.leave("%s. %s", describe(r, strings.ReplaceAll(r.Kind, "_", " ")), advice[r.Kind])

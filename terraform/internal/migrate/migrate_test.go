@@ -14,14 +14,15 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
 )
 
-// database is an InfluxDB 1 whose policies are given as "name retention measurement.field...". The first is the default.
+// database is an InfluxDB 1 with policies such as "name retention measurement.field...". The first is the default.
 func database(policies []string, queries ...string) Server {
 	old := Server{Major: 1, Clean: func(text string) string { return text }}
 	contents := map[string][]influx.HeldField{}
 	add := func(kind, name string, inputs blueprint.Fields) {
 		inputs["database"], inputs["name"] = "db", name
 		target := blueprint.Target{Kind: kind, ID: "db/" + name}
-		old.Resources = append(old.Resources, &blueprint.Resource{Target: target, Name: name, Parent: "db", Inputs: inputs})
+		r := &blueprint.Resource{Target: target, Name: name, Parent: "db", Inputs: inputs}
+		old.Resources = append(old.Resources, r)
 	}
 	for i, policy := range policies {
 		words := strings.Fields(policy)
@@ -59,8 +60,8 @@ func TestContinuousQueriesBecomeRulesThatTheProviderTakes(t *testing.T) {
 	}{
 		"one for each field": {
 			queries: []string{"mean(a) AS a" + ofM, "max(b)" + ofM},
-			rules: []string{"[every:1h fields:[[aggregate:mean source:a target:a] [aggregate:max source:b target:max]] " +
-				"measurements:[m]]"},
+			rules: []string{"[every:1h fields:[[aggregate:mean source:a target:a] " +
+				"[aggregate:max source:b target:max]] measurements:[m]]"},
 		},
 		"one for each function": {
 			queries: []string{"mean(*)" + ofM, "max(*), max(a) AS max_a" + ofM},
@@ -69,7 +70,8 @@ func TestContinuousQueriesBecomeRulesThatTheProviderTakes(t *testing.T) {
 		"all fields and a single one": {
 			queries: []string{"mean(*), mean(a)" + ofM},
 			rules: []string{
-				"[every:1h measurements:[m]]", "[every:1h fields:[[aggregate:mean source:a target:mean]] measurements:[m]]",
+				"[every:1h measurements:[m]]",
+				"[every:1h fields:[[aggregate:mean source:a target:mean]] measurements:[m]]",
 			},
 		},
 		"two for one name": {
@@ -92,10 +94,10 @@ func TestContinuousQueriesBecomeRulesThatTheProviderTakes(t *testing.T) {
 			rules:   []string{"[every:1h measurements:[m]]"},
 			note:    "wait for the tier before it",
 		},
-		"no room for a window": {queries: []string{"mean(*) INTO hour.m FROM m GROUP BY time(1h)"}, note: "for longer"},
-		"a part of a second":   {queries: []string{"mean(*) INTO long.m FROM m GROUP BY time(1500ms)"}, note: "whole seconds"},
-		"a prefix":             {queries: []string{"mean(*) AS usual" + ofM}, note: "a prefix of its own"},
-		"a missing policy":     {queries: []string{"mean(*) INTO gone.m FROM m GROUP BY time(1h)"}, note: "is not carried"},
+		"no room":    {queries: []string{"mean(*) INTO hour.m FROM m GROUP BY time(1h)"}, note: "for longer"},
+		"a fraction": {queries: []string{"mean(*) INTO long.m FROM m GROUP BY time(1500ms)"}, note: "whole seconds"},
+		"a prefix":   {queries: []string{"mean(*) AS usual" + ofM}, note: "a prefix of its own"},
+		"no target":  {queries: []string{"mean(*) INTO gone.m FROM m GROUP BY time(1h)"}, note: "is not carried"},
 	} {
 		m, err := Draft(database(policies, c.queries...), Move{To: 2})
 		require.NoError(t, err, name)
@@ -120,6 +122,20 @@ func TestOnlyARollupsOwnLastWindowsAreHeldBack(t *testing.T) {
 	assert.Equal(t, 24*time.Hour-16*time.Minute, m.Deadline)
 	assert.Equal(t, "[every:5m measurements:[cpu m+m]]", rules(m)[0])
 	assert.Contains(t, m.Notes, "would take the points of `hot`")
+
+	// Without a writer at work, measurements that appear later are rolled up and held back too.
+	held := old.Contents
+	old.Contents = func(store *blueprint.Resource) ([]influx.HeldField, error) {
+		fields, err := held(store)
+		for i := range fields {
+			fields[i].Active = false
+		}
+		return fields, err
+	}
+	m, err = Draft(old, Move{To: 2})
+	require.NoError(t, err)
+	assert.Equal(t, []Hold{{"16m", "!^(?:hot)$", "^(?:mean)_"}}, m.Pairs[2].Holds)
+	assert.Equal(t, "[every:5m]", rules(m)[0])
 }
 
 func TestWhatGoesToCore(t *testing.T) {
@@ -128,10 +144,10 @@ func TestWhatGoesToCore(t *testing.T) {
 		policies, only []string
 		sources        string
 	}{
-		"an empty one where there is room": {policies: []string{"a 1d m.v", "b 1d"}, sources: "db/a db/b"},
-		"an empty sixth":                   {policies: append(full, "f 1d"), sources: "db/a db/b db/c db/d db/e"},
-		"an empty default":                 {policies: append([]string{"f 1d"}, full...), sources: "db/a db/b db/c db/d db/e"},
-		"a choice":                         {append(full, "f 1d m.v"), []string{"db/a", "db/f"}, "db/a db/f"},
+		"room to spare":    {policies: []string{"a 1d m.v", "b 1d"}, sources: "db/a db/b"},
+		"an empty sixth":   {policies: append(full, "f 1d"), sources: "db/a db/b db/c db/d db/e"},
+		"an empty default": {policies: append([]string{"f 1d"}, full...), sources: "db/a db/b db/c db/d db/e"},
+		"a choice":         {append(full, "f 1d m.v"), []string{"db/a", "db/f"}, "db/a db/f"},
 	} {
 		m, err := Draft(database(c.policies), Move{To: 3, Only: c.only})
 		require.NoError(t, err, name)

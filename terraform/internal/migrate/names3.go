@@ -72,7 +72,8 @@ func tellOfName(s *store, name string, g *guide) {
 		)
 	case s.policy != "" && reachedBy(s.name, s.policy) != name:
 		g.tellClients(
-			"%s becomes the database %s. A client that names this default policy must stop, or its writes make the database %s.",
+			"%s becomes the database %s. A client that names this default policy must stop, "+
+				"or its writes make the database %s.",
 			s,
 			code(name),
 			code(reachedBy(s.name, s.policy)),

@@ -100,7 +100,8 @@ func (r rollup) check() error {
 // joinedWith makes one of two rollups that differ only in their fields, or only in their aggregates.
 func (r rollup) joinedWith(other rollup) (joined rollup, fits bool) {
 	sameWindows := r.Every == other.Every && r.StampAtEnd == other.StampAtEnd
-	samePoints := r.source == other.source && r.target == other.target && slices.Equal(r.Measurements, other.Measurements)
+	samePoints := r.source == other.source && r.target == other.target &&
+		slices.Equal(r.Measurements, other.Measurements)
 	sameForm := (len(r.Fields) > 0) == (len(other.Fields) > 0) && !r.KeepFieldNames && !other.KeepFieldNames
 	r.Fields = slices.Concat(r.Fields, other.Fields)
 	r.Aggregates = slices.Sorted(slices.Values(slices.Concat(r.Aggregates, other.Aggregates)))
@@ -209,7 +210,8 @@ func (s *setup) declare(r *rollup, kind, name string) *blueprint.Resource {
 		fields = append(fields, blueprint.Fields{"source": f.Source, "aggregate": f.Aggregate, "target": f.Target})
 	}
 	give("fields", fields, len(fields) > 0)
-	give("aggregates", blueprint.ListOf(r.Aggregates), len(fields) == 0 && !slices.Equal(r.Aggregates, []string{"mean"}))
+	onlyMeans := slices.Equal(r.Aggregates, []string{"mean"})
+	give("aggregates", blueprint.ListOf(r.Aggregates), len(fields) == 0 && !onlyMeans)
 	give("keep_field_names", true, r.KeepFieldNames)
 	give("stamp_at", "end", r.StampAtEnd)
 	give("measurements", blueprint.ListOf(r.Measurements), len(r.Measurements) > 0)

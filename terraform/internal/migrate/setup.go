@@ -75,7 +75,8 @@ func (s *setup) addStore(r *blueprint.Resource, added *store) {
 		fields, err := s.old.Contents(r)
 		if err != nil {
 			s.gaps = append(s.gaps, fmt.Sprintf("The points of %s could not be read. It is taken to hold some, "+
-				"and nothing but the results of any rollup that writes to it: %s", added, code(s.old.Clean(err.Error()))))
+				"and nothing but the results of any rollup that writes to it: %s",
+				added, code(s.old.Clean(err.Error()))))
 		}
 		return fields, err == nil
 	})

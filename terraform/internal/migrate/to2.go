@@ -18,7 +18,7 @@ func (s *setup) asInfluxDB2() []*blueprint.Resource {
 			"name": blueprint.Setting{
 				Name:        "organization_name",
 				Default:     defaultOrganization,
-				Description: "The name of the organization that is made for everything. The map of points names it too.",
+				Description: "The name of the organization that is made for everything. The map names it too.",
 			},
 		},
 	}
@@ -65,7 +65,8 @@ func (s *setup) asInfluxDB2() []*blueprint.Resource {
 		add("legacy_authorization", l.id, l.name, inputs)
 		if l.admin {
 			s.change(
-				"%s was an admin. Its login reads and writes the carried buckets, but no later ones, and manages nothing.",
+				"%s was an admin. Its login reads and writes the carried buckets, but no later ones, "+
+					"and manages nothing.",
 				l.what,
 			)
 		}
@@ -82,11 +83,12 @@ func (s *setup) asInfluxDB2() []*blueprint.Resource {
 			"database and policy names stay.",
 	)
 	s.tellClients(
-		"InfluxDB 2 runs only InfluxQL that reads or deletes points. A client that sends `CREATE DATABASE` must stop; " +
-			"in Telegraf, set `skip_database_creation = true`.",
+		"InfluxDB 2 runs only InfluxQL that reads or deletes points. " +
+			"A client that sends `CREATE DATABASE` must stop; in Telegraf, set `skip_database_creation = true`.",
 	)
 	s.tellClients(
-		"The Graphite, collectd, OpenTSDB, UDP and Prometheus inputs of InfluxDB 1 are gone. Put Telegraf in their place.",
+		"The Graphite, collectd, OpenTSDB, UDP and Prometheus inputs of InfluxDB 1 are gone. " +
+			"Put Telegraf in their place.",
 	)
 	return resources
 }

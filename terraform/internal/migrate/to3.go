@@ -52,7 +52,8 @@ func named(kind, id, name string) *blueprint.Resource {
 
 // linkTo links to the name of a store's successor.
 func linkTo(old *store) blueprint.Link {
-	return blueprint.Link{Target: blueprint.Target{Kind: "v3_database", ID: old.id}, Attribute: "name", Text: old.successor}
+	database := blueprint.Target{Kind: "v3_database", ID: old.id}
+	return blueprint.Link{Target: database, Attribute: "name", Text: old.successor}
 }
 
 func (s *setup) tokenFor(l *login, name string, enterprise bool) *blueprint.Resource {

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 
@@ -23,7 +22,7 @@ func (s *setup) addTokens(tokens []*blueprint.Resource) {
 			s.leave("%s, which is inactive.", describe(token, "token"))
 			continue
 		}
-		label := fmt.Sprintf("%q", []string{token.Inputs.Text("org_id"), token.Inputs.Text("user_id"), purposeOf(token)})
+		label := token.Inputs.Text("org_id") + " " + token.Inputs.Text("user_id") + " " + purposeOf(token)
 		if namesakes[label] == nil {
 			labels = append(labels, label)
 		}

@@ -34,8 +34,12 @@ func (c *Client) HeldFields(ctx context.Context, database, policy string, since 
 	var held []influx.HeldField
 	for _, f := range fields {
 		if at, hasPoints := oldest[f.Measurement]; hasPoints {
-			isActive := active[[2]string{f.Measurement, "last_" + f.Key}]
-			held = append(held, influx.HeldField{Measurement: f.Measurement, Field: f.Key, Oldest: at, Active: isActive})
+			held = append(held, influx.HeldField{
+				Measurement: f.Measurement,
+				Field:       f.Key,
+				Oldest:      at,
+				Active:      active[[2]string{f.Measurement, "last_" + f.Key}],
+			})
 		}
 	}
 	return held, err
