@@ -1,6 +1,7 @@
 package copier
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -27,6 +28,8 @@ Options:
   --map FILE                read the pairs from a file, one on each line, quoted as in a shell
   --start TIME              the first time to copy: 2026-01-31, 2026-01-31T12:00:00Z, or 30d for that long ago
   --stop TIME               the first time to leave, written likewise
+  --cutover TIME            when the first client moved, or now if it is empty; a map's line SOURCE TARGET DURATION
+                            MEASUREMENTS FIELDS skips what those patterns match from that long before it on
   --rate NUMBER             read about that many values a second from the source, by one query at a time
   --format text|json        the form of the report
   --version                 print the version
@@ -52,6 +55,7 @@ type options struct {
 	request     transfer.Request
 	write       func(io.Writer, ending) error
 	showVersion bool
+	cutover     time.Time
 }
 
 func parseOptions(arguments []string, getenv func(string) string) (options, error) {
@@ -69,10 +73,11 @@ func parseOptions(arguments []string, getenv func(string) string) (options, erro
 	if err := errors.Join(finishFrom(), finishTo()); err != nil {
 		return o, err
 	}
-	o.request.Pairs, err = pairsOf(names, *maps)
+	chosen, err := pairsOf(names, *maps, o.cutover)
 	if err != nil {
 		return o, err
 	}
+	o.request.Pairs, o.request.Holds = chosen.pairs, chosen.holds
 	return o, o.checkTogether()
 }
 
@@ -100,6 +105,8 @@ func (o *options) define(flags *flag.FlagSet) (maps *[]string) {
 	now := time.Now()
 	flags.Func("start", "", timeInto(&r.Start, now))
 	flags.Func("stop", "", timeInto(&r.Stop, now))
+	o.cutover = now
+	flags.Func("cutover", "", func(text string) error { return timeInto(&o.cutover, now)(cmp.Or(text, "now")) })
 	flags.Func("format", "", func(name string) error {
 		o.write = map[string]func(io.Writer, ending) error{"text": writeText, "json": writeJSON}[name]
 		if o.write == nil {

@@ -10,6 +10,8 @@ type (
 	Request      = transfer.Request
 	Server       = transfer.Server
 	Pair         = transfer.Pair
+	Hold         = transfer.Hold
+	Names        = transfer.Names
 	Choice       = transfer.Choice
 	Result       = transfer.Result
 	Outcome      = transfer.Outcome

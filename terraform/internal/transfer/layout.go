@@ -15,6 +15,8 @@ type layout struct {
 	skipsUnwritable bool
 	// skipsExpired leaves out what the target's retention would not keep.
 	skipsExpired bool
+	// holds are those of its measurement.
+	holds []Hold
 }
 
 type typedName struct {

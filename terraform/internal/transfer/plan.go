@@ -98,6 +98,7 @@ func (r *run) plan(ctx context.Context, m *measurement) error {
 		return Source.blame(err)
 	}
 	m.layout, m.obstacles = f.layout, f.obstacles
+	m.layout.holds = r.holdsOf(m.pair.Pair, m.name)
 	m.tags, m.fields = f.columns()
 	m.values, m.span = found.values(), found.span()
 	for _, counts := range found.fields() {

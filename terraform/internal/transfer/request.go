@@ -21,6 +21,8 @@ type Request struct {
 	UserAgent string
 	// Start is the first time to copy, and Stop the first that is left. A zero one sets no bound.
 	Start, Stop time.Time
+	// Holds skip the last windows of rollups.
+	Holds []Hold
 	// Verify only reads. Overwrite replaces the target's value where it differs.
 	Verify, Overwrite bool
 	Choices
