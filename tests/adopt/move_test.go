@@ -154,7 +154,7 @@ func TestMoveFromInfluxDB1To2(t *testing.T) {
 	p := adopttest.Generate(t, proxy.Front, "yaml", "--to", "2")
 	assert.Empty(t, adopttest.Writes(proxy))
 	assert.NotContains(t, p.Files, "import.json")
-	assert.Contains(t, p.Files["Pulumi.yaml"], "protect: true")
+	assert.Contains(t, p.Files["Main.yaml"], "protect: true")
 	assertGuide(t, p, "`hot` of `plant`, which has a WHERE clause", "`cpu_twice` of `plant`, which writes a field that",
 		"The subscription `copy`", "The user `idle`, which may neither read nor write", "was an admin")
 

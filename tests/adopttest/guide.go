@@ -53,10 +53,12 @@ func NewShell(t *testing.T, engine *exec.Cmd, old, next *testserver.Server) *She
 			folders := []string{filepath.Dir(terraformtest.Program(t, "influxdb-copy")), filepath.Dir(engine.Path), path}
 			entry = "PATH=" + strings.Join(folders, ":")
 		}
-		s.env = append(s.env, entry)
+		if !strings.HasPrefix(entry, "PULUMI_STACK=") {
+			s.env = append(s.env, entry)
+		}
 	}
 	// The user says yes when asked.
-	s.env = append(s.env, "PULUMI_SKIP_CONFIRMATIONS=true", "TF_CLI_ARGS_apply=-auto-approve", "PULUMI_STACK=")
+	s.env = append(s.env, "PULUMI_SKIP_CONFIRMATIONS=true", "TF_CLI_ARGS_apply=-auto-approve")
 	for name, value := range terraformtest.Environment(old) {
 		s.env = append(s.env, name+"="+value)
 	}

@@ -81,14 +81,23 @@ func (m closingMessage) settingCommands() (commands []string) {
 	return commands
 }
 
+// installCommands get the SDK. YAML has none, and Pulumi would look for the plugin among its own providers.
+func (o options) installCommands() []string {
+	if o.language == "yaml" {
+		return nil
+	}
+	return []string{"pulumi install"}
+}
+
 func (m closingMessage) commands() []string {
-	start := []string{shellquote.Join("cd", m.out), "pulumi install", "pulumi stack init"}
+	enter := []string{shellquote.Join("cd", m.out)}
+	start := slices.Concat(enter, m.installCommands(), []string{"pulumi stack init"})
 	finish := []string{
 		"pulumi import --file " + m.format.importFile + " --generate-code=false",
 		"pulumi preview",
 	}
 	if m.language == project.HCL {
-		start = []string{start[0], "tofu init      # or terraform"}
+		start = slices.Concat(enter, []string{"tofu init      # or terraform"})
 		finish = []string{"tofu apply     # only imports", "rm " + m.format.importFile}
 	}
 	return append(start, finish...)

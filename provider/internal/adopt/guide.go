@@ -143,7 +143,7 @@ func (g guide) engine() engine {
 		}
 	}
 	return engine{
-		prepare:        []string{"pulumi install", "pulumi stack select --create main"},
+		prepare:        append(g.installCommands(), "pulumi stack select --create main"),
 		apply:          "pulumi up",
 		withoutRollups: "--exclude '**:Downsampling::**'",
 		tokens:         "pulumi stack output --show-secrets --json",
