@@ -163,6 +163,7 @@ func TestMoveFromInfluxDB1To2(t *testing.T) {
 		return place{next, user, adopttest.NewSecret, database, policy}
 	}
 	moved := plant.move(t, p, shell, func(string) tiers {
+		assert.Empty(t, next.Get("/api/v2/tasks?org=migrated").Get("tasks").Array(), "a rollup has started early")
 		return tiers{as("agent", "plant", ""), as("agent", "plant", "short"), as("agent", "plant", "Year")}
 	})
 	assertFieldsKeepTheirNames(t, moved.long)
