@@ -40,14 +40,16 @@ func (s *setup) holdsOf(target *store) (holds []Hold) {
 			before -= r.Every
 		}
 		measurements, fields := s.patternsOf(r)
-		holds = append(holds, Hold{Before: duration.Format(before), Measurements: measurements, Fields: fields})
+		for _, pattern := range measurements {
+			holds = append(holds, Hold{Before: duration.Format(before), Measurements: pattern, Fields: fields})
+		}
 	}
 	return holds
 }
 
 // patternsOf names what others have written where a rollup takes any name, since its source may get new ones until the
 // cut-over.
-func (s *setup) patternsOf(r *rollup) (measurements, fields string) {
+func (s *setup) patternsOf(r *rollup) (measurements []string, fields string) {
 	written, _ := s.written(r)
 	_, others := s.heldUnderItsNames(r)
 	allBut := func(name func(downsampling.Column) string) string {
@@ -63,14 +65,18 @@ func (s *setup) patternsOf(r *rollup) (measurements, fields string) {
 		}
 		return "!" + downsampling.AnyOf(namesOf(foreign, name))
 	}
-	measurements, fields = downsampling.AnyOf(r.Measurements), r.TargetPattern()
+	// A map's line has a limit.
+	const namesInALine = 100
+	for names := range slices.Chunk(r.Measurements, namesInALine) {
+		measurements = append(measurements, downsampling.AnyOf(names))
+	}
 	if len(r.Measurements) == 0 {
-		measurements = allBut(measurementOf)
+		measurements = []string{allBut(measurementOf)}
 	}
 	if r.KeepFieldNames {
-		fields = allBut(func(c downsampling.Column) string { return c.Field })
+		return measurements, allBut(func(c downsampling.Column) string { return c.Field })
 	}
-	return measurements, fields
+	return measurements, r.TargetPattern()
 }
 
 // written are the columns that a rollup gives for what its source holds now, or gets from the tier before it.
