@@ -20,9 +20,9 @@ func TestAMapReadsAlikeHoweverItWasSaved(t *testing.T) {
 		clean, "\ufeff" + clean, utf16, strings.TrimSpace(clean),
 		strings.ReplaceAll(clean, "\n", " \r\n"), strings.ReplaceAll(clean, "raw ", "raw\t"),
 	} {
-		pairs, err := readMap(strings.NewReader(text))
+		chosen, err := readMap(strings.NewReader(text), time.Time{})
 		require.NoError(t, err)
-		require.Equal(t, wanted, pairs)
+		require.Equal(t, wanted, chosen.pairs)
 	}
 }
 
@@ -38,7 +38,7 @@ func TestABadMapIsRefusedWithItsLine(t *testing.T) {
 		strings.Repeat("a", 1<<17):           "line 1 is longer than 64 KiB",
 		strings.Repeat("a b\n", mostPairs+1): "more than 10000 pairs",
 	} {
-		_, err := readMap(strings.NewReader(text))
+		_, err := readMap(strings.NewReader(text), time.Time{})
 		require.ErrorContains(t, err, says)
 	}
 }
