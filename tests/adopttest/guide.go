@@ -50,8 +50,8 @@ func NewShell(t *testing.T, engine *exec.Cmd, old, next *testserver.Server) *She
 	s := &Shell{t: t, folder: engine.Dir}
 	for _, entry := range engine.Env {
 		if path, isPath := strings.CutPrefix(entry, "PATH="); isPath {
-			folders := []string{filepath.Dir(terraformtest.Program(t, "influxdb-copy")), filepath.Dir(engine.Path), path}
-			entry = "PATH=" + strings.Join(folders, ":")
+			commands := filepath.Dir(terraformtest.Program(t, "influxdb-copy"))
+			entry = "PATH=" + commands + ":" + filepath.Dir(engine.Path) + ":" + path
 		}
 		if !strings.HasPrefix(entry, "PULUMI_STACK=") {
 			s.env = append(s.env, entry)

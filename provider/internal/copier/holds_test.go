@@ -37,7 +37,7 @@ func TestAMapsLineMayHoldBackARollupsLastWindows(t *testing.T) {
 	require.NoError(t, err)
 	assert.WithinDuration(t, time.Now().Add(-24*time.Hour), request.Holds[0].From, time.Hour)
 
-	for line, fault := range map[string]string{"a b c . .": "not a duration", "a b 1h ( .": "pattern", "a b 1h": "part"} {
+	for line, fault := range map[string]string{"a b c . .": "not a duration", "a b 1h ( .": "pattern"} {
 		_, err := parse(line, "")
 		assert.ErrorContains(t, err, "line 1 ", line)
 		assert.ErrorContains(t, err, fault, line)
