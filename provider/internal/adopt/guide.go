@@ -60,7 +60,7 @@ func (g guide) pointsMap() string {
 			lines = append(lines, mapLine(pair.Source, pair.Target))
 		}
 		for _, hold := range pair.Holds {
-			lines = append(lines, mapLine(pair.Source, pair.Target, hold.Before, hold.Measurements, hold.Fields))
+			lines = append(lines, mapLine(pair.Source, pair.Target, hold.Every, hold.Before, hold.Measurements, hold.Fields))
 		}
 	}
 	return strings.Join(lines, "\n") + "\n"

@@ -9,21 +9,25 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/transfer"
 )
 
-// wordsWithHold are those of a map's line: SOURCE TARGET DURATION MEASUREMENTS FIELDS.
-const wordsWithHold = 5
+// wordsWithHold are those of a map's line: SOURCE TARGET EVERY BEFORE MEASUREMENTS FIELDS.
+const wordsWithHold = 6
 
 // holdOf reads such a line. Its error continues a sentence about the line.
 func holdOf(words []string, cutover time.Time) (hold transfer.Hold, err error) {
-	before, err := transfer.ParseDuration(words[2])
-	if err != nil {
-		return hold, fmt.Errorf("has five words, so its third says how long before --cutover to skip, but %w", err)
+	every, err := transfer.ParseDuration(words[2])
+	if err != nil || every == 0 {
+		return hold, fmt.Errorf("has six words, so its third is the length of a rollup's windows, but %q is none", words[2])
 	}
-	hold = transfer.Hold{Pair: transfer.Pair{Source: words[0], Target: words[1]}, From: cutover.Add(-before)}
-	hold.Measurements, err = namesOf(words[3])
+	before, err := transfer.ParseDuration(words[3])
+	if err != nil {
+		return hold, fmt.Errorf("has six words, so its fourth says how long before --cutover to skip, but %w", err)
+	}
+	hold = transfer.Hold{Pair: transfer.Pair{Source: words[0], Target: words[1]}, From: cutover.Add(-before), Every: every}
+	hold.Measurements, err = namesOf(words[4])
 	if err != nil {
 		return hold, err
 	}
-	hold.Fields, err = namesOf(words[4])
+	hold.Fields, err = namesOf(words[5])
 	return hold, err
 }
 

@@ -16,8 +16,8 @@ import (
 
 // A Hold keeps an old rollup's last windows from being copied.
 type Hold struct {
-	// Before is how long before the cut-over the first of them may be stamped.
-	Before string
+	// Every is their length, and Before how long before the cut-over the first of them may be stamped.
+	Every, Before string
 	// Measurements and Fields are regular expressions for what the rollup writes, since its target may hold other
 	// points. One that starts with "!" stands for all other names.
 	Measurements, Fields string
@@ -41,7 +41,9 @@ func (s *setup) holdsOf(target *store) (holds []Hold) {
 		}
 		measurements, fields := s.patternsOf(r)
 		for _, pattern := range measurements {
-			holds = append(holds, Hold{Before: duration.Format(before), Measurements: pattern, Fields: fields})
+			holds = append(holds, Hold{
+				Every: duration.Format(r.Every), Before: duration.Format(before), Measurements: pattern, Fields: fields,
+			})
 		}
 	}
 	return holds

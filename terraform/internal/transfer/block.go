@@ -59,8 +59,7 @@ type fieldFate struct {
 	id uint16
 	// valueType is zero for a field that is left out.
 	valueType scan.Type
-	// heldFrom is the first time at which its values are left out.
-	heldFrom int64
+	held      []heldTimes
 }
 
 // These are the bytes that a block counts for each thing, beside its text.
@@ -133,7 +132,7 @@ func (b *block) Value(field string, at int64, value scan.Value) error {
 		b.texts = append(b.texts, value.Text)
 		b.room -= textBytes + int64(len(value.Text))
 	}
-	if c.valueType == 0 || at >= chosen.heldFrom {
+	if c.valueType == 0 || isHeld(at, chosen.held) {
 		b.skipped++
 		return nil
 	}
@@ -145,7 +144,7 @@ func (b *block) Value(field string, at int64, value scan.Value) error {
 func (b *block) admit(field typedName) (chosen fieldFate) {
 	if fate := b.layout.fateOf(field); fate.name != "" {
 		id := b.fields.add(fate.name)
-		chosen = fieldFate{uint16(id), fate.fieldType, b.layout.heldFrom(field.name)}
+		chosen = fieldFate{uint16(id), fate.fieldType, b.layout.heldTimesOf(field.name)}
 		if !b.dialect.SpellsField(fate.name) {
 			b.unwritableFields[id] = true
 		}

@@ -1,8 +1,8 @@
 package transfer
 
 import (
-	"math"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/scan"
@@ -12,8 +12,10 @@ import (
 // target's own rollup computes them.
 type Hold struct {
 	Pair
-	// From is the first time that is skipped.
+	// From is the first time that is skipped. Only multiples of Every are, at which a rollup stamps its windows, so
+	// that what a client writes under the same names is copied.
 	From                 time.Time
+	Every                time.Duration
 	Measurements, Fields Names
 }
 
@@ -35,13 +37,19 @@ func (r Request) holdsOf(pair Pair, measurement string) (holds []Hold) {
 	return holds
 }
 
-// heldFrom is the first time at which a field of the source is skipped. Without a hold no point has so late a time.
-func (l *layout) heldFrom(field string) int64 {
-	first := int64(math.MaxInt64)
+// heldTimes are those of a Hold.
+type heldTimes struct{ from, every int64 }
+
+// heldTimesOf are the times at which a field of the source is skipped.
+func (l *layout) heldTimesOf(field string) (all []heldTimes) {
 	for _, hold := range l.holds {
 		if hold.Fields.include(field) {
-			first = min(first, scan.Nanoseconds(hold.From))
+			all = append(all, heldTimes{scan.Nanoseconds(hold.From), int64(hold.Every)})
 		}
 	}
-	return first
+	return all
+}
+
+func isHeld(at int64, all []heldTimes) bool {
+	return slices.ContainsFunc(all, func(held heldTimes) bool { return at >= held.from && at%held.every == 0 })
 }

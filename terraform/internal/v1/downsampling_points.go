@@ -142,7 +142,7 @@ func (p downsamplingPoints) rollupsOf(
 }
 
 func explainQuery(err error) error {
-	if failure, failed := errors.AsType[*influxv1.StatementError](err); failed && failure.OverLimit() {
+	if influxv1.IsOverLimit(err) {
 		return fmt.Errorf("%w: %w", downsampling.ErrTooMuch, err)
 	}
 	if influxv1.IsPartialWrite(err) {

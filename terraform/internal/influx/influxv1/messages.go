@@ -27,15 +27,13 @@ func (e *StatementError) Is(target error) bool {
 	return false
 }
 
-// OverLimit tells whether the statement met one of the limits that a server can set on a SELECT (package query).
-func (e *StatementError) OverLimit() bool {
-	return strings.Contains(e.Message, "max-select-") || strings.Contains(e.Message, "query-timeout")
-}
-
-// IsOverLimit is OverLimit for any error.
+// IsOverLimit tells whether a statement met one of the limits that a server can set on a SELECT (package query).
 func IsOverLimit(err error) bool {
-	statement, failed := errors.AsType[*StatementError](err)
-	return failed && statement.OverLimit()
+	failure, failed := errors.AsType[*StatementError](err)
+	if !failed {
+		return false
+	}
+	return strings.Contains(failure.Message, "max-select-") || strings.Contains(failure.Message, "query-timeout")
 }
 
 // IsPartialWrite tells whether a write or a statement has failed for some of its points (tsdb/shard.go).
