@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, so deleting is refused while they have one that the same run does not delete.
+    /// A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
     /// 
     /// ## Example Usage
     /// ```csharp

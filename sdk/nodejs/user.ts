@@ -8,7 +8,7 @@ import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
- * A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, so deleting is refused while they have one that the same run does not delete.
+ * A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
  *
  * ## Example Usage
  *

@@ -76,7 +76,7 @@ namespace SeriesOps.InfluxDB.V1
         public Output<bool?> ForceDestroy { get; private set; } = null!;
 
         /// <summary>
-        /// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        /// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         /// </summary>
         [Output("futureWriteLimit")]
         public Output<string?> FutureWriteLimit { get; private set; } = null!;
@@ -88,7 +88,7 @@ namespace SeriesOps.InfluxDB.V1
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        /// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         /// </summary>
         [Output("pastWriteLimit")]
         public Output<string?> PastWriteLimit { get; private set; } = null!;
@@ -177,7 +177,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        /// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         /// </summary>
         [Input("futureWriteLimit")]
         public Input<string>? FutureWriteLimit { get; set; }
@@ -189,7 +189,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        /// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         /// </summary>
         [Input("pastWriteLimit")]
         public Input<string>? PastWriteLimit { get; set; }
@@ -239,7 +239,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        /// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         /// </summary>
         [Input("futureWriteLimit")]
         public Input<string>? FutureWriteLimit { get; set; }
@@ -251,7 +251,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        /// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         /// </summary>
         [Input("pastWriteLimit")]
         public Input<string>? PastWriteLimit { get; set; }

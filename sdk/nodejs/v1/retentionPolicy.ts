@@ -77,7 +77,7 @@ export class RetentionPolicy extends pulumi.CustomResource {
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
-     * How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      */
     declare public readonly futureWriteLimit: pulumi.Output<string | undefined>;
     /**
@@ -85,7 +85,7 @@ export class RetentionPolicy extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      */
     declare public readonly pastWriteLimit: pulumi.Output<string | undefined>;
     /**
@@ -163,7 +163,7 @@ export interface RetentionPolicyState {
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      */
     futureWriteLimit?: pulumi.Input<string | undefined>;
     /**
@@ -171,7 +171,7 @@ export interface RetentionPolicyState {
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      */
     pastWriteLimit?: pulumi.Input<string | undefined>;
     /**
@@ -205,7 +205,7 @@ export interface RetentionPolicyArgs {
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      */
     futureWriteLimit?: pulumi.Input<string | undefined>;
     /**
@@ -213,7 +213,7 @@ export interface RetentionPolicyArgs {
      */
     name: pulumi.Input<string>;
     /**
-     * How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      */
     pastWriteLimit?: pulumi.Input<string | undefined>;
     /**

@@ -504,6 +504,8 @@ class Check(pulumi.CustomResource):
         """
         A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
 
+        Before a check starts to run, or changes what it computes, the server tries it without writing anything, and one that fails is refused. Its bucket may be empty, but must exist by then.
+
         The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
 
         A check that runs less often than a rule with a `previousLevel` makes that rule look further back, if this provider has made the rule.
@@ -584,6 +586,8 @@ class Check(pulumi.CustomResource):
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
         A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
+
+        Before a check starts to run, or changes what it computes, the server tries it without writing anything, and one that fails is refused. Its bucket may be empty, but must exist by then.
 
         The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
 

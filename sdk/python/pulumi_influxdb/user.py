@@ -241,7 +241,7 @@ class User(pulumi.CustomResource):
                  status: pulumi.Input[Optional[Union[_builtins.str, 'Status']]] = None,
                  __props__=None):
         """
-        A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, so deleting is refused while they have one that the same run does not delete.
+        A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
 
         ## Example Usage
         ```python
@@ -283,7 +283,7 @@ class User(pulumi.CustomResource):
                  args: Optional[UserArgs] = None,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, so deleting is refused while they have one that the same run does not delete.
+        A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
 
         ## Example Usage
         ```python

@@ -73,11 +73,11 @@ type RetentionPolicy struct {
 	Default pulumi.BoolOutput `pulumi:"default"`
 	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
-	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit pulumi.StringPtrOutput `pulumi:"futureWriteLimit"`
 	// The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	PastWriteLimit pulumi.StringPtrOutput `pulumi:"pastWriteLimit"`
 	// How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
 	Replication pulumi.IntOutput `pulumi:"replication"`
@@ -129,11 +129,11 @@ type retentionPolicyState struct {
 	Default *bool `pulumi:"default"`
 	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
-	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit *string `pulumi:"futureWriteLimit"`
 	// The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	PastWriteLimit *string `pulumi:"pastWriteLimit"`
 	// How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
 	Replication *int `pulumi:"replication"`
@@ -150,11 +150,11 @@ type RetentionPolicyState struct {
 	Default pulumi.BoolPtrInput
 	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy pulumi.BoolPtrInput
-	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit pulumi.StringPtrInput
 	// The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	PastWriteLimit pulumi.StringPtrInput
 	// How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
 	Replication pulumi.IntPtrInput
@@ -175,11 +175,11 @@ type retentionPolicyArgs struct {
 	Default *bool `pulumi:"default"`
 	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
-	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit *string `pulumi:"futureWriteLimit"`
 	// The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	PastWriteLimit *string `pulumi:"pastWriteLimit"`
 	// How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
 	Replication *int `pulumi:"replication"`
@@ -197,11 +197,11 @@ type RetentionPolicyArgs struct {
 	Default pulumi.BoolPtrInput
 	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
 	ForceDestroy pulumi.BoolPtrInput
-	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit pulumi.StringPtrInput
 	// The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+	// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	PastWriteLimit pulumi.StringPtrInput
 	// How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
 	Replication pulumi.IntPtrInput
@@ -313,7 +313,7 @@ func (o RetentionPolicyOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *RetentionPolicy) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }
 
-// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 func (o RetentionPolicyOutput) FutureWriteLimit() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *RetentionPolicy) pulumi.StringPtrOutput { return v.FutureWriteLimit }).(pulumi.StringPtrOutput)
 }
@@ -323,7 +323,7 @@ func (o RetentionPolicyOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *RetentionPolicy) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+// How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 func (o RetentionPolicyOutput) PastWriteLimit() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *RetentionPolicy) pulumi.StringPtrOutput { return v.PastWriteLimit }).(pulumi.StringPtrOutput)
 }

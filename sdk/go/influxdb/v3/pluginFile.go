@@ -14,7 +14,7 @@ import (
 
 // A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.
 //
-// A text that does not compile, or that lacks the function of a trigger that uses it, is refused. Creating it overwrites no file that something else has put there. The server cannot delete files, so deleting this resource leaves the file. An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the server restarts.
+// A text that does not compile, or that a trigger which uses it cannot run, is refused. Creating it overwrites no file that something else has put there. The server cannot delete files, so deleting this resource leaves the file. An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the server restarts.
 //
 // ## Example Usage
 // ```go

@@ -35,8 +35,8 @@ class RetentionPolicyArgs:
         :param pulumi.Input[_builtins.str] name: The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] default: Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
-        :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
+        :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.int] replication: How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
         :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. At least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
@@ -110,7 +110,7 @@ class RetentionPolicyArgs:
     @pulumi.getter(name="futureWriteLimit")
     def future_write_limit(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         """
         return pulumi.get(self, "future_write_limit")
 
@@ -122,7 +122,7 @@ class RetentionPolicyArgs:
     @pulumi.getter(name="pastWriteLimit")
     def past_write_limit(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         """
         return pulumi.get(self, "past_write_limit")
 
@@ -185,9 +185,9 @@ class _RetentionPolicyState:
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the policy. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] default: Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.str] name: The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.int] replication: How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
         :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. At least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
@@ -251,7 +251,7 @@ class _RetentionPolicyState:
     @pulumi.getter(name="futureWriteLimit")
     def future_write_limit(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         """
         return pulumi.get(self, "future_write_limit")
 
@@ -275,7 +275,7 @@ class _RetentionPolicyState:
     @pulumi.getter(name="pastWriteLimit")
     def past_write_limit(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         """
         return pulumi.get(self, "past_write_limit")
 
@@ -371,9 +371,9 @@ class RetentionPolicy(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the policy. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] default: Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.str] name: The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.int] replication: How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
         :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. At least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
@@ -489,9 +489,9 @@ class RetentionPolicy(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the policy. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] default: Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
         :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.str] name: The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.int] replication: How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
         :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. At least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention.
@@ -539,7 +539,7 @@ class RetentionPolicy(pulumi.CustomResource):
     @pulumi.getter(name="futureWriteLimit")
     def future_write_limit(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+        How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         """
         return pulumi.get(self, "future_write_limit")
 
@@ -555,7 +555,7 @@ class RetentionPolicy(pulumi.CustomResource):
     @pulumi.getter(name="pastWriteLimit")
     def past_write_limit(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+        How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         """
         return pulumi.get(self, "past_write_limit")
 

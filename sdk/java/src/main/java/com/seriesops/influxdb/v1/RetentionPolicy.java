@@ -121,14 +121,14 @@ public class RetentionPolicy extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.forceDestroy);
     }
     /**
-     * How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      * 
      */
     @Export(name="futureWriteLimit", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> futureWriteLimit;
 
     /**
-     * @return How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+     * @return How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      * 
      */
     public Output<Optional<String>> futureWriteLimit() {
@@ -149,14 +149,14 @@ public class RetentionPolicy extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      * 
      */
     @Export(name="pastWriteLimit", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> pastWriteLimit;
 
     /**
-     * @return How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+     * @return How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      * 
      */
     public Output<Optional<String>> pastWriteLimit() {

@@ -63,14 +63,14 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      * 
      */
     @Import(name="futureWriteLimit")
     private @Nullable Output<String> futureWriteLimit;
 
     /**
-     * @return How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+     * @return How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      * 
      */
     public Optional<Output<String>> futureWriteLimit() {
@@ -93,14 +93,14 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+     * How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      * 
      */
     @Import(name="pastWriteLimit")
     private @Nullable Output<String> pastWriteLimit;
 
     /**
-     * @return How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+     * @return How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
      * 
      */
     public Optional<Output<String>> pastWriteLimit() {
@@ -248,7 +248,7 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param futureWriteLimit How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+         * @param futureWriteLimit How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
          * 
          * @return builder
          * 
@@ -259,7 +259,7 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param futureWriteLimit How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out there is no limit.
+         * @param futureWriteLimit How far ahead of the server&#39;s clock a new point&#39;s time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
          * 
          * @return builder
          * 
@@ -290,7 +290,7 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param pastWriteLimit How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+         * @param pastWriteLimit How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
          * 
          * @return builder
          * 
@@ -301,7 +301,7 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param pastWriteLimit How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, also from continuous queries and backfills, and keeps those that it has. Needs InfluxDB 1.12. When left out there is no limit.
+         * @param pastWriteLimit How far behind the server&#39;s clock a new point&#39;s time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
          * 
          * @return builder
          * 
