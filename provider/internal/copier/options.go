@@ -28,8 +28,8 @@ Options:
   --map FILE                read the pairs from a file, one on each line, quoted as in a shell
   --start TIME              the first time to copy: 2026-01-31, 2026-01-31T12:00:00Z, or 30d for that long ago
   --stop TIME               the first time to leave, written likewise
-  --cutover TIME            when the first client moved, or now if it is empty; a map's line SOURCE TARGET DURATION
-                            MEASUREMENTS FIELDS skips what those patterns match from that long before it on
+  --cutover TIME            when the first client moved, or now if it is empty; for the lines of a map from
+                            influxdb-adopt that leave a rollup's last windows to the new server
   --rate NUMBER             read about that many values a second from the source, by one query at a time
   --format text|json        the form of the report
   --version                 print the version

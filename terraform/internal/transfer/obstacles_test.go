@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -112,6 +113,23 @@ func testWhatTheTargetCannotHold(t *testing.T, servers *fleet) {
 			require.Zero(t, equalRun(t, request).Written)
 		})
 	}
+}
+
+func testHolds(t *testing.T, servers *fleet) {
+	source, target := servers.place(t, one), servers.place(t, two)
+	const hour = int64(time.Hour)
+	copied := contents{
+		{"m", "", "mean", epoch}: 1.0, {"m", "", "mean", epoch + hour + 1}: 2.0,
+		{"m", "", "raw", epoch + hour}: 3.0, {"other", "", "mean", epoch + hour}: 4.0,
+	}
+	source.put(union(copied, contents{{"m", "", "mean", epoch + hour}: 5.0, {"m", "", "mean", epoch + 2*hour}: 6.0}))
+	request := between(source, target)
+	request.Holds = []Hold{{
+		Pair: request.Pairs[0], From: time.Unix(0, epoch+hour), Every: time.Hour,
+		Measurements: Names{regexp.MustCompile("^other$"), true}, Fields: Names{Pattern: regexp.MustCompile("^mean$")},
+	}}
+	require.EqualValues(t, 2, equalRun(t, request).Skipped)
+	target.requireHolds(copied)
 }
 
 func union(all ...contents) contents {

@@ -70,6 +70,7 @@ func TestCopying(t *testing.T) {
 		"what the target cannot hold":   testWhatTheTargetCannotHold,
 		"what failed is never equal":    testWhatFailedIsNeverEqual,
 		"names that Flux would misread": testNamesThatFluxWouldMisread,
+		"holds":                         testHolds,
 		"slices that outgrow memory":    testSlicesThatOutgrowMemory,
 		"Core past its file limit":      testCorePastItsFileLimit,
 		"Core without room for tables":  testCoreWithoutRoomForTables,
