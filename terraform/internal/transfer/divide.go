@@ -30,7 +30,8 @@ func divide(slice scan.Slice, found *survey, size int64) (all []scan.Slice) {
 		times := (count + int64(len(groups)) - 1) / int64(len(groups))
 		for _, time := range divideTime(part.Time, part.Span(), times) {
 			for _, group := range groups {
-				all = append(all, group.During(time))
+				group.Time, group.Rows = time, rowsOf(part)/times
+				all = append(all, group)
 			}
 		}
 	}
@@ -56,12 +57,16 @@ func joinEmpty(parts []scan.Part) (joined []scan.Part) {
 
 // seriesGroups is into how many the series should go, so that the rest of the count can be made up by time.
 func seriesGroups(part scan.Part, count int64) int64 {
-	var rows int64
+	times := max(1, rowsOf(part)/fewestRows)
+	return (count + times - 1) / times
+}
+
+// rowsOf is how many each series has.
+func rowsOf(part scan.Part) (rows int64) {
 	for _, field := range part.Fields {
 		rows = max(rows, field.Values/max(1, part.Series))
 	}
-	times := max(1, rows/fewestRows)
-	return (count + times - 1) / times
+	return rows
 }
 
 // divideTime cuts evenly within the span. The outer ranges reach to the ends of the whole.

@@ -100,6 +100,46 @@ func testSlicesThatOutgrowMemory(t *testing.T, servers *fleet) {
 	}))
 }
 
+// Long series of one field are read by Flux, unless it would misread a tag.
+func testLongSeries(t *testing.T, servers *fleet) {
+	for host, byFlux := range map[string]bool{"a": true, "a\rb": false} {
+		source, target := servers.place(t, two), servers.place(t, two)
+		points := contents{}
+		for i := range int64(300) {
+			points[stored{"m", "host\x00" + host, "v", epoch + i}] = uint64(i)
+		}
+		source.put(points)
+		proxy := testserver.NewProxy(t, source.Server)
+		request := between(source, target)
+		request.From = source.through(proxy.Front)
+		equalRun(t, request)
+		target.requireHolds(points)
+		require.Equal(t, byFlux, proxy.Count("POST /api/v2/query") > 0)
+	}
+}
+
+// With so many series the survey counts only some fields, and so meets neither the last one nor its series.
+func testManySeries(t *testing.T, servers *fleet) {
+	source, target := servers.place(t, one), servers.place(t, two)
+	points := contents{{"m", "_field\x00x", "z", epoch + 1}: 1.0}
+	for i := range 1000 {
+		points[stored{"m", fmt.Sprint("host\x00", i), "a", epoch}] = 1.0
+	}
+	for i := range 20 {
+		points[stored{"m", "host\x001", fmt.Sprint("f", i), epoch}] = 1.0
+	}
+	source.put(points)
+	request := between(source, target)
+	results, err := Run(t.Context(), request)
+	require.NoError(t, err)
+	require.Len(t, results[0].Obstacles, 1)
+	require.Contains(t, results[0].Obstacles[0].Problem, `the tag "_field"`)
+
+	request.NameClash = Rename
+	require.EqualValues(t, len(points), equalRun(t, request).Written)
+	require.Contains(t, target.read(), stored{"m", "_field_tag\x00x", "z", epoch + 1})
+}
+
 func testCorePastItsFileLimit(t *testing.T, servers *fleet) {
 	source, back := servers.place(t, one), servers.place(t, two)
 	core := servers.core(t, "--query-file-limit=5", "--wal-snapshot-size=1")

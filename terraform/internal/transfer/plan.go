@@ -31,9 +31,9 @@ type measurement struct {
 	layout    layout
 	obstacles []Obstacle
 	slices    []scan.Slice
-	// values, span and mostRows are what the survey saw. mostRows is the most values of any one field.
-	values, mostRows int64
-	span             scan.Range
+	// These are what the survey saw. mostRows is the most values of any one field.
+	values, counted, mostRows int64
+	span                      scan.Range
 	// tags and fields count the columns that the target will have.
 	tags, fields int64
 
@@ -100,7 +100,7 @@ func (r *run) plan(ctx context.Context, m *measurement) error {
 	m.layout, m.obstacles = f.layout, f.obstacles
 	m.layout.holds = r.holdsOf(m.pair.Pair, m.name)
 	m.tags, m.fields = f.columns()
-	m.values, m.span = found.values(), found.span()
+	m.values, m.counted, m.span = found.values(), found.counted(), found.span()
 	for _, counts := range found.fields() {
 		var rows int64
 		for _, count := range counts {
@@ -168,8 +168,12 @@ func (r *run) checkTimes(ctx context.Context, m *measurement, f *fitting) error 
 		if err != nil {
 			return err
 		}
+		count := fmt.Sprint(found.values())
+		if found.counted() < found.values() {
+			count = "about " + count
+		}
 		if found.values() > 0 {
-			f.refuse(b.remedy, "%d of its values, from %s on, are %s", found.values(), moment(found.span().First), b.problem)
+			f.refuse(b.remedy, "%s of its values, from %s on, are %s", count, moment(found.span().First), b.problem)
 		}
 	}
 	return nil

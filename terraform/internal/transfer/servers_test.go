@@ -71,6 +71,8 @@ func TestCopying(t *testing.T) {
 		"what failed is never equal":    testWhatFailedIsNeverEqual,
 		"names that Flux would misread": testNamesThatFluxWouldMisread,
 		"holds":                         testHolds,
+		"long series":                   testLongSeries,
+		"many series":                   testManySeries,
 		"slices that outgrow memory":    testSlicesThatOutgrowMemory,
 		"Core past its file limit":      testCorePastItsFileLimit,
 		"Core without room for tables":  testCoreWithoutRoomForTables,

@@ -166,7 +166,7 @@ func (r *run) recount(ctx context.Context) error {
 		for _, p := range m.done {
 			read += p.values
 		}
-		if read < m.values {
+		if read < m.counted {
 			tasks = append(tasks, task{m, func(ctx context.Context, _ *worker) error {
 				return Source.blame(r.checkCount(ctx, m, read))
 			}})
@@ -179,9 +179,9 @@ func (r *run) recount(ctx context.Context) error {
 func (r *run) checkCount(ctx context.Context, m *measurement, read int64) error {
 	surveyed := scan.Range{First: r.time().First, Last: m.span.Last}
 	found, err := m.pair.source.survey(ctx, scan.Slice{Measurement: m.name, Time: surveyed}, m.pair.target.dialect)
-	if err == nil && read < found.values() {
+	if err == nil && read < found.counted() {
 		return fmt.Errorf("it counts %d values, and gave only %d; if a second run says so too, its answers are incomplete",
-			found.values(), read)
+			found.counted(), read)
 	}
 	return err
 }

@@ -46,7 +46,40 @@ func readerOf(ctx context.Context, client *influxv2.Client, bucket influxv2.Buck
 	if !scanner.Reaches(ctx) {
 		return client.Scanner(bucket)
 	}
-	return scanner
+	return twoWays{scanner, client.Scanner(bucket)}
+}
+
+// twoWays reads long series of one field by Flux, for which the server takes a third of InfluxQL's time.
+type twoWays struct {
+	*influxv1.Scanner
+	flux scan.Reader
+}
+
+func (r twoWays) Read(ctx context.Context, slice scan.Slice, into scan.Sink) error {
+	if r.suitsFlux(ctx, slice) {
+		return r.flux.Read(ctx, slice, into)
+	}
+	return r.Scanner.Read(ctx, slice, into)
+}
+
+// suitsFlux leaves any error for InfluxQL to meet again.
+func (r twoWays) suitsFlux(ctx context.Context, slice scan.Slice) bool {
+	const longSeries = 100
+	if slice.Rows < longSeries {
+		return false
+	}
+	columns, err := r.Columns(ctx, slice.Measurement)
+	types := slices.Concat(slices.Collect(maps.Values(columns.Fields))...)
+	if err != nil || len(types) != 1 || types[0] == scan.String {
+		return false
+	}
+	showsAll := true
+	err = r.EachSeries(ctx, slice, func(tags []scan.Tag) {
+		for _, tag := range tags {
+			showsAll = showsAll && influxv2.ShowsTag(tag)
+		}
+	})
+	return err == nil && showsAll
 }
 
 // findBucket tries each way to read a name, since that of an organization may hold slashes as a bucket's does.

@@ -27,6 +27,11 @@ const sampleSize = 4096
 func (s *store) survey(ctx context.Context, slice scan.Slice, target lineprotocol.Dialect) (found *survey, err error) {
 	found = &survey{tagKeys: map[string]bool{}}
 	found.parts, err = s.surveyInHalves(ctx, slice, func(tags []scan.Tag) { found.see(tags, target) })
+	for _, part := range found.parts {
+		for _, key := range part.TagKeys {
+			found.tagKeys[key] = true
+		}
+	}
 	return found, err
 }
 
@@ -68,6 +73,18 @@ func spellsTag(dialect lineprotocol.Dialect, tag scan.Tag) bool {
 func (s *survey) values() (sum int64) {
 	for _, part := range s.parts {
 		sum += part.Values()
+	}
+	return sum
+}
+
+// counted leaves the estimates out of the values. It is zero only if they are.
+func (s *survey) counted() (sum int64) {
+	for _, part := range s.parts {
+		for _, field := range part.Fields {
+			if !field.Estimated {
+				sum += field.Values
+			}
+		}
 	}
 	return sum
 }

@@ -18,6 +18,8 @@ import (
 type rowSink struct {
 	series func(name string, tags []scan.Tag) error
 	row    func(cells []scan.Value) error
+	// lacks, if set, hears of each tag key that the measurement has and the series has not.
+	lacks func(key string)
 }
 
 // chunkReader decodes a chunked reply in MessagePack without holding any of it. The server writes a series' name and
@@ -112,6 +114,8 @@ func (r *chunkReader) tag(key string) error {
 	value, err := r.DecodeString()
 	if value != "" {
 		r.tags = append(r.tags, scan.Tag{Key: key, Value: value})
+	} else if r.into.lacks != nil && err == nil {
+		r.into.lacks(key)
 	}
 	return err
 }

@@ -24,7 +24,7 @@ func (s *Scanner) eachStretch(
 	visit func(scan.Slice, []typedField) error,
 ) error {
 	fields := typedFields(columns)
-	mixed := slices.ContainsFunc(fields, func(f typedField) bool { return f.mixed })
+	mixed := slices.ContainsFunc(fields, isMixed)
 	if !mixed && mostShards == anyNumber {
 		return visit(slice, fields)
 	}
@@ -56,6 +56,8 @@ func (s *Scanner) eachStretch(
 	}
 	return visit(slice, fields)
 }
+
+func isMixed(field typedField) bool { return field.mixed }
 
 func typedFields(columns scan.Columns) (fields []typedField) {
 	for _, name := range slices.Sorted(maps.Keys(columns.Fields)) {

@@ -65,6 +65,11 @@ func (h *tableHead) table(cells []string) fluxTable {
 // reservedColumns are those that Flux adds to a series' tags.
 var reservedColumns = []string{"_start", "_stop", "_time", "_value", "_field", "_measurement"}
 
+// ShowsTag tells whether Flux gives a tag as it is stored.
+func ShowsTag(tag scan.Tag) bool {
+	return !slices.Contains(reservedColumns, tag.Key) && !strings.Contains(tag.Key+tag.Value, "\r")
+}
+
 func (h *tableHead) row(cells []string) (at int64, value scan.Value, err error) {
 	if h.time != 0 {
 		moment, err := time.Parse(time.RFC3339Nano, cells[h.time])

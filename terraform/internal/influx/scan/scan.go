@@ -12,7 +12,8 @@ type Reader interface {
 	Measurements(ctx context.Context) ([]string, error)
 	// Columns are empty for a measurement that does not exist.
 	Columns(ctx context.Context, measurement string) (Columns, error)
-	// Survey counts a slice, in parts that follow each other and cover its time. It shows each series at least once.
+	// Survey counts a slice, in parts that follow each other and cover its time. It shows each series whose values
+	// it counts, at least once.
 	Survey(ctx context.Context, slice Slice, see func([]Tag)) ([]Part, error)
 	// Read gives each value once, in any order.
 	Read(ctx context.Context, slice Slice, into Sink) error
@@ -40,6 +41,8 @@ type Slice struct {
 	Measurement string
 	Time        Range
 	Tags        []TagRange
+	// Rows is about how many each series has, if that is known. A Reader may choose its way by it.
+	Rows int64
 }
 
 // During is the same series at another time.
@@ -54,6 +57,8 @@ type Part struct {
 	Series int64
 	// Fields are those that have values. One with several types may be there for each.
 	Fields []FieldCount
+	// TagKeys are set if some fields are estimated, since their series may not have been shown.
+	TagKeys []string
 }
 
 // FieldCount is the values of one field and type.
@@ -63,6 +68,8 @@ type FieldCount struct {
 	Values int64
 	// Span is from the first value to the last. For a field that has only one type it may be an estimate.
 	Span Range
+	// Estimated tells that the values were not counted, because there are so many. The field may even have none.
+	Estimated bool
 }
 
 // Values is the sum of all fields.
