@@ -14,9 +14,9 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 )
 
-// InfluxDB 1 and 2 parse each request on one core, and gain little from large ones.
+// InfluxDB 1 and 2 parse each request on one core, and gain nothing from larger ones.
 const (
-	olderBatchBytes = 512 << 10
+	olderBatchBytes = 2 << 20
 	olderWriters    = 4
 )
 
