@@ -10,13 +10,15 @@ import (
 )
 
 const (
-	// usualSliceValues is what a slice is meant to hold. A block takes some times that, since points are seldom even.
-	usualSliceValues = 250_000
+	// usualSliceValues is what a slice is meant to hold. A block has room for more, since points are seldom even.
+	usualSliceValues = 500_000
 	// seriesCost is the memory of a series, in values.
 	seriesCost = 8
 	// fewestRows of each series make a slice of time worth its cost, for InfluxDB 1 and 2 unpack each series' block of
 	// up to 1,000 values however few of them a query takes.
 	fewestRows = 250
+	// mostCursors bounds the memory of those servers, which hold such a block for each field of each series at once.
+	mostCursors = 20_000
 )
 
 // divide cuts a surveyed slice into ones of about that size. They cover all of it, wherever the survey saw nothing.
@@ -58,7 +60,7 @@ func joinEmpty(parts []scan.Part) (joined []scan.Part) {
 // seriesGroups is into how many the series should go, so that the rest of the count can be made up by time.
 func seriesGroups(part scan.Part, count int64) int64 {
 	times := max(1, rowsOf(part)/fewestRows)
-	return (count + times - 1) / times
+	return max((count+times-1)/times, part.Series*int64(len(part.Fields))/mostCursors)
 }
 
 // rowsOf is how many each series has.

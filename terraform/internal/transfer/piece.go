@@ -32,7 +32,7 @@ type worker struct {
 }
 
 // blockRoom is a block's memory, as a multiple of what a slice is meant to hold.
-const blockRoom = 3
+const blockRoom = 2
 
 // sync makes a slice of the target equal to the source's. With a writer it only hands over what is missing, and leaves
 // the proof for later. A slice that turns out too large is cut up.

@@ -14,9 +14,9 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/lineprotocol"
 )
 
-// InfluxDB 1 and 2 parse each request on one core, and gain nothing from larger ones.
+// InfluxDB 1 and 2 parse each request on one core, and gain little from larger ones.
 const (
-	olderBatchBytes = 2 << 20
+	olderBatchBytes = 1 << 20
 	olderWriters    = 4
 )
 
