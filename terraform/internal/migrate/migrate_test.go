@@ -115,9 +115,9 @@ func TestOnlyARollupsOwnLastWindowsAreHeldBack(t *testing.T) {
 	m, err := Draft(old, Move{To: 2})
 	require.NoError(t, err)
 	assert.Equal(t, []Pair{
-		{"db/long", "migrated/db%2Flong", false, []Hold{{"1458m", "^(?:cpu)$", "^(?:v)$"}}},
+		{"db/long", "migrated/db%2Flong", false, []Hold{{"1d", "1458m", "^(?:cpu)$", "^(?:v)$"}}},
 		{"db/raw", "migrated/db%2Fraw", true, nil},
-		{"db/short", "migrated/db%2Fshort", true, []Hold{{"16m", `^(?:cpu|m\+m)$`, "^(?:mean)_"}}},
+		{"db/short", "migrated/db%2Fshort", true, []Hold{{"5m", "16m", `^(?:cpu|m\+m)$`, "^(?:mean)_"}}},
 	}, m.Pairs)
 	assert.Equal(t, 24*time.Hour-16*time.Minute, m.Deadline)
 	assert.Equal(t, "[every:5m measurements:[cpu m+m]]", rules(m)[0])
@@ -134,7 +134,7 @@ func TestOnlyARollupsOwnLastWindowsAreHeldBack(t *testing.T) {
 	}
 	m, err = Draft(old, Move{To: 2})
 	require.NoError(t, err)
-	assert.Equal(t, []Hold{{"16m", "!^(?:hot)$", "^(?:mean)_"}}, m.Pairs[2].Holds)
+	assert.Equal(t, []Hold{{"5m", "16m", "!^(?:hot)$", "^(?:mean)_"}}, m.Pairs[2].Holds)
 	assert.Equal(t, "[every:5m]", rules(m)[0])
 }
 
