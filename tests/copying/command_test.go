@@ -82,7 +82,7 @@ func TestAMoveFromOneToTwo(t *testing.T) {
 	require.Regexp(t, `year +1 +1 +1 +0 +equal`, bounded)
 
 	killed := newCommand(t, env, "--map", pairs)
-	proxy.Inject(testserver.On("POST /api/v2/write", testserver.Nth(6, func(w http.ResponseWriter, r *testserver.Request) {
+	proxy.Inject(testserver.On("POST /api/v2/write", testserver.Nth(5, func(w http.ResponseWriter, r *testserver.Request) {
 		_ = killed.Process.Kill()
 		testserver.DropRequest(w, r)
 	})))

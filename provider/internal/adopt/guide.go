@@ -52,8 +52,8 @@ func (g guide) pointsMap() string {
 	lines := []string{"# For influxdb-copy: a store of the old server, and the one that takes its points."}
 	if g.hasRollups() {
 		lines = append(lines,
-			"# Three more words leave out a rollup's last windows, which the new server computes: how long before the",
-			"# cut-over they begin, and patterns for the rollup's measurements and fields, which ! negates.")
+			"# Four more words leave out a rollup's last windows, which the new server computes: their length, how long",
+			"# before the cut-over they begin, and patterns for the rollup's measurements and fields, which ! negates.")
 	}
 	for _, pair := range g.Pairs {
 		if len(pair.Holds) == 0 {
@@ -158,7 +158,7 @@ func (g guide) applying() step {
 		s.texts = append(s.texts, "The rollups are left out for now, since they would sum up a part of the points.")
 	}
 	if len(g.settings) > 0 {
-		s.texts = append(s.texts, "Each setting is a login's password, and clients can keep their old one.")
+		s.texts = append(s.texts, "Each setting is a login's password. Clients can keep their old one if it has 8 to 72 bytes.")
 	}
 	if g.language == project.HCL {
 		s.texts = append(s.texts, "`terraform` takes the same commands.")

@@ -30,7 +30,7 @@ func TestABadMapIsRefusedWithItsLine(t *testing.T) {
 	for text, says := range map[string]string{
 		"a b\nc\n":                           "line 2 is not a source and a target",
 		"a b c\n":                            "line 1 is not a source and a target",
-		"a b\rc d\r":                         "line 1 is not a source and a target",
+		"a b # c\rd e\r":                     "line 1 has a lone carriage return",
 		"a ''\n":                             "line 1 is not a source and a target",
 		"a b\n\n'c d\n":                      "line 3 leaves a quote open",
 		"caf\xe9 b\n":                        "line 1 is not UTF-8",

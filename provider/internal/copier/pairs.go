@@ -67,6 +67,8 @@ func readMap(file io.Reader, cutover time.Time) (s selection, err error) {
 		line := lines.Text()
 		words, err := shlex.Split(line)
 		switch {
+		case strings.Contains(strings.TrimRight(line, "\r"), "\r"):
+			return s, fmt.Errorf("line %d has a lone carriage return: save the file with Unix or Windows line ends", number)
 		case err == nil && len(words) == 0:
 			continue
 		case !utf8.ValidString(line) || strings.Contains(line, "\x00"):

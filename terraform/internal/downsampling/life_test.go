@@ -236,8 +236,8 @@ func testRetentions(_ *testing.T, r rig) {
 		r.run(name, func(t *testing.T, r rig) {
 			r.needsPlugins()
 			s, points := r.newStores(r.Server, forever, kept[1]), hourly(3, 22)
-			// The source's retention has passed into the first of these hours.
-			s.write(lineProtocol(slices.Concat(points, hourly(24, 30))))
+			// The source's retention has passed into the first of these hours. Older ones would be overdue at some times of day.
+			s.write(lineProtocol(slices.Concat(points, hourly(24, 25))))
 			s.setSourceRetention(kept[0])
 			made := r.create(r.config(s, values{"backfill": "forever"}))
 			defer r.destroy(made)

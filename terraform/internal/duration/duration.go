@@ -108,3 +108,13 @@ func DefaultShard(retention time.Duration) time.Duration {
 		return time.Hour
 	}
 }
+
+// Roughly rounds down to the largest unit of which there are two.
+func Roughly(span time.Duration) string {
+	for _, unit := range []time.Duration{Day, time.Hour, time.Minute, time.Second} {
+		if span >= 2*unit {
+			return Format(span.Truncate(unit))
+		}
+	}
+	return Format(span)
+}

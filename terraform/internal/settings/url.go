@@ -25,7 +25,7 @@ func ParseURL(text string) (*url.URL, error) {
 		return nil, errors.New("`url` has an unsupported scheme: start it with http:// or https://")
 	case address.User != nil:
 		return nil, errors.New(
-			"`url` holds credentials, which state would store unencrypted: move them to `username` and `password`, " +
+			"`url` holds credentials, which messages and state would show: move them to `username` and `password`, " +
 				"or to `headers`",
 		)
 	case address.RawQuery != "" || address.Fragment != "":

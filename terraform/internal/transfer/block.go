@@ -60,6 +60,9 @@ type fieldFate struct {
 	// valueType is zero for a field that is left out.
 	valueType scan.Type
 	held      []heldTimes
+	// aside takes its place at the times of asideDuring.
+	aside       *fieldFate
+	asideDuring []scan.Range
 }
 
 // These are the bytes that a block counts for each thing, beside its text.
@@ -123,6 +126,9 @@ func (b *block) Value(field string, at int64, value scan.Value) error {
 	if !known {
 		chosen = b.admit(typedName{field, value.Type})
 	}
+	if slices.ContainsFunc(chosen.asideDuring, func(r scan.Range) bool { return r == scan.Always || r.Holds(at) }) {
+		chosen = *chosen.aside
+	}
 	c := cell{at: at, bits: value.Bits, series: b.current, field: chosen.id, valueType: chosen.valueType}
 	if chosen.valueType == scan.Integer && value.Type == scan.Unsigned && value.Bits > math.MaxInt64 {
 		c.valueType = scan.Unsigned
@@ -141,14 +147,20 @@ func (b *block) Value(field string, at int64, value scan.Value) error {
 	return nil
 }
 
-func (b *block) admit(field typedName) (chosen fieldFate) {
-	if fate := b.layout.fateOf(field); fate.name != "" {
-		id := b.fields.add(fate.name)
-		chosen = fieldFate{uint16(id), fate.fieldType, b.layout.heldTimesOf(field.name)}
-		if !b.dialect.SpellsField(fate.name) {
+func (b *block) admit(field typedName) fieldFate {
+	fate := b.layout.fateOf(field)
+	under := func(name string) fieldFate {
+		if name == "" {
+			return fieldFate{}
+		}
+		id := b.fields.add(name)
+		if !b.dialect.SpellsField(name) {
 			b.unwritableFields[id] = true
 		}
+		return fieldFate{id: uint16(id), valueType: fate.fieldType, held: b.layout.heldTimesOf(field.name)}
 	}
+	chosen := under(fate.name)
+	chosen.aside, chosen.asideDuring = new(under(fate.aside)), fate.asideDuring
 	b.fates[field] = chosen
 	return chosen
 }
@@ -195,10 +207,11 @@ func (b *block) points() (count int64) {
 	return count
 }
 
+// span ends with Always, which stands for the few times beyond it that InfluxDB 3 takes.
 func (b *block) span() scan.Range {
 	span := scan.Never
 	for _, c := range b.cells {
-		span = span.With(scan.At(c.at))
+		span = span.With(scan.At(min(max(c.at, scan.Always.First), scan.Always.Last)))
 	}
 	return span
 }

@@ -80,11 +80,11 @@ func historyNote(ctx context.Context, p *pair) string {
 	}
 	if len(tooLong) > 0 {
 		bounds = append(bounds, fmt.Sprintf("will refuse a query over all of %s, since one may cover about %s",
-			someOf(tooLong), duration.Format(history.OneQuery(0))))
+			someOf(tooLong), duration.Roughly(history.OneQuery(0))))
 	}
 	if hasPoints && history.Lookback() < p.target.longestKept() {
-		bounds = append(bounds, fmt.Sprintf("may no longer show these points if it restarts more than %s after the copy",
-			duration.Format(history.Lookback())))
+		bounds = append(bounds, fmt.Sprintf("may no longer show these points if it restarts more than about %s after the copy",
+			duration.Roughly(history.Lookback())))
 	}
 	if len(bounds) == 0 {
 		return ""

@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ func testWhatFailedIsNeverEqual(t *testing.T, servers *fleet) {
 	}
 	readsValues := func(r *testserver.Request) bool {
 		asked := string(r.Content)
-		isFlux := strings.Contains(asked, "drop(") && !strings.Contains(asked, "count()")
+		isFlux := strings.Contains(asked, "drop(") && !strings.Contains(asked, "count()") && !strings.Contains(asked, "last()")
 		return isQuery(r) && (isFlux || strings.Contains(asked, "GROUP+BY") && !strings.Contains(asked, "count"))
 	}
 	allButTheEnd := cutShort(func(length int) int { return length - 2 })
@@ -138,6 +139,93 @@ func testManySeries(t *testing.T, servers *fleet) {
 	request.NameClash = Rename
 	require.EqualValues(t, len(points), equalRun(t, request).Written)
 	require.Contains(t, target.read(), stored{"m", "_field_tag\x00x", "z", epoch + 1})
+}
+
+// A longer shard duration leaves a short shard between two new ones.
+func testAnOlderShortShard(t *testing.T, servers *fleet) {
+	const hour = int64(time.Hour)
+	for _, reader := range []kind{flux, two} {
+		source, target := servers.place(t, flux, keeping{shard: 3600}), servers.place(t, one)
+		points := contents{{"m", "", "v", epoch + 5*hour}: int64(1)}
+		source.put(points)
+		bucket := source.Get("/api/v2/buckets?orgID=" + servers.otherOrg + "&name=" + source.database + "/raw")
+		rules := []testserver.Object{{"type": "expire", "everySeconds": 0, "shardGroupDurationSeconds": day}}
+		source.Call("PATCH", "/api/v2/buckets/"+bucket.Get("buckets.0.id").Str, testserver.Object{"retentionRules": rules})
+		for _, at := range []int64{7 * hour, 2 * hour} {
+			points[stored{"m", "", "v", epoch + at}] = 2.5
+			source.put(contents{{"m", "", "v", epoch + at}: 2.5})
+		}
+		request := between(source, target)
+		if reader == two {
+			request.From.Settings.Token = source.direct.Token
+		}
+		request.MixedTypes = Split
+		equalRun(t, request)
+		delete(points, stored{"m", "", "v", epoch + 5*hour})
+		target.requireHolds(union(points, contents{{"m", "", "v_integer", epoch + 5*hour}: int64(1)}))
+	}
+}
+
+func testNamesakes(t *testing.T, servers *fleet) {
+	source, target := servers.place(t, two), servers.place(t, one)
+	for name, value := range map[string]int{source.database: 1, source.database + "/": 2} {
+		id := source.CreateBucket(source.OrgID, name)
+		source.Call("POST", "/api/v2/write?org=home&bucket="+id, fmt.Sprintf("m v=%d %d", value, epoch))
+	}
+	request := between(source, target)
+	request.Pairs[0].Source = "home/" + source.database + "/"
+	equalRun(t, request)
+	target.requireHolds(contents{{"m", "", "v", epoch}: 2.0})
+
+	for _, p := range []*place{source, target} {
+		request := between(p, p)
+		request.To = p.through(testserver.NewProxy(t, p.Server).Front)
+		_, err := Run(t.Context(), request)
+		require.ErrorContains(t, err, "both a target and a source")
+	}
+}
+
+func testSplitStaysAsItWas(t *testing.T, servers *fleet) {
+	source, target := servers.place(t, one), servers.place(t, two, keeping{shard: 7 * day})
+	const lastWeek = epoch - 7*dayLong
+	request := between(source, target)
+	request.MixedTypes = Split
+	source.put(contents{{"m", "", "v", lastWeek}: int64(1), {"m", "", "v", epoch}: 2.5})
+	equalRun(t, request)
+	source.put(contents{{"m", "", "v", epoch + dayLong}: int64(3)})
+	require.EqualValues(t, 1, equalRun(t, request).Written)
+	request.Verify = true
+	for _, bounds := range [][2]int64{{lastWeek, epoch}, {epoch + dayLong, epoch + 2*dayLong}} {
+		request.Start, request.Stop = time.Unix(0, bounds[0]), time.Unix(0, bounds[1])
+		require.EqualValues(t, 1, equalRun(t, request).Values)
+	}
+	target.requireHolds(contents{
+		{"m", "", "v", lastWeek}: int64(1), {"m", "", "v", epoch}: 2.5, {"m", "", "v_integer", epoch + dayLong}: int64(3),
+	})
+}
+
+func TestALimitOnSeriesIsReportedAndLeavesNoQueryBehind(t *testing.T) {
+	servers := &fleet{one: testserver.InfluxDB1(t, "INFLUXDB_COORDINATOR_MAX_SELECT_SERIES=3")}
+	source, target := servers.place(t, one), servers.place(t, one)
+	points := contents{}
+	for i := range int64(80) {
+		points[stored{"m", fmt.Sprint("host\x00", i%8), "v", epoch + i/8*dayLong}] = 1.0
+	}
+	source.put(points)
+	results, err := Run(t.Context(), between(source, target))
+	require.NoError(t, err)
+	require.ErrorContains(t, results[0].Unread[0].Err, "max-select-series")
+	require.Equal(t, []string{"SHOW QUERIES"}, source.Rows("SHOW QUERIES", "query"))
+}
+
+func testCoresLastNanosecond(t *testing.T, servers *fleet) {
+	source, target := servers.core(t), servers.core(t)
+	points := contents{{"m", "", "v", math.MaxInt64}: 1.0}
+	source.put(points)
+	require.EqualValues(t, 1, equalRun(t, between(source, target)).Written)
+	results, err := Run(t.Context(), between(source, servers.place(t, one)))
+	require.NoError(t, err)
+	require.Equal(t, Differs, results[0].Outcome())
 }
 
 func testCorePastItsFileLimit(t *testing.T, servers *fleet) {

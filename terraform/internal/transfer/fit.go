@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/scan"
 )
@@ -100,25 +99,20 @@ func (f *fitting) fitTag(key string) {
 
 func (f *fitting) fitField(name string, counts []scan.FieldCount) {
 	inTarget := f.fieldName(name)
-	fates := map[scan.Type]fate{}
+	types := map[scan.Type]scan.Type{}
 	var carried []scan.FieldCount
 	for _, count := range counts {
-		if _, known := fates[count.Type]; !known && inTarget != "" {
-			fates[count.Type] = fate{inTarget, f.fieldType(name, count.Type)}
+		if _, known := types[count.Type]; !known && inTarget != "" {
+			types[count.Type] = f.fieldType(name, count.Type)
 		}
-		count.Type = fates[count.Type].fieldType
+		count.Type = types[count.Type]
 		if count.Type != 0 {
 			carried = append(carried, count)
 		}
 	}
-	names := f.namesByType(inTarget, carried)
+	fates := f.fitTypes(inTarget, carried)
 	for _, count := range counts {
-		chosen := fates[count.Type]
-		chosen.name = names[chosen.fieldType]
-		if chosen.name == "" {
-			chosen = fate{}
-		}
-		f.layout.fields[typedName{name, count.Type}] = chosen
+		f.layout.fields[typedName{name, count.Type}] = fates[types[count.Type]]
 	}
 }
 
@@ -162,98 +156,6 @@ func (f *fitting) fieldType(name string, own scan.Type) scan.Type {
 	return own
 }
 
-// namesByType has no name for a type that is left out.
-func (f *fitting) namesByType(name string, counts []scan.FieldCount) map[scan.Type]string {
-	names := map[scan.Type]string{}
-	for _, count := range counts {
-		names[count.Type] = name
-	}
-	problem := f.typeProblem(name, counts)
-	if problem == "" {
-		return names
-	}
-	// Clients write the newest type. What the target has comes first, so that a second run chooses as the first did.
-	kept := counts[len(counts)-1].Type
-	if held := f.held.Fields[name]; len(held) == 1 {
-		kept = held[0]
-	}
-	var others []string
-	for _, other := range slices.Sorted(maps.Keys(names)) {
-		switch {
-		case other == kept:
-		case f.MixedTypes == Split:
-			names[other] = f.newName(name, other.String())
-		case f.MixedTypes == Skip:
-			delete(names, other)
-		default:
-			others = append(others, fmt.Sprintf("%q", name+"_"+other.String()))
-		}
-	}
-	if f.MixedTypes == "" {
-		f.refuse(fmt.Sprintf("--mixed-types split carries what is no %s as %s, and --mixed-types skip leaves that out",
-			kept, strings.Join(others, " and ")), "%s", problem)
-	} else if len(f.held.Fields[name]) > 1 && f.typeProblem(name, ofType(counts, kept)) != "" {
-		f.refuse(skipMeasurement, "%s, and the target has several types of it itself", problem)
-	}
-	return names
-}
-
-func ofType(counts []scan.FieldCount, wanted scan.Type) []scan.FieldCount {
-	return slices.DeleteFunc(slices.Clone(counts), func(c scan.FieldCount) bool { return c.Type != wanted })
-}
-
-// typeProblem is empty unless two types of a field would meet in one of the target's columns or shards.
-func (f *fitting) typeProblem(name string, counts []scan.FieldCount) string {
-	if one, other, meet := f.meeting(counts, counts); meet {
-		where := "a column of the target has one type"
-		if f.target.shard != 0 {
-			where = "one shard of the target would get both"
-		}
-		return fmt.Sprintf("the field %q is %s, and %s; %s", name, describe(one), describe(other), where)
-	}
-	held := f.heldSpans[name]
-	if f.target.shard == 0 {
-		for _, heldType := range f.held.Fields[name] {
-			held = append(held, scan.FieldCount{Type: heldType})
-		}
-	}
-	if one, other, meet := f.meeting(counts, held); meet {
-		return fmt.Sprintf("the field %q is %s, but %s in the target", name, describe(one), other.Type)
-	}
-	return ""
-}
-
-func (f *fitting) meeting(some, others []scan.FieldCount) (one, other scan.FieldCount, meet bool) {
-	// Sorting by type spares a field of one type the comparison of each shard with every other.
-	byType := map[scan.Type][]scan.FieldCount{}
-	for _, other := range others {
-		byType[other.Type] = append(byType[other.Type], other)
-	}
-	for _, one := range some {
-		for _, otherType := range slices.Sorted(maps.Keys(byType)) {
-			sharesShard := func(other scan.FieldCount) bool { return !f.shardsOf(one).Within(f.shardsOf(other)).Empty() }
-			if otherType == one.Type {
-				continue
-			}
-			if at := slices.IndexFunc(byType[otherType], sharesShard); at >= 0 {
-				return one, byType[otherType][at], true
-			}
-		}
-	}
-	return one, other, false
-}
-
-func (f *fitting) shardsOf(count scan.FieldCount) scan.Range {
-	if f.target.shard == 0 {
-		return scan.Always
-	}
-	return scan.Shard(count.Span.First, f.target.shard).With(scan.Shard(count.Span.Last, f.target.shard))
-}
-
-func describe(count scan.FieldCount) string {
-	return fmt.Sprintf("%s from %s", count.Type, moment(count.Span.First))
-}
-
 // columns counts those that the target's table will have, without the time.
 func (f *fitting) columns() (tags, fields int64) {
 	tagNames, fieldNames := map[string]bool{}, map[string]bool{}
@@ -267,7 +169,7 @@ func (f *fitting) columns() (tags, fields int64) {
 		fieldNames[name] = true
 	}
 	for _, chosen := range f.layout.fields {
-		fieldNames[chosen.name] = true
+		fieldNames[chosen.name], fieldNames[chosen.aside] = true, true
 	}
 	delete(fieldNames, "")
 	return int64(len(tagNames)), int64(len(fieldNames))

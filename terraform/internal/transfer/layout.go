@@ -25,14 +25,19 @@ type typedName struct {
 }
 
 // A fate is a field's name and type in the target. The zero one leaves it out.
-type fate typedName
+type fate struct {
+	typedName
+	// aside is its name at the times when another type has the field. If that is empty, it is then left out.
+	aside       string
+	asideDuring []scan.Range
+}
 
 func (l *layout) fateOf(field typedName) fate {
 	chosen, found := l.fields[field]
 	if found {
 		return chosen
 	}
-	return fate(field)
+	return fate{typedName: field}
 }
 
 // inTarget renames tags in place.

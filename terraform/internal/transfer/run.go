@@ -60,6 +60,9 @@ func newRun(request Request) *run {
 	if r.Rate > 0 {
 		workers, r.sliceValues = 1, min(r.sliceValues, int64(r.Rate))
 		r.limiter = rate.NewLimiter(rate.Limit(r.Rate), int(r.sliceValues))
+		// Larger batches would take long to fill, and an interrupt would lose that work.
+		const valueBytes = 16
+		r.batchBytes = min(olderBatchBytes, int(r.sliceValues)*valueBytes)
 	}
 	r.workers = make(chan *worker, workers)
 	for range workers {
@@ -112,13 +115,13 @@ func (r *run) open(ctx context.Context) error {
 
 // checkPairs refuses pairs of which one could undo another's proof, or prove nothing.
 func (r *run) checkPairs() error {
-	sources, targets := map[string]bool{}, map[string]bool{}
+	sources, targets := map[string]*store{}, map[string]bool{}
 	for _, p := range r.pairs {
-		sources[p.source.id] = true
+		sources[p.source.id] = p.source
 	}
 	for _, p := range r.pairs {
 		switch {
-		case sources[p.target.id]:
+		case sources[p.target.id] != nil && sources[p.target.id].is(p.target):
 			return &RequestError{fmt.Errorf("%q is both a target and a source, on the same server", p.Target)}
 		case targets[p.target.id] && !r.Verify:
 			return &RequestError{fmt.Errorf("%q is the target of two pairs: copy into it with one run for each", p.Target)}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx"
@@ -18,8 +19,11 @@ import (
 // A store is a retention policy, a bucket or a database, with all that differs by generation.
 type store struct {
 	scan.Reader
-	// id is the same for each name of it, and for no other store.
-	id string
+	// name is as the user gave it.
+	name string
+	// id is the same for each name of it, and for no other store of its server. The server goes by its address, and
+	// by its process if that shows, which is the same under any address.
+	address, process, id string
 	// write returns the server's reason if it has refused some or all of the lines.
 	write func(ctx context.Context, lines []byte) (refusal string, err error)
 	// batchBytes and writers are how to keep the server busy.
@@ -39,6 +43,18 @@ type store struct {
 
 	// three is nil for the older generations.
 	three *store3
+}
+
+func (s *store) is(other *store) bool {
+	return s.id == other.id && (s.address == other.address || s.process != "" && s.process == other.process)
+}
+
+// startedAt stands for a server's process, and is empty if it does not tell.
+func startedAt(moment time.Time) string {
+	if moment.IsZero() {
+		return ""
+	}
+	return moment.UTC().Format(time.RFC3339Nano)
 }
 
 func (s *store) retentionOf(measurement string) time.Duration {
@@ -82,8 +98,8 @@ func connect(ctx context.Context, s settings.Settings, userAgent string) (opener
 		if err != nil {
 			return nil, fmt.Errorf("%q on %s: %w", name, server, err)
 		}
-		found.id = s.URL.String() + " " + found.id
-		found.retries = s.MaxRetries
+		found.address = strings.Replace(s.URL.String(), "//localhost", "//127.0.0.1", 1)
+		found.name, found.retries = name, s.MaxRetries
 		return found, nil
 	}, nil
 }

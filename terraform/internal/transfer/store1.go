@@ -24,20 +24,30 @@ func opener1(client *influxv1.Client) opener {
 	return func(ctx context.Context, name string) (*store, error) {
 		database, policy, err := findPolicy(ctx, client, name)
 		if err != nil {
-			return nil, err
+			return nil, withRights(err)
 		}
 		write := func(ctx context.Context, lines []byte) (string, error) {
-			return refusalIn(client.Write(ctx, database, policy.Name, lines))
+			return refusalIn(withRights(client.Write(ctx, database, policy.Name, lines)))
 		}
 		return &store{
 			Reader: client.Scanner(database, policy), id: database + "/" + policy.Name,
-			write: write, batchBytes: olderBatchBytes, writers: olderWriters,
+			process: startedAt(client.Diagnostics(ctx).Started),
+			write:   write, batchBytes: olderBatchBytes, writers: olderWriters,
 			dialect: lineprotocol.V1, shard: policy.ShardDuration.Duration, lacksUnsigned: true,
 			reservedTags: []string{"time"}, reservedFields: []string{"time"},
 			retention: policy.Retention.Duration,
 			pastLimit: policy.PastWriteLimit.Duration, futureLimit: policy.FutureWriteLimit.Duration,
 		}, nil
 	}
+}
+
+// withRights replaces the client's advice, which asks for an administrator.
+func withRights(err error) error {
+	if failure, refused := influx.HasStatus(err, http.StatusUnauthorized, http.StatusForbidden); refused {
+		failure.Advice = "set `username` and `password` to those of a user who may read the database, " +
+			"and write it if it is the target"
+	}
+	return err
 }
 
 func findPolicy(ctx context.Context, client *influxv1.Client, name string) (string, influxv1.Policy, error) {
@@ -61,7 +71,10 @@ func findPolicy(ctx context.Context, client *influxv1.Client, name string) (stri
 	for _, p := range policies {
 		names = append(names, database+"/"+p.Name)
 	}
-	return "", influxv1.Policy{}, fmt.Errorf("it names no retention policy; the database has %q", names)
+	if policy == "" {
+		return "", influxv1.Policy{}, fmt.Errorf("add a retention policy; the database has %q", names)
+	}
+	return "", influxv1.Policy{}, fmt.Errorf("there is no such retention policy; the database has %q", names)
 }
 
 // unescaped reads a part of an import's ID. One with a bare percent sign is taken as it is.

@@ -24,7 +24,7 @@ func opener2(client *influxv2.Client, defaultOrg string) opener {
 			return refusalIn(client.Write(ctx, bucket.OrgID, bucket.ID, lines))
 		}
 		return &store{
-			Reader: readerOf(ctx, client, bucket), id: bucket.ID,
+			Reader: readerOf(ctx, client, bucket), id: bucket.ID, process: startedAt(client.Started(ctx)),
 			write: write, batchBytes: olderBatchBytes, writers: olderWriters,
 			dialect: lineprotocol.V1, shard: bucket.UsualShard(), retention: bucket.Retention(),
 			// The server refuses the first three. It stores the others, and no Flux query reads them.
@@ -52,12 +52,12 @@ func readerOf(ctx context.Context, client *influxv2.Client, bucket influxv2.Buck
 // twoWays reads long series of one field by Flux, for which the server takes a third of InfluxQL's time.
 type twoWays struct {
 	*influxv1.Scanner
-	flux scan.Reader
+	flux *influxv2.Scanner
 }
 
 func (r twoWays) Read(ctx context.Context, slice scan.Slice, into scan.Sink) error {
 	if r.suitsFlux(ctx, slice) {
-		return r.flux.Read(ctx, slice, into)
+		return r.flux.ReadPlain(ctx, slice, into)
 	}
 	return r.Scanner.Read(ctx, slice, into)
 }

@@ -36,7 +36,8 @@ func opener3(client *influxv3.Client, server influx.Server) opener {
 			return refusal, nil
 		}
 		s := &store{
-			Reader: scanner, id: name, write: write, batchBytes: batchBytes3, writers: writers3, dialect: lineprotocol.V3,
+			Reader: scanner, id: name, process: client.ProcessID(ctx),
+			write: write, batchBytes: batchBytes3, writers: writers3, dialect: lineprotocol.V3,
 			reservedTags: influxv3.ReservedColumns, reservedFields: influxv3.ReservedColumns,
 			three: &store3{
 				Scanner: scanner, client: client, isCore: server.Build != "Enterprise", blinks: influxv3.Blinks(server),

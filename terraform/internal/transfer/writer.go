@@ -3,6 +3,7 @@ package transfer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"sync"
 	"time"
@@ -67,7 +68,10 @@ func (w *writer) dispatch() error {
 	}
 	w.sending.Go(func() error {
 		defer func() { <-w.slots }()
-		return Target.blame(w.send(full.lines, 0, full.ends))
+		if err := w.send(full.lines, 0, full.ends); err != nil {
+			return Target.blame(fmt.Errorf("writing to %q: %w. What was written stays, and is not proved", w.target.name, err))
+		}
+		return nil
 	})
 	return nil
 }

@@ -51,19 +51,10 @@ func (k keptHistory) shortfalls(history influxv3.History) (bounds []string) {
 		covered = influxv3.LongHistory
 	}
 	if reach := history.OneQuery(k.interval); reach < covered {
-		bounds = append(bounds, "refuses a query over more than about "+roughly(reach)+" of a table")
+		bounds = append(bounds, "refuses a query over more than about "+duration.Roughly(reach)+" of a table")
 	}
 	if reach := history.Lookback(); reach < covered.Truncate(history.FileSpan) {
-		bounds = append(bounds, "after a restart may show only what was written in about the last "+roughly(reach))
+		bounds = append(bounds, "after a restart may show only what was written in about the last "+duration.Roughly(reach))
 	}
 	return bounds
-}
-
-func roughly(span time.Duration) string {
-	for _, unit := range []time.Duration{duration.Day, time.Hour, time.Minute, time.Second} {
-		if span >= 2*unit {
-			return duration.Format(span.Truncate(unit))
-		}
-	}
-	return duration.Format(span)
 }

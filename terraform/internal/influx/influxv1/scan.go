@@ -46,10 +46,12 @@ func (s *Scanner) askUntilWhole(ctx context.Context, statement string, into rowS
 	return influx.Persist(ctx, func() error { return s.ask(ctx, statement, into) })
 }
 
+var noRows = rowSink{row: func([]scan.Value) error { return nil }}
+
 // Reaches tells whether the server answers for the database and policy.
 func (s *Scanner) Reaches(ctx context.Context) bool {
 	statement := "SELECT * " + s.from(scan.Slice{Measurement: "no such measurement", Time: scan.At(0)})
-	return s.askUntilWhole(ctx, statement, rowSink{row: func([]scan.Value) error { return nil }}) == nil
+	return s.askUntilWhole(ctx, statement, noRows) == nil
 }
 
 // Measurements goes by the fields, since SHOW MEASUREMENTS answers for all of a database's policies.
@@ -60,7 +62,7 @@ func (s *Scanner) Measurements(ctx context.Context) ([]string, error) {
 			names[name] = true
 			return nil
 		},
-		row: func([]scan.Value) error { return nil },
+		row: noRows.row,
 	})
 	return slices.Sorted(maps.Keys(names)), err
 }

@@ -30,6 +30,11 @@ func (s *Scanner) Survey(ctx context.Context, slice scan.Slice, see func([]scan.
 	if err != nil || len(columns.Fields) == 0 {
 		return []scan.Part{{Time: slice.Time}}, err
 	}
+	// EXPLAIN never answers if it meets max-select-series in one of several shards. This meets it, and opens no block.
+	probe := `SELECT count("no such field"::float) ` + s.from(slice)
+	if err := s.askUntilWhole(ctx, probe, noRows); err != nil {
+		return nil, err
+	}
 	limits := s.surveyLimits(ctx, slice, typedFields(columns))
 	err = s.eachStretch(ctx, slice, columns, limits.shards, func(stretch scan.Slice, fields []typedField) error {
 		part, err := s.surveyStretch(ctx, stretch, fields, limits, see)
@@ -142,7 +147,7 @@ func (s *Scanner) EachSeries(ctx context.Context, slice scan.Slice, see func([]s
 			see(tags)
 			return nil
 		},
-		row: func([]scan.Value) error { return nil },
+		row: noRows.row,
 	})
 }
 

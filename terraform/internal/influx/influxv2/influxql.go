@@ -27,7 +27,11 @@ func (c *Client) MappingFor(ctx context.Context, bucket Bucket) (mapping DBRP, f
 	if err != nil {
 		return mapping, false
 	}
-	at := slices.IndexFunc(own, func(m DBRP) bool { return m.BucketID == bucket.ID && c.hasNoRival(ctx, m, orgIDs) })
+	at := slices.IndexFunc(own, func(m DBRP) bool {
+		// An empty policy, as of a bucket whose name ends in a slash, would stand for the database's default.
+		hasNames := m.Database != "" && m.RetentionPolicy != ""
+		return m.BucketID == bucket.ID && hasNames && c.hasNoRival(ctx, m, orgIDs)
+	})
 	if at < 0 {
 		return mapping, false
 	}

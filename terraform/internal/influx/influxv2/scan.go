@@ -31,9 +31,9 @@ func (s *Scanner) ask(ctx context.Context, script string, into tableSink) error 
 	return err
 }
 
-func (s *Scanner) during(time scan.Range) string {
+func (s *Scanner) during(span scan.Range) string {
 	return fmt.Sprintf("from(bucketID: %s) |> range(start: time(v: %d), stop: time(v: %d))",
-		flux.String(s.bucket.ID), time.First, time.Last+1)
+		flux.String(s.bucket.ID), span.First, span.Last+1)
 }
 
 // from holds only what the storage engine answers by itself.
@@ -48,46 +48,24 @@ func (s *Scanner) from(slice scan.Slice) string {
 // withoutConstants saves the server from writing the same three cells on each row.
 const withoutConstants = ` |> drop(columns: ["_start", "_stop", "_measurement"])`
 
-// Read asks first where each table ends. Flux stops at the shard in which a field's type changes, without a word.
 func (s *Scanner) Read(ctx context.Context, slice scan.Slice, into scan.Sink) error {
-	return s.readRest(ctx, slice, map[progress]*int64{}, into)
-}
-
-// readRest passes over the values of each table up to its time in given, and adds to that.
-func (s *Scanner) readRest(ctx context.Context, slice scan.Slice, given map[progress]*int64, into scan.Sink) error {
-	ends, hasStrings, err := s.tableEnds(ctx, slice)
-	if err != nil {
+	return s.eachStretch(ctx, slice, false, func(stretch scan.Slice, ends map[string]tableEnd) error {
+		feed := &tableFeed{into: into, due: ends}
+		err := s.ask(ctx, s.from(stretch)+withoutConstants, feed.sink(false))
+		if err == nil && feed.metStrings {
+			err = s.readStrings(ctx, stretch, feed.sink(true))
+		}
+		if err == nil && len(feed.due) > 0 {
+			return influx.CutShort(errors.New("the end of a series is missing"))
+		}
 		return err
-	}
-	feed := &tableFeed{into: into, given: given}
-	err = s.ask(ctx, s.from(slice)+withoutConstants, feed.allButStrings())
-	if err == nil && (hasStrings || feed.metStrings) {
-		err = s.readStrings(ctx, slice, feed)
-	}
-	if err != nil {
-		return err
-	}
-	if !feed.fellShortOf(ends) {
-		return nil
-	}
-	if slice.Time.Width() == 0 {
-		return influx.CutShort(errors.New("a series is missing from the answer"))
-	}
-	before, after := slice.Time.Cut(s.seamOf(slice.Time))
-	if err := s.readRest(ctx, slice.During(before), given, into); err != nil {
-		return err
-	}
-	return s.readRest(ctx, slice.During(after), given, into)
-}
-
-// tableEnds has the time of each table's last value, by its key.
-func (s *Scanner) tableEnds(ctx context.Context, slice scan.Slice) (ends map[string]int64, hasStrings bool, err error) {
-	ends = map[string]int64{}
-	err = s.eachValue(ctx, s.from(slice)+" |> last()", func(table fluxTable, at int64, value scan.Value) {
-		ends[table.key()] = at
-		hasStrings = hasStrings || value.Type == scan.String
 	})
-	return ends, hasStrings, err
+}
+
+// ReadPlain is Read in one query, for fields that are known to have one type each, and no strings.
+func (s *Scanner) ReadPlain(ctx context.Context, slice scan.Slice, into scan.Sink) error {
+	feed := &tableFeed{into: into}
+	return s.ask(ctx, s.from(slice)+withoutConstants, feed.sink(false))
 }
 
 // eachValue starts again if the reply is cut short, so it may visit a value twice.
@@ -111,14 +89,14 @@ func visiting(visit func(fluxTable, int64, scan.Value)) tableSink {
 
 // readStrings gets past two faults. The server's CSV drops carriage returns, so the script spells them out. And
 // the Flux of 2.8 can lose an empty string and move the following ones up in time, so storage keeps the two apart.
-func (s *Scanner) readStrings(ctx context.Context, slice scan.Slice, feed *tableFeed) error {
+func (s *Scanner) readStrings(ctx context.Context, slice scan.Slice, into tableSink) error {
 	const escaping = ` |> map(fn: (r) => ({r with _value: strings.replaceAll(
 		v: strings.replaceAll(v: r._value, t: "%", u: "%p"), t: "\r", u: "%r")}))`
 	filled := `import "strings" ` + s.from(slice) + ` |> filter(fn: (r) => r._value != "")` + withoutConstants + escaping
-	if err := s.ask(ctx, filled, feed.onlyStrings(false)); err != nil {
+	if err := s.ask(ctx, filled, into); err != nil {
 		return err
 	}
-	return s.ask(ctx, s.from(slice)+` |> filter(fn: (r) => r._value == "")`+withoutConstants, feed.onlyStrings(true))
+	return s.ask(ctx, s.from(slice)+` |> filter(fn: (r) => r._value == "")`+withoutConstants, into)
 }
 
 var unescaping = strings.NewReplacer("%p", "%", "%r", "\r")

@@ -2,67 +2,35 @@ package influxv2
 
 import "github.com/seriesops/pulumi-influxdb/terraform/internal/influx/scan"
 
-// A tableFeed gives each value to a sink once, although the same time may be read again in halves.
+// A tableFeed gives the values of tables to a sink.
 type tableFeed struct {
 	into scan.Sink
-	// given has the time of the last value that the sink has got.
-	given map[progress]*int64
-
-	field      string
-	last       *int64
+	// due are the ends that have yet to come, by the table's key.
+	due        map[string]tableEnd
 	metStrings bool
 }
 
-// progress is kept for each table, and apart for its empty strings, which another query reads.
-type progress struct {
-	table string
-	empty bool
-}
-
-func (f *tableFeed) opener(empty bool) func(fluxTable) error {
-	return func(table fluxTable) error {
-		key := progress{table.key(), empty}
-		if f.given[key] == nil {
-			f.given[key] = new(scan.Never.Last)
-		}
-		f.field, f.last = table.field, f.given[key]
+// sink takes either the strings, which come escaped, or all other values.
+func (f *tableFeed) sink(takesStrings bool) tableSink {
+	var field, key string
+	var end tableEnd
+	open := func(table fluxTable) error {
+		field, key = table.field, table.key()
+		end = f.due[key]
 		return f.into.Series(table.tags)
 	}
-}
-
-func (f *tableFeed) give(at int64, value scan.Value) error {
-	if at <= *f.last {
-		return nil
-	}
-	*f.last = at
-	return f.into.Value(f.field, at, value)
-}
-
-func (f *tableFeed) allButStrings() tableSink {
-	return tableSink{table: f.opener(false), row: func(at int64, value scan.Value) error {
-		if value.Type == scan.String {
-			f.metStrings = true
+	give := func(at int64, value scan.Value) error {
+		f.metStrings = f.metStrings || value.Type == scan.String
+		if takesStrings != (value.Type == scan.String) {
 			return nil
 		}
-		return f.give(at, value)
-	}}
-}
-
-func (f *tableFeed) onlyStrings(empty bool) tableSink {
-	return tableSink{table: f.opener(empty), row: func(at int64, value scan.Value) error {
-		if value.Type != scan.String {
-			return nil
+		if takesStrings {
+			value.Text = unescaping.Replace(value.Text)
 		}
-		return f.give(at, scan.StringValue(unescaping.Replace(value.Text)))
-	}}
-}
-
-func (f *tableFeed) fellShortOf(ends map[string]int64) bool {
-	reaches := func(key progress, end int64) bool { return f.given[key] != nil && *f.given[key] >= end }
-	for table, end := range ends {
-		if !reaches(progress{table, false}, end) && !reaches(progress{table, true}, end) {
-			return true
+		if at == end.at {
+			delete(f.due, key)
 		}
+		return f.into.Value(field, at, value)
 	}
-	return false
+	return tableSink{table: open, row: give}
 }

@@ -3,11 +3,12 @@ package influxv2
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/duration"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/flux"
@@ -18,17 +19,6 @@ import (
 // UsualShard is the duration of the bucket's new shards. Cloud does not tell it.
 func (b Bucket) UsualShard() time.Duration {
 	return cmp.Or(b.ShardDuration(), duration.DefaultShard(b.Retention()))
-}
-
-// seamOf is where a shard most likely starts, within a range of more than one nanosecond.
-func (s *Scanner) seamOf(span scan.Range) int64 {
-	for _, shard := range []time.Duration{s.bucket.UsualShard(), duration.Day, time.Hour} {
-		moment, found := span.Seam(shard)
-		if found {
-			return moment
-		}
-	}
-	return span.Middle()
 }
 
 func (s *Scanner) Measurements(ctx context.Context) (names []string, err error) {
@@ -86,6 +76,9 @@ type typedField struct {
 
 // spans goes by each series' first and last value. It drops no column, so that it fails on a tag with the name of one.
 func (s *Scanner) spans(ctx context.Context, slice scan.Slice) (map[typedField]scan.Range, error) {
+	if !utf8.ValidString(slice.Measurement) {
+		return nil, errors.New("no script can name a measurement that is not UTF-8")
+	}
 	spans := map[typedField]scan.Range{}
 	widen := func(table fluxTable, at int64, value scan.Value) {
 		field := typedField{table.field, value.Type}
@@ -115,8 +108,7 @@ func (s *Scanner) Survey(ctx context.Context, slice scan.Slice, see func([]scan.
 	}
 	seam, spansShards := all.Seam(s.bucket.UsualShard())
 	if !spansShards {
-		part, err := s.count(ctx, slice, spans, see)
-		return []scan.Part{part}, err
+		return s.surveyShard(ctx, slice, spans, see)
 	}
 	before, after := slice.Time.Cut(seam)
 	older, err := s.Survey(ctx, slice.During(before), see)
@@ -127,7 +119,24 @@ func (s *Scanner) Survey(ctx context.Context, slice scan.Slice, see func([]scan.
 	return append(older, newer...), err
 }
 
-// count credits all of a field's values to its older type, if the slice has two.
+// surveyShard has several parts if shorter shards of an earlier time differ in a field's type.
+func (s *Scanner) surveyShard(
+	ctx context.Context, slice scan.Slice, spans map[typedField]scan.Range, see func([]scan.Tag),
+) (parts []scan.Part, err error) {
+	err = s.eachStretch(ctx, slice, false, func(stretch scan.Slice, _ map[string]tableEnd) (err error) {
+		if stretch.Time != slice.Time {
+			spans, err = s.spans(ctx, stretch)
+		}
+		part := scan.Part{Time: stretch.Time}
+		if err == nil && len(spans) > 0 {
+			part, err = s.count(ctx, stretch, spans, see)
+		}
+		parts = append(parts, part)
+		return err
+	})
+	return parts, err
+}
+
 func (s *Scanner) count(
 	ctx context.Context, slice scan.Slice, spans map[typedField]scan.Range, see func([]scan.Tag),
 ) (scan.Part, error) {
@@ -149,11 +158,9 @@ func (s *Scanner) count(
 		clear(series)
 		return s.ask(ctx, script, visiting(add))
 	})
-	byAge := func(a, b typedField) int { return cmp.Compare(spans[a].First, spans[b].First) }
-	for _, field := range slices.SortedFunc(maps.Keys(spans), byAge) {
+	for field, span := range spans {
 		part.Fields = append(part.Fields,
-			scan.FieldCount{Field: field.name, Type: field.fieldType, Values: max(1, values[field.name]), Span: spans[field]})
-		delete(values, field.name)
+			scan.FieldCount{Field: field.name, Type: field.fieldType, Values: values[field.name], Span: span})
 	}
 	return part, err
 }

@@ -57,6 +57,17 @@ func (m metrics) linesWritten(database string) (count int64, told bool) {
 	return m.sum(series), storeMetric.Match(m)
 }
 
+// ProcessID is new at each of the server's starts, or empty if it does not tell.
+func (c *Client) ProcessID(ctx context.Context) string {
+	var pong struct {
+		ProcessID string `json:"process_id"`
+	}
+	if reply, err := c.do(ctx, influx.Request{Method: http.MethodGet, Path: "/ping"}); err == nil {
+		_ = reply.Decode(&pong)
+	}
+	return pong.ProcessID
+}
+
 // Started is when the server last started, or zero if it does not tell.
 func (c *Client) Started(ctx context.Context) time.Time {
 	seconds := c.metrics(ctx).sum(startMetric)

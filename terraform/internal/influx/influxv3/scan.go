@@ -103,9 +103,13 @@ func (q tableQuery) body(database string) map[string]any {
 }
 
 func (q tableQuery) where() (sql string, parameters map[string]string) {
-	conditions := []string{
-		fmt.Sprintf("time >= to_timestamp_nanos(%d)", q.slice.Time.First),
-		fmt.Sprintf("time <= to_timestamp_nanos(%d)", q.slice.Time.Last),
+	// The server also takes the few times that lie outside Always.
+	conditions := []string{"true"}
+	if q.slice.Time.First > scan.Always.First {
+		conditions = append(conditions, fmt.Sprintf("time >= to_timestamp_nanos(%d)", q.slice.Time.First))
+	}
+	if q.slice.Time.Last < scan.Always.Last {
+		conditions = append(conditions, fmt.Sprintf("time <= to_timestamp_nanos(%d)", q.slice.Time.Last))
 	}
 	parameters = map[string]string{}
 	for i, tag := range q.slice.Tags {

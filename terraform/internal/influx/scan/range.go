@@ -20,6 +20,8 @@ func At(moment int64) Range { return Range{moment, moment} }
 
 func (r Range) Empty() bool { return r.First > r.Last }
 
+func (r Range) Holds(moment int64) bool { return r.First <= moment && moment <= r.Last }
+
 // With is the smallest range that covers both.
 func (r Range) With(other Range) Range {
 	return Range{min(r.First, other.First), max(r.Last, other.Last)}
