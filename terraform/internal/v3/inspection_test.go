@@ -128,6 +128,14 @@ func TestTheInspectorRefusesOnlyWhatCannotRun(t *testing.T) {
 		t.Skip("python3 is not on PATH")
 	}
 	const good = "def run(a, b, c=None): pass\n"
+	lazy, err := exec.Command(python, "-c", "import sys; print(sys.version_info >= (3, 14))").Output()
+	require.NoError(t, err)
+	annotation := func(fault string) string {
+		if strings.HasPrefix(string(lazy), "True") {
+			return ""
+		}
+		return fault
+	}
 	cases := []struct {
 		// A case with a helper is a folder.
 		main, helper, fault string
@@ -146,6 +154,23 @@ func TestTheInspectorRefusesOnlyWhatCannotRun(t *testing.T) {
 		{main: good + "here = str(__file__)", fault: `line 2 of "p.py" uses __file__`},
 		{main: good + "here = str(__file__)", helper: good},
 		{main: good + "x = 1 or absent\ny = lambda: absent\nfor i in [1]: pass\nprint(i, x)"},
+		{main: "@retry\n" + good, fault: `line 1 of "p.py" uses retry`},
+		{main: good + "@dataclass\nclass K: pass", fault: "uses dataclass"},
+		{main: good + "class K(Enum): pass", fault: "uses Enum"},
+		{main: good + "class K(metaclass=ABCMeta): pass", fault: "uses ABCMeta"},
+		{main: good + "class K:\n    def f(self, x=LIMIT): pass", fault: "uses LIMIT"},
+		{main: good + "def f(*, x, y=[LIMIT]): pass", fault: "uses LIMIT"},
+		{main: good + "x: int = LIMIT", fault: "uses LIMIT"},
+		{main: good + "if DEBUG: pass", fault: "uses DEBUG"},
+		{main: good + "def f(x: Optional[int]): pass", fault: annotation("uses Optional")},
+		{main: good + "def f() -> dict[str, Any]: pass", fault: annotation("uses Any")},
+		{main: good + "x: Optional[int]", fault: annotation("uses Optional")},
+		{main: good + "class K:\n    def f(self) -> K: pass", fault: annotation("uses K")},
+		{main: "from __future__ import annotations\n" + good + "x: Absent = 1\ndef f(x: Absent) -> Absent: pass"},
+		{main: good + "def f(x: 'Absent', y=(z := 1), w=z):\n    v: Absent = 1\nx: x = 1"},
+		{main: good + "class K:\n    n = __qualname__\n    @property\n    def f(s, x=n): K\n    @f.setter\n    def f(s): pass"},
+		{main: good + "from exits import Base\nclass K(Base):\n    x = given"},
+		{main: good + "x = [1 if str else absent, 2 < 1 < absent, [absent for _ in ()]]"},
 
 		{main: "import json, absent\n" + good, fault: `line 1 of "p.py" imports absent, which`},
 		{main: "import logging\nlog = logging.getLogger()\nfrom absent.sub import x\n" + good, fault: "line 3 "},

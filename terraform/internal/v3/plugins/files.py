@@ -4,11 +4,12 @@ It runs none of that file's code, and imports only from the standard library. It
 as far as their outcome is certain, and finds no fault where it is not. This file is managed as code.
 """
 
-from typing import Any
+# A plugin may use the names that this file has, so it must have none that a plugin could forget to import.
+from typing import Any as _Any
 
 
 # Before 3.8.2 all plugins share their top-level names, so everything else is inside, the imports too.
-def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) -> None:
+def process_scheduled_call(local: _Any, _call_time: _Any, args: dict[str, str]) -> None:
     import ast
     import builtins
     import hashlib
@@ -20,6 +21,7 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
     import traceback
     from pathlib import Path
     from types import CodeType, SimpleNamespace
+    from typing import Any
 
     job = json.loads(args["job"])
 
@@ -109,13 +111,55 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
         is_table = isinstance(node, ast.Attribute) and node.attr in ("modules", "__dict__", "__globals__", "f_globals")
         return is_table or any(getattr(node, key, None) in means for key in ("id", "name"))
 
-    def names_read_by(node: Any) -> list[ast.Name]:
-        """Those that are read whatever their values."""
+    def annotations_of(node: Any) -> list[Any]:
+        if isinstance(node, ast.AnnAssign):
+            return [node.annotation]
+        if not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            return []
+        given = node.args
+        parameters = [*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg]
+        return [parameter.annotation for parameter in parameters if parameter] + [node.returns]
+
+    def evaluated_with(node: Any) -> list[Any]:
+        """The children that are evaluated whatever their values, annotations aside. Some may be None."""
+        eager = (ast.Assign, ast.Expr, ast.Call, ast.keyword, ast.Attribute, ast.Subscript, ast.BinOp, ast.UnaryOp)
+        literals = (ast.Tuple, ast.List, ast.Set, ast.Dict, ast.Starred, ast.Slice, ast.JoinedStr, ast.FormattedValue)
+        if isinstance(node, eager + literals):
+            return list(ast.iter_child_nodes(node))
+        if isinstance(node, functions):
+            return [*getattr(node, "decorator_list", []), *node.args.defaults, *node.args.kw_defaults]
+        if isinstance(node, ast.ClassDef):
+            return [*node.decorator_list, *node.bases, *node.keywords]
+        if isinstance(node, (ast.If, ast.IfExp, ast.While)):
+            return [node.test]
+        if isinstance(node, ast.Compare):
+            return [node.left, node.comparators[0]]
+        if isinstance(node, ast.BoolOp):
+            return node.values[:1]
+        if isinstance(node, ast.For):
+            return [node.iter]
+        if isinstance(node, ast.With):
+            return [node.items[0].context_expr]
+        return [node.value] if isinstance(node, ast.AnnAssign) else []
+
+    def names_read_by(node: Any, annotated: bool) -> list[ast.Name]:
+        """Those of the module that are read whatever their values."""
         if isinstance(node, ast.Name):
             return [node] if isinstance(node.ctx, ast.Load) else []
-        eager = (ast.Assign, ast.Expr, ast.Call, ast.keyword, ast.Attribute, ast.Subscript, ast.BinOp)
-        children = ast.iter_child_nodes(node) if isinstance(node, eager) else ()
-        return [name for child in children for name in names_read_by(child)]
+        children = evaluated_with(node) + (annotations_of(node) if annotated else [])
+        reads = [read for child in children for read in names_read_by(child, annotated)]
+        # A metaclass, which any base may bring, can give the body any name.
+        if isinstance(node, ast.ClassDef) and not node.bases and not node.keywords:
+            own = {name for child in node.body for part in parts_of(child) for name in names_bound_by(part)}
+            inner = [read for child in node.body for read in names_read_by(child, annotated)]
+            reads += [read for read in inner if read.id not in own and not read.id.startswith("__")]
+        generic = {parameter.name for parameter in getattr(node, "type_params", [])}
+        return [read for read in reads if read.id not in generic]
+
+    def evaluates_annotations(tree: ast.Module) -> bool:
+        futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+        postponed = any(alias.name == "annotations" for node in futures for alias in node.names)
+        return sys.version_info < (3, 14) and not postponed
 
     # Modules. Each has its names, with the place and the syntax of each value, or None where that is not certain. An
     # open module may have any other name too, and one with the name "*" any but a trigger's function.
@@ -135,6 +179,7 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
         module = new_module(name=name, path=path, folder=folder, loading=True)
         module.open = any(may_bind_unseen(node) for node in ast.walk(tree))
         module.shifting = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
+        module.annotated = evaluates_annotations(tree)
         modules[name] = module
         follow(module, tree.body)
         module.names |= dict.fromkeys(module.shifting)
@@ -252,8 +297,11 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
         return isinstance(handler.body[-1], ast.Raise)
 
     def check_names(module: Any, node: ast.stmt) -> None:
-        known = {*module.names, *module.shifting, *dir(builtins), *globals()}
-        for read in names_read_by(node) if imports.certain and not module.open and "*" not in known else ():
+        known = {*module.names, *module.shifting, *dir(builtins), *globals(), "__annotations__"}
+        known |= {part.target.id for part in parts_of(node) if isinstance(part, ast.NamedExpr)}
+        if not imports.certain or module.open or "*" in known:
+            return
+        for read in names_read_by(node, module.annotated):
             # Only a module that is imported has names such as __file__.
             if read.id not in known and not (package and read.id.startswith("__")):
                 raise FaultError(f"{place(module.path, read)} uses {read.id}, which is not defined there")
@@ -263,11 +311,15 @@ def process_scheduled_call(local: Any, _call_time: Any, args: dict[str, str]) ->
         value = None
         if isinstance(node, (ast.Assign, ast.AnnAssign)):
             if node.value is None:
+                check_names(module, node)
                 return
             value = module.names.get(node.value.id) if isinstance(node.value, ast.Name) else (module.path, node.value)
         parts = parts_of(node)
         binding = [node] if isinstance(node, ast.ClassDef) else parts
         bound = [name for part in binding for name in names_bound_by(part)]
+        # A definition gets its name last, while an assignment's targets and annotation may read what it has bound.
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            check_names(module, node)
         module.names |= dict.fromkeys(bound)
         if "*" in bound:
             module.open = True
