@@ -61,6 +61,7 @@ func TestRuns(t *testing.T) {
 		"a broken check stays manageable":   brokenCheckStaysManageable,
 		"a message is held to the points":   messageIsHeldToThePoints,
 		"a check is tried before it runs":   checkIsTried,
+		"statuses keep their types":         statusesKeepTheirTypes,
 		"a check needs its bucket":          checkNeedsItsBucket,
 		"a slow check's change arrives":     changeOfASlowCheckArrives,
 		"a rule looks back far enough":      ruleLooksBackFarEnough,

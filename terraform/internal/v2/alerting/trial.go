@@ -1,6 +1,7 @@
 package alerting
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -114,10 +115,13 @@ func (m checkModel) try(ctx context.Context, c *influxv2.Client) error {
 	defer cancel()
 	found, err := m.run(ctx, c, m.trialScript(m.recentSpan()))
 	if found {
-		return nil
+		return m.tryTypes(ctx, c, m.recentSpan())
 	}
 	if fault, failed := influxv2.FaultOfScript(err); failed {
-		return m.confirm(ctx, c, fault)
+		if span, works := m.workingSpan(ctx, c); works {
+			return m.tryTypes(ctx, c, span)
+		}
+		return cmp.Or(m.absentColumn(ctx, c), m.failsWith(fault))
 	}
 	if flaw := m.trySample(ctx, c); flaw != nil || err == nil {
 		return flaw
@@ -134,17 +138,23 @@ func (m checkModel) run(ctx context.Context, c *influxv2.Client, script string) 
 	return len(rows) > 0, err
 }
 
-// confirm lets a check pass that works on the points of its own span, since the older ones may have been mended.
-func (m checkModel) confirm(ctx context.Context, c *influxv2.Client, fault string) error {
-	if m.recentSpan() > m.runSpan() {
-		if works, _ := m.run(ctx, c, m.trialScript(m.runSpan())); works {
-			return nil
+// workingSpan is for a check that fails on its recent points, of which the older ones may have been mended since. It
+// looks for a span with only newer ones, between the longest that is empty and the shortest that fails.
+func (m checkModel) workingSpan(ctx context.Context, c *influxv2.Client) (time.Duration, bool) {
+	empty, failing := time.Duration(0), m.recentSpan()
+	for span := m.runSpan(); failing-empty > max(m.runSpan(), 2*time.Second); {
+		works, err := m.run(ctx, c, m.trialScript(span))
+		switch {
+		case works:
+			return span, true
+		case err == nil:
+			empty = span
+		default:
+			failing = span
 		}
+		span = ((empty + failing) / 2).Truncate(time.Second)
 	}
-	if flaw := m.absentColumn(ctx, c); flaw != nil {
-		return flaw
-	}
-	return m.failsWith(fault)
+	return 0, false
 }
 
 // lostColumn finds the faults that do not depend on what the points hold. Flux names the column last.

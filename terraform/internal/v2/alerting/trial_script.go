@@ -36,6 +36,17 @@ func (m checkModel) onlyReads() bool {
 // trialScript has a row for each level that a run over the span gives. A span beyond the check's own is thinned out.
 // Flux that may write or send is only compiled, and the script is empty where not even that can be done.
 func (m checkModel) trialScript(span time.Duration) string {
+	return m.scriptEndingIn(span, ` |> keep(columns: ["_level"]) |> limit(n: 1)`)
+}
+
+// fieldsScript has a row for each field that a run over the span writes, from each measurement that it reads.
+func (m checkModel) fieldsScript(span time.Duration) string {
+	return m.scriptEndingIn(span, ` |> trialTools.unpivot()`+
+		` |> keep(columns: ["_source_measurement", "_field", "_value", "_time"]) |> limit(n: 1)`)
+}
+
+// scriptEndingIn passes the check's statuses through more stages.
+func (m checkModel) scriptEndingIn(span time.Duration, stages string) string {
 	check := m.body()
 	imports, _, query := flux.SplitImports(check.Query.Text)
 	source := "data"
@@ -43,7 +54,7 @@ func (m checkModel) trialScript(span time.Duration) string {
 		source += " |> limit(n: 3)"
 	}
 	statements := slices.Concat([]string{dataOf(check, query, span)}, definitionsOf(check))
-	statuses := source + statusesOf(check) + ` |> keep(columns: ["_level"]) |> limit(n: 1)`
+	statuses := source + statusesOf(check) + stages
 	switch {
 	case m.onlyReads():
 		statements = append(statements, statuses+` |> yield(name: "trial")`)
@@ -58,6 +69,7 @@ func (m checkModel) trialScript(span time.Duration) string {
 		head = append(head, `import "experimental"`)
 	}
 	head = append(head,
+		`import trialTools "experimental"`,
 		"option monitor.write = (tables=<-) => tables",
 		fmt.Sprintf("option task = {name: %s, every: %s, offset: 0s}", flux.String(check.Name), check.Every),
 	)
@@ -72,6 +84,8 @@ func dataOf(check influxv2.CheckBody, query string, span time.Duration) string {
 	query = flux.WithProperty(query, "start", "-"+duration.Format(span))
 	query = flux.WithProperty(query, "stop", "now()")
 	query = flux.WithProperty(query, "every", duration.Format(span))
+	// A run has one window. A trial starts at any time, so it has parts of two, and one of them may be empty.
+	query = flux.WithProperty(query, "createEmpty", "false")
 	query = flux.WithDefault(query, "aggregateWindow", "createEmpty", "false")
 	if flux.Assigns(query, "data") {
 		return query

@@ -80,6 +80,11 @@ func checkIsTried(t *testing.T, s *testserver.Server, orgID string) {
 	expect(append(always, withPoints...)...)
 	write("oven heat=1", 30*time.Minute)
 	plan(message("${r.host}")).OK(t) // Its own span has only points with the tag.
+	write("oven slow=1", 50*time.Minute)
+	write("oven,host=a slow=1", 40*time.Minute)
+	plan(with(field("slow", ""), message("${r.host}"))).OK(t) // Its own span is empty, and the newest point has the tag.
+	write("oven gap=1", time.Second)
+	plan(with(field("gap", " |> aggregateWindow(every: 1m, fn: mean, createEmpty: true)"), message("${r.gap}"))).OK(t)
 
 	assert.Zero(t, s.CountPoints(orgID, copies))
 	assert.Empty(t, hook.Calls())
@@ -91,6 +96,38 @@ func checkIsTried(t *testing.T, s *testserver.Server, orgID string) {
 	assert.Contains(t, p.Plan("check", early.State, failing).OK(t).Warnings, "[check-fails]")
 	paused := p.Apply("check", early.State, with(failing, values{"status": "inactive"})).OK(t)
 	require.ErrorContains(t, p.Plan("check", paused.State, failing).Err, "[check-fails]")
+}
+
+func statusesKeepTheirTypes(t *testing.T, s *testserver.Server, orgID string) {
+	p, bucketID := acctest.Connect(t, s), s.CreateBucket(orgID, "first")
+	write := func(bucket, line string, age time.Duration) {
+		line = fmt.Sprintf("%s %d", line, time.Now().Add(-age).UnixNano())
+		s.Call(http.MethodPost, "/api/v2/write?orgID="+orgID+"&bucket="+bucket, line)
+	}
+	whole := checkConfig(orgID, "whole")
+	converted := with(checkConfig(orgID, "converted"), values{"query": query + " |> toFloat()"})
+	write(bucketID, "oven,host=a heat=5i", time.Minute)
+
+	run := p.Run()
+	run.Plan("check", nil, converted).OK(t)
+	run.Plan("check", nil, with(converted, values{"name": "alike"})).OK(t)
+	require.ErrorContains(t, run.Plan("check", nil, whole).Err, `the check "converted" is to write it as float`)
+
+	write(bucketID, "oven,host=a door=true", time.Minute)
+	write(bucketID, `stove door="shut"`, time.Minute)
+	doors := with(with(whole, deadman("1m", "5m", "1h")), values{"query": strings.Replace(query, "heat", "door", 1)})
+	require.ErrorContains(t, p.Plan("check", nil, doors).Err, "select only one of the measurements")
+
+	write("_monitoring", "statuses,_check_name=old heat=1", 25*time.Hour)
+	p.Plan("check", nil, whole).OK(t) // That shard has ended.
+	write("_monitoring", "statuses,_check_name=other heat=1", 0)
+	write("_monitoring", "statuses,_check_name=other heat=1", -time.Minute) // In case the shard ends meanwhile.
+	const clash = `check-fails.*"heat" the type integer.*"other" has written it as float.*toFloat\(\).*wait until 2`
+	assert.Regexp(t, clash, p.Plan("check", nil, whole).Err)
+	assert.Regexp(t, clash, p.Plan("check", nil, with(whole, deadman("1m", "5m", "2d"))).Err)
+	p.Plan("check", nil, converted).OK(t)
+	blind := acctest.Connect(t, s.As(s.CreateToken(orgID, "read:checks", "write:checks", "read:buckets:"+bucketID)))
+	blind.Plan("check", nil, whole).OK(t)
 }
 
 func checkNeedsItsBucket(t *testing.T, s *testserver.Server, orgID string) {
