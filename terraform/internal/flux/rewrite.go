@@ -75,11 +75,11 @@ func lengthOfValue(words []word) int {
 	depth := 0
 	for i, w := range words {
 		switch sign := w.text[:1]; {
-		case depth == 0 && strings.Contains(",)]}", sign):
+		case depth == 0 && slices.Contains([]string{",", ")", "]", "}"}, sign):
 			return i
-		case strings.Contains("([{", sign):
+		case slices.Contains([]string{"(", "[", "{"}, sign):
 			depth++
-		case strings.Contains(")]}", sign):
+		case slices.Contains([]string{")", "]", "}"}, sign):
 			depth--
 		}
 	}

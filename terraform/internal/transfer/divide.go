@@ -132,7 +132,7 @@ func richestTag(sample [][]scan.Tag) (richest string, sorted []string) {
 	}
 	most := 1
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		all := append(values[key], make([]string, len(sample)-len(values[key]))...)
+		all := slices.Concat(values[key], make([]string, len(sample)-len(values[key])))
 		slices.Sort(all)
 		if distinct := len(slices.Compact(slices.Clone(all))); distinct > most {
 			most, richest, sorted = distinct, key, all

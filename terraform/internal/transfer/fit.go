@@ -81,7 +81,7 @@ func (f *fitting) newName(name, suffix string) string {
 
 // fitTag never leaves a tag out, which would merge series.
 func (f *fitting) fitTag(key string) {
-	problem := ""
+	var problem string
 	switch {
 	case slices.Contains(f.target.reservedTags, key):
 		problem = "the target keeps the name of the tag %q for itself"
@@ -119,7 +119,7 @@ func (f *fitting) fitField(name string, counts []scan.FieldCount) {
 // fieldName is empty for a field that is left out.
 func (f *fitting) fieldName(name string) string {
 	isTag := f.source.tagKeys[name] && f.layout.tags[name] == ""
-	problem := ""
+	var problem string
 	switch {
 	case slices.Contains(f.target.reservedFields, name):
 		problem = "the target keeps the name of the field %q for itself"
