@@ -166,6 +166,28 @@ func testAnOlderShortShard(t *testing.T, servers *fleet) {
 	}
 }
 
+// The shards at both ends have no points in the range, and another type.
+func testBoundsWithinShards(t *testing.T, servers *fleet) {
+	source, target := servers.place(t, flux), servers.place(t, one)
+	middle := contents{{"m", "", "v", epoch + dayLong}: int64(1)}
+	source.put(union(middle, contents{{"m", "", "v", epoch}: 1.5, {"m", "", "v", epoch + 3*dayLong - 1}: 2.5}))
+	request := between(source, target)
+	request.Start, request.Stop = time.Unix(0, epoch+dayLong/2), time.Unix(0, epoch+5*dayLong/2)
+	equalRun(t, request)
+	target.requireHolds(middle)
+}
+
+// A killed run has left the shards on both sides of one that gets another type.
+func testResumingBetweenTwoShards(t *testing.T, servers *fleet) {
+	source, target := servers.place(t, two), servers.place(t, one)
+	outer := contents{{"m", "", "v", epoch}: "a", {"m", "", "v", epoch + 2*dayLong}: "c"}
+	all := union(outer, contents{{"m", "", "v", epoch + dayLong}: true})
+	source.put(all)
+	target.put(outer)
+	require.EqualValues(t, 1, equalRun(t, between(source, target)).Written)
+	target.requireHolds(all)
+}
+
 func testNamesakes(t *testing.T, servers *fleet) {
 	source, target := servers.place(t, two), servers.place(t, one)
 	for name, value := range map[string]int{source.database: 1, source.database + "/": 2} {

@@ -130,8 +130,8 @@ func (f *fitting) askTarget(ctx context.Context) (err error) {
 	if doubted.Empty() {
 		return nil
 	}
-	held, err := f.target.survey(ctx, scan.Slice{Measurement: f.measurement, Time: doubted}, f.target.dialect)
-	f.heldSpans = held.fields()
+	parts, err := f.target.surveyShards(ctx, scan.Slice{Measurement: f.measurement, Time: doubted})
+	f.heldSpans = (&survey{parts: parts}).fields()
 	return err
 }
 

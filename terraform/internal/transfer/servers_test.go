@@ -77,6 +77,8 @@ func TestCopying(t *testing.T) {
 		"namesakes":                     testNamesakes,
 		"a split stays as it was":       testSplitStaysAsItWas,
 		"Core's last nanosecond":        testCoresLastNanosecond,
+		"bounds within shards":          testBoundsWithinShards,
+		"resuming between two shards":   testResumingBetweenTwoShards,
 		"slices that outgrow memory":    testSlicesThatOutgrowMemory,
 		"Core past its file limit":      testCorePastItsFileLimit,
 		"Core without room for tables":  testCoreWithoutRoomForTables,

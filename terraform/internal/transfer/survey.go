@@ -51,6 +51,22 @@ func (s *store) surveyInHalves(ctx context.Context, slice scan.Slice, see func([
 	return append(older, newer...), err
 }
 
+// surveyShards has parts whose fields keep to one shard each, so that a shard between two others shows as empty.
+func (s *store) surveyShards(ctx context.Context, slice scan.Slice) (parts []scan.Part, err error) {
+	parts, err = s.surveyInHalves(ctx, slice, func([]scan.Tag) {})
+	seam, spansShards := slice.Time.Seam(s.shard)
+	if err != nil || !spansShards || (&survey{parts: parts}).values() == 0 {
+		return parts, err
+	}
+	before, after := slice.Time.Cut(seam)
+	older, err := s.surveyShards(ctx, slice.During(before))
+	if err != nil {
+		return nil, err
+	}
+	newer, err := s.surveyShards(ctx, slice.During(after))
+	return append(older, newer...), err
+}
+
 func (s *survey) see(tags []scan.Tag, target lineprotocol.Dialect) {
 	for _, tag := range tags {
 		s.tagKeys[tag.Key] = true

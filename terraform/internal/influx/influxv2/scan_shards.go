@@ -22,9 +22,12 @@ func (s *Scanner) eachStretch(
 		return s.eachStretch(ctx, slice.During(after), doubted, visit)
 	}
 	hour, spansHours := slice.Time.Seam(time.Hour)
+	second, startsWithin := s.secondShard(slice.Time)
 	switch {
 	case slice.Time.Width() == 0:
 		return visit(slice, nil)
+	case startsWithin:
+		return cut(second, doubted)
 	case doubted && spansHours:
 		return cut(hour, true)
 	case slice.Time.Last%int64(time.Minute) == 0:
@@ -48,6 +51,13 @@ func (s *Scanner) eachStretch(
 		return cut(seam, true)
 	}
 	return errors.New("a field has several types in shards that overlap, which Flux cannot tell apart")
+}
+
+// secondShard is where a range that starts within one shard reaches the next. The first may have no points in the range,
+// and still decide the type that a query looks for.
+func (s *Scanner) secondShard(span scan.Range) (start int64, found bool) {
+	first := scan.Shard(span.First, s.bucket.UsualShard())
+	return first.Last + 1, first.First < span.First && first.Last < span.Last
 }
 
 // A tableEnd is the time and the type of a table's last value.

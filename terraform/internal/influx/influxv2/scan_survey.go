@@ -98,6 +98,9 @@ func (s *Scanner) spans(ctx context.Context, slice scan.Slice) (map[typedField]s
 
 // Survey looks at each shard by itself, since a query over several sees only one type of a field.
 func (s *Scanner) Survey(ctx context.Context, slice scan.Slice, see func([]scan.Tag)) ([]scan.Part, error) {
+	if second, startsWithin := s.secondShard(slice.Time); startsWithin {
+		return s.surveyApart(ctx, slice, second, see)
+	}
 	spans, err := s.spans(ctx, slice)
 	if err != nil || len(spans) == 0 {
 		return []scan.Part{{Time: slice.Time}}, err
@@ -110,6 +113,12 @@ func (s *Scanner) Survey(ctx context.Context, slice scan.Slice, see func([]scan.
 	if !spansShards {
 		return s.surveyShard(ctx, slice, spans, see)
 	}
+	return s.surveyApart(ctx, slice, seam, see)
+}
+
+func (s *Scanner) surveyApart(
+	ctx context.Context, slice scan.Slice, seam int64, see func([]scan.Tag),
+) ([]scan.Part, error) {
 	before, after := slice.Time.Cut(seam)
 	older, err := s.Survey(ctx, slice.During(before), see)
 	if err != nil {
