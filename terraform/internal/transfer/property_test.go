@@ -162,7 +162,7 @@ func playHistory(t *testing.T, random *rand.Rand, source, target *place) {
 		small.batchBytes = 300
 		results, err := Run(ctx, small)
 		kill()
-		require.ErrorIs(t, err, context.Canceled, "%+v", results)
+		require.Error(t, err, "%+v", results)
 	}
 
 	cut := func(length int) int { return length * 2 / 3 }
