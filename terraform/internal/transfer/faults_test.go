@@ -160,6 +160,12 @@ func testAnOlderShortShard(t *testing.T, servers *fleet) {
 			request.From.Settings.Token = source.direct.Token
 		}
 		request.MixedTypes = Split
+		bounded := request
+		bounded.Verify, bounded.Start, bounded.Stop = true, time.Unix(0, epoch+3*hour), time.Unix(0, epoch+13*hour/2)
+		results, err := Run(t.Context(), bounded)
+		require.NoError(t, err)
+		require.NotEqual(t, Equal, results[0].Outcome())
+
 		equalRun(t, request)
 		delete(points, stored{"m", "", "v", epoch + 5*hour})
 		target.requireHolds(union(points, contents{{"m", "", "v_integer", epoch + 5*hour}: int64(1)}))

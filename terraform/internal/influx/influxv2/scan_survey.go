@@ -101,6 +101,12 @@ func (s *Scanner) Survey(ctx context.Context, slice scan.Slice, see func([]scan.
 	if second, startsWithin := s.secondShard(slice.Time); startsWithin {
 		return s.surveyApart(ctx, slice, second, see)
 	}
+	// Both ends may lie in older, shorter shards that have no points in the range, and hide another type between them.
+	shard := scan.Shard(slice.Time.First, s.bucket.UsualShard())
+	hour, spansHours := slice.Time.Seam(time.Hour)
+	if spansHours && shard.First < slice.Time.First && slice.Time.Last < shard.Last {
+		return s.surveyApart(ctx, slice, hour, see)
+	}
 	spans, err := s.spans(ctx, slice)
 	if err != nil || len(spans) == 0 {
 		return []scan.Part{{Time: slice.Time}}, err
