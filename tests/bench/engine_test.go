@@ -18,8 +18,9 @@ import (
 )
 
 var (
-	sizes = flag.String("sizes", "200,2000", "the numbers of resources for the part Engine")
-	rival = flag.String("rival", "", "the full path of another build of the plugin, for the part Engine to measure in the same run")
+	sizes       = flag.String("sizes", "200,2000", "the numbers of resources for the part Engine")
+	checkpoints = flag.Bool("checkpoints", true, "whether Pulumi saves its state after each step in the part Engine")
+	rival       = flag.String("rival", "", "the full path of another build of the plugin, for the part Engine to measure in the same run")
 )
 
 const networkDelay = 20 * time.Millisecond
@@ -78,6 +79,7 @@ func playRound(b *testing.B, n int, plugins []string, costs []map[string][]usage
 		servers[i] = testserver.InfluxDB2(b)
 		defer servers[i].Stop()
 		stacks[i] = newWatchedStack(b, plugin, workload(servers[i], n), testserver.NewProxy(b, servers[i]))
+		stacks[i].Set(pulumitest.Env("PULUMI_SKIP_CHECKPOINTS", strconv.FormatBool(!*checkpoints)))
 	}
 	for _, step := range steps {
 		for i, stack := range stacks {
