@@ -3,7 +3,9 @@
 TERRAFORM_PROVIDER := bin/terraform-provider-influxdb
 COMMANDS := bin/influxdb-adopt bin/influxdb-check bin/influxdb-copy
 
-.PHONY: terraform_provider install_terraform terraform_docs code_docs
+BINDIR := $(HOME)/.local/bin
+
+.PHONY: terraform_provider install_commands install_terraform terraform_docs code_docs
 
 provider: $(COMMANDS)
 
@@ -11,7 +13,10 @@ test_pulumi: $(TERRAFORM_PROVIDER) $(COMMANDS)
 
 terraform_provider: $(TERRAFORM_PROVIDER) ## Build the provider for Terraform and OpenTofu into bin/
 
-install_terraform: $(TERRAFORM_PROVIDER) ## Install it where `terraform init` and `tofu init` look first
+install_commands: $(COMMANDS) ## Install influxdb-adopt, influxdb-check and influxdb-copy into BINDIR, by default ~/.local/bin
+	@mkdir -p "$(BINDIR)" && install $^ "$(BINDIR)" && echo "Installed $(^F) into $(BINDIR)."
+
+install_terraform: $(TERRAFORM_PROVIDER) ## Install the provider where `terraform init` and `tofu init` look first
 	@folder="$$HOME/.terraform.d/plugins/registry.terraform.io/seriesops/influxdb/$(VERSION)/$$(go env GOOS)_$$(go env GOARCH)"; \
 	mkdir -p "$$folder" && cp $< "$$folder/$(<F)_v$(VERSION)" && echo "Installed into $$folder."
 

@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/tests/pulumitest"
 )
 
-// TestRotationWithAnOverlap follows docs/rotating-tokens.md.
+// TestRotationWithAnOverlap rotates a plain token by hand: add a second, switch the first off, remove it.
 func TestRotationWithAnOverlap(t *testing.T) {
 	t.Parallel()
 	s := testserver.InfluxDB2(t, testserver.HashedTokens)

@@ -1,0 +1,37 @@
+package manual
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// varying is what differs from run to run: IDs, times, and how long something took.
+var varying = regexp.MustCompile(`\b[0-9a-f]{16}\b|\d{4}-\d\d-\d\dT[\d:.]+Z|took [\d.]+m?s`)
+
+func normalized(text string) string {
+	return varying.ReplaceAllString(strings.Join(strings.Fields(text), " "), "<varies>")
+}
+
+// missingLines are those of the sample that the output lacks.
+func missingLines(sample, output string) (missing []string) {
+	output = normalized(output)
+	for line := range strings.Lines(sample) {
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(normalized(line)), "…", ".*")
+		if !regexp.MustCompile(`(^| )` + pattern + `( |$)`).MatchString(output) && pattern != "" {
+			missing = append(missing, strings.TrimSpace(line))
+		}
+	}
+	return missing
+}
+
+func TestASampleMustBeWhatIsPrinted(t *testing.T) {
+	t.Parallel()
+	const output = "error: bucket 0123456789abcdef has\tpoints since 2026-01-01T00:00:00Z.\n  + 12 created\n"
+	assert.Empty(t, missingLines("+ 12 created\n\nerror: … fedcba9876543210 has\npoints since 2027-02-03T04:05:06Z.\n", output))
+	for _, wrong := range []string{"2 created", "+ 1", "error: bucket has points", "warning: …"} {
+		assert.Equal(t, []string{wrong}, missingLines(wrong, output))
+	}
+}
