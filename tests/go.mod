@@ -18,6 +18,7 @@ require (
 	github.com/seriesops/pulumi-influxdb/terraform v0.0.0
 	github.com/stretchr/testify v1.11.1
 	github.com/tidwall/gjson v1.21.3
+	github.com/yuin/goldmark v1.7.13
 	google.golang.org/grpc v1.81.1
 	google.golang.org/protobuf v1.36.11
 	gopkg.in/yaml.v3 v3.0.1

@@ -104,7 +104,7 @@ func followDeleting(t *testing.T, r *reader) {
 	r.followTo(failed, "pulumi up")
 	assert.Equal(t, 3, s.points("trial"))
 
-	r.edit("-  archive:\n-    type: influxdb:Bucket\n-    properties: {name: archive}\n-    options: {retainOnDelete: true}\n")
+	r.edit("-resources:\n-  archive:\n-    type: influxdb:Bucket\n-    properties: {name: archive}\n-    options: {retainOnDelete: true}\n")
 	r.follow("INFLUXDB_FORCE_DESTROY")
 	assert.False(t, s.bucket("trial").Exists())
 	assert.Empty(t, r.stack.Names())

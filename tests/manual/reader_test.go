@@ -3,7 +3,6 @@ package manual
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -91,14 +90,12 @@ func (r *reader) followTo(status int, fragment string) (output string) {
 	if len(r.unread) > 0 && r.unread[0].language == "text" {
 		sample = r.next().text
 	}
-	assert.Empty(r.t, missingLines(sample, output), "%s\nprints:\n%s", b.text, output)
-	for _, warning := range warningCode.FindAllStringSubmatch(output, -1) {
-		assert.Contains(r.t, sample, warning[1], "%s\nwarns:\n%s", b.text, output)
+	missing, unshown := missingLines(sample, output), unshownWarnings(sample, output)
+	if len(missing)+len(unshown) > 0 {
+		r.t.Errorf("%sdoes not print %q, and warns of %q. It prints:\n%s", b.text, missing, unshown, output)
 	}
 	return output
 }
-
-var warningCode = regexp.MustCompile(`(?i)warning:[^\n\[]*(\[[a-z-]+\])`)
 
 func (r *reader) save(b block) {
 	r.t.Helper()

@@ -2,6 +2,7 @@ package manual
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +28,18 @@ func missingLines(sample, output string) (missing []string) {
 	return missing
 }
 
+var warningCode = regexp.MustCompile(`[Ww]arning:.*?(\[[a-z]+(?:-[a-z]+)+\])`)
+
+// unshownWarnings are the codes of the output's warnings that the sample lacks.
+func unshownWarnings(sample, output string) (codes []string) {
+	for _, warning := range warningCode.FindAllStringSubmatch(output, -1) {
+		if code := warning[1]; !strings.Contains(sample, code) && !slices.Contains(codes, code) {
+			codes = append(codes, code)
+		}
+	}
+	return codes
+}
+
 func TestASampleMustBeWhatIsPrinted(t *testing.T) {
 	t.Parallel()
 	const output = "error: bucket 0123456789abcdef has\tpoints since 2026-01-01T00:00:00Z.\n  + 12 created\n"
@@ -34,4 +47,6 @@ func TestASampleMustBeWhatIsPrinted(t *testing.T) {
 	for _, wrong := range []string{"2 created", "+ 1", "error: bucket has points", "warning: …"} {
 		assert.Equal(t, []string{wrong}, missingLines(wrong, output))
 	}
+	const warnings = "warning: [name-changes] One.\nWarning: [table-made] Two.\n"
+	assert.Equal(t, []string{"[table-made]"}, unshownWarnings("warning: [name-changes] …", warnings))
 }

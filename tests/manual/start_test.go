@@ -49,7 +49,7 @@ func followGettingStarted(t *testing.T, r *reader) {
 	r.follow("make install")
 	r.do("~/.local/bin/influxdb-adopt --version; ~/.local/bin/influxdb-check --version; ~/.local/bin/influxdb-copy --version")
 	r.follow("influxd --http-bind-address")
-	assert.NotContains(t, r.follow("pulumi up"), "warning")
+	assert.NotContains(t, r.follow("pulumi up"), "using pulumi-resource-influxdb")
 	token := r.output("token")
 	r.follow("curl")
 	r.follow("pulumi up")

@@ -51,7 +51,8 @@ func followProduction(t *testing.T, r *reader) {
 
 	// A runner has the plugin, which Pulumi downloads, but none of the commands.
 	r.do("mkdir ~/plugin; ln -s " + dialect.ShellWord(pulumitest.Plugin(t)) + " ~/plugin")
-	r.do(`PATH=${PATH/` + dialect.ShellWord(filepath.Dir(pulumitest.Plugin(t))) + `/~/plugin}`)
+	path := strings.Replace(r.do(`printf %s "$PATH"`), filepath.Dir(pulumitest.Plugin(t)), r.do("printf %s ~/plugin"), 1)
+	r.export(map[string]string{"PATH": path})
 
 	assert.Empty(t, r.runJob(apply, secrets))
 	s.fill("signals", 30)
