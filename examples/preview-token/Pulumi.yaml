@@ -18,6 +18,8 @@ resources:
       orgId: ${orgId}
       description: Previews of pull requests
       permissions:
+        # The server shows a token only to those who may read its user, and users belong to no organization.
+        - {action: read, resource: {type: users}}
         - {action: read, resource: {type: orgs, id: "${orgId}"}}
         - {action: read, resource: {type: annotations, orgId: "${orgId}"}}
         - {action: read, resource: {type: authorizations, orgId: "${orgId}"}}
