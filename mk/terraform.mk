@@ -5,7 +5,7 @@ COMMANDS := bin/influxdb-adopt bin/influxdb-check bin/influxdb-copy
 
 BINDIR := $(HOME)/.local/bin
 
-.PHONY: terraform_provider install_commands install_terraform terraform_docs code_docs
+.PHONY: terraform_provider install_commands install_terraform terraform_docs
 
 provider: $(COMMANDS)
 
@@ -23,10 +23,7 @@ install_terraform: $(TERRAFORM_PROVIDER) ## Install the provider where `terrafor
 terraform_docs: $(TERRAFORM_PROVIDER) ## Generate the Terraform Registry's pages into terraform/docs
 	tools/terraform-docs.sh
 
-code_docs: ## Generate docs/codes.md from the source
-	go run -C terraform ./internal/gen-codes ../docs/codes.md . ../provider
-
-generate:: terraform_docs code_docs
+generate:: terraform_docs
 
 $(TERRAFORM_PROVIDER): $(filter terraform/%,$(GO_SOURCES)) VERSION
 	$(NEED_GO)
