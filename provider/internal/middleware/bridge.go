@@ -30,5 +30,5 @@ func newBridge(ctx context.Context, p Plugin) (pulumiServer, error) {
 		// The bridge must see that there is no engine yet, so the nil client is not wrapped.
 		return tfbridge.NewProviderServer(ctx, p.Engine, p.Info, p.Metadata)
 	}
-	return tfbridge.NewProviderServer(ctx, leanLog{p.Engine}, p.Info, p.Metadata)
+	return tfbridge.NewProviderServer(ctx, bridgeLog{p.Engine}, p.Info, p.Metadata)
 }

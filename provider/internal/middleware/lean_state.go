@@ -3,11 +3,8 @@ package middleware
 import (
 	"context"
 	"strconv"
-	"strings"
 
 	host "github.com/pulumi/pulumi/pkg/v3/resource/provider"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/diag"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -73,15 +70,4 @@ func member(value *structpb.Value, path ...string) *structpb.Value {
 		value = value.GetStructValue().GetFields()[name]
 	}
 	return value
-}
-
-// leanLog is the engine's log without the bridge's lines about the delta.
-// There is one for every unset attribute; each costs a call to the engine, and can quote any value.
-type leanLog struct{ *host.HostClient }
-
-func (l leanLog) Log(ctx context.Context, severity diag.Severity, urn resource.URN, message string) error {
-	if severity == diag.Debug && strings.HasPrefix(message, "[rawstate]") {
-		return nil
-	}
-	return l.HostClient.Log(ctx, severity, urn, message)
 }
