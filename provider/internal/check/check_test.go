@@ -44,7 +44,7 @@ func TestWhatIsNoPlanFailsWithItsCauseAndTheRightCommand(t *testing.T) {
 		"{\x00}\x00":                       "UTF-16",
 		`{"version": 3, "deployment": {}}`: "a state",
 		`{"format_version": "1.0"}`:        "a state",
-		`{"steps": [{}]}`:                  `"op" is not as an engine writes it: it is missing`,
+		`{"steps": [{}]}`:                  `"op" is not as Pulumi, Terraform or OpenTofu writes it: it is missing`,
 		`{"steps": [null]}`:                "null",
 		`{"steps": [{"op": "", "urn": "hunter2"}]}`:           "empty",
 		`{"duration": 1e999}`:                                 "out of range",

@@ -29,7 +29,7 @@ func readPlan(stdin io.Reader) (plan, error) {
 	}
 	if len(text) > mostInput {
 		return plan{}, fmt.Errorf("the plan is larger than the limit of %d MiB: "+
-			"check it in parts, with the engine's option --target", mostInput>>20)
+			"check it in parts, with Pulumi's --target or Terraform's -target", mostInput>>20)
 	}
 	text = bytes.TrimSpace(text)
 	if !json.Valid(text) || text[0] != '{' {
@@ -95,7 +95,7 @@ func decode[T any](text []byte, convert func(T) plan) (plan, error) {
 	}
 	var document T
 	if json.Unmarshal(text, &document) != nil {
-		return plan{}, notAPlan("the input is not as an engine writes it")
+		return plan{}, notAPlan("the input is not as Pulumi, Terraform or OpenTofu writes it")
 	}
 	return convert(document), nil
 }

@@ -15,12 +15,16 @@ import (
 const usage = `Usage: pulumi preview --json | influxdb-check [options]
        tofu show -json PLAN  | influxdb-check [options]
 
-Says what a plan will cost on the live server: points that it deletes or expires, tokens and tasks that it breaks, and
-steps that will be refused. It only reads. Settings come from the options, the plan, and the environment variables that
-the provider reads.
+Says what a plan would do to the live server: the points that it deletes or expires, the tokens and tasks that it
+breaks, and the steps that will be refused. It only reads. Settings come from the options, the plan, and the environment
+variables that the provider reads.
 
-Exit status: 0 nothing, or all allowed; 1 bad input or failure; 2 bad options; 3 only warnings, or something could not
-be checked; 4 something is lost, breaks or is failing.
+Exit status:
+  0  no findings, or --allow accepts them all
+  1  the input is not a plan, or influxdb-check itself failed
+  2  the options are wrong
+  3  there are only warnings, or something could not be checked
+  4  the plan loses or breaks something, a step will be refused, or with --health something is failing
 
 Options:
 `

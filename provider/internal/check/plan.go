@@ -52,7 +52,7 @@ func (p *plan) notChecked(code review.Code, resource, message string) {
 // doubt reports a field whose value is not understood.
 func (p *plan) doubt(resource, field, value string) {
 	p.notChecked(review.UnknownStep, resource, fmt.Sprintf(
-		"Its %s is %q, which this version of the command does not know. Give it the engine's own output, unedited.",
+		"Its %s is %q, which this version of influxdb-check does not know. Pipe in the plan unedited, or upgrade.",
 		field, value))
 }
 

@@ -41,7 +41,7 @@ type field struct {
 type misfit struct{ field, why string }
 
 func (m *misfit) Error() string {
-	return fmt.Sprintf("the input's %q is not as an engine writes it: %s", m.field, m.why)
+	return fmt.Sprintf("the input's %q is not as Pulumi, Terraform or OpenTofu writes it: %s", m.field, m.why)
 }
 
 // checkShape takes valid JSON.

@@ -146,7 +146,7 @@ func (p *plan) actionOf(c terraformChange) (action review.Action, matters bool) 
 		p.doubt(c.Address, "`actions`", actions)
 	case isOurs(c.Type) && !byUs && action != review.Keep:
 		p.notChecked(review.UnknownStep, c.Address, fmt.Sprintf(
-			"Its provider is %q, and the command knows only how `%s` behaves.", c.Provider, terraformSource[1:]))
+			"Its provider is %q, and influxdb-check knows only how `%s` behaves.", c.Provider, terraformSource[1:]))
 	default:
 		return action, byUs
 	}

@@ -31,8 +31,8 @@ func (l replacingUpdate) PlanResourceChange(
 		resp.Diagnostics = []*tfprotov6.Diagnostic{{
 			Severity: tfprotov6.DiagnosticSeverityError,
 			Summary:  shim.Summary(shim.CannotChange, "Cannot update the "+pulumistate.Respell(req.TypeName)),
-			Detail: "a change of " + strings.Join(replacing, " or ") + " takes a new object, " +
-				"and nothing was changed. Create one with the new values and then delete this one, " +
+			Detail: "a change of " + strings.Join(replacing, " or ") + " needs a new object, " +
+				"so nothing was changed. Create one with the new values and then delete this one, " +
 				"or let `pulumi up` replace it.",
 		}}
 	}

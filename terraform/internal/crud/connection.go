@@ -86,7 +86,7 @@ var errNotConfigured error = &rules.Finding{
 	Code:     NotConfigured,
 	Severity: rules.Unknown,
 	Message:  "the provider's settings are not known yet",
-	Remedy:   "create the server that they name first",
+	Remedy:   "first create what they come from, such as the server, in a run of its own",
 }
 
 // Client returns the generation's one client for the connection.

@@ -66,7 +66,7 @@ func (c *Connection) backlogs(ctx context.Context, change rules.RetentionChange)
 	for i, user := range consumers {
 		backlogs[i], err = user.kind.backlog(ctx, c, user, change)
 		if err != nil {
-			return nil, fmt.Errorf("asking how far %s is: %s", user.profile.Subject, err.Error())
+			return nil, fmt.Errorf("asking which points %s has rolled up: %s", user.profile.Subject, err.Error())
 		}
 		backlogs[i].Consumer = user.profile.Subject
 	}
@@ -119,7 +119,8 @@ func (c *Connection) refitConsumers(ctx context.Context, store rules.Object, nam
 		err = errors.Join(err, user.kind.refit(ctx, c, user))
 	}
 	if err != nil {
-		report.Warn(ctx, "consumer-not-refitted", "What uses "+name+" does not allow for this change yet",
-			"Refresh and update to mend that: %s.", err)
+		report.Warn(ctx, "consumer-not-refitted", "A downsampling was not adapted to this change",
+			"Adapting those that use %q failed: %s. To try again, refresh and update the program that has them.",
+			name, err)
 	}
 }

@@ -27,7 +27,7 @@ func HalfMade(err error) error {
 	return halfMadeError{err}
 }
 
-var errAbandoned = errors.New("the engine hung up, and so would never learn of the object")
+var errAbandoned = errors.New("the run ended before the object could be stored in state")
 
 func (r *managed[C, M]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	config := object.Of(req.Config.Raw)
@@ -113,7 +113,8 @@ func (o *operation[C, M]) undo(ctx context.Context, made object.Fields, cause er
 	step.Due, step.Consent = true, rules.Consent{}
 	err := o.enforce(ctx, rules.Undo, step)
 	if err != nil && !errors.Is(err, influx.ErrNotFound) {
-		return fmt.Errorf("%w; the half-made %s is left behind, because %s. Delete it by hand, or import it with:\n%s",
+		return fmt.Errorf("%w; the half-made %s is left behind, because %s. "+
+			"Import it with this command, or else delete it by hand:\n%s",
 			cause, o.subject(made), rules.FindingOf(err).Message, rules.ImportCommand(step, made.Text("id")))
 	}
 	if err == nil {
@@ -122,8 +123,8 @@ func (o *operation[C, M]) undo(ctx context.Context, made object.Fields, cause er
 	if err == nil || errors.Is(err, influx.ErrNotFound) {
 		return fmt.Errorf("%w; nothing was left behind", cause)
 	}
-	return fmt.Errorf("%w; the half-made %s is left behind, so delete or import it. Removing it failed: %s",
-		cause, o.subject(made), err.Error())
+	return fmt.Errorf("%w; the half-made %s is left behind, so import it or delete it. Removing it failed: %s",
+		cause, step.Prior.SubjectWithID(), err.Error())
 }
 
 // CheckCreate enforces the rules of a create on an object that is made outside the life cycle.

@@ -80,7 +80,8 @@ func (g *Generation[C]) DefaultOrg(ctx context.Context, connection *Connection) 
 			rules.LeftOut(org), rules.ErrNoSuchOrg, rules.TypePrefix+g.Orgs.Kind)
 	case err != nil:
 		return "", report.Refuse(rules.RequestFailed, attribute,
-			"%s, whose ID could not be found out (%s): an ID in its place needs no request", rules.LeftOut(org), err.Error())
+			"%s, and looking up its ID failed: %s. If the credentials may not read organizations, give the ID instead",
+			rules.LeftOut(org), err.Error())
 	}
 	run.Note(orgNamed(org.Text), id)
 	connection.seen.Store(rules.Object{Kind: g.Orgs.Kind, ID: id}, sighting{Found: rules.Found{Name: org.Text}})

@@ -55,14 +55,14 @@ func (o *operation[C, M]) foretell(ctx context.Context, own rules.Object) error 
 	}
 	outlook, err := o.call.Outlook(ctx)
 	if err != nil {
-		report.Warn(ctx, DeletionsUnseen, "Each deletion is checked by itself",
+		report.Warn(ctx, DeletionsUnseen, "Deletions are checked one at a time",
 			"The provider could not see what else this run deletes, so a later deletion may still be refused: %s.", err)
 	}
 	if outlook == nil {
 		return nil
 	}
 	if outlook.Protected != "" {
-		return report.Fail(Protected, "it stays, because the same run would be refused later on: %q has the option "+
+		return report.Fail(Protected, "it was kept, because this run would also delete %q, which has the option "+
 			"`protect`. Leave that resource in the program, or first run `pulumi state unprotect` on it", outlook.Protected)
 	}
 	v, _ := once(&o.connection.answers, outlook, func() (*verdict, error) {
@@ -79,14 +79,15 @@ func (v *verdict) refusal() error {
 	const shown = 5
 	first := v.refused[0]
 	if v.told.Swap(true) {
-		return report.Fail(first.refusal.Code, "it stays, because the same run cannot delete %s", first.step.Prior.Subject)
+		return report.Fail(first.refusal.Code,
+			"it was kept, because this run cannot delete %s", first.step.Prior.Subject)
 	}
-	lines := []string{"it stays, and so does everything else, because the same run would be refused later on."}
+	lines := []string{"it was kept, because another deletion of this run is refused."}
 	for _, u := range v.refused[:min(len(v.refused), shown)] {
 		lines = append(lines, fmt.Sprintf("Cannot delete %s: %s.", u.step.Prior.Subject, u.refusal))
 	}
 	if len(v.refused) > shown {
-		lines = append(lines, fmt.Sprintf("%d more would be refused.", len(v.refused)-shown))
+		lines = append(lines, fmt.Sprintf("%d more deletions are refused.", len(v.refused)-shown))
 	}
 	return report.Fail(first.refusal.Code, "%s", strings.Join(lines, "\n"))
 }

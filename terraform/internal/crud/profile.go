@@ -3,6 +3,7 @@ package crud
 import (
 	"context"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -79,16 +80,30 @@ func (k *kind[C, M]) objectOf(f object.Fields) rules.Object {
 	return rules.Object{Kind: k.spec.Name, ID: f.Text("id")}
 }
 
-// subject names an object in a message: `influxdb_bucket` "signals" (ID 0123456789abcdef).
+// subject names an object in a message: `influxdb_bucket` "signals". The ID follows where it tells more than the
+// name, as in `influxdb_authorization` "telegraf" (ID 0123456789abcdef).
 func (k *kind[C, M]) subject(f object.Fields) string {
 	words := []string{"`" + k.TypeName() + "`"}
-	if name := f.Text("name"); name != "" {
+	attribute := k.namingAttribute()
+	name, id := f.Text(attribute), f.Text("id")
+	if name != "" {
 		words = append(words, strconv.Quote(name))
 	}
-	if id := f.Text("id"); id != "" && id != f.Text("name") {
+	nameSuffices := name != "" && k.Is(HasServerID) && slices.Contains(k.spec.Key, attribute)
+	if id != "" && id != name && !nameSuffices {
 		words = append(words, "(ID "+id+")")
 	}
 	return strings.Join(words, " ")
+}
+
+// namingAttribute is the one by which an owner knows an object of the kind. It is empty if there is none.
+func (k *kind[C, M]) namingAttribute() string {
+	for _, attribute := range []string{"name", "username", "key", "path", "description"} {
+		if k.Has(attribute) {
+			return attribute
+		}
+	}
+	return ""
 }
 
 // keyValues is empty if the kind has no key, or a part is missing.

@@ -3,7 +3,7 @@ package crud
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/caller"
@@ -20,7 +20,7 @@ func (s *server[C, M]) Held(ctx context.Context) (map[rules.Object]string, error
 		stack = host.TerraformState
 	}
 	if stack == nil {
-		return nil, errors.New("the engine does not show its state")
+		return nil, fmt.Errorf("%s does not show its state", s.o.engine.Name())
 	}
 	c := s.o.connection
 	return once(&c.answers, s.o.run(), func() (map[rules.Object]string, error) {

@@ -83,7 +83,7 @@ func forceDestroyAttribute(what string, holdsPoints bool) schema.Attribute {
 	return schema.BoolAttribute{
 		Optional: true,
 		MarkdownDescription: "Allows deleting or replacing " + what + " even if that loses " + loses + ". " +
-			"Off by default. It counts only once applied, so set it in a run before the one that deletes.",
+			"Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.",
 	}
 }
 

@@ -112,7 +112,8 @@ func (o *operation[C, M]) replaceInUpdate(
 		if err == nil || errors.Is(err, influx.ErrNotFound) || errors.Is(err, errSkipped) {
 			return nil
 		}
-		return fmt.Errorf("an input has turned out to replace it, which the next plan will show. For now, %w", err)
+		return fmt.Errorf("an input that the plan did not know yet replaces it, "+
+			"and deleting the old object failed: %w", err)
 	}
 	if o.private.Planned.DeletesFirst {
 		if err := deleteOld(); err != nil {

@@ -109,7 +109,7 @@ func RemediesOf(engine Engine) Remedies {
 			Rename:            "add a `moved` block from its old address",
 			ForcedReplacement: "turn `create_before_destroy` off",
 			Forget:            "run `" + t.program() + " state rm ADDRESS`, or use a `removed` block that does not destroy",
-			Retain:            "stop managing it with `" + t.program() + " state rm ADDRESS`",
+			Retain:            "run `" + t.program() + " state rm ADDRESS`",
 			Refresh:           "plan again with a refresh",
 		}
 	}
@@ -117,7 +117,7 @@ func RemediesOf(engine Engine) Remedies {
 		Rename:            "give its old name in the option `aliases`",
 		ForcedReplacement: "set the option `deleteBeforeReplace`",
 		Forget:            "run `pulumi state delete URN`",
-		Retain:            "stop managing it: apply the option `retainOnDelete`, and remove it then",
+		Retain:            "apply the option `retainOnDelete` before you remove it",
 		Refresh:           "run `pulumi refresh`, or `pulumi up --refresh`",
 	}
 }

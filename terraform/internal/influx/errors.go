@@ -22,7 +22,7 @@ var (
 	// ErrTaken refuses to give an object a key that another has.
 	ErrTaken = errors.New("it already exists")
 	// ErrOtherGeneration stops a client whose API the server only imitates.
-	ErrOtherGeneration = Refuse(Unsupported, "`url` names a server of another InfluxDB generation")
+	ErrOtherGeneration = Refuse(Unsupported, "`url` names a server with another version of InfluxDB")
 	// ErrOutcomeUnknown marks a request that may have been applied although no answer says so.
 	ErrOutcomeUnknown = errors.New("the outcome of the request is unknown")
 	// ErrUnreachable marks a request for which no connection could be made.

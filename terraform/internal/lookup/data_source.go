@@ -159,7 +159,7 @@ func (d *finder) ambiguity(filter map[string]string, matches []Found) error {
 		}
 		candidates = append(candidates, describe(distinguishing))
 	}
-	remedy := "use the plural lookup"
+	remedy := "use the lookup that returns a list"
 	if len(unused) > 0 {
 		remedy = "narrow it with " + backticked(unused)
 	}

@@ -80,7 +80,7 @@ func configSchema() schema.Schema {
 			),
 			"org": text("The name or ID of the InfluxDB 2 organization for resources that leave `org_id` out. " +
 				"Changing it to another organization's ID replaces those resources, " +
-				"under the data guard; a name never moves them. " +
+				"which is refused if that would lose points; a name never moves them. " +
 				"Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`."),
 			"ca_certificate": text("PEM text of certificate authorities to trust besides the system's."),
 			"client_certificate": text(
@@ -99,7 +99,7 @@ func configSchema() schema.Schema {
 			"request_timeout": text("How long one request may take, such as `30s`. Defaults to `1m`."),
 			"max_retries": schema.Int64Attribute{
 				Optional: true,
-				MarkdownDescription: "How often a request is repeated after a passing fault, such as a 429, " +
+				MarkdownDescription: "How often a request is repeated after a temporary error, such as a 429, " +
 					"a 503 or a refused connection. From 0 to 100; defaults to 8.",
 			},
 			"account_id": text(

@@ -102,10 +102,7 @@ func (r *Report) Failed(title string, err error) bool {
 		return false
 	}
 	finding := rules.FindingOf(err)
-	summary, detail := Summary(finding.Code, r.word(title)), r.word(err.Error())
-	if !strings.HasSuffix(detail, ".") && !strings.Contains(detail, "\n") {
-		detail += "."
-	}
+	summary, detail := Summary(finding.Code, r.word(title)), rules.WithFullStop(r.word(err.Error()))
 	if finding.Attribute != "" {
 		r.diagnostics.AddAttributeError(path.Root(finding.Attribute), summary, detail)
 	} else {

@@ -114,7 +114,7 @@ func (r *review) checkDependents(ctx context.Context, it *item) {
 	}
 	r.reportBroken(ctx, it, it.fate(), losses)
 	for _, right := range rights {
-		r.reportBroken(ctx, it, "gives up its "+right.Kind, []loss{right})
+		r.reportBroken(ctx, it, "will lose its "+right.Kind, []loss{right})
 	}
 }
 
@@ -139,8 +139,8 @@ func (r *review) reportBroken(ctx context.Context, it *item, fate string, losses
 				broken = append(broken, d.Subject)
 				continue
 			}
-			could := rules.DescribeRights(ctx, it.Step, d.Profile, d.Permits())
-			credentials = append(credentials, d.Subject+", which could "+could)
+			rights := rules.DescribeRights(ctx, it.Step, d.Profile, d.Permits())
+			credentials = append(credentials, d.Subject+", which can "+rights)
 		}
 	}
 	if len(credentials) > 0 {
@@ -159,17 +159,17 @@ func (r *review) reportBroken(ctx context.Context, it *item, fate string, losses
 func (it *item) fate() string {
 	switch {
 	case it.Action == rules.Delete:
-		return "is deleted"
+		return "will be deleted"
 	case it.Action == rules.Replace:
-		return "is replaced"
+		return "will be replaced"
 	case it.deactivates():
-		return "is deactivated"
+		return "will be deactivated"
 	case len(it.deleted) > 0:
-		return "loses a part"
+		return "will delete some of what it contains"
 	case len(it.Step.Effects.Renames) > 0:
-		return "renames a part"
+		return "will rename some of what it contains"
 	}
-	return fmt.Sprintf("is renamed to %q", it.planned.KeyName())
+	return fmt.Sprintf("will be renamed to %q", it.planned.KeyName())
 }
 
 // mayUse spares the listings that cannot find anything. A credential matters only for the points that it reaches.

@@ -62,7 +62,7 @@ func listDependents(ctx context.Context, s *server, kind crud.Kind) (dependents,
 		}
 		d := dependentOf(kind.Profile(ctx, found.Fields), found.Uses)
 		if d.Name == "" {
-			d.Subject = fmt.Sprintf("`%s` %q (ID %q)", kind.TypeName(), found.Name, d.ID)
+			d.Subject = fmt.Sprintf("`%s` %q (ID %s)", kind.TypeName(), found.Name, d.ID)
 		}
 		mentioned := map[rules.Object]bool{}
 		for _, link := range d.Links {

@@ -59,9 +59,9 @@ func (it *item) follows(renamedAs map[place]*item) *item {
 
 var outcomes = map[Kind]string{
 	WillBeRefused:    "a deletion will be refused",
-	DeletesPoints:    "points are deleted for good",
-	BreaksCredential: "clients lose their access",
-	BreaksDependents: "what uses the object stops working",
+	DeletesPoints:    "points will be deleted for good",
+	BreaksCredential: "clients will lose their access",
+	BreaksDependents: "what uses the object will stop working",
 }
 
 func (r *review) renameFinding(old, renamed *item, causes []Finding) Finding {
@@ -71,9 +71,9 @@ func (r *review) renameFinding(old, renamed *item, causes []Finding) Finding {
 		words := outcomes[cause.Kind]
 		switch {
 		case cause.Code == rules.KeyTaken && renamed.refusal != nil:
-			words = "its creation will be refused, as it already exists"
+			words = "the create will be refused, as the object already exists"
 		case cause.Code == rules.KeyTaken:
-			words = "its creation may be refused, as it is in a race with the deletion"
+			words = "the create may be refused, as it is in a race with the deletion"
 		}
 		// A deletion that is refused stops the run before any race for the key.
 		if cause.Kind == WillBeRefused && (finding.Code == RenameWithoutAlias || finding.Code == rules.KeyTaken) {
@@ -85,16 +85,17 @@ func (r *review) renameFinding(old, renamed *item, causes []Finding) Finding {
 		if !slices.Contains(finding.Causes, cause.Kind) {
 			finding.Causes = append(finding.Causes, cause.Kind)
 		}
-		// Pulumi deletes last, and so not at all after a refusal.
+		// A refused create ends Pulumi's run before its deletions, so what those would cost does not follow.
 		if cause.Code == rules.KeyTaken && renamed.refusal != nil {
 			break
 		}
 	}
-	finding.Message = fmt.Sprintf("It takes the place of %q, which the plan deletes. ", old.Resource)
+	finding.Message = fmt.Sprintf("The plan creates this resource, and deletes %q, which looks the same.\n",
+		old.Resource)
 	if len(outcome) > 0 {
-		finding.Message += "As the plan stands, " + strings.Join(outcome, "; ") + ". "
+		finding.Message += "As a result, " + strings.Join(outcome, "; ") + ".\n"
 	}
-	finding.Message += "To keep the object, " + dialect.RemediesOf(r.plan.Engine).Rename + ":"
+	finding.Message += "If you renamed the resource, " + dialect.RemediesOf(r.plan.Engine).Rename + ":"
 	finding.Paste = fmt.Sprintf("aliases: [%q]", old.Resource)
 	if dialect.IsTerraform(r.plan.Engine) {
 		finding.Paste = fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}", old.Resource, renamed.Resource)

@@ -178,7 +178,7 @@ type forecaster func(crud.Kind, context.Context, *crud.Connection, crud.Proposal
 func (r *review) reach(ctx context.Context, it *item, question string, forecastOf forecaster) *crud.Forecast {
 	if it.kind == nil {
 		it.doubt(question, withCode(UnknownStep,
-			errors.New("this version of the command does not know its type, "+
+			errors.New("this version of influxdb-check does not know its type, "+
 				"so use the one that came with the provider")))
 		return nil
 	}

@@ -81,12 +81,7 @@ func (it *item) whyRefused(ctx context.Context) string {
 	refusal := *it.refusal
 	points, _ := rules.DescribePoints(ctx, refusal.Stores) // The refusal's own message is true too.
 	refusal.Message = cmp.Or(points, refusal.Message)
-	why := strings.TrimSuffix(refusal.Error(), ".")
-	// A last line may be a command to paste.
-	if strings.Contains(why, "\n") {
-		return why
-	}
-	return why + "."
+	return rules.WithFullStop(refusal.Error())
 }
 
 func (r *review) explainRefusal(ctx context.Context, it *item) {
@@ -110,10 +105,10 @@ func (r *review) goneBefore(refused *item) string {
 		return ""
 	}
 	if r.plan.Unusable {
-		return " Nothing goes first, as the plan cannot be applied."
+		return "\nNothing is deleted, as this plan cannot be applied."
 	}
 	if !dialect.IsTerraform(r.plan.Engine) {
-		return " The provider deletes nothing first."
+		return "\nThe provider refuses this before it deletes anything else."
 	}
 	queue, reached := []*item{refused}, map[*item]bool{refused: true}
 	var gone []string
@@ -132,12 +127,12 @@ func (r *review) goneBefore(refused *item) string {
 		}
 	}
 	if len(gone) == 0 {
-		return " Nothing that refers to it goes first, but any other deletion in the plan may."
+		return "\nBefore this is refused, the apply may delete other resources, though none that refers to it."
 	}
 	if len(gone) > mostNamed {
 		gone[mostNamed] = "more that refer to it"
 	}
-	return " Gone by then: " + strings.Join(gone, ", ") + ", and perhaps any other deletion in the plan."
+	return "\nBefore this is refused, the apply deletes " + strings.Join(gone, ", ") + ", and perhaps others."
 }
 
 // mostNamed keeps the output in proportion to the plan where many refused objects share many dependents.

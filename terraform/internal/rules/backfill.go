@@ -43,7 +43,7 @@ func backfillComesFirst(ctx context.Context, step *Step, run *Run) ([]Finding, e
 }
 
 func (n PointsNeed) check(ctx context.Context, change RetentionChange) error {
-	const order = "run once, and shorten it in the next run"
+	const order = "run once for the backfill, and shorten the retention in the next run"
 	lost, err := n.Loses(ctx, change)
 	if lost == "" {
 		return err

@@ -32,11 +32,11 @@ func reportBrokenCredential(ctx context.Context, step *Step, run *Run) ([]Findin
 	deactivates, unknown := c.deactivates()
 	switch {
 	case step.Action == Delete:
-		return found(c.breaks(CredentialEnds, "is deleted, so its clients are refused"))
+		return found(c.breaks(CredentialEnds, "will be deleted, which locks its clients out"))
 	case step.Action == Replace:
-		return found(c.breaks(TokenChanges, "is replaced, so clients that hold the old one may be refused"))
+		return found(c.breaks(TokenChanges, "will be replaced, which may lock out clients that use the old one"))
 	case deactivates:
-		return found(c.breaks(CredentialEnds, "is deactivated, so its clients are refused"))
+		return found(c.breaks(CredentialEnds, "will be deactivated, which locks its clients out"))
 	}
 	findings, unseenRights := c.narrowed()
 	logins, unseenName := c.loginChanges(run)
@@ -53,7 +53,7 @@ type credential struct {
 func (c credential) breaks(code Code, format string, arguments ...any) Finding {
 	message := c.live.Subject + " " + fmt.Sprintf(format, arguments...)
 	if c.live.Permits != nil && code != RightsLost {
-		message += ". It could " + DescribeRights(c.ctx, c.step, c.live, c.live.Permits())
+		message += ". It lets them " + DescribeRights(c.ctx, c.step, c.live, c.live.Permits())
 	}
 	return Finding{Code: code, Severity: Warn, Harm: BreaksCredential, Message: message}
 }
@@ -70,7 +70,7 @@ func (c credential) narrowed() ([]Finding, error) {
 	var findings []Finding
 	for _, id := range c.step.Effects.Retires {
 		findings = append(findings, c.breaks(TokenRetires,
-			"retires its token %q, so clients that still hold that value are refused", id))
+			"will delete its older token %q, which locks out clients that still use that value", id))
 	}
 	// Older tokens keep their rights for the overlap, so only their end breaks anything.
 	if c.step.Kind.Rotates || c.step.Prior.Permits == nil {
@@ -84,7 +84,7 @@ func (c credential) narrowed() ([]Finding, error) {
 	case unseen != nil:
 		return nil, unseen
 	}
-	return found(c.breaks(RightsLost, "can no longer %s", DescribeRights(c.ctx, c.step, c.live, lost)))
+	return found(c.breaks(RightsLost, "will no longer let its clients %s", DescribeRights(c.ctx, c.step, c.live, lost)))
 }
 
 func (c credential) loginChanges(run *Run) ([]Finding, error) {
@@ -95,13 +95,13 @@ func (c credential) loginChanges(run *Run) ([]Finding, error) {
 	if c.step.Effects.SetsPassword {
 		findings = append(
 			findings,
-			c.breaks(LoginChanges, "has its password set, so clients that hold another one are refused"),
+			c.breaks(LoginChanges, "will have its password set, which locks out clients that use another one"),
 		)
 	}
 	key, unseen := c.step.Plan.Key(run)
 	if len(key) > 0 && !slices.Equal(key, c.live.Key) {
 		findings = append(findings, c.breaks(LoginChanges,
-			"is renamed to %q, so clients that sign in with its old name are refused", key[len(key)-1]))
+			"will be renamed to %q, which locks out clients that sign in with its old name", key[len(key)-1]))
 	}
 	return findings, unseen
 }

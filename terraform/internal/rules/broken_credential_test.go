@@ -20,7 +20,7 @@ func TestReportBrokenCredential(t *testing.T) {
 			step:   deletes(token),
 			server: server,
 			want:   "warn credential-ends",
-			says:   `It could read bucket "raw", write bucket "raw"`,
+			says:   `It lets them read bucket "raw", write bucket "raw"`,
 			harm:   BreaksCredential,
 		},
 		"a replacement": {
@@ -55,7 +55,7 @@ func TestReportBrokenCredential(t *testing.T) {
 			step:   updates(token, reader),
 			server: server,
 			want:   "warn rights-lost",
-			says:   `can no longer write bucket "raw"`,
+			says:   `will no longer let its clients write bucket "raw"`,
 			harm:   BreaksCredential,
 		},
 		"secret rights": {

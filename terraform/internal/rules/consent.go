@@ -37,18 +37,24 @@ func (s *Step) MayLose(store Object) (bool, error) {
 	return s.Consent.Forced(), nil
 }
 
-// howToKeepOrDelete is the remedy for a want of consent. The way that loses nothing comes first.
-func (s *Step) howToKeepOrDelete() string {
-	keep := "undo the change that drops them"
+// howToKeepOrDelete is the remedy for a want of consent, one way to a line. Those that lose nothing come first.
+// atStake is what would be lost, such as "the points".
+func (s *Step) howToKeepOrDelete(atStake string) string {
+	remedies := dialect.RemediesOf(s.Engine)
+	keep, repeat := "undo the change that drops them.", "make this change"
 	switch s.Action {
 	case Delete:
-		keep = "leave the resource in the program, or " + dialect.RemediesOf(s.Engine).Retain
+		repeat = "delete it"
+		keep = "leave the resource in the program, or put it back.\n" +
+			"To rename the resource, " + remedies.Rename + ".\n" +
+			"To stop managing it, " + remedies.Retain + "."
 	case Replace:
-		keep = "undo what replaces the resource, and declare a second one beside it"
+		keep = "undo the change that replaces the resource, and declare a second resource beside it."
 	}
-	return fmt.Sprintf("To keep them, %s. To delete them, set `force_destroy` to true, apply that alone, and try again. "+
-		"If the resource is no longer in the program, run once with %s=%s in the environment",
-		keep, settings.ForceDestroyVariable, dialect.ShellWord(consentEntry(s.Prior.ID)))
+	return fmt.Sprintf("To keep %[1]s, %[2]s\n"+
+		"To delete %[1]s, set `force_destroy` to true on the resource in one run, and %[3]s in the next.\n"+
+		"Or run once with %[4]s=%[5]s in the environment",
+		atStake, keep, repeat, settings.ForceDestroyVariable, dialect.ShellWord(consentEntry(s.Prior.ID)))
 }
 
 func (c Consent) names(id string) bool {

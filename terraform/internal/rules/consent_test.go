@@ -5,6 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/dialect"
 )
 
 func TestMayLose(t *testing.T) {
@@ -30,5 +32,20 @@ func TestMayLose(t *testing.T) {
 		may, err := step.MayLose(Object{ID: c.store})
 		require.NoError(t, err, name)
 		assert.Equal(t, c.want, may, name)
+	}
+}
+
+func TestTheWaysToKeepComeBeforeThoseToDelete(t *testing.T) {
+	const deleting = `To delete.*force_destroy.*in the next.*INFLUXDB_FORCE_DESTROY=1 `
+	for want, step := range map[string]Step{
+		`put it back.*aliases.*retainOnDelete`:       deletes(raw).underPulumi(),
+		`put it back.*moved.*terraform state rm`:     deletes(raw),
+		`undo the change that replaces the resource`: replaces(raw, raw),
+		`undo the change that drops them`:            updates(raw, raw),
+	} {
+		if step.Engine == nil {
+			step.Engine = dialect.Terraform{}
+		}
+		assert.Regexp(t, `(?s)^To keep the points, .*`+want+`.*`+deleting, step.howToKeepOrDelete("the points"))
 	}
 }

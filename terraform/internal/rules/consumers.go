@@ -32,10 +32,10 @@ func consumersAreDone(ctx context.Context, step *Step, _ *Run) ([]Finding, error
 			}
 			return found(Finding{
 				Code: PointsStillNeeded,
-				Message: fmt.Sprintf("changing %s would expire points that the %s still needs, so nothing was changed",
-					change, backlog.Consumer),
-				Remedy: "Keep the retention for now, change or remove that resource in a run of its own, " +
-					"and shorten the retention in the next. The cause is that " + backlog.Refusal.Error(),
+				Message: fmt.Sprintf("changing %s would expire points that the %s still needs, so nothing was changed. "+
+					"The cause is that %s", change, backlog.Consumer, backlog.Refusal),
+				Remedy: "Keep the retention for now, fix or remove that resource in a run of its own, " +
+					"and shorten the retention in the next",
 			})
 		}
 	}

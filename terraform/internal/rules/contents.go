@@ -43,7 +43,7 @@ func foreseeContents(ctx context.Context, step *Step, run *Run) ([]Finding, erro
 	if err != nil || !isHeld(step.Prior.Object) {
 		finding := step.holdsObjects(unshown)
 		finding.Severity, finding.Title = Warn, "The apply may be refused"
-		finding.Message = fmt.Sprintf("The apply deletes %s only if it first deletes %s",
+		finding.Message = fmt.Sprintf("%s can be deleted only if the same run first deletes %s",
 			step.Prior.Subject, subjectsOf(unshown))
 		return found(finding)
 	}
@@ -73,7 +73,7 @@ func unshownContents(ctx context.Context, step *Step, run *Run) ([]Profile, erro
 		return nil, &Finding{
 			Code:       MayHoldObjects,
 			Message:    fmt.Sprintf("it may hold objects that the plan does not show, and listing them failed (%s)", err),
-			Remedy:     step.howToKeepOrDelete(),
+			Remedy:     step.howToKeepOrDelete("those objects"),
 			Unverified: true,
 		}
 	}
@@ -101,7 +101,7 @@ func (s *Step) holdsObjects(unshown []Profile) Finding {
 	return Finding{
 		Code:    HoldsObjects,
 		Message: "it holds objects that the plan does not show, which would be lost: " + subjectsOf(unshown),
-		Remedy:  s.howToKeepOrDelete(),
+		Remedy:  s.howToKeepOrDelete("those objects"),
 	}
 }
 

@@ -27,6 +27,6 @@ func reportDeletedPoints(ctx context.Context, step *Step, run *Run) ([]Finding, 
 		Code:     PointsDeleted,
 		Severity: Warn,
 		Harm:     DeletesPoints,
-		Message:  fmt.Sprintf("Points of %s are deleted for good: %s", step.Prior.Subject, points),
+		Message:  fmt.Sprintf("Points of %s will be deleted for good: %s", step.Prior.Subject, points),
 	}}, err
 }

@@ -11,7 +11,7 @@ func TestReportDeletedPoints(t *testing.T) {
 			step:   deletes(raw).given(forced),
 			server: full,
 			want:   "warn points-deleted",
-			says:   "the last write is stamped 3d ago",
+			says:   "the newest is 3d old",
 			harm:   DeletesPoints,
 		},
 		"consent that the plan hides": {

@@ -20,7 +20,7 @@ func reportExpiredPoints(ctx context.Context, step *Step, _ *Run) ([]Finding, er
 		if lost.Empty() {
 			continue
 		}
-		sentences := []string{fmt.Sprintf("%s, which expires the points %s", change.Sentence(), between(lost))}
+		sentences := []string{fmt.Sprintf("%s, which deletes the points %s", change.Sentence(), between(lost))}
 		findings = append(findings, Finding{
 			Code:     RetentionShortens,
 			Severity: Warn,

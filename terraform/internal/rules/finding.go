@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -58,6 +59,7 @@ type Finding struct {
 	// Title heads a warning.
 	Title string
 	// Message and Remedy have no final full stop. A Remedy in lower case goes on from the Message after a colon.
+	// One of several lines starts on a line of its own.
 	Message, Remedy string
 	// Stores are those whose points the finding is about.
 	Stores []Store
@@ -75,8 +77,18 @@ func (f *Finding) Error() string {
 		return f.Message
 	case unicode.IsLower(first):
 		return f.Message + ": " + f.Remedy
+	case strings.Contains(f.Remedy, "\n"):
+		return f.Message + ".\n" + f.Remedy
 	}
 	return f.Message + ". " + f.Remedy
+}
+
+// WithFullStop ends a message, unless it goes on after a colon with lines of their own, such as a command to paste.
+func WithFullStop(message string) string {
+	if strings.HasSuffix(message, ".") || strings.Contains(message, ":\n") {
+		return message
+	}
+	return message + "."
 }
 
 func (f *Finding) Unwrap() error { return f.Cause }

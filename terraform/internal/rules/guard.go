@@ -62,7 +62,7 @@ func (s *Step) guard(ctx context.Context, store Store) error {
 		return &Finding{
 			Code:    HoldsPoints,
 			Message: store.What + " holds stored points, which would be lost",
-			Remedy:  s.howToKeepOrDelete(),
+			Remedy:  s.howToKeepOrDelete("the points"),
 		}
 	}
 	return nil
@@ -75,8 +75,8 @@ func (s *Step) mayHoldPoints(what string, err error) error {
 	}
 	return &Finding{
 		Code:       MayHoldPoints,
-		Message:    fmt.Sprintf("%s may hold stored points, as nothing rules that out: %s", what, err),
-		Remedy:     s.howToKeepOrDelete(),
+		Message:    fmt.Sprintf("%s may hold stored points, and the provider cannot rule that out: %s", what, err),
+		Remedy:     s.howToKeepOrDelete("the points"),
 		Unverified: true,
 	}
 }

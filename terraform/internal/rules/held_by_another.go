@@ -25,16 +25,17 @@ func notHeldByAnother(_ context.Context, step *Step, run *Run) ([]Finding, error
 		return found(Finding{
 			Code:    ContainerInUse,
 			Message: fmt.Sprintf("this run would delete %s by replacing what contains it, and not make it again", kept),
-			Remedy: "Let that resource take its container's ID or name from the container's resource, " +
-				"so that it is replaced too. A rotating token must move in a run of its own, and its overlap must end",
+			Remedy: "Let that resource take the ID or name from the replaced one's outputs, " +
+				"so that it is replaced too. " +
+				"If it is a rotating token, move it in a run of its own first, and wait until its overlap is over",
 		})
 	case within:
 		return found(Finding{
 			Code: ContainerInUse,
 			Message: fmt.Sprintf("this run would delete %s along with what contains it, "+
-				"although a resource that stays holds it", kept),
-			Remedy: "Remove that resource too, and do not retain it. " +
-				"Or take the container out of state without deleting it: " + remedies.Forget,
+				"although a resource that stays still manages it", kept),
+			Remedy: "To keep both, leave what contains it in the program, or take that out of state: " +
+				remedies.Forget + ". To delete both, remove the remaining resource too, and do not retain it",
 		})
 	// No plan could have refused this, and the old resource can simply let go.
 	case step.Due || step.Action == Delete && !dialect.IsTerraform(step.Engine):
@@ -42,16 +43,17 @@ func notHeldByAnother(_ context.Context, step *Step, run *Run) ([]Finding, error
 			Code:     HeldTwice,
 			Severity: Skip,
 			Title:    "Left in place",
-			Message:  fmt.Sprintf("Another resource holds %s, so this one only leaves the state", step.Prior.Subject),
-			Remedy: "If the option `import` names it by anything but that ID, remove the option, " +
+			Message: fmt.Sprintf("Another resource manages %s, so it stays on the server, "+
+				"and this resource only leaves the state", step.Prior.SubjectWithID()),
+			Remedy: "If the option `import` names it by anything but its ID, remove the option, " +
 				"or Pulumi may import it again on every run",
 		})
 	}
 	return found(Finding{
 		Code: HeldTwice,
-		Message: fmt.Sprintf("two resources hold %s, and this run would delete it for one of them "+
-			"while the other keeps it", kept),
-		Remedy: fmt.Sprintf("Take the old one out of state: %s. When you rename a resource, rather than import it again, %s",
+		Message: fmt.Sprintf("two resources manage %s, and this run would delete it for one of them "+
+			"while the other keeps it", step.Prior.SubjectWithID()),
+		Remedy: fmt.Sprintf("Take the old one out of state: %s. To rename a resource without importing it again, %s",
 			remedies.Forget, remedies.Rename),
 	})
 }

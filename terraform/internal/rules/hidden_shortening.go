@@ -24,7 +24,9 @@ func shorteningIsShown(ctx context.Context, step *Step, _ *Run) ([]Finding, erro
 				"so setting it to %s would expire points that the plan does not show. Nothing was changed",
 				change.Name, duration.FormatRetention(change.Live), duration.FormatRetention(change.Stored),
 				duration.FormatRetention(change.Wanted)),
-			Remedy: "To see the shortening, refresh: " + dialect.RemediesOf(step.Engine).Refresh,
+			Remedy: "To keep the points, give the program the server's retention. " +
+				"To shorten it all the same, refresh first, so that the plan shows that: " +
+				dialect.RemediesOf(step.Engine).Refresh,
 		})
 	}
 	return nil, err

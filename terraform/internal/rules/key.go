@@ -65,7 +65,7 @@ func besideItself(step *Step) ([]Finding, error) {
 	}
 	return found(Finding{
 		Code:    KeyTaken,
-		Message: "the new one is made first and its name is taken",
+		Message: "the replacement would be created while the old object still has its name",
 		Remedy:  dialect.RemediesOf(step.Engine).ForcedReplacement,
 	})
 }
@@ -77,14 +77,15 @@ func keyInRace(removed *claimant) Finding {
 		Severity: Unknown,
 		Harm:     MayBeRefused,
 		Message: fmt.Sprintf("it is in a race with the deletion of %q, which has its name. "+
-			"The deletion happens either way, and after a refusal a second apply succeeds", removed.Resource),
+			"If the create comes first it is refused, the deletion still happens, and a second apply succeeds",
+			removed.Resource),
 		Remedy: "Apply the deletion alone first",
 	}
 }
 
 func keyAfter(other *claimant) error {
 	return Inconclusive(
-		fmt.Errorf("it is only once %q has changed, and the plan does not show which comes first", other.Resource),
+		fmt.Errorf("it is free only once %q has changed, and the plan does not show which comes first", other.Resource),
 	)
 }
 
@@ -96,8 +97,9 @@ func Taken(step *Step, id string, cause error) Finding {
 		Code:    KeyTaken,
 		Message: fmt.Sprintf("%s, with the ID %s", cause, id),
 		Remedy: fmt.Sprintf(
-			"If you renamed or moved this resource in the program, %s. If you are forcing its replacement, %s. "+
-				"If the object is not this stack's, choose another name, or adopt it with:\n%s",
+			"If you renamed or moved this resource in the program, %s.\n"+
+				"If you are forcing its replacement, %s.\n"+
+				"If the object was made elsewhere, choose another name, or import it with:\n%s",
 			remedies.Rename,
 			remedies.ForcedReplacement,
 			ImportCommand(step, id),

@@ -11,7 +11,7 @@ import (
 // LimitReached: the step would pass one of the server's limits, such as the five databases of InfluxDB 3 Core.
 const LimitReached Code = "limit-reached"
 
-const limitRemedy = "Delete one in a run of its own first, or use an edition that allows more"
+const limitRemedy = "Use an edition that allows more, or first delete one in a run of its own"
 
 // withinLimit foretells that the server will refuse one object too many. Those that come last in the plan are blamed,
 // although an engine that creates side by side may let them win.

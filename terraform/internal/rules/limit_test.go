@@ -31,7 +31,7 @@ func TestWithinLimit(t *testing.T) {
 			step:   adds("x"),
 			server: full,
 			want:   "refuse limit-reached",
-			says:   "Delete one in a run of its own first",
+			says:   "first delete one in a run of its own",
 		},
 		"a place that the run takes first": {
 			step:   adds("x"),

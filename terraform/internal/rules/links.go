@@ -79,6 +79,6 @@ func ofOtherOrg(link Link, own, other string) Finding {
 		finding.Message += ", so it cannot work"
 		return finding.withRemedy("correct one of the two")
 	}
-	finding.Severity, finding.Title = Warn, "An object of another owner"
-	return finding.withRemedy("Unless that is meant, correct one of the two")
+	finding.Severity, finding.Title = Warn, "An object of another organization"
+	return finding.withRemedy("Unless you intend that, correct one of the two")
 }

@@ -24,7 +24,7 @@ func noLockout(ctx context.Context, step *Step, _ *Run) ([]Finding, error) {
 	}
 	return found(Finding{
 		Code:    Lockout,
-		Message: "this is " + role + ", and it would lock itself out",
+		Message: "this is " + role + ", so the provider would lock itself out",
 		Remedy: "First give the provider other credentials (`token`, or `username` and `password`) " +
 			"that do not depend on this object, or only remove the resource from state",
 	})

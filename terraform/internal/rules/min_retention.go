@@ -56,7 +56,7 @@ func suffices(ctx context.Context, step *Step, run *Run, store Link) error {
 	}
 	err = step.Plan.Tolerates(store, retention)
 	if err != nil && !isSet && run.mayLengthen(store.Target) {
-		return Inconclusive(errors.New("they do not now, but the plan changes the resource that sets their retention"))
+		return Inconclusive(errors.New("the retention is too short now, but the plan changes the resource that sets it"))
 	}
 	return err
 }

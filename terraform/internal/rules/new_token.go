@@ -12,7 +12,7 @@ const TokenChanges Code = "token-changes"
 
 // announceNewToken warns that a token is replaced, or may be if none of the causes is known yet.
 func announceNewToken(_ context.Context, step *Step, _ *Run) ([]Finding, error) {
-	const effect = "its value changes, and clients that hold the old one are refused"
+	const effect = "its value changes, and clients that still use the old one are refused"
 	if !step.Kind.IssuesToken || step.Action == Update && len(step.Effects.Undecided) == 0 {
 		return nil, nil
 	}

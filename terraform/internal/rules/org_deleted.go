@@ -20,7 +20,7 @@ func unlessOrgDeleted(ctx context.Context, step *Step, older, newer string, find
 	}
 	org := step.DefaultOrg
 	return found(Blame(OrgDeleted, org.Attribute,
-		"%s, but the organization %s, in which this stack has made objects, was deleted", LeftOut(org.Setting), older).
+		"%s, but the organization %s, in which this program has made objects, was deleted", LeftOut(org.Setting), older).
 		withRemedy("Refresh, and then run once with the provider's `org` in the configuration set to %s. "+
 			"That replaces what the server has left behind, such as tasks and tokens",
 			cmp.Or(newer, "the ID of the organization that takes its place")))

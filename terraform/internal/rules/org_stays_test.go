@@ -25,7 +25,7 @@ func TestOrgStays(t *testing.T) {
 			step:   step.in(DefaultOrg{Stored: "a", Planned: "b"}),
 			server: withOlderOrg("b"),
 			want:   "refuse organization-moves",
-			says:   "only the name has passed",
+			says:   "has only taken over that name",
 		},
 		"the name of an organization that was made anew": {
 			step: step.in(DefaultOrg{Stored: "a", Planned: "b"}),

@@ -1,6 +1,9 @@
 package rules
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Object names one thing on a server.
 type Object struct {
@@ -94,6 +97,14 @@ func (p Profile) Parents() []Object {
 		}
 	}
 	return parents
+}
+
+// SubjectWithID is Subject for a message whose remedy takes the ID.
+func (p Profile) SubjectWithID() string {
+	if p.ID == p.Name || strings.HasSuffix(p.Subject, p.ID+")") {
+		return p.Subject
+	}
+	return p.Subject + " (ID " + p.ID + ")"
 }
 
 // KeyName is the last part of the key, which is the object's own name. It is empty without a key.

@@ -58,7 +58,7 @@ var table = []struct {
 }{
 	{orgStays, "which organization it belongs to", when{Preview: {Update, Replace}}},
 	{orgIsOne, "which organization it belongs to", when{Preview: {Keep, Create, Update, Replace}}},
-	{notHeldByAnother, "whether another resource holds it", when{
+	{notHeldByAnother, "whether another resource manages it", when{
 		Preview: {Keep, Update, Replace, Delete}, Foretell: deletions, Apply: deletions, Review: deletions,
 	}},
 	{notMovedAway, "whether this is its server", when{Connect: {Update}}},
@@ -68,26 +68,28 @@ var table = []struct {
 		Connect: {Create, Update}, Apply: {Create, Update}, Review: writes,
 	}},
 	{where(serverGivesID, linksExist), "whether what it names exists", when{Apply: {Create, Update}}},
-	{noLockout, "whether it ends access, the provider's included", when{
+	{noLockout, "whether it locks out the provider or a client", when{
 		Preview: changes, Foretell: deletions, Apply: changes, Review: changes,
 	}},
 	{ifCertain(guardPoints), "whether it loses points", when{
 		Preview: changes, Foretell: deletions, Apply: deletions, Confirm: {Update}, Undo: {Delete}, Review: changes,
 	}},
 	{lossIsShown, "whether it loses what the plan did not show", when{Preview: {Replace}, Apply: {Replace}}},
-	{foreseeContents, "what goes with it", when{Preview: deletions}},
-	{ifCertain(guardContents), "what goes with it", when{Foretell: deletions, Apply: deletions, Review: deletions}},
+	{foreseeContents, "what is deleted with it", when{Preview: deletions}},
+	{ifCertain(guardContents), "what is deleted with it", when{
+		Foretell: deletions, Apply: deletions, Review: deletions,
+	}},
 	{foreseeUse, "whether something uses it", when{Preview: deletions, Foretell: {Replace}, Apply: deletions}},
 	{ifCertain(notInUse), "whether something uses it", when{Foretell: {Delete}, Review: deletions}},
 	{announceNewToken, "whether a token changes", when{Preview: {Update, Replace}}},
 	{orgKeepsName, "which organization it belongs to", when{Preview: {Replace}}},
-	{asWarning("The default organization is in doubt", orgKeepsName), "", when{AfterRefresh: {Keep}}},
+	{asWarning("Check the provider's `org`", orgKeepsName), "", when{AfterRefresh: {Keep}}},
 	{linksExist, "whether what it names exists", when{Preview: {Replace}, Explain: {Create}, Review: writes}},
 	{keyIsFree, "whether its name is free", when{Preview: {Replace}, Review: writes}},
 	{keyIsTakenOnce, "whether its name is free", when{Review: writes}},
 	{withinLimit, "whether the server has room for it", when{Review: {Create, Replace}}},
 	{warnOfShortRetention, "", when{Preview: {Create, Update}}},
-	{retentionSuffices, "whether its stores keep points for long enough", when{Preview: {Replace}, Review: writes}},
+	{retentionSuffices, "whether points are kept long enough for it", when{Preview: {Replace}, Review: writes}},
 	{serverAcceptsNew, "whether the server accepts the new object", when{
 		Preview: {Replace}, Review: {Create, Replace},
 	}},

@@ -52,7 +52,7 @@ func TestCheckMakesAFindingOfAFailure(t *testing.T) {
 	require.Len(t, findings, 1)
 	assert.True(t, findings[0].Unverified)
 	assert.ErrorIs(t, &findings[0], errDown)
-	assert.Equal(t, "whether it ends access, the provider's included", findings[0].Question)
+	assert.Equal(t, "whether it locks out the provider or a client", findings[0].Question)
 }
 
 func TestCheckIsNeverCleanAboutAnUnseenValue(t *testing.T) {

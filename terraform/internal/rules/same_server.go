@@ -66,7 +66,7 @@ func AnotherServer(url string) Finding {
 		Message: fmt.Sprintf("its state belongs to another server than the one now at %s, "+
 			"so nothing there is changed or deleted", url),
 		Remedy: fmt.Sprintf("Point the provider's `url` (or INFLUXDB_URL), and any tunnel or proxy behind it, "+
-			"back at the stack's own server. If this one is meant to take its place, as when the server was rebuilt, "+
+			"back at the original server. If this one is meant to take its place, as when the server was rebuilt, "+
 			"refresh once with %s=%s in the environment",
 			settings.AcceptServerVariable, dialect.ShellWord(url)),
 	}

@@ -17,6 +17,7 @@ func announceShortening(ctx context.Context, step *Step, _ *Run) ([]Finding, err
 			Severity: Warn,
 			Title:    "Shortening retention",
 			Message:  change.Sentence() + ". Older points will be deleted for good",
+			Remedy:   "To keep them, leave the retention as it was",
 		})
 	}
 	return findings, err

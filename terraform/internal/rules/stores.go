@@ -99,12 +99,7 @@ func DescribePoints(ctx context.Context, stores []Store) (string, error) {
 	sentences := make([]string, len(names))
 	for i, name := range names {
 		span := spans[name]
-		sentences[i] = fmt.Sprintf(
-			"%s holds points %s, and the last write is stamped %s",
-			name,
-			between(span),
-			ago(span.Last),
-		)
+		sentences[i] = fmt.Sprintf("%s holds points %s, and the newest is %s", name, between(span), ageOf(span.Last))
 	}
 	return strings.Join(append(sentences, amounts...), "; "), err
 }
@@ -113,16 +108,16 @@ func between(span influx.Span) string {
 	return "from " + span.First.UTC().Format(time.RFC3339) + " to " + span.Last.UTC().Format(time.RFC3339)
 }
 
-// ago goes by the point's own time, as no server records when a point arrived.
-func ago(at time.Time) string {
+// ageOf goes by the point's own time, as no server records when a point arrived.
+func ageOf(at time.Time) string {
 	age := time.Since(at)
 	for _, unit := range []time.Duration{duration.Day, time.Hour, time.Minute, time.Second} {
 		if age >= unit {
-			return duration.Format(age.Truncate(unit)) + " ago"
+			return duration.Format(age.Truncate(unit)) + " old"
 		}
 	}
 	if age < -time.Minute {
 		return "in the future"
 	}
-	return "just now"
+	return "from just now"
 }

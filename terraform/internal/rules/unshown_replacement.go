@@ -28,8 +28,9 @@ func lossIsShown(ctx context.Context, step *Step, run *Run) ([]Finding, error) {
 // notShownAsReplacement keeps the loss's cause, which tells if the object is gone already.
 func notShownAsReplacement(loss Finding) Finding {
 	return Finding{
-		Code:    ReplacementNotShown,
-		Message: "the plan showed an update, but an input that was unknown then replaces it: " + loss.Message,
+		Code: ReplacementNotShown,
+		Message: "the plan showed an update, but an input that it did not know yet turns out to replace it: " +
+			loss.Message,
 		Remedy: "To keep it, undo what changes that input. To replace it, plan again, which shows the replacement. " +
 			"If the input is unknown in every plan, add the option -replace",
 		Cause: loss.Cause,

@@ -104,7 +104,7 @@ func resolveServer(in Input, getenv func(string) string) (*url.URL, Credentials,
 	address := firstGiven(in.URL, getenv(urlVariable(getenv)))
 	if address == "" {
 		return nil, Credentials{}, errors.New(
-			`no server is named: set ` + "`url`" + ` or INFLUXDB_URL, for example to "http://localhost:8086"`,
+			`no server is configured: set ` + "`url`" + ` or INFLUXDB_URL, for example to "http://localhost:8086"`,
 		)
 	}
 	server, err := ParseURL(address)
