@@ -88,7 +88,8 @@ func BenchmarkCheckFormats(b *testing.B) {
 		plan := `{"format_version":"1.2","resource_changes":[` + strings.Join(c.deletions, ",") + "]}"
 		for _, format := range []string{"text", "markdown", "json"} {
 			cost, _, output := runCheck(check, plan, env, "--format", format)
-			require.Equal(b, tokens, strings.Count(output, "could write"), "%.1000s", output)
+			named := strings.Count(output, "lets them write") + strings.Count(output, "which can write")
+			require.Equal(b, tokens, named, "%.1000s", output)
 			rows = append(rows, costRow(c.name+", as "+format, cost))
 		}
 	}

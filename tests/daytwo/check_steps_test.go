@@ -174,7 +174,7 @@ func TestCheckComparesTheStepsOfOnePlan(t *testing.T) {
 		declare("label", "one", `name: "same"`), declare("label", "two", `name: "same"`),
 	)
 	found := r.check()
-	found.says("breaks-dependents stack", "renames a part", "influxdb.Task")
+	found.says("breaks-dependents stack", "will rename some of what it contains", "influxdb.Task")
 	assert.Len(t, found.findings, 2, found.Stdout)
 	assert.Contains(t, found.messages["will-be-refused one"]+found.messages["will-be-refused two"], "the same run gives")
 }

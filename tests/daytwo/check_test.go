@@ -54,7 +54,7 @@ func TestCheckTellsWhichPointsAPlanLoses(t *testing.T) {
 				r.edit(store.with("force_destroy: true")).up().succeeds()
 				r.edit(store.with("force_destroy: true").movedTo("kept")).check().isSilent()
 				destruction := r.edit(store.with("force_destroy: true")).document(true)
-				r.checkPlan(destruction).finds(harmful, "deletes-points raw").says("deletes-points raw", stamp(old), stamp(recent), "2d ago")
+				r.checkPlan(destruction).finds(harmful, "deletes-points raw").says("deletes-points raw", stamp(old), stamp(recent), "2d old")
 				assert.Contains(t, r.checkPlan(destruction, "--allow", "raw").finds(clean, "deletes-points raw").Stdout, `"allowed": true`)
 
 				r.proxy.Inject(testserver.Answer(http.StatusServiceUnavailable, ""))
@@ -99,9 +99,9 @@ func TestCheckNamesWhatBreaksOnInfluxDB2(t *testing.T) {
 		server.Call(http.MethodPost, "/api/v2/dbrps", object{"orgID": orgID, "bucketID": bucketID, "database": "legacy", "retention_policy": "week"})
 		r.checkPlan(removal).hasCode("will-be-refused raw", "holds-objects").says("will-be-refused raw", "legacy")
 		server.WritePoint(orgID, bucketID, time.Now())
-		r.checkPlan(removal).says("will-be-refused raw", s.either("deletes nothing first", `Gone by then: "influxdb_authorization.sensors"`))
+		r.checkPlan(removal).says("will-be-refused raw", s.either("before it deletes anything else", `Before this is refused, the apply deletes "influxdb_authorization.sensors"`))
 		r.checkPlan(r.edit(bucket, token).document(true)).
-			says("will-be-refused raw", "will be refused", forceDestroyVariable, s.either("deletes nothing first", "Nothing goes first"))
+			says("will-be-refused raw", "will be refused", forceDestroyVariable, s.either("before it deletes anything else", "Nothing is deleted"))
 	})
 }
 

@@ -28,7 +28,7 @@ func TestAContainerTakesNothingAlongUnshown(t *testing.T) {
 		board := s.v2.Call(http.MethodPost, "/api/v2/dashboards", testserver.Object{"orgID": orgID, "name": "by hand"})
 
 		refused := s.edit().up().fails("[holds-objects]", `"by hand"`, forceDestroyVariable+"="+orgID)
-		assert.NotContains(t, refused.errors, `"signals" (ID `+s.id("bucket")+"),")
+		assert.NotRegexp(t, `"signals"[,.]`, refused.errors)
 		assertStatus(t, s.v2, http.StatusOK, tokens+tokenID, buckets+s.id("bucket"))
 
 		s.v2.Call(http.MethodDelete, "/api/v2/dashboards/"+board.Get("id").Str, nil)

@@ -31,7 +31,7 @@ func TestChangingTheDefaultOrganization(t *testing.T) {
 		server.WritePoint(server.OrgID, bucketID, time.Now())
 
 		s.setenv("INFLUXDB_ORG", "other")
-		s.up().fails("INFLUXDB_ORG", "change of the configuration")
+		s.up().fails("INFLUXDB_ORG", "is not allowed to cause")
 		edit(`org: "other"`).up().fails("To move it", other)
 		edit(`org: "` + other + `"`).up().fails("holds stored points")
 		edit(`org: "` + server.OrgID + `"`).up().changesNothing()
@@ -67,7 +67,7 @@ func TestTheDefaultOrganizationsNamePassesToAnother(t *testing.T) {
 
 		rename("third")
 		server.CreateOrg("second")
-		s.up().fails("only the name has passed")
+		s.up().fails("has only taken over that name")
 		if s.stack != nil {
 			s.replace(token).succeeds()
 			tokenID = s.id("writer")

@@ -93,7 +93,7 @@ func TestADownsamplingNeedsRoomInItsStores(t *testing.T) {
 		g.edit(cramped, target, brief, hourly.with(`lateness: "0s"`)).up().fails("still needs")
 		if g.named == "id" {
 			g.edit(source, brief, hourly.with("target_bucket_id: %q", g.id("history"))).check().
-				finds(harmful, "breaks-dependents history").says("breaks-dependents history", "is deleted", "ownsampling")
+				finds(harmful, "breaks-dependents history").says("breaks-dependents history", "will be deleted", "ownsampling")
 		}
 
 		// A replacement is judged by the retention that its own run sets.

@@ -135,12 +135,12 @@ func TestARenameNeverCostsTheObject(t *testing.T) {
 			bucketID, userID, s.either("`aliases`", "`moved`"), s.either("`deleteBeforeReplace`", "`create_before_destroy`"), s.either("pulumi import", cli+" import"))
 
 		if s.edit(imported...); s.stack != nil {
-			s.up().succeeds().warns("Another resource holds")
+			s.up().succeeds().warns("Another resource manages")
 			s.edit(importedAgain...).upRefreshing().succeeds()
 			assert.Equal(t, []string{"bucket4", "one4", "three4", "user4"}, s.names())
 			moved = importedAgain
 		} else {
-			s.up().fails("two resources hold", "state rm", bucketID, userID, "influxdb_v1_database", "influxdb_v3_database")
+			s.up().fails("two resources manage", "state rm", bucketID, userID, "influxdb_v1_database", "influxdb_v3_database")
 		}
 		assertKept()
 
@@ -150,7 +150,7 @@ func TestARenameNeverCostsTheObject(t *testing.T) {
 		if s.edit(twins...); s.stack != nil {
 			s.upRefreshing().succeeds()
 		} else {
-			s.upRefreshing().fails("two resources hold")
+			s.upRefreshing().fails("two resources manage")
 		}
 		assertKept()
 

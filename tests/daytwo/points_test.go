@@ -68,8 +68,9 @@ func TestARefusedDeleteHasAWayOut(t *testing.T) {
 		s.v3.Write3("three", "probe value=1")
 
 		refusals := []string{forceDestroyVariable + "=" + bucketID, forceDestroyVariable + "=one", forceDestroyVariable + "=three"}
-		refused := s.destroy().fails(refusals...)
-		assert.Less(t, strings.Index(refused.errors, "To keep them"), strings.Index(refused.errors, "To delete them"))
+		const keep, lose = "To keep the points", "To delete the points"
+		refused := s.destroy().fails(refusals...).fails(keep, s.either("`aliases`", "`moved`"), lose)
+		assert.Less(t, strings.Index(refused.errors, keep), strings.Index(refused.errors, lose))
 		s.edit().up().fails(refusals...)
 		assertStatus(t, s.v2, http.StatusOK, tokens+tokenID)
 		assert.Equal(t, 1, s.v2.CountPoints(s.v2.OrgID, bucketID))

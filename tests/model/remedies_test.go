@@ -16,7 +16,7 @@ var remedies = []remedy{
 	{regexp.MustCompile(`already exists, with the ID ([^\s.]+)\.`), func(h *history, _ *command, id string) { h.resolveTakenName(id) }},
 	{regexp.MustCompile(`is "(\w+)", but that is taken`), func(h *history, _ *command, name string) { h.chooseAnotherName(name) }},
 	{regexp.MustCompile(`Take the old one out of state`), func(h *history, _ *command, _ string) { h.forget(h.isHeldTwice) }},
-	{regexp.MustCompile(`take the container out of state`), func(h *history, _ *command, _ string) {
+	{regexp.MustCompile(`take that out of state`), func(h *history, _ *command, _ string) {
 		h.forget(func(e entry) bool { return e.kind.role == container })
 	}},
 	{regexp.MustCompile(`[:,] refresh\b`), func(_ *history, c *command, _ string) { c.refresh = true }},

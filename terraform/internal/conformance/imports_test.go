@@ -87,14 +87,14 @@ func sparesWhatAnotherHolds(t *testing.T, c *trial) {
 
 	pulumi := c.provider.Run()
 	imported := pulumi.Import(c.Kind, made.ID()).OK(t).Held()
-	assert.Contains(t, pulumi.Delete(c.Kind, old).OK(t).Warnings, "Another resource holds")
+	assert.Contains(t, pulumi.Delete(c.Kind, old).OK(t).Warnings, "Another resource manages")
 	c.assertWhole(made, c.config())
 
 	keepFirst, deleteFirst := c.provider.Run(), c.provider.Run()
 	keepFirst.Plan(c.Kind, imported, c.config()).OK(t)
-	assertFails(t, keepFirst.PlanDelete(c.Kind, old).Err, "two resources hold", "`moved`")
+	assertFails(t, keepFirst.PlanDelete(c.Kind, old).Err, "two resources manage", "`moved`")
 	deleteFirst.PlanDelete(c.Kind, old).OK(t)
-	assertFails(t, deleteFirst.Plan(c.Kind, imported, c.config()).Err, "two resources hold", "`moved`")
+	assertFails(t, deleteFirst.Plan(c.Kind, imported, c.config()).Err, "two resources manage", "`moved`")
 
 	// Alone, it goes. To the other resource, that is a deletion by hand.
 	c.provider.Delete(c.Kind, acctest.With(imported, c.consenting())).OK(t)

@@ -74,7 +74,7 @@ func (c *trial) deleteContainer(ref rules.Ref) {
 
 	run := c.provider.Run()
 	run.Plan(c.Kind, made.Held(), config).OK(t)
-	assertFails(t, run.Delete(ref.Kind, container).Err, "a resource that stays holds it")
+	assertFails(t, run.Delete(ref.Kind, container).Err, "a resource that stays still manages it")
 	c.assertWhole(made, config)
 
 	c.restart(testserver.Pass)

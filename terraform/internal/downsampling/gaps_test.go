@@ -101,7 +101,7 @@ func testShortening(t *testing.T, r rig) {
 	kind, id, source := s.declared("7d")
 	state := r.provider.Import(kind, id).OK(t).State
 
-	const order = "Keep the retention at forever, run once, and shorten it in the next run"
+	const order = "Keep the retention at forever, run once for the backfill, and shorten the retention in the next run"
 	run := r.provider.Run()
 	run.Plan(kind, state, source).OK(t)
 	run.Plan(r.kind, nil, r.config(s, values{"backfill": "3d", "aggregates": []string{"max"}})).OK(t)

@@ -74,7 +74,7 @@ func TestDatabaseKeepsStoredPoints(t *testing.T) {
 			s.InfluxQL(fmt.Sprintf("CREATE RETENTION POLICY unmanaged ON %q DURATION INF REPLICATION 1", name))
 			s.WritePointV1(name, "unmanaged", time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC))
 
-			require.ErrorContains(t, p.Delete("v1_database", made.State).Err, "holds stored points, which would be lost. To keep them, ")
+			require.ErrorContains(t, p.Delete("v1_database", made.State).Err, "holds stored points, which would be lost.\nTo keep the points, ")
 			require.ErrorContains(t, p.Plan("v1_database", made.State, values{"name": "other", "force_destroy": true}).Err, "`force_destroy`")
 			assert.Len(t, points(s, name, "unmanaged"), 1)
 

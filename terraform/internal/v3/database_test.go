@@ -84,11 +84,11 @@ func TestDatabaseKeepsStoredPoints(t *testing.T) {
 
 	probe := func(r *testserver.Request) bool { return strings.Contains(string(r.Content), "LIMIT 1") }
 	for want, answer := range map[string]testserver.Fault{
-		"holds stored points, which": testserver.Answer(http.StatusBadRequest, "Query would scan 432 Parquet files, exceeding the file limit."),
-		"holds stored points":        testserver.Answer(http.StatusInternalServerError, "Query would exceed file limit of 432 parquet files"),
-		"rules that out: POST":       testserver.Answer(http.StatusInternalServerError, "out of memory"),
-		"rules that out: the reply":  testserver.Answer(http.StatusOK, "["),
-		"a web page":                 testserver.WebPage(http.StatusNotFound),
+		"holds stored points, which":      testserver.Answer(http.StatusBadRequest, "Query would scan 432 Parquet files, exceeding the file limit."),
+		"holds stored points":             testserver.Answer(http.StatusInternalServerError, "Query would exceed file limit of 432 parquet files"),
+		"cannot rule that out: POST":      testserver.Answer(http.StatusInternalServerError, "out of memory"),
+		"cannot rule that out: the reply": testserver.Answer(http.StatusOK, "["),
+		"a web page":                      testserver.WebPage(http.StatusNotFound),
 	} {
 		proxy.Inject(testserver.When(probe, answer))
 		require.ErrorContains(t, p.Delete("v3_database", empty.State).Err, want)
@@ -97,7 +97,7 @@ func TestDatabaseKeepsStoredPoints(t *testing.T) {
 
 	s.Write3("plant", `odd"\ one v=1 1000`)
 	hard := p.Apply("v3_database", empty.State, values{"name": "plant", "hard_delete": true}).OK(t)
-	require.ErrorContains(t, p.Delete("v3_database", hard.State).Err, "holds stored points, which would be lost. To keep them, ")
+	require.ErrorContains(t, p.Delete("v3_database", hard.State).Err, "holds stored points, which would be lost.\nTo keep the points, ")
 	require.ErrorContains(t, p.Plan("v3_database", hard.State, values{"name": "other", "force_destroy": true}).Err, "`force_destroy`")
 	assert.Equal(t, 1, s.CountRows("plant", `odd" one`))
 

@@ -105,7 +105,7 @@ func TestBucketKeepsStoredPoints(t *testing.T) {
 	t.Run("delete needs force_destroy, whatever the point's time", func(t *testing.T) {
 		for _, year := range []int{1700, 1969, time.Now().Year(), 2250} {
 			config, made := withPoint(fmt.Sprint(year), time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC))
-			require.ErrorContains(t, p.Delete("bucket", made.State).Err, "holds stored points, which would be lost. To keep them, ")
+			require.ErrorContains(t, p.Delete("bucket", made.State).Err, "holds stored points, which would be lost.\nTo keep the points, ")
 			assert.Equal(t, 1, s.CountPoints(s.OrgID, made.ID()))
 			p.Delete("bucket", p.Apply("bucket", made.State, acctest.With(config, values{"force_destroy": true})).OK(t).State).OK(t)
 			assert.Equal(t, http.StatusNotFound, s.Status("/api/v2/buckets/"+made.ID()))

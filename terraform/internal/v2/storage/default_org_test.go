@@ -71,7 +71,7 @@ func TestDefaultOrganization(t *testing.T) {
 		assert.False(t, with("second").Plan("secret", refreshed, secret).OK(t).Changes)
 		for key, state := range map[string]acctest.Values{"a": byName, "b": byID, "c": explicit} {
 			config := acctest.With(secret, acctest.Values{"key": key})
-			assert.ErrorContains(t, with("second").Plan("secret", state, config).Err, "only the name has passed")
+			assert.ErrorContains(t, with("second").Plan("secret", state, config).Err, "has only taken over that name")
 			assert.False(t, with(home).Plan("secret", state, config).OK(t).Changes)
 			assert.Contains(t, with(next).Plan("secret", state, config).OK(t).Warnings, "to another organization")
 		}

@@ -376,7 +376,7 @@ func TestTemplateStackKeepsStoredPoints(t *testing.T) {
 		s.WritePoint(s.OrgID, idOf(made, "Bucket/raw"), time.Now().AddDate(-1, 0, 0))
 		return s, made
 	}
-	const refusal = "the stack's bucket \"signals\" holds stored points, which would be lost. To keep them, "
+	const refusal = "the stack's bucket \"signals\" holds stored points, which would be lost.\nTo keep the points, "
 	forced := values{"force_destroy": true}
 
 	t.Run("update, replace and delete need force_destroy", func(t *testing.T) {
