@@ -99,9 +99,9 @@ func TestCheckNamesWhatBreaksOnInfluxDB2(t *testing.T) {
 		server.Call(http.MethodPost, "/api/v2/dbrps", object{"orgID": orgID, "bucketID": bucketID, "database": "legacy", "retention_policy": "week"})
 		r.checkPlan(removal).hasCode("will-be-refused raw", "holds-objects").says("will-be-refused raw", "legacy")
 		server.WritePoint(orgID, bucketID, time.Now())
-		r.checkPlan(removal).says("will-be-refused raw", s.either("before it deletes anything else", `Before this is refused, the apply deletes "influxdb_authorization.sensors"`))
+		r.checkPlan(removal).says("will-be-refused raw", s.either("holds back", `Before this is refused, the apply deletes "influxdb_authorization.sensors"`))
 		r.checkPlan(r.edit(bucket, token).document(true)).
-			says("will-be-refused raw", "will be refused", forceDestroyVariable, s.either("before it deletes anything else", "Nothing is deleted"))
+			says("will-be-refused raw", "will be refused", forceDestroyVariable, s.either("holds back", "Nothing is deleted"))
 	})
 }
 

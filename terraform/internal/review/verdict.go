@@ -108,7 +108,7 @@ func (r *review) goneBefore(refused *item) string {
 		return "\nNothing is deleted, as this plan cannot be applied."
 	}
 	if !dialect.IsTerraform(r.plan.Engine) {
-		return "\nThe provider refuses this before it deletes anything else."
+		return "\nUntil you resolve this, the provider holds back the plan's other deletions too."
 	}
 	queue, reached := []*item{refused}, map[*item]bool{refused: true}
 	var gone []string
