@@ -17,7 +17,7 @@ packages: $(PACKAGES:%=package_%) ## Write the SDK packages and the plugin archi
 test_sdks: tools $(PLUGIN) ## Install each package outside the checkout and run the quickstart with it
 	cd tests && $(GO_TEST) ./sdks/...
 
-$(GEN_SDKS): $(filter-out %_test.go,$(wildcard provider/cmd/gen-sdks/* provider/internal/sdkgen/* provider/internal/offline/* provider/internal/enums/*)) provider/go.mod
+$(GEN_SDKS): $(filter-out %_test.go,$(wildcard provider/cmd/gen-sdks/* provider/internal/sdkgen/* provider/internal/offline/* provider/internal/enums/* provider/internal/names/*)) provider/go.mod
 	$(NEED_GO)
 	go build -C provider -ldflags '-s -w' -o ../$@ ./cmd/$(@F)
 	@touch $@

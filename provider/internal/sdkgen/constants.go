@@ -39,7 +39,7 @@ func (c constants) replaceEnums(generated files, pkg *schema.Package) error {
 	classes := map[string]string{}
 	for _, typ := range pkg.Types {
 		if enum, is := typ.(*schema.EnumType); is {
-			name := enum.Token[strings.LastIndex(enum.Token, ":")+1:]
+			name := nameOf(enum.Token)
 			classes[name] = c.classOf(name, enum)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	dotnet "github.com/pulumi/pulumi-dotnet/pulumi-language-dotnet/v3/codegen"
+	"github.com/pulumi/pulumi/pkg/v3/codegen"
 	golang "github.com/pulumi/pulumi/pkg/v3/codegen/go"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/nodejs"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
@@ -20,12 +21,14 @@ var languages = []struct {
 	generate func(*schema.Package, sources) (files, error)
 	// read gives each input the type that it has had in the language. In .NET and Java that rules out an enum.
 	read func(schemaJSON []byte) (schema.PackageSpec, error)
+	// spelling is nil where the language spells names as the schema does.
+	spelling *spelling
 }{
-	{"dotnet", generateDotnet, offline.Spec},
-	{"go", generateGo, readWhole},
-	{"java", generateJava, offline.Spec},
-	{"nodejs", generateNodejs, readWhole},
-	{"python", generatePython, readWhole},
+	{"dotnet", generateDotnet, offline.Spec, &csharpSpelling},
+	{"go", generateGo, readWhole, &goSpelling},
+	{"java", generateJava, offline.Spec, nil},
+	{"nodejs", generateNodejs, readWhole, nil},
+	{"python", generatePython, readWhole, &pythonSpelling},
 }
 
 func readWhole(schemaJSON []byte) (spec schema.PackageSpec, err error) {
@@ -66,6 +69,10 @@ func generateDotnet(pkg *schema.Package, src sources) (files, error) {
 	original := http.DefaultClient.Transport
 	http.DefaultClient.Transport = fixedReply(src.logo)
 	defer func() { http.DefaultClient.Transport = original }()
+	// It also leaves the shortcodes and the other languages' examples in the comments of functions.
+	for _, function := range pkg.Functions {
+		function.Comment = codegen.FilterExamples(function.Comment, "csharp")
+	}
 	generated, err := dotnet.GeneratePackage(generatorName, pkg, nil, nil)
 	if err != nil {
 		return nil, err

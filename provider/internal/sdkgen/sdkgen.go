@@ -85,6 +85,11 @@ func generate(src sources) (files, error) {
 		if err != nil {
 			return nil, err
 		}
+		if language.spelling != nil {
+			if err := language.spelling.respell(pkg); err != nil {
+				return nil, fmt.Errorf("respelling the comments of the %s SDK: %w", language.folder, err)
+			}
+		}
 		generated, err := language.generate(pkg, src)
 		if err != nil {
 			return nil, fmt.Errorf("generating the %s SDK: %w", language.folder, err)

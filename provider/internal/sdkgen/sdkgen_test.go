@@ -20,13 +20,20 @@ func repositorySources(t *testing.T) sources {
 	return src
 }
 
-// An SDK that does not carry the version asks for whichever plugin is newest.
-func TestEverySDKCarriesTheVersion(t *testing.T) {
+func TestGeneratedSDKs(t *testing.T) {
 	src := repositorySources(t)
 	src.version = "2.71.828"
 	generated, err := generate(src)
 	require.NoError(t, err)
 
+	t.Run("carry the version", func(t *testing.T) { expectVersion(t, src, generated) })
+	t.Run("use their own names", func(t *testing.T) { expectOwnNames(t, src, generated) })
+	t.Run("keep values and examples", func(t *testing.T) { expectPassages(t, generated) })
+	t.Run("show no markup", func(t *testing.T) { expectNoMarkup(t, generated) })
+}
+
+// An SDK that does not carry the version asks for whichever plugin is newest.
+func expectVersion(t *testing.T, src sources, generated files) {
 	for _, carrier := range []string{
 		"/version.txt", "/plugin.json", "/pulumi-plugin.json", ".csproj", "/pom.xml", "/package.json",
 		"/pyproject.toml", "/pulumiUtilities.go",
