@@ -1,1 +1,1 @@
-terraform import influxdb_authorization.sensors 0a1b2c3d4e5f6071
+terraform import influxdb_authorization.sensors 11df1703a6c1e000

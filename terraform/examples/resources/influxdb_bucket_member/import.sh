@@ -1,1 +1,1 @@
-terraform import influxdb_bucket_member.ada_reads_signals 0a1b2c3d4e5f6071/0f9e8d7c6b5a4000
+terraform import influxdb_bucket_member.ada_reads_signals 9f4b27d1c8e3a650/11df16e2c4b95000

@@ -1,1 +1,1 @@
-terraform import influxdb_check.overheating 0a1b2c3d4e5f6071
+terraform import influxdb_check.overheating 11df1741d25f8000

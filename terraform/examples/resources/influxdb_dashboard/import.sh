@@ -1,1 +1,1 @@
-terraform import influxdb_dashboard.plant 0a1b2c3d4e5f6071
+terraform import influxdb_dashboard.plant 11df175c08e34000

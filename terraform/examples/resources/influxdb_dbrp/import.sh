@@ -1,1 +1,1 @@
-terraform import influxdb_dbrp.telemetry 0a1b2c3d4e5f6071
+terraform import influxdb_dbrp.telemetry 11df171b7f4a2000

@@ -1,1 +1,1 @@
-terraform import influxdb_downsampling.hourly 0a1b2c3d4e5f6071
+terraform import influxdb_downsampling.hourly 11df177ba8bd7000

@@ -1,1 +1,1 @@
-terraform import influxdb_label.plant_a 0a1b2c3d4e5f6071
+terraform import influxdb_label.plant_a 11df16f95b70c000

@@ -1,1 +1,1 @@
-terraform import influxdb_legacy_authorization.grafana 0a1b2c3d4e5f6071
+terraform import influxdb_legacy_authorization.grafana 11df1722e91d6000

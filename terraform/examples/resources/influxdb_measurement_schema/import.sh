@@ -1,1 +1,1 @@
-terraform import influxdb_measurement_schema.air 0a1b2c3d4e5f6071/0f9e8d7c6b5a4000
+terraform import influxdb_measurement_schema.air 9f4b27d1c8e3a650/11df17a4f3c09000

@@ -1,1 +1,1 @@
-terraform import influxdb_notification_endpoint.on_call 0a1b2c3d4e5f6071
+terraform import influxdb_notification_endpoint.on_call 11df174863ab1000

@@ -1,1 +1,1 @@
-terraform import influxdb_notification_rule.oven_alerts 0a1b2c3d4e5f6071
+terraform import influxdb_notification_rule.oven_alerts 11df174f1ce87000

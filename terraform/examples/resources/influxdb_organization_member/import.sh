@@ -1,1 +1,1 @@
-terraform import influxdb_organization_member.ada_owns_iot 0a1b2c3d4e5f6071/0f9e8d7c6b5a4000
+terraform import influxdb_organization_member.ada_owns_iot 5c1e8f7a92d04b63/11df16e2c4b95000

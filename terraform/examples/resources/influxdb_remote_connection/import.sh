@@ -1,1 +1,1 @@
-terraform import influxdb_remote_connection.hub 0a1b2c3d4e5f6071
+terraform import influxdb_remote_connection.hub 11df1786b7524000

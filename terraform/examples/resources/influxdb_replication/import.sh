@@ -1,1 +1,1 @@
-terraform import influxdb_replication.signals_to_hub 0a1b2c3d4e5f6071
+terraform import influxdb_replication.signals_to_hub 11df178d40f9b000

@@ -1,1 +1,1 @@
-terraform import influxdb_rotating_authorization.sensors 0a1b2c3d4e5f6071
+terraform import influxdb_rotating_authorization.sensors 11df170a9d385000

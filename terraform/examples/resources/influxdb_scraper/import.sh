@@ -1,1 +1,1 @@
-terraform import influxdb_scraper.gateway 0a1b2c3d4e5f6071
+terraform import influxdb_scraper.gateway 11df1794e6a73000

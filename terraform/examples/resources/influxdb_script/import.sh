@@ -1,1 +1,1 @@
-terraform import influxdb_script.latest 0a1b2c3d4e5f6071
+terraform import influxdb_script.latest 11df17ab2b8ed000

@@ -1,1 +1,1 @@
-terraform import influxdb_secret.weather 0a1b2c3d4e5f6071/WEATHER_API_KEY
+terraform import influxdb_secret.weather 5c1e8f7a92d04b63/WEATHER_API_KEY

@@ -1,1 +1,1 @@
-terraform import influxdb_setup.first 0123456789abcdef
+terraform import influxdb_setup.first 5c1e8f7a92d04b63

@@ -1,1 +1,1 @@
-terraform import influxdb_task.downsample 0a1b2c3d4e5f6071
+terraform import influxdb_task.downsample 11df1737c5d9a000

@@ -1,1 +1,1 @@
-terraform import influxdb_telegraf_config.gateways 0a1b2c3d4e5f6071
+terraform import influxdb_telegraf_config.gateways 11df176384f2f000

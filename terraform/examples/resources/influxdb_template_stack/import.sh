@@ -1,1 +1,1 @@
-terraform import influxdb_template_stack.plant 0a1b2c3d4e5f6071
+terraform import influxdb_template_stack.plant 11df176ad71b8000

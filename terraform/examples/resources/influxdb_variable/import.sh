@@ -1,1 +1,1 @@
-terraform import influxdb_variable.plant 0a1b2c3d4e5f6071
+terraform import influxdb_variable.plant 11df1755fa6c0000
