@@ -24,7 +24,10 @@ PIP_INSTALL := $(VENV)/bin/pip install --quiet --disable-pip-version-check --no-
 
 GO_MODULES := terraform provider provider/nogetter provider/shim tests
 GO_SOURCES := $(shell find terraform provider \( -name '*.go' ! -name '*_test.go' -o -name go.mod -o -name '*.py' -o -name '*.tmpl' \) ! -path '*/testserver/*')
-EXAMPLES := $(wildcard examples/resources/*/Pulumi.yaml examples/functions/*/Pulumi.yaml)
+# Folders count too: removing a note changes only its folder.
+PAGE_SOURCES := $(wildcard examples/resources/*/Pulumi.yaml examples/resources/*/*/Pulumi.yaml \
+	examples/functions/*/Pulumi.yaml terraform/examples/resources/*/import.sh \
+	terraform/notes terraform/notes/* terraform/notes/shared/*)
 
 # The tests run programs that Go's test cache knows nothing of.
 # GOGC trades memory for CPU in them and the linker. `make lint` runs go vet.
@@ -131,8 +134,8 @@ $(TFGEN): $(GO_SOURCES)
 	@touch $@
 
 # The schema is a prerequisite of its own stamp, so that a copy put there by git is never taken for a fresh one.
-$(SCHEMA_STAMP): $(TFGEN) $(EXAMPLES) $(wildcard $(SCHEMA))
-	$(TFGEN) -examples examples -out $(SCHEMA)
+$(SCHEMA_STAMP): $(TFGEN) $(PAGE_SOURCES) $(wildcard $(SCHEMA))
+	$(TFGEN) -root . -out $(SCHEMA)
 	@touch $@
 
 PLUGIN_SCHEMA := $(SCHEMA_STAMP)

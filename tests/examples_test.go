@@ -2,8 +2,12 @@
 package tests
 
 import (
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
@@ -55,14 +59,28 @@ func examplesIn(t *testing.T, folder string) (names []string) {
 	return names
 }
 
+// withFurtherExamples adds those in the subfolders of a resource's example, such as bucket/for_tests.
+func withFurtherExamples(t *testing.T, examples []string) []string {
+	programs, err := fs.Glob(os.DirFS("../examples/resources"), "*/*/Pulumi.yaml")
+	if err != nil || len(programs) == 0 {
+		t.Fatalf("found no further examples: %v", err)
+	}
+	all := slices.Clone(examples)
+	for _, program := range programs {
+		all = append(all, path.Dir(program))
+	}
+	return all
+}
+
 func TestExamples(t *testing.T) {
 	t.Parallel()
 	examples := examplesIn(t, "resources")
 	lookups := lookupsByExample(t, examples)
-	for _, example := range examples {
-		t.Run(example, func(t *testing.T) {
+	for _, example := range withFurtherExamples(t, examples) {
+		t.Run(strings.ReplaceAll(example, "/", "-"), func(t *testing.T) {
 			t.Parallel()
-			stack := pulumitest.FromFolder(t, "examples/resources/"+example, setupOf(example)(t)...)
+			kind, _, _ := strings.Cut(example, "/")
+			stack := pulumitest.FromFolder(t, "examples/resources/"+example, setupOf(kind)(t)...)
 			if len(stack.Up().Changes()) == 0 {
 				t.Fatal("the example creates nothing")
 			}

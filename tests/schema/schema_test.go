@@ -105,7 +105,9 @@ func TestEveryResourceAndFunctionHasAnExampleInSixLanguages(t *testing.T) {
 				t.Errorf("%s has no example; add examples/%s/NAME/Pulumi.yaml, or see what `make tfgen` says of it", token, sort)
 				continue
 			}
-			checkExample(t, token, key, example)
+			for _, one := range strings.Split(example, "{{% example %}}")[1:] {
+				checkExample(t, token, key, one)
+			}
 		}
 	}
 }
@@ -125,6 +127,21 @@ func checkExample(t *testing.T, token, key, example string) {
 	if regexp.MustCompile(`TODO|PANIC|(?i:notimplemented)`).MatchString(example) {
 		t.Errorf("the example of %s was not translated in full:\n%s", token, example)
 	}
+	for language, mistake := range mistranslations {
+		_, code, _ := strings.Cut(example, "```"+language+"\n")
+		code, _, _ = strings.Cut(code, "\n```\n")
+		if found := mistake.FindString(code); found != "" {
+			t.Errorf("the example of %s would fail in %s, at %q", token, language, found)
+		}
+	}
+}
+
+// mistranslations match what the generators get wrong in a text with several values: an ID that is taken for a string,
+// a text block that is not closed, and an environment variable that is taken for the program's.
+var mistranslations = map[string]*regexp.Regexp{
+	"go":         regexp.MustCompile(`pulumi\.All\(.*\.ID\(\)[,)]`),
+	"java":       regexp.MustCompile(`(?m)^", `),
+	"typescript": regexp.MustCompile(`[^\\]\$\{[A-Z_]+\}`),
 }
 
 func TestEveryResourceSaysHowToImportIt(t *testing.T) {
@@ -148,14 +165,14 @@ func TestNoTerraformWordingShows(t *testing.T) {
 	all := members(schema)
 	attributes := map[string]bool{}
 	for _, m := range all {
-		attributes[strings.ToLower(regexp.MustCompile(`[A-Z]`).ReplaceAllString(m.property, "_$0"))] = true
+		attributes[snakeCase(m.property)] = true
 	}
-	snakeCase := regexp.MustCompile(`\b[a-z][a-z0-9]*(_[a-z0-9]+)+\b`)
+	snakeCased := regexp.MustCompile(`\b[a-z][a-z0-9]*(_[a-z0-9]+)+\b`)
 	for _, m := range all {
 		if strings.Contains(m.property, "_") {
 			t.Errorf("%s is not in camelCase", m)
 		}
-		for _, word := range snakeCase.FindAllString(m.prose(), -1) {
+		for _, word := range snakeCased.FindAllString(m.prose(), -1) {
 			if attributes[word] || strings.HasPrefix(word, "influxdb_") || strings.HasSuffix(word, "_wo") {
 				t.Errorf("%s mentions %s; only names that Pulumi has, put between backticks, are translated", m, word)
 			}

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -97,6 +98,24 @@ func TestExamples(t *testing.T) {
 			}
 			w.Run("import", "-state=imported.tfstate", address, argument)
 			assert.Equal(t, id, gjson.Get(w.Read("imported.tfstate"), `resources.#(mode=="managed").instances.0.attributes.id`).Str)
+			w.Destroy()
+		})
+	}
+}
+
+// A resource's further examples are in files such as resource_for_tests.tf.
+func TestFurtherExamples(t *testing.T) {
+	t.Parallel()
+	files, err := fs.Glob(os.DirFS(examples), "resources/*/resource_*.tf")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		resourceType := filepath.Base(filepath.Dir(file))
+		t.Run(resourceType+"-"+filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
+			w := workspaceFor(t, resourceType, example(t, file))
+			w.Apply()
+			assert.Contains(t, w.State().Get("resources.#.type").Value(), resourceType)
 			w.Destroy()
 		})
 	}

@@ -1,5 +1,6 @@
 name: authorization
 runtime: yaml
+description: Tokens that write to a bucket and read dashboards
 resources:
   iot:
     type: influxdb:Organization

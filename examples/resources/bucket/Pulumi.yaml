@@ -1,5 +1,6 @@
 name: bucket
 runtime: yaml
+description: Buckets with and without a retention
 resources:
   iot:
     type: influxdb:Organization

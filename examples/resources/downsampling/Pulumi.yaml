@@ -1,5 +1,6 @@
 name: downsampling
 runtime: yaml
+description: The hourly mean and maximum of every field
 resources:
   iot:
     type: influxdb:Organization

@@ -1,5 +1,6 @@
 name: organization
 runtime: yaml
+description: An empty organization
 resources:
   iot:
     type: influxdb:Organization

@@ -1,5 +1,6 @@
 name: task
 runtime: yaml
+description: Hourly means in a second bucket
 resources:
   iot:
     type: influxdb:Organization

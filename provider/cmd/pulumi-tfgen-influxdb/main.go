@@ -11,18 +11,18 @@ import (
 )
 
 func main() {
-	examples := flag.String("examples", "examples", "the folder that holds the examples of resources and functions")
+	root := flag.String("root", ".", "the repository, which holds the examples and the notes")
 	out := flag.String("out", "provider/cmd/pulumi-resource-influxdb/schema.json", "the file to write")
 	flag.Parse()
 
-	if err := run(*examples, *out); err != nil {
+	if err := run(*root, *out); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
 }
 
-func run(examples, out string) error {
-	schema, err := schemagen.Generate(context.Background(), examples, os.Stderr)
+func run(root, out string) error {
+	schema, err := schemagen.Generate(context.Background(), root, os.Stderr)
 	if err != nil {
 		return err
 	}

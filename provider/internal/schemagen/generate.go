@@ -1,6 +1,6 @@
 // Package schemagen makes the Pulumi schema: the bridge supplies its shape, the framework's schema its descriptions
-// and enums, and examples/ its examples. It needs no network and no other program. The plugin must not import it, as
-// the program generators would slow its start.
+// and enums, examples/ its examples, and terraform/notes the rest of each page. It needs no network and no other
+// program. The plugin must not import it, as the program generators would slow its start.
 package schemagen
 
 import (
@@ -28,7 +28,7 @@ const placeholderVersion = "0.0.0"
 
 // Generate returns the text of schema.json. An example that is missing or cannot be rendered is reported to warnings
 // and left out, so that a new resource or function can be tried before it is documented; the schema's tests then fail.
-func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([]byte, error) {
+func Generate(ctx context.Context, root string, warnings io.Writer) ([]byte, error) {
 	bridged, _ := provider.Provider(placeholderVersion)
 	spec, err := bridgeSchema(ctx, bridged, warnings)
 	if err != nil {
@@ -41,7 +41,7 @@ func Generate(ctx context.Context, examplesFolder string, warnings io.Writer) ([
 	if err := describe(ctx, spec, bridged); err != nil {
 		return nil, err
 	}
-	if err := addExamplesAndImports(spec, bridged, examplesFolder, warnings); err != nil {
+	if err := addSections(spec, bridged, root, warnings); err != nil {
 		return nil, err
 	}
 	// Last, so that the examples are translated with the schema that the plugin serves.

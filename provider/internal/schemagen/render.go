@@ -2,6 +2,7 @@ package schemagen
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -37,6 +38,15 @@ var generators = []generator{
 // projectHeader matches the lines of Pulumi.yaml that are not part of the program.
 var projectHeader = regexp.MustCompile(`(?m)^(name|runtime|description):.*\n( .*\n)*`)
 
+// projectDescription matches the description of a Pulumi.yaml, which is its example's title.
+var projectDescription = regexp.MustCompile(`(?m)^description: (.+)$`)
+
+// An example is one program in every language. Only those that share a page have a title.
+type example struct {
+	title    string
+	snippets []snippet
+}
+
 type snippet struct {
 	language string
 	code     string
@@ -57,20 +67,41 @@ func newRenderer(spec schema.PackageSpec) (renderer, error) {
 	return renderer{loader, sdkNames}, err
 }
 
-func (r renderer) render(folder string) ([]snippet, error) {
-	source, err := os.ReadFile(filepath.Join(folder, "Pulumi.yaml"))
+// renderAll returns the example in a folder, and then those in its subfolders.
+func (r renderer) renderAll(folder string) ([]example, error) {
+	further, err := fs.Glob(os.DirFS(folder), "*/Pulumi.yaml")
 	if err != nil {
 		return nil, err
 	}
-	var snippets []snippet
+	var examples []example
+	for _, program := range append([]string{"Pulumi.yaml"}, further...) {
+		rendered, err := r.render(filepath.Join(folder, filepath.Dir(program)))
+		if err != nil {
+			return nil, err
+		}
+		examples = append(examples, rendered)
+	}
+	return examples, nil
+}
+
+func (r renderer) render(folder string) (example, error) {
+	source, err := os.ReadFile(filepath.Join(folder, "Pulumi.yaml"))
+	if err != nil {
+		return example{}, err
+	}
+	var rendered example
+	if description := projectDescription.FindSubmatch(source); description != nil {
+		rendered.title = string(description[1])
+	}
 	for _, g := range generators {
 		code, err := r.translate(folder, g)
 		if err != nil {
-			return nil, fmt.Errorf("translating %s to %s: %w", folder, g.language, err)
+			return example{}, fmt.Errorf("translating %s to %s: %w", folder, g.language, err)
 		}
-		snippets = append(snippets, snippet{g.language, code})
+		rendered.snippets = append(rendered.snippets, snippet{g.language, code})
 	}
-	return append(snippets, snippet{"yaml", projectHeader.ReplaceAllString(string(source), "")}), nil
+	rendered.snippets = append(rendered.snippets, snippet{"yaml", projectHeader.ReplaceAllString(string(source), "")})
+	return rendered, nil
 }
 
 func (r renderer) translate(folder string, g generator) (code string, err error) {
@@ -101,29 +132,5 @@ func (r renderer) translate(folder string, g generator) (code string, err error)
 	case len(files[g.mainFile]) == 0:
 		return "", fmt.Errorf("the generator wrote no %s", g.mainFile)
 	}
-	code = withoutArguments.Replace(r.sdkNames.Replace(string(files[g.mainFile])))
-	if g.language == "java" {
-		code = javaIndex.ReplaceAllString(code, "().get($1)")
-	}
-	return mendGoExports(code), nil
-}
-
-// javaIndex matches where Java's generator takes a list for an array.
-var javaIndex = regexp.MustCompile(`\(\)\[(\d+)\]`)
-
-// withoutArguments mends Go's and Java's calls of a function that takes no arguments.
-var withoutArguments = strings.NewReplacer(
-	"(ctx, map[string]interface{}{}, nil)", "(ctx)",
-	"(%!v(PANIC=Format method: runtime error: invalid memory address or nil pointer dereference);", "();",
-)
-
-var goLookup = regexp.MustCompile(`(\w+), err := \w+\.(?:Get|Lookup)`)
-
-// mendGoExports wraps what a program exports of a function's result. That is a plain value, and Export takes none.
-func mendGoExports(code string) string {
-	for _, lookup := range goLookup.FindAllStringSubmatch(code, -1) {
-		export := regexp.MustCompile(`(ctx\.Export\("\w+", )(` + lookup[1] + `\.[\w.\[\]]+)\)`)
-		code = export.ReplaceAllString(code, "${1}pulumi.ToOutput($2))")
-	}
-	return code
+	return mend(r.sdkNames.Replace(string(files[g.mainFile])), g.language), nil
 }

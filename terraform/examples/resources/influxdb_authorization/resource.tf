@@ -1,3 +1,4 @@
+# Tokens that write to a bucket and read dashboards
 resource "influxdb_organization" "iot" {
   name = "IoT"
 }

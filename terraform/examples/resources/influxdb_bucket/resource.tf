@@ -1,3 +1,4 @@
+# Buckets with and without a retention
 resource "influxdb_organization" "iot" {
   name = "IoT"
 }

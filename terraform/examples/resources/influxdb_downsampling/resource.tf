@@ -1,3 +1,4 @@
+# The hourly mean and maximum of every field
 resource "influxdb_organization" "iot" {
   name = "IoT"
 }

@@ -1,3 +1,4 @@
+# Hourly means in a second bucket
 resource "influxdb_organization" "iot" {
   name = "IoT"
 }
