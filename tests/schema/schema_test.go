@@ -136,11 +136,11 @@ func checkExample(t *testing.T, token, key, example string) {
 	}
 }
 
-// mistranslations match what the generators get wrong in a text with several values: an ID that is taken for a string,
-// a text block that is not closed, and an environment variable that is taken for the program's.
+// mistranslations match what the generators get wrong: an ID that is taken for a string, a text block that is not
+// closed, and an environment variable that is taken for the program's.
 var mistranslations = map[string]*regexp.Regexp{
 	"go":         regexp.MustCompile(`pulumi\.All\(.*\.ID\(\)[,)]`),
-	"java":       regexp.MustCompile(`(?m)^", `),
+	"java":       regexp.MustCompile(`(?m)^", |Ids\(\s*\w+\.id\(\)`),
 	"typescript": regexp.MustCompile(`[^\\]\$\{[A-Z_]+\}`),
 }
 

@@ -13,6 +13,7 @@ func mend(code, language string) string {
 		return mendGoExports(goAll.ReplaceAllStringFunc(code, idsAsStrings.Replace))
 	case "java":
 		code = javaIndex.ReplaceAllString(code, "().get($1)")
+		code = javaOutputs.ReplaceAllString(code, "$1(Output.all($2))")
 		return javaTextBlock.ReplaceAllString(code, "return String.format($1\"\"\", ")
 	case "typescript":
 		return typescriptTemplate.ReplaceAllStringFunc(code, func(template string) string {
@@ -36,6 +37,9 @@ var (
 
 // javaTextBlock matches a text of several lines with values in it, which Java's generator neither closes nor formats.
 var javaTextBlock = regexp.MustCompile(`(?s)return ("""\n.*?\n)", `)
+
+// javaOutputs matches where Java's generator passes outputs as the elements of a list, which takes only plain strings.
+var javaOutputs = regexp.MustCompile(`(Ids|\.destinations)\(((?:,?\s*\w+(?:\.id\(\))?)+)\)`)
 
 // javaIndex matches where Java's generator takes a list for an array.
 var javaIndex = regexp.MustCompile(`\(\)\[(\d+)\]`)
