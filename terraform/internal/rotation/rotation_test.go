@@ -319,7 +319,7 @@ func switchedOff(t *testing.T, s *series) {
 
 func expiry(t *testing.T, s *series) {
 	for _, short := range []values{{"expiry": "96d"}, {"expiry": "96d", "overlap": nil}, {"expiry": "6d", "rotate_after": nil}} {
-		require.ErrorContains(t, s.provider.Plan(s.kind, nil, acctest.With(s.program, short)).Err, "would end a token before its rotation and overlap")
+		require.ErrorContains(t, s.provider.Plan(s.kind, nil, acctest.With(s.program, short)).Err, "would expire before its rotation and overlap")
 	}
 	first := s.edit(values{"expiry": "7d", "rotate_after": nil}).up()
 	assert.Contains(t, s.wait(8*day).plan().Warnings, "the current one has expired")
