@@ -61,7 +61,7 @@ func (j Job) refusePlanned(ctx context.Context, d Definition, priorID string, ch
 	if j.clash(d, unchanged) == nil {
 		return clash
 	}
-	report.Warn(ctx, rules.DownsamplingsClash, "Downsamplings clash",
+	report.Warn(ctx, rules.DownsamplingsClash, "Two downsamplings conflict",
 		"%s.", clash)
 	return nil
 }
@@ -115,8 +115,8 @@ func (j Job) clash(d Definition, others []Neighbour) error {
 		return report.Refuse(
 			rules.WriteLoop,
 			j.Target.Attribute,
-			"is the source of the downsampling %s, which writes back here, so each would roll up the other's results: "+
-				"choose another target",
+			"is the source of the downsampling %s, which writes back to this one's source. Each would roll up the "+
+				"other's results, in a loop: choose another target",
 			strings.Join(way, ", which feeds "),
 		)
 	}
@@ -127,9 +127,9 @@ func (j Job) overwrites(other Neighbour, what string) error {
 	return report.Refuse(
 		rules.DownsamplingsClash,
 		j.Target.Attribute,
-		"is also where the downsampling %q writes %s, so each would overwrite the other's points: "+
-			"give one of them another target, or other `measurements`, `aggregates` or `fields`. If that one is to go, "+
-			"remove it in a run of its own",
+		"is also where the downsampling %q writes %s, so each would overwrite the other's points: give one of them "+
+			"another target, or other `measurements`, `aggregates` or `fields`. If this one is to take its place, "+
+			"first remove that one in a run of its own",
 		other.Name,
 		what,
 	)

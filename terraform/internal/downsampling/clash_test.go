@@ -20,7 +20,7 @@ func testClashes(t *testing.T, r rig) {
 	} {
 		assert.ErrorContains(t, run.Plan(r.kind, nil, r.config(s, more)).Err, "overwrite the other's points", "%v", more)
 	}
-	assert.ErrorContains(t, run.Plan(r.kind, nil, r.config(s.reversed(), nil)).Err, "writes back here")
+	assert.ErrorContains(t, run.Plan(r.kind, nil, r.config(s.reversed(), nil)).Err, "writes back to this one's source")
 
 	run = r.provider.Run()
 	ids := []string{"00000000000000a1", "00000000000000a2", "00000000000000a3", "00000000000000a4"}
@@ -31,7 +31,7 @@ func testClashes(t *testing.T, r rig) {
 	assert.NoError(t, between(2, 3))
 	assert.NoError(t, between(0, 3))
 	assert.NoError(t, between(3, 1))
-	assert.ErrorContains(t, between(1, 2), "writes back here")
+	assert.ErrorContains(t, between(1, 2), "writes back to this one's source")
 }
 
 // testNeighbours has each downsampling in a run of its own, as other stacks would.
@@ -39,7 +39,7 @@ func testNeighbours(t *testing.T, r rig) {
 	s := r.stores()
 	defer r.destroy(r.create(r.config(s, nil)))
 	assert.ErrorContains(t, r.provider.Plan(r.kind, nil, r.config(s, values{"every": "1d"})).Err, "overwrite the other's points")
-	assert.ErrorContains(t, r.provider.Plan(r.kind, nil, r.config(s.reversed(), nil)).Err, "writes back here")
+	assert.ErrorContains(t, r.provider.Plan(r.kind, nil, r.config(s.reversed(), nil)).Err, "writes back to this one's source")
 
 	r.needsPlugins()
 	other := s.fed()

@@ -159,8 +159,8 @@ func (w work) warnOfLeftOut(ctx context.Context) {
 func WarnOfLeftOut(ctx context.Context, findings []string) {
 	if len(findings) > 0 {
 		report.Warn(ctx, "values-left-out", "Some values cannot be rolled up",
-			"%s. All other fields are rolled up. To keep these too, give them another name or aggregate "+
-				"with `fields`, or choose another target.", Some(findings))
+			"Some results are left out, because %s. All other fields are rolled up. To roll these up too, give them "+
+				"another name or aggregate with `fields`, or choose another target.", Some(findings))
 	}
 }
 

@@ -144,7 +144,7 @@ func (w work) withoutLost(ctx context.Context, d Definition, covered Span) (sinc
 	before, _, err := w.newestHeld(ctx, d, Span{unseen.Start, lost.Stop})
 	lost.Start = later(unseen.Start, before.Stop)
 	report.Warn(ctx, "windows-lost", "Some windows can no longer be filled",
-		"The target has no value %s, and the source no longer holds that time. "+
-			"If points arrived then, they were not rolled up. `covered_since` is now %s.", lost, format(lost.Stop))
+		"The target has no value %s, and the source's points of that time have expired. If there were any, they were "+
+			"never rolled up. `covered_since` is now %s.", lost, format(lost.Stop))
 	return lost.Stop, err
 }

@@ -122,7 +122,7 @@ func testShortening(t *testing.T, r rig) {
 		made = r.create(config)
 	} else {
 		// This server hid the points, so they are owed now that it shows them again.
-		assert.ErrorContains(t, r.setRetention(r.provider, s, "7d").Err, "refresh and update it, which fills that")
+		assert.ErrorContains(t, r.setRetention(r.provider, s, "7d").Err, "refresh and update the downsampling, which fills that")
 		made = r.refreshed(retried.OK(t), config, "a window is missing")
 	}
 	defer r.destroy(made)

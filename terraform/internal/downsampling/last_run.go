@@ -34,7 +34,7 @@ func (r LastRun) WarnIfFailing(ctx context.Context) {
 // WithLastRun adds the attributes of LastRun.
 func WithLastRun(attributes map[string]schema.Attribute) map[string]schema.Attribute {
 	attributes["last_run_at"] = attrs.Computed(
-		"The time of the latest run that the server tells of, in RFC 3339 form, or empty.",
+		"When it last ran, in RFC 3339 form, or empty if the server reports no run.",
 	)
 	attributes["last_run_status"] = attrs.Computed("How the latest run ended, such as `success` or `failed`, or empty.")
 	attributes["last_run_error"] = attrs.Computed("The error of the latest run, or empty.")

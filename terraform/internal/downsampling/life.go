@@ -81,17 +81,18 @@ func (w work) backfill(ctx context.Context, d *Definition, start time.Time) erro
 	if history.Stop.Equal(d.Since) && !w.WritesOnce {
 		history.Stop = d.floor(time.Now())
 	}
-	if duration.Shortens(w.source.Retention, w.target.Retention) && w.target.Retention < d.Backfill {
-		report.Warn(ctx, "backfill-capped", "The target would expire part of the backfill",
-			"`%s` keeps points for only %s, so `backfill` goes no further back. "+
-				"For older windows, lengthen that retention and replace this resource.", w.Target.Attribute, duration.Format(w.target.Retention))
+	if w.outreachesTarget(ctx, *d, start) {
+		report.Warn(ctx, "backfill-capped", "The backfill leaves out the oldest points",
+			"`%s` keeps points for only %s, so the source's older points are not rolled up. If you want them rolled "+
+				"up too, lengthen that retention and then replace this resource.",
+			w.Target.Attribute, duration.Format(w.target.Retention))
 	}
 	reached, err := w.fill(ctx, "The backfill", *d, history)
 	d.CoveredSince, d.WrittenSince = sooner(d.CoveredSince, reached), sooner(d.WrittenSince, reached)
 	if err != nil {
 		// The cause is given as text, because a store that is missing must not pass for the downsampling.
 		return fmt.Errorf(
-			"the backfill, which works from %s backwards, stopped at %s, and the next run finishes it: %s",
+			"the backfill, which works from %s backwards, stopped at %s, and the next run finishes it. The cause: %s",
 			format(history.Stop),
 			format(reached),
 			err.Error(),
@@ -133,7 +134,8 @@ func (j Job) update(ctx context.Context, prior Job) error {
 	}
 	if err := w.closeGaps(waiting, old, &d, *prior.Model); err != nil {
 		return crud.Unfinished(
-			fmt.Errorf("filling the windows that are missing, which the next run finishes: %s", err.Error()),
+			fmt.Errorf("not all missing windows could be filled, and the next run finishes that. The cause: %s",
+				err.Error()),
 		)
 	}
 	if d.Every != old.Every {
@@ -205,8 +207,9 @@ func (w work) refuseEdit(ctx context.Context, old, d Definition, backfill Span) 
 			err = report.Refuse(
 				rules.CannotChange,
 				"stamp_at",
-				"cannot change, since the target holds values under these names with the other stamp: "+
-					"keep it, or also choose another target or other names with `fields`",
+				"cannot change, since the target already has these fields with timestamps at the other end of each "+
+					"window, and one series would mix the two. Keep the old value, or also choose another target, or "+
+					"other names with `fields`",
 			)
 		}
 		return err
@@ -275,7 +278,7 @@ func (w work) changeLength(ctx context.Context, old Definition, d *Definition) e
 	}
 	d.Earlier = periods
 	report.Warn(ctx, "mixed-window-lengths", "The target holds windows of two lengths",
-		"The windows %s keep their length. All others are %s long.",
+		"`every` has changed. The windows %s are already rolled up, and keep their length. All others are %s long.",
 		Span{periods[0].Start, periods[len(periods)-1].Stop}, duration.Format(d.Every))
 	return nil
 }
@@ -284,9 +287,9 @@ func errSeldom(from, to time.Duration) error {
 	return report.Refuse(
 		rules.CannotChange,
 		"every",
-		"cannot go from %s to %s, since such windows seldom start together, and a change at any other time would count "+
-			"points twice: "+
-			"choose a multiple or a divisor, or also choose another target",
+		"cannot go from %s to %s, since windows of these two lengths seldom start together, and switching at any "+
+			"other moment would count points twice. Choose a multiple or a divisor of the old length, or also choose "+
+			"another target",
 		duration.Format(from),
 		duration.Format(to),
 	)

@@ -56,9 +56,9 @@ func TestBadInputFailsAtPlan(t *testing.T) {
 		}
 		refusal := func(more values) error { return p.Plan(g.kind, nil, acctest.With(good, more)).Err }
 		fields := []values{field("a", "mean", "b")}
-		assert.ErrorContains(t, refusal(values{"fields": fields, "aggregates": []string{"mean"}}), "excludes `aggregates`")
-		assert.ErrorContains(t, refusal(values{"fields": fields, "keep_field_names": true}), "excludes `keep_field_names`")
-		assert.ErrorContains(t, refusal(values{"aggregates": []string{"min", "max"}, "keep_field_names": true}), "allows one aggregate")
+		assert.ErrorContains(t, refusal(values{"fields": fields, "aggregates": []string{"mean"}}), "cannot be used with `aggregates`")
+		assert.ErrorContains(t, refusal(values{"fields": fields, "keep_field_names": true}), "cannot be used with `keep_field_names`")
+		assert.ErrorContains(t, refusal(values{"aggregates": []string{"min", "max"}, "keep_field_names": true}), "allows only one aggregate")
 		assert.Equal(t, g.stampsAtEnd, refusal(values{"stamp_at": "end"}) == nil)
 		assert.NoError(t, refusal(values{"fields": acctest.Unknown, "keep_field_names": acctest.Unknown, "stamp_at": acctest.Unknown}))
 	}
@@ -249,6 +249,15 @@ func testRetentions(_ *testing.T, r rig) {
 			}
 		})
 	}
+	r.run("the target keeps all that the source has", func(t *testing.T, r rig) {
+		r.needsPlugins()
+		s, points := r.newStores(r.Server, forever, day), hourly(3, 22)
+		s.write(lineProtocol(points))
+		made := r.create(r.config(s, values{"backfill": "forever"}))
+		defer r.destroy(made)
+		r.expect(rolledUp(points, time.Hour, "mean"), s)
+		assert.Empty(t, made.Warnings)
+	})
 }
 
 func testFailedBackfill(t *testing.T, r rig) {

@@ -34,16 +34,17 @@ func (j Job) validate() error {
 			"cannot be \"end\" on this server, whose queries stamp each window with its start: leave it out",
 		)
 	case attrs.Given(m.Fields) && attrs.Given(m.Aggregates):
-		return report.Invalid("fields", "excludes `aggregates`, since each field names its own: remove one of the two")
+		return report.Invalid("fields", "cannot be used with `aggregates`, since each entry has its own `aggregate`: "+
+			"remove one of the two")
 	case attrs.Given(m.Fields) && m.KeepFieldNames.ValueBool():
 		return report.Invalid(
 			"fields",
-			"excludes `keep_field_names`, since each field has its own `target`: remove one of the two",
+			"cannot be used with `keep_field_names`, since each entry has its own `target`: remove one of the two",
 		)
 	case m.KeepFieldNames.ValueBool() && len(m.Aggregates.Elements()) > 1:
 		return report.Invalid(
 			"keep_field_names",
-			"allows one aggregate, since several would overwrite each other: keep one in `aggregates`, "+
+			"allows only one aggregate, since several would be written to the same field: keep one in `aggregates`, "+
 				"or name each result with `fields`",
 		)
 	}
@@ -66,10 +67,10 @@ func validateFields(fields []fieldModel) error {
 		case attrs.Given(f.Target) && checkFieldName(target) != nil:
 			err = checkFieldName(target)
 		case attrs.Given(f.Target) && taken[target]:
-			err = fmt.Errorf("an earlier one has the `target` %q too: give each its own", target)
+			err = fmt.Errorf("an earlier entry has the `target` %q too: give each its own", target)
 		}
 		if err != nil {
-			return report.Invalid("fields", "has a fault in entry %d: %w", i+1, err)
+			return report.Invalid("fields", "has a mistake in entry %d: %w", i+1, err)
 		}
 		taken[target] = true
 	}

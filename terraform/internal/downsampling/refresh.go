@@ -46,7 +46,8 @@ func (j Job) Refresh(ctx context.Context, d Definition, drifts []string) error {
 		http.StatusNotFound,
 	); refused {
 		report.Warn(ctx, "target-not-compared", "The target was not compared with the source",
-			"To find missing windows, the credentials must be able to read both: %s.", failure)
+			"Missing windows would go unnoticed, since the provider's credentials may not read the points of both "+
+				"the source and the target: %s.", failure)
 		return nil
 	}
 	// A plugin that is missing shows as drift already.

@@ -39,8 +39,8 @@ func (j Job) checkRoom(rule Rule, source, target time.Duration) error {
 	}
 	tooShort := func(store End, retention time.Duration) error {
 		return report.Refuse(rules.RetentionTooShort, store.Attribute,
-			"keeps points for only %s, but a window is last computed %s after its start (%s): "+
-				"give it a longer retention, or shorten those two",
+			"keeps points for only %s, but a window is last computed %s after its start (%s), and would have begun "+
+				"to expire by then. Lengthen that retention, or shorten `every` or `lateness`",
 			duration.Format(retention), duration.Format(reach), why)
 	}
 	switch {
@@ -108,17 +108,18 @@ func (j Job) backlog(
 	missing, err := w.newestGap(crud.Interruptible(ctx), d, expiring, expiring.Start)
 	switch {
 	case errors.Is(err, ErrUnprepared):
-		backlog.Refusal = fmt.Errorf("nothing tells which points it has rolled up, since %w: refresh and update it", err)
+		backlog.Refusal = fmt.Errorf("the provider cannot tell which points it has rolled up, since %w: refresh and "+
+			"update the downsampling", err)
 	case err != nil:
 		return backlog, err
 	case missing != nil && !missing.Start.Before(d.owedSince()):
-		backlog.Refusal = fmt.Errorf("%s: refresh and update it, which fills that", missing)
+		backlog.Refusal = fmt.Errorf("%s: refresh and update the downsampling, which fills that window", missing)
 	case len(w.leftOut) > 0:
 		backlog.Refusal = fmt.Errorf("some values are not rolled up, as %s: give them another name or aggregate "+
 			"with `fields`, or choose another target", w.someLeftOut())
 	case missing != nil:
 		backlog.Note = fmt.Sprintf(
-			"has rolled up only those since %s; a longer `backfill` would take the others",
+			"has rolled up only those since %s; a longer `backfill` would roll up the older ones too",
 			format(missing.Stop),
 		)
 	case d.horizon(w.target.Retention).After(expiring.Start):
@@ -127,7 +128,7 @@ func (j Job) backlog(
 			duration.Format(w.target.Retention),
 		)
 	case len(whole.Measurements) > 0 || len(d.Fields) > 0:
-		backlog.Note = "has rolled up those of its `measurements` and `fields`"
+		backlog.Note = "has rolled up only those that its `measurements` and `fields` select"
 	default:
 		backlog.Note = "has rolled them all up"
 	}
@@ -198,10 +199,23 @@ func (w work) refuseExpired(ctx context.Context, d Definition, start time.Time) 
 		return err
 	}
 	return report.Refuse(rules.BackfillPending, "backfill",
-		"reaches points, as of %s, that are past the %s for which `%s` now keeps them. The server deletes them soon. "+
-			"To save them, lengthen that retention at once, run once, and shorten it in the next run. "+
-			"To give them up, shorten `backfill` to that retention",
+		"includes points that have expired and that the server will soon delete: those up to %s are past the %s for "+
+			"which `%s` now keeps points. To save them, lengthen that retention at once, let one run finish the "+
+			"backfill, and shorten it again in the next run. To give them up, shorten `backfill` to that retention",
 		format(newest), duration.Format(w.source.Retention), w.Source.Attribute)
+}
+
+// outreachesTarget tells whether a backfill from that time on may meet points that are too old for the target to keep.
+func (w work) outreachesTarget(ctx context.Context, d Definition, start time.Time) bool {
+	if !duration.Shortens(w.source.Retention, w.target.Retention) || w.target.Retention >= d.Backfill {
+		return false
+	}
+	tooOld := Span{later(start, d.horizon(w.source.Retention)), d.horizon(w.target.Retention)}
+	if tooOld.empty() {
+		return false
+	}
+	_, found, err := w.Server.Newest(ctx, d, tooOld)
+	return found || err != nil
 }
 
 // backfillToCome is the time whose points a plan has yet to roll up. Prior is nil for a new object.

@@ -20,10 +20,9 @@ import (
 )
 
 // Result is the part of each generation's description that says what is written.
-const Result = "Measurements and tags are kept. By default each field gives one field for each aggregate, " +
-	"such as `mean_temperature`, stamped with the start of its window. " +
-	"The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points " +
-	"that it wrote."
+const Result = "Measurements and tags are kept. By default each field gives one field for each aggregate, such as " +
+	"`mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on " +
+	"windows that it missed. Deleting the resource keeps the points that it wrote."
 
 // Attributes adds the Model's to a generation's own, which include "id". The checks are its rules for names.
 func Attributes(own map[string]schema.Attribute, isName ...validator.String) map[string]schema.Attribute {
@@ -51,19 +50,20 @@ func Attributes(own map[string]schema.Attribute, isName ...validator.String) map
 		"aggregates": aggregates,
 		"keep_field_names": schema.BoolAttribute{
 			Optional: true,
-			MarkdownDescription: "Whether each field keeps its name, without the aggregate's as a prefix. " +
-				"It allows one aggregate. " +
-				"Strings and booleans get `last` where that needs numbers.",
+			MarkdownDescription: "Whether each result keeps its field's name, such as `temperature` in place of " +
+				"`mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, " +
+				"strings and booleans get `last`.",
 		},
 		"fields": fieldsAttribute(),
 		"stamp_at": attrs.Defaulted(
 			stampAtStart,
-			"Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. "+
-				"Defaults to `start`, which is all that InfluxDB 1 can do.",
+			"Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. "+
+				"Defaults to `start`, the only choice on InfluxDB 1.",
 			attrs.OneOf(stampAtStart, stampAtEnd),
 		),
 		"measurements": set(
-			"The exact names of the measurements to roll up. When left out, all of them, those that appear later included.",
+			"The exact names of the measurements to roll up. When left out, all are rolled up, including those that "+
+				"appear later.",
 			isName...),
 		"lateness": attrs.Duration(
 			attrs.Defaulted(
@@ -73,20 +73,23 @@ func Attributes(own map[string]schema.Attribute, isName ...validator.String) map
 			),
 			0,
 		),
-		"backfill": attrs.SameDuration.On(attrs.Optional("How much history to roll up, such as `30d` or `forever`. "+
-			"The run waits for it, at creation and for each aggregate, field or measurement that is added later. "+
-			"It changes no value that the target holds. When left out, none.", isBackfill)),
+		"backfill": attrs.SameDuration.On(attrs.Optional("How far back to roll up the points that the source already "+
+			"has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, "+
+			"field or measurement later. It changes no value that the target already has. When left out, there is no "+
+			"backfill.", isBackfill)),
 		"covered_since": attrs.Computed(
-			"The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.",
+			"The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, " +
+				"and a missing window moves it forward.",
 		),
 		"covered_until": attrs.Computed(
-			"The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.",
+			"The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or " +
+				"update.",
 		),
 		"drifts": schema.ListAttribute{
 			Computed:    true,
 			ElementType: types.StringType,
 			MarkdownDescription: "What was changed by hand or is missing from the target, as of the last refresh. " +
-				"The next update mends it.",
+				"The next update fixes it.",
 		},
 	}
 	maps.Copy(all, own)
@@ -98,8 +101,8 @@ const stampAtStart, stampAtEnd = "start", "end"
 func fieldsAttribute() schema.ListNestedAttribute {
 	return schema.ListNestedAttribute{
 		Optional: true,
-		MarkdownDescription: "The only fields to roll up, each with its `source` name, " +
-			"an `aggregate` and its `target` name. It excludes `aggregates` and `keep_field_names`.",
+		MarkdownDescription: "The only fields to roll up, each with its `source` name, an `aggregate` and its " +
+			"`target` name. It cannot be used with `aggregates` or `keep_field_names`.",
 		Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 			"source": attrs.Required("The field's name in the source."),
@@ -119,7 +122,8 @@ func checkFieldName(name string) error {
 		return errors.New(`no field can be called "time": choose another name`)
 	case strings.ContainsFunc(name, unicode.IsControl) || strings.HasSuffix(name, `\`):
 		return fmt.Errorf(
-			"%q holds a control character or ends with a backslash, which line protocol cannot carry: choose another name",
+			"%q has a control character or ends with a backslash, which line protocol cannot carry: choose another "+
+				"name",
 			name,
 		)
 	}

@@ -63,7 +63,7 @@ var (
 	// ErrTooMuch is a server's refusal of a span that is too long for one query.
 	ErrTooMuch = errors.New("too much for one query")
 	// ErrUnprepared tells that the server computes no Results until a create or an update has prepared it.
-	ErrUnprepared = errors.New("the server lacks this version's plugin")
+	ErrUnprepared = errors.New("the server does not have this provider version's downsampling plugin")
 	// ErrRefused is the refusal of some values, usually because the target has their field with another type.
 	ErrRefused = errors.New("some values were refused")
 )

@@ -94,14 +94,14 @@ func (t *tally) verdict(d Definition, traits Traits) (finding, remedy string) {
 		return "stamped with the start of each window", "set `stamp_at` to \"start\""
 	case otherLength && t.spacing >= time.Second && t.spacing != d.Every:
 		return "in windows of another length", fmt.Sprintf(
-			"set `every` to its own, which seems to be %s, and change that in a later run",
+			"set `every` to the length of its windows, which seems to be %s; you can change it in a later run",
 			duration.Format(t.spacing),
 		)
 	case otherLength:
 		return "in windows that start at other times", ""
 	case d.Backfill > 0 && differs && len(t.settled) > 1:
-		return "with other values", "declare what it computed with `aggregates`, `keep_field_names` or `fields`, " +
-			"or leave out `backfill` to go on from its last window"
+		return "with other values", "describe what it computed with `aggregates`, `keep_field_names` or `fields`, or " +
+			"leave out `backfill` to continue after its last window"
 	}
 	return "", ""
 }
@@ -176,8 +176,8 @@ func (w work) verdict(c comparison, d Definition) error {
 		return report.Refuse(
 			rules.TakesOver,
 			w.Target.Attribute,
-			"holds the field %q of %q from another rollup, %s. Nothing was changed. %s"+
-				"To keep the two apart, choose another target, or other names with `fields`",
+			"already holds the field %q of %q from another rollup, %s. Nothing was changed. %sTo keep the two apart, "+
+				"choose another target, or other names with `fields`",
 			column.Field,
 			column.Measurement,
 			finding,

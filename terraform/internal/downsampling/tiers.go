@@ -68,7 +68,8 @@ func (w work) feeding(d Definition) (time.Duration, error) {
 	}
 	err := w.checkRoom(Rule{Every: d.Every, Lateness: feeding}, w.source.Retention, w.target.Retention)
 	if err != nil {
-		err = fmt.Errorf("%w. It counts %s for its `lateness`, which the downsampling that writes its source needs",
+		err = fmt.Errorf("%w. Here `lateness` counts as %s, since this downsampling must wait that long for the one "+
+			"that writes its source",
 			err, duration.Format(feeding))
 	}
 	return feeding, err
