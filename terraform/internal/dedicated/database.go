@@ -73,19 +73,20 @@ func databaseSchema() schema.Schema {
 	}
 	return schema.Schema{
 		MarkdownDescription: "A database of InfluxDB Cloud Dedicated." + needsCluster +
-			" That token cannot look for points, so deleting or replacing the database always takes " +
+			" That token cannot look for points, so deleting or replacing the database always needs " +
 			"`force_destroy`.\n\nImport by name.",
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The same as the name."),
 			"name": attrs.Required(
-				"The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. "+
-					"A new one renames the database, which keeps its points.",
+				"The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the "+
+					"database, which keeps its points.",
 				isDatabaseName,
 			),
 			"retention": attrs.Retention(
 				attrs.Defaulted(
 					"forever",
-					"How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`."+
+					"How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at "+
+						"least `1h`."+
 						attrs.RetentionLeftOut,
 				),
 				time.Second,

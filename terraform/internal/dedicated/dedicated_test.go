@@ -135,7 +135,7 @@ func TestDedicatedRefusesBadInputAtPlan(t *testing.T) {
 			"needs `buckets`":        parts(values{"type": "bucket", "value": "a"}, byDay),
 			"in no other":            parts(values{"type": "tag", "value": "a", "buckets": 2}, byDay),
 			`part for "a" twice`:     parts(values{"type": "tag", "value": "a"}, values{"type": "bucket", "value": "a", "buckets": 2}, byDay),
-			"which is no tag":        parts(values{"type": "tag", "value": "time"}, byDay),
+			"which is not a tag":     parts(values{"type": "tag", "value": "time"}, byDay),
 			`part for "%Y-%m-%d" tw`: parts(byDay, byDay),
 		},
 		table: {"2 of them": parts(byDay, values{"type": "time", "value": "%Y"})},

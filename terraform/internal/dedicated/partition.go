@@ -36,8 +36,8 @@ func partitionTemplate(otherwise string) map[string]schema.Block {
 			"buckets": schema.Int64Attribute{
 				Optional:   true,
 				Validators: []validator.Int64{int64validator.Between(1, 100_000)},
-				MarkdownDescription: "How many groups a `bucket` part makes, from 1 to 100000, " +
-					"of which the manual supports 1000. Other parts have none.",
+				MarkdownDescription: "How many groups a `bucket` part makes, from 1 to 100000. InfluxData's " +
+					"documentation supports up to 1000. Leave it out of other parts.",
 			},
 		}},
 	}}
@@ -54,7 +54,7 @@ func validateTemplate(template types.List) error {
 		case (part.Type == "bucket") != (part.Buckets != 0):
 			return report.Invalid(
 				templateBlock,
-				"needs `buckets` in each bucket part and in no other: mend the part for %q",
+				"needs `buckets` in each bucket part and in no other: fix the part for %q",
 				part.Value,
 			)
 		case slices.ContainsFunc(parts[:i], func(earlier management.Part) bool { return earlier.Value == part.Value }):
@@ -62,7 +62,7 @@ func validateTemplate(template types.List) error {
 		case part.Type != "time" && part.Value == "time":
 			return report.Invalid(
 				templateBlock,
-				"has a %s part for time, which is no tag: give that part the type time",
+				"has a %s part for time, which is not a tag: give that part the type time",
 				part.Type,
 			)
 		case part.Type == "time":
@@ -87,7 +87,8 @@ func validateTemplate(template types.List) error {
 // warnOfManualLimit warns rather than refuses, as the API's specification allows more than InfluxData's manual.
 func warnOfManualLimit(ctx context.Context, attribute, limit string) {
 	report.Warn(ctx, "beyond-documented-limit", "Beyond the documented limit",
-		"InfluxData's manual gives `%s` %s, so the cluster may refuse this value or adjust it.", attribute, limit)
+		"InfluxData's documented limit for `%s` is %s, so the cluster may refuse this value or adjust it.",
+		attribute, limit)
 }
 
 // planStore is for a database or a table, whose template only a replacement changes.

@@ -25,16 +25,16 @@ func tableSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its " +
 			"own partition template." + needsCluster +
-			" The management API cannot read tables or look for points. So a refresh notices only a missing database, " +
-			"and deleting or replacing the table always takes `force_destroy`.\n\n" +
-			"Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. " +
-			"Leave `partition_template` out of an imported table, as adding it is a replacement.",
+			" The management API cannot read tables or look for points. So a refresh notices only a missing " +
+			"database, and deleting or replacing the table always needs `force_destroy`.\n\nImport by " +
+			"`database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partition_template` out " +
+			"of an imported table, as adding it is a replacement.",
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The database and the name, as `database/name`."),
 			"database": attrs.Required("The name of the database that holds the table. "+
 				"Changing it replaces the table, unless the database itself is renamed.", isDatabaseName),
-			"name": attrs.Required("The table's name, which line protocol calls the measurement. "+
-				"A new one renames the table, which keeps its points.", attrs.NotBlank),
+			"name": attrs.Required("The table's name, which line protocol calls the measurement. Changing it renames "+
+				"the table, which keeps its points.", attrs.NotBlank),
 		},
 		Blocks: partitionTemplate("the database's template applies"),
 	}

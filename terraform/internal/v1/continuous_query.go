@@ -69,9 +69,10 @@ func continuousQuerySchema() schema.Schema {
 			"name":     attrs.Required("The query's name, unique in its database.", isName),
 			"query": attrs.File(
 				attrs.SameWhen(influxv1.SameSelect).
-					On(attrs.Required("One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. " +
-						"A measurement that names no retention policy is bound to the one that is the default at creation. " +
-						"Respelling the text is no change.")),
+					On(attrs.Required("One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A " +
+						"measurement that names no retention policy is bound to the one that is the default at " +
+						"creation. Writing the same query in another way, such as with other spacing, is not a " +
+						"change.")),
 			),
 			"stored_query": attrs.Computed(
 				"The query as the server rewrote it, with the database and retention policy of every measurement.",
@@ -228,8 +229,8 @@ func policiesOfQuery(m continuousQueryModel) (references []rules.Link) {
 func refuseRounding(ctx context.Context, c *influxv1.Client, source influxv1.Select) error {
 	if number, found := source.FineNumber(); found && c.RoundsNumbers(ctx) {
 		return report.Refuse(rules.Unsupported, "query",
-			"holds the number %s, which InfluxDB before 1.11 would round to three decimals: write it as a "+
-				"fraction, such as (1.0 / 100000)", number)
+			"has the number %s, which InfluxDB before 1.11 would round to three decimals: write it as a fraction, "+
+				"such as (1.0 / 100000)", number)
 	}
 	return nil
 }

@@ -54,8 +54,8 @@ func TestContinuousQueryRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, queryKind, values{"database": "plant", "name": "hourly", "query": hourly}, map[string]values{
 		"`query` is not valid InfluxQL (found END":      {"query": hourlyStored + " END; DROP DATABASE plant"},
-		"`query` holds 2 statements":                    {"query": hourlyStored + "; DROP DATABASE plant"},
-		"`query` holds 0 statements":                    {"query": " "},
+		"`query` has 2 statements":                      {"query": hourlyStored + "; DROP DATABASE plant"},
+		"`query` has 0 statements":                      {"query": " "},
 		"`query` is not a SELECT with an INTO":          {"query": "SELECT mean(value) FROM probe GROUP BY time(1h)"},
 		"lacks a function or GROUP BY time()":           {"query": "SELECT value INTO copy FROM probe"},
 		"`resample_for` must cover":                     {"resample_for": "30m"},
@@ -88,7 +88,7 @@ func TestContinuousQueryText(t *testing.T) {
 		// Where the server would store 0.000, the query is refused, and the remedy works.
 		fine := p.Apply(queryKind, made.State, with("1.5", "0.00001"))
 		if strings.Contains(made.Get("stored_query").Str, "1.500") {
-			require.ErrorContains(t, fine.Err, "holds the number 0.00001")
+			require.ErrorContains(t, fine.Err, "has the number 0.00001")
 			assert.Equal(t, original, continuousQueries(s))
 			p.Apply(queryKind, made.State, with("1.5", "(1.0 / 100000)")).OK(t)
 			assert.Contains(t, continuousQueries(s), "(1.000 / 100000)")

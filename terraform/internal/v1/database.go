@@ -21,10 +21,10 @@ type databaseModel struct {
 func databaseSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A database of InfluxDB 1. The server gives it the default retention policy `autogen`, " +
-			"which keeps points forever; " +
-			"declare that or another `influxdb_v1_retention_policy` to expire them. Deleting or replacing it is refused " +
-			"while any of its policies holds a point, or it has a policy, continuous query or subscription that the same " +
-			"run does not delete. Its grants go with it.\n\nImport by name.",
+			"which keeps points forever; declare that or another `influxdb_v1_retention_policy` to expire them. " +
+			"Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, " +
+			"continuous query or subscription that the same run does not delete, unless you set `force_destroy` " +
+			"first. Its grants are deleted with it.\n\nImport by name.",
 		Attributes: map[string]schema.Attribute{
 			"id":   attrs.Computed("The database's name, which is all that identifies it."),
 			"name": attrs.Required("The database's name. At most 255 bytes, without a slash or a backslash.", isStorageName),

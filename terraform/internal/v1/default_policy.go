@@ -41,12 +41,13 @@ func warnOfMovedDefault(ctx context.Context, c *influxv1.Client, database, name 
 	}
 	old, relying := policies[at].Name, []string{}
 	if holds, err := c.PolicyHoldsPoints(ctx, database, old); holds || err != nil {
-		relying = append(relying, "Its points are found only by queries that name it.")
+		relying = append(relying, "Its points stay, but only queries that name that policy will find them.")
 	}
 	if queries := queriesUsing(ctx, c, database, old); queries != "" {
 		relying = append(
 			relying,
-			fmt.Sprintf("The continuous queries %s stay bound to it: make them again to have them follow.", queries),
+			fmt.Sprintf("The continuous queries %s go on using it: create them again to have them use the new "+
+				"default.", queries),
 		)
 	}
 	subscriptions, _ := c.Subscriptions(ctx)
@@ -80,7 +81,7 @@ func queriesUsing(ctx context.Context, c *influxv1.Client, database, policy stri
 }
 
 var errStillDefault = report.Refuse(rules.StillInUse, "default",
-	"is false, but the database's default stays with this name until another policy takes it: set `default` to "+
+	"is false, but this policy stays the database's default until another policy takes that role: set `default` to "+
 		"true on another policy, and leave it out here")
 
 // awaitOtherDefault gives the policy that takes over in the same run time to do so, as the engine knows no order for

@@ -66,7 +66,8 @@ func downsamplingSchema() schema.Schema {
 			"id":            compositeID(downsamplingIDForm),
 			"database":      attrs.Required("The name of the database that holds both policies.", isStorageName),
 			"source_policy": attrs.Required("The name of the retention policy that holds the raw points.", isStorageName),
-			"target_policy": attrs.Required("The name of the retention policy that takes the results.", isStorageName),
+			"target_policy": attrs.Required("The name of the retention policy that the results are written to.",
+				isStorageName),
 		}, isName),
 	}
 }

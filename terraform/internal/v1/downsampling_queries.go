@@ -214,7 +214,7 @@ func (s downsamplingServer) unserved(ctx context.Context, d downsampling.Definit
 		names = append(names, fmt.Sprintf("%q of %q", column.Field, column.Measurement))
 	}
 	if len(names) > 0 {
-		drifts = []string{"the queries do not list fields that need it: " + downsampling.Some(names)}
+		drifts = []string{"the continuous queries do not roll up these fields yet: " + downsampling.Some(names)}
 	}
 	return drifts, err
 }

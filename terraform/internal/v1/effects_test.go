@@ -38,6 +38,7 @@ func TestEffects(t *testing.T) {
 		for name, test := range map[string]func(*testing.T, *testserver.Server, *acctest.Direct){
 			"autogen is taken over only if nobody can miss it": autogenTakeover,
 			"a moved default is announced":                     movedDefault,
+			"a deleted default is announced if it is missed":   deletedDefault,
 			"loops and failures are announced":                 loopsAndFailures,
 		} {
 			t.Run(name, func(t *testing.T) {
@@ -68,6 +69,21 @@ func autogenTakeover(t *testing.T, s *testserver.Server, p *acctest.Direct) {
 	run.Create(policyKind, acctest.With(config, values{"retention": "forever"})).OK(t)
 	require.ErrorContains(t, run.Create(policyKind, config).Err, "already exists")
 	assert.Equal(t, "0s 168h0m0s 1 true", policy(s, "autogen"))
+}
+
+func deletedDefault(t *testing.T, s *testserver.Server, p *acctest.Direct) {
+	config := values{"database": "plant", "name": "raw", "default": true}
+	database := p.Create("v1_database", values{"name": "plant"}).OK(t)
+	raw := p.Create(policyKind, config).OK(t)
+	assert.Contains(t, p.Delete(policyKind, raw.State).OK(t).Warnings, "[default-policy-gone]")
+
+	raw = p.Create(policyKind, config).OK(t)
+	run := p.Run()
+	run.PlanDelete(policyKind, raw.State).OK(t)
+	run.PlanDelete("v1_database", database.State).OK(t)
+	assert.Empty(t, run.Delete(policyKind, raw.State).OK(t).Warnings)
+	run.Delete("v1_database", database.State).OK(t)
+	assert.Empty(t, databases(s))
 }
 
 func movedDefault(t *testing.T, s *testserver.Server, p *acctest.Direct) {

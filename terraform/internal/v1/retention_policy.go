@@ -47,13 +47,12 @@ func (m *policyModel) fromAPI(database string, p influxv1.Policy) {
 
 func policySchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A part of an InfluxDB 1 database that keeps its points for a set time. " +
-			"Deleting or replacing it is refused while it holds a point. " +
-			"So is losing a subscription that the same run does not delete. If it is the default, `autogen` takes that role, " +
-			"and is made if it is missing. " +
-			"The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made " +
-			"the database, " +
-			"or if it is empty and unchanged; otherwise import it." + importBy(
+		MarkdownDescription: "A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or " +
+			"replacing it is refused while it holds a point, or has a subscription that the same run does not " +
+			"delete, unless you set `force_destroy` first. If you delete the default policy, `autogen` becomes the " +
+			"default, and is created if it is missing.\n\nThe server creates the policy `autogen` with each " +
+			"database. You can declare that one without an import if the same run creates the database, or if it is " +
+			"empty and unchanged." + importBy(
 			policyIDForm,
 		),
 		Attributes: map[string]schema.Attribute{
@@ -227,17 +226,24 @@ func deletePolicy(ctx context.Context, c *influxv1.Client, m policyModel) error 
 	if err != nil {
 		return err
 	}
+	// Nobody will miss the default of a database that goes too.
+	if crud.Claimed(ctx, "v1_database", database, rules.Removes) {
+		wasDefault = false
+	}
 	if wasDefault && name == influxv1.FallbackPolicy {
 		report.Warn(ctx, "default-policy-reset", "The default policy is reset",
-			"%q needs a default, so it has a new, empty %s, which keeps points forever.", database, name)
+			"The database %q needs a default retention policy, so it has a new, empty %s, which keeps points forever.",
+			database, name)
 		return nil
 	} else if wasDefault {
 		report.Warn(ctx, "default-policy-gone", "The default policy is gone",
-			"Writes and queries in %q that name no policy now use %s.", database, influxv1.FallbackPolicy)
+			"As long as the database %q exists, its writes and queries that name no policy now use %s.",
+			database, influxv1.FallbackPolicy)
 	}
 	if queries := queriesUsing(ctx, c, database, name); queries != "" {
 		report.Warn(ctx, "queries-lose-policy", "Continuous queries lose their policy",
-			"%s read or write the policy %q, and fail on every run while it is missing.", queries, name)
+			"The continuous queries %s read or write the policy %q, and fail on every run while it is missing.",
+			queries, name)
 	}
 	return nil
 }

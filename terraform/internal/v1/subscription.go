@@ -194,7 +194,8 @@ func validateDestinations(_ context.Context, config subscriptionModel) error {
 func planDestinations(ctx context.Context, c *influxv1.Client, change *crud.Change[subscriptionModel]) error {
 	prior, wanted := change.Prior, change.Config.Destinations
 	if change.Connected && slices.ContainsFunc(attrs.Strings(wanted), c.IsOwnAddress) {
-		const loop = "holds the address of the server itself, which would copy each write to itself without end: remove it"
+		const loop = "has the address of the server itself, which would copy each write to itself without end: " +
+			"remove it"
 		isNew := !prior.Destinations.IsNull() && !sameDestinations(wanted, attrs.Strings(prior.Destinations))
 		if change.Creating || isNew {
 			return report.Refuse(rules.WriteLoop, "destinations", loop)

@@ -126,7 +126,7 @@ func planUser(ctx context.Context, c *influxv1.Client, change *crud.Change[userM
 				"it, or set `username` and `password` to another administrator's first")
 	case own && !change.Creating && !plan.Password.IsNull() && !plan.Password.Equal(prior.Password):
 		report.Warn(ctx, "own-password-changes", "Changing the provider's own password",
-			"This run carries on, but the next needs the new `password` in the provider's settings.")
+			"This run continues, but the next one needs the new `password` in the provider's settings.")
 	}
 	return change.NeedsToCreate("password")
 }

@@ -77,8 +77,8 @@ func planPastLimit(ctx context.Context, c *influxv1.Client, change *crud.Change[
 	for _, name := range slices.Sorted(maps.Keys(writers)) {
 		if w := writers[name]; w.target == policy && !w.fits(limit) {
 			return report.Refuse(WriteLimitTooShort, "past_write_limit",
-				"is %s, but %s writes results that are %s old, which the server would drop: "+
-					"use at least %q or leave it out, or change or remove that in a run of its own first",
+				"is %s, but %s writes results that are %s old, which the server would drop: use at least %q or leave "+
+					"it out, or first change or remove what writes them, in a run of its own",
 				duration.Format(limit), name, duration.Format(w.reach), duration.Format(w.needs()))
 		}
 	}

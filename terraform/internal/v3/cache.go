@@ -74,8 +74,8 @@ func (a *cacheAddress) checkColumns(
 		case slices.Contains(t.Tags, column) || column == "time" && len(usable) == 0:
 		case !isField:
 			return report.Refuse(rules.MissingReference, attribute,
-				"names %q, which the table %s lacks, as %s: correct it, or write a point that has the column "+
-					"first", column, a.Table, describeColumns(t))
+				"names %q, which is not a column of the table %s (%s): correct it, or write a point that has the "+
+					"column first", column, a.Table, describeColumns(t))
 		case len(usable) > 0 && !slices.Contains(usable, kind):
 			return report.Invalid(
 				attribute,
@@ -105,7 +105,7 @@ func cacheSchema(description string, own map[string]schema.Attribute) schema.Sch
 		"id":       attrs.Computed("The database, the table and the name, as `" + cacheIDForm + "`."),
 		"database": ownerDatabase("table"),
 		"table":    attrs.Required("The name of the cached table. It must have the cache's columns already.", attrs.NotBlank),
-		"name":     attrs.Required("The cache's name, unique among the table's caches of its kind.", attrs.NotBlank),
+		"name":     attrs.Required("The cache's name, unique among the table's caches of this type.", attrs.NotBlank),
 		"nodes":    nodesAttribute("The nodes of an Enterprise cluster that load stored points into the cache."),
 	}
 	maps.Copy(attributes, own)

@@ -56,7 +56,7 @@ func TestCachesRefuseBadInput(t *testing.T) {
 	p := acctest.Connect(t, furnished(t).Server)
 	require.ErrorContains(t, p.Create("v3_last_value_cache", acctest.With(address, values{"table": "typo"})).Err, "`table` names \"plant/typo\"")
 	for _, c := range []struct{ kind, attribute, column, want string }{
-		{"v3_last_value_cache", "key_columns", "typo", `missing-reference.*"typo", which the table "cpu" lacks`},
+		{"v3_last_value_cache", "key_columns", "typo", `missing-reference.*"typo", which is not a column of the table "cpu"`},
 		{"v3_last_value_cache", "value_columns", "typo", `missing-reference.*"typo"`},
 		{"v3_last_value_cache", "key_columns", "usage", `invalid-input.*a field of the type float64`},
 		{"v3_distinct_value_cache", "columns", "typo", `missing-reference.*"typo"`},

@@ -32,8 +32,8 @@ func (m *databaseModel) fromAPI(ctx context.Context, d influxv3.Database) {
 			ctx,
 			"retention-is-zero",
 			"A database keeps no points",
-			"%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as 1ns. "+
-				"Set `retention` to mend it.",
+			"%q has a retention of zero, or one that overflows, so the server hides every point. It shows here as "+
+				"1ns. Set `retention` to fix it.",
 			d.Name,
 		)
 	}
@@ -41,24 +41,24 @@ func (m *databaseModel) fromAPI(ctx context.Context, d influxv3.Database) {
 
 func databaseSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A database of InfluxDB 3 Core or Enterprise. Deleting or replacing it is refused while it " +
-			"holds a point, or may hold one that no query shows. " +
-			"A write makes a missing database by itself, so stop its writers before deleting it.\n\nImport by name.",
+		MarkdownDescription: "A database of InfluxDB 3 Core or Enterprise. Deleting or replacing it is refused while " +
+			"it holds a point, or may hold one that no query shows, unless you set `force_destroy` first. A write " +
+			"creates a missing database, so stop the clients that write to it before you delete it.\n\nImport by " +
+			"name.",
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The same as the name."),
 			"name": attrs.Required(
-				"The database's name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, "+
-					"and may have one `/` inside. "+
-					"At most 64 characters before version 3.10, and 511 since.",
+				"The database's name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or "+
+					"digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since.",
 				isDatabaseName,
 			),
 			"retention": attrs.Retention(attrs.Defaulted("forever", "How long points are kept, such as `7d` or `forever`. "+
 				"Zero also means forever; at most 290 years."+attrs.RetentionLeftOut, withoutOverflow), time.Second),
 			"hard_delete": schema.BoolAttribute{
 				Optional: true,
-				MarkdownDescription: "Has the server purge the points at once when the database is deleted, " +
-					"rather than after 72 hours. Off by default. " +
-					"It does not stand in for `force_destroy`, and it too counts only once applied.",
+				MarkdownDescription: "Whether the server purges the points at once when the database is deleted, " +
+					"rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the " +
+					"database. A database with points still needs `force_destroy`.",
 			},
 		},
 	}

@@ -66,7 +66,8 @@ func downsamplingSchema() schema.Schema {
 		Attributes: downsampling.Attributes(downsampling.WithLastRun(map[string]schema.Attribute{
 			"id":              attrs.Computed("The source database and the name, as `source_database/name`."),
 			"source_database": attrs.Required("The name of the database that holds the raw points.", isDatabaseName),
-			"target_database": attrs.Required("The name of the database that takes the results.", isDatabaseName),
+			"target_database": attrs.Required("The name of the database that the results are written to.",
+				isDatabaseName),
 			"node": attrs.Optional("The `--node-id` of the one node of an Enterprise cluster that runs it. "+
 				"Left out, the provider chooses one that runs plugins and queries.", attrs.NotBlank),
 		})),

@@ -83,7 +83,7 @@ func (s downsamplingServer) drifts(
 	case err != nil:
 		return nil, err
 	case !slices.Equal(pinOf(t), wanted.Nodes):
-		drifts = append(drifts, "the cluster's nodes have changed, so that not exactly one runs it")
+		drifts = append(drifts, "the cluster's nodes have changed, so it runs on none or on several")
 	case t.Specification != wanted.Specification || !maps.Equal(t.Arguments, wanted.Arguments):
 		drifts = append(drifts, "the trigger's schedule or arguments differ")
 	}
@@ -173,8 +173,8 @@ func (s downsamplingServer) Check(ctx context.Context, d downsampling.Definition
 	for _, table := range slices.Sorted(maps.Keys(kept)) {
 		if reach := d.Every + d.Lateness; kept[table] <= reach {
 			return report.Refuse(rules.RetentionTooShort, "measurements",
-				"takes in the table %q, which keeps points for only %s, but a window is computed %s after its start: "+
-					"give the table a longer retention, or name only the others",
+				"includes the table %q, which keeps points for only %s, but a window is computed %s after its start: "+
+					"give the table a longer retention, or list only the other tables in `measurements`",
 				table, duration.Format(kept[table]), duration.Format(reach))
 		}
 	}

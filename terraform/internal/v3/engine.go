@@ -60,8 +60,8 @@ func (use engineUse) refusalBy(flags influxv3.Flags) error {
 	case use.installs && (flags.On("disable-package-management") || flags["package-manager"] == "disabled"):
 		return report.Fail(rules.SwitchedOff, "the server installs no packages: %s", influxv3.NoPackagesRemedy)
 	case use.trigger != "" && allowed != "" && !slices.Contains(strings.Split(allowed, ","), use.trigger):
-		return report.Fail(rules.SwitchedOff, "the server takes only triggers of the kinds %s: "+
-			"restart it with --restrict-plugin-triggers-to=%[1]s,%s", allowed, use.trigger)
+		return report.Fail(rules.SwitchedOff, "the server allows only triggers of the types %s: restart it with "+
+			"--restrict-plugin-triggers-to=%[1]s,%s", allowed, use.trigger)
 	}
 	return checkUploadSize(use.content, flags)
 }
@@ -73,8 +73,8 @@ func checkUploadSize(content string, flags influxv3.Flags) error {
 	if content == "" || !told || needed <= limit {
 		return nil
 	}
-	return report.Refuse(rules.LimitReached, "content", "takes a request of %d bytes, and the server accepts only %d: "+
-		"split it into several files of a plugin folder, or restart the server with --max-http-request-size=%d",
+	return report.Refuse(rules.LimitReached, "content", "needs a request of %d bytes, and the server accepts only "+
+		"%d: split it into several files of a plugin folder, or restart the server with --max-http-request-size=%d",
 		needed, limit, (needed/mebibyte+1)*mebibyte)
 }
 

@@ -29,18 +29,18 @@ func warnOfShortHistory(ctx context.Context, c client, resource string, kept kep
 	if len(bounds) == 0 || !isFirstToSay(ctx, "short history", resource) {
 		return
 	}
-	server := "this server"
-	if !history.Told {
-		server = "with its default flags this server, which does not show its own,"
-	}
 	keeps := "forever"
 	if kept.retention != duration.Forever {
 		keeps = "for " + duration.Format(kept.retention)
 	}
-	report.Warn(ctx, "history-out-of-reach", "InfluxDB 3 Core does not answer for all that is kept",
-		"%q keeps points %s, but %s %s. Such bounds hold for all its databases. To cover up to ten years in each, "+
-			"start it with %s, or use Enterprise. Starts and long queries then take more time and memory as the "+
-			"history grows.",
+	server := "this server"
+	if !history.Told {
+		server = "unless its flags were changed, this server"
+	}
+	report.Warn(ctx, "history-out-of-reach", "InfluxDB 3 Core cannot query all the points that it will keep",
+		"The database %q keeps points %s, but %s %s. The points themselves stay on disk. To query up to ten years of "+
+			"any database, start the server with %s, or use Enterprise. With these flags, starts and long queries "+
+			"take more time and memory as the data grows.",
 		kept.database, keeps, server, strings.Join(bounds, ", and "), strings.Join(history.FlagsToRaise(), " "))
 }
 
@@ -51,7 +51,7 @@ func (k keptHistory) shortfalls(history influxv3.History) (bounds []string) {
 		covered = influxv3.LongHistory
 	}
 	if reach := history.OneQuery(k.interval); reach < covered {
-		bounds = append(bounds, "refuses a query over more than about "+duration.Roughly(reach)+" of a table")
+		bounds = append(bounds, "refuses a query that spans more than about "+duration.Roughly(reach)+" of a table")
 	}
 	if reach := history.Lookback(); reach < covered.Truncate(history.FileSpan) {
 		bounds = append(bounds, "after a restart may show only what was written in about the last "+duration.Roughly(reach))

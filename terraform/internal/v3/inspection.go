@@ -54,7 +54,7 @@ func (i inspected) remedy() string {
 		return "Correct the name, or make this resource depend on the `influxdb_v3_plugin_packages` that installs it, " +
 			"or on the `influxdb_v3_plugin_file` that adds it to the plugin's folder"
 	}
-	return "Mend the plugin"
+	return "Fix the plugin"
 }
 
 func digestOf(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

@@ -103,7 +103,7 @@ func TestAPluginThatOutgrowsARequestIsRefusedAtPreview(t *testing.T) {
 	s := start(t, testserver.PluginUploads, "--max-http-request-size=100000")
 	p := acctest.Connect(t, s.Server)
 	of := func(lines int) values { return values{"path": "a.py", "content": strings.Repeat("#\n", lines)} }
-	assert.Regexp(t, "limit-reached.*`content` takes a request of 103026 bytes.*--max-http-request-size=1048576",
+	assert.Regexp(t, "limit-reached.*`content` needs a request of 103026 bytes.*--max-http-request-size=1048576",
 		p.Plan(fileKind, nil, of(34_000)).Err)
 	p.Create(fileKind, of(32_900)).OK(t)
 	assert.Len(t, s.file("a.py"), 65_800)

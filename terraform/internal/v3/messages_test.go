@@ -52,7 +52,7 @@ func TestARefusalHasItsCodeAndItsRemedy(t *testing.T) {
 		status        int
 		message, want string
 	}{
-		{422, "Adding a new database would exceed limit of 5 databases", `limit-reached.*Delete one in a run`},
+		{422, "Adding a new database would exceed limit of 5 databases", `limit-reached.*Use Enterprise.*delete a`},
 		{422, "Update to schema would exceed number of tables limit of 2000 tables", `limit-reached.*--num-table-limit`},
 		{422, "Update to schema would exceed number of tables limit: attempted to", `limit-reached.*--num-table-limit`},
 		{422, "Update to schema would exceed number of columns per table limit of 500", `limit-reached.*split the table`},

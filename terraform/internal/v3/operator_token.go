@@ -60,7 +60,8 @@ func operatorToken() crud.Kind {
 		Read:   readOperatorToken,
 		Delete: func(ctx context.Context, _ client, _ operatorTokenModel) error {
 			report.Warn(ctx, "left-in-place", "Operator token left in place",
-				"The server cannot delete it, so it was only removed from state, and still works.")
+				"The server cannot delete its operator token, so that was only removed from state, and still works. "+
+					"To revoke its value, run `influxdb3 create token --admin --regenerate`.")
 			return nil
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) {
@@ -90,8 +91,9 @@ func createOperatorToken(ctx context.Context, c client, m *operatorTokenModel) e
 			"the server is already set up, and has an operator token: give that to the provider as `token`, and "+
 				"remove this resource or import it as _admin")
 	case errors.Is(err, influxv3.ErrOperatorTokenLost):
-		return fmt.Errorf("%w, unless the server was already set up. If it is new, empty its data folder and run again; "+
-			"otherwise regenerate the token through the server's admin token recovery endpoint", err)
+		return fmt.Errorf("%w, unless the server was already set up. Regenerate the token through the server's admin "+
+			"token recovery endpoint. If the server is new and holds nothing, you can instead empty its data folder "+
+			"and run again", err)
 	}
 	m.ID, m.Token, m.CreatedAt = types.StringValue(t.Name), types.StringValue(t.Secret), attrs.Time(t.CreatedAt.Time)
 	return err
@@ -108,8 +110,9 @@ func readOperatorToken(ctx context.Context, c client, m *operatorTokenModel, _ c
 			ctx,
 			"operator-token-invalid",
 			"The operator token no longer works",
-			"It was regenerated, or the server was set up anew. State keeps the old value. If the server is fresh, "+
-				"replace this resource.",
+			"It was regenerated, or the server's data was reset, and state still has the old value. If it was "+
+				"regenerated, give the new value to the providers that use it. If the server was reset, replace this "+
+				"resource.",
 		)
 		return nil
 	}

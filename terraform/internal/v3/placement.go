@@ -27,8 +27,8 @@ func nodesAttribute(description string) schema.SetAttribute {
 	return schema.SetAttribute{
 		Optional:    true,
 		ElementType: types.StringType,
-		MarkdownDescription: description + " Each is named by its `--node-id`. Left out, all are. Needs Enterprise. " +
-			"The server does not report them, so an import lacks them.",
+		MarkdownDescription: description + " Each is named by its `--node-id`. When left out, all nodes do. Needs " +
+			"Enterprise. The server does not report this, so it is not imported.",
 		Validators: []validator.Set{
 			setvalidator.SizeAtLeast(1),
 			setvalidator.NoNullValues(),
@@ -74,7 +74,7 @@ func checkPins(nodes []influxv3.Node, attribute string, wanted []string, needsEn
 			// It is not known yet.
 		case at < 0:
 			return report.Refuse(rules.MissingReference, attribute,
-				"names %q, which is no node of this cluster: choose among %q", name, namesOf(nodes))
+				"names %q, which is not a node of this cluster: choose among %q", name, namesOf(nodes))
 		case needsEngine && nodes[at].Runs() && !nodes[at].RunsPlugins():
 			return report.Refuse(rules.SwitchedOff, attribute,
 				"names %q, which runs no plugins: choose among %q, or restart it with --plugin-dir",

@@ -40,7 +40,7 @@ func TestTriggersAndCachesArePinnedToNodes(t *testing.T) {
 		settled(t, p, kind, made.State, config)
 
 		mistyped := acctest.With(config, values{"nodes": []string{"typo"}})
-		require.ErrorContains(t, p.Plan(kind, made.State, mistyped).Err, `"typo", which is no node of this cluster`)
+		require.ErrorContains(t, p.Plan(kind, made.State, mistyped).Err, `"typo", which is not a node of this cluster`)
 		require.ErrorContains(t, core.Plan(kind, nil, config).Err, "`nodes` needs InfluxDB 3 Enterprise")
 	}
 }

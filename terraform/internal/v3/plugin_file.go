@@ -36,13 +36,13 @@ var isPluginPath = attrs.Check(func(text string) error {
 
 func pluginFileSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, " +
-			"for triggers to run. The server must be started with `--plugin-dir`.\n\n" +
-			"A text that does not compile, or that a trigger which uses it cannot run, is refused. " +
-			"Creating it overwrites no file that something else has put there. " +
-			"The server cannot delete files, so deleting this resource leaves the file. " +
-			"An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the " +
-			"server restarts.\n\nImport by path. The file stays as it is until `content` is set.",
+		MarkdownDescription: "A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for " +
+			"triggers to run. The server must be started with `--plugin-dir`.\n\nCode that does not compile, or that " +
+			"one of its triggers could not run, is refused. Creating the resource never overwrites a file that " +
+			"something else has put there. The server cannot delete files, so deleting this resource leaves the " +
+			"file. An edit to a single-file plugin takes effect at its next run. An edit to a plugin that is a " +
+			"folder takes effect only after the server restarts.\n\nImport by path. The file stays as it is until " +
+			"`content` is set.",
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The same as the path."),
 			"path": attrs.Required(
@@ -176,7 +176,8 @@ func updatePluginFile(ctx context.Context, c client, _ pluginFileModel, m *plugi
 // releasePluginFile leaves the file, with a note that lets a later resource write over this text of it.
 func releasePluginFile(ctx context.Context, c client, m pluginFileModel) error {
 	report.Warn(ctx, "left-in-place", "Plugin file left in place",
-		"The server cannot delete files, so %s was only removed from state.", m.Path)
+		"The server cannot delete files, so %s was only removed from state. The file does nothing unless a trigger "+
+			"uses it, and you can delete it from the server's plugin folder.", m.Path)
 	if m.Content.IsNull() {
 		return nil
 	}

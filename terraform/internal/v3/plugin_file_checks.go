@@ -110,7 +110,8 @@ func refuseBrokenContent(found inspected, users []influxv3.Trigger) error {
 	case found.Fault == "":
 		return nil
 	case len(users) == 0:
-		return report.Refuse(PluginBroken, "content", "cannot run on the server's Python: %s. Mend it", found.Fault)
+		return report.Refuse(PluginBroken, "content", "cannot run on the server's Python: %s. Fix the plugin",
+			found.Fault)
 	}
 	return report.Refuse(PluginBroken, "content", "cannot run on the server's Python: %s. %s, as the trigger %s "+
 		"uses the file. To drop a trigger's function, first disable, change or delete that trigger",

@@ -100,7 +100,8 @@ func pluginPackagesSchema() schema.Schema {
 			"A plugin that has imported a package keeps that version until the server restarts.\n\nImport by the packages' " +
 			"names, with commas between them.",
 		Attributes: map[string]schema.Attribute{
-			"id": attrs.Computed("The names of the packages that the resource began with, with commas between them."),
+			"id": attrs.Computed("The names of the packages that the resource was created with, with commas between " +
+				"them."),
 			"packages": schema.SetAttribute{
 				Required:    true,
 				ElementType: types.StringType,
@@ -158,7 +159,8 @@ func pluginPackages() crud.Kind {
 		},
 		Delete: func(ctx context.Context, _ client, m pluginPackagesModel) error {
 			report.Warn(ctx, "left-in-place", "Packages left in place",
-				"The server cannot remove packages, so %q were only removed from state.", m.names())
+				"The server cannot uninstall packages, so %q were only removed from state. Plugins can still import "+
+					"them.", m.names())
 			return nil
 		},
 		Import: func(_ context.Context, _ client, text string) (string, error) {
@@ -207,8 +209,9 @@ func installPackages(ctx context.Context, c client, m *pluginPackagesModel) erro
 			unmet[i] = m.requirements()[text].name
 		}
 		return report.Refuse(rules.RequestFailed, "packages",
-			"asks for %q, which the server did not install as asked, and it does not tell why. Check the names "+
-				"and versions, and that the server reaches its package index. One bad entry stops all", unmet)
+			"asks for %q, which the server did not install as asked, and it does not tell why. Check the names and "+
+				"versions, and that the server reaches its package index. One bad entry keeps all from being "+
+				"installed", unmet)
 	}
 	return nil
 }

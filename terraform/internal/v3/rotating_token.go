@@ -92,9 +92,8 @@ func checkExpiry(config tokenModel, schedule rotation.Schedule) error {
 	if attrs.Given(config.Expiry) && attrs.DurationOf(config.Expiry) < schedule.Lifetime() {
 		return report.Invalid(
 			"expiry",
-			"is %s, which would end a token before its rotation and overlap: use at least %q, "+
-				"with room for a run that comes late, "+
-				"or shorten `rotate_after` or `overlap`",
+			"is %s, so a token would expire before its rotation and overlap are over: use at least %q, and more in "+
+				"case a run comes late, or shorten `rotate_after` or `overlap`",
 			config.Expiry,
 			duration.Format(schedule.Lifetime()),
 		)

@@ -65,12 +65,11 @@ func (m *tableModel) toAPI() influxv3.Table {
 
 func tableSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, " +
-			"and declaring one of them later, or no longer declaring a column, " +
-			"changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. " +
-			"Any other change of columns replaces the table. " +
-			"Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, " +
-			"and removes its caches.\n\nImport by `database/name`." + escapes,
+		MarkdownDescription: "A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and " +
+			"declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, " +
+			"new fields and new tags at the end are added in place. Any other change of columns replaces the table. " +
+			"Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, unless " +
+			"you set `force_destroy` first. Its caches are deleted with it.\n\nImport by `database/name`." + escapes,
 		Attributes: map[string]schema.Attribute{
 			"id":       attrs.Computed("The database and the name, as `database/name`."),
 			"database": ownerDatabase("table"),

@@ -14,7 +14,7 @@ import (
 
 var notReserved = attrs.Check(func(text string) error {
 	if text == "time" || text == "__chunk_order" {
-		return fmt.Errorf("%q is a column of the server's own: remove it", text)
+		return fmt.Errorf("%q is a column name that the server reserves: remove it", text)
 	}
 	return nil
 })
@@ -56,8 +56,9 @@ func planTable(ctx context.Context, c client, change *crud.Change[tableModel]) e
 	}
 	if change.Replacing() {
 		report.Warn(ctx, "columns-replace-table", "Changing columns replaces the table",
-			"The server cannot make this change to %s, and %s. From 3.12 it adds fields, and tags at the end. "+
-				"Before that, write a point that has the new column, and then declare it.",
+			"The server cannot make this change to the table %s in place: %s. InfluxDB 3.12 and later can add "+
+				"fields, and add tags at the end. To add a column on an earlier version, write a point that has it, "+
+				"and then declare it.",
 			prior.Name, describeColumns(columns.live))
 		return checkColumnCount(ctx, c, change, plan.toAPI())
 	}
@@ -78,8 +79,9 @@ func checkColumnCount(ctx context.Context, c client, change *crud.Change[tableMo
 	if server, up := serverIfUp(ctx, c, change); !up || isEnterprise(server) {
 		return nil
 	}
-	return report.Refuse(rules.LimitReached, "fields", "and `tags` give the table %d columns with its time, and Core "+
-		"allows %d: split the table, or use Enterprise, where --num-total-columns-per-table-limit raises the limit",
+	return report.Refuse(rules.LimitReached, "fields", "and `tags` give the table %d columns, counting `time`, and "+
+		"Core allows %d: split the table, or use Enterprise, where --num-total-columns-per-table-limit raises the "+
+		"limit",
 		count, mostColumns)
 }
 

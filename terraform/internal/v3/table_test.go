@@ -43,13 +43,13 @@ func TestTableLifecycle(t *testing.T) {
 func TestTableRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, "v3_table", values{"database": "d", "name": "t", "tags": []string{"a", acctest.Unknown}}, map[string]values{
-		`"time" is a column of the server's`:  {"tags": []string{"time"}},
-		`"__chunk_order" is a column`:         {"fields": values{"__chunk_order": "bool"}},
-		`"float" is not allowed`:              {"fields": values{"v": "float"}},
-		"which is in `tags` too":              {"fields": values{"a": "bool"}},
-		"duplicate":                           {"tags": []string{"a", "a"}},
-		"name: [invalid-input] Invalid value": {"name": ""},
-		"over 290 years":                      {"retention": "106000d"},
+		`"time" is a column name that the server reserves`: {"tags": []string{"time"}},
+		`"__chunk_order" is a column`:                      {"fields": values{"__chunk_order": "bool"}},
+		`"float" is not allowed`:                           {"fields": values{"v": "float"}},
+		"which is in `tags` too":                           {"fields": values{"a": "bool"}},
+		"duplicate":                                        {"tags": []string{"a", "a"}},
+		"name: [invalid-input] Invalid value":              {"name": ""},
+		"over 290 years":                                   {"retention": "106000d"},
 	})
 }
 

@@ -87,12 +87,12 @@ func tokenSchema() schema.Schema {
 			"permissions": schema.SetAttribute{
 				Optional:    true,
 				ElementType: types.StringType,
-				MarkdownDescription: "What the token may do, each as `type:names:actions`, " +
-					"such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. " +
-					"A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, " +
-					"`metrics`, `ping` and `ready`. " +
-					"A named database must exist, and one made again under that name is not covered. " +
-					"Changing what they allow replaces the resource.",
+				MarkdownDescription: "What the token may do, each as `type:names:actions`, such as " +
+					"`db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A " +
+					"database also allows `create`, `describe` and `delete` on recent versions, and the system has " +
+					"`health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no " +
+					"access to one that is created again under that name. Changing what they allow replaces the " +
+					"resource.",
 				// An empty set would quietly make an admin token.
 				Validators: []validator.Set{
 					setvalidator.SizeAtLeast(1),
@@ -125,7 +125,7 @@ func tokenSpec() crud.Spec[client, tokenModel] {
 			"name":        {Replace: true},
 			"expiry":      {Replace: true},
 			"token":       {Is: crud.Token},
-			"permissions": {Needs: enterpriseOnly("remove it, which makes an admin token, the only kind that Core has")},
+			"permissions": {Needs: enterpriseOnly("remove it to get an admin token, since Core has no others")},
 		},
 		Links: crud.Links[client, tokenModel]{
 			Uses: crud.Uses[tokenModel]{Kinds: []string{"v3_database"}, Find: func(m tokenModel) []rules.Use {
@@ -228,7 +228,8 @@ func readToken(ctx context.Context, c client, m *tokenModel, why crud.Reason) er
 			ctx,
 			"permissions-differ",
 			"A token's permissions differ",
-			"The server lists those of %q as %q. If one of its databases was made again, replace the token to cover that.",
+			"The server lists the permissions of the token %q as %q. If one of its databases was deleted and created "+
+				"again, replace the token to give it access to the new one.",
 			t.Name,
 			listed,
 		)

@@ -125,10 +125,11 @@ func triggerSchema() schema.Schema {
 				isPlugin,
 			),
 			"specification": sameSpecification.On(
-				attrs.Required("When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` "+
-					"(seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. "+
-					"An interval is at least `1ms`, and no two triggers of a server may have one path. "+
-					"A missing table is made without columns.", isSpecification),
+				attrs.Required("When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 "+
+					"0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. "+
+					"An interval is at least `1ms`, and no two triggers of a server may have one path. If "+
+					"`table:NAME` names a table that does not exist, the provider creates it without columns.",
+					isSpecification),
 			),
 			"arguments": schema.MapAttribute{
 				Optional:    true,
@@ -143,10 +144,9 @@ func triggerSchema() schema.Schema {
 			"run_async": offByDefault("Whether runs of the plugin may overlap."),
 			"error_behavior": attrs.Defaulted(
 				"log",
-				"What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. "+
-					"Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again "+
-					"to restart it. "+
-					"Since then a refresh finds it disabled, and the next update starts it.",
+				"What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a "+
+					"trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to "+
+					"restart it. From 3.11 a refresh finds it disabled, and the next update starts it.",
 				isErrorBehavior,
 			),
 		},

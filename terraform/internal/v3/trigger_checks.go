@@ -21,14 +21,15 @@ func planNewTrigger(ctx context.Context, c client, change *crud.Change[triggerMo
 	if influxv3.NeverComes(plan.Specification.ValueString(), time.Now()) {
 		return report.Invalid(
 			"specification",
-			"names no day that is still to come, so the trigger would never run: correct it. "+
-				"A day must fit both the day of the month and the day of the week",
+			"matches no day in the future, so the trigger would never run: correct it. A day must fit both the day "+
+				"of the month and the day of the week",
 		)
 	}
 	if plan.ErrorBehavior.ValueString() == "retry" {
 		report.Warn(ctx, "retries-never-pause", "Retries never pause",
 			"With `error_behavior` set to retry, the server repeats a failing run of %s hundreds of times a second, "+
-				"and cannot disable or delete the trigger until the plugin is mended. Prefer log.", plan.Name)
+				"and cannot disable or delete the trigger until the plugin is fixed. Consider \"log\" instead.",
+			plan.Name)
 	}
 	if err := planModuleName(ctx, c, change); err != nil {
 		return err
@@ -54,7 +55,8 @@ func planTriggerNodes(ctx context.Context, c client, change *crud.Change[trigger
 	}
 	if engines := enginesOf(nodes); use.trigger == "schedule" && plan.Nodes.IsNull() && len(engines) > 1 {
 		report.Warn(ctx, "runs-on-every-node", "The schedule runs on every node",
-			"Each of %q will run %s, so its work is done that often. To have it done once, set `nodes`.",
+			"Each of %q will run %s, so its work is done several times. To have it done once, name one node in "+
+				"`nodes`.",
 			namesOf(engines), plan.Name)
 	}
 	if err := checkPins(nodes, "nodes", attrs.Strings(plan.Nodes), true); err != nil {
@@ -163,9 +165,9 @@ func warnOfLoadedFolder(ctx context.Context, c client, change *crud.Change[plugi
 	for _, t := range triggersIfUp(ctx, c, change.Connected) {
 		if folder := path.Clean(t.PluginFile); strings.HasPrefix(file, folder+"/") {
 			report.Warn(ctx, "restart-needed", "The change needs a restart",
-				"%q is part of the plugin folder %q, which the trigger %s uses. The server loads a folder once, "+
-					"so the old code runs until the server restarts. To do without a restart, "+
-					"give the folder a new name with each change.", file, folder, t)
+				"%q is part of the plugin folder %q, which the trigger %s uses. The server loads a folder once, so "+
+					"the old code runs until the server restarts. To avoid restarts, give the folder a new name with "+
+					"each change.", file, folder, t)
 			return
 		}
 	}

@@ -27,10 +27,10 @@ func lastTriggerFailure(ctx context.Context, c client, m triggerModel) (string, 
 	}
 	live = m.completed(live)
 	if live.Disabled && live.ErrorBehavior == "disable" {
-		return "it is disabled, as its `error_behavior` has it after a failure, unless someone did that by hand", nil
+		return "it is disabled, either by hand or by its `error_behavior` after a failure", nil
 	}
 	if lacksTable(ctx, c, live) {
-		return fmt.Sprintf("its table %q is missing, for which the server stops it", tableNeededBy(live)), nil
+		return fmt.Sprintf("its table %q is missing, which makes the server stop the trigger", tableNeededBy(live)), nil
 	}
 	failure, err := failureInLog(ctx, c, live)
 	if failure != "" || err != nil || live.Disabled {
@@ -95,8 +95,8 @@ func isLike(t influxv3.Trigger) func(influxv3.Trigger) bool {
 }
 
 func sharedLog(namesake influxv3.Trigger, finding string) error {
-	return rules.Inconclusive(fmt.Errorf("the server keeps one log for it and the trigger %s, and %s. "+
-		"With different names they can be told apart", namesake, finding))
+	return rules.Inconclusive(fmt.Errorf("the server keeps one log for it and the trigger %s, and %s. Give the two "+
+		"different names, so that their runs can be told apart", namesake, finding))
 }
 
 // failureStands tells whether no later run has made up for a logged failure. A trigger on one table also runs, with no
@@ -120,7 +120,7 @@ func failureStands(
 
 // silentFailure is for a trigger whose last run has no end in the log.
 func silentFailure(ctx context.Context, c client, t influxv3.Trigger, runs influxv3.Runs) (string, error) {
-	const untold = "The server does not say why, as it would with the `error_behavior` \"log\""
+	const untold = "The server logs the cause only if `error_behavior` is \"log\""
 	if t.ErrorBehavior == "retry" {
 		if t.RunAsync || !runs.StartBefore.After(runs.Finish) {
 			return "", nil
@@ -131,8 +131,9 @@ func silentFailure(ctx context.Context, c client, t influxv3.Trigger, runs influ
 	if !ended {
 		return "", err
 	}
-	return fmt.Sprintf("it began at %s and never finished, so the server has stopped the trigger, though that shows as "+
-		"enabled. %s. Mend the plugin, and set `disabled` for one run to start it again", runs.Start.Time(), untold), nil
+	return fmt.Sprintf("it began at %s and never finished, so the server has stopped the trigger, although it still "+
+		"shows as enabled. %s. Fix the plugin, and set `disabled` for one run to start it again",
+		runs.Start.Time(), untold), nil
 }
 
 // hasEnded tells a run that has failed from one that takes long, by asking the server's Python what it is running.

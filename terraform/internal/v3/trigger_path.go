@@ -53,7 +53,8 @@ func planPath(ctx context.Context, c client, change *crud.Change[triggerModel]) 
 			ctx,
 			"path-starts-with-slash",
 			"The path starts with a slash",
-			"The trigger %s will answer only at /api/v3/engine/%s, with two slashes. Remove the first from `specification`.",
+			"The trigger %s will answer only at /api/v3/engine/%s, with two slashes. Remove the leading slash from "+
+				"the path in `specification`.",
 			plan.Name,
 			path,
 		)

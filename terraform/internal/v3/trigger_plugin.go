@@ -68,8 +68,8 @@ func checkPlugin(ctx context.Context, c client, t influxv3.Trigger) error {
 	}
 	if !able || isNotOffered(err) || errors.Is(err, influxv3.ErrNoResult) || influxv3.CannotWrite(err) {
 		report.Warn(ctx, "plugin-not-checked", "The plugin was not compiled",
-			"This server does not run the provider's own plugin that compiles others, so a fault in %q shows only "+
-				"when the trigger runs.", t.PluginFile)
+			"The provider could not check %q on this server, so a mistake in it will show only when the trigger runs.",
+			t.PluginFile)
 		return nil
 	}
 	if err != nil {

@@ -45,9 +45,10 @@ func provideTable(ctx context.Context, c client, t influxv3.Trigger) error {
 		return fmt.Errorf("making the table %q, without which the server stops the trigger: %w", table, err)
 	}
 	if err == nil {
-		report.Warn(ctx, "table-made", "The trigger's table was made",
-			"`specification` of %q names the table %q, which %q lacked, so it was made without columns. "+
-				"If the name is mistyped, correct it.", t.Name, table, t.Database)
+		report.Warn(ctx, "table-made", "An empty table was created for the trigger",
+			"`specification` of %q names the table %q, which %q lacked, so it was made without columns, and writes "+
+				"will add them. If the name is mistyped, correct it. Declaring the table as an `influxdb_v3_table` "+
+				"avoids this warning.", t.Name, table, t.Database)
 	}
 	return c.RestartTrigger(ctx, t.Database, t.Name)
 }
@@ -125,7 +126,8 @@ func restartWatchers(ctx context.Context, c client, database, table string) {
 func warnOfWatchers(ctx context.Context, c client, database, table string) {
 	if names, _ := enabledWatchers(ctx, c, database, table); len(names) > 0 {
 		report.Warn(ctx, "triggers-lose-table", "Triggers lose their table",
-			"While the table %q is missing, a write to %q stops the triggers %q for good. They are restarted if an "+
-				"`influxdb_v3_table` makes it again, as in a replacement, but not if a write does.", table, database, names)
+			"While the table %q is missing, a write to %q stops the triggers %q for good. The provider restarts them "+
+				"if an `influxdb_v3_table` creates the table again, as in a replacement. If a write creates it, "+
+				"disable them and enable them again.", table, database, names)
 	}
 }

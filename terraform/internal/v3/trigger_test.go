@@ -49,7 +49,7 @@ func TestTriggerRefusesBadInput(t *testing.T) {
 		"where Sunday is 1":                          {"specification": "cron:0 0 0 * * 0"},
 		`has "60" as its second`:                     {"specification": "cron:60 0 0 * * *"},
 		"one of @yearly":                             {"specification": "cron:@midnight"},
-		"no day that is still to come":               {"specification": "cron:0 0 0 30 Feb *"},
+		"no day in the future":                       {"specification": "cron:0 0 0 30 Feb *"},
 		"the trigger would never run":                {"specification": "cron:0 0 0 * * * 2020"},
 		`"my hook", which no request can`:            {"specification": "request:my hook"},
 		"at most a year":                             {"specification": "every:400d"},

@@ -107,7 +107,8 @@ func (l *login) advise(err error) error {
 	case hasNoUsers(err):
 		failure.Advice = "the server has no users yet: create an `influxdb_v1_user` with `admin` set, and make everything else depend on it"
 	case failure.Status == http.StatusForbidden:
-		failure.Advice = "managing InfluxDB 1 takes an administrator: set `username` and `password` to one's"
+		failure.Advice = "managing InfluxDB 1 takes an administrator: set `username` and `password` to an " +
+			"administrator's"
 	case l.jwt != "" || l.username == "":
 		failure.Advice = "InfluxDB 1 has no API tokens: set `username` and `password` (or INFLUXDB_USERNAME and INFLUXDB_PASSWORD) to an administrator's"
 	default:

@@ -27,7 +27,7 @@ func ParseSelect(query string) (Select, error) {
 		return Select{}, fmt.Errorf("is not valid InfluxQL (%w): %s", err, form)
 	}
 	if len(parsed.Statements) != 1 {
-		return Select{}, fmt.Errorf("holds %d statements: %s", len(parsed.Statements), form)
+		return Select{}, fmt.Errorf("has %d statements: %s", len(parsed.Statements), form)
 	}
 	statement, isSelect := parsed.Statements[0].(*influxql.SelectStatement)
 	if !isSelect || statement.Target == nil {

@@ -19,7 +19,7 @@ func CheckText(value string) error {
 	case value == "":
 		return errors.New("it must not be empty")
 	case strings.ContainsAny(value, "\r\x00"):
-		return errors.New("it holds a carriage return or a NUL, which InfluxQL cannot carry: remove it")
+		return errors.New("it has a carriage return or a NUL, which InfluxQL cannot carry: remove it")
 	}
 	return nil
 }
@@ -31,7 +31,8 @@ func CheckStorageName(name string) error {
 	case name == "." || name == ".." || strings.ContainsAny(name, `/\`):
 		return errors.New(`the server makes a folder of it, so it cannot be . or .. or hold / or \: choose another name`)
 	case strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }):
-		return errors.New("it holds a line break, a tab or another unprintable character, which the server rejects: remove it")
+		return errors.New("it has a line break, a tab or another unprintable character, which the server rejects: " +
+			"remove it")
 	case len(name) > longest:
 		return errors.New("it is longer than 255 bytes, which the server rejects: shorten it")
 	}

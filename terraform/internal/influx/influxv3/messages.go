@@ -79,7 +79,7 @@ var refusals = []struct {
 	},
 	{
 		regexp.MustCompile(`server is configured to reject \w+ plugin triggers`), influx.SwitchedOff,
-		"add this kind of trigger to the server's --restrict-plugin-triggers-to",
+		"add this type of trigger to the server's --restrict-plugin-triggers-to",
 	},
 	{
 		// This is from the manual of Enterprise.
@@ -88,13 +88,13 @@ var refusals = []struct {
 	},
 	{
 		regexp.MustCompile(`would exceed limit of \d+ databases`), influx.OverLimit,
-		"it has no room for another. Delete one in a run of its own first, " +
-			"or use Enterprise, where --num-database-limit raises the limit",
+		"it has no room for another. Use Enterprise, where --num-database-limit raises the limit, or first delete a " +
+			"database that you no longer need, in a run of its own",
 	},
 	{
 		regexp.MustCompile(`would exceed number of tables limit`), influx.OverLimit,
-		"the limit is for all databases together: delete tables that you no longer need, " +
-			"or use Enterprise, where --num-table-limit raises it",
+		"the limit is for all databases together: use Enterprise, where --num-table-limit raises it, or delete " +
+			"tables that you no longer need",
 	},
 	{
 		regexp.MustCompile(`would exceed number of tag columns per table limit`), influx.OverLimit,

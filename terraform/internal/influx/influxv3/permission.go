@@ -38,7 +38,7 @@ func ParsePermission(text string) (Permission, error) {
 	case len(p.Names) > 1 && slices.Contains(p.Names, "*"):
 		return p, fmt.Errorf("%q has * beside other names, which the server refuses: keep one or the other", text)
 	case system && !allAmong(p.Actions, "read"):
-		return p, fmt.Errorf("%q asks for more of the system, which can only be read: keep only read", text)
+		return p, fmt.Errorf("%q asks for more than read on the system, which can only be read: keep only read", text)
 	case system && !allAmong(p.Names, "*", "health", "metrics", "ping", "ready"):
 		return p, fmt.Errorf("%q names a part of the system that does not exist: use health, metrics, ping, ready or *", text)
 	}

@@ -108,5 +108,5 @@ func (r rowReader) value(valueType scan.Type) (scan.Value, error) {
 		number, err := token.Uint()
 		return scan.UnsignedValue(number), err
 	}
-	return scan.Value{}, fmt.Errorf("it has a value that is no %s", valueType)
+	return scan.Value{}, fmt.Errorf("it has a value that is not of the type %s", valueType)
 }

@@ -54,8 +54,8 @@ func (c *Client) checkLoaded(ctx context.Context, counters metrics) error {
 	if hasCheckpoints {
 		steps += ", " + removeCheckpoints + ","
 	}
-	return fmt.Errorf("a start of Core loads only its newest files, and nothing tells that this "+
-		"server has its oldest. To show any that it left out, %s and start it with %s", steps, history.LookbackFlag())
+	return fmt.Errorf("InfluxDB 3 Core loads only its newest files when it starts, so this server may be hiding "+
+		"older points. To show them, %s and start it with %s", steps, history.LookbackFlag())
 }
 
 // mostSnapshots is an upper bound of those that the server had at its start.
