@@ -103,13 +103,13 @@ plant/raw     home/first         50,000  1,000,000  0        0        differs
 plant/a year  home/plant/a year  3       3          0        0        equal
 
 plant/raw, measurement "power": 2 values different in the target, from 2026-01-05T00:00:01Z to 2026-01-05T00:00:11Z.
-  The first is: power,line=1 f7=1 1767571201000000000
+  The first in the source is: power,line=1 f7=1 1767571201000000000
   The target has: 4
 
 NOT EQUAL. Keep the source. With --overwrite the source's values replace those that differ.
 `, "\n"), run(4, "--verify", "--map", pairs))
 
 	proxy.Inject(testserver.On("POST /query", testserver.From(2, testserver.Answer(http.StatusInternalServerError, "broken"))))
-	require.Contains(t, run(3, "--verify", "plant/a year", "home/plant/a year"), "NOT PROVED")
+	require.Contains(t, run(3, "--verify", "plant/a year", "home/plant/a year"), "NOT VERIFIED")
 	require.Empty(t, elsewhere.Calls())
 }

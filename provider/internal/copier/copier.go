@@ -49,7 +49,8 @@ func Run(
 	_, badRequest := errors.AsType[*transfer.RequestError](err)
 	switch {
 	case ctx.Err() != nil:
-		return fail(exitFailed, errors.New("interrupted before the proof; the same command goes on from here"))
+		return fail(exitFailed, errors.New("interrupted before everything was verified: run the same command again "+
+			"to continue"))
 	case badRequest:
 		return fail(exitUsage, err)
 	case err != nil:

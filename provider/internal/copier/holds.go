@@ -16,7 +16,8 @@ const wordsWithHold = 6
 func holdOf(words []string, cutover time.Time) (hold transfer.Hold, err error) {
 	every, err := transfer.ParseDuration(words[2])
 	if err != nil || every == 0 {
-		return hold, fmt.Errorf("has six words, so its third is the length of a rollup's windows, but %q is none", words[2])
+		return hold, fmt.Errorf("has six words, so its third must be the length of a rollup's windows, such as 1h, "+
+			"but it is %q", words[2])
 	}
 	before, err := transfer.ParseDuration(words[3])
 	if err != nil {

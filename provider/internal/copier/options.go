@@ -17,38 +17,45 @@ import (
 const usage = `Usage: influxdb-copy [options] SOURCE TARGET [SOURCE TARGET]...
        influxdb-copy [options] --map FILE
 
-Copies the points that the target lacks, and then reads the target to prove that all are there. It only reads the
-source, deletes nothing, and makes no bucket or database. Run it again to resume, or to catch up.
+Copies points between any of InfluxDB 1, 2 and 3, and then reads the target to verify that all are there. It only reads
+the source, deletes nothing, and writes only what the target lacks, so run it again to resume or to catch up. The
+target bucket or database must exist.
 
 A source or target is database/policy on InfluxDB 1, organization/bucket on InfluxDB 2, and database on InfluxDB 3.
+For example, from InfluxDB 1 to InfluxDB 3:
+
+  export INFLUXDB_FROM_URL=http://old:8086 INFLUXDB_FROM_USERNAME=... INFLUXDB_FROM_PASSWORD=...
+  export INFLUXDB_TO_URL=http://new:8181 INFLUXDB_TO_TOKEN=...
+  influxdb-copy telegraf/autogen telegraf
 
 Options:
-  --verify                  only read and compare
-  --overwrite               replace a value of the target that differs; otherwise that is reported
-  --map FILE                read the pairs from a file, one on each line, quoted as in a shell
-  --start TIME              the first time to copy: 2026-01-31, 2026-01-31T12:00:00Z, or 30d for that long ago
-  --stop TIME               the first time to leave, written likewise
-  --cutover TIME            when the first client moved, or now if it is empty; for the lines of a map from
-                            influxdb-adopt that leave a rollup's last windows to the new server
-  --rate NUMBER             read about that many values a second from the source, by one query at a time
+  --verify                  only compare, and write nothing
+  --overwrite               replace values of the target that differ; without it they are only reported
+  --map FILE                read SOURCE TARGET pairs from a file, one on each line, quoted as in a shell
+  --start TIME              copy from this time on: 2026-01-31, 2026-01-31T12:00:00Z, or 30d for that long ago
+  --stop TIME               copy only what is before this time, written like --start
+  --cutover TIME            with a map from influxdb-adopt: when the first client moved to the new server (default
+                            now); the rollups' windows around that time are left for the new server to compute
+  --rate NUMBER             read about that many values a second from the source, one query at a time
   --format text|json        the form of the report
   --version                 print the version
 
-If the target cannot hold something, nothing is written until one of these says what becomes of it:
-  --mixed-types split|skip  a field's other types go to FIELD_TYPE, or are left out
+If the target cannot hold some points, nothing is written until you choose what to do with them:
+  --mixed-types split|skip  if a field has several types, copy the others as FIELD_TYPE, or leave them out
   --name-clash rename|skip  a field or tag whose name is taken goes to NAME_field or NAME_tag, or the field is left out
   --unsigned integer|skip   unsigned integers go to InfluxDB 1 as integers, or are left out
   --expired skip            points older than the target's retention are left out
-  --unwritable skip         points that the target's line protocol cannot spell are left out
+  --unwritable skip         points that the target's line protocol cannot express are left out
   --skip-measurement NAME   a measurement, or each that matches /PATTERN/, is left out; may be repeated
 
 Each server takes the provider's settings, as --from-SETTING and --to-SETTING, or as INFLUXDB_FROM_SETTING and
-INFLUXDB_TO_SETTING. The variables keep secrets out of the process list. INFLUXDB_URL and its like are never read.
+INFLUXDB_TO_SETTING. The variables keep secrets out of the process list. Plain INFLUXDB_URL, INFLUXDB_TOKEN and so on
+are never read. The settings are:
   url, token, username, password, org, profile, ca-certificate, client-certificate, client-key,
   insecure-skip-verify, header, request-timeout, max-retries
 
 Exit status: 0 equal, 1 failed, 2 bad options, 3 something could not be compared,
-4 they differ or the target cannot hold it.
+4 source and target differ, or the target cannot hold some points.
 `
 
 type options struct {

@@ -34,7 +34,7 @@ func TestABadMapIsRefusedWithItsLine(t *testing.T) {
 		"a ''\n":                             "line 1 is not a source and a target",
 		"a b\n\n'c d\n":                      "line 3 leaves a quote open",
 		"caf\xe9 b\n":                        "line 1 is not UTF-8",
-		"# nothing\n":                        "no pair",
+		"# nothing\n":                        "no line with a source and a target",
 		strings.Repeat("a", 1<<17):           "line 1 is longer than 64 KiB",
 		strings.Repeat("a b\n", mostPairs+1): "more than 10000 pairs",
 	} {

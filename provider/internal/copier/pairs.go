@@ -76,8 +76,8 @@ func readMap(file io.Reader, cutover time.Time) (s selection, err error) {
 		case err != nil:
 			return s, fmt.Errorf("line %d leaves a quote open, or ends in a backslash", number)
 		case len(words) != 2 && len(words) != wordsWithHold || slices.Contains(words, ""):
-			return s, fmt.Errorf("line %d is not a source and a target, but %.100q: part them with a space, "+
-				"and put a name that holds spaces in quotes", number, words[:min(len(words), 5)])
+			return s, fmt.Errorf("line %d is not a source and a target, but %.100q: separate them with a space, and "+
+				"put a name that holds spaces in quotes", number, words[:min(len(words), 5)])
 		case len(s.pairs) == mostPairs:
 			return s, fmt.Errorf("it has more than %d pairs: divide them among several runs", mostPairs)
 		}
@@ -89,7 +89,7 @@ func readMap(file io.Reader, cutover time.Time) (s selection, err error) {
 		return s, fmt.Errorf("line %d is longer than %d KiB", number, bufio.MaxScanTokenSize>>10)
 	}
 	if lines.Err() == nil && len(s.pairs) == 0 {
-		return s, errors.New("it has no pair")
+		return s, errors.New("it has no line with a source and a target")
 	}
 	return s, lines.Err()
 }

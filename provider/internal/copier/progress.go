@@ -51,7 +51,7 @@ func progressLine(stage transfer.Stage, verify bool, done, total int64, elapsed 
 	}
 	doing := "Copying"
 	if stage == transfer.Proving {
-		doing = "Proving"
+		doing = "Verifying"
 	} else if verify {
 		doing = "Comparing"
 	}

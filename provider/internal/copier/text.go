@@ -86,7 +86,7 @@ func describe(subject string, d transfer.Difference) []string {
 	}
 	lines := []string{
 		fmt.Sprintf("%s: %s in the target, %s.", subject, strings.Join(counts, " and "), span),
-		"The first is: " + d.Point,
+		"The first in the source is: " + d.Point,
 		"The target has: " + found,
 	}
 	if d.Reason != "" {
@@ -108,11 +108,12 @@ func closing(end ending) string {
 	}
 	switch outcome := end.outcome(); {
 	case !started:
-		return "Nothing was written: the target cannot hold all of it. Apply the remedies, and run the command again."
+		return "Nothing was written: the target cannot hold all of the source's points. Apply a remedy for each " +
+			"problem above, and run the command again."
 	case outcome == transfer.Equal:
 		return equalSentence(end, skipped)
 	case outcome == transfer.NotCompared:
-		return "NOT PROVED: some of it could not be read. Keep the source."
+		return "NOT VERIFIED: some points could not be read, so they may be missing from the target. Keep the source."
 	}
 	advice := "NOT EQUAL. Keep the source."
 	if missing > 0 && end.request.Verify {
@@ -142,7 +143,7 @@ func equalSentence(end ending, skipped int64) string {
 	}
 	but := ""
 	if len(exceptions) > 0 {
-		but = ", but for " + strings.Join(exceptions, " and ") + " that you chose to skip"
+		but = ", except for " + strings.Join(exceptions, " and ") + " that you chose to skip"
 	}
 	return fmt.Sprintf("Equal: every point of the source%s is in the target%s. It took %s.",
 		scope, but, end.took.Round(100*time.Millisecond))

@@ -72,7 +72,7 @@ const (
 	textBytes   = 16
 )
 
-var errFull = errors.New("more than fits in memory has the same time and tags")
+var errFull = errors.New("the values that share one time and one set of tags do not fit in memory")
 
 // dictionary numbers names in the order in which they come.
 type dictionary struct {

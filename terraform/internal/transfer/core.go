@@ -38,7 +38,8 @@ func checkLimits(ctx context.Context, pairs []*pair) error {
 		limits.TablesInUse += added
 		if added > 0 && limits.TablesInUse > limits.Tables {
 			p.Obstacles = append(p.Obstacles, Obstacle{
-				Problem: fmt.Sprintf("with its %d new tables the target would have %d, and takes %d in all databases together",
+				Problem: fmt.Sprintf("with its %d new tables the target would have %d, and allows %d in all "+
+					"databases together",
 					added, limits.TablesInUse, limits.Tables),
 				Remedy: "use Enterprise, where --num-table-limit raises that, or leave some out with --skip-measurement",
 			})
@@ -50,12 +51,12 @@ func checkLimits(ctx context.Context, pairs []*pair) error {
 func (m *measurement) checkColumns(limits influxv3.Limits) {
 	const remedy = "use Enterprise, where --num-total-columns-per-table-limit raises that; " + skipMeasurement
 	if columns := m.tags + m.fields + 1; columns > limits.Columns {
-		problem := fmt.Sprintf("its table would have %d columns with the time, and the target takes %d",
+		problem := fmt.Sprintf("its table would have %d columns, counting the time, and the target allows %d",
 			columns, limits.Columns)
 		m.obstacles = append(m.obstacles, Obstacle{m.name, problem, remedy})
 	}
 	if m.tags > limits.Tags {
-		problem := fmt.Sprintf("its table would have %d tags, and the target takes %d", m.tags, limits.Tags)
+		problem := fmt.Sprintf("its table would have %d tags, and the target allows %d", m.tags, limits.Tags)
 		m.obstacles = append(m.obstacles, Obstacle{m.name, problem, "use InfluxDB 3.10 or later; " + skipMeasurement})
 	}
 }

@@ -289,6 +289,6 @@ func testCoreWithoutRoomForTables(t *testing.T, servers *fleet) {
 	results, err := Run(t.Context(), between(source, target))
 	require.NoError(t, err)
 	require.Len(t, results[0].Obstacles, 1, "%.2000v", results[0])
-	require.Contains(t, results[0].Obstacles[0].Problem, "would have 2001, and takes 2000")
+	require.Contains(t, results[0].Obstacles[0].Problem, "would have 2001, and allows 2000")
 	target.requireHolds(nil)
 }

@@ -57,14 +57,14 @@ func (f *fitting) fitSpelling(fields map[string][]scan.FieldCount) {
 		return
 	}
 	if !dialect.SpellsMeasurement(f.measurement) {
-		f.refuse(remedy, "the target's line protocol cannot spell the measurement's name")
+		f.refuse(remedy, "the target's line protocol cannot express the measurement's name")
 	}
 	if tag := f.source.unspellable; tag != nil {
-		f.refuse(remedy, "the target's line protocol cannot spell the tag %q=%q", tag.Key, tag.Value)
+		f.refuse(remedy, "the target's line protocol cannot express the tag %q=%q", tag.Key, tag.Value)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !dialect.SpellsField(name) {
-			f.refuse(remedy, "the target's line protocol cannot spell the field %q", name)
+			f.refuse(remedy, "the target's line protocol cannot express the field %q", name)
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (f *fitting) fitTag(key string) {
 	var problem string
 	switch {
 	case slices.Contains(f.target.reservedTags, key):
-		problem = "the target keeps the name of the tag %q for itself"
+		problem = "the target reserves the name of the tag %q"
 	case f.target.shard == 0 && len(f.held.Fields[key]) > 0:
 		problem = "the tag %q is a field in the target"
 	default:
@@ -94,7 +94,7 @@ func (f *fitting) fitTag(key string) {
 		f.layout.tags[key] = f.newName(key, "tag")
 		return
 	}
-	f.refuse(fmt.Sprintf("--name-clash rename carries it as %q, and %s", key+"_tag", skipMeasurement), problem, key)
+	f.refuse(fmt.Sprintf("--name-clash rename copies it as %q, and %s", key+"_tag", skipMeasurement), problem, key)
 }
 
 func (f *fitting) fitField(name string, counts []scan.FieldCount) {
@@ -122,7 +122,7 @@ func (f *fitting) fieldName(name string) string {
 	var problem string
 	switch {
 	case slices.Contains(f.target.reservedFields, name):
-		problem = "the target keeps the name of the field %q for itself"
+		problem = "the target reserves the name of the field %q"
 	case f.target.shard == 0 && isTag:
 		problem = "%q is both a tag and a field, and a column of the target is one or the other"
 	case slices.Contains(f.held.Tags, name):
@@ -136,7 +136,7 @@ func (f *fitting) fieldName(name string) string {
 	case Skip:
 		return ""
 	}
-	f.refuse(fmt.Sprintf("--name-clash rename carries the field as %q, and --name-clash skip leaves it out",
+	f.refuse(fmt.Sprintf("--name-clash rename copies the field as %q, and --name-clash skip leaves it out",
 		name+"_field"), problem, name)
 	return name
 }
@@ -151,7 +151,7 @@ func (f *fitting) fieldType(name string, own scan.Type) scan.Type {
 	case f.Unsigned == Skip:
 		return 0
 	}
-	f.refuse("--unsigned integer carries them as integers, and --unsigned skip leaves them out",
+	f.refuse("--unsigned integer copies them as integers, and --unsigned skip leaves them out",
 		"the field %q has unsigned integers, which InfluxDB 1 does not store", name)
 	return own
 }

@@ -104,7 +104,7 @@ func (f *fitting) refuseTypes(name string, contests []contest) {
 	if f.target.shard != 0 {
 		where, there = "one shard of the target would get both", " in such shards"
 	}
-	remedy := fmt.Sprintf("--mixed-types split carries %s%s, and --mixed-types skip leaves those out",
+	remedy := fmt.Sprintf("--mixed-types split copies %s%s, and --mixed-types skip leaves those out",
 		strings.Join(slices.Sorted(maps.Keys(asides)), " and "), there)
 	first := contests[0]
 	if first.isHeld {

@@ -71,7 +71,7 @@ func testWhatTheTargetCannotHold(t *testing.T, servers *fleet) {
 		},
 		{
 			name: "a tab in a tag", from: one, to: three, source: contents{tagged("a\tb", "v"): 1.0, value("v", monday): 2.0},
-			says: `cannot spell the tag "a\tb"="a"`, option: "--unwritable skip",
+			says: `cannot express the tag "a\tb"="a"`, option: "--unwritable skip",
 			choices: Choices{Unwritable: Skip}, arrives: contents{value("v", monday): 2.0}, skipped: 1,
 		},
 		{

@@ -108,7 +108,7 @@ func findBucket(ctx context.Context, client *influxv2.Client, name, defaultOrg s
 	case 1:
 		return found[ids[0]], nil
 	}
-	return influxv2.Bucket{}, fmt.Errorf("it fits several buckets; give one of their IDs instead: %q", ids)
+	return influxv2.Bucket{}, fmt.Errorf("it matches several buckets; give one of their IDs instead: %q", ids)
 }
 
 type bucketName struct{ org, bucket string }

@@ -42,7 +42,8 @@ func (v verdict) hindrance(c cell) (reason string, skipped bool) {
 		return "they are too large for InfluxDB 1; --unwritable skip leaves them out", b.layout.skipsUnwritable
 	case b.unwritableSeries[c.series], b.unwritableFields[uint32(c.field)],
 		c.valueType == scan.String && !b.dialect.SpellsText(b.texts[c.bits]):
-		return "the target's line protocol cannot spell them; --unwritable skip leaves them out", b.layout.skipsUnwritable
+		return "the target's line protocol cannot express them; --unwritable skip leaves them out",
+			b.layout.skipsUnwritable
 	}
 	return "", false
 }

@@ -69,7 +69,8 @@ func (w *writer) dispatch() error {
 	w.sending.Go(func() error {
 		defer func() { <-w.slots }()
 		if err := w.send(full.lines, 0, full.ends); err != nil {
-			return Target.blame(fmt.Errorf("writing to %q: %w. What was written stays, and is not proved", w.target.name, err))
+			return Target.blame(fmt.Errorf("writing to %q: %w. What was written stays, but was not verified. Run the "+
+				"same command again to continue", w.target.name, err))
 		}
 		return nil
 	})
