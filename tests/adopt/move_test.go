@@ -202,9 +202,9 @@ func TestMoveFromInfluxDB1To3(t *testing.T) {
 	plant := plantOnInfluxDB1(t)
 	p := adopttest.Generate(t, plant.old, "hcl", "--to", "3")
 	assertGuide(t, p, "**More rights:** the user `viewer`", "becomes the database `t_x`",
-		"a query must name that database", "or its writes make the database `plant/month`",
+		"a query must name that database", "or its writes will create the database `plant/month`",
 		"`spare` of `plant`, which holds no point")
-	assert.Contains(t, p.Stderr, "Core will not do")
+	assert.Contains(t, p.Stderr, "Core has limits that affect this move")
 	assert.Contains(t, p.Files["storage.tf"], "prevent_destroy = true")
 
 	moved := plant.moveToInfluxDB3(t, p, "agent_token", [3]string{"plant", "plant/short", "plant/year"})

@@ -29,17 +29,25 @@ func (m closingMessage) write(out io.Writer) {
 	}
 	fmt.Fprintf(out, "\nWrote %d resources to %s. ", len(m.objects), m.out)
 	if m.move.To != 0 {
-		fmt.Fprintf(out, "Follow the steps of its %s, in their order.\n", guideFile)
+		fmt.Fprintf(out, "Next, open its %s and follow the steps.\n", guideFile)
 		return
 	}
-	fmt.Fprint(out, "With the provider's environment variables set for this server, import them:\n\n")
-	for _, command := range m.commands() {
-		fmt.Fprintln(out, "  "+command)
-	}
+	fmt.Fprint(out, "To import them, which changes nothing on the server, run these commands\n"+
+		"with the provider's environment variables (INFLUXDB_URL and the credentials) set for this server:\n")
+	writeCommands(out, m.commands())
+	install := m.installHint()
+	fmt.Fprintf(out, "\n%s\n", install.text)
+	writeCommands(out, install.commands)
 	if settings := m.settingCommands(); len(settings) > 0 {
-		fmt.Fprint(out, "\nThe same code builds a new server, which also needs these settings. "+
-			"The import needs none, and never sends them.\n\n")
-		fmt.Fprintln(out, "  "+strings.Join(settings, "\n  "))
+		fmt.Fprint(out, "\nThe import needs nothing else. Only if you later use this code to build another server, "+
+			"give it these settings:\n")
+		writeCommands(out, settings)
+	}
+}
+
+func writeCommands(out io.Writer, commands []string) {
+	if len(commands) > 0 {
+		fmt.Fprintf(out, "\n  %s\n", strings.Join(commands, "\n  "))
 	}
 }
 
@@ -55,9 +63,13 @@ func (m closingMessage) writeNotes(out io.Writer) {
 	for _, note := range slices.Sorted(maps.Keys(subjects)) {
 		named := subjects[note]
 		if others := len(named) - mostNamed; others > 0 {
-			named = append(named[:mostNamed], fmt.Sprintf("%d more", others))
+			named = append(named[:mostNamed], fmt.Sprintf("and %d more", others))
 		}
-		fmt.Fprintf(out, "\nnote: each of these %s.\n  %s\n", m.format.rewordNote(note), strings.Join(named, ", "))
+		subject := named[0]
+		if len(named) > 1 {
+			subject = "each of " + strings.Join(named, ", ")
+		}
+		fmt.Fprintf(out, "\nnote: %s %s.\n", subject, m.format.rewordNote(note))
 	}
 }
 
@@ -81,24 +93,16 @@ func (m closingMessage) settingCommands() (commands []string) {
 	return commands
 }
 
-// installCommands get the SDK. YAML has none, and Pulumi would look for the plugin among its own providers.
-func (o options) installCommands() []string {
-	if o.language == "yaml" {
-		return nil
-	}
-	return []string{"pulumi install"}
-}
-
 func (m closingMessage) commands() []string {
 	enter := []string{shellquote.Join("cd", m.out)}
 	start := slices.Concat(enter, m.installCommands(), []string{"pulumi stack init"})
 	finish := []string{
 		"pulumi import --file " + m.format.importFile + " --generate-code=false",
-		"pulumi preview",
+		"pulumi preview   # should show no changes",
 	}
 	if m.language == project.HCL {
 		start = slices.Concat(enter, []string{"tofu init      # or terraform"})
-		finish = []string{"tofu apply     # only imports", "rm " + m.format.importFile}
+		finish = []string{"tofu apply     # should only import", "rm " + m.format.importFile}
 	}
 	return append(start, finish...)
 }

@@ -18,7 +18,7 @@ const (
 	// cutoverFile is empty until the clients begin to move. Only its first line counts, so a step may be repeated.
 	cutoverFile = "cutover.txt"
 
-	againstCore = "InfluxDB 3 Core will not do as it is"
+	againstCore = "InfluxDB 3 Core has limits that affect this move"
 )
 
 // guide writes the files that lead through a move.
@@ -49,11 +49,12 @@ func (g guide) hasRollups() bool {
 }
 
 func (g guide) pointsMap() string {
-	lines := []string{"# For influxdb-copy: a store of the old server, and the one that takes its points."}
+	lines := []string{"# For influxdb-copy: each line has a source on the old server, and its target on the new one."}
 	if g.hasRollups() {
 		lines = append(lines,
-			"# Four more words leave out a rollup's last windows, which the new server computes: their length, how long",
-			"# before the cut-over they begin, and patterns for the rollup's measurements and fields, which ! negates.")
+			"# A line with four more words leaves out a rollup's last windows, which the new server computes itself.",
+			"# Those words are the length of a window, how long before --cutover to start leaving windows out,",
+			"# and patterns for the rollup's measurements and its fields. A ! before a pattern negates it.")
 	}
 	for _, pair := range g.Pairs {
 		if len(pair.Holds) == 0 {
@@ -80,11 +81,18 @@ func mapLine(words ...string) string {
 func (g guide) markdown() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "# From InfluxDB %d to InfluxDB %d\n\n", g.From, g.move.To)
-	text.WriteString("Read the notes below the steps first. Then run the steps in this folder, in one shell, and go " +
-		"on only when a command has succeeded. Each may be repeated, and none changes the old server.\n")
+	text.WriteString("The program in this folder sets up the new server, and the steps below move the points and " +
+		"the clients to it. Read the whole page first, since the sections after the steps say what your clients must " +
+		"change. Then run the steps in this folder, in one shell, and go on only when a command has succeeded. " +
+		"You can repeat a step, and none changes the old server.\n")
+	if g.hasRollups() {
+		text.WriteString("\nA rollup is a continuous query, task or downsampling that summarizes points window by " +
+			"window. The program has a downsampling for each one that can be moved.\n")
+	}
 	if len(g.Warnings) > 0 {
 		fmt.Fprintf(&text, "\n## %s\n\n- %s\n", againstCore, strings.Join(g.Warnings, "\n- "))
 	}
+	text.WriteString(g.requirements())
 	text.WriteString("\n## The steps\n")
 	for i, s := range g.steps() {
 		fmt.Fprintf(&text, "\n%d. **%s.** %s\n", i+1, s.title, strings.Join(s.texts, " "))
@@ -93,6 +101,25 @@ func (g guide) markdown() string {
 		}
 	}
 	return text.String() + g.Notes
+}
+
+// requirements is the section on what the steps take for granted.
+func (g guide) requirements() string {
+	server := fmt.Sprintf("- A new InfluxDB %d that is set up and has no data yet, and its operator token.", g.move.To)
+	if g.move.To == 3 && g.hasRollups() {
+		server += " For the rollups it must be 3.6 or later, and started with `--plugin-dir`."
+	}
+	tool := "`pulumi`"
+	if g.language == project.HCL {
+		tool = "`tofu` (or `terraform`, which takes the same commands)"
+	}
+	install := g.installHint()
+	section := "\n## What you need\n\n" + server + "\n- `influxdb-copy` and " + tool + " on your `PATH`.\n\n" +
+		install.text + "\n"
+	if len(install.commands) > 0 {
+		section += "\n```sh\n" + strings.Join(install.commands, "\n") + "\n```\n"
+	}
+	return section
 }
 
 func (g guide) steps() []step {
@@ -110,7 +137,10 @@ func (g guide) naming() step {
 	}
 	s := step{
 		title: "Name both servers",
-		texts: []string{"Fill in the dots. The new server is set up and empty, and its token is the operator's."},
+		texts: []string{
+			"Replace each `...` with your value. `FROM` is the old server and `TO` the new one.",
+			"The last two lines point the program at the new server.",
+		},
 		commands: []string{
 			"export INFLUXDB_FROM_URL=... " + old,
 			"export INFLUXDB_TO_URL=... INFLUXDB_TO_TOKEN=...",
@@ -119,10 +149,7 @@ func (g guide) naming() step {
 		},
 	}
 	if g.From == 1 {
-		s.texts = append(s.texts, "If the old one asks for no password, leave its user and password empty.")
-	}
-	if g.move.To == 3 && g.hasRollups() {
-		s.texts = append(s.texts, "For the rollups the new one must be 3.6 or later, and started with `--plugin-dir`.")
+		s.texts = append(s.texts, "If the old server asks for no password, leave its user name and password empty.")
 	}
 	return s
 }
@@ -152,16 +179,15 @@ func (g guide) engine() engine {
 
 func (g guide) applying() step {
 	s, e := step{title: "Apply the program"}, g.engine()
+	s.texts = []string{"This sets up the new server."}
 	apply := e.apply
 	if g.hasRollups() {
 		apply += " " + e.withoutRollups
-		s.texts = append(s.texts, "The rollups are left out for now, since they would sum up a part of the points.")
+		s.texts = append(s.texts, "The rollups are left out for now, since they would see only a part of the points.")
 	}
 	if len(g.settings) > 0 {
-		s.texts = append(s.texts, "Each setting is a login's password. Clients can keep their old one if it has 8 to 72 bytes.")
-	}
-	if g.language == project.HCL {
-		s.texts = append(s.texts, "`terraform` takes the same commands.")
+		s.texts = append(s.texts, "Each setting is the password of one user on the new server.",
+			"Give the old password if it has 8 to 72 bytes, so that clients can keep it.")
 	}
 	s.commands = slices.Concat(e.prepare, g.settings, []string{apply})
 	return s
@@ -183,9 +209,9 @@ func (g guide) copying() step {
 	return step{
 		title: "Copy the points",
 		texts: []string{
-			"Clients go on writing to the old server.",
-			"If the new one cannot hold something, the command stops before it writes, and names an option:",
-			"add that here and to the later copies.",
+			"Clients can keep writing to the old server meanwhile. Go on when the command ends with `Equal`.",
+			"If the new server cannot hold some points, it stops before it writes anything, and names an option:",
+			"add that option to each `influxdb-copy` on this page.",
 		},
 		commands: g.copyCommand(),
 	}
@@ -194,18 +220,18 @@ func (g guide) copying() step {
 func (g guide) movingClients() step {
 	s := step{title: "Move the clients"}
 	if g.hasRollups() {
-		s.texts = append(s.texts, "Note the time before the first one moves.")
+		s.texts = append(s.texts, "Before the first client moves, record the time in `"+cutoverFile+"`, as below.")
 		s.commands = append(s.commands, "date -u +%Y-%m-%dT%H:%M:%SZ >> "+cutoverFile)
 	}
 	if slices.ContainsFunc(g.Resources, func(r *blueprint.Resource) bool { return r.Exported }) {
-		s.texts = append(s.texts, "The outputs are their tokens.")
+		s.texts = append(s.texts, "The program's outputs, which the command below prints, are the clients' new tokens.")
 		s.commands = append(s.commands, g.engine().tokens)
 	}
-	s.texts = append(s.texts, "Point each at the new server, with [its changes](#what-clients-must-change),",
-		"and wait until none has points left for the old one.")
+	s.texts = append(s.texts, "Point each client at the new server, with [these changes](#what-clients-must-change).",
+		"Then wait until none has buffered points left to send to the old server.")
 	if g.HasOtherJobs {
 		s.texts = append(s.texts, "The continuous queries or tasks that [stay behind](#what-has-no-equivalent)",
-			"write to the old server too: let them finish their window, or stop them.")
+			"also write to the old server: let them finish their current window, or stop them.")
 	}
 	return s
 }
@@ -213,7 +239,7 @@ func (g guide) movingClients() step {
 func (g guide) copyingAgain() step {
 	return step{
 		title:    "Copy again",
-		texts:    []string{"This takes only what the old server got in the meantime."},
+		texts:    []string{"This copies only the points that the old server has received since the first copy."},
 		commands: g.copyCommand(),
 	}
 }
@@ -222,8 +248,9 @@ func (g guide) verifying() step {
 	return step{
 		title: "Verify",
 		texts: []string{
-			"Wait until your slowest client has written again. If points are missing then,",
-			"something still writes to the old server: move it, and copy again.",
+			"Wait until your slowest client has written again, and then compare the two servers.",
+			"The command must end with `Equal`. If points are missing, something still writes to the old server:",
+			"move that too, and copy again.",
 		},
 		commands: g.copyCommand("--verify"),
 	}
@@ -233,12 +260,14 @@ func (g guide) startingRollups() step {
 	s := step{
 		title: "Start the rollups",
 		texts: []string{
-			"Each goes on from the last window that was copied, and computes those of the move from all their points.",
+			"This applies the rest of the program. Each rollup continues after the last window that was copied,",
+			"so it also fills in the windows during which the clients moved.",
 		},
 		commands: []string{g.engine().apply},
 	}
 	if g.Deadline > 0 {
-		s.texts = append(s.texts, "Do this within "+roughly(g.Deadline)+" of the noted time, before those expire.")
+		s.texts = append(s.texts, "Do this within "+roughly(g.Deadline)+" of the time in `"+cutoverFile+"`,",
+			"or the points of those windows will have begun to expire.")
 	}
 	return s
 }

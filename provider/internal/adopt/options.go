@@ -19,12 +19,20 @@ import (
 const usage = `Usage: influxdb-adopt [options] > import.json
        influxdb-adopt [options] --language LANGUAGE --out FOLDER [--to 2|3]
 
-Lists what an InfluxDB server holds, and writes a file for "pulumi import --file", or import blocks for Terraform and
-OpenTofu. With --language it writes a whole project, and with --to one that sets up the same on a later generation,
-with the commands that move the points and the clients. It only reads. Settings come from the options, or from the
-environment variables that the provider reads.
+Brings an existing InfluxDB server under Pulumi, Terraform or OpenTofu. It only reads the server.
 
-Exit status: 0 complete, 1 failed, 2 unknown or unreadable option, 3 written but possibly incomplete.
+  By default       it prints a file for "pulumi import --file", or import blocks with --format terraform.
+  With --language  it writes a whole project: the code for everything on the server, and the file that imports it.
+  With --to        it writes a project that sets up the same on a new InfluxDB 2 or 3, and a MIGRATION.md with the
+                   steps that move the points and the clients.
+
+Name the server with the options below, or with the provider's environment variables: INFLUXDB_URL, and INFLUXDB_TOKEN
+or INFLUXDB_USERNAME and INFLUXDB_PASSWORD. For example:
+
+  export INFLUXDB_URL=http://localhost:8086 INFLUXDB_TOKEN=...
+  influxdb-adopt --language python --out infra
+
+Exit status: 0 complete, 1 failed, 2 bad options, 3 written but possibly incomplete.
 
 Options:
 `
@@ -88,11 +96,11 @@ func (o *options) addProjectFlags(flags *flag.FlagSet) {
 	choice("language", "write a project in this `language`", project.Languages(),
 		func(text string) { o.language = text })
 	flags.StringVar(&o.out, "out", "", "the new or empty `folder` for the project")
-	choice("to", "write a project for an empty server of this later `generation`", []string{"2", "3"},
+	choice("to", "write a project for the move to an empty server of this InfluxDB `version`", []string{"2", "3"},
 		func(text string) { o.move.To, _ = strconv.Atoi(text) })
-	choice("edition", "the `edition` for --to 3, by default the first", []string{"core", "enterprise"},
+	choice("edition", "the `edition` of InfluxDB 3 for --to 3 (default core)", []string{"core", "enterprise"},
 		func(text string) { o.move.Enterprise = text == "enterprise" })
-	const databaseUsage = "with --to, carry only `name`: a database, database/policy or bucket; may be repeated"
+	const databaseUsage = "with --to, move only `name`: a database, database/policy or bucket; may be repeated"
 	flags.Func("database", databaseUsage, func(name string) error {
 		o.move.Only = append(o.move.Only, name)
 		return nil

@@ -15,7 +15,7 @@ import (
 func summarize(out io.Writer, found inventory.Inventory, f format) {
 	fmt.Fprintf(out, "\n%s\n", found.Server)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TYPE\tFOUND\tSKIPPED\tWHY")
+	fmt.Fprintln(table, "TYPE\tFOUND\tSKIPPED\tWHY SKIPPED")
 	written := 0
 	for _, listing := range found.Listings {
 		skipped, notes := skipsOf(listing)

@@ -18,7 +18,8 @@ func CheckEmpty(folder string) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case len(entries) > 0:
-		return fmt.Errorf("%s holds files, such as %s, and nothing is ever overwritten: name a new or empty folder",
+		return fmt.Errorf("%s already holds files, such as %s, and nothing is ever overwritten: name a new or empty "+
+			"folder",
 			folder, entries[0].Name())
 	}
 	return err

@@ -91,7 +91,8 @@ const MovedVariable = "points_moved"
 
 func fillMovedVariable(body *hclwrite.Body) {
 	body.SetAttributeRaw("type", hclwrite.TokensForIdentifier("bool"))
-	body.SetAttributeValue("description", cty.StringVal("False until the old server's points are here: rollups wait."))
+	body.SetAttributeValue("description", cty.StringVal("Set to false to leave out the downsamplings until the old "+
+		"server's points are copied. See MIGRATION.md."))
 	body.SetAttributeValue("default", cty.True)
 }
 

@@ -21,6 +21,9 @@ var mends = map[string][]mend{
 	"python": {
 		// The text would be read in the locale's encoding, and with its line ends changed.
 		mendOf(`lambda path: open\(path\)`, `lambda path: open(path, encoding="utf-8", newline="")`),
+		// Without a virtual environment, `pulumi install` would install into the system's Python, which most refuse.
+		mendOf(`(?m)^runtime: python$`,
+			"runtime:\n  name: python\n  options:\n    toolchain: pip\n    virtualenv: venv"),
 		// A secret's default must be an output too.
 		mendOf(`(get_secret\("\w+"\)\nif \w+ is None:\n +\w+ = )("[^"]+")`, `${1}pulumi.Output.secret($2)`),
 	},

@@ -80,8 +80,10 @@ func (b *resourceBlanks) inFields(fields blueprint.Fields, parent []string) {
 		isPath := func(other []string) bool { return slices.Equal(other, path) }
 		if b.edits > before && !slices.ContainsFunc(b.resource.CreateOnly, isPath) {
 			b.resource.CreateOnly = append(b.resource.CreateOnly, path)
-			b.resource.Note("had a credential or this server's address in `%s`, so only a new object gets that input; "+
-				"to manage it here too, give its settings and stop ignoring its changes", path[0])
+			b.resource.Note("had a credential or this server's address in `%s`, which the code takes from a setting "+
+				"instead. The code ignores changes to that input, so it is used only to create the object on another "+
+				"server. To manage it on this server too, give its settings a value and stop ignoring its changes",
+				path[0])
 		}
 	}
 }

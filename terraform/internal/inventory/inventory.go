@@ -139,7 +139,8 @@ func choose(server influx.Server, types []string) ([]crud.Kind, error) {
 		unsuited := kind.Suits(server)
 		if unsuited == nil && kind.Major() != server.Major {
 			unsuited = fmt.Errorf(
-				"`%s` belongs to another API: only Cloud Dedicated's types go with `account_id`, and they need it",
+				"`%s` belongs to another API: give `account_id` for Cloud Dedicated's types, and leave it out for "+
+					"all others",
 				kind.TypeName(),
 			)
 		}

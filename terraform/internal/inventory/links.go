@@ -87,7 +87,8 @@ func (l *linker) linkInputs(ctx context.Context, r *blueprint.Resource) {
 			id = l.lookUp(ctx, wanted.Target)
 		}
 		if id.Kind == "" {
-			r.Note("keeps the ID of a `influxdb_%s` that is deleted or not in the code, which another server lacks", wanted.Kind)
+			r.Note("keeps the ID of an `influxdb_%s` that is deleted or not in the code; that ID will not work on "+
+				"another server", wanted.Kind)
 			return wanted.Text
 		}
 		l.needs[r.Target] = append(l.needs[r.Target], id.Target)

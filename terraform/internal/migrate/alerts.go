@@ -31,13 +31,13 @@ func (s *setup) listAlerts(checks, rules, endpoints []*blueprint.Resource) {
 			lines = append(lines, route(rule))
 		}
 		if len(passing) == 0 {
-			lines = append(lines, "No rule passes it on.")
+			lines = append(lines, "No notification rule sends its statuses anywhere.")
 		}
 		s.alerts = append(s.alerts, strings.Join(lines, "\n  - "))
 	}
 	for _, rule := range rules {
 		if !listed[rule] {
-			s.alerts = append(s.alerts, route(rule)+" No check's tags fit it.")
+			s.alerts = append(s.alerts, route(rule)+" Its tags match no check.")
 		}
 	}
 	for _, endpoint := range endpoints {
@@ -46,8 +46,9 @@ func (s *setup) listAlerts(checks, rules, endpoints []*blueprint.Resource) {
 		}
 	}
 	if len(s.alerts) > 0 {
-		s.alerts = slices.Insert(s.alerts, 0, "**InfluxDB 3 has no checks, and the old ones see no point of a client "+
-			"that has moved.** Build these in Grafana, or as plugins, before the clients move.")
+		s.alerts = slices.Insert(s.alerts, 0, "**InfluxDB 3 has no checks, and those of the old server will not see "+
+			"the points of a client that has moved.** Build these alerts again in Grafana, or as plugins, before the "+
+			"clients move.")
 	}
 }
 

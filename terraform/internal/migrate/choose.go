@@ -11,7 +11,7 @@ func (s *setup) choose(move Move) error {
 	for _, name := range move.Only {
 		if s.storeWhere(func(candidate *store) bool { return candidate.isCalled(name) }) == nil {
 			return fmt.Errorf(
-				"no database, retention policy or bucket that could be carried is named %q: correct `database`", name)
+				"no database, retention policy or bucket that could be moved is named %q: correct `database`", name)
 		}
 	}
 	s.drop("which `--database` does not name", func(candidate *store) bool {
@@ -27,7 +27,7 @@ func (s *setup) choose(move Move) error {
 		l.reads, l.writes = slices.DeleteFunc(l.reads, isGone), slices.DeleteFunc(l.writes, isGone)
 		useless := len(l.reads)+len(l.writes) == 0
 		if useless {
-			s.leave("%s, which may neither read nor write anything that is carried.", l.what)
+			s.leave("%s, which may neither read nor write anything that is moved.", l.what)
 		}
 		return useless
 	})
@@ -92,8 +92,8 @@ func (s *setup) fitCore(chosen []string) error {
 		names = append(names, fmt.Sprintf("and %d more", others))
 	}
 	return fmt.Errorf(
-		"the set-up needs %d databases, one for each bucket or retention policy, and InfluxDB 3 Core allows %d, "+
-			"so it will not do for all: %s, or give `database` for each one to carry, out of %s",
+		"the set-up needs %d databases, one for each bucket or retention policy, and InfluxDB 3 Core allows %d, so "+
+			"they do not all fit: %s, or give `database` for each one to move, out of %s",
 		len(s.stores), coreDatabases, s.insteadOfCore("give `edition` enterprise", "`to` 2"), strings.Join(names, ", "),
 	)
 }

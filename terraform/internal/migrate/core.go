@@ -27,7 +27,7 @@ func (s *setup) againstCore() (reasons []string) {
 	}
 	if len(limited) > 0 {
 		reasons = append(reasons, "Core has only admin tokens. Whoever used "+some(limited)+
-			" could read, write and delete every database, and make tokens.")
+			" will be able to read, write and delete every database, and to create tokens.")
 	}
 	if len(reasons) == 0 {
 		return nil
@@ -46,7 +46,7 @@ func (s *setup) historyBeyondCore() (reasons []string) {
 		history, fact := kept.history()
 		interval := s.intervalOf(kept)
 		if kept.retention == duration.Forever {
-			ahead = " That lasts for a year from now."
+			ahead = " These values are enough for one more year of points."
 		}
 		var bounds []string
 		if reach := core.OneQuery(interval); history > reach {
@@ -72,7 +72,7 @@ func (s *setup) historyBeyondCore() (reasons []string) {
 	if len(flags) == 0 {
 		return nil
 	}
-	return append(reasons, "Core reaches that far only if it is started with "+code(strings.Join(flags, " "))+
+	return append(reasons, "Core can read that far back only if it is started with "+code(strings.Join(flags, " "))+
 		", which takes more time and memory."+ahead)
 }
 

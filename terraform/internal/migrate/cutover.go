@@ -132,8 +132,9 @@ func (s *setup) planCutover() {
 		_, known := r.target.contents()
 		r.backfills = known && !hasPast || slices.ContainsFunc(others, isActive) || shares
 		if r.room() != duration.Forever && r.room() <= s.reach(r) {
-			s.change("%s may lack a window before the cut-over, whose points expire before it can compute that. "+
-				"To prevent it, keep them for longer than %s on both servers.", r.what, duration.Format(s.reach(r)))
+			s.change("%s may lack a window from just before the clients move, since its points expire before the new "+
+				"server can roll them up. To prevent that, keep points for longer than %s on both servers.",
+				r.what, duration.Format(s.reach(r)))
 		}
 	}
 }
@@ -146,8 +147,9 @@ func (s *setup) keepApart(r *rollup) {
 	for _, other := range where(others, isActive) {
 		if len(r.Measurements) == 0 && len(written) > 0 && !slices.Contains(measurements, other.Measurement) {
 			r.Measurements = measurements
-			s.change("%s now lists its `measurements`, or it would take the points of %s in its target for its own "+
-				"last window. After the move, remove the list to cover new ones too.", r.what, code(other.Measurement))
+			s.change("%s now lists its `measurements`. Otherwise it would mistake the points of %s, which something "+
+				"else writes to its target, for its own last window. After the move, remove the list to cover new "+
+				"ones too.", r.what, code(other.Measurement))
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (s *setup) readInfluxDB1() {
 			shardDuration: r.Inputs.Text("shard_duration"),
 		})
 		if r.Inputs["future_write_limit"] != nil || r.Inputs["past_write_limit"] != nil {
-			s.leave("The write limits of the retention policy %s. Later generations have none.", code(r.ID))
+			s.leave("The write limits of the retention policy %s. InfluxDB 2 and 3 have none.", code(r.ID))
 		}
 	}
 	for _, r := range byKind["v1_database"] {
@@ -42,8 +42,8 @@ func (s *setup) readInfluxDB1() {
 		all := &login{id: "clients", name: "clients", what: "the anonymous user", admin: true}
 		all.reads, all.writes = slices.Clone(s.stores), slices.Clone(s.stores)
 		s.logins = append(s.logins, all)
-		s.tellClients("The old server has no users, and the new one lets nobody in without credentials. " +
-			"The program makes those of `clients` for all.")
+		s.tellClients("The old server has no users, and the new one lets nobody in without credentials. The program " +
+			"creates credentials named `clients` for all of them to use.")
 	}
 	for _, r := range byKind["v1_downsampling"] {
 		database := r.Inputs.Text("database")
@@ -57,8 +57,8 @@ func (s *setup) readInfluxDB1() {
 		}
 	}
 	for _, r := range byKind["v1_subscription"] {
-		s.leave("%s. Later generations have none: let Telegraf write to both places. If it feeds Kapacitor, "+
-			"point that at the new server, or rebuild its alerts.", describe(r, "subscription"))
+		s.leave("%s. InfluxDB 2 and 3 have none: let Telegraf write to both places. If it feeds Kapacitor, point "+
+			"that at the new server, or rebuild its alerts.", describe(r, "subscription"))
 	}
 }
 

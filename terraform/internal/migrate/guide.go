@@ -39,7 +39,7 @@ func (g *guide) sections() string {
 	}
 	section("What may be missing", slices.Compact(slices.Sorted(slices.Values(g.gaps))))
 	section("What clients must change", g.clients)
-	section("What changes meaning", g.changed)
+	section("What behaves differently", g.changed)
 	section("Alerts to rebuild", g.alerts)
 	section("What has no equivalent", g.left)
 	return text.String()

@@ -92,12 +92,12 @@ func TestContinuousQueriesBecomeRulesThatTheProviderTakes(t *testing.T) {
 		"no room for the tier before": {
 			queries: []string{"mean(*)" + ofM, "max(*) INTO brief.m FROM long.m GROUP BY time(1m)"},
 			rules:   []string{"[every:1h measurements:[m]]"},
-			note:    "wait for the tier before it",
+			note:    "wait for the rollup that writes its source",
 		},
 		"no room":    {queries: []string{"mean(*) INTO hour.m FROM m GROUP BY time(1h)"}, note: "for longer"},
 		"a fraction": {queries: []string{"mean(*) INTO long.m FROM m GROUP BY time(1500ms)"}, note: "whole seconds"},
 		"a prefix":   {queries: []string{"mean(*) AS usual" + ofM}, note: "a prefix of its own"},
-		"no target":  {queries: []string{"mean(*) INTO gone.m FROM m GROUP BY time(1h)"}, note: "is not carried"},
+		"no target":  {queries: []string{"mean(*) INTO gone.m FROM m GROUP BY time(1h)"}, note: "is not moved"},
 	} {
 		m, err := Draft(database(policies, c.queries...), Move{To: 2})
 		require.NoError(t, err, name)
@@ -121,7 +121,7 @@ func TestOnlyARollupsOwnLastWindowsAreHeldBack(t *testing.T) {
 	}, m.Pairs)
 	assert.Equal(t, 24*time.Hour-16*time.Minute, m.Deadline)
 	assert.Equal(t, "[every:5m measurements:[cpu m+m]]", rules(m)[0])
-	assert.Contains(t, m.Notes, "would take the points of `hot`")
+	assert.Contains(t, m.Notes, "would mistake the points of `hot`")
 
 	// Without a writer at work, measurements that appear later are rolled up and held back too.
 	held := old.Contents
@@ -164,7 +164,7 @@ func TestWhatGoesToCore(t *testing.T) {
 	unread.Contents = func(*blueprint.Resource) ([]influx.HeldField, error) { return nil, errors.New("timeout") }
 	for _, old := range []Server{database(append(full, "f 1d m.v")), unread} {
 		_, err := Draft(old, Move{To: 3})
-		assert.ErrorContains(t, err, "give `edition` enterprise or `to` 2, or give `database` for each one to carry")
+		assert.ErrorContains(t, err, "give `edition` enterprise or `to` 2, or give `database` for each one to move")
 	}
 }
 

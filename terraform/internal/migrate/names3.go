@@ -65,15 +65,15 @@ func tellOfName(s *store, name string, g *guide) {
 	switch {
 	case name != wantedName(s):
 		g.tellClients(
-			"%s becomes the database %s, as InfluxDB 3 does not allow its name or another has it. "+
-				"Its clients must name that, and no retention policy.",
+			"%s becomes the database %s, as InfluxDB 3 does not allow its name or another has it. Its clients must "+
+				"name that database, and no retention policy.",
 			s,
 			code(name),
 		)
 	case s.policy != "" && reachedBy(s.name, s.policy) != name:
 		g.tellClients(
-			"%s becomes the database %s. A client that names this default policy must stop, "+
-				"or its writes make the database %s.",
+			"%s becomes the database %s. A client that names this default policy must stop naming it, or its writes "+
+				"will create the database %s.",
 			s,
 			code(name),
 			code(reachedBy(s.name, s.policy)),
@@ -89,8 +89,8 @@ func tellOfName(s *store, name string, g *guide) {
 	}
 	if s.policy != "" && reachedBy(s.name, s.policy) == s.name && fitsDatabase.MatchString(s.name) && name != s.name {
 		g.change(
-			"**Retention:** a write that still names %s lands in the database %s, "+
-				"and is kept only as long as that keeps points.",
+			"**Retention:** a write that still names %s lands in the database %s, and is kept only for that "+
+				"database's retention.",
 			s,
 			code(s.name),
 		)

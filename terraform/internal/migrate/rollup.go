@@ -23,7 +23,7 @@ type rollup struct {
 	backfills bool
 }
 
-var errEndStays = errors.New("has a source or a target that is not carried")
+var errEndStays = errors.New("has a source or a target that is not moved")
 
 // leaveJob takes an error that continues a sentence about the job.
 func (s *setup) leaveJob(what string, reason error) {
@@ -55,7 +55,7 @@ func (s *setup) addRollup(r rollup) error {
 	if room := r.room(); room != duration.Forever && room <= r.Every+r.Lateness {
 		r.Lateness = ((room - r.Every) / 4).Truncate(time.Second)
 		r.final = r.Every + r.Lateness
-		s.change("%s now waits %s for late points, since a longer wait would outlast its points.",
+		s.change("%s now waits %s for late points, since its points would expire during a longer wait.",
 			r.what, duration.Format(r.Lateness))
 	}
 	for _, other := range s.into(r.target) {
@@ -146,7 +146,8 @@ func (s *setup) fitTiers() {
 	s.rollups = where(s.rollups, func(r *rollup) bool {
 		fits := r.room() == duration.Forever || r.room() > r.Every+s.settling(r)
 		if !fits {
-			s.leaveJob(r.what, errors.New("would have to wait for the tier before it until its points expire"))
+			s.leaveJob(r.what, errors.New("would have to wait for the rollup that writes its source until its points "+
+				"expire"))
 		}
 		return fits
 	})

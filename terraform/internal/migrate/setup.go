@@ -74,8 +74,8 @@ func (s *setup) addStore(r *blueprint.Resource, added *store) {
 	added.contents = sync.OnceValues(func() ([]influx.HeldField, bool) {
 		fields, err := s.old.Contents(r)
 		if err != nil {
-			s.gaps = append(s.gaps, fmt.Sprintf("The points of %s could not be read. It is taken to hold some, "+
-				"and nothing but the results of any rollup that writes to it: %s",
+			s.gaps = append(s.gaps, fmt.Sprintf("The points of %s could not be read. This guide assumes that it has "+
+				"points, and that nothing else writes to it if a rollup does. The error was: %s",
 				added, code(s.old.Clean(err.Error()))))
 		}
 		return fields, err == nil

@@ -26,7 +26,7 @@ type Move struct {
 func (m Move) isToCore() bool { return m.To == 3 && !m.Enterprise }
 
 // ErrNoWay is the error of a Move that leads to no later generation.
-var ErrNoWay = errors.New("`to` carries InfluxDB 1 to 2 or 3, and InfluxDB 2 to 3")
+var ErrNoWay = errors.New("`to` moves InfluxDB 1 to 2 or 3, and InfluxDB 2 to 3")
 
 // StartsFrom refuses a generation from which the move is impossible.
 func (m Move) StartsFrom(major int) error {

@@ -16,9 +16,10 @@ func (s *setup) asInfluxDB2() []*blueprint.Resource {
 		Name:   defaultOrganization,
 		Inputs: blueprint.Fields{
 			"name": blueprint.Setting{
-				Name:        "organization_name",
-				Default:     defaultOrganization,
-				Description: "The name of the organization that is made for everything. The map names it too.",
+				Name:    "organization_name",
+				Default: defaultOrganization,
+				Description: "The name of the organization to create for everything. If you change it, change " +
+					"points.map too.",
 			},
 		},
 	}
@@ -65,8 +66,8 @@ func (s *setup) asInfluxDB2() []*blueprint.Resource {
 		add("legacy_authorization", l.id, l.name, inputs)
 		if l.admin {
 			s.change(
-				"%s was an admin. Its login reads and writes the carried buckets, but no later ones, "+
-					"and manages nothing.",
+				"%s was an admin. Its login reads and writes the moved buckets, but none that is created later, and "+
+					"manages nothing.",
 				l.what,
 			)
 		}
@@ -79,8 +80,8 @@ func (s *setup) asInfluxDB2() []*blueprint.Resource {
 		resources = append(resources, declared)
 	}
 	s.tellClients(
-		"Every client needs the new URL, and the password that its login's setting gives. User, " +
-			"database and policy names stay.",
+		"Every client needs the new URL, and the password that you set for its user when you applied the program. " +
+			"User, database and policy names stay.",
 	)
 	s.tellClients(
 		"InfluxDB 2 runs only InfluxQL that reads or deletes points. " +

@@ -63,12 +63,12 @@ func (s *setup) tokenFor(l *login, name string, enterprise bool) *blueprint.Reso
 	}
 	token := named(kind, l.id, name)
 	token.Exported = true
-	s.tellClients("Whoever used %s gets the value of the token %s, which is an output of the program.",
+	s.tellClients("Whoever used %s needs the value of the token %s, which is an output of the program.",
 		l.what, code(name))
 	switch {
 	case l.admin:
 	case !enterprise:
-		s.change("**More rights:** %s becomes an admin token, the only kind that Core has.", l.what)
+		s.change("**More rights:** %s becomes an admin token, since Core has no other tokens.", l.what)
 	default:
 		s.permit(token, l)
 	}
@@ -92,6 +92,6 @@ func (s *setup) permit(token *blueprint.Resource, l *login) {
 	}
 	token.Inputs["permissions"] = blueprint.ListOf(slices.Sorted(slices.Values(permissions)))
 	if l.beyond {
-		s.change("%s keeps only its rights to read and write the carried databases.", l.what)
+		s.change("%s keeps only its rights to read and write the moved databases.", l.what)
 	}
 }

@@ -69,8 +69,9 @@ func (s *setup) addSeries(t series) {
 	l := s.loginOf(current, "token")
 	if len(t) > 1 {
 		l.rotates, l.name = true, purposeOf(current)
-		s.change("%s is one of %d that look like a rotation during its overlap, so they become one rotating token. "+
-			"The server does not know its schedule: give it `rotateAfter` (`rotate_after` in HCL) and `overlap`.",
+		s.change("%s is one of %d that look like the old and new values of one rotating token, so they become one "+
+			"rotating token. The server does not know its schedule: give it `rotateAfter` (`rotate_after` in HCL) "+
+			"and `overlap`.",
 			l.what, len(t))
 	}
 	s.logins = append(s.logins, l)
