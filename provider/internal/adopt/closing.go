@@ -35,6 +35,11 @@ func (m closingMessage) write(out io.Writer) {
 	fmt.Fprint(out, "To import them, which changes nothing on the server, run these commands\n"+
 		"with the provider's environment variables (INFLUXDB_URL and the credentials) set for this server:\n")
 	writeCommands(out, m.commands())
+	expected := "The preview should show no changes."
+	if m.language == project.HCL {
+		expected = "The plan should only import. `terraform` takes the same commands as `tofu`."
+	}
+	fmt.Fprintf(out, "\n%s\n", expected)
 	install := m.installHint()
 	fmt.Fprintf(out, "\n%s\n", install.text)
 	writeCommands(out, install.commands)
@@ -98,11 +103,11 @@ func (m closingMessage) commands() []string {
 	start := slices.Concat(enter, m.installCommands(), []string{"pulumi stack init"})
 	finish := []string{
 		"pulumi import --file " + m.format.importFile + " --generate-code=false",
-		"pulumi preview   # should show no changes",
+		"pulumi preview",
 	}
 	if m.language == project.HCL {
-		start = slices.Concat(enter, []string{"tofu init      # or terraform"})
-		finish = []string{"tofu apply     # should only import", "rm " + m.format.importFile}
+		start = slices.Concat(enter, []string{"tofu init"})
+		finish = []string{"tofu apply", "rm " + m.format.importFile}
 	}
 	return append(start, finish...)
 }
