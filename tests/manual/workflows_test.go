@@ -25,15 +25,18 @@ const productionProgram = `resources:
     properties:
       name: signals
       retention: 90d
+  raw: {type: 'influxdb:Bucket', properties: {name: raw}}
   history: {type: 'influxdb:Bucket', properties: {name: history}}
-  hourly: {type: 'influxdb:Downsampling', properties: {sourceBucketId: '${signals.id}', targetBucketId: '${history.id}', every: 1h}}
+  hourly: {type: 'influxdb:Downsampling', properties: {sourceBucketId: '${raw.id}', targetBucketId: '${history.id}', every: 1h}}
   sensors: {type: 'influxdb:RotatingAuthorization', properties: {writeBucketIds: ['${signals.id}'], rotateAfter: 90d}}
 `
 
 type job struct {
 	Env   map[string]string
-	Steps []struct{ Name, Run string }
+	Steps []step
 }
+
+type step struct{ Name, Run string }
 
 func followProduction(t *testing.T, r *reader) {
 	s := newServer(t)
@@ -59,14 +62,13 @@ func followProduction(t *testing.T, r *reader) {
 	r.edit("-      retention: 90d\n+      retention: 120d\n")
 	proxy.Reset()
 	assert.Empty(t, r.runJob(check, secrets))
-	r.edit("-  history: {type: 'influxdb:Bucket', properties: {name: history}}\n" +
-		"+  history: {type: 'influxdb:Bucket', properties: {name: history, retention: 1h}}\n")
+	r.edit("-      retention: 120d\n+      retention: 7d\n")
 	assert.Equal(t, "Check", r.runJob(check, secrets))
-	assert.Contains(t, r.do("cat ~/summary"), "history")
+	assert.Contains(t, r.do("cat ~/summary"), "Findings: 1 harmful.")
 	assert.Empty(t, adopttest.Writes(proxy))
 
 	r.save(block{"yaml", strings.Replace(productionProgram, "90d", "120d", 1)})
-	check.Steps = append(check.Steps[:0], struct{ Name, Run string }{"Write", "pulumi up --stack prod --skip-preview"})
+	check.Steps = []step{{"Write", "pulumi up --stack prod --skip-preview"}}
 	assert.Equal(t, "Write", r.runJob(check, secrets))
 	assert.Equal(t, 90*day, s.retention("signals"))
 
@@ -113,11 +115,11 @@ func (r *reader) runJob(j job, secrets map[string]string) (failedStep string) {
 		r.export(map[string]string{name: secrets[secretReference.FindStringSubmatch(value)[1]]})
 	}
 	r.do(`export RUNNER_TEMP=$(mktemp -d) GITHUB_PATH=~/path GITHUB_STEP_SUMMARY=~/summary; : >~/path; : >~/summary`)
-	for _, step := range j.Steps {
-		output, status := r.run(`PATH="$(tr '\n' : <~/path)$PATH" bash -eo pipefail -c ` + dialect.ShellWord(step.Run))
+	for _, s := range j.Steps {
+		output, status := r.run(`PATH="$(tr '\n' : <~/path)$PATH" bash -eo pipefail -c ` + dialect.ShellWord(s.Run))
 		if status != 0 {
-			r.t.Logf("%s:\n%s%s", step.Name, output, r.do("cat ~/summary"))
-			return step.Name
+			r.t.Logf("%s:\n%s%s", s.Name, output, r.do("cat ~/summary"))
+			return s.Name
 		}
 	}
 	return ""
