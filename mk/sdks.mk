@@ -2,7 +2,6 @@
 
 GEN_SDKS := bin/gen-sdks
 PACKAGES := plugin python nodejs java dotnet
-GO_MODULES += examples/quickstart/go
 
 .PHONY: build_sdks packages test_sdks $(PACKAGES:%=package_%)
 
