@@ -29,7 +29,7 @@ func (p *project) proveAdoption(language string, launch launcher, build func(*pr
 		opened := &project{Stack: pulumitest.FromFolder(t, generated.Dir, pulumitest.On(s), pulumitest.Env("PATH", path)), t: t}
 		// An import starts the project's language host, although it runs no program.
 		opened.WriteFile("Pulumi.yaml", "name: "+adopttest.ProjectName+"\nruntime: yaml\n")
-		opened.installPlugin(builtPackage(t, "plugin", "pulumi-resource-influxdb-v"+version(t)+"-*.tar.gz"))
+		opened.installPlugin(builtPlugin(t))
 		return opened
 	}
 	imported, fresh := open(proxy.Front), open(empty)

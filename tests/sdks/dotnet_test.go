@@ -23,13 +23,17 @@ func TestDotnet(t *testing.T) {
 	}
 	p := newProject(t, "dotnet")
 	p.addEnums("dotnet")
-	feed := filepath.Dir(builtPackage(t, "dotnet", "*."+version(t)+".nupkg"))
-	p.WriteFile("nuget.config", strings.ReplaceAll(readFile(t, p.Dir, "nuget.config"), "../../../dist", feed))
-	// NuGet's shared cache could hold an older build of the same version.
-	p.exec("env", "NUGET_PACKAGES="+t.TempDir(), "dotnet", "build", "--nologo", "--disable-build-servers", "--output", "bin")
+	builtPackage(t, "dotnet", "*."+version(t)+".nupkg")
+	p.installAsTheReadmeSays("dotnet")
+	build := func() {
+		// NuGet's shared cache could hold an older build of the same version.
+		p.exec("env", "NUGET_PACKAGES="+t.TempDir(), "CLONE="+testserver.Root(),
+			"dotnet", "build", "--nologo", "--disable-build-servers", "--output", "bin")
+	}
+	build()
 	p.proveWith(command("dotnet", "bin/Quickstart.dll"))
 	p.WriteFile("Program.cs", readFile(t, adoptedProject(t, "csharp"), "Program.cs"))
-	p.exec("env", "NUGET_PACKAGES="+t.TempDir(), "dotnet", "build", "--nologo", "--disable-build-servers", "--output", "bin")
+	build()
 }
 
 // Without Pulumi's own library the compiler stops before method bodies, but it checks syntax and declarations.

@@ -36,13 +36,18 @@ type smallHost struct {
 // startHost returns the argument that makes `pulumi up` and `pulumi preview` use the host.
 func startHost(t *testing.T, folder string, launch launcher) string {
 	t.Helper()
+	return "--client=" + listenAsHost(t, &smallHost{folder: folder, launch: launch})
+}
+
+func listenAsHost(t *testing.T, host *smallHost) (address string) {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	server := grpc.NewServer()
-	rpc.RegisterLanguageRuntimeServer(server, &smallHost{folder: folder, launch: launch})
+	rpc.RegisterLanguageRuntimeServer(server, host)
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(server.Stop)
-	return "--client=" + listener.Addr().String()
+	return listener.Addr().String()
 }
 
 func (h *smallHost) Run(ctx context.Context, run *rpc.RunRequest) (*rpc.RunResponse, error) {
@@ -69,6 +74,10 @@ func (h *smallHost) Run(ctx context.Context, run *rpc.RunRequest) (*rpc.RunRespo
 		response.Error = fmt.Sprintf("%q: %v\n%s", words, err, output)
 	}
 	return response, nil
+}
+
+func (*smallHost) Handshake(context.Context, *rpc.LanguageHandshakeRequest) (*rpc.LanguageHandshakeResponse, error) {
+	return &rpc.LanguageHandshakeResponse{}, nil
 }
 
 func (*smallHost) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {

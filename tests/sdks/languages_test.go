@@ -11,32 +11,49 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/testserver"
+	"github.com/seriesops/pulumi-influxdb/terraform/tests/pulumitest"
 )
 
 func TestYAML(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, "yaml", testserver.Tool(t, "yaml-host"))
+	p := emptyProject(t, testserver.Tool(t, "yaml-host"))
+	p.installPlugin(builtPlugin(t))
+	// `pulumi new` refuses a project that the backend has.
+	require.NoError(t, os.RemoveAll(filepath.Join(p.Dir, "..", "backend", ".pulumi", "stacks")))
+	// The new stack knows the server only by its configuration. A request to anywhere else would end at the proxy.
+	proxy := testserver.Listen(t, "")
+	p.Set(
+		pulumitest.Env("INFLUXDB_URL", ""),
+		pulumitest.Env("INFLUXDB_TOKEN", ""),
+		pulumitest.Env("HTTPS_PROXY", proxy.URL),
+	)
+	p.pulumiNew("yaml", "--stack", pulumitest.StackName, "--config", "influxdb:url="+p.server.URL)
+	p.Set(pulumitest.SecretConfig("influxdb:token", p.server.Token))
 
-	// This works only if the schema that the plugin serves has a version.
-	p.Run("package", "add", "influxdb@"+version(t))
+	// This is written only if the schema that the plugin serves has a version.
 	assert.Contains(t, readFile(t, onlyMatch(t, p.Dir, "sdks", "influxdb", "*.yaml")), "version: "+version(t))
 	p.prove()
+	assert.Empty(t, proxy.Calls())
 }
 
 func TestPythonFromWheel(t *testing.T) {
 	t.Parallel()
 	testserver.Program(t, "python3")
-	wheel := builtPackage(t, "python", "pulumi_influxdb-*.whl")
+	builtPackage(t, "python", "pulumi_influxdb-*.whl")
+	install := func(p *project) launcher {
+		p.installAsTheReadmeSays("python", "PIP_COMPILE=0", "PIP_DISABLE_PIP_VERSION_CHECK=1")
+		return p.checkPython()
+	}
 
 	host, err := testserver.Locate("python-host")
 	if err != nil {
 		t.Log("Pulumi's Python host is not installed, so the program runs under the small host.")
 		p := newProject(t, "python")
-		p.proveWith(p.installPython(wheel))
+		p.proveWith(install(p))
 		return
 	}
 	p := newProject(t, "python", host)
-	p.installPython(wheel)
+	install(p)
 	p.prove()
 }
 
@@ -45,17 +62,20 @@ func TestPythonFromGit(t *testing.T) {
 	testserver.Program(t, "python3")
 	p := newProject(t, "python")
 	p.addEnums("python")
-	launch := p.installPython("git+file://" + cloneWorkingTree(t, "sdk/python") + "#subdirectory=sdk/python")
+	p.exec("python3", "-m", "venv", ".venv")
+	p.exec(".venv/bin/pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check",
+		"git+file://"+cloneWorkingTree(t, "sdk/python")+"#subdirectory=sdk/python")
+	launch := p.checkPython()
 	p.proveWith(launch)
 	p.proveAdoption("python", launch, func(*project) {})
 }
 
-// installPython fills the virtual environment that the project names.
-func (p *project) installPython(requirement string) launcher {
+// checkPython looks at the virtual environment that the project names, once the SDK is installed there.
+func (p *project) checkPython() launcher {
 	p.t.Helper()
 	python := filepath.Join(p.Dir, ".venv", "bin", "python")
-	p.exec("python3", "-m", "venv", ".venv")
-	p.exec(python, "-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check", requirement)
+	// The SDK of this checkout must satisfy what the template asks for.
+	p.exec(".venv/bin/pip", "install", "--no-index", "--disable-pip-version-check", "--requirement", "requirements.txt")
 	onlyMatch(p.t, p.Dir, ".venv/lib/*/site-packages/pulumi_influxdb/py.typed")
 
 	scripts := filepath.Join(testserver.Root(), "tests", "sdks", "testdata")
@@ -68,8 +88,9 @@ func TestTypeScript(t *testing.T) {
 	testserver.Program(t, "npm")
 	p := newProject(t, "typescript")
 	p.addEnums("typescript")
-	tarball := builtPackage(t, "nodejs", "*-influxdb-"+version(t)+".tgz")
-	p.exec("npm", "install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund", tarball)
+	builtPackage(t, "nodejs", "*-influxdb-"+version(t)+".tgz")
+	p.installAsTheReadmeSays("typescript", "npm_config_prefer_offline=true", "npm_config_ignore_scripts=true",
+		"npm_config_audit=false", "npm_config_fund=false")
 	p.exec("npx", "--no", "--", "tsc", "--strict")
 
 	launch := func(run *rpc.RunRequest, engine string) []string {
@@ -91,7 +112,7 @@ func TestGo(t *testing.T) {
 	const sdk = "github.com/seriesops/pulumi-influxdb/sdk/v2"
 	p := newProject(t, "go")
 	p.addEnums("go")
-	p.exec("go", "mod", "edit", "-replace", sdk+"="+filepath.Join(testserver.Root(), "sdk"))
+	p.installAsTheReadmeSays("go")
 	// The quickstart does not import the other generations' packages.
 	run(t, filepath.Join(testserver.Root(), "sdk"), "go", "build", "./...")
 	p.exec("go", "build", "-ldflags=-s -w", "-o", "quickstart", ".")
@@ -111,14 +132,12 @@ func TestJava(t *testing.T) {
 	testserver.Program(t, "mvn")
 	p := newProject(t, "java")
 	p.addEnums("java")
-	jar := builtPackage(t, "java", "influxdb-"+version(t)+".jar")
+	builtPackage(t, "java", "influxdb-"+version(t)+".jar")
+	options := "MAVEN_OPTS=-XX:TieredStopAtLevel=1 -Dmaven.repo.local=" + testserver.Tool(t, "maven-repository")
 	maven := func(args ...string) []string {
-		return append([]string{
-			"MAVEN_OPTS=-XX:TieredStopAtLevel=1", "mvn", "--batch-mode", "--quiet",
-			"-Dmaven.repo.local=" + testserver.Tool(t, "maven-repository"), "-Dinfluxdb.version=" + version(t),
-		}, args...)
+		return append([]string{options, "mvn", "--batch-mode", "--quiet", "-Dinfluxdb.version=" + version(t)}, args...)
 	}
-	p.exec("env", maven("org.apache.maven.plugins:maven-install-plugin:3.1.3:install-file", "-Dfile="+jar)...)
+	p.installAsTheReadmeSays("java", options)
 
 	// Pulumi's Java host runs these two commands: one to learn which plugins to download, one for the program.
 	plugins := p.exec("env", maven("compile", "exec:java", "-DmainClass=com.pulumi.bootstrap.internal.Main", "-DmainArgs=packages")...)

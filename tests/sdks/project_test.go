@@ -1,5 +1,6 @@
 // Package sdks installs what `make packages` builds into projects outside the checkout, as a user would, and runs
-// examples/quickstart in each language against a real server. It also tries the release's tools.
+// examples/quickstart in each language against a real server. It also runs the other examples in Python, and tries the
+// release's tools.
 package sdks
 
 import (
@@ -18,7 +19,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/tests/pulumitest"
 )
 
-// A project is a copy of one language's quickstart, with a server of its own.
+// A project is made from one language's quickstart, and has a server of its own.
 type project struct {
 	*pulumitest.Stack
 	t      *testing.T
@@ -30,12 +31,14 @@ type project struct {
 // newProject installs the plugin from its archive, so the program works only if its SDK asks for that version.
 func newProject(t *testing.T, language string, hosts ...string) *project {
 	t.Helper()
-	p := newProjectWithoutPlugin(t, language, hosts...)
-	p.installPlugin(builtPackage(t, "plugin", "pulumi-resource-influxdb-v"+version(t)+"-*.tar.gz"))
+	p := emptyProject(t, hosts...)
+	p.installPlugin(builtPlugin(t))
+	p.generate(language)
 	return p
 }
 
-func newProjectWithoutPlugin(t *testing.T, language string, hosts ...string) *project {
+// emptyProject has a stack, but no file and no plugin.
+func emptyProject(t *testing.T, hosts ...string) *project {
 	t.Helper()
 	server := testserver.InfluxDB2(t)
 	// The harness's own PATH would offer the plugin in bin/.
@@ -43,7 +46,8 @@ func newProjectWithoutPlugin(t *testing.T, language string, hosts ...string) *pr
 	for _, host := range hosts {
 		path = filepath.Dir(host) + string(os.PathListSeparator) + path
 	}
-	stack := pulumitest.FromFolder(t, "examples/quickstart/"+language, pulumitest.On(server), pulumitest.Env("PATH", path))
+	stack := pulumitest.New(t, "name: "+projectName, pulumitest.On(server), pulumitest.Env("PATH", path))
+	require.NoError(t, os.Remove(filepath.Join(stack.Dir, "Pulumi.yaml")))
 	return &project{Stack: stack, t: t, server: server}
 }
 
@@ -102,6 +106,11 @@ func builtPackage(t *testing.T, name, pattern string) string {
 	defer lock.(*sync.Mutex).Unlock()
 	run(t, testserver.Root(), "make", "package_"+name)
 	return onlyMatch(t, testserver.Root(), "dist", pattern)
+}
+
+func builtPlugin(t *testing.T) string {
+	t.Helper()
+	return builtPackage(t, "plugin", "pulumi-resource-influxdb-v"+version(t)+"-*.tar.gz")
 }
 
 func onlyMatch(t *testing.T, pattern ...string) string {

@@ -22,7 +22,7 @@ import (
 
 func TestSnapshotYieldsAPluginThatRuns(t *testing.T) {
 	t.Parallel()
-	p := newProjectWithoutPlugin(t, "yaml", testserver.Tool(t, "yaml-host"))
+	p := emptyProject(t, testserver.Tool(t, "yaml-host"))
 	dist := filepath.Join(t.TempDir(), "dist")
 	run(t, testserver.Root(), "env", "VERSION="+version(t), testserver.Tool(t, "goreleaser"),
 		"release", "--snapshot", "--skip=sign", "--config", releaseConfigForThisPlatform(t, ".goreleaser.yml", dist))
@@ -35,6 +35,7 @@ func TestSnapshotYieldsAPluginThatRuns(t *testing.T) {
 	assert.Contains(t, run(t, dist, "./influxdb-adopt", "--version"), version(t))
 
 	p.installPlugin(filepath.Join(dist, name))
+	p.pulumiNew("yaml", "--generate-only")
 	assert.Contains(t, p.Run("package", "get-schema", "influxdb")[:200], `"version": "`+version(t)+`"`)
 	p.prove()
 }

@@ -1,3 +1,11 @@
-name: quickstart
-description: An organization, a bucket and a token that may write to it, in C#
+name: ${PROJECT}
+description: ${DESCRIPTION}
 runtime: dotnet
+template:
+  description: An organization, a bucket and a token that may write to it, in C#
+  config:
+    influxdb:url:
+      description: The address of an InfluxDB 2, such as http://localhost:8086
+    influxdb:token:
+      description: An operator token of that server
+      secret: true

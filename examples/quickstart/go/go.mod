@@ -2,8 +2,6 @@ module quickstart
 
 go 1.26
 
-replace github.com/seriesops/pulumi-influxdb/sdk/v2 => ../../../sdk
-
 require (
 	github.com/pulumi/pulumi/sdk/v3 v3.246.0
 	github.com/seriesops/pulumi-influxdb/sdk/v2 v2.1.0

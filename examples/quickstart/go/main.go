@@ -17,9 +17,9 @@ func main() {
 			return err
 		}
 		signals, err := influxdb.NewBucket(ctx, "signals", &influxdb.BucketArgs{
-			OrgId:           org.ID(),
-			Name:            pulumi.String("signals"),
-			RetentionPeriod: pulumi.Int(604800),
+			OrgId:     org.ID(),
+			Name:      pulumi.String("signals"),
+			Retention: pulumi.String("7d"),
 		})
 		if err != nil {
 			return err

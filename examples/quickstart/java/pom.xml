@@ -2,7 +2,7 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>com.example</groupId>
-  <artifactId>quickstart</artifactId>
+  <artifactId>${PROJECT}</artifactId>
   <version>1.0-SNAPSHOT</version>
 
   <properties>

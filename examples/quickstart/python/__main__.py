@@ -2,7 +2,7 @@ import pulumi
 import pulumi_influxdb as influxdb
 
 org = influxdb.Organization("IoT", name="IoT", description="IoT organization")
-signals = influxdb.Bucket("signals", org_id=org.id, name="signals", retention_period=604800)
+signals = influxdb.Bucket("signals", org_id=org.id, name="signals", retention="7d")
 sensors = influxdb.Authorization("sensors", org_id=org.id, write_bucket_ids=[signals.id])
 
 pulumi.export("orgId", org.id)

@@ -19,7 +19,7 @@ public class App {
             var signals = new Bucket("signals", BucketArgs.builder()
                 .orgId(org.id())
                 .name("signals")
-                .retentionPeriod(604800)
+                .retention("7d")
                 .build());
             var sensors = new Authorization("sensors", AuthorizationArgs.builder()
                 .orgId(org.id())
