@@ -3,11 +3,13 @@
 import asyncio
 import os
 import runpy
+import sys
 
 from pulumi import runtime
 
 
 def program() -> None:
+    sys.path.insert(0, os.getcwd())
     runpy.run_path("__main__.py")
 
 
