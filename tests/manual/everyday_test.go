@@ -33,7 +33,7 @@ func followTokens(t *testing.T, r *reader) {
 	assert.False(t, s.acceptsWrite(second, "signals"))
 	assert.True(t, s.acceptsWrite(r.output("token"), "signals"))
 
-	// CONSUMERS
+	r.quotes("examples/token-consumers/__main__.py")
 
 	r.save(block{"yaml", r.take("influxdb:Authorization") + "outputs:\n  token: ${agent.token}\n"})
 	r.do("pulumi up --skip-preview")
@@ -66,7 +66,9 @@ func followAlerting(t *testing.T, r *reader) {
 	assert.Equal(t, `["active"]`, s.Get("/api/v2/checks?org=IoT").Get("checks.#.status").Raw)
 	assert.Equal(t, `["active"]`, s.Get("/api/v2/notificationRules?org=IoT").Get("notificationRules.#.status").Raw)
 	r.followTo(failed, "pulumi preview")
-	// ALERTS3
+
+	r.quotes("examples/alerts-influxdb3/Pulumi.yaml")
+	r.quotes("examples/alerts-influxdb3/README.md")
 }
 
 func followTemplates(t *testing.T, r *reader) {

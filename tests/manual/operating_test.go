@@ -66,3 +66,8 @@ func followRecovery(t *testing.T, r *reader) {
 	r.follow("INFLUXDB_ACCEPT_SERVER")
 	assert.Equal(t, rebuilt.bucket("signals").Get("id").Str, r.stack.ID("signals"))
 }
+
+// followTroubleshooting holds the page's sample to the one that followDeleting sees printed.
+func followTroubleshooting(t *testing.T, r *reader) {
+	assert.Empty(t, missingLines(r.take("[holds-points]"), readFile(t, "docs/deleting.md")))
+}

@@ -30,6 +30,7 @@ var followers = map[string]func(*testing.T, *reader){
 	"docs/templates.md":                  followTemplates,
 	"docs/terraform.md":                  followTerraform,
 	"docs/tokens.md":                     followTokens,
+	"docs/troubleshooting.md":            followTroubleshooting,
 }
 
 var (

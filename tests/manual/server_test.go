@@ -37,7 +37,7 @@ func (r *reader) connect() server {
 
 // bucket does not exist if the server has none of that name.
 func (s server) bucket(name string) gjson.Result {
-	return s.Get("/api/v2/buckets?org=IoT").Get(fmt.Sprintf("buckets.#(name==%q)", name))
+	return s.Get("/api/v2/buckets?limit=100").Get(fmt.Sprintf("buckets.#(name==%q)", name))
 }
 
 func (s server) retention(bucket string) time.Duration {
@@ -57,6 +57,6 @@ func (s server) fill(bucket string, days int) {
 }
 
 func (s server) acceptsWrite(token, bucket string) bool {
-	status, _ := s.As(token).Send(http.MethodPost, "/api/v2/write?org=IoT&bucket="+bucket, "probe value=1")
+	status, _ := s.As(token).Send(http.MethodPost, "/api/v2/write?org="+s.OrgID+"&bucket="+bucket, "probe value=1")
 	return status == http.StatusNoContent
 }

@@ -35,7 +35,8 @@ func (m closingMessage) write(out io.Writer) {
 	fmt.Fprint(out, "To import them, which changes nothing on the server, run these commands\n"+
 		"with the provider's environment variables (INFLUXDB_URL and the credentials) set for this server:\n")
 	writeCommands(out, m.commands())
-	expected := "The preview should show no changes."
+	expected := "The preview should show no changes. Then run `pulumi up` once: the import protects every resource,\n" +
+		"and that leaves `protect` only on those that have it in the code."
 	if m.language == project.HCL {
 		expected = "The plan should only import. `terraform` takes the same commands as `tofu`."
 	}
