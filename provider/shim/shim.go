@@ -71,6 +71,9 @@ type Choice = attrs.Choice
 // Summary starts a diagnostic's summary with its code.
 func Summary(code rules.Code, title string) string { return report.Summary(code, title) }
 
+// IsNote tells whether a warning's summary marks it as only for information.
+func IsNote(summary string) bool { return report.IsNote(summary) }
+
 // ValidationSummary gives a code to a summary of the framework's own validators.
 func ValidationSummary(summary string) string { return report.ValidationSummary(summary) }
 

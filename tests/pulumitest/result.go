@@ -91,6 +91,16 @@ func (r *Result) ExpectWarning(name string, fragments ...string) *Result {
 	return r
 }
 
+// ExpectNote is ExpectWarning for plain information. The resource must have no warning.
+func (r *Result) ExpectNote(name string, fragments ...string) *Result {
+	r.t.Helper()
+	r.expectFragments("the notes of "+name, r.Messages("info", name), fragments)
+	if warnings := r.Messages("warning", name); warnings != "" {
+		r.t.Errorf("%s: %s has warnings: %s", r.command, name, warnings)
+	}
+	return r
+}
+
 // Messages joins the diagnostics of one severity about the named resource.
 func (r *Result) Messages(severity, name string) string {
 	var messages strings.Builder
