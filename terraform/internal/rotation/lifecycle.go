@@ -72,8 +72,9 @@ func (s *Series[C, T, M]) adopt(ctx context.Context, client C, m *M, why crud.Re
 	schedule.setOlder(nil)
 	if _, value := s.Fields(token); value.Equal(none) {
 		report.Warn(ctx, "token-value-unknown", "The token's value is not known",
-			"The server does not show it, so `token` is empty, although the token works. "+
-				"If the program passes `token` on, give `keepers` in the same run: that rotates, with the overlap.")
+			"The server does not show it, so `token` is empty, although the token works. If the program passes "+
+				"`token` on, set `keepers` in the same run. That makes a new token, "+
+				"and the imported one keeps working for the `overlap`.")
 	}
 	return nil
 }
@@ -170,7 +171,7 @@ func (s *Series[C, T, M]) revoke(ctx context.Context, client C, m M, key string)
 		err = cmp.Or(err, unlessGone(s.Plain.Delete(ctx, client, s.token(m, id))))
 	}
 	if err != nil {
-		return fmt.Errorf("deleting token %q: %w", key, err)
+		return fmt.Errorf("deleting %s: %w", s.describe(m, key), err)
 	}
 	return nil
 }

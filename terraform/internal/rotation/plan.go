@@ -58,14 +58,15 @@ func (s *Series[C, T, M]) plan(ctx context.Context, client C, change *crud.Chang
 	}
 	prior := s.scheduleOf(change.Prior)
 	schedule.setRotatesAt()
+	current := s.describe(change.Prior, prior.TokenID.ValueString())
 	cause, certain := s.cause(plain, prior, *schedule, change.Known())
 	switch {
 	case cause == "" && schedule.aged(crud.Now(ctx)) && !change.Now.IsZero():
 		report.Warn(ctx, "rotation-overdue", "A rotation has become due",
-			"Token %s is due since %s, which is later than the moment that this plan goes by. "+
-				"The next run that refreshes will rotate it.", prior.TokenID, schedule.RotatesAt.ValueString())
+			"This plan does not rotate %s, because it became due only at %s, after the time that the plan is based on. "+
+				"The next run that refreshes will rotate it.", current, schedule.RotatesAt.ValueString())
 	case cause != "":
-		announce(ctx, prior, *schedule, cause, certain)
+		announce(ctx, current, prior, *schedule, cause, certain)
 		_, value := s.Fields(token)
 		unknown := types.StringUnknown()
 		*value, schedule.TokenID, schedule.IssuedAt = unknown, unknown, unknown
@@ -101,21 +102,39 @@ func (s *Series[C, T, M]) cause(plain *crud.Change[T], prior, plan Schedule, kno
 	return "", true
 }
 
-func announce(ctx context.Context, prior, plan Schedule, cause string, certain bool) {
+// announce tells of a rotation. The token is the current one, as describe names it.
+func announce(ctx context.Context, token string, prior, plan Schedule, cause string, certain bool) {
 	var effect string
 	switch {
 	case prior.TokenID.Equal(none):
 	case plan.Overlap.IsUnknown():
-		effect = " The old value works until `overlap` has passed."
+		effect = " The old one keeps working for the `overlap`, so that clients can switch."
 	case attrs.DurationOf(plan.Overlap) > 0:
-		effect = " The old value works for another " + plan.Overlap.ValueString() + "."
+		effect = " The old one keeps working for another " + plan.Overlap.ValueString() + ", so that clients can switch."
 	}
 	if certain {
-		report.Warn(ctx, "rotation-due", "A rotation is due",
-			"This run makes a new token, because %s.%s", cause, effect)
+		report.Inform(ctx, "rotation-due", "This run rotates a token",
+			"A new token takes the place of %s, because %s.%s", token, cause, effect)
 	} else {
-		report.Warn(ctx, "rotation-may-be-due", "A rotation may be due",
-			"Some inputs are not known yet. This run makes a new token if %s.%s", cause, effect)
+		report.Inform(ctx, "rotation-may-be-due", "This run may rotate a token",
+			"Some inputs are not known yet. A new token takes the place of %s if %s.%s", token, cause, effect)
+	}
+}
+
+// announceDeletion tells of an older token's end. It warns only if clients may not have had the overlap to switch.
+func announceDeletion(ctx context.Context, token string, prior, plan Schedule, certain bool) {
+	const effect = "Any client that still uses it will be refused."
+	overlap := attrs.DurationOf(plan.Overlap)
+	switch {
+	case !certain:
+		report.Warn(ctx, "token-may-retire", "This run may delete an old token",
+			"Some inputs are not known yet, so this run may delete %s. %s", token, effect)
+	case overlap == 0 || overlap < attrs.DurationOf(prior.Overlap):
+		report.Warn(ctx, rules.TokenRetires, "This run deletes an old token",
+			"With an `overlap` of %s, %s is deleted now. %s", plan.Overlap.ValueString(), token, effect)
+	default:
+		report.Inform(ctx, rules.TokenRetires, "This run deletes an old token",
+			"The `overlap` of %s has ended, so it is deleted. %s", token, effect)
 	}
 }
 
@@ -144,25 +163,15 @@ func (s *Series[C, T, M]) planOlder(ctx context.Context, client C, change *crud.
 			}
 		}
 		if own {
-			report.Warn(ctx, "token-outlives-overlap", "A token outlives its overlap",
-				"The provider runs with token %q, or cannot tell it from its own, so it stays. "+
-					"Give the provider the current `token`, and the next run deletes it.", id)
+			report.Warn(ctx, "token-outlives-overlap", "An old token is kept past its overlap",
+				"The provider itself runs with %s, or cannot rule that out, so it does not delete it. "+
+					"Give the provider the current `token`, and the next run deletes the old one.",
+				s.describe(change.Prior, id))
 			continue
 		}
 		delete(older, id)
-		if schedule.Overlap.IsUnknown() || undecided && (until.IsZero() || !change.Connected) {
-			report.Warn(
-				ctx,
-				"token-may-retire",
-				"A retirement may be due",
-				"Some inputs are not known yet. This run may delete token %q, and clients that still hold its value are "+
-					"then refused.",
-				id,
-			)
-		} else {
-			report.Warn(ctx, rules.TokenRetires, "A retirement is due",
-				"This run deletes token %q, as its overlap is over. Clients that still hold its value are refused.", id)
-		}
+		uncertain := schedule.Overlap.IsUnknown() || undecided && (until.IsZero() || !change.Connected)
+		announceDeletion(ctx, s.describe(change.Prior, id), prior, *schedule, !uncertain)
 		change.Retire(id)
 	}
 	schedule.setOlder(older)

@@ -3,6 +3,7 @@
 package rotation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type Series[C, T, M any] struct {
 	Fields func(t *T) (id, value *types.String)
 	// CreatedAt is the server's time of a token's creation.
 	CreatedAt func(t T) types.String
+	// Description is set if people know a token by another text than its ID.
+	Description func(t T) string
 	// Point makes the model one of the token with that ID.
 	Point func(t *T, id string)
 
@@ -118,6 +121,21 @@ func (s *Series[C, T, M]) idOf(t T) string {
 	return id.ValueString()
 }
 
+// describe names one token of the series in a message. The ID is empty for one that was deleted by hand.
+func (s *Series[C, T, M]) describe(m M, id string) string {
+	var description string
+	if s.Description != nil {
+		description = s.Description(s.plainOf(m))
+	}
+	switch {
+	case description != "" && id != "":
+		return fmt.Sprintf("the token %q (ID %s)", description, id)
+	case description != "" || id != "":
+		return fmt.Sprintf("the token %q", cmp.Or(description, id))
+	}
+	return "the token"
+}
+
 // token is the plain kind's model of one token of the series.
 func (s *Series[C, T, M]) token(m M, id string) T {
 	t := s.plainOf(m)
@@ -182,7 +200,7 @@ func (s *Series[C, T, M]) role(ctx context.Context, client C, m M) (string, erro
 		if own, err := s.runsWith(ctx, client, id, prints[id]); err != nil {
 			return "", err
 		} else if own {
-			return "the resource of the token that the provider runs with", nil
+			return "the resource that manages the token that the provider runs with", nil
 		}
 	}
 	return "", nil

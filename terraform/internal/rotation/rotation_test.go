@@ -56,7 +56,7 @@ func byAge(t *testing.T, s *series) {
 	assert.False(t, s.wait(90*day-time.Second).plan().Changes)
 
 	planned := s.wait(time.Second).plan()
-	assert.Contains(t, planned.Warnings, "A rotation is due")
+	assert.Contains(t, planned.Warnings, "[rotation-due] Note: This run rotates a token")
 	assert.Empty(t, planned.Retires)
 	s.expect([]string{first})
 	second := s.up()
@@ -66,7 +66,7 @@ func byAge(t *testing.T, s *series) {
 	assert.False(t, s.wait(7*day-time.Second).plan().Changes)
 
 	planned = s.wait(time.Second).plan()
-	assert.Contains(t, planned.Warnings, "A retirement is due")
+	assert.Contains(t, planned.Warnings, "[token-retires] Note: This run deletes an old token")
 	assert.Equal(t, []string{firstID}, planned.Retires)
 	s.expect([]string{first, second})
 	assert.Equal(t, second, s.up())
@@ -94,7 +94,9 @@ func quickSuccession(_ *testing.T, s *series) {
 
 func leak(t *testing.T, s *series) {
 	first, second := s.up(), s.edit(keeper(2)).up()
-	assert.Equal(t, second, s.edit(values{"overlap": "0s"}).up())
+	assert.Contains(t, s.edit(values{"overlap": "0s"}).plan().Warnings, "[token-retires] This run deletes",
+		"an overlap that is cut short is more than a note")
+	assert.Equal(t, second, s.up())
 	s.expect([]string{second}, first)
 	assert.Equal(t, []string{s.state.Get("token_id").Str}, s.edit(keeper(3)).plan().Retires)
 	s.expect([]string{s.up()}, second)
@@ -116,7 +118,7 @@ func unknownInputs(t *testing.T, s *series) {
 	for _, name := range unknowns {
 		planned := s.provider.Plan(s.kind, s.state.State, acctest.With(s.program, values{name: acctest.Unknown})).OK(t)
 		assert.False(t, planned.Replaces, name)
-		assert.Contains(t, planned.Warnings, "A rotation may be due", name)
+		assert.Contains(t, planned.Warnings, "This run may rotate a token", name)
 		assert.Equal(t, []any{acctest.Unknown, acctest.Unknown}, []any{planned.State["token"], planned.State["older_tokens"]}, name)
 	}
 	planned := s.provider.Plan(s.kind, s.state.State, acctest.With(s.program, values{"overlap": acctest.Unknown})).OK(t)
@@ -161,7 +163,7 @@ func ownToken(t *testing.T, s *series) {
 	s.provider = s.connect(first).Continuing(s.provider)
 	second := s.edit(keeper(2)).edit(values{"overlap": "0s"}).up()
 	s.expect([]string{first, second})
-	assert.Contains(t, s.plan().Warnings, "A token outlives its overlap")
+	assert.Contains(t, s.plan().Warnings, "An old token is kept past its overlap")
 	require.ErrorContains(t, s.provider.Delete(s.kind, s.state.State).Err, "lock itself out")
 
 	s.provider = s.connect(second).Continuing(s.provider)

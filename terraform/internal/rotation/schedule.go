@@ -32,12 +32,12 @@ func withSchedule(s schema.Schema) schema.Schema {
 		return schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: description}
 	}
 	s.Attributes["rotate_after"] = attrs.Duration(
-		attrs.Optional("The age, such as `90d`, from which the next run makes a new token. "+
-			"Nothing happens between runs. Left out, age causes no rotation."),
+		attrs.Optional("How old the token may get, such as `90d`, before the next run makes a new one. "+
+			"Nothing happens between runs. If it is left out, the token is never rotated for its age."),
 		time.Second,
 	)
 	s.Attributes["overlap"] = attrs.Duration(
-		attrs.Defaulted(defaultOverlap, "How long an older token keeps working after it was succeeded. "+
+		attrs.Defaulted(defaultOverlap, "How long an older token keeps working after a rotation has replaced it. "+
 			"The first run after that deletes it. A change applies to the older tokens too, "+
 			"so `0s` revokes them all at once. Defaults to `"+defaultOverlap+"`."),
 		0,
@@ -45,7 +45,7 @@ func withSchedule(s schema.Schema) schema.Schema {
 	s.Attributes["keepers"] = schema.MapAttribute{
 		Optional:            true,
 		ElementType:         types.StringType,
-		MarkdownDescription: "Any keys and values. Changing them rotates the token now.",
+		MarkdownDescription: "Any keys and values. Changing them rotates the token in the next run.",
 	}
 	s.Attributes["token"] = attrs.Secret(
 		attrs.Computed(
@@ -62,10 +62,12 @@ func withSchedule(s schema.Schema) schema.Schema {
 		"When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.",
 	)
 	s.Attributes["older_tokens"] = texts(
-		"When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `token_id`.",
+		"The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, " +
+			"in RFC 3339 form.",
 	)
 	s.Attributes["older_fingerprints"] = texts(
-		"A short digest of each older token's value, by which the provider knows the one that it runs with.",
+		"A short digest of each older token's value, by which the provider recognises its own token, " +
+			"so that it never deletes it.",
 	)
 	return s
 }

@@ -47,8 +47,8 @@ func withStatuses(s schema.Schema) schema.Schema {
 	s.Attributes["kept_inactive_ids"] = schema.ListAttribute{
 		Computed:    true,
 		ElementType: types.StringType,
-		MarkdownDescription: "The older tokens that were inactive when a rotation came. " +
-			"They stay so, whatever `status` says.",
+		MarkdownDescription: "The older tokens that were inactive at a rotation. They stay inactive, " +
+			"whatever `status` says.",
 	}
 	return s
 }
@@ -136,8 +136,8 @@ func (s *Series[C, T, M]) planStatuses(ctx context.Context, client C, change *cr
 		}
 		if own {
 			return report.Refuse(rules.Lockout, "status",
-				"would switch off the token %q, which the provider runs with, and it would lock itself out: "+
-					"first give the provider other credentials", id)
+				"would switch off %s, which the provider runs with, and it would lock itself out: "+
+					"first give the provider other credentials", s.describe(change.Prior, id))
 		}
 	}
 	return nil
@@ -165,7 +165,7 @@ func (s *Series[C, T, M]) switchOlder(
 			err = s.Switch.Set(ctx, client, id, due[id])
 		}
 		if err := unlessGone(err); err != nil {
-			return fmt.Errorf("setting the status of token %q: %w", id, err)
+			return fmt.Errorf("setting the status of %s: %w", s.describe(prior, id), err)
 		}
 	}
 	older.set(due, kept)

@@ -100,7 +100,8 @@ func (s *Scope) Survey(ctx context.Context, kind crud.Kind, why crud.Reason) (lo
 		survey.Gaps = []string{gap}
 	}
 	if s.stacksUnread != nil && len(survey.Entries) > 0 {
-		survey.Gaps = append(survey.Gaps, "Objects that a stack owns could not be told apart: "+s.stacksUnread.Error())
+		survey.Gaps = append(survey.Gaps, "The template stacks could not be read, "+
+			"so their objects may be listed as separate resources: "+s.stacksUnread.Error())
 	}
 	return survey, err
 }
@@ -141,7 +142,7 @@ func (s *Scope) skipReason(kind crud.Kind, entry lookup.Entry) string {
 	case kind.TypeName() == memberType && entry.Declaration != nil && entry.Declaration.Inputs.Text("user_id") == s.access.UserID:
 		return "the user in use, who owns each organization that it creates"
 	case s.stacked[[2]string{kind.TypeName(), entry.ID}]:
-		return "owned by a stack"
+		return "owned by a template stack"
 	case entry.OrgID != "" && s.orgNames[entry.OrgID] == "" && s.access.Operator:
 		return "left over from a deleted organization"
 	}

@@ -99,14 +99,15 @@ func (c *creating[T]) removeLateTwins(ctx context.Context) error {
 			return nil
 		}
 		if err := c.remove(ctx, twin); err != nil {
-			return fmt.Errorf("the object was created twice, so import %s and delete the other: %w", c.object.meta().ID, err)
+			return fmt.Errorf("the object was created twice, so import the one with the ID %s and delete the other: "+
+				"%w", c.object.meta().ID, err)
 		}
 	}
 }
 
 func (c *creating[T]) remove(ctx context.Context, object T) error {
 	if err := c.Delete(ctx, object.meta().ID); err != nil && !errors.Is(err, influx.ErrNotFound) {
-		return fmt.Errorf("%s is left behind: %w", object.meta().ID, err)
+		return fmt.Errorf("the one with the ID %s is left behind: %w", object.meta().ID, err)
 	}
 	return nil
 }

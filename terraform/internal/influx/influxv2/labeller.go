@@ -53,7 +53,7 @@ func (l Labeller) Change(ctx context.Context, id string, from, to []string) erro
 		}
 		attach := influx.Request{Method: http.MethodPost, Path: influx.Path(l.path, id, "labels"), JSON: map[string]string{"labelID": labelID}, Repeatable: true}
 		if err := l.client.call(ctx, attach, nil); err != nil && !isConflict(err) {
-			return fmt.Errorf("attaching %s of `label_ids`: %w", labelID, err)
+			return fmt.Errorf("attaching the label %s of `label_ids`: %w", labelID, err)
 		}
 	}
 	for _, labelID := range from {

@@ -133,7 +133,7 @@ func (w *walk[T]) next(ctx context.Context) (int, error) {
 
 func (c Collection[T]) tooLong() error {
 	return influx.Refuse(influx.OverLimit,
-		"the listing of %s passes the limit of %d objects or %d MiB", c.path, mostListed, mostListingBytes>>20)
+		"the listing of %s exceeds the limit of %d objects or %d MiB", c.path, mostListed, mostListingBytes>>20)
 }
 
 // page also returns the reply's size in bytes.

@@ -144,7 +144,7 @@ func (m Members) Set(ctx context.Context, userID, role string) error {
 	if restoreErr := m.grant(ctx, userID, former); restoreErr != nil && !isConflict(restoreErr) {
 		return fmt.Errorf("%w; the user may have no role now, so run again. Restoring the role %s failed: %s", err, former, restoreErr.Error())
 	}
-	return fmt.Errorf("%w; the user keeps a role", err)
+	return fmt.Errorf("%w; the user still has a role", err)
 }
 
 // ErrOwnRole exists because a session's permissions follow its user's roles at once, unlike a token's.

@@ -143,7 +143,7 @@ func (c *Client) DeleteOrganization(ctx context.Context, id string) error {
 		}
 	}
 	if err := c.deleteStacksOf(ctx, id); err != nil {
-		return fmt.Errorf("deleting the organization's stacks first: %w", err)
+		return fmt.Errorf("deleting the organization's template stacks first: %w", err)
 	}
 	return c.Organizations().Delete(ctx, id)
 }

@@ -80,7 +80,7 @@ func (c *Client) RecentChecks(ctx context.Context, orgID string) ([]Check, error
 func (c *Client) WidenRule(ctx context.Context, rule NotificationRule, overlap time.Duration) error {
 	every, err := duration.Parse(rule.Every)
 	if err != nil {
-		return fmt.Errorf("its `every` cannot be spelled otherwise: %w", err)
+		return fmt.Errorf("its `every` is not a fixed duration: %w", err)
 	}
 	rule.Every = EveryWithOverlap(every, overlap)
 	_, err = c.NotificationRules().Put(ctx, rule.ID, rule.NotificationRuleBody)

@@ -53,7 +53,7 @@ func (s *Scanner) checkNames(ctx context.Context) error {
 		err = cmp.Or(err, s.eachValue(ctx, script, func(fluxTable, int64, scan.Value) { found = true }))
 	}
 	if found {
-		return fmt.Errorf("a name or a tag in %q holds a carriage return, which Flux leaves out of its answers: %s",
+		return fmt.Errorf("a name or a tag in %q contains a carriage return, which Flux leaves out of its answers: %s",
 			s.bucket.Name, useInfluxQL)
 	}
 	return err

@@ -51,7 +51,7 @@ func (c *Client) stacks() Collection[Stack] {
 func (c *Client) Stack(ctx context.Context, id string) (Stack, error) {
 	stack, err := c.stacks().Get(ctx, id)
 	if stack.Notes().Retired {
-		return Stack{}, fmt.Errorf("%w: the stack %s was deleted", influx.ErrNotFound, id)
+		return Stack{}, fmt.Errorf("%w: the template stack with the ID %s was deleted", influx.ErrNotFound, id)
 	}
 	return stack, err
 }

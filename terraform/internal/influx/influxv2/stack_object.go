@@ -84,7 +84,7 @@ func (c *Client) collectionOf(o StackObject) Collection[anyObject] {
 func (c *Client) StackObjectFields(ctx context.Context, o StackObject) (map[string]json.RawMessage, error) {
 	if _, known := stackCollections[o.Family()]; !known {
 		return nil, influx.Refuse(influx.Unmanageable,
-			"the stack holds %s, whose kind this provider does not know", o.Key())
+			"the template stack has %s, a type of object that this provider does not know", o.Key())
 	}
 	object, err := c.collectionOf(o).Get(ctx, o.ID)
 	return object.fields, err

@@ -178,8 +178,8 @@ const mostVariables = 99
 
 // ErrTooManyVariables spares the open-source server, which would read the same page of variables without end.
 var ErrTooManyVariables = influx.Refuse(influx.OverLimit,
-	"with more than %d in one organization, InfluxDB 2 hangs and fills its memory when it checks, applies or "+
-		"deletes a stack", mostVariables)
+	"with more than %d in one organization, InfluxDB 2 hangs and fills its memory when it checks, "+
+		"applies or deletes a template stack", mostVariables)
 
 // VariablesForTemplates lists an organization's variables, and fails if they are too many. It must precede every dry run.
 func (c *Client) VariablesForTemplates(ctx context.Context, orgID string) ([]Variable, error) {
@@ -198,7 +198,8 @@ func (c *Client) CheckVariableCount(ctx context.Context, count int) error {
 	if server, err := c.Server(ctx); err != nil || server.IsCloud() {
 		return err
 	}
-	return fmt.Errorf("%d variables are too many: %w. Delete some, or use another organization", count, ErrTooManyVariables)
+	return fmt.Errorf("%d variables are too many: %w. Use another organization, "+
+		"or delete some variables", count, ErrTooManyVariables)
 }
 
 // DryRun tells what applying the template would do. A stack without an ID is one that does not exist yet.

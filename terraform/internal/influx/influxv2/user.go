@@ -36,7 +36,7 @@ func (c *Client) CreateUser(ctx context.Context, body UserBody) (User, error) {
 }
 
 // ErrNoSuchUser is returned by UserID.
-var ErrNoSuchUser = influx.Refuse(influx.NoMatch, "no readable user has that name")
+var ErrNoSuchUser = influx.Refuse(influx.NoMatch, "the provider's credentials can see no user with that name")
 
 // UserID finds a user by name.
 func (c *Client) UserID(ctx context.Context, name string) (string, error) {

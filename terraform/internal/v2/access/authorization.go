@@ -86,8 +86,8 @@ func authorizationSchema() schema.Schema {
 func authorization() crud.Kind { return v2kind.Define(authorizationSpec()) }
 
 func authorizationSpec() crud.Spec[*influxv2.Client, authorizationModel] {
-	const marked = " A token's value is a secret. Under Pulumi, call the form that returns an output: " +
-		"a plain result cannot carry that mark."
+	const marked = " A token's value is a secret. Under Pulumi, " +
+		"call the form of this function that returns an output, since a plain result cannot be marked secret."
 	return crud.Spec[*influxv2.Client, authorizationModel]{
 		Name:             "authorization",
 		Schema:           authorizationSchema,
@@ -193,7 +193,7 @@ func createAuthorization(ctx context.Context, c *influxv2.Client, m *authorizati
 		named, err := c.UserID(ctx, m.User.ValueString())
 		if err != nil {
 			return report.Refuse(rules.MissingReference, "user",
-				"names nobody: %w; correct it, or give `user_id`", err)
+				"is not found: %w. Correct it, or give `user_id`", err)
 		}
 		if userID != "" && userID != named {
 			return report.Invalid("user", "and `user_id` name different users: keep one of the two")
@@ -222,7 +222,8 @@ func planOwner(ctx context.Context, c *influxv2.Client, change *crud.Change[auth
 	if change.Prior.UserID.IsNull() &&
 		(!change.Config.UserID.IsNull() || !name.IsNull() && !name.Equal(change.Prior.User)) {
 		return report.Refuse(rules.StateOutdated, "user_id",
-			"is not in this token's state, so naming an owner could replace the token needlessly: refresh first")
+			"is missing from this token's stored state, so the provider cannot tell whether the owner changes, "+
+				"and might replace the token needlessly: refresh first")
 	}
 	if name.IsUnknown() && change.Config.UserID.IsNull() {
 		change.MayReplace("user")

@@ -129,7 +129,7 @@ func TestAuthorizationOfAnotherUser(t *testing.T) {
 		assert.Equal(t, user, s.Get("/api/v2/authorizations/"+made.ID()).Get("userID").Str)
 		assert.True(t, p.Plan("authorization", mine.State, acctest.With(config, owner)).OK(t).Replaces)
 	}
-	require.ErrorContains(t, p.Create("authorization", acctest.With(config, acctest.Values{"user": "nobody"})).Err, "`user` names nobody")
+	require.ErrorContains(t, p.Create("authorization", acctest.With(config, acctest.Values{"user": "nobody"})).Err, "`user` is not found: the provider's credentials can see no user with that name")
 
 	other := s.CreateOrg("other")
 	token := s.CreateToken(other, "read:buckets")

@@ -132,9 +132,10 @@ func legacyAuthorization() crud.Kind {
 				report.Warn(
 					ctx,
 					"permissions-not-shown",
-					"Permissions not shown",
-					"The login %q permits more than single buckets. `read_bucket_ids` and `write_bucket_ids` cannot say so, "+
-						"and a replacement would drop the rest.",
+					"A login has permissions that the resource cannot express",
+					"The login %q has permissions other than those on single buckets, which `read_bucket_ids` and "+
+						"`write_bucket_ids` cannot express. It keeps them, but would lose them if it were replaced, "+
+						"as when its buckets change.",
 					a.Token,
 				)
 			}
@@ -179,7 +180,7 @@ func listLegacy(ctx context.Context, c *influxv2.Client, l *crud.Listing[legacyM
 		item := l.Add(a.Token)
 		expressible := item.Model.fromAPI(a)
 		if !expressible {
-			item.Skip = "permits more than single buckets"
+			item.Skip = "has permissions other than on single buckets"
 		}
 		bucketIDs := append(attrs.Strings(item.Model.ReadBucketIDs), attrs.Strings(item.Model.WriteBucketIDs)...)
 		for _, bucketID := range bucketIDs {

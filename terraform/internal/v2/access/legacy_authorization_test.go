@@ -104,5 +104,5 @@ func TestLegacyAuthorizationOnTheServer(t *testing.T) {
 	wide := s.Call(http.MethodPost, legacyPath, testserver.Object{
 		"orgID": s.OrgID, "token": "wide", "permissions": []testserver.Object{{"action": "read", "resource": testserver.Object{"type": "buckets", "orgID": s.OrgID}}},
 	})
-	assert.Contains(t, p.Import(kind, wide.Get("id").Str).OK(t).Warnings, "permits more than single buckets")
+	assert.Contains(t, p.Import(kind, wide.Get("id").Str).OK(t).Warnings, "has permissions other than those on single buckets")
 }

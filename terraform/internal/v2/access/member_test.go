@@ -63,7 +63,7 @@ func TestMemberAlwaysKeepsOneRole(t *testing.T) {
 
 		for _, failing := range []string{"POST " + kind.parent + "/owners", "DELETE"} {
 			proxy.Inject(testserver.On(failing, testserver.Answer(http.StatusInternalServerError, "broken")))
-			require.ErrorContains(t, p.Apply(kind.name, made.State, owner).Err, "the user keeps a role")
+			require.ErrorContains(t, p.Apply(kind.name, made.State, owner).Err, "the user still has a role")
 			assert.Equal(t, "member", roleIn(s, kind.parent, user))
 		}
 		proxy.Reset()

@@ -61,11 +61,12 @@ func permissionsAttribute() schema.ListNestedAttribute {
 				Required: true, MarkdownDescription: "The objects that the action is allowed on.",
 				Attributes: map[string]schema.Attribute{
 					"type": attrs.Required(
-						"The kind of object, such as `buckets`. One of `"+strings.Join(influxv2.ResourceTypes, "`, `")+"`.",
+						"The type of object, such as `buckets`. "+
+							"One of `"+strings.Join(influxv2.ResourceTypes, "`, `")+"`.",
 						attrs.OneOf(influxv2.ResourceTypes...),
 					),
 					"id": attrs.Optional(
-						"The ID of the one object covered. Without it, every object of the kind is.",
+						"The ID of the one object covered. Without it, every object of the type is covered.",
 						v2kind.IsID,
 					),
 					"org_id": attrs.Optional(

@@ -37,15 +37,15 @@ func rotatingAuthorizationSchema() schema.Schema {
 		"When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant."
 	s.Attributes["permissions"] = permissions
 	s.Attributes["id"] = attrs.Computed(
-		"The ID of the resource's first token, which a rotation keeps. `token_id` is the current one's.",
+		"The ID of the resource's first token. It does not change in a rotation: `token_id` is the current token's ID.",
 	)
 	s.Attributes["user"] = attrs.Reported(
 		"The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.",
 		attrs.NotBlank,
 	)
 	s.Attributes["status"] = v2kind.Status(
-		"The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, " +
-			"but one that is inactive when a rotation comes stays so.",
+		"The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, " +
+			"except that a token which is inactive at a rotation stays inactive.",
 	)
 	s.Attributes["read_bucket_ids"] = v2kind.IDs(
 		"The IDs of buckets that the token may read, in addition to `permissions`. " +
@@ -68,9 +68,10 @@ func rotatingAuthorization() crud.Kind {
 		Parts: func(m *rotatingAuthorizationModel) (*authorizationModel, *rotation.Schedule) {
 			return &m.authorizationModel, &m.Schedule
 		},
-		Fields:    func(a *authorizationModel) (id, value *types.String) { return &a.ID, &a.Token },
-		CreatedAt: func(a authorizationModel) types.String { return a.CreatedAt },
-		Point:     func(a *authorizationModel, id string) { a.ID = types.StringValue(id) },
+		Fields:      func(a *authorizationModel) (id, value *types.String) { return &a.ID, &a.Token },
+		CreatedAt:   func(a authorizationModel) types.String { return a.CreatedAt },
+		Point:       func(a *authorizationModel, id string) { a.ID = types.StringValue(id) },
+		Description: func(a authorizationModel) string { return a.Description.ValueString() },
 		Outdated: func(change *crud.Change[authorizationModel]) string {
 			if !change.Plan.UserID.Equal(change.Prior.UserID) ||
 				change.Config.User.IsUnknown() && change.Config.UserID.IsNull() {

@@ -41,14 +41,14 @@ type setupModel struct {
 var (
 	firstBucketName = attrs.Check(func(name string) error {
 		if strings.HasPrefix(name, "_") || strings.Contains(name, `"`) {
-			return fmt.Errorf("%q cannot name a bucket: it may not start with _ or hold a double quote", name)
+			return fmt.Errorf("%q cannot name a bucket: it may not start with _ or contain a double quote", name)
 		}
 		return nil
 	})
 	chosenToken = attrs.Check(func(token string) error {
 		if token == "" || strings.ContainsFunc(token, func(c rune) bool { return c <= ' ' || c > '~' }) {
 			return errors.New(
-				"a token travels in a header: use only printable ASCII, without spaces or a line end, " +
+				"a token is sent in an HTTP header: use only printable ASCII, without spaces or a line end, " +
 					"or leave it out to get a random one",
 			)
 		}
@@ -77,7 +77,7 @@ func setupSchema() schema.Schema {
 		MarkdownDescription: "Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. " +
 			"It needs no credentials, and a second provider configured with its `token` works in the same run. " +
 			"A server is set up once: afterwards only the password can change here, " +
-			"and deleting the resource only forgets it. " +
+			"and deleting the resource only removes it from state. " +
 			"To change the organization or the bucket, import them as resources of their own.\n\n" +
 			"A server that is already set up is recognised if it accepts the `password` and the `token` that are given, " +
 			"and has the organization and the bucket. " +
@@ -92,7 +92,7 @@ func setupSchema() schema.Schema {
 			"password": passwordAttribute("The first user's password, which is needed to set up."),
 			"org":      attrs.Required("The name of the first organization.", attrs.NotBlank),
 			"bucket": attrs.Required(
-				"The name of the first bucket. It may not start with `_` or hold a double quote.",
+				"The name of the first bucket. It may not start with `_` or contain a double quote.",
 				attrs.NotBlank,
 				firstBucketName,
 			),
@@ -154,8 +154,8 @@ func setup() crud.Kind {
 	})
 }
 
-const setUpOnce = "That happens only once: give this resource the values that it was set up with, " +
-	"or remove it and give the provider a `token`, or point `url` at a new server"
+const setUpOnce = "A server can be set up only once. If it is the right server, give this resource the values that " +
+	"it was set up with, or remove the resource and give the provider a `token`. Otherwise correct `url`"
 
 func createSetup(ctx context.Context, c *influxv2.Client, m *setupModel) error {
 	patience := cmp.Or(attrs.DurationOf(m.StartupTimeout), time.Minute)

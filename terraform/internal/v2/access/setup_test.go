@@ -60,11 +60,11 @@ func TestSetupSendsNothingThatCouldCloseItHalfDone(t *testing.T) {
 	for want, bad := range map[string]acctest.Values{
 		`"10m" is too short`:                 {"retention": "10m"},
 		`"_mine" cannot name`:                {"bucket": "_mine"},
-		"hold a double quote":                {"bucket": `a"b`},
+		"contain a double quote":             {"bucket": `a"b`},
 		"org: [invalid-input] Invalid value": {"org": " "},
 		"use 8 to 72 bytes":                  {"password": strings.Repeat("é", 37)},
 		"`password` is needed":               {"password": nil},
-		"travels in a header":                {"token": "pasted\n"},
+		"is sent in an HTTP header":          {"token": "pasted\n"},
 	} {
 		assert.ErrorContains(t, p.Plan("setup", nil, acctest.With(firstSetup, bad)).Err, want)
 	}

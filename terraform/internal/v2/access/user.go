@@ -40,9 +40,9 @@ func (m *userModel) role() string { return cmp.Or(m.OrgRole.ValueString(), influ
 
 func userSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens " +
-			"from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one " +
-			"that the same run does not delete.\n\n" +
+		MarkdownDescription: "A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their " +
+			"tokens from working. Deleting one also stops their tasks, checks and notification rules. " +
+			"So it is refused while the user has any of these that the same run does not delete.\n\n" +
 			"Import by ID or by name. That leaves the password and the memberships alone until the program gives them.",
 		Attributes: map[string]schema.Attribute{
 			"id":   v2kind.ID(),
@@ -179,7 +179,7 @@ func applyUserAccess(ctx context.Context, c *influxv2.Client, prior, wanted user
 				// State names one membership, so a second one would outlive a reverted program.
 				err = errors.Join(err, c.OrganizationMembers(to).Remove(context.WithoutCancel(ctx), id))
 			}
-			return fmt.Errorf("removing the user from the organization %s: %w", from, err)
+			return fmt.Errorf("removing the user from the former organization (ID %s): %w", from, err)
 		}
 	}
 	crud.Applied(ctx, "org_id", "org_role")

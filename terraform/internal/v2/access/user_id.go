@@ -75,7 +75,7 @@ func (u *userID) find(ctx context.Context, name types.String) (string, error) {
 		id, err := c.UserID(ctx, name.ValueString())
 		if errors.Is(err, influxv2.ErrNoSuchUser) {
 			return "", report.Refuse(rules.NothingFound, "name",
-				"names nobody: %w; correct it, or create the user first", err)
+				"is not found: %w. Correct it, or create the user first", err)
 		}
 		return id, c.Explain(ctx, err)
 	}

@@ -49,19 +49,20 @@ func (m *checkModel) fromAPI(c influxv2.Check) {
 func checkSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, " +
-			"by `thresholds` or as a `deadman`. " +
-			"It writes these statuses to the `_monitoring` bucket, where an `influxdb_notification_rule` finds them.\n\n" +
-			"Before a check starts to run, or changes what it computes, the server tries it without writing anything, " +
-			"and one that fails is refused. Its bucket may be empty, but must exist by then.\n\n" +
-			"The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. " +
-			"An update keeps them, and the settings of the web UI's query builder unless `query` changes. " +
-			"Nor are custom checks, whose script the server rewrites: use an `influxdb_task` for those.\n\n" +
+			"by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, " +
+			"where an `influxdb_notification_rule` finds them.\n\n" +
+			"Before a check starts to run, or changes what it computes, the server tries it without writing " +
+			"anything, and one that fails is refused. Its bucket may be empty, but must exist by then.\n\n" +
+			"The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts " +
+			"on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. " +
+			"Custom checks are not offered either, because the server rewrites their script: " +
+			"use an `influxdb_task` for those.\n\n" +
 			"A check that runs less often than a rule with a `previous_level` makes that rule look further back, " +
 			"if this provider has made the rule.\n\n" +
 			"Import by ID.",
 		Attributes: monitorAttributes("check", map[string]schema.Attribute{
 			"name": attrs.Required(
-				"The check's name, unique in its organization. It may not hold `${`.",
+				"The check's name, unique in its organization. It may not contain `${`.",
 				attrs.NotBlank,
 				staysText,
 			),
@@ -81,7 +82,7 @@ func checkSchema() schema.Schema {
 			),
 			"tags": tagsAttribute(
 				"Tags added to each status, by which rules can select it. Keys are letters, "+
-					"digits and `_`; values may not hold `${`.",
+					"digits and `_`; values may not contain `${`.",
 				isIdentifier,
 			),
 			"thresholds": thresholdsAttribute(),
@@ -143,7 +144,7 @@ func check() crud.Kind {
 			err = c.GoneWithOrg(ctx, m.OrgID.ValueString(), err)
 			found.LastRun = c.ExplainRun(ctx, found.TaskID, found.LastRun)
 			m.fromAPI(found)
-			m.WarnIfFailing(ctx, why, "check", m.ID, m.Status)
+			m.WarnIfFailing(ctx, why, "check", m.Name, m.ID, m.Status)
 			if err != nil || why != crud.Refresh {
 				return influxv2.ExplainLostTask(err)
 			}

@@ -33,8 +33,8 @@ func thresholdsAttribute() schema.ListNestedAttribute {
 	return schema.ListNestedAttribute{
 		Optional:   true,
 		Validators: []validator.List{listvalidator.NoNullValues()},
-		MarkdownDescription: "The values that earn each level, with at most one entry for a level. " +
-			"The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. " +
+		MarkdownDescription: "The values that get each level, with at most one entry for a level. " +
+			"The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. " +
 			"Conflicts with `deadman`.",
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 			"level": level(attrs.Required("The level of a matching value: `CRIT`, `WARN`, `INFO` or `OK`."), checkLevels...),

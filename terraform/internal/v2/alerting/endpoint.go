@@ -55,7 +55,7 @@ func endpointSchema() schema.Schema {
 		"id":     v2kind.ID(),
 		"org_id": v2kind.OrgID(),
 		"name": attrs.Required(
-			"The endpoint's name, unique in its organization. It may not hold `${`.",
+			"The endpoint's name, unique in its organization. It may not contain `${`.",
 			attrs.NotBlank,
 			staysText,
 		),
@@ -250,7 +250,8 @@ func (m *endpointModel) forgetLostSecrets(ctx context.Context, c *influxv2.Clien
 		if err != nil {
 			// Credentials that may not list secrets can still manage the endpoint.
 			report.Warn(ctx, "secrets-not-checked", "An endpoint's secrets were not checked",
-				"A deleted secret of %s would go unnoticed: %s.", m.Name, err)
+				"The organization's secrets could not be listed, "+
+					"so it would go unnoticed if one that the endpoint %s needs were deleted: %s.", m.Name, err)
 			break
 		}
 		if !exists {
@@ -259,8 +260,8 @@ func (m *endpointModel) forgetLostSecrets(ctx context.Context, c *influxv2.Clien
 				ctx,
 				"endpoint-secret-lost",
 				"An endpoint has lost a secret",
-				"The secret %q, which held the `%s` of %s, was deleted. Its rules fail until an update sends the value, "+
-					"so the program must give it.",
+				"The secret %q, which held the `%s` of the endpoint %s, was deleted, so the endpoint's rules fail. "+
+					"Make sure that the program gives the value, and apply it to store the secret again.",
 				keys[credential],
 				credential,
 				m.Name,
@@ -279,7 +280,8 @@ func (m *endpointModel) deleteSecrets(ctx context.Context, c *influxv2.Client, i
 		}
 		if err := c.DeleteSecret(ctx, m.OrgID.ValueString(), key); err != nil && !errors.Is(err, influx.ErrNotFound) {
 			report.Warn(ctx, "left-in-place", "An unused secret is left behind",
-				"Delete the organization's secret %q by hand: %s.", key, err)
+				"The organization's secret %q is no longer used, but could not be deleted: %s. "+
+					"You can delete it by hand.", key, err)
 		}
 	}
 }

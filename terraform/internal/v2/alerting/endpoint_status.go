@@ -33,7 +33,8 @@ func planEndpointStatus(ctx context.Context, c *influxv2.Client, change *crud.Ch
 		}
 		if names := activeRules(ctx, c, change.Prior); names != "" {
 			report.Warn(ctx, "rules-paused", "An endpoint's rules are paused",
-				"Making %s inactive pauses its rules %s. Making it active resumes those that no program keeps inactive.",
+				"Making the endpoint %s inactive pauses its rules %s. Making it active again resumes them, "+
+					"except for those that a program declares inactive.",
 				plan.Name, names)
 		}
 	}

@@ -55,18 +55,18 @@ func TestEndpointRefusesBadInputAtPlan(t *testing.T) {
 	url := "http://" + testserver.FreeAddress(t)
 	web := func(more values) values { return values{"http": with(values{"url": url}, more)} }
 	refusesAtPlan(t, endpoint, webhookConfig(someID, "e", url), map[string]values{
-		"set one of `http`":                                      {"http": nil},
-		"`http` conflicts with `slack`":                          {"slack": values{"url": url}},
-		"not a complete URL":                                     web(values{"url": "localhost/hook"}),
-		"a space or a line break":                                web(values{"url": url + "\n"}),
-		`http.url: [invalid-input] Invalid value: it holds "${"`: web(values{"url": url + "/${x}"}),
-		`name: [invalid-input] Invalid value: it holds "${"`:     {"name": "${x}"},
-		"both a `token` and basic":                               web(values{"token": "some token", "username": "user", "password": "word"}),
-		"only one of `username` and `password`":                  web(values{"username": "plant"}),
-		"for the name of a secret":                               web(values{"token": "secret: missing"}),
-		"`slack` needs `url`":                                    {"http": nil, "slack": values{}},
-		"`pagerduty` needs `routing_key`":                        {"http": nil, "pagerduty": values{}},
-		"`telegram` needs `token`":                               {"http": nil, "telegram": values{"channel": "1"}},
+		"set one of `http`":             {"http": nil},
+		"`http` conflicts with `slack`": {"slack": values{"url": url}},
+		"not a complete URL":            web(values{"url": "localhost/hook"}),
+		"a space or a line break":       web(values{"url": url + "\n"}),
+		`http.url: [invalid-input] Invalid value: it contains "${"`: web(values{"url": url + "/${x}"}),
+		`name: [invalid-input] Invalid value: it contains "${"`:     {"name": "${x}"},
+		"both a `token` and basic":                                  web(values{"token": "some token", "username": "user", "password": "word"}),
+		"only one of `username` and `password`":                     web(values{"username": "plant"}),
+		"for the name of a secret":                                  web(values{"token": "secret: missing"}),
+		"`slack` needs `url`":                                       {"http": nil, "slack": values{}},
+		"`pagerduty` needs `routing_key`":                           {"http": nil, "pagerduty": values{}},
+		"`telegram` needs `token`":                                  {"http": nil, "telegram": values{"channel": "1"}},
 	})
 }
 

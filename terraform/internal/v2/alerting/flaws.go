@@ -46,7 +46,7 @@ func refuseFlaws[M monitored](ctx context.Context, change *crud.Change[M], finde
 }
 
 func warnOfFlaw(ctx context.Context, flaw error) {
-	report.Warn(ctx, rules.FindingOf(flaw).Code, "It cannot work as it is", "%s.", flaw)
+	report.Warn(ctx, rules.FindingOf(flaw).Code, "A check or rule cannot work as declared", "%s.", flaw)
 }
 
 // starts tells whether the change makes a check or a rule, or switches it on.

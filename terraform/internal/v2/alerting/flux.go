@@ -16,7 +16,7 @@ import (
 
 var staysText = attrs.Check(func(text string) error {
 	if strings.Contains(text, "${") {
-		return errors.New(`it holds "${", which the server would run as Flux code: remove the "$" or the "{"`)
+		return errors.New("it contains \"${\", which the server would run as Flux code: remove the \"$\" or the \"{\"")
 	}
 	return nil
 })

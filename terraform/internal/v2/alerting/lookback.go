@@ -80,8 +80,9 @@ func widenRules(ctx context.Context, c *influxv2.Client, written influxv2.Check)
 	check := checkRhythm{storedRhythm(written.ID, written.Monitor, written.Tags)}
 	short, err := tooShortFor(ctx, c, check)
 	if unlessForbidden(err) != nil {
-		report.Warn(ctx, RuleMissesChanges, "The rules were not checked",
-			"A rule may not look far enough back for the check %q: %s. Refresh, and apply what that finds.",
+		report.Warn(ctx, RuleMissesChanges, "The notification rules could not be read",
+			"A rule may miss changes of level in the check %q, if it does not look back to the previous status: %s. "+
+				"Refresh and apply, which fixes any such rule in the program.",
 			check.name, err)
 	}
 	for _, rule := range short {
@@ -94,7 +95,7 @@ func widenRules(ctx context.Context, c *influxv2.Client, written influxv2.Check)
 			if err == nil {
 				continue
 			}
-			remedy = "Refresh and apply the stack that holds it, since it could not be changed: " + err.Error()
+			remedy = fmt.Sprintf("Changing the rule failed (%s), so refresh and apply the program that manages it", err)
 		}
 		report.Warn(ctx, RuleMissesChanges, "A rule can miss a change of level",
 			"The rule %q does not look back to the previous status of the check %q, which runs every %s. %s.",

@@ -99,7 +99,7 @@ func flawOfRuleMessage(m ruleModel) error {
 
 func missingColumn(attribute, column, remedy string) error {
 	return report.Refuse(MissingColumn, attribute,
-		"names r.%s, which is no column of a status, so every run would fail: %s", column, remedy)
+		"names r.%s, which is not a column of a status, so every run would fail: %s", column, remedy)
 }
 
 func undefinedVariable(attribute, variable string) error {
@@ -108,7 +108,7 @@ func undefinedVariable(attribute, variable string) error {
 			"names the whole row r, so every run would fail: write one column, such as ${r._level}")
 	}
 	return report.Refuse(MissingColumn, attribute,
-		"names %s, which is no variable, so every run would fail: write a column as ${r.%[1]s}. "+
+		"names %s, which is not a variable, so every run would fail: write a column as ${r.%[1]s}. "+
 			"Its name may have only letters, digits and _", variable)
 }
 

@@ -60,7 +60,7 @@ func monitorAttributes(what string, own map[string]schema.Attribute) map[string]
 			Computed:    true,
 			ElementType: types.StringType,
 			MarkdownDescription: "Why the " + what + " does not work as declared, as of the last refresh. " +
-				"The next update mends it.",
+				"The next update fixes it.",
 		},
 		"last_run_status": v2kind.LastRunStatus(),
 		"last_run_error":  v2kind.LastRunError(),

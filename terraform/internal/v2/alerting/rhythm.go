@@ -129,7 +129,8 @@ func (r ruleRhythm) judge(ctx context.Context, check checkRhythm) error {
 	case r.planned && check.planned && r.orgID != "" && r.matches(check):
 		return errLosesAlerts(attribute, why)
 	default:
-		report.Warn(ctx, RuleMissesChanges, "A rule can miss alerts", "If the rule selects the check's statuses: %s.", why)
+		report.Warn(ctx, RuleMissesChanges, "A rule can miss alerts", "If the rule's `tags` select the check's "+
+			"statuses, alerts are lost, as %s.", why)
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func ruleSchema() schema.Schema {
 			"Import by ID.",
 		Attributes: monitorAttributes("rule", map[string]schema.Attribute{
 			"name": attrs.Required(
-				"The rule's name. It need not be unique, and may not hold `${`.",
+				"The rule's name. It need not be unique, and may not contain `${`.",
 				attrs.NotBlank,
 				staysText,
 			),
@@ -131,7 +131,8 @@ func ruleSchema() schema.Schema {
 				}},
 			},
 			"tags": tagsAttribute(
-				"The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.",
+				"The tags that a status must have, each with exactly this value. "+
+					"Neither keys nor values may contain `${`.",
 				attrs.NotBlank,
 				staysText,
 			),
@@ -275,7 +276,7 @@ func readRule(ctx context.Context, c *influxv2.Client, m *ruleModel, why crud.Re
 	}
 	found.LastRun = c.ExplainRun(ctx, found.TaskID, found.LastRun)
 	m.fromAPI(found)
-	m.WarnIfFailing(ctx, why, "rule", m.ID, m.Status)
+	m.WarnIfFailing(ctx, why, "rule", m.Name, m.ID, m.Status)
 	for _, tag := range found.TagRules {
 		if tag.Operator != "equal" {
 			report.Warn(ctx, "input-has-no-effect", "A tag operator has no effect",

@@ -48,12 +48,12 @@ func TestRuleLifecycle(t *testing.T) {
 func TestRuleRefusesBadInputAtPlan(t *testing.T) {
 	t.Parallel()
 	refusesAtPlan(t, rule, ruleConfig(someID, "r", someID), map[string]values{
-		"must be shorter than `every`":                          {"offset": "2d"},
-		"at least 1":                                            {"status_rules": []values{}},
-		`"BAD" is not allowed`:                                  {"status_rules": []values{{"current_level": "bad"}}},
-		"repeats an earlier one":                                {"status_rules": []values{{"current_level": "OK"}, {"current_level": "ok"}}},
-		`endpoint_id: [invalid-input] Invalid value: "hook"`:    {"endpoint_id": "hook"},
-		`channel: [invalid-input] Invalid value: it holds "${"`: {"channel": "${x}"},
+		"must be shorter than `every`":                             {"offset": "2d"},
+		"at least 1":                                               {"status_rules": []values{}},
+		`"BAD" is not allowed`:                                     {"status_rules": []values{{"current_level": "bad"}}},
+		"repeats an earlier one":                                   {"status_rules": []values{{"current_level": "OK"}, {"current_level": "ok"}}},
+		`endpoint_id: [invalid-input] Invalid value: "hook"`:       {"endpoint_id": "hook"},
+		`channel: [invalid-input] Invalid value: it contains "${"`: {"channel": "${x}"},
 		`${key}`:               {"tags": values{"${key}": "x"}},
 		"lacks its expression": {"message_template": "${}"},
 	})

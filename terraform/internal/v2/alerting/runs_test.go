@@ -141,9 +141,13 @@ func nonOwnerIsNamed(t *testing.T, s *testserver.Server, orgID string) {
 	}
 	configs := eachSecond(orgID, "heat", admin.Create(endpoint, webhookConfig(orgID, "web", hook.URL)).OK(t).ID())
 	for kind, config := range configs {
-		for _, p := range []*acctest.Direct{connect("users"), connect()} {
+		for user, p := range map[string]*acctest.Direct{
+			`the user "deployer" (ID ` + userID + ")": connect("users"),
+			"the user with the ID " + userID:          connect(),
+		} {
 			made := p.Create(kind, with(config, values{"status": "inactive"})).OK(t)
-			assert.Contains(t, made.Warnings, "until that user is an owner of the organization "+orgID, kind)
+			assert.Contains(t, made.Warnings, "runs as "+user, kind)
+			assert.Contains(t, made.Warnings, "until the user is an owner of the organization", kind)
 			p.Delete(kind, made.State).OK(t)
 		}
 	}

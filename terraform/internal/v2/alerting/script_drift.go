@@ -18,8 +18,9 @@ func scriptDrifts[T influxv2.Object](
 	own, err := all.RunsOwnScript(ctx, m.ID.ValueString(), m.TaskID.ValueString())
 	// The script of a rule takes the right to read its endpoint, which the rule itself does not.
 	if _, denied := influx.HasStatus(err, http.StatusUnauthorized, http.StatusForbidden); denied {
-		report.Warn(ctx, "script-not-compared", "A hidden task was not compared",
-			"The credentials may not read what %s should run, so an edit to its task goes unseen: %s.", m.Name, err)
+		report.Warn(ctx, "script-not-compared", "Changes to a hidden task cannot be detected",
+			"The server runs %s as a hidden task. The credentials may not read the script that this task should "+
+				"have, so a change made to it by hand would go unnoticed: %s.", m.Name, err)
 		return nil, nil
 	}
 	if own || err != nil {

@@ -120,7 +120,8 @@ func createScript(ctx context.Context, c *influxv2.Client, m *scriptModel) error
 	m.fromAPI(s)
 	if attrs.Given(wantedOrg) && !wantedOrg.Equal(m.OrgID) {
 		return crud.HalfMade(report.Refuse(rules.OtherOrg, "org_id",
-			"is not the token's organization, %s, where every script goes: leave it out, or use another token",
+			"is not the organization of the provider's token (ID %s), where every script goes: leave it out, "+
+				"or use another token",
 			s.OrgID))
 	}
 	return nil

@@ -61,16 +61,16 @@ func (m *bucketModel) retention() time.Duration {
 func bucketSchema() schema.Schema {
 	const withNeither = " With neither, a new bucket keeps points forever, and an existing one keeps its retention."
 	return schema.Schema{
-		MarkdownDescription: "A named store of points in InfluxDB 2, with a retention. " +
-			"Deleting or replacing it is refused while it holds a point. " +
-			"A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.\n\n" +
+		MarkdownDescription: "A bucket of InfluxDB 2, which stores points for as long as its retention says. " +
+			"Deleting or replacing it is refused while it holds points, unless `force_destroy` is set. A system " +
+			"bucket can be imported to change its retention; deleting that resource leaves the bucket in place.\n\n" +
 			"Import by ID, or by `org/name` with the organization's name or ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
 			"name": attrs.Required(
-				"The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. "+
-					"Renaming keeps the points, but writers and queries must follow.",
+				"The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. "+
+					"Renaming keeps the points, but writers and queries must then use the new name.",
 				attrs.NotBlank,
 			),
 			"description": v2kind.Description(),
@@ -162,7 +162,7 @@ func bucket() crud.Kind {
 			err := c.DeleteBucket(ctx, m.ID.ValueString())
 			if errors.Is(err, influxv2.ErrSystemBucket) {
 				report.Warn(ctx, "left-in-place", "System bucket left in place",
-					"The server needs %s, so it was only removed from state.", m.Name)
+					"The server needs the bucket %s, so it was only removed from state.", m.Name)
 				return nil
 			}
 			return err
@@ -237,7 +237,8 @@ func findBucket(ctx context.Context, c *influxv2.Client, text string) (string, e
 	case 1:
 		return ids[0], nil
 	}
-	return "", report.Fail(rules.Ambiguous, "it fits several buckets, so import by ID: %s", strings.Join(ids, " or "))
+	return "", report.Fail(rules.Ambiguous,
+		"it matches several buckets, so import by ID: %s", strings.Join(ids, " or "))
 }
 
 func listBuckets(ctx context.Context, c *influxv2.Client, l *crud.Listing[bucketModel]) (err error) {

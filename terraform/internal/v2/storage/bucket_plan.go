@@ -31,7 +31,7 @@ func validateBucket(_ context.Context, config bucketModel) error {
 			longest,
 		)
 	case strings.Contains(config.Name.ValueString(), `"`):
-		return report.Invalid("name", "holds a double quote, which the server rejects: remove it")
+		return report.Invalid("name", "contains a double quote, which the server rejects: remove it")
 	}
 	return nil
 }

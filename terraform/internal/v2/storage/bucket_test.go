@@ -80,7 +80,7 @@ func TestBucketRefusesBadInputAtPlan(t *testing.T) {
 		`"1y" is not a duration`:                          {"retention": "1y"},
 		"`retention` conflicts":                           {"retention": "1d", "retention_period": 86400},
 		"`name` starts with _":                            {"name": "_mine"},
-		"`name` holds a double quote":                     {"name": `a"b`},
+		"`name` contains a double quote":                  {"name": `a"b`},
 		"name: [invalid-input] Invalid value":             {"name": " "},
 		`org_id: [invalid-input] Invalid value: "home"`:   {"org_id": "home"},
 		"`shard_duration` is longer":                      {"retention": "1d", "shard_duration": "2d"},

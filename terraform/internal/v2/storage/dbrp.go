@@ -49,7 +49,8 @@ func (m *dbrpModel) declinesDefault() bool { return m.Default.Equal(types.BoolVa
 
 func warnOnlyMapping(ctx context.Context, database string) {
 	report.Warn(ctx, "only-mapping-is-default", "The only mapping is the default",
-		"`default` is false, but the server keeps this mapping the default of %q until that database has another.", database)
+		"`default` is false, but this is the only mapping of the database %q, "+
+			"so the server makes it the default until there is another.", database)
 }
 
 func (m *dbrpModel) body() influxv2.DBRPBody {
@@ -70,7 +71,7 @@ var legacyName = attrs.Check(func(name string) error {
 	if name == "" || name == "." || name == ".." || strings.ContainsFunc(name, unfit) {
 		return fmt.Errorf(
 			"%q is not a name that InfluxDB 1 allows: use printable characters other than / and \\, "+
-				"and more than one or two dots",
+				"and a name other than . or ..",
 			name,
 		)
 	}
@@ -79,10 +80,10 @@ var legacyName = attrs.Check(func(name string) error {
 
 func dbrpSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Tells InfluxDB 2 which bucket a 1.x database and retention policy mean, " +
-			"so that InfluxQL queries and 1.x writes reach it. " +
-			"Deleting the mapping leaves the bucket and its points.\n\n" +
-			"Import by ID. The virtual mapping that the server derives from each bucket's name is refused.",
+		MarkdownDescription: "Tells InfluxDB 2 which bucket a 1.x database and retention policy mean, so that " +
+			"InfluxQL queries and 1.x writes reach it. Deleting the mapping leaves the bucket and its points.\n\n" +
+			"Import by ID. The virtual mappings, which the server derives from the names of buckets, " +
+			"cannot be imported.",
 		Attributes: map[string]schema.Attribute{
 			"id":        v2kind.ID(),
 			"org_id":    v2kind.OrgID(),
@@ -97,10 +98,11 @@ func dbrpSchema() schema.Schema {
 			"default": schema.BoolAttribute{
 				Optional: true,
 				Computed: true,
-				MarkdownDescription: "Whether clients that name no retention policy get this mapping. " +
-					"A database has exactly one default, so set it on at most one; " +
-					"a database's only mapping is the default whatever this says. When left out, the server decides. " +
-					"The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.",
+				MarkdownDescription: "Whether clients that name no retention policy get this mapping. A database has " +
+					"exactly one default, so set it on at most one; a database's only mapping is the default " +
+					"whatever this says. When left out, the server decides. If a bucket has the database's name, " +
+					"those clients reach it until the database gets its first mapping, " +
+					"and then go to that mapping's bucket. The preview warns of this.",
 			},
 			"virtual": schema.BoolAttribute{
 				Computed:            true,

@@ -8,6 +8,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/crud"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 func planDBRP(ctx context.Context, c *influxv2.Client, change *crud.Change[dbrpModel]) error {
@@ -25,7 +26,7 @@ func planDBRP(ctx context.Context, c *influxv2.Client, change *crud.Change[dbrpM
 				plan.OrgID.ValueString(),
 				plan.Database.ValueString(),
 			) // A warning is not worth a failure.
-			warnOfDisplaced(ctx, change, mappings)
+			warnOfDisplaced(ctx, c, change, mappings)
 		}
 	}
 	return nil
@@ -45,13 +46,15 @@ func planGivingUpDefault(ctx context.Context, c *influxv2.Client, change *crud.C
 		change.Plan.Default = prior.Default
 		warnOnlyMapping(ctx, prior.Database.ValueString())
 	case mappings[heir].BucketID != prior.BucketID.ValueString():
-		warnOfHeir(ctx, prior, mappings[heir])
+		warnOfHeir(ctx, c, prior, mappings[heir])
 	}
 	return nil
 }
 
 // warnOfDisplaced names each mapping to another bucket whose clients the planned one takes over.
-func warnOfDisplaced(ctx context.Context, change *crud.Change[dbrpModel], mappings []influxv2.DBRP) {
+func warnOfDisplaced(
+	ctx context.Context, c *influxv2.Client, change *crud.Change[dbrpModel], mappings []influxv2.DBRP,
+) {
 	plan := change.Plan
 	takesDefault := change.Config.Default.ValueBool() || !slices.ContainsFunc(mappings, func(d influxv2.DBRP) bool {
 		return !d.Virtual
@@ -62,21 +65,16 @@ func warnOfDisplaced(ctx context.Context, change *crud.Change[dbrpModel], mappin
 		case d.BucketID == plan.BucketID.ValueString() || d.ID == change.Prior.ID.ValueString():
 		case d.Virtual && samePolicy:
 			report.Warn(ctx, "mapping-hides-bucket", "The mapping hides a bucket",
-				"1.x clients of the database %q and the policy %q reach the bucket %s by its name. "+
-					"This mapping moves their writes and queries, and any that rely on that default, to its own bucket. "+
-					"If they should stay, choose another `retention_policy`.", d.Database, d.RetentionPolicy, d.BucketID)
+				"1.x clients that name the database %q and the retention policy %q reach %s, because of its name. "+
+					"With this mapping their writes and queries go to the mapping's bucket instead, "+
+					"as may those that name no policy. To leave them where they are, choose another `retention_policy`.",
+				d.Database, d.RetentionPolicy, v2kind.DescribeBucket(ctx, c, d.BucketID))
 		case d.Default && takesDefault:
-			report.Warn(
-				ctx,
-				"default-mapping-moves",
-				"The default mapping moves",
-				"1.x writes and queries that name the database %q and no policy go to the bucket %s, "+
-					"and will go to this mapping's. "+
-					"If they should stay, give `default` only to an `influxdb_dbrp` of the policy %q for that bucket.",
-				d.Database,
-				d.BucketID,
-				d.RetentionPolicy,
-			)
+			report.Warn(ctx, "default-mapping-moves", "The default mapping moves",
+				"1.x writes and queries that name the database %q and no retention policy go to %s, "+
+					"and will go to this mapping's bucket instead. To leave them where they are, set `default` only "+
+					"on an `influxdb_dbrp` for their present bucket, with the `retention_policy` %q.",
+				d.Database, v2kind.DescribeBucket(ctx, c, d.BucketID), d.RetentionPolicy)
 		}
 	}
 }
@@ -90,22 +88,16 @@ func warnOfSuccessor(ctx context.Context, c *influxv2.Client, deleted dbrpModel)
 	) // A warning is not worth a failure.
 	for _, d := range mappings {
 		if d.Default && d.BucketID != deleted.BucketID.ValueString() {
-			warnOfHeir(ctx, deleted, d)
+			warnOfHeir(ctx, c, deleted, d)
 		}
 	}
 }
 
-func warnOfHeir(ctx context.Context, former dbrpModel, heir influxv2.DBRP) {
-	report.Warn(
-		ctx,
-		"default-mapping-moves",
-		"The default mapping moves",
-		"1.x writes and queries that name the database %q and no policy move from the bucket %s to the bucket %s of "+
-			"the policy %q, "+
-			"unless another mapping is given `default`.",
-		heir.Database,
-		former.BucketID.ValueString(),
-		heir.BucketID,
-		heir.RetentionPolicy,
-	)
+func warnOfHeir(ctx context.Context, c *influxv2.Client, former dbrpModel, heir influxv2.DBRP) {
+	from := v2kind.DescribeBucket(ctx, c, former.BucketID.ValueString())
+	to := v2kind.DescribeBucket(ctx, c, heir.BucketID)
+	report.Warn(ctx, "default-mapping-moves", "The default mapping moves",
+		"1.x writes and queries that name the database %q and no retention policy move from %s to %s, "+
+			"which the policy %q maps to. To send them elsewhere, set `default` on another mapping.",
+		heir.Database, from, to, heir.RetentionPolicy)
 }

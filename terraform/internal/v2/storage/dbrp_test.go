@@ -82,7 +82,7 @@ func TestAMappingThatMovesPlainWritesWarns(t *testing.T) {
 	mapping := func(bucketID, policy string, isDefault any) values {
 		return values{"org_id": s.OrgID, "bucket_id": bucketID, "database": "plant", "retention_policy": policy, "default": isDefault}
 	}
-	receiver := plant
+	receiver, names := plant, map[string]string{plant: "plant", archive: "archive"}
 	// step writes without a policy, and wants a warning that names the old bucket exactly if the point goes elsewhere.
 	step := func(result acctest.Result, want string) acctest.Result {
 		t.Helper()
@@ -93,7 +93,7 @@ func TestAMappingThatMovesPlainWritesWarns(t *testing.T) {
 		if want == receiver {
 			assert.Empty(t, result.Warnings)
 		} else {
-			assert.Contains(t, result.Warnings, "the bucket "+receiver)
+			assert.Contains(t, result.Warnings, fmt.Sprintf("the bucket %q (ID %s)", names[receiver], receiver))
 		}
 		receiver = want
 		return result

@@ -39,15 +39,15 @@ func (m *organizationModel) body() influxv2.OrganizationBody {
 
 func organizationSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A workspace of InfluxDB 2 that owns buckets, tokens, tasks and every other object but users. " +
-			"Deleting it is refused while it holds an object that the same run does not delete, or any of its buckets " +
-			"holds a point.\n\n" +
+		MarkdownDescription: "An organization of InfluxDB 2, which owns buckets, tokens, tasks and every other " +
+			"object except users. Unless `force_destroy` is set, deleting it is refused while it has an object that " +
+			"the same run does not delete, or any of its buckets holds points.\n\n" +
 			"Import by ID or by name.",
 		Attributes: map[string]schema.Attribute{
 			"id": v2kind.ID(),
 			"name": attrs.Required(
 				"The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, "+
-					"but clients that use the name must follow.",
+					"but clients that use the old name must switch to the new one.",
 				attrs.NotBlank,
 			),
 			"description": v2kind.Description(),

@@ -142,7 +142,7 @@ func (a alerts) judge(ctx context.Context, prior alerts, key string, flawOf func
 		return refusal
 	}
 	if isActive(e) {
-		report.Warn(ctx, code, "Part of `template` cannot work as it is", "%s.", refusal)
+		report.Warn(ctx, code, "Part of `template` cannot work as written", "%s.", refusal)
 	}
 	return nil
 }

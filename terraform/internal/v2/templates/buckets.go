@@ -18,7 +18,7 @@ func storesAmong(ctx context.Context, c *influxv2.Client, objects []influxv2.Sta
 	if err != nil || len(buckets) == 0 {
 		return nil, err
 	}
-	stores := v2kind.BucketStores(c, "the stack", buckets)
+	stores := v2kind.BucketStores(c, "the template stack", buckets)
 	replications, err := c.ReplicationsOf(ctx, buckets[0].OrgID)
 	for _, r := range replications {
 		if slices.ContainsFunc(buckets, func(bucket influxv2.Bucket) bool { return bucket.ID == r.LocalBucketID }) {

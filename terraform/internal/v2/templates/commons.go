@@ -94,7 +94,7 @@ func (s commons) heldBy(stack influxv2.Stack) (held []common) {
 func (s commons) otherUsers(o influxv2.StackObject, stackID string) (users []string) {
 	for _, stack := range s.stacks {
 		if stack.ID != stackID && stack.Uses(o) {
-			users = append(users, fmt.Sprintf("the stack %q (%s)", stack.Title().Name, stack.ID))
+			users = append(users, fmt.Sprintf("the template stack %q (ID %s)", stack.Title().Name, stack.ID))
 		}
 	}
 	return users

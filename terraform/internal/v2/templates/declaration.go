@@ -24,7 +24,7 @@ func generateStack(ctx context.Context, c *influxv2.Client, m stackModel, r *blu
 		}
 	}
 	if len(r.Owned) == 0 {
-		r.Note("holds no object, so it has no `template`; a new server needs one")
+		r.Note("has no objects, so it has no `template`; a new server needs one")
 		return nil
 	}
 	template, err := c.ExportStack(ctx, r.ID)
@@ -38,8 +38,8 @@ func generateStack(ctx context.Context, c *influxv2.Client, m stackModel, r *blu
 	r.Secrets = slackURLs(template)
 	r.GiveOnlyToNew(crud.FileOf(template, false), "template")
 	r.Note(
-		"has the server's export as its `template`, which only a new stack gets; to manage it here too, " +
-			"stop ignoring its changes",
+		"has the server's export as its `template`, which is applied only when the template stack is created; " +
+			"to apply later edits too, stop ignoring changes to it",
 	)
 	if strings.Contains(template, `"secretRef"`) {
 		r.Note("has no `secrets` in the code; a new server needs them")

@@ -55,6 +55,9 @@ func usedByOthers(ctx context.Context, c *influxv2.Client, stack influxv2.Stack)
 	}), err
 }
 
+// retiredName is that of a deleted stack whose record stays for the objects that others use.
+const retiredName = "Shared labels and variables"
+
 // retire deletes all of a stack but its record and the objects that others use.
 func retire(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, kept []common) error {
 	if _, err := c.BucketsLostWith(ctx, stack.Current().Objects); err != nil {
@@ -68,16 +71,18 @@ func retire(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, kept 
 	}
 	if len(emptied.Used()) > 0 {
 		return report.Fail(rules.NotManageable,
-			"the server still applies the templates at the stack's URLs: remove the stack with influx stacks rm")
+			"the template stack lists URLs of other templates, whose objects the server keeps in it. To keep those "+
+				"objects, take this resource out of state. To delete them, run influx stacks rm --stack-id %s, "+
+				"which also deletes the labels and variables that it shares", stack.ID)
 	}
 	if len(kept) == 0 {
 		report.Warn(
 			ctx,
 			"left-in-place",
-			"An empty stack stays",
-			"The stack's objects are deleted. Its record stays, because deleting that takes the permission to write the "+
-				"organization, "+
-				"which an All Access token lacks. An owner can remove it with: influx stacks rm --stack-id %s",
+			"An empty template stack stays on the server",
+			"All objects of the template are deleted. Deleting the empty template stack itself takes the permission "+
+				"to write the organization, which an All Access token lacks. It does no harm, "+
+				"and an owner can remove it with: influx stacks rm --stack-id %s",
 			stack.ID,
 		)
 		return nil
@@ -86,20 +91,22 @@ func retire(ctx context.Context, c *influxv2.Client, stack influxv2.Stack, kept 
 	for _, o := range kept {
 		names = append(names, o.Key())
 	}
-	report.Warn(
+	report.Inform(
 		ctx,
 		"left-in-place",
-		"Shared objects stay",
-		"Other stacks use %s. These stay, with the stack's record that holds them, until their last user goes.",
+		"Shared labels and variables stay",
+		"Other template stacks still use %s, so only the other objects were deleted. The server lists these under a "+
+			"template stack named %q, which is deleted with them once nothing uses them.",
 		strings.Join(names, ", "),
+		retiredName,
 	)
 	// The name only explains the record to people.
 	_, _ = c.UpdateStack(
 		ctx,
 		stack.ID,
 		influxv2.StackBody{
-			Name:        "Shared labels and variables",
-			Description: "Other stacks use these. It goes with the last of them.",
+			Name:        retiredName,
+			Description: "Other template stacks use these. This one is deleted once none does.",
 		},
 	)
 	return nil
@@ -132,11 +139,12 @@ func sweep(ctx context.Context, c *influxv2.Client, orgID string, left []influxv
 			stack,
 		); failure != nil && !errors.Is(failure, influx.ErrNotFound) &&
 			!influxv2.MayNotWriteStacks(failure) {
-			err = errors.Join(err, fmt.Errorf("the stack %s: %w", stack.ID, failure))
+			err = errors.Join(err, fmt.Errorf("the template stack with the ID %s: %w", stack.ID, failure))
 		}
 	}
 	if err != nil {
-		report.Warn(ctx, "left-in-place", "Shared objects may be left behind",
-			"What the stack shared could not be cleared, so delete it by hand if nothing uses it: %s", err)
+		report.Warn(ctx, "left-in-place", "Shared labels and variables may be left behind",
+			"Cleaning up the labels and variables that the template stack shared has failed: %s. They can stay, "+
+				"or you can delete by hand those that nothing uses.", err)
 	}
 }

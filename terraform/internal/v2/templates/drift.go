@@ -95,7 +95,7 @@ func inspect(
 		}
 		sums[object.Key()] = checksum(fields, watched, labels)
 		if string(fields["lastRunStatus"]) == `"failed"` && string(fields["status"]) == `"active"` {
-			failing = append(failing, fmt.Sprintf("%s (%s)", object.Key(), object.ID))
+			failing = append(failing, fmt.Sprintf("%s (ID %s)", object.Key(), object.ID))
 		}
 	}
 	slices.Sort(failing)

@@ -198,8 +198,8 @@ func TestTemplateStackEffects(t *testing.T) {
 			assert.ErrorContains(t, s.Plan(kind, nil, s.config(template)).Err, want, template)
 		}
 		for template, want := range map[string]string{
-			label + "specs: {}\n": "specs is no key that the server reads: write spec",
-			object("Bucket", "raw", "retentionRule: [{"+day+"}]"):                                                                                           "spec.retentionRule is no key that the server reads: write retentionRules",
+			label + "specs: {}\n": "specs is not a key that the server reads: write spec",
+			object("Bucket", "raw", "retentionRule: [{"+day+"}]"):                                                                                           "spec.retentionRule is not a key that the server reads: write retentionRules",
 			object("Bucket", "raw", "retentionRules: [{"+day+", shardGroupDurationSeconds: 7200}]"):                                                         "spec.retentionRules[0].shardGroupDurationSeconds is ignored",
 			object("Bucket", "raw", "retentionRules: [{"+day+"}, {"+day+"}]"):                                                                               "spec.retentionRules[1] is ignored",
 			object("Bucket", "raw", "name: {envRef: {key: n, default: raw, fallback: x}}"):                                                                  "spec.name.envRef.fallback",
@@ -208,7 +208,7 @@ func TestTemplateStackEffects(t *testing.T) {
 			object("CheckThreshold", "hot", check+"thresholds: [{level: OK, type: greater, max: 9}]"):                                                       "spec.thresholds[0].max has no effect with the type greater",
 			endpoint("pager") + object("NotificationRule", "critical", "every: 1h, statusRules: [{currentLevel: CRIT}], endpointName: pager, channel: ops"): "spec.channel has no effect",
 			object("Variable", "line", "type: constant, values: [a], query: q"):                                                                             "spec.query has no effect",
-			chart("kind: Table, tableOptions: {wraping: wrap}"):                                                                                             "spec.charts[0].tableOptions.wraping is no key that the server reads: write wrapping",
+			chart("kind: Table, tableOptions: {wraping: wrap}"):                                                                                             "spec.charts[0].tableOptions.wraping is not a key that the server reads: write wrapping",
 			chart("kind: Table, decimalPlaces: 1.5"):                                                                                                        "spec.charts[0].decimalPlaces is a number",
 			endpoint("pager") + object("CheckDeadman", "quiet", check+"staleTime: 1h") + object("NotificationRule", "critical", "every: 2s, endpointName: pager, statusRules: [{currentLevel: CRIT, previousLevel: OK}]"): `spec.every lets the rule miss a change of level in CheckDeadman "quiet"`,
 			chart("kind: Table, geom: line"): "spec.charts[0].geom has no effect with the kind table",

@@ -73,7 +73,7 @@ func unsentBy(rule entry, endpointKind string) (found []finding) {
 		found = append(
 			found,
 			unused(
-				"has no effect with an endpoint of the kind "+endpointKind+": remove it",
+				"has no effect with an endpoint of the type "+endpointKind+": remove it",
 			)(
 				"spec."+key,
 				at(rule.value, "spec", key),
@@ -108,7 +108,7 @@ func describeFindings(entries []entry, grave bool, inspect func(entry) []finding
 		}
 	}
 	if len(lines) > mostLines {
-		lines = append(lines[:mostLines], fmt.Sprintf("%d more will show once these are mended", len(lines)-mostLines))
+		lines = append(lines[:mostLines], fmt.Sprintf("%d more will show once these are fixed", len(lines)-mostLines))
 	}
 	return lines
 }

@@ -19,7 +19,7 @@ func texts(keys ...string) fields {
 func only(all fields, used ...string) shape {
 	keys := fields{}
 	for key := range all {
-		keys[key] = unused("has no effect on this kind of chart: remove it")
+		keys[key] = unused("has no effect on this type of chart: remove it")
 	}
 	for _, key := range used {
 		keys[key] = all[key]

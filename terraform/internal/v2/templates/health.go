@@ -27,7 +27,7 @@ func lastStackFailure(ctx context.Context, c *influxv2.Client, m stackModel) (st
 		return "", err
 	}
 	if len(failing) > 0 {
-		return "the server's lastRunError of " + strings.Join(failing, ", ") + " says why", nil
+		return "to see why, open the run history of " + strings.Join(failing, ", ") + " in the web UI", nil
 	}
 	for _, object := range stack.Used() {
 		find := hiddenFailureOf[object.Family()]
@@ -39,7 +39,7 @@ func lastStackFailure(ctx context.Context, c *influxv2.Client, m stackModel) (st
 		case err != nil:
 			return "", err
 		case failure != "":
-			return fmt.Sprintf("for %s (%s), %s", object.Key(), object.ID, failure), nil
+			return fmt.Sprintf("for %s (ID %s), %s", object.Key(), object.ID, failure), nil
 		}
 	}
 	return "", nil

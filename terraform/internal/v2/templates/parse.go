@@ -35,7 +35,8 @@ func parseTemplate(text string) ([]entry, error) {
 	}
 	entries, err := parse(text)
 	if err == nil && len(entries) == 0 {
-		err = errors.New("it holds no object, and would empty the stack: give the text of a template")
+		err = errors.New("it has no objects, so applying it would delete all that the template stack has: " +
+			"give the text of a template")
 	}
 	return entries, err
 }

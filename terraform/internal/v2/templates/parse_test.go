@@ -66,7 +66,7 @@ func TestBrokenTemplatesGetTheirPosition(t *testing.T) {
 		`line 2 repeats the key "name"`:            "[{\"kind\": \"Label\", \"metadata\": {\"name\": \"a\",\n\"name\": \"b\"}}]",
 		"an export of the older web UI":            `{"meta": {"version": "1", "type": "dashboard"}, "content": {"data": {"type": "dashboard"}, "included": []}}`,
 		"not valid YAML: line 1":                   "```yaml\n" + label,
-		"holds no object":                          "# nothing\n",
+		"has no objects":                           "# nothing\n",
 		"a value that the server cannot take":      label + "spec: {a: .inf}",
 		"above the limit of 16 MiB":                strings.Repeat("#", 16<<20+1),
 	} {

@@ -33,7 +33,7 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 	}
 	switch {
 	case plan.Template.IsNull() && fresh:
-		return report.Invalid("template", "is needed to make a stack: give the template's text")
+		return report.Invalid("template", "is needed to create a template stack: give the template's text")
 	case plan.Template.IsNull():
 		plan.Checksums = attrs.StringMap(nil)
 		return nil
@@ -53,22 +53,16 @@ func planStack(ctx context.Context, c *influxv2.Client, change *crud.Change[stac
 		return planNewStack(ctx, c, change)
 	case fresh:
 		// The engine plans the new stack next, as a create.
-		announce(
-			ctx,
-			*plan,
-			"Replacing the stack deletes its objects, but for those that it shares.",
-			nil,
-			slices.Sorted(maps.Keys(prior.ObjectIDs.Elements())),
-		)
+		var shown changeList
+		shown.caution("Replacing the template stack deletes its objects, except for shared labels and variables.")
+		shown.remove(slices.Sorted(maps.Keys(prior.ObjectIDs.Elements())))
+		shown.announce(ctx, *plan)
 		return nil
 	case !change.Connected || !attrs.Known(plan.Template, plan.Parameters):
-		announce(
-			ctx,
-			*plan,
-			"Its template is not known yet, so what it adds and removes cannot be listed. The data guard still holds.",
-			nil,
-			nil,
-		)
+		var shown changeList
+		shown.caution("Its template is not known yet, so what it adds and removes cannot be listed. " +
+			"A bucket that holds points is still not deleted without `force_destroy`.")
+		shown.announce(ctx, *plan)
 		return nil
 	}
 	stack, err := c.Stack(ctx, prior.ID.ValueString())
@@ -121,11 +115,12 @@ func planNewStack(ctx context.Context, c *influxv2.Client, change *crud.Change[s
 		}
 	}
 	entries, _ := parseTemplate(plan.Template.ValueString()) // Validated, or unknown.
-	var added []string
+	var shown changeList
+	shown.tell("The server will check the template when it is applied.")
 	for _, e := range entries {
-		added = append(added, e.String())
+		shown.add(e.String())
 	}
-	announce(ctx, plan, "The server has not checked its template yet.", added, nil)
+	shown.announce(ctx, plan)
 	return nil
 }
 
@@ -152,55 +147,37 @@ func (r *rehearsal) plannedIDs() types.Map {
 }
 
 func (r *rehearsal) announce(ctx context.Context, plan stackModel, drifts []string) {
-	var added, removed []string
+	var shown changeList
+	if len(drifts) > 0 {
+		shown.caution("Applying its template undoes what was done by hand: " + strings.Join(drifts, ", ") + ".")
+	}
+	for _, l := range r.loans {
+		if len(l.unapplied) > 0 {
+			shown.caution(fmt.Sprintf("= share %s %q, which exists already and keeps its own %s",
+				l.Key(), l.Name, strings.Join(l.unapplied, " and ")))
+		} else if !r.stack.Uses(l.StackObject) {
+			shown.tell(fmt.Sprintf("= share %s %q, which exists already", l.Key(), l.Name))
+		}
+	}
+	for _, object := range r.stack.Used() {
+		_, stays := r.entries[object.Key()]
+		if !stays && !slices.ContainsFunc(r.Changes, func(t influxv2.TemplateChange) bool { return t.Is(object) }) {
+			shown.caution("- stop sharing " + object.Key() +
+				", which is deleted only if a template stack made it and no other uses it")
+		}
+	}
+	var removed []string
 	for _, change := range r.Changes {
 		switch {
 		case change.Removes() && change.Old == nil:
 		case change.Removes():
 			removed = append(removed, fmt.Sprintf("%s %q", change.Key(), change.Old.Name))
 		case change.Old == nil:
-			added = append(added, fmt.Sprintf("%s %q", change.Key(), change.New.Name))
+			shown.add(fmt.Sprintf("%s %q", change.Key(), change.New.Name))
 		case change.Kind == influxv2.BucketKind && change.Old.Name != change.New.Name:
 			v2kind.WarnOfBucketRename(ctx, change.Old.Name, change.New.Name)
 		}
 	}
-	var remarks []string
-	if len(drifts) > 0 {
-		remarks = append(remarks, "Applying its template undoes what was done by hand: "+strings.Join(drifts, ", ")+".")
-	}
-	for _, l := range r.loans {
-		if len(l.unapplied) > 0 {
-			remarks = append(
-				remarks,
-				fmt.Sprintf("= share %s %q, which keeps its own %s", l.Key(), l.Name, strings.Join(l.unapplied, " and ")),
-			)
-		} else if !r.stack.Uses(l.StackObject) {
-			remarks = append(remarks, fmt.Sprintf("= share %s %q", l.Key(), l.Name))
-		}
-	}
-	for _, object := range r.stack.Used() {
-		_, stays := r.entries[object.Key()]
-		if !stays && !slices.ContainsFunc(r.Changes, func(t influxv2.TemplateChange) bool { return t.Is(object) }) {
-			remarks = append(remarks, fmt.Sprintf("- stop sharing %s, which lives until its last user goes", object.Key()))
-		}
-	}
-	announce(ctx, plan, strings.Join(remarks, "\n"), added, removed)
-}
-
-// announce is a warning, because that is the one way in which both engines show a provider's words in a preview.
-func announce(ctx context.Context, plan stackModel, remark string, added, removed []string) {
-	var lines []string
-	if remark != "" {
-		lines = append(lines, remark)
-	}
-	for _, object := range added {
-		lines = append(lines, "+ add "+object)
-	}
-	for _, object := range removed {
-		lines = append(lines, "- remove "+object)
-	}
-	if len(lines) > 0 {
-		report.Warn(ctx, "stack-changes", "Changes to the stack "+plan.Name.String(),
-			"%s", strings.Join(lines, "\n"))
-	}
+	shown.remove(removed)
+	shown.announce(ctx, plan)
 }

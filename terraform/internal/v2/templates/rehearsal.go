@@ -185,14 +185,15 @@ func (r *rehearsal) refuseTakeovers() error {
 		case change.Old == nil || shareable(change.StackObject) || at >= 0 && held[at].Key() == change.Key():
 		case at >= 0:
 			refusals = append(refusals, report.Refuse(rules.KeyTaken, "template",
-				"has %s with the name %q, which the stack holds as %s. The server would take them for one "+
-					"object, and could delete it: keep the earlier metadata.name, or remove or rename %[3]s in a "+
-					"run of its own first", change.Key(), change.Old.Name, held[at].Key()))
+				"has %s with the name %q, which the earlier template gave to %s. The server would take the two for "+
+					"one object, and could delete it: keep the earlier metadata.name, or first rename or remove "+
+					"%[3]s in a run of its own", change.Key(), change.Old.Name, held[at].Key()))
 		default:
 			refusals = append(refusals, report.Refuse(rules.TakesOver, "template",
-				"has %s with the name %q, which exists outside this stack, with the ID %s. The stack would take "+
-					"it over, and delete it with itself: choose another name, leave it out of the template, or "+
-					"import the stack that owns it", change.Key(), change.Old.Name, change.ID))
+				"has %s with the name %q, which exists outside this template stack, with the ID %s. The server would "+
+					"add that object to the template stack, and later delete it with it: choose another name, "+
+					"leave it out of the template, "+
+					"or import the template stack that owns it", change.Key(), change.Old.Name, change.ID))
 		}
 	}
 	return errors.Join(refusals...)

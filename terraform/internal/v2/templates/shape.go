@@ -190,7 +190,7 @@ func record(keys fields) shape {
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			inner := strings.TrimPrefix(path+"."+key, ".")
 			if read, known := keys[key]; !known {
-				found = append(found, ignored(inner, "is no key that the server reads: "+keys.suggestion(key))...)
+				found = append(found, ignored(inner, "is not a key that the server reads: "+keys.suggestion(key))...)
 			} else if entries[key] != nil {
 				found = append(found, read(inner, entries[key])...)
 			}

@@ -94,13 +94,13 @@ func (r *rehearsal) borrow(wanted, existing common) error {
 	if !differs || l.rewrite {
 		return nil
 	}
-	origin := "belongs to no stack"
+	origin := "no template stack uses"
 	if len(users) > 0 {
 		origin = "is used by " + strings.Join(users, " and ")
 	}
 	return report.Refuse(rules.ResourcesConflict, "template",
-		"defines %s otherwise than the variable %q (%s), which %s. An organization has one variable of a name: "+
-			"make the two definitions the same, or choose another name",
+		"defines %s differently from the existing variable %q (ID %s), which %s. An organization cannot have two "+
+			"variables of the same name: make the two definitions the same, or choose another name",
 		wanted.Key(), existing.Name, existing.ID, origin)
 }
 

@@ -82,7 +82,7 @@ func TestTemplateStacksLiveTogether(t *testing.T) {
 		for _, order := range [][2]int{{0, 1}, {1, 0}} {
 			t.Run(fmt.Sprint(order), func(t *testing.T) {
 				s, first, second := pair(t)
-				assert.Contains(t, second.Warnings, `= share Label/team "Team", which keeps its own spec.color`)
+				assert.Contains(t, second.Warnings, `= share Label/team "Team", which exists already and keeps its own spec.color`)
 				assert.JSONEq(t, `["Label/team","Variable/host"]`, second.Get("borrowed_keys").Raw)
 				made, configs := []acctest.Result{first, second}, []values{s.stack("first", sharer("First", "#111111")), s.stack("second", sharer("Second", "#222222"))}
 				gone, stays := made[order[0]], made[order[1]]
@@ -146,7 +146,7 @@ func TestTemplateStacksLiveTogether(t *testing.T) {
 		made := s.Create(kind, s.config(sharer("First", "#111111"))).OK(t)
 		assert.JSONEq(t, fmt.Sprintf("[%q]", own.ID()), s.labelsOn(made))
 		s.expectSettled(t, made, s.config(sharer("First", "#111111")))
-		require.ErrorContains(t, s.Plan(kind, made.State, s.config(strings.Replace(sharer("First", "#111111"), "n: 3", "n: 4", 1))).Err, `the variable "host"`)
+		require.ErrorContains(t, s.Plan(kind, made.State, s.config(strings.Replace(sharer("First", "#111111"), "n: 3", "n: 4", 1))).Err, `the existing variable "host"`)
 
 		made = s.Apply(kind, made.State, s.config(object("Label", "team", "")+board("First", ""))).OK(t)
 		assert.JSONEq(t, "[]", s.labelsOn(made))
@@ -162,7 +162,7 @@ func TestTemplateStacksLiveTogether(t *testing.T) {
 			require.ErrorContains(t, s.Apply(kind, prior, s.config(other)).Err, `variable "host"`)
 		}
 		require.ErrorContains(t, s.Plan(kind, nil, s.config(object("Variable", "host", "name: HOST, "+hosts))).Err, `variable "host"`)
-		require.ErrorContains(t, s.Plan(kind, first.State, s.config(object("Label", "team", "name: Crew"))).Err, `"Team", which is also used by the stack "second"`)
+		require.ErrorContains(t, s.Plan(kind, first.State, s.config(object("Label", "team", "name: Crew"))).Err, `"Team", which is also used by the template stack "second"`)
 		assert.Contains(t, s.Get("/api/v2/variables/"+idOf(first, "Variable/host")).Get("arguments.values.query").Str, "n: 3")
 	})
 	t.Run("an update lets go of what others use, and the last user may change it", func(t *testing.T) {
@@ -243,7 +243,7 @@ func TestTemplateStacksLiveTogether(t *testing.T) {
 			}
 		}
 		assert.Equal(t, map[string]string{
-			"second": "", "third": "", "mine": "", "Team": "owned by a stack", "Shared labels and variables": "the record of a deleted stack",
+			"second": "", "third": "", "mine": "", "Team": "owned by a template stack", "Shared labels and variables": "what is left of a deleted template stack",
 		}, skips)
 	})
 	t.Run("the server is never asked with a hundred variables", func(t *testing.T) {

@@ -63,25 +63,30 @@ func (m *stackModel) needsApplying(prior stackModel) bool {
 func stackSchema() schema.Schema {
 	noNulls := []validator.Map{mapvalidator.NoNullValues()}
 	return schema.Schema{
-		MarkdownDescription: "An InfluxDB 2 template, applied as a stack that owns the objects it makes. " +
-			"The preview lists what would be added and removed. " +
-			"Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, " +
-			"and one made by hand outlives them all. " +
-			"A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. " +
-			"What the server would ignore or misread is named in a warning or an error. " +
-			"Deleting the stack deletes its other objects. Deleting or replacing it, " +
-			"or dropping a bucket from the template, is refused while such a bucket holds a point.\n\n" +
-			"Import by ID. The server keeps no template, so the objects stay as they are until the program gives one.",
+		MarkdownDescription: "Applies a template to InfluxDB 2, and manages the buckets, dashboards and other " +
+			"objects that it makes. Together they form a template stack, which InfluxDB itself just calls a stack, " +
+			"as in `influx stacks`. The preview lists the objects that are added and removed, " +
+			"and a warning or an error names any part of the template that the server would ignore or misread.\n\n" +
+			"A label of the same name, or an identical variable, that exists already is shared instead of made " +
+			"again. If a template stack made it, it is deleted once no template stack uses it; if it was made in any " +
+			"other way, it stays. A bucket, check or notification endpoint that exists already is never taken over: " +
+			"its name in the template is an error.\n\n" +
+			"Deleting the resource deletes its objects, except for shared ones. Deleting or replacing it, or " +
+			"dropping a bucket from the template, is refused while a bucket that would be deleted holds points.\n\n" +
+			"Import by ID. The server does not keep the template, " +
+			"so the objects stay as they are until the program gives one.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
 			"org_id":      v2kind.OrgID(),
-			"name":        attrs.Required("The stack's name, which need not be unique."),
+			"name":        attrs.Required("The template stack's name, which need not be unique."),
 			"description": v2kind.Description(),
 			"template": attrs.File(
 				sameTemplate.On(
-					attrs.Optional("The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. "+
-						"It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. "+
-						"A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.", isTemplate),
+					attrs.Optional("The template's text, in YAML or JSON, as `influx export` writes it; "+
+						"at most 16 MiB. Formatting and the order of objects do not count as changes. An object's "+
+						"`metadata.name` identifies it, so changing that replaces the object, while its `spec.name` "+
+						"can change in place. It is needed to create the resource. If it is left out later, "+
+						"the objects stay as they are, and a refresh no longer looks for changes to them.", isTemplate),
 				),
 			),
 			"parameters": schema.MapAttribute{
@@ -96,24 +101,23 @@ func stackSchema() schema.Schema {
 				Sensitive:   true,
 				ElementType: types.StringType,
 				Validators:  noNulls,
-				MarkdownDescription: "The values of the template's `secretRef` entries, by key. " +
-					"They become secrets of the organization, " +
-					"and stay there when they are left out or the stack is deleted, since other objects may use them. " +
-					"A key that the organization has already, with another value, is refused. " +
-					"A value changed by hand cannot be seen.",
+				MarkdownDescription: "The values of the template's `secretRef` entries, by key. They become secrets " +
+					"of the organization, and stay there when they are left out or the resource is deleted, since " +
+					"other objects may use them. A key that the organization has already, with another value, " +
+					"is refused. A value changed by hand cannot be seen.",
 			},
 			"object_ids": schema.MapAttribute{
 				Computed:    true,
 				ElementType: types.StringType,
-				MarkdownDescription: "The ID of each object that the stack owns or shares, under its kind and `metadata.name`, " +
-					"as in `Bucket/raw`. " +
-					"Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.",
+				MarkdownDescription: "The ID of each object of the template, under its `kind` and `metadata.name`, " +
+					"as in `Bucket/raw`. The keys of all checks start with `Check/`, " +
+					"and those of all endpoints with `NotificationEndpoint/`.",
 			},
 			"borrowed_keys": schema.ListAttribute{
 				Computed:    true,
 				ElementType: types.StringType,
-				MarkdownDescription: "The keys of `object_ids` whose label or variable existed already, " +
-					"made by another stack or by hand.",
+				MarkdownDescription: "The keys in `object_ids` of the labels and variables that this resource shares " +
+					"but did not make, because they existed already.",
 			},
 			"checksums": schema.MapAttribute{
 				Computed:    true,
@@ -147,7 +151,7 @@ func templateStack() crud.Kind {
 		},
 		Links: crud.Links[*influxv2.Client, stackModel]{DeletesWith: ownedByStack, HeldKeys: keysOf},
 		Data: crud.Data[*influxv2.Client, stackModel]{
-			What: "the stack's buckets",
+			What: "the template stack's buckets",
 			Stores: func(ctx context.Context, c *influxv2.Client, m stackModel) ([]rules.Store, error) {
 				stack, err := c.Stack(ctx, m.ID.ValueString())
 				if err != nil {
@@ -169,8 +173,8 @@ func templateStack() crud.Kind {
 		Lookup: lookup.Spec{
 			Plural: "template_stacks", Optional: []string{"id", "name", "org_id"}, Filters: []string{"org_id"},
 			Omit: []string{"template", "parameters", "checksums", "drifts"},
-			One:  "Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.",
-			All:  "Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.",
+			One:  "Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.",
+			All:  "Lists the template stacks of InfluxDB 2, with the IDs of their objects.",
 		},
 	})
 }
@@ -240,8 +244,9 @@ func readStack(ctx context.Context, c *influxv2.Client, m *stackModel, _ crud.Re
 		}
 		m.Drifts = attrs.StringList(drifts(attrs.Entries(m.Checksums), now))
 		if len(failing) > 0 {
-			report.Warn(ctx, rules.LastRunFailed, "Failing objects in the stack "+m.Name.String(),
-				"The last run of %s failed. The object's lastRunError on the server says why.", strings.Join(failing, ", "))
+			report.Warn(ctx, rules.LastRunFailed, "Failing objects in the template stack "+m.Name.String(),
+				"The last run of %s failed. To see why, open its run history in the web UI, "+
+					"or read its lastRunError through the API.", strings.Join(failing, ", "))
 		}
 	}
 	return forgetDeletedSecrets(ctx, c, m)
@@ -267,9 +272,8 @@ func updateStack(ctx context.Context, c *influxv2.Client, prior stackModel, m *s
 			applying = true
 		case influxv2.MayNotWriteStacks(err):
 			return fmt.Errorf(
-				"changing the `name` or `description` of this stack takes the permission to write its organization, "+
-					"which an All Access token lacks: "+
-					"use a token that has it, or undo the change: %w",
+				"changing the `name` or `description` of this template stack takes the permission to write its "+
+					"organization, which an All Access token lacks: use a token that has it, or undo the change: %w",
 				err,
 			)
 		case err != nil:
@@ -318,7 +322,7 @@ func listStacks(ctx context.Context, c *influxv2.Client, l *crud.Listing[stackMo
 		item := l.Add(stack.Title().Name)
 		item.Model.fromAPI(stack)
 		if retired {
-			item.SkipAsPart("the record of a deleted stack")
+			item.SkipAsPart("what is left of a deleted template stack")
 		}
 	}
 	return err

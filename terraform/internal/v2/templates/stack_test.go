@@ -186,11 +186,14 @@ func TestTemplateStackApplies(t *testing.T) {
 		s := newSite(t, shared)
 		config := s.config(bucket("signals", 0) + label)
 		for _, orgID := range []string{s.OrgID, acctest.Unknown} {
-			assert.Contains(t, s.Plan(kind, nil, acctest.With(config, values{"org_id": orgID})).OK(t).Warnings, "+ add Bucket/raw \"signals\"\n+ add Label/plant \"plant\"")
+			shown := s.Plan(kind, nil, acctest.With(config, values{"org_id": orgID})).OK(t).Warnings
+			assert.Contains(t, shown, "+ add Bucket/raw \"signals\"\n+ add Label/plant \"plant\"")
+			assert.Contains(t, shown, "[stack-changes] Note: ", "additions need no attention")
 		}
 		made := s.Create(kind, config).OK(t)
 		planned := s.Plan(kind, made.State, s.config(bucket("signals", 0)+object("Dashboard", "overview", "name: Overview"))).OK(t)
 		assert.Contains(t, planned.Warnings, "+ add Dashboard/overview \"Overview\"\n- remove Label/plant \"plant\"")
+		assert.NotContains(t, planned.Warnings, "Note: ", "a removal does")
 		assert.Equal(t, values{"Bucket/raw": idOf(made, "Bucket/raw"), "Dashboard/overview": acctest.Unknown}, planned.State["object_ids"])
 		assert.JSONEq(t, `[]`, s.names("dashboards"))
 
@@ -376,7 +379,7 @@ func TestTemplateStackKeepsStoredPoints(t *testing.T) {
 		s.WritePoint(s.OrgID, idOf(made, "Bucket/raw"), time.Now().AddDate(-1, 0, 0))
 		return s, made
 	}
-	const refusal = "the stack's bucket \"signals\" holds stored points, which would be lost.\nTo keep the points, "
+	const refusal = "the template stack's bucket \"signals\" holds stored points, which would be lost.\nTo keep the points, "
 	forced := values{"force_destroy": true}
 
 	t.Run("update, replace and delete need force_destroy", func(t *testing.T) {
@@ -410,16 +413,16 @@ func TestTemplateStackKeepsStoredPoints(t *testing.T) {
 	t.Run("an existing object is never taken over", func(t *testing.T) {
 		s, made := withPoint(t)
 		theirs := s.CreateBucket(s.OrgID, "theirs")
-		require.ErrorContains(t, s.Plan(kind, nil, s.config(bucket("theirs", 3600))).Err, "exists outside this stack, with the ID "+theirs)
+		require.ErrorContains(t, s.Plan(kind, nil, s.config(bucket("theirs", 3600))).Err, "exists outside this template stack, with the ID "+theirs)
 		require.ErrorContains(t, s.Plan(kind, nil, s.config(bucket("signals", 0))).Err, idOf(made, "Bucket/raw"))
-		require.ErrorContains(t, s.Plan(kind, nil, s.config(bucket("_monitoring", 0))).Err, "exists outside this stack")
+		require.ErrorContains(t, s.Plan(kind, nil, s.config(bucket("_monitoring", 0))).Err, "exists outside this template stack")
 		require.ErrorContains(t, s.Plan(kind, made.State, s.config(bucket("signals", 0)+object("Bucket", "theirs", ""))).Err, theirs)
 	})
 	t.Run("a new metadata.name deletes no bucket, even when forced", func(t *testing.T) {
 		s, made := withPoint(t)
 		made = s.Apply(kind, made.State, acctest.With(s.config(bucket("signals", 0)+label), forced)).OK(t)
 		require.ErrorContains(t, s.Apply(kind, made.State, acctest.With(s.config(object("Bucket", "renamed", "name: signals")), forced)).Err,
-			`has Bucket/renamed with the name "signals", which the stack holds as Bucket/raw`)
+			`has Bucket/renamed with the name "signals", which the earlier template gave to Bucket/raw`)
 		assert.Equal(t, 1, s.CountPoints(s.OrgID, idOf(made, "Bucket/raw")))
 	})
 	t.Run("renaming and shortening warn, and keep the bucket", func(t *testing.T) {

@@ -37,7 +37,8 @@ func (r *rehearsal) warnOfTwins(ctx context.Context, c *influxv2.Client) {
 	}
 	if len(twins) > 0 {
 		report.Warn(ctx, "objects-duplicated", "Objects that exist already",
-			"The stack adds a second of each of these, and two active tasks or rules both run. "+
-				"Unless that is meant, delete the old one or leave it out of `template`.\n%s", strings.Join(twins, "\n"))
+			"The template adds a second object with each of these names, and two active tasks or rules would both "+
+				"run. If you do not want two, leave the object out of `template`, or delete the old one.\n"+
+				"%s", strings.Join(twins, "\n"))
 	}
 }

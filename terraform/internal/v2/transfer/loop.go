@@ -28,7 +28,7 @@ func refuseLoop(ctx context.Context, attribute string, loop *influxv2.Loop) erro
 		rules.WriteLoop,
 		"Replications may form a loop",
 		"If the remote connections name this server, as their `remote_org_id` suggests, `%s` %s. "+
-			"In that case remove one of them now.",
+			"In that case, send the points elsewhere or remove one of the replications now.",
 		attribute,
 		finding,
 	)

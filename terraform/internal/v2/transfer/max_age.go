@@ -70,7 +70,7 @@ func planMaxAge(ctx context.Context, c *influxv2.Client, change *crud.Change[rep
 	}
 	if !isNew && !age.IsUnknown() && attrs.DurationOf(age) != attrs.DurationOf(prior) {
 		report.Warn(ctx, "restart-needed", "A restart is needed",
-			"The queue of %s keeps its old `max_age` until the server restarts.", change.Plan.Name)
+			"The replication %s keeps its old `max_age` until the server restarts.", change.Plan.Name)
 	}
 	if !change.Connected || !attrs.Given(age) || reflect.DeepEqual(change.Plan, change.Prior) {
 		return nil

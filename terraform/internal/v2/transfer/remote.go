@@ -144,8 +144,8 @@ func remoteConnection() crud.Kind {
 			if _, unexplained := influx.HasStatus(err, http.StatusInternalServerError); unexplained {
 				if users := m.users(ctx, c); users != "" {
 					return report.Fail(rules.StillInUse,
-						"it is still used by the replications %s: delete them first, or give them another "+
-							"`remote_id`", users)
+						"it is still used by the replications %s: give them another `remote_id`, "+
+							"or delete them first", users)
 				}
 			}
 			return err

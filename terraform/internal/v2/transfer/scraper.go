@@ -136,7 +136,7 @@ func readScraper(ctx context.Context, c *influxv2.Client, m *scraperModel, why c
 			ctx,
 			"scraper-without-bucket",
 			"A scraper may have lost its bucket",
-			"The bucket of %s is deleted or may not be read. If it is deleted, "+
+			"The bucket of the scraper %s is deleted, or the credentials may not read it. If it is deleted, "+
 				"the scraper stores nothing until `bucket_id` names another.",
 			m.Name,
 		)

@@ -60,7 +60,7 @@ func telegrafSchema() schema.Schema {
 			"An agent loads it with `telegraf --config URL`, " +
 			"given a token in `INFLUX_TOKEN` that may read `telegrafs`.\n\n" +
 			"Import by ID. The text may hold credentials, so it goes into state as a secret, " +
-			"and not into the code that an engine generates. The server keeps it until the program sets `config`.",
+			"and not into the code that an import generates. The server keeps it until the program sets `config`.",
 		Attributes: map[string]schema.Attribute{
 			"id":          v2kind.ID(),
 			"org_id":      v2kind.OrgID(),

@@ -10,8 +10,8 @@ import (
 // OpenSourceOnly is the need of a kind that InfluxDB Cloud lacks.
 func OpenSourceOnly(server influx.Server) error {
 	if server.IsCloud() {
-		return errors.New("only the open-source InfluxDB 2 has this kind of object, but `url` names InfluxDB Cloud: " +
-			"remove it, or give it a provider for an open-source server")
+		return errors.New("only the open-source InfluxDB 2 has this type of object, but `url` names InfluxDB Cloud: " +
+			"give the resource a provider for an open-source server, or remove it")
 	}
 	return nil
 }
@@ -20,8 +20,8 @@ func OpenSourceOnly(server influx.Server) error {
 func CloudOnly(server influx.Server) error {
 	if !server.IsCloud() {
 		return fmt.Errorf(
-			"only InfluxDB Cloud has this kind of object, but `url` names %s: remove it, "+
-				"or give it a provider for InfluxDB Cloud",
+			"only InfluxDB Cloud has this type of object, but `url` names %s: "+
+				"give the resource a provider for InfluxDB Cloud, or remove it",
 			server,
 		)
 	}

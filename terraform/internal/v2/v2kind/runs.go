@@ -29,7 +29,7 @@ func LastRunOf(run influxv2.LastRun) LastRun {
 func LastRunStatus() schema.StringAttribute {
 	return attrs.Computed(
 		"How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. " +
-			"A refresh warns of `failed` while the status is `active`.",
+			"A refresh warns if it is `failed` and `status` is `active`.",
 	)
 }
 
@@ -47,17 +47,11 @@ func (r LastRun) Failure(status types.String) string {
 }
 
 // WarnIfFailing is for a Read.
-func (r LastRun) WarnIfFailing(ctx context.Context, why crud.Reason, what string, id, status types.String) {
-	if why != crud.Lookup && r.Failure(status) != "" {
-		report.Warn(
-			ctx,
-			rules.LastRunFailed,
-			"A "+what+" is failing",
-			"The latest run of the %s %s failed, and `last_run_error` says why: %s",
-			what,
-			id.ValueString(),
-			r.LastRunError.ValueString(),
-		)
+func (r LastRun) WarnIfFailing(ctx context.Context, why crud.Reason, what string, name, id, status types.String) {
+	failure := r.Failure(status)
+	if why != crud.Lookup && failure != "" {
+		report.Warn(ctx, rules.LastRunFailed, "A "+what+" is failing",
+			"The latest run of %s failed: %s", describe(what, name.ValueString(), id.ValueString()), failure)
 	}
 }
 
@@ -65,8 +59,9 @@ func (r LastRun) WarnIfFailing(ctx context.Context, why crud.Reason, what string
 func WarnIfRunsCannotWrite(ctx context.Context, c *influxv2.Client, what, ownerID, orgID string) {
 	if c.RunsCannotWrite(ctx, ownerID, orgID) {
 		report.Warn(ctx, rules.UserNotOwner, "The "+what+"'s user does not own the organization",
-			"The %s runs as the user %s, whose credentials made it, with the rights of that user's role and not of the token. "+
-				"Every run that writes will fail until that user is an owner of the organization %s: "+
-				"add an `influxdb_organization_member` with the `role` \"owner\".", what, ownerID, orgID)
+			"The %s runs as %s, whose credentials made it. It has the rights of that user's role, not those of the "+
+				"token, so every run that writes will fail until the user is an owner of the organization: "+
+				"add an `influxdb_organization_member` with the `role` \"owner\".",
+			what, DescribeUser(ctx, c, ownerID))
 	}
 }

@@ -12,7 +12,7 @@ import (
 // IsURL refuses an address that the server would store but could never call. It never quotes it, as it may be a secret.
 var IsURL = attrs.Check(func(text string) error {
 	if strings.ContainsFunc(text, unicode.IsSpace) {
-		return errors.New("the URL holds a space or a line break: remove it, or write a space as %20")
+		return errors.New("the URL contains a space or a line break: remove it, or write a space as %20")
 	}
 	address, err := url.Parse(text)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {

@@ -15,6 +15,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/influx/influxv2"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/report"
 	"github.com/seriesops/pulumi-influxdb/terraform/internal/rules"
+	"github.com/seriesops/pulumi-influxdb/terraform/internal/v2/v2kind"
 )
 
 // downsamplingServer implements downsampling.Server. It shows the task in the model as it changes it.
@@ -67,7 +68,7 @@ func (s downsamplingServer) Check(ctx context.Context, d downsampling.Definition
 		return err
 	}
 	if s.client.RunsCannotWrite(ctx, owner, s.orgID) {
-		return errNoOwner(owner)
+		return s.errNoOwner(ctx, owner)
 	}
 	unreadable, err := s.unreadable(ctx, d)
 	if len(unreadable) > 0 {
@@ -87,11 +88,12 @@ func (s downsamplingServer) owner(ctx context.Context) (string, error) {
 	return t.OwnerID, err
 }
 
-func errNoOwner(userID string) error {
+func (s downsamplingServer) errNoOwner(ctx context.Context, userID string) error {
 	return report.Refuse(rules.UserNotOwner, "org_id",
-		"names an organization that the user %s does not own. The task runs with the rights of that user's "+
-			"role, and not of the token that makes it, so no run could write: use an owner's credentials, or first "+
-			"make that user one with an `influxdb_organization_member` whose `role` is \"owner\"", userID)
+		"names an organization that %s does not own. A downsampling runs as a task, which has the rights of that "+
+			"user's role, not those of the token, so it could not write: use an owner's credentials, "+
+			"or first make the user an owner with an `influxdb_organization_member` whose `role` is \"owner\"",
+		v2kind.DescribeUser(ctx, s.client, userID))
 }
 
 func (downsamplingServer) Prepare(context.Context) error { return nil }
@@ -161,7 +163,7 @@ func (s downsamplingServer) Install(ctx context.Context, d downsampling.Definiti
 	}
 	s.model.showTask(ctx, s.client, t)
 	if s.client.RunsCannotWrite(ctx, t.OwnerID, t.OrgID) {
-		return crud.HalfMade(errNoOwner(t.OwnerID))
+		return crud.HalfMade(s.errNoOwner(ctx, t.OwnerID))
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (m *secretModel) identify(orgID, key string) {
 
 func secretSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A value in an organization's secret store in InfluxDB 2, " +
+		MarkdownDescription: "A secret of an organization in InfluxDB 2, " +
 			"which Flux reads with `secrets.get`. " +
 			"Creating it never overwrites a key that exists.\n\n" +
 			"Import by `orgID/key`. The stored value stays as it is until the program gives one.",

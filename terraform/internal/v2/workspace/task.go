@@ -50,7 +50,7 @@ func task() crud.Kind {
 			t, err := c.Tasks().Get(ctx, m.ID.ValueString())
 			t.LastRun = c.ExplainRun(ctx, t.ID, t.LastRun)
 			m.fromAPI(t)
-			m.WarnIfFailing(ctx, why, "task", m.ID, m.Status)
+			m.WarnIfFailing(ctx, why, "task", m.Name, m.ID, m.Status)
 			return err
 		},
 		Update: func(ctx context.Context, c *influxv2.Client, _ taskModel, m *taskModel) error {

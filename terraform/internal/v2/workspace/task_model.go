@@ -83,8 +83,9 @@ func taskSchema() schema.Schema {
 	}
 	links["self"] = attrs.Computed("The API path of the task itself.")
 	return schema.Schema{
-		MarkdownDescription: "A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created " +
-			"it, who must own the organization for it to write.\n\nImport by ID.",
+		MarkdownDescription: "A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who " +
+			"created it. It can write only if that user is an owner of the organization.\n\n" +
+			"Import by ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),

@@ -81,7 +81,7 @@ func variableSchema() schema.Schema {
 			"id":     v2kind.ID(),
 			"org_id": v2kind.OrgID(),
 			"name": attrs.Required("The variable's name, unique in its organization whatever its case. "+
-				"It starts with a letter or an underscore, and is no keyword of Flux.", variableName),
+				"It starts with a letter or an underscore, and may not be a keyword of Flux.", variableName),
 			"description": v2kind.Description(),
 			"selected":    texts("The choices that are selected at first. The server does not check that they are on offer."),
 			"constants":   texts("Fixed choices, in the order shown." + exclusive),
@@ -93,7 +93,7 @@ func variableSchema() schema.Schema {
 				attrs.Optional("A Flux query whose `_value` column gives the choices."+exclusive, attrs.NotBlank),
 			),
 			"arguments": attrs.JSON(attrs.Optional("The choices in the API's own JSON, an object with `type` and `values`. "+
-				"It compares by meaning, and is the way to give an InfluxQL query."+exclusive), checkArguments),
+				"Use it for an InfluxQL query. Its formatting does not count as a change."+exclusive), checkArguments),
 			"created_at": v2kind.CreatedAt(),
 			"updated_at": v2kind.UpdatedAt(),
 		},
