@@ -44,7 +44,7 @@ resources:
 `, s.OrgID, template.String())
 	}
 	stack := pulumitest.New(t, program("Bucket", "Label"), pulumitest.On(s))
-	stack.Up().ExpectWarning("plant", `+ add Bucket/plant "plant"`, `+ add Label/plant "plant"`)
+	stack.Up().ExpectNote("plant", `+ add Bucket/plant "plant"`, `+ add Label/plant "plant"`)
 	stackID, boardID := stack.ID("plant"), stack.ID("board")
 	bucketID := s.Get("/api/v2/stacks/" + stackID).Get(`resources.#(kind=="Bucket").resourceID`).Str
 	s.WritePoint(s.OrgID, bucketID, time.Now())

@@ -69,7 +69,7 @@ func TestNarrowingAndSkipping(t *testing.T) {
 
 	all := adopttest.Run(t, s).Complete(t)
 	assert.Equal(t, 1, all.CountByType()["Authorization"])
-	for _, reason := range []string{"system bucket (4)", "owned by a stack (1)", "the token in use (1)", "virtual", "endpoint"} {
+	for _, reason := range []string{"system bucket (4)", "owned by a template stack (1)", "the token in use (1)", "virtual", "endpoint"} {
 		assert.Contains(t, all.Stderr, reason)
 	}
 	assert.JSONEq(t, `["homeFirstBucket","temperaturesEteBucket","usineDeBesanconFirstBucket"]`, adopttest.Run(t, s, "--type", "Bucket").Complete(t).Names())

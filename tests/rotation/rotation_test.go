@@ -143,9 +143,13 @@ resources:
     properties: {orgId: %[3]q, name: copies, constants: ['${sensors.token}', '${telegraf.token}']}
 `, three.URL, three.Token, two.OrgID, two.BucketID, schedule))
 		if s.overlap == "1s" {
-			stack.Preview().ExpectChanges(map[string]string{"sensors": "update", "telegraf": "update"}).ExpectWarning("sensors", "A retirement is due")
+			stack.Preview().ExpectChanges(map[string]string{"sensors": "update", "telegraf": "update"}).ExpectWarning("sensors", "This run deletes an old token")
 		}
-		shown += stack.Up().Output
+		applied := stack.Up()
+		if s == (settings{2, "90d", "1h"}) {
+			applied.ExpectNote("sensors", "[rotation-due]", "keeps working for another 1h")
+		}
+		shown += applied.Output
 		if s.rotateAfter == "1s" {
 			// What has become due since is no drift, and no step beyond a plan that was saved before.
 			stack.Set(pulumitest.Env("INFLUXDB_PLAN_TIME", time.Now().Add(-time.Hour).Format(time.RFC3339)))

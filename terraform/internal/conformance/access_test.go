@@ -33,7 +33,7 @@ func neverLocksItselfOut(t *testing.T, c *trial) {
 	c.provider.Delete(c.Kind, state).OK(t)
 }
 
-const newValue = `value (changes|may change)|A rotation (is|may be) due`
+const newValue = `value (changes|may change)|This run (rotates|may rotate) a token`
 
 // keepsCredential makes a harmless edit, and then plans with each attribute unknown in turn.
 func keepsCredential(t *testing.T, c *trial) {
