@@ -126,6 +126,7 @@ func codesIn(file *ast.File) (codes []string) {
 // codeArgument has, for each function that takes a code, the position of that argument.
 var codeArgument = map[string]int{
 	"report.Warn":    1,
+	"report.Inform":  1,
 	"report.Refuse":  0,
 	"report.Fail":    0,
 	"report.Summary": 0,
