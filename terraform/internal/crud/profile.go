@@ -3,7 +3,6 @@ package crud
 import (
 	"context"
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -89,7 +88,8 @@ func (k *kind[C, M]) subject(f object.Fields) string {
 	if name != "" {
 		words = append(words, strconv.Quote(name))
 	}
-	nameSuffices := name != "" && k.Is(HasServerID) && slices.Contains(k.spec.Key, attribute)
+	endsKey := len(k.spec.Key) > 0 && k.spec.Key[len(k.spec.Key)-1] == attribute
+	nameSuffices := name != "" && k.Is(HasServerID) && endsKey
 	if id != "" && id != name && !nameSuffices {
 		words = append(words, "(ID "+id+")")
 	}
@@ -98,7 +98,7 @@ func (k *kind[C, M]) subject(f object.Fields) string {
 
 // namingAttribute is the one by which an owner knows an object of the kind. It is empty if there is none.
 func (k *kind[C, M]) namingAttribute() string {
-	for _, attribute := range []string{"name", "username", "key", "path", "description"} {
+	for _, attribute := range []string{"name", "username", "key", "path", "description", "database"} {
 		if k.Has(attribute) {
 			return attribute
 		}

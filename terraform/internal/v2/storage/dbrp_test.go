@@ -61,6 +61,8 @@ func TestDBRPOnTheServer(t *testing.T) {
 	assert.Contains(t, raw.Warnings, "The only mapping is the default")
 	require.ErrorContains(t, p.Create("dbrp", mapping("autogen", nil)).Err, "already exists, with the ID "+raw.ID())
 
+	assert.ErrorContains(t, p.Create("dbrp", mapping("autogen", nil)).Err, "`influxdb_dbrp` \"first\"")
+
 	hourly := p.Create("dbrp", mapping("hourly", true)).OK(t)
 	assert.Equal(t, []bool{false, true}, []bool{isDefault(raw), isDefault(hourly)})
 	hourly = p.Apply("dbrp", hourly.State, mapping("hourly", false)).OK(t)
