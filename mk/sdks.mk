@@ -3,12 +3,20 @@
 GEN_SDKS := bin/gen-sdks
 PACKAGES := plugin python nodejs java dotnet
 
-.PHONY: build_sdks packages test_sdks $(PACKAGES:%=package_%)
+.PHONY: build_sdks lint_quickstart packages test_sdks $(PACKAGES:%=package_%)
 
 build_sdks: $(GEN_SDKS) $(SCHEMA_STAMP) ## Generate the five SDKs into sdk/
 	$(GEN_SDKS) -root .
 
 generate:: build_sdks
+
+lint:: lint_quickstart
+
+# A template can have no `replace` line, so the linters get a copy that has one.
+lint_quickstart:
+	@mkdir -p bin/quickstart && cp examples/quickstart/go/{main.go,go.mod,go.sum} bin/quickstart
+	@go mod edit -C bin/quickstart -replace "$$(go list -C sdk -m)=../../sdk"
+	@$(MAKE) --no-print-directory lint_provider GO_MODULES=bin/quickstart
 
 packages: $(PACKAGES:%=package_%) ## Write the SDK packages and the plugin archive to dist/
 

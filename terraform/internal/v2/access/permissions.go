@@ -189,6 +189,8 @@ func validatePermissions(ctx context.Context, config authorizationModel) error {
 				"entry %d has another `org_id` than the token, which the server rejects: make a token in that organization",
 				i+1,
 			)
+		case r.Type.ValueString() == "users" && p.Action.ValueString() == "read":
+			// Users belong to no organization, and reading tokens takes this.
 		case attrs.Given(r.Type) && r.ID.IsNull() && r.OrgID.IsNull() && !slices.Contains(everywhere, r.Type.ValueString()):
 			everywhere = append(everywhere, r.Type.ValueString())
 		}
