@@ -14,6 +14,8 @@ namespace SeriesOps.InfluxDB
     /// An API token of InfluxDB 2. Its value changes only when it is replaced, which takes a change of organization, of user, or of what it permits.
     /// 
     /// ## Example Usage
+    /// 
+    /// ### Tokens that write to a bucket and read dashboards
     /// ```csharp
     /// using System.Collections.Generic;
     /// using System.Linq;
@@ -68,13 +70,89 @@ namespace SeriesOps.InfluxDB
     /// });
     /// ```
     /// 
+    /// ### A token with which Telegraf fetches its configuration and writes
+    /// ```csharp
+    /// using System.Collections.Generic;
+    /// using System.Linq;
+    /// using Pulumi;
+    /// using InfluxDB = SeriesOps.InfluxDB;
+    /// 
+    /// return await Deployment.RunAsync(() =&gt; 
+    /// {
+    ///     var iot = new InfluxDB.Organization("iot", new()
+    ///     {
+    ///         Name = "IoT",
+    ///     });
+    /// 
+    ///     var hosts = new InfluxDB.Bucket("hosts", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Name = "hosts",
+    ///         Retention = "30d",
+    ///     });
+    /// 
+    ///     var agents = new InfluxDB.TelegrafConfig("agents", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Name = "Hosts",
+    ///         Config = Output.Tuple(iot.Name, hosts.Name).Apply(values =&gt;
+    ///         {
+    ///             var iotName = values.Item1;
+    ///             var hostsName = values.Item2;
+    ///             return @$"[[inputs.cpu]]
+    /// 
+    /// [[outputs.influxdb_v2]]
+    ///   urls = [""${{INFLUX_URL}}""]
+    ///   token = ""${{INFLUX_TOKEN}}""
+    ///   organization = ""{iotName}""
+    ///   bucket = ""{hostsName}""
+    /// ";
+    ///         }),
+    ///     });
+    /// 
+    ///     var telegraf = new InfluxDB.Authorization("telegraf", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Description = "Telegraf on the hosts",
+    ///         WriteBucketIds = new[]
+    ///         {
+    ///             hosts.Id,
+    ///         },
+    ///         Permissions = new[]
+    ///         {
+    ///             new InfluxDB.Inputs.AuthorizationPermissionArgs
+    ///             {
+    ///                 Action = "read",
+    ///                 Resource = new InfluxDB.Inputs.AuthorizationPermissionResourceArgs
+    ///                 {
+    ///                     Type = "telegrafs",
+    ///                     Id = agents.Id,
+    ///                     OrgId = iot.Id,
+    ///                 },
+    ///             },
+    ///         },
+    ///     });
+    /// 
+    ///     return new Dictionary&lt;string, object?&gt;
+    ///     {
+    ///         ["configUrl"] = agents.Url,
+    ///         ["influxToken"] = telegraf.Token,
+    ///     };
+    /// });
+    /// ```
+    /// 
     /// ## Import
     /// 
-    /// Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.
+    /// Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `Token` is then empty.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/authorization:Authorization NAME ID
+    /// $ pulumi import influxdb:index/authorization:Authorization sensors 11df1703a6c1e000
     /// ```
+    /// 
+    /// ## A token for `_monitoring` or `_tasks`
+    /// 
+    /// Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+    /// type `orgs`. The provider warns when it creates such a token without one.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/authorization:Authorization")]
     public partial class Authorization : global::Pulumi.CustomResource
@@ -98,19 +176,19 @@ namespace SeriesOps.InfluxDB
         public Output<string> Org { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
 
         /// <summary>
-        /// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        /// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
         /// </summary>
         [Output("permissions")]
         public Output<ImmutableArray<Outputs.AuthorizationPermission>> Permissions { get; private set; } = null!;
 
         /// <summary>
-        /// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+        /// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
         /// </summary>
         [Output("readBucketIds")]
         public Output<ImmutableArray<string>> ReadBucketIds { get; private set; } = null!;
@@ -134,7 +212,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> UpdatedAt { get; private set; } = null!;
 
         /// <summary>
-        /// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        /// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
         /// </summary>
         [Output("user")]
         public Output<string> User { get; private set; } = null!;
@@ -146,7 +224,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> UserId { get; private set; } = null!;
 
         /// <summary>
-        /// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+        /// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
         /// </summary>
         [Output("writeBucketIds")]
         public Output<ImmutableArray<string>> WriteBucketIds { get; private set; } = null!;
@@ -209,7 +287,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -218,7 +296,7 @@ namespace SeriesOps.InfluxDB
         private InputList<Inputs.AuthorizationPermissionArgs>? _permissions;
 
         /// <summary>
-        /// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        /// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
         /// </summary>
         public InputList<Inputs.AuthorizationPermissionArgs> Permissions
         {
@@ -230,7 +308,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _readBucketIds;
 
         /// <summary>
-        /// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+        /// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
         /// </summary>
         public InputList<string> ReadBucketIds
         {
@@ -245,7 +323,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Status { get; set; }
 
         /// <summary>
-        /// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        /// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
         /// </summary>
         [Input("user")]
         public Input<string>? User { get; set; }
@@ -260,7 +338,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _writeBucketIds;
 
         /// <summary>
-        /// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+        /// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
         /// </summary>
         public InputList<string> WriteBucketIds
         {
@@ -295,7 +373,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Org { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -304,7 +382,7 @@ namespace SeriesOps.InfluxDB
         private InputList<Inputs.AuthorizationPermissionGetArgs>? _permissions;
 
         /// <summary>
-        /// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        /// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
         /// </summary>
         public InputList<Inputs.AuthorizationPermissionGetArgs> Permissions
         {
@@ -316,7 +394,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _readBucketIds;
 
         /// <summary>
-        /// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+        /// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
         /// </summary>
         public InputList<string> ReadBucketIds
         {
@@ -353,7 +431,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? UpdatedAt { get; set; }
 
         /// <summary>
-        /// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        /// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
         /// </summary>
         [Input("user")]
         public Input<string>? User { get; set; }
@@ -368,7 +446,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _writeBucketIds;
 
         /// <summary>
-        /// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+        /// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
         /// </summary>
         public InputList<string> WriteBucketIds
         {

@@ -11,9 +11,11 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A named store of points in InfluxDB 2, with a retention. Deleting or replacing it is refused while it holds a point. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
+    /// A bucket of InfluxDB 2, which stores points for as long as its retention says. Deleting or replacing it is refused while it holds points, unless `ForceDestroy` is set. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
     /// 
     /// ## Example Usage
+    /// 
+    /// ### Buckets with and without a retention
     /// ```csharp
     /// using System.Collections.Generic;
     /// using System.Linq;
@@ -45,13 +47,63 @@ namespace SeriesOps.InfluxDB
     /// });
     /// ```
     /// 
+    /// ### A bucket for tests, which is deleted with its points
+    /// ```csharp
+    /// using System.Collections.Generic;
+    /// using System.Linq;
+    /// using Pulumi;
+    /// using InfluxDB = SeriesOps.InfluxDB;
+    /// 
+    /// return await Deployment.RunAsync(() =&gt; 
+    /// {
+    ///     var iot = new InfluxDB.Organization("iot", new()
+    ///     {
+    ///         Name = "IoT",
+    ///     });
+    /// 
+    ///     var scratch = new InfluxDB.Bucket("scratch", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Name = "integration-tests",
+    ///         Retention = "1d",
+    ///         ForceDestroy = true,
+    ///     });
+    /// 
+    ///     var testRunner = new InfluxDB.Authorization("testRunner", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Description = "Lets the tests write and read their own bucket",
+    ///         ReadBucketIds = new[]
+    ///         {
+    ///             scratch.Id,
+    ///         },
+    ///         WriteBucketIds = new[]
+    ///         {
+    ///             scratch.Id,
+    ///         },
+    ///     });
+    /// 
+    ///     return new Dictionary&lt;string, object?&gt;
+    ///     {
+    ///         ["testToken"] = testRunner.Token,
+    ///     };
+    /// });
+    /// ```
+    /// 
     /// ## Import
     /// 
     /// Import by ID, or by `org/name` with the organization's name or ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/bucket:Bucket NAME ID
+    /// $ pulumi import influxdb:index/bucket:Bucket signals IoT/signals
     /// ```
+    /// 
+    /// ## A replacement when `Retention` is left out
+    /// 
+    /// A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+    /// 
+    /// There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+    /// deletes the old one, the new one keeps points forever. Write `Retention` into the program to rule that out.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/bucket:Bucket")]
     public partial class Bucket : global::Pulumi.CustomResource
@@ -69,7 +121,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Description { get; private set; } = null!;
 
         /// <summary>
-        /// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
@@ -81,31 +133,31 @@ namespace SeriesOps.InfluxDB
         public Output<ImmutableArray<string>> LabelIds { get; private set; } = null!;
 
         /// <summary>
-        /// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        /// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Output("retention")]
         public Output<string?> Retention { get; private set; } = null!;
 
         /// <summary>
-        /// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Output("retentionPeriod")]
         public Output<int> RetentionPeriod { get; private set; } = null!;
 
         /// <summary>
-        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `InfluxDB.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
         /// </summary>
         [Output("schemaType")]
         public Output<string?> SchemaType { get; private set; } = null!;
@@ -182,7 +234,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -200,31 +252,31 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        /// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Input("retention")]
         public Input<string>? Retention { get; set; }
 
         /// <summary>
-        /// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Input("retentionPeriod")]
         public Input<int>? RetentionPeriod { get; set; }
 
         /// <summary>
-        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `InfluxDB.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
         /// </summary>
         [Input("schemaType")]
         public Input<string>? SchemaType { get; set; }
@@ -262,7 +314,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -280,31 +332,31 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        /// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Input("retention")]
         public Input<string>? Retention { get; set; }
 
         /// <summary>
-        /// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Input("retentionPeriod")]
         public Input<int>? RetentionPeriod { get; set; }
 
         /// <summary>
-        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `InfluxDB.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
         /// </summary>
         [Input("schemaType")]
         public Input<string>? SchemaType { get; set; }

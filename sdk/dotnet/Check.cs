@@ -11,13 +11,13 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
+    /// A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `Thresholds` or as a `Deadman`. It writes these statuses to the `_monitoring` bucket, where an `InfluxDB.NotificationRule` finds them.
     /// 
     /// Before a check starts to run, or changes what it computes, the server tries it without writing anything, and one that fails is refused. Its bucket may be empty, but must exist by then.
     /// 
-    /// The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+    /// The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `Query` changes. Custom checks are not offered either, because the server rewrites their script: use an `InfluxDB.Task` for those.
     /// 
-    /// A check that runs less often than a rule with a `previousLevel` makes that rule look further back, if this provider has made the rule.
+    /// A check that runs less often than a rule with a `PreviousLevel` makes that rule look further back, if this provider has made the rule.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -91,14 +91,106 @@ namespace SeriesOps.InfluxDB
     /// Import by ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/check:Check NAME ID
+    /// $ pulumi import influxdb:index/check:Check overheating 11df1741d25f8000
     /// ```
+    /// 
+    /// ## Why a check is refused
+    /// 
+    /// The server accepts many checks that never alert. A preview refuses these:
+    /// 
+    /// - **The message has `${r._value}` or `${r._field}`.** Every run would fail, because each field has become a column. Name
+    ///   the field, as in `${r.temperature}`.
+    /// - **The message has `${host}`, or a name that starts with `_` and is not a column.** Every run would fail. Write
+    ///   `${r.host}`.
+    /// - **The message names a tag or field that none of the recent points has.** Every run would fail. Correct the name, or
+    ///   write `${if exists r.host then r.host else r._check_name}`.
+    /// - **The query has no `range()`, or ends in an aggregate that drops the time, such as `mean()`.** Every run would fail.
+    ///   Add a range, or use `aggregateWindow()`.
+    /// - **The check has `Thresholds`, and its query selects the field with `!=`.** No value would be compared. Use `==`.
+    /// - **A threshold matches `Within` a range whose two ends are equal.** No value would match. Move the ends apart.
+    /// - **A deadman's `StaleTime` is less than `TimeSince` plus `Every`.** The check could forget a silent series before a
+    ///   run has seen it. Raise `StaleTime`.
+    /// - **A rule would miss the check's statuses.** See the page of `InfluxDB.NotificationRule`.
+    /// 
+    /// A check that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+    /// refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+    /// 
+    /// ## What a message can name
+    /// 
+    /// In `StatusMessageTemplate`, `r` has:
+    /// 
+    /// - Each field and tag of the points, and the check's `Tags`.
+    /// - `_check_id`, `_check_name`, `_level` and `_type`.
+    /// - `_measurement`, `_source_measurement`, `_source_timestamp`, `_start`, `_stop` and `_time`.
+    /// - `dead`, in a deadman check.
+    /// 
+    /// ## When the trial run fails
+    /// 
+    /// The server tries an active check once when you create it, switch it on, or change its query, message, tags or type. The
+    /// trial reads the last hour, or `Every` or `StaleTime` if that is longer, and writes no status. If it fails, the check is
+    /// refused with the server's error, unless it works on the newest of those points. An unchanged check is not tried.
+    /// 
+    /// What the trial can find depends on the check:
+    /// 
+    /// - **With recent points,** it finds whatever would fail a run. Examples are a string or a boolean under `Thresholds`,
+    ///   `${r.temp * 2}` on a float, a misspelt tag, and a field of conflicting type.
+    /// - **Without recent points,** as on a new bucket, it finds undefined names and wrong types. On a made-up point it also
+    ///   finds a `group()`, `keep()`, `drop()` or `pivot()` that loses `_field`, `_value`, `_time` or `_measurement`. A query
+    ///   that reshapes its rows in another way, as with `map()`, is only compiled. The same holds if the provider's credentials
+    ///   may not read the bucket.
+    /// - **A query that may write or send** is compiled and never run. That is one with `to()`, `wideTo()` or a `host`
+    ///   argument, or one that imports a package such as `http` or `sql`. The trial finds undefined names, wrong types and a
+    ///   missing bucket. If the query also has an `option` statement, it is not tried at all.
+    /// 
+    /// If the bucket does not exist, the preview warns, unless the bucket is planned before the check. The update then waits
+    /// five seconds for the bucket, and refuses the check. Take the bucket's name from its resource, or add
+    /// `DependsOn`.
+    /// 
+    /// If the organization is new or an input is not known yet, the trial takes place in the update, before the check is
+    /// created. If the server is short of memory, or takes more than 15 seconds, the check goes ahead without a trial.
+    /// 
+    /// ## When a field's type conflicts
+    /// 
+    /// All checks of an organization copy the fields that they read into the measurement `statuses` of `_monitoring`. There a
+    /// field can have only one type in each shard, which lasts a day by default. A run that writes another type fails. For
+    /// example, `mean` turns an integer field into a float, and `last` does not.
+    /// 
+    /// The trial refuses such a check, and names the field and both types. Converting the values, as with `toFloat()`, always
+    /// helps. The other type may come from:
+    /// 
+    /// - A status in the current shard, even one of this check or of a deleted check. You can also wait for the end of the
+    ///   shard, which the error gives, as long as no active check writes the old type.
+    /// - Another check that the same run tries. Convert the values in either of the two.
+    /// - Another measurement that this check reads. You can also select only one measurement.
+    /// 
+    /// The conflict shows only later, as a failed run, in these cases:
+    /// 
+    /// - The check has no recent points.
+    /// - The other check is unchanged, and has written nothing in this shard.
+    /// - The provider's credentials may not read `_monitoring`.
+    /// - The server is InfluxDB Cloud.
+    /// 
+    /// ## Finding a check that fails
+    /// 
+    /// The server reports a run that had nothing to do as a success, so `LastRunStatus` can hide an earlier failure.
+    /// `influxdb-check --health` reports a check as `failing` from a failed run until a later run writes a status, or the check
+    /// is updated. Its credentials must be able to read `_tasks` and `_monitoring`. By default the server keeps failed runs for
+    /// three days.
+    /// 
+    /// ## Whose rights it runs with
+    /// 
+    /// The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+    /// token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+    /// the organization get no warning.
+    /// 
+    /// If you create it with `Status` set to `inactive`, it never runs, although the server itself schedules everything that is
+    /// new. A refresh that warns of a failed run plans no change.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/check:Check")]
     public partial class Check : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+        /// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
         /// </summary>
         [Output("deadman")]
         public Output<Outputs.CheckDeadman?> Deadman { get; private set; } = null!;
@@ -110,7 +202,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Description { get; private set; } = null!;
 
         /// <summary>
-        /// Why the check does not work as declared, as of the last refresh. The next update mends it.
+        /// Why the check does not work as declared, as of the last refresh. The next update fixes it.
         /// </summary>
         [Output("drifts")]
         public Output<ImmutableArray<string>> Drifts { get; private set; } = null!;
@@ -134,31 +226,31 @@ namespace SeriesOps.InfluxDB
         public Output<string> LastRunError { get; private set; } = null!;
 
         /// <summary>
-        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
         /// </summary>
         [Output("lastRunStatus")]
         public Output<string> LastRunStatus { get; private set; } = null!;
 
         /// <summary>
-        /// The check's name, unique in its organization. It may not hold `${`.
+        /// The check's name, unique in its organization. It may not contain `${`.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+        /// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
         /// </summary>
         [Output("offset")]
         public Output<string> Offset { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
 
         /// <summary>
-        /// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+        /// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
         /// </summary>
         [Output("query")]
         public Output<string> Query { get; private set; } = null!;
@@ -176,7 +268,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> StatusMessageTemplate { get; private set; } = null!;
 
         /// <summary>
-        /// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+        /// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
         /// </summary>
         [Output("tags")]
         public Output<ImmutableDictionary<string, string>?> Tags { get; private set; } = null!;
@@ -188,7 +280,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> TaskId { get; private set; } = null!;
 
         /// <summary>
-        /// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        /// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
         /// </summary>
         [Output("thresholds")]
         public Output<ImmutableArray<Outputs.CheckThreshold>> Thresholds { get; private set; } = null!;
@@ -241,7 +333,7 @@ namespace SeriesOps.InfluxDB
     public sealed class CheckArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+        /// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
         /// </summary>
         [Input("deadman")]
         public Input<Inputs.CheckDeadmanArgs>? Deadman { get; set; }
@@ -271,25 +363,25 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The check's name, unique in its organization. It may not hold `${`.
+        /// The check's name, unique in its organization. It may not contain `${`.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+        /// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
         /// </summary>
         [Input("offset")]
         public Input<string>? Offset { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+        /// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
         /// </summary>
         [Input("query", required: true)]
         public Input<string> Query { get; set; } = null!;
@@ -310,7 +402,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _tags;
 
         /// <summary>
-        /// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+        /// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
         /// </summary>
         public InputMap<string> Tags
         {
@@ -322,7 +414,7 @@ namespace SeriesOps.InfluxDB
         private InputList<Inputs.CheckThresholdArgs>? _thresholds;
 
         /// <summary>
-        /// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        /// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
         /// </summary>
         public InputList<Inputs.CheckThresholdArgs> Thresholds
         {
@@ -339,7 +431,7 @@ namespace SeriesOps.InfluxDB
     public sealed class CheckState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+        /// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
         /// </summary>
         [Input("deadman")]
         public Input<Inputs.CheckDeadmanGetArgs>? Deadman { get; set; }
@@ -354,7 +446,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _drifts;
 
         /// <summary>
-        /// Why the check does not work as declared, as of the last refresh. The next update mends it.
+        /// Why the check does not work as declared, as of the last refresh. The next update fixes it.
         /// </summary>
         public InputList<string> Drifts
         {
@@ -387,31 +479,31 @@ namespace SeriesOps.InfluxDB
         public Input<string>? LastRunError { get; set; }
 
         /// <summary>
-        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
         /// </summary>
         [Input("lastRunStatus")]
         public Input<string>? LastRunStatus { get; set; }
 
         /// <summary>
-        /// The check's name, unique in its organization. It may not hold `${`.
+        /// The check's name, unique in its organization. It may not contain `${`.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+        /// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
         /// </summary>
         [Input("offset")]
         public Input<string>? Offset { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+        /// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
         /// </summary>
         [Input("query")]
         public Input<string>? Query { get; set; }
@@ -432,7 +524,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _tags;
 
         /// <summary>
-        /// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+        /// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
         /// </summary>
         public InputMap<string> Tags
         {
@@ -450,7 +542,7 @@ namespace SeriesOps.InfluxDB
         private InputList<Inputs.CheckThresholdGetArgs>? _thresholds;
 
         /// <summary>
-        /// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        /// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
         /// </summary>
         public InputList<Inputs.CheckThresholdGetArgs> Thresholds
         {

@@ -88,7 +88,7 @@ namespace SeriesOps.InfluxDB
     /// Import by ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/dashboard:Dashboard NAME ID
+    /// $ pulumi import influxdb:index/dashboard:Dashboard plant 11df175c08e34000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/dashboard:Dashboard")]
@@ -119,7 +119,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -208,7 +208,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -258,7 +258,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

@@ -47,11 +47,16 @@ namespace SeriesOps.InfluxDB
     /// 
     /// ## Import
     /// 
-    /// Import by ID. The virtual mapping that the server derives from each bucket's name is refused.
+    /// Import by ID. The virtual mappings, which the server derives from the names of buckets, cannot be imported.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/dbrp:Dbrp NAME ID
+    /// $ pulumi import influxdb:index/dbrp:Dbrp telemetry 11df171b7f4a2000
     /// ```
+    /// 
+    /// ## When writes move to another bucket
+    /// 
+    /// A 1.x client that names no retention policy writes to the bucket of the database's default mapping. The provider warns
+    /// of every change that sends those writes to another bucket.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/dbrp:Dbrp")]
     public partial class Dbrp : global::Pulumi.CustomResource
@@ -69,13 +74,13 @@ namespace SeriesOps.InfluxDB
         public Output<string> Database { get; private set; } = null!;
 
         /// <summary>
-        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         /// </summary>
         [Output("default")]
         public Output<bool> Default { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -152,13 +157,13 @@ namespace SeriesOps.InfluxDB
         public Input<string> Database { get; set; } = null!;
 
         /// <summary>
-        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         /// </summary>
         [Input("default")]
         public Input<bool>? Default { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -190,13 +195,13 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Database { get; set; }
 
         /// <summary>
-        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        /// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         /// </summary>
         [Input("default")]
         public Input<bool>? Default { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

@@ -11,9 +11,11 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
+    /// Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
     /// 
     /// ## Example Usage
+    /// 
+    /// ### The hourly mean and maximum of every field
     /// ```csharp
     /// using System.Collections.Generic;
     /// using System.Linq;
@@ -59,43 +61,165 @@ namespace SeriesOps.InfluxDB
     /// });
     /// ```
     /// 
+    /// ### Chosen fields, each with its own aggregate and name
+    /// ```csharp
+    /// using System.Collections.Generic;
+    /// using System.Linq;
+    /// using Pulumi;
+    /// using InfluxDB = SeriesOps.InfluxDB;
+    /// 
+    /// return await Deployment.RunAsync(() =&gt; 
+    /// {
+    ///     var iot = new InfluxDB.Organization("iot", new()
+    ///     {
+    ///         Name = "IoT",
+    ///     });
+    /// 
+    ///     var raw = new InfluxDB.Bucket("raw", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Name = "raw",
+    ///         Retention = "7d",
+    ///     });
+    /// 
+    ///     var billing = new InfluxDB.Bucket("billing", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Name = "billing",
+    ///         Retention = "forever",
+    ///     });
+    /// 
+    ///     var quarterHours = new InfluxDB.Downsampling("quarterHours", new()
+    ///     {
+    ///         Name = "quarter-hours",
+    ///         OrgId = iot.Id,
+    ///         SourceBucketId = raw.Id,
+    ///         TargetBucketId = billing.Id,
+    ///         Every = "15m",
+    ///         Lateness = "1h",
+    ///         Measurements = new[]
+    ///         {
+    ///             "meter",
+    ///         },
+    ///         Fields = new[]
+    ///         {
+    ///             new InfluxDB.Inputs.DownsamplingFieldArgs
+    ///             {
+    ///                 Source = "kwh",
+    ///                 Aggregate = "sum",
+    ///                 Target = "kwh",
+    ///             },
+    ///             new InfluxDB.Inputs.DownsamplingFieldArgs
+    ///             {
+    ///                 Source = "kw",
+    ///                 Aggregate = "max",
+    ///                 Target = "peak_kw",
+    ///             },
+    ///         },
+    ///     });
+    /// 
+    /// });
+    /// ```
+    /// 
     /// ## Import
     /// 
     /// Import by the task's ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/downsampling:Downsampling NAME ID
+    /// $ pulumi import influxdb:index/downsampling:Downsampling hourly 11df177ba8bd7000
     /// ```
+    /// 
+    /// ## What is written
+    /// 
+    /// - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+    /// - An empty window gives no point. Neither does an entry of `Fields` that the source lacks, or whose aggregate does not
+    ///   take the field's type.
+    /// - A window is written only while the source still has all of it.
+    /// - A point that arrives later than `Lateness` may not be counted.
+    /// - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+    ///   other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+    ///   expire the raw points of such a result.
+    /// 
+    /// ## When windows are missing
+    /// 
+    /// After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+    /// buffered their points get `Lateness`, counted from the restart, to send them.
+    /// 
+    /// No window is missing between `CoveredSince` and `CoveredUntil`. To know that, a refresh compares the target with the
+    /// source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+    /// shorter, the provider compares everything that would expire.
+    /// 
+    /// - If a window is missing and the source still has its points, a refresh lists it in `Drifts`, and the next update fills
+    ///   it.
+    /// - If the source no longer has them, a refresh names the time, and `CoveredSince` moves past it.
+    /// 
+    /// ## Changing or deleting it
+    /// 
+    /// - If you add an aggregate, a field or a measurement, or make `Backfill` longer, the update rolls up as much history as
+    ///   `Backfill` says.
+    /// - You cannot give a result's name another aggregate, or change `StampAt`, while the target has the old values. One
+    ///   series would mix the old with the new. Choose another name or another target.
+    /// - If you change `Every`, the windows that exist keep their length. The new length starts at the next moment at which
+    ///   windows of both lengths begin. Two lengths that seldom begin together are refused.
+    /// - If someone edits by hand what the downsampling runs as, a refresh lists that in `Drifts`, and the next update undoes
+    ///   it.
+    /// - If you delete the resource, the rollup stops.
+    /// 
+    /// ## Why a downsampling is refused
+    /// 
+    /// The preview reports these if the source and the target exist already. Otherwise the update does.
+    /// 
+    /// - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+    ///   refused too.
+    /// - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+    ///   differ.
+    /// - It would close a circle, in which results come back as raw points.
+    /// - The server would never run it, because tasks are switched off, or because the provider's user does not own the
+    ///   organization.
+    /// - The source has a tag called `_start`, `_stop`, `_time` or `_value`, which Flux cannot read. If such a tag appears
+    ///   later, its measurement is left out.
+    /// 
+    /// ## How it runs on InfluxDB 2
+    /// 
+    /// - The task writes a window when it ends, and again with its late points.
+    /// - It keeps its progress in one point of the bucket `_monitoring`, with a timestamp in the year 2200.
+    /// - If its last run failed, a refresh warns, and `LastRunError` says why. A run that had to leave out a result counts as
+    ///   failed.
+    /// - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+    /// - After a change of `Every`, the first windows of the new length wait until the last old one is final. That takes up to
+    ///   twice `Lateness`.
+    /// - If a field changes its type within a gap or within one window, the task may leave that field's windows to the next
+    ///   update.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/downsampling:Downsampling")]
     public partial class Downsampling : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         [Output("aggregates")]
         public Output<ImmutableArray<string>> Aggregates { get; private set; } = null!;
 
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         /// </summary>
         [Output("backfill")]
         public Output<string?> Backfill { get; private set; } = null!;
 
         /// <summary>
-        /// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         /// </summary>
         [Output("coveredSince")]
         public Output<string> CoveredSince { get; private set; } = null!;
 
         /// <summary>
-        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         /// </summary>
         [Output("coveredUntil")]
         public Output<string> CoveredUntil { get; private set; } = null!;
 
         /// <summary>
-        /// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        /// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         /// </summary>
         [Output("drifts")]
         public Output<ImmutableArray<string>> Drifts { get; private set; } = null!;
@@ -107,19 +231,19 @@ namespace SeriesOps.InfluxDB
         public Output<string> Every { get; private set; } = null!;
 
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
         /// </summary>
         [Output("fields")]
         public Output<ImmutableArray<Outputs.DownsamplingField>> Fields { get; private set; } = null!;
 
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         /// </summary>
         [Output("keepFieldNames")]
         public Output<bool?> KeepFieldNames { get; private set; } = null!;
 
         /// <summary>
-        /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        /// When it last ran, in RFC 3339 form, or empty if the server reports no run.
         /// </summary>
         [Output("lastRunAt")]
         public Output<string> LastRunAt { get; private set; } = null!;
@@ -143,7 +267,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Lateness { get; private set; } = null!;
 
         /// <summary>
-        /// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        /// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         /// </summary>
         [Output("measurements")]
         public Output<ImmutableArray<string>> Measurements { get; private set; } = null!;
@@ -155,7 +279,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -167,7 +291,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> SourceBucketId { get; private set; } = null!;
 
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         /// </summary>
         [Output("stampAt")]
         public Output<string> StampAt { get; private set; } = null!;
@@ -229,7 +353,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -238,7 +362,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         /// </summary>
         [Input("backfill")]
         public Input<string>? Backfill { get; set; }
@@ -253,7 +377,7 @@ namespace SeriesOps.InfluxDB
         private InputList<Inputs.DownsamplingFieldArgs>? _fields;
 
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
         /// </summary>
         public InputList<Inputs.DownsamplingFieldArgs> Fields
         {
@@ -262,7 +386,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         /// </summary>
         [Input("keepFieldNames")]
         public Input<bool>? KeepFieldNames { get; set; }
@@ -277,7 +401,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _measurements;
 
         /// <summary>
-        /// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        /// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         /// </summary>
         public InputList<string> Measurements
         {
@@ -292,7 +416,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -304,7 +428,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> SourceBucketId { get; set; } = null!;
 
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         /// </summary>
         [Input("stampAt")]
         public Input<string>? StampAt { get; set; }
@@ -327,7 +451,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -336,19 +460,19 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         /// </summary>
         [Input("backfill")]
         public Input<string>? Backfill { get; set; }
 
         /// <summary>
-        /// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         /// </summary>
         [Input("coveredSince")]
         public Input<string>? CoveredSince { get; set; }
 
         /// <summary>
-        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         /// </summary>
         [Input("coveredUntil")]
         public Input<string>? CoveredUntil { get; set; }
@@ -357,7 +481,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _drifts;
 
         /// <summary>
-        /// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        /// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         /// </summary>
         public InputList<string> Drifts
         {
@@ -375,7 +499,7 @@ namespace SeriesOps.InfluxDB
         private InputList<Inputs.DownsamplingFieldGetArgs>? _fields;
 
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
         /// </summary>
         public InputList<Inputs.DownsamplingFieldGetArgs> Fields
         {
@@ -384,13 +508,13 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         /// </summary>
         [Input("keepFieldNames")]
         public Input<bool>? KeepFieldNames { get; set; }
 
         /// <summary>
-        /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        /// When it last ran, in RFC 3339 form, or empty if the server reports no run.
         /// </summary>
         [Input("lastRunAt")]
         public Input<string>? LastRunAt { get; set; }
@@ -417,7 +541,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _measurements;
 
         /// <summary>
-        /// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        /// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         /// </summary>
         public InputList<string> Measurements
         {
@@ -432,7 +556,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -444,7 +568,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? SourceBucketId { get; set; }
 
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         /// </summary>
         [Input("stampAt")]
         public Input<string>? StampAt { get; set; }

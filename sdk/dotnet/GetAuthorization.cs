@@ -13,32 +13,9 @@ namespace SeriesOps.InfluxDB
     public static class GetAuthorization
     {
         /// <summary>
-        /// Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+        /// Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const authorizationId = config.require("authorizationId");
-        /// const sensors = influxdb.getAuthorization({
-        ///     id: authorizationId,
-        /// });
-        /// export const status = sensors.then(sensors =&gt; sensors.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// authorization_id = config.require("authorizationId")
-        /// sensors = influxdb.get_authorization(id=authorization_id)
-        /// pulumi.export("status", sensors.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -60,107 +37,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		authorizationId := cfg.Require("authorizationId")
-        /// 		sensors, err := influxdb.LookupAuthorization(ctx, &amp;influxdb.LookupAuthorizationArgs{
-        /// 			Id: authorizationId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(sensors.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetAuthorizationArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var authorizationId = config.require("authorizationId");
-        ///         final var sensors = InfluxdbFunctions.getAuthorization(GetAuthorizationArgs.builder()
-        ///             .id(authorizationId)
-        ///             .build());
-        /// 
-        ///         ctx.export("status", sensors.applyValue(_sensors -&gt; _sensors.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   authorizationId:
-        ///     type: string
-        /// variables:
-        ///   sensors:
-        ///     fn::invoke:
-        ///       function: influxdb:getAuthorization
-        ///       arguments:
-        ///         id: ${authorizationId}
-        /// outputs:
-        ///   status: ${sensors.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetAuthorizationResult> InvokeAsync(GetAuthorizationArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetAuthorizationResult>("influxdb:index/getAuthorization:getAuthorization", args ?? new GetAuthorizationArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+        /// Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const authorizationId = config.require("authorizationId");
-        /// const sensors = influxdb.getAuthorization({
-        ///     id: authorizationId,
-        /// });
-        /// export const status = sensors.then(sensors =&gt; sensors.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// authorization_id = config.require("authorizationId")
-        /// sensors = influxdb.get_authorization(id=authorization_id)
-        /// pulumi.export("status", sensors.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -182,107 +66,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		authorizationId := cfg.Require("authorizationId")
-        /// 		sensors, err := influxdb.LookupAuthorization(ctx, &amp;influxdb.LookupAuthorizationArgs{
-        /// 			Id: authorizationId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(sensors.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetAuthorizationArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var authorizationId = config.require("authorizationId");
-        ///         final var sensors = InfluxdbFunctions.getAuthorization(GetAuthorizationArgs.builder()
-        ///             .id(authorizationId)
-        ///             .build());
-        /// 
-        ///         ctx.export("status", sensors.applyValue(_sensors -&gt; _sensors.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   authorizationId:
-        ///     type: string
-        /// variables:
-        ///   sensors:
-        ///     fn::invoke:
-        ///       function: influxdb:getAuthorization
-        ///       arguments:
-        ///         id: ${authorizationId}
-        /// outputs:
-        ///   status: ${sensors.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetAuthorizationResult> Invoke(GetAuthorizationInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetAuthorizationResult>("influxdb:index/getAuthorization:getAuthorization", args ?? new GetAuthorizationInvokeArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+        /// Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const authorizationId = config.require("authorizationId");
-        /// const sensors = influxdb.getAuthorization({
-        ///     id: authorizationId,
-        /// });
-        /// export const status = sensors.then(sensors =&gt; sensors.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// authorization_id = config.require("authorizationId")
-        /// sensors = influxdb.get_authorization(id=authorization_id)
-        /// pulumi.export("status", sensors.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -304,76 +95,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		authorizationId := cfg.Require("authorizationId")
-        /// 		sensors, err := influxdb.LookupAuthorization(ctx, &amp;influxdb.LookupAuthorizationArgs{
-        /// 			Id: authorizationId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(sensors.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetAuthorizationArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var authorizationId = config.require("authorizationId");
-        ///         final var sensors = InfluxdbFunctions.getAuthorization(GetAuthorizationArgs.builder()
-        ///             .id(authorizationId)
-        ///             .build());
-        /// 
-        ///         ctx.export("status", sensors.applyValue(_sensors -&gt; _sensors.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   authorizationId:
-        ///     type: string
-        /// variables:
-        ///   sensors:
-        ///     fn::invoke:
-        ///       function: influxdb:getAuthorization
-        ///       arguments:
-        ///         id: ${authorizationId}
-        /// outputs:
-        ///   status: ${sensors.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetAuthorizationResult> Invoke(GetAuthorizationInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetAuthorizationResult>("influxdb:index/getAuthorization:getAuthorization", args ?? new GetAuthorizationInvokeArgs(), options.WithDefaults());
@@ -389,7 +110,7 @@ namespace SeriesOps.InfluxDB
         public string Id { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -409,7 +130,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Id { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -441,7 +162,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Org;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
         /// <summary>

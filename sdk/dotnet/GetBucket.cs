@@ -13,34 +13,9 @@ namespace SeriesOps.InfluxDB
     public static class GetBucket
     {
         /// <summary>
-        /// Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `orgId` or the provider's `org` says which.
+        /// Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `OrgId` or the provider's `Org` says which.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// export const retention = signals.then(signals =&gt; signals.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// pulumi.export("retention", signals.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,120 +41,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(signals.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", signals.applyValue(_signals -&gt; _signals.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        /// outputs:
-        ///   retention: ${signals.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetBucketResult> InvokeAsync(GetBucketArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetBucketResult>("influxdb:index/getBucket:getBucket", args ?? new GetBucketArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `orgId` or the provider's `org` says which.
+        /// Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `OrgId` or the provider's `Org` says which.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// export const retention = signals.then(signals =&gt; signals.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// pulumi.export("retention", signals.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,120 +74,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(signals.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", signals.applyValue(_signals -&gt; _signals.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        /// outputs:
-        ///   retention: ${signals.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetBucketResult> Invoke(GetBucketInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetBucketResult>("influxdb:index/getBucket:getBucket", args ?? new GetBucketInvokeArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `orgId` or the provider's `org` says which.
+        /// Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `OrgId` or the provider's `Org` says which.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// export const retention = signals.then(signals =&gt; signals.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// pulumi.export("retention", signals.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(signals.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", signals.applyValue(_signals -&gt; _signals.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        /// outputs:
-        ///   retention: ${signals.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetBucketResult> Invoke(GetBucketInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetBucketResult>("influxdb:index/getBucket:getBucket", args ?? new GetBucketInvokeArgs(), options.WithDefaults());
@@ -440,7 +122,7 @@ namespace SeriesOps.InfluxDB
         public string Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -460,7 +142,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -496,7 +178,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
         /// <summary>
@@ -508,7 +190,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly int RetentionPeriod;
         /// <summary>
-        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `InfluxDB.MeasurementSchema`.
         /// </summary>
         public readonly string SchemaType;
         /// <summary>

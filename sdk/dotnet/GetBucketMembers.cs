@@ -13,38 +13,9 @@ namespace SeriesOps.InfluxDB
     public static class GetBucketMembers
     {
         /// <summary>
-        /// Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+        /// Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `BucketId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const found = signals.then(signals =&gt; influxdb.getBucketMembers({
-        ///     bucketId: signals.id,
-        /// }));
-        /// export const bucketMembers = found.then(found =&gt; found.bucketMembers);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// found = influxdb.get_bucket_members(bucket_id=signals.id)
-        /// pulumi.export("bucketMembers", found.bucket_members)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -75,140 +46,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetBucketMembers(ctx, &amp;influxdb.GetBucketMembersArgs{
-        /// 			BucketId: pulumi.StringRef(signals.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("bucketMembers", pulumi.ToOutput(found.BucketMembers))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketMembersArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getBucketMembers(GetBucketMembersArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("bucketMembers", found.applyValue(_found -&gt; _found.bucketMembers()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucketMembers
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        /// outputs:
-        ///   bucketMembers: ${found.bucketMembers}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetBucketMembersResult> InvokeAsync(GetBucketMembersArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetBucketMembersResult>("influxdb:index/getBucketMembers:getBucketMembers", args ?? new GetBucketMembersArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+        /// Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `BucketId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const found = signals.then(signals =&gt; influxdb.getBucketMembers({
-        ///     bucketId: signals.id,
-        /// }));
-        /// export const bucketMembers = found.then(found =&gt; found.bucketMembers);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// found = influxdb.get_bucket_members(bucket_id=signals.id)
-        /// pulumi.export("bucketMembers", found.bucket_members)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -239,140 +84,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetBucketMembers(ctx, &amp;influxdb.GetBucketMembersArgs{
-        /// 			BucketId: pulumi.StringRef(signals.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("bucketMembers", pulumi.ToOutput(found.BucketMembers))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketMembersArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getBucketMembers(GetBucketMembersArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("bucketMembers", found.applyValue(_found -&gt; _found.bucketMembers()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucketMembers
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        /// outputs:
-        ///   bucketMembers: ${found.bucketMembers}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetBucketMembersResult> Invoke(GetBucketMembersInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetBucketMembersResult>("influxdb:index/getBucketMembers:getBucketMembers", args ?? new GetBucketMembersInvokeArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+        /// Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `BucketId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const found = signals.then(signals =&gt; influxdb.getBucketMembers({
-        ///     bucketId: signals.id,
-        /// }));
-        /// export const bucketMembers = found.then(found =&gt; found.bucketMembers);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// found = influxdb.get_bucket_members(bucket_id=signals.id)
-        /// pulumi.export("bucketMembers", found.bucket_members)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -403,103 +122,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetBucketMembers(ctx, &amp;influxdb.GetBucketMembersArgs{
-        /// 			BucketId: pulumi.StringRef(signals.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("bucketMembers", pulumi.ToOutput(found.BucketMembers))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketMembersArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getBucketMembers(GetBucketMembersArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("bucketMembers", found.applyValue(_found -&gt; _found.bucketMembers()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucketMembers
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        /// outputs:
-        ///   bucketMembers: ${found.bucketMembers}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetBucketMembersResult> Invoke(GetBucketMembersInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetBucketMembersResult>("influxdb:index/getBucketMembers:getBucketMembers", args ?? new GetBucketMembersInvokeArgs(), options.WithDefaults());

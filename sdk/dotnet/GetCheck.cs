@@ -13,34 +13,9 @@ namespace SeriesOps.InfluxDB
     public static class GetCheck
     {
         /// <summary>
-        /// Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+        /// Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `OrgId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const overheating = iot.then(iot =&gt; influxdb.getCheck({
-        ///     orgId: iot.id,
-        ///     name: "Overheating",
-        /// }));
-        /// export const every = overheating.then(overheating =&gt; overheating.every);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// overheating = influxdb.get_check(org_id=iot.id,
-        ///     name="Overheating")
-        /// pulumi.export("every", overheating.every)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,120 +41,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		overheating, err := influxdb.LookupCheck(ctx, &amp;influxdb.LookupCheckArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Overheating"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("every", pulumi.ToOutput(overheating.Every))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetCheckArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var overheating = InfluxdbFunctions.getCheck(GetCheckArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Overheating")
-        ///             .build());
-        /// 
-        ///         ctx.export("every", overheating.applyValue(_overheating -&gt; _overheating.every()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   overheating:
-        ///     fn::invoke:
-        ///       function: influxdb:getCheck
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Overheating
-        /// outputs:
-        ///   every: ${overheating.every}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetCheckResult> InvokeAsync(GetCheckArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetCheckResult>("influxdb:index/getCheck:getCheck", args ?? new GetCheckArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+        /// Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `OrgId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const overheating = iot.then(iot =&gt; influxdb.getCheck({
-        ///     orgId: iot.id,
-        ///     name: "Overheating",
-        /// }));
-        /// export const every = overheating.then(overheating =&gt; overheating.every);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// overheating = influxdb.get_check(org_id=iot.id,
-        ///     name="Overheating")
-        /// pulumi.export("every", overheating.every)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,120 +74,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		overheating, err := influxdb.LookupCheck(ctx, &amp;influxdb.LookupCheckArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Overheating"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("every", pulumi.ToOutput(overheating.Every))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetCheckArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var overheating = InfluxdbFunctions.getCheck(GetCheckArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Overheating")
-        ///             .build());
-        /// 
-        ///         ctx.export("every", overheating.applyValue(_overheating -&gt; _overheating.every()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   overheating:
-        ///     fn::invoke:
-        ///       function: influxdb:getCheck
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Overheating
-        /// outputs:
-        ///   every: ${overheating.every}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetCheckResult> Invoke(GetCheckInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetCheckResult>("influxdb:index/getCheck:getCheck", args ?? new GetCheckInvokeArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+        /// Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `OrgId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const overheating = iot.then(iot =&gt; influxdb.getCheck({
-        ///     orgId: iot.id,
-        ///     name: "Overheating",
-        /// }));
-        /// export const every = overheating.then(overheating =&gt; overheating.every);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// overheating = influxdb.get_check(org_id=iot.id,
-        ///     name="Overheating")
-        /// pulumi.export("every", overheating.every)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		overheating, err := influxdb.LookupCheck(ctx, &amp;influxdb.LookupCheckArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Overheating"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("every", pulumi.ToOutput(overheating.Every))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetCheckArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var overheating = InfluxdbFunctions.getCheck(GetCheckArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Overheating")
-        ///             .build());
-        /// 
-        ///         ctx.export("every", overheating.applyValue(_overheating -&gt; _overheating.every()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   overheating:
-        ///     fn::invoke:
-        ///       function: influxdb:getCheck
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Overheating
-        /// outputs:
-        ///   every: ${overheating.every}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetCheckResult> Invoke(GetCheckInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetCheckResult>("influxdb:index/getCheck:getCheck", args ?? new GetCheckInvokeArgs(), options.WithDefaults());
@@ -446,7 +128,7 @@ namespace SeriesOps.InfluxDB
         public string? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -472,7 +154,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -524,7 +206,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Offset;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
         /// <summary>
@@ -548,7 +230,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string TaskId;
         /// <summary>
-        /// The values that earn each level, with at most one entry for a level.
+        /// The values that get each level, with at most one entry for a level.
         /// </summary>
         public readonly ImmutableArray<Outputs.GetCheckThresholdResult> Thresholds;
 

@@ -15,34 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const telemetry = iot.then(iot =&gt; influxdb.getDbrp({
-        ///     orgId: iot.id,
-        ///     database: "telemetry",
-        ///     retentionPolicy: "autogen",
-        /// }));
-        /// export const bucketId = telemetry.then(telemetry =&gt; telemetry.bucketId);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// telemetry = influxdb.get_dbrp(org_id=iot.id,
-        ///     database="telemetry",
-        ///     retention_policy="autogen")
-        /// pulumi.export("bucketId", telemetry.bucket_id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -69,90 +42,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		telemetry, err := influxdb.LookupDbrp(ctx, &amp;influxdb.LookupDbrpArgs{
-        /// 			OrgId:           pulumi.StringRef(iot.Id),
-        /// 			Database:        pulumi.StringRef("telemetry"),
-        /// 			RetentionPolicy: pulumi.StringRef("autogen"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("bucketId", pulumi.ToOutput(telemetry.BucketId))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDbrpArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var telemetry = InfluxdbFunctions.getDbrp(GetDbrpArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .database("telemetry")
-        ///             .retentionPolicy("autogen")
-        ///             .build());
-        /// 
-        ///         ctx.export("bucketId", telemetry.applyValue(_telemetry -&gt; _telemetry.bucketId()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   telemetry:
-        ///     fn::invoke:
-        ///       function: influxdb:getDbrp
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         database: telemetry
-        ///         retentionPolicy: autogen
-        /// outputs:
-        ///   bucketId: ${telemetry.bucketId}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDbrpResult> InvokeAsync(GetDbrpArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDbrpResult>("influxdb:index/getDbrp:getDbrp", args ?? new GetDbrpArgs(), options.WithDefaults());
@@ -160,34 +49,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const telemetry = iot.then(iot =&gt; influxdb.getDbrp({
-        ///     orgId: iot.id,
-        ///     database: "telemetry",
-        ///     retentionPolicy: "autogen",
-        /// }));
-        /// export const bucketId = telemetry.then(telemetry =&gt; telemetry.bucketId);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// telemetry = influxdb.get_dbrp(org_id=iot.id,
-        ///     database="telemetry",
-        ///     retention_policy="autogen")
-        /// pulumi.export("bucketId", telemetry.bucket_id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -214,90 +76,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		telemetry, err := influxdb.LookupDbrp(ctx, &amp;influxdb.LookupDbrpArgs{
-        /// 			OrgId:           pulumi.StringRef(iot.Id),
-        /// 			Database:        pulumi.StringRef("telemetry"),
-        /// 			RetentionPolicy: pulumi.StringRef("autogen"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("bucketId", pulumi.ToOutput(telemetry.BucketId))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDbrpArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var telemetry = InfluxdbFunctions.getDbrp(GetDbrpArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .database("telemetry")
-        ///             .retentionPolicy("autogen")
-        ///             .build());
-        /// 
-        ///         ctx.export("bucketId", telemetry.applyValue(_telemetry -&gt; _telemetry.bucketId()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   telemetry:
-        ///     fn::invoke:
-        ///       function: influxdb:getDbrp
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         database: telemetry
-        ///         retentionPolicy: autogen
-        /// outputs:
-        ///   bucketId: ${telemetry.bucketId}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDbrpResult> Invoke(GetDbrpInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDbrpResult>("influxdb:index/getDbrp:getDbrp", args ?? new GetDbrpInvokeArgs(), options.WithDefaults());
@@ -305,34 +83,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds one mapping of a 1.x database and retention policy to a bucket of InfluxDB 2. Several matches are an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const telemetry = iot.then(iot =&gt; influxdb.getDbrp({
-        ///     orgId: iot.id,
-        ///     database: "telemetry",
-        ///     retentionPolicy: "autogen",
-        /// }));
-        /// export const bucketId = telemetry.then(telemetry =&gt; telemetry.bucketId);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// telemetry = influxdb.get_dbrp(org_id=iot.id,
-        ///     database="telemetry",
-        ///     retention_policy="autogen")
-        /// pulumi.export("bucketId", telemetry.bucket_id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -359,90 +110,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		telemetry, err := influxdb.LookupDbrp(ctx, &amp;influxdb.LookupDbrpArgs{
-        /// 			OrgId:           pulumi.StringRef(iot.Id),
-        /// 			Database:        pulumi.StringRef("telemetry"),
-        /// 			RetentionPolicy: pulumi.StringRef("autogen"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("bucketId", pulumi.ToOutput(telemetry.BucketId))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDbrpArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var telemetry = InfluxdbFunctions.getDbrp(GetDbrpArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .database("telemetry")
-        ///             .retentionPolicy("autogen")
-        ///             .build());
-        /// 
-        ///         ctx.export("bucketId", telemetry.applyValue(_telemetry -&gt; _telemetry.bucketId()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   telemetry:
-        ///     fn::invoke:
-        ///       function: influxdb:getDbrp
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         database: telemetry
-        ///         retentionPolicy: autogen
-        /// outputs:
-        ///   bucketId: ${telemetry.bucketId}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDbrpResult> Invoke(GetDbrpInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDbrpResult>("influxdb:index/getDbrp:getDbrp", args ?? new GetDbrpInvokeArgs(), options.WithDefaults());
@@ -464,7 +131,7 @@ namespace SeriesOps.InfluxDB
         public string? Id { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -496,7 +163,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Id { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -534,7 +201,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
         /// <summary>

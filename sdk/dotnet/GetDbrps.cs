@@ -15,32 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getDbrps({
-        ///     orgId: iot.id,
-        ///     database: "telemetry",
-        /// }));
-        /// export const dbrps = found.then(found =&gt; found.dbrps);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_dbrps(org_id=iot.id,
-        ///     database="telemetry")
-        /// pulumi.export("dbrps", found.dbrps)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,87 +41,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetDbrps(ctx, &amp;influxdb.GetDbrpsArgs{
-        /// 			OrgId:    pulumi.StringRef(iot.Id),
-        /// 			Database: pulumi.StringRef("telemetry"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("dbrps", pulumi.ToOutput(found.Dbrps))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDbrpsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getDbrps(GetDbrpsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .database("telemetry")
-        ///             .build());
-        /// 
-        ///         ctx.export("dbrps", found.applyValue(_found -&gt; _found.dbrps()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getDbrps
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         database: telemetry
-        /// outputs:
-        ///   dbrps: ${found.dbrps}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDbrpsResult> InvokeAsync(GetDbrpsArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDbrpsResult>("influxdb:index/getDbrps:getDbrps", args ?? new GetDbrpsArgs(), options.WithDefaults());
@@ -154,32 +48,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getDbrps({
-        ///     orgId: iot.id,
-        ///     database: "telemetry",
-        /// }));
-        /// export const dbrps = found.then(found =&gt; found.dbrps);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_dbrps(org_id=iot.id,
-        ///     database="telemetry")
-        /// pulumi.export("dbrps", found.dbrps)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,87 +74,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetDbrps(ctx, &amp;influxdb.GetDbrpsArgs{
-        /// 			OrgId:    pulumi.StringRef(iot.Id),
-        /// 			Database: pulumi.StringRef("telemetry"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("dbrps", pulumi.ToOutput(found.Dbrps))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDbrpsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getDbrps(GetDbrpsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .database("telemetry")
-        ///             .build());
-        /// 
-        ///         ctx.export("dbrps", found.applyValue(_found -&gt; _found.dbrps()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getDbrps
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         database: telemetry
-        /// outputs:
-        ///   dbrps: ${found.dbrps}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDbrpsResult> Invoke(GetDbrpsInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDbrpsResult>("influxdb:index/getDbrps:getDbrps", args ?? new GetDbrpsInvokeArgs(), options.WithDefaults());
@@ -293,32 +81,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the mappings of 1.x databases and retention policies to the buckets of InfluxDB 2, virtual ones included.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getDbrps({
-        ///     orgId: iot.id,
-        ///     database: "telemetry",
-        /// }));
-        /// export const dbrps = found.then(found =&gt; found.dbrps);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_dbrps(org_id=iot.id,
-        ///     database="telemetry")
-        /// pulumi.export("dbrps", found.dbrps)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetDbrps(ctx, &amp;influxdb.GetDbrpsArgs{
-        /// 			OrgId:    pulumi.StringRef(iot.Id),
-        /// 			Database: pulumi.StringRef("telemetry"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("dbrps", pulumi.ToOutput(found.Dbrps))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDbrpsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getDbrps(GetDbrpsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .database("telemetry")
-        ///             .build());
-        /// 
-        ///         ctx.export("dbrps", found.applyValue(_found -&gt; _found.dbrps()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getDbrps
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         database: telemetry
-        /// outputs:
-        ///   dbrps: ${found.dbrps}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDbrpsResult> Invoke(GetDbrpsInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDbrpsResult>("influxdb:index/getDbrps:getDbrps", args ?? new GetDbrpsInvokeArgs(), options.WithDefaults());

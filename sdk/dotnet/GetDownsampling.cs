@@ -15,32 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a downsampling of InfluxDB 2 by its ID, or by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const hourly = iot.then(iot =&gt; influxdb.getDownsampling({
-        ///     orgId: iot.id,
-        ///     name: "hourly",
-        /// }));
-        /// export const coveredSince = hourly.then(hourly =&gt; hourly.coveredSince);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// hourly = influxdb.get_downsampling(org_id=iot.id,
-        ///     name="hourly")
-        /// pulumi.export("coveredSince", hourly.covered_since)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,87 +41,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		hourly, err := influxdb.LookupDownsampling(ctx, &amp;influxdb.LookupDownsamplingArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("hourly"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("coveredSince", pulumi.ToOutput(hourly.CoveredSince))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDownsamplingArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var hourly = InfluxdbFunctions.getDownsampling(GetDownsamplingArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("hourly")
-        ///             .build());
-        /// 
-        ///         ctx.export("coveredSince", hourly.applyValue(_hourly -&gt; _hourly.coveredSince()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   hourly:
-        ///     fn::invoke:
-        ///       function: influxdb:getDownsampling
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: hourly
-        /// outputs:
-        ///   coveredSince: ${hourly.coveredSince}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDownsamplingResult> InvokeAsync(GetDownsamplingArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDownsamplingResult>("influxdb:index/getDownsampling:getDownsampling", args ?? new GetDownsamplingArgs(), options.WithDefaults());
@@ -154,32 +48,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a downsampling of InfluxDB 2 by its ID, or by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const hourly = iot.then(iot =&gt; influxdb.getDownsampling({
-        ///     orgId: iot.id,
-        ///     name: "hourly",
-        /// }));
-        /// export const coveredSince = hourly.then(hourly =&gt; hourly.coveredSince);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// hourly = influxdb.get_downsampling(org_id=iot.id,
-        ///     name="hourly")
-        /// pulumi.export("coveredSince", hourly.covered_since)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,87 +74,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		hourly, err := influxdb.LookupDownsampling(ctx, &amp;influxdb.LookupDownsamplingArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("hourly"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("coveredSince", pulumi.ToOutput(hourly.CoveredSince))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDownsamplingArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var hourly = InfluxdbFunctions.getDownsampling(GetDownsamplingArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("hourly")
-        ///             .build());
-        /// 
-        ///         ctx.export("coveredSince", hourly.applyValue(_hourly -&gt; _hourly.coveredSince()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   hourly:
-        ///     fn::invoke:
-        ///       function: influxdb:getDownsampling
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: hourly
-        /// outputs:
-        ///   coveredSince: ${hourly.coveredSince}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDownsamplingResult> Invoke(GetDownsamplingInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDownsamplingResult>("influxdb:index/getDownsampling:getDownsampling", args ?? new GetDownsamplingInvokeArgs(), options.WithDefaults());
@@ -293,32 +81,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a downsampling of InfluxDB 2 by its ID, or by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const hourly = iot.then(iot =&gt; influxdb.getDownsampling({
-        ///     orgId: iot.id,
-        ///     name: "hourly",
-        /// }));
-        /// export const coveredSince = hourly.then(hourly =&gt; hourly.coveredSince);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// hourly = influxdb.get_downsampling(org_id=iot.id,
-        ///     name="hourly")
-        /// pulumi.export("coveredSince", hourly.covered_since)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		hourly, err := influxdb.LookupDownsampling(ctx, &amp;influxdb.LookupDownsamplingArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("hourly"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("coveredSince", pulumi.ToOutput(hourly.CoveredSince))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetDownsamplingArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var hourly = InfluxdbFunctions.getDownsampling(GetDownsamplingArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("hourly")
-        ///             .build());
-        /// 
-        ///         ctx.export("coveredSince", hourly.applyValue(_hourly -&gt; _hourly.coveredSince()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   hourly:
-        ///     fn::invoke:
-        ///       function: influxdb:getDownsampling
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: hourly
-        /// outputs:
-        ///   coveredSince: ${hourly.coveredSince}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDownsamplingResult> Invoke(GetDownsamplingInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDownsamplingResult>("influxdb:index/getDownsampling:getDownsampling", args ?? new GetDownsamplingInvokeArgs(), options.WithDefaults());
@@ -446,7 +128,7 @@ namespace SeriesOps.InfluxDB
         public string? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -472,7 +154,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -492,15 +174,15 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly ImmutableArray<string> Aggregates;
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`.
         /// </summary>
         public readonly string Backfill;
         /// <summary>
-        /// The start of the windows of which none is missing, in RFC 3339 form.
+        /// The time since which no window is missing from the target, in RFC 3339 form.
         /// </summary>
         public readonly string CoveredSince;
         /// <summary>
-        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         /// </summary>
         public readonly string CoveredUntil;
         /// <summary>
@@ -512,7 +194,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Every;
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
         /// </summary>
         public readonly ImmutableArray<Outputs.GetDownsamplingFieldResult> Fields;
         /// <summary>
@@ -520,11 +202,11 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         /// </summary>
         public readonly bool KeepFieldNames;
         /// <summary>
-        /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        /// When it last ran, in RFC 3339 form, or empty if the server reports no run.
         /// </summary>
         public readonly string LastRunAt;
         /// <summary>
@@ -548,7 +230,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
         /// <summary>
@@ -556,7 +238,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string SourceBucketId;
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         /// </summary>
         public readonly string StampAt;
         /// <summary>

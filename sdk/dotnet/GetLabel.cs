@@ -15,30 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a label of InfluxDB 2 by its ID.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const labelId = config.require("labelId");
-        /// const plantA = influxdb.getLabel({
-        ///     id: labelId,
-        /// });
-        /// export const labelName = plantA.then(plantA =&gt; plantA.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// label_id = config.require("labelId")
-        /// plant_a = influxdb.get_label(id=label_id)
-        /// pulumi.export("labelName", plant_a.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -60,76 +37,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		labelId := cfg.Require("labelId")
-        /// 		plantA, err := influxdb.LookupLabel(ctx, &amp;influxdb.LookupLabelArgs{
-        /// 			Id: labelId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("labelName", pulumi.ToOutput(plantA.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetLabelArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var labelId = config.require("labelId");
-        ///         final var plantA = InfluxdbFunctions.getLabel(GetLabelArgs.builder()
-        ///             .id(labelId)
-        ///             .build());
-        /// 
-        ///         ctx.export("labelName", plantA.applyValue(_plantA -&gt; _plantA.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   labelId:
-        ///     type: string
-        /// variables:
-        ///   plantA:
-        ///     fn::invoke:
-        ///       function: influxdb:getLabel
-        ///       arguments:
-        ///         id: ${labelId}
-        /// outputs:
-        ///   labelName: ${plantA.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetLabelResult> InvokeAsync(GetLabelArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetLabelResult>("influxdb:index/getLabel:getLabel", args ?? new GetLabelArgs(), options.WithDefaults());
@@ -137,30 +44,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a label of InfluxDB 2 by its ID.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const labelId = config.require("labelId");
-        /// const plantA = influxdb.getLabel({
-        ///     id: labelId,
-        /// });
-        /// export const labelName = plantA.then(plantA =&gt; plantA.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// label_id = config.require("labelId")
-        /// plant_a = influxdb.get_label(id=label_id)
-        /// pulumi.export("labelName", plant_a.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -182,76 +66,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		labelId := cfg.Require("labelId")
-        /// 		plantA, err := influxdb.LookupLabel(ctx, &amp;influxdb.LookupLabelArgs{
-        /// 			Id: labelId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("labelName", pulumi.ToOutput(plantA.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetLabelArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var labelId = config.require("labelId");
-        ///         final var plantA = InfluxdbFunctions.getLabel(GetLabelArgs.builder()
-        ///             .id(labelId)
-        ///             .build());
-        /// 
-        ///         ctx.export("labelName", plantA.applyValue(_plantA -&gt; _plantA.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   labelId:
-        ///     type: string
-        /// variables:
-        ///   plantA:
-        ///     fn::invoke:
-        ///       function: influxdb:getLabel
-        ///       arguments:
-        ///         id: ${labelId}
-        /// outputs:
-        ///   labelName: ${plantA.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetLabelResult> Invoke(GetLabelInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetLabelResult>("influxdb:index/getLabel:getLabel", args ?? new GetLabelInvokeArgs(), options.WithDefaults());
@@ -259,30 +73,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a label of InfluxDB 2 by its ID.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const labelId = config.require("labelId");
-        /// const plantA = influxdb.getLabel({
-        ///     id: labelId,
-        /// });
-        /// export const labelName = plantA.then(plantA =&gt; plantA.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// label_id = config.require("labelId")
-        /// plant_a = influxdb.get_label(id=label_id)
-        /// pulumi.export("labelName", plant_a.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -304,76 +95,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		labelId := cfg.Require("labelId")
-        /// 		plantA, err := influxdb.LookupLabel(ctx, &amp;influxdb.LookupLabelArgs{
-        /// 			Id: labelId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("labelName", pulumi.ToOutput(plantA.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetLabelArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var labelId = config.require("labelId");
-        ///         final var plantA = InfluxdbFunctions.getLabel(GetLabelArgs.builder()
-        ///             .id(labelId)
-        ///             .build());
-        /// 
-        ///         ctx.export("labelName", plantA.applyValue(_plantA -&gt; _plantA.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   labelId:
-        ///     type: string
-        /// variables:
-        ///   plantA:
-        ///     fn::invoke:
-        ///       function: influxdb:getLabel
-        ///       arguments:
-        ///         id: ${labelId}
-        /// outputs:
-        ///   labelName: ${plantA.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetLabelResult> Invoke(GetLabelInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetLabelResult>("influxdb:index/getLabel:getLabel", args ?? new GetLabelInvokeArgs(), options.WithDefaults());

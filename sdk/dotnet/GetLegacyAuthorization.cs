@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const grafana = influxdb.getLegacyAuthorization({
-        ///     username: "grafana",
-        /// });
-        /// export const status = grafana.then(grafana =&gt; grafana.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// grafana = influxdb.get_legacy_authorization(username="grafana")
-        /// pulumi.export("status", grafana.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		grafana, err := influxdb.LookupLegacyAuthorization(ctx, &amp;influxdb.LookupLegacyAuthorizationArgs{
-        /// 			Username: pulumi.StringRef("grafana"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(grafana.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetLegacyAuthorizationArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var grafana = InfluxdbFunctions.getLegacyAuthorization(GetLegacyAuthorizationArgs.builder()
-        ///             .username("grafana")
-        ///             .build());
-        /// 
-        ///         ctx.export("status", grafana.applyValue(_grafana -&gt; _grafana.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   grafana:
-        ///     fn::invoke:
-        ///       function: influxdb:getLegacyAuthorization
-        ///       arguments:
-        ///         username: grafana
-        /// outputs:
-        ///   status: ${grafana.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetLegacyAuthorizationResult> InvokeAsync(GetLegacyAuthorizationArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetLegacyAuthorizationResult>("influxdb:index/getLegacyAuthorization:getLegacyAuthorization", args ?? new GetLegacyAuthorizationArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const grafana = influxdb.getLegacyAuthorization({
-        ///     username: "grafana",
-        /// });
-        /// export const status = grafana.then(grafana =&gt; grafana.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// grafana = influxdb.get_legacy_authorization(username="grafana")
-        /// pulumi.export("status", grafana.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		grafana, err := influxdb.LookupLegacyAuthorization(ctx, &amp;influxdb.LookupLegacyAuthorizationArgs{
-        /// 			Username: pulumi.StringRef("grafana"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(grafana.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetLegacyAuthorizationArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var grafana = InfluxdbFunctions.getLegacyAuthorization(GetLegacyAuthorizationArgs.builder()
-        ///             .username("grafana")
-        ///             .build());
-        /// 
-        ///         ctx.export("status", grafana.applyValue(_grafana -&gt; _grafana.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   grafana:
-        ///     fn::invoke:
-        ///       function: influxdb:getLegacyAuthorization
-        ///       arguments:
-        ///         username: grafana
-        /// outputs:
-        ///   status: ${grafana.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetLegacyAuthorizationResult> Invoke(GetLegacyAuthorizationInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetLegacyAuthorizationResult>("influxdb:index/getLegacyAuthorization:getLegacyAuthorization", args ?? new GetLegacyAuthorizationInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a login for the 1.x API of InfluxDB 2 by its ID or username.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const grafana = influxdb.getLegacyAuthorization({
-        ///     username: "grafana",
-        /// });
-        /// export const status = grafana.then(grafana =&gt; grafana.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// grafana = influxdb.get_legacy_authorization(username="grafana")
-        /// pulumi.export("status", grafana.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		grafana, err := influxdb.LookupLegacyAuthorization(ctx, &amp;influxdb.LookupLegacyAuthorizationArgs{
-        /// 			Username: pulumi.StringRef("grafana"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(grafana.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetLegacyAuthorizationArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var grafana = InfluxdbFunctions.getLegacyAuthorization(GetLegacyAuthorizationArgs.builder()
-        ///             .username("grafana")
-        ///             .build());
-        /// 
-        ///         ctx.export("status", grafana.applyValue(_grafana -&gt; _grafana.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   grafana:
-        ///     fn::invoke:
-        ///       function: influxdb:getLegacyAuthorization
-        ///       arguments:
-        ///         username: grafana
-        /// outputs:
-        ///   status: ${grafana.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetLegacyAuthorizationResult> Invoke(GetLegacyAuthorizationInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetLegacyAuthorizationResult>("influxdb:index/getLegacyAuthorization:getLegacyAuthorization", args ?? new GetLegacyAuthorizationInvokeArgs(), options.WithDefaults());

@@ -15,38 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds the schema of a measurement in a bucket. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const air = signals.then(signals =&gt; influxdb.getMeasurementSchema({
-        ///     bucketId: signals.id,
-        ///     name: "air",
-        /// }));
-        /// export const measurementSchemaId = air.then(air =&gt; air.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// air = influxdb.get_measurement_schema(bucket_id=signals.id,
-        ///     name="air")
-        /// pulumi.export("measurementSchemaId", air.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -78,106 +47,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		air, err := influxdb.LookupMeasurementSchema(ctx, &amp;influxdb.LookupMeasurementSchemaArgs{
-        /// 			BucketId: signals.Id,
-        /// 			Name:     "air",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("measurementSchemaId", pulumi.ToOutput(air.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetMeasurementSchemaArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var air = InfluxdbFunctions.getMeasurementSchema(GetMeasurementSchemaArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .name("air")
-        ///             .build());
-        /// 
-        ///         ctx.export("measurementSchemaId", air.applyValue(_air -&gt; _air.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   air:
-        ///     fn::invoke:
-        ///       function: influxdb:getMeasurementSchema
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        ///         name: air
-        /// outputs:
-        ///   measurementSchemaId: ${air.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetMeasurementSchemaResult> InvokeAsync(GetMeasurementSchemaArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetMeasurementSchemaResult>("influxdb:index/getMeasurementSchema:getMeasurementSchema", args ?? new GetMeasurementSchemaArgs(), options.WithDefaults());
@@ -185,38 +54,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds the schema of a measurement in a bucket. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const air = signals.then(signals =&gt; influxdb.getMeasurementSchema({
-        ///     bucketId: signals.id,
-        ///     name: "air",
-        /// }));
-        /// export const measurementSchemaId = air.then(air =&gt; air.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// air = influxdb.get_measurement_schema(bucket_id=signals.id,
-        ///     name="air")
-        /// pulumi.export("measurementSchemaId", air.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -248,106 +86,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		air, err := influxdb.LookupMeasurementSchema(ctx, &amp;influxdb.LookupMeasurementSchemaArgs{
-        /// 			BucketId: signals.Id,
-        /// 			Name:     "air",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("measurementSchemaId", pulumi.ToOutput(air.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetMeasurementSchemaArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var air = InfluxdbFunctions.getMeasurementSchema(GetMeasurementSchemaArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .name("air")
-        ///             .build());
-        /// 
-        ///         ctx.export("measurementSchemaId", air.applyValue(_air -&gt; _air.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   air:
-        ///     fn::invoke:
-        ///       function: influxdb:getMeasurementSchema
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        ///         name: air
-        /// outputs:
-        ///   measurementSchemaId: ${air.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetMeasurementSchemaResult> Invoke(GetMeasurementSchemaInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetMeasurementSchemaResult>("influxdb:index/getMeasurementSchema:getMeasurementSchema", args ?? new GetMeasurementSchemaInvokeArgs(), options.WithDefaults());
@@ -355,38 +93,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds the schema of a measurement in a bucket. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const air = signals.then(signals =&gt; influxdb.getMeasurementSchema({
-        ///     bucketId: signals.id,
-        ///     name: "air",
-        /// }));
-        /// export const measurementSchemaId = air.then(air =&gt; air.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// air = influxdb.get_measurement_schema(bucket_id=signals.id,
-        ///     name="air")
-        /// pulumi.export("measurementSchemaId", air.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -418,106 +125,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		air, err := influxdb.LookupMeasurementSchema(ctx, &amp;influxdb.LookupMeasurementSchemaArgs{
-        /// 			BucketId: signals.Id,
-        /// 			Name:     "air",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("measurementSchemaId", pulumi.ToOutput(air.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetMeasurementSchemaArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var air = InfluxdbFunctions.getMeasurementSchema(GetMeasurementSchemaArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .name("air")
-        ///             .build());
-        /// 
-        ///         ctx.export("measurementSchemaId", air.applyValue(_air -&gt; _air.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   air:
-        ///     fn::invoke:
-        ///       function: influxdb:getMeasurementSchema
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        ///         name: air
-        /// outputs:
-        ///   measurementSchemaId: ${air.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetMeasurementSchemaResult> Invoke(GetMeasurementSchemaInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetMeasurementSchemaResult>("influxdb:index/getMeasurementSchema:getMeasurementSchema", args ?? new GetMeasurementSchemaInvokeArgs(), options.WithDefaults());

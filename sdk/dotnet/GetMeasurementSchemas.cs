@@ -15,36 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const found = signals.then(signals =&gt; influxdb.getMeasurementSchemas({
-        ///     bucketId: signals.id,
-        /// }));
-        /// export const measurementSchemas = found.then(found =&gt; found.measurementSchemas);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// found = influxdb.get_measurement_schemas(bucket_id=signals.id)
-        /// pulumi.export("measurementSchemas", found.measurement_schemas)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -75,103 +46,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetMeasurementSchemas(ctx, &amp;influxdb.GetMeasurementSchemasArgs{
-        /// 			BucketId: pulumi.StringRef(signals.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("measurementSchemas", pulumi.ToOutput(found.MeasurementSchemas))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetMeasurementSchemasArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getMeasurementSchemas(GetMeasurementSchemasArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("measurementSchemas", found.applyValue(_found -&gt; _found.measurementSchemas()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getMeasurementSchemas
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        /// outputs:
-        ///   measurementSchemas: ${found.measurementSchemas}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetMeasurementSchemasResult> InvokeAsync(GetMeasurementSchemasArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetMeasurementSchemasResult>("influxdb:index/getMeasurementSchemas:getMeasurementSchemas", args ?? new GetMeasurementSchemasArgs(), options.WithDefaults());
@@ -179,36 +53,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const found = signals.then(signals =&gt; influxdb.getMeasurementSchemas({
-        ///     bucketId: signals.id,
-        /// }));
-        /// export const measurementSchemas = found.then(found =&gt; found.measurementSchemas);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// found = influxdb.get_measurement_schemas(bucket_id=signals.id)
-        /// pulumi.export("measurementSchemas", found.measurement_schemas)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -239,103 +84,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetMeasurementSchemas(ctx, &amp;influxdb.GetMeasurementSchemasArgs{
-        /// 			BucketId: pulumi.StringRef(signals.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("measurementSchemas", pulumi.ToOutput(found.MeasurementSchemas))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetMeasurementSchemasArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getMeasurementSchemas(GetMeasurementSchemasArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("measurementSchemas", found.applyValue(_found -&gt; _found.measurementSchemas()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getMeasurementSchemas
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        /// outputs:
-        ///   measurementSchemas: ${found.measurementSchemas}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetMeasurementSchemasResult> Invoke(GetMeasurementSchemasInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetMeasurementSchemasResult>("influxdb:index/getMeasurementSchemas:getMeasurementSchemas", args ?? new GetMeasurementSchemasInvokeArgs(), options.WithDefaults());
@@ -343,36 +91,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the measurement schemas of one bucket, or of all. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const signals = iot.then(iot =&gt; influxdb.getBucket({
-        ///     orgId: iot.id,
-        ///     name: "signals",
-        /// }));
-        /// const found = signals.then(signals =&gt; influxdb.getMeasurementSchemas({
-        ///     bucketId: signals.id,
-        /// }));
-        /// export const measurementSchemas = found.then(found =&gt; found.measurementSchemas);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// signals = influxdb.get_bucket(org_id=iot.id,
-        ///     name="signals")
-        /// found = influxdb.get_measurement_schemas(bucket_id=signals.id)
-        /// pulumi.export("measurementSchemas", found.measurement_schemas)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -403,103 +122,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		signals, err := influxdb.LookupBucket(ctx, &amp;influxdb.LookupBucketArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetMeasurementSchemas(ctx, &amp;influxdb.GetMeasurementSchemasArgs{
-        /// 			BucketId: pulumi.StringRef(signals.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("measurementSchemas", pulumi.ToOutput(found.MeasurementSchemas))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetBucketArgs;
-        /// import com.seriesops.influxdb.inputs.GetMeasurementSchemasArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var signals = InfluxdbFunctions.getBucket(GetBucketArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getMeasurementSchemas(GetMeasurementSchemasArgs.builder()
-        ///             .bucketId(signals.applyValue(_signals -&gt; _signals.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("measurementSchemas", found.applyValue(_found -&gt; _found.measurementSchemas()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:getBucket
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: signals
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getMeasurementSchemas
-        ///       arguments:
-        ///         bucketId: ${signals.id}
-        /// outputs:
-        ///   measurementSchemas: ${found.measurementSchemas}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetMeasurementSchemasResult> Invoke(GetMeasurementSchemasInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetMeasurementSchemasResult>("influxdb:index/getMeasurementSchemas:getMeasurementSchemas", args ?? new GetMeasurementSchemasInvokeArgs(), options.WithDefaults());

@@ -15,32 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const ovenAlerts = iot.then(iot =&gt; influxdb.getNotificationRule({
-        ///     orgId: iot.id,
-        ///     name: "Oven alerts",
-        /// }));
-        /// export const endpointId = ovenAlerts.then(ovenAlerts =&gt; ovenAlerts.endpointId);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// oven_alerts = influxdb.get_notification_rule(org_id=iot.id,
-        ///     name="Oven alerts")
-        /// pulumi.export("endpointId", oven_alerts.endpoint_id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,87 +41,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ovenAlerts, err := influxdb.LookupNotificationRule(ctx, &amp;influxdb.LookupNotificationRuleArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Oven alerts"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("endpointId", pulumi.ToOutput(ovenAlerts.EndpointId))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetNotificationRuleArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var ovenAlerts = InfluxdbFunctions.getNotificationRule(GetNotificationRuleArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Oven alerts")
-        ///             .build());
-        /// 
-        ///         ctx.export("endpointId", ovenAlerts.applyValue(_ovenAlerts -&gt; _ovenAlerts.endpointId()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   ovenAlerts:
-        ///     fn::invoke:
-        ///       function: influxdb:getNotificationRule
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Oven alerts
-        /// outputs:
-        ///   endpointId: ${ovenAlerts.endpointId}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetNotificationRuleResult> InvokeAsync(GetNotificationRuleArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetNotificationRuleResult>("influxdb:index/getNotificationRule:getNotificationRule", args ?? new GetNotificationRuleArgs(), options.WithDefaults());
@@ -154,32 +48,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const ovenAlerts = iot.then(iot =&gt; influxdb.getNotificationRule({
-        ///     orgId: iot.id,
-        ///     name: "Oven alerts",
-        /// }));
-        /// export const endpointId = ovenAlerts.then(ovenAlerts =&gt; ovenAlerts.endpointId);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// oven_alerts = influxdb.get_notification_rule(org_id=iot.id,
-        ///     name="Oven alerts")
-        /// pulumi.export("endpointId", oven_alerts.endpoint_id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,87 +74,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ovenAlerts, err := influxdb.LookupNotificationRule(ctx, &amp;influxdb.LookupNotificationRuleArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Oven alerts"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("endpointId", pulumi.ToOutput(ovenAlerts.EndpointId))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetNotificationRuleArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var ovenAlerts = InfluxdbFunctions.getNotificationRule(GetNotificationRuleArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Oven alerts")
-        ///             .build());
-        /// 
-        ///         ctx.export("endpointId", ovenAlerts.applyValue(_ovenAlerts -&gt; _ovenAlerts.endpointId()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   ovenAlerts:
-        ///     fn::invoke:
-        ///       function: influxdb:getNotificationRule
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Oven alerts
-        /// outputs:
-        ///   endpointId: ${ovenAlerts.endpointId}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetNotificationRuleResult> Invoke(GetNotificationRuleInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetNotificationRuleResult>("influxdb:index/getNotificationRule:getNotificationRule", args ?? new GetNotificationRuleInvokeArgs(), options.WithDefaults());
@@ -293,32 +81,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a notification rule of InfluxDB 2 by its ID or name. A name that several rules have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const ovenAlerts = iot.then(iot =&gt; influxdb.getNotificationRule({
-        ///     orgId: iot.id,
-        ///     name: "Oven alerts",
-        /// }));
-        /// export const endpointId = ovenAlerts.then(ovenAlerts =&gt; ovenAlerts.endpointId);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// oven_alerts = influxdb.get_notification_rule(org_id=iot.id,
-        ///     name="Oven alerts")
-        /// pulumi.export("endpointId", oven_alerts.endpoint_id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ovenAlerts, err := influxdb.LookupNotificationRule(ctx, &amp;influxdb.LookupNotificationRuleArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Oven alerts"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("endpointId", pulumi.ToOutput(ovenAlerts.EndpointId))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetNotificationRuleArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var ovenAlerts = InfluxdbFunctions.getNotificationRule(GetNotificationRuleArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Oven alerts")
-        ///             .build());
-        /// 
-        ///         ctx.export("endpointId", ovenAlerts.applyValue(_ovenAlerts -&gt; _ovenAlerts.endpointId()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   ovenAlerts:
-        ///     fn::invoke:
-        ///       function: influxdb:getNotificationRule
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Oven alerts
-        /// outputs:
-        ///   endpointId: ${ovenAlerts.endpointId}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetNotificationRuleResult> Invoke(GetNotificationRuleInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetNotificationRuleResult>("influxdb:index/getNotificationRule:getNotificationRule", args ?? new GetNotificationRuleInvokeArgs(), options.WithDefaults());
@@ -446,7 +128,7 @@ namespace SeriesOps.InfluxDB
         public string? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -472,7 +154,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -532,7 +214,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Offset;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
         /// <summary>

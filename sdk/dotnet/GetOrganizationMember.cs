@@ -15,36 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a user's role in an organization of InfluxDB 2.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const ada = influxdb.getUserId({
-        ///     name: "ada",
-        /// });
-        /// const membership = Promise.all([iot, ada]).then(([iot, ada]) =&gt; influxdb.getOrganizationMember({
-        ///     orgId: iot.id,
-        ///     userId: ada.id,
-        /// }));
-        /// export const role = membership.then(membership =&gt; membership.role);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// ada = influxdb.get_user_id(name="ada")
-        /// membership = influxdb.get_organization_member(org_id=iot.id,
-        ///     user_id=ada.id)
-        /// pulumi.export("role", membership.role)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -75,103 +46,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ada, err := influxdb.GetUserId(ctx, &amp;influxdb.GetUserIdArgs{
-        /// 			Name: pulumi.StringRef("ada"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		membership, err := influxdb.LookupOrganizationMember(ctx, &amp;influxdb.LookupOrganizationMemberArgs{
-        /// 			OrgId:  pulumi.StringRef(iot.Id),
-        /// 			UserId: ada.Id,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("role", pulumi.ToOutput(membership.Role))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetUserIdArgs;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationMemberArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var ada = InfluxdbFunctions.getUserId(GetUserIdArgs.builder()
-        ///             .name("ada")
-        ///             .build());
-        /// 
-        ///         final var membership = InfluxdbFunctions.getOrganizationMember(GetOrganizationMemberArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .userId(ada.applyValue(_ada -&gt; _ada.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("role", membership.applyValue(_membership -&gt; _membership.role()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUserId
-        ///       arguments:
-        ///         name: ada
-        ///   membership:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganizationMember
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         userId: ${ada.id}
-        /// outputs:
-        ///   role: ${membership.role}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetOrganizationMemberResult> InvokeAsync(GetOrganizationMemberArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetOrganizationMemberResult>("influxdb:index/getOrganizationMember:getOrganizationMember", args ?? new GetOrganizationMemberArgs(), options.WithDefaults());
@@ -179,36 +53,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a user's role in an organization of InfluxDB 2.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const ada = influxdb.getUserId({
-        ///     name: "ada",
-        /// });
-        /// const membership = Promise.all([iot, ada]).then(([iot, ada]) =&gt; influxdb.getOrganizationMember({
-        ///     orgId: iot.id,
-        ///     userId: ada.id,
-        /// }));
-        /// export const role = membership.then(membership =&gt; membership.role);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// ada = influxdb.get_user_id(name="ada")
-        /// membership = influxdb.get_organization_member(org_id=iot.id,
-        ///     user_id=ada.id)
-        /// pulumi.export("role", membership.role)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -239,103 +84,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ada, err := influxdb.GetUserId(ctx, &amp;influxdb.GetUserIdArgs{
-        /// 			Name: pulumi.StringRef("ada"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		membership, err := influxdb.LookupOrganizationMember(ctx, &amp;influxdb.LookupOrganizationMemberArgs{
-        /// 			OrgId:  pulumi.StringRef(iot.Id),
-        /// 			UserId: ada.Id,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("role", pulumi.ToOutput(membership.Role))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetUserIdArgs;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationMemberArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var ada = InfluxdbFunctions.getUserId(GetUserIdArgs.builder()
-        ///             .name("ada")
-        ///             .build());
-        /// 
-        ///         final var membership = InfluxdbFunctions.getOrganizationMember(GetOrganizationMemberArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .userId(ada.applyValue(_ada -&gt; _ada.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("role", membership.applyValue(_membership -&gt; _membership.role()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUserId
-        ///       arguments:
-        ///         name: ada
-        ///   membership:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganizationMember
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         userId: ${ada.id}
-        /// outputs:
-        ///   role: ${membership.role}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetOrganizationMemberResult> Invoke(GetOrganizationMemberInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetOrganizationMemberResult>("influxdb:index/getOrganizationMember:getOrganizationMember", args ?? new GetOrganizationMemberInvokeArgs(), options.WithDefaults());
@@ -343,36 +91,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a user's role in an organization of InfluxDB 2.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const ada = influxdb.getUserId({
-        ///     name: "ada",
-        /// });
-        /// const membership = Promise.all([iot, ada]).then(([iot, ada]) =&gt; influxdb.getOrganizationMember({
-        ///     orgId: iot.id,
-        ///     userId: ada.id,
-        /// }));
-        /// export const role = membership.then(membership =&gt; membership.role);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// ada = influxdb.get_user_id(name="ada")
-        /// membership = influxdb.get_organization_member(org_id=iot.id,
-        ///     user_id=ada.id)
-        /// pulumi.export("role", membership.role)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -403,103 +122,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ada, err := influxdb.GetUserId(ctx, &amp;influxdb.GetUserIdArgs{
-        /// 			Name: pulumi.StringRef("ada"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		membership, err := influxdb.LookupOrganizationMember(ctx, &amp;influxdb.LookupOrganizationMemberArgs{
-        /// 			OrgId:  pulumi.StringRef(iot.Id),
-        /// 			UserId: ada.Id,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("role", pulumi.ToOutput(membership.Role))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetUserIdArgs;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationMemberArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var ada = InfluxdbFunctions.getUserId(GetUserIdArgs.builder()
-        ///             .name("ada")
-        ///             .build());
-        /// 
-        ///         final var membership = InfluxdbFunctions.getOrganizationMember(GetOrganizationMemberArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .userId(ada.applyValue(_ada -&gt; _ada.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("role", membership.applyValue(_membership -&gt; _membership.role()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUserId
-        ///       arguments:
-        ///         name: ada
-        ///   membership:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganizationMember
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         userId: ${ada.id}
-        /// outputs:
-        ///   role: ${membership.role}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetOrganizationMemberResult> Invoke(GetOrganizationMemberInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetOrganizationMemberResult>("influxdb:index/getOrganizationMember:getOrganizationMember", args ?? new GetOrganizationMemberInvokeArgs(), options.WithDefaults());
@@ -509,7 +131,7 @@ namespace SeriesOps.InfluxDB
     public sealed class GetOrganizationMemberArgs : global::Pulumi.InvokeArgs
     {
         /// <summary>
-        /// The ID of the organization. Defaults to the provider's `org`.
+        /// The ID of the organization. Defaults to the provider's `Org`.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -529,7 +151,7 @@ namespace SeriesOps.InfluxDB
     public sealed class GetOrganizationMemberInvokeArgs : global::Pulumi.InvokeArgs
     {
         /// <summary>
-        /// The ID of the organization. Defaults to the provider's `org`.
+        /// The ID of the organization. Defaults to the provider's `Org`.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -555,7 +177,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// The ID of the organization. Defaults to the provider's `org`.
+        /// The ID of the organization. Defaults to the provider's `Org`.
         /// </summary>
         public readonly string OrgId;
         /// <summary>

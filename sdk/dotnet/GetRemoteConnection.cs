@@ -15,32 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const hub = iot.then(iot =&gt; influxdb.getRemoteConnection({
-        ///     orgId: iot.id,
-        ///     name: "Hub",
-        /// }));
-        /// export const url = hub.then(hub =&gt; hub.url);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// hub = influxdb.get_remote_connection(org_id=iot.id,
-        ///     name="Hub")
-        /// pulumi.export("url", hub.url)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,87 +41,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		hub, err := influxdb.LookupRemoteConnection(ctx, &amp;influxdb.LookupRemoteConnectionArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Hub"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("url", pulumi.ToOutput(hub.Url))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetRemoteConnectionArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var hub = InfluxdbFunctions.getRemoteConnection(GetRemoteConnectionArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Hub")
-        ///             .build());
-        /// 
-        ///         ctx.export("url", hub.applyValue(_hub -&gt; _hub.url()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   hub:
-        ///     fn::invoke:
-        ///       function: influxdb:getRemoteConnection
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Hub
-        /// outputs:
-        ///   url: ${hub.url}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetRemoteConnectionResult> InvokeAsync(GetRemoteConnectionArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetRemoteConnectionResult>("influxdb:index/getRemoteConnection:getRemoteConnection", args ?? new GetRemoteConnectionArgs(), options.WithDefaults());
@@ -154,32 +48,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const hub = iot.then(iot =&gt; influxdb.getRemoteConnection({
-        ///     orgId: iot.id,
-        ///     name: "Hub",
-        /// }));
-        /// export const url = hub.then(hub =&gt; hub.url);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// hub = influxdb.get_remote_connection(org_id=iot.id,
-        ///     name="Hub")
-        /// pulumi.export("url", hub.url)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,87 +74,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		hub, err := influxdb.LookupRemoteConnection(ctx, &amp;influxdb.LookupRemoteConnectionArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Hub"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("url", pulumi.ToOutput(hub.Url))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetRemoteConnectionArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var hub = InfluxdbFunctions.getRemoteConnection(GetRemoteConnectionArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Hub")
-        ///             .build());
-        /// 
-        ///         ctx.export("url", hub.applyValue(_hub -&gt; _hub.url()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   hub:
-        ///     fn::invoke:
-        ///       function: influxdb:getRemoteConnection
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Hub
-        /// outputs:
-        ///   url: ${hub.url}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetRemoteConnectionResult> Invoke(GetRemoteConnectionInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetRemoteConnectionResult>("influxdb:index/getRemoteConnection:getRemoteConnection", args ?? new GetRemoteConnectionInvokeArgs(), options.WithDefaults());
@@ -293,32 +81,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds a remote connection of InfluxDB 2 by its ID or name, without its token.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const hub = iot.then(iot =&gt; influxdb.getRemoteConnection({
-        ///     orgId: iot.id,
-        ///     name: "Hub",
-        /// }));
-        /// export const url = hub.then(hub =&gt; hub.url);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// hub = influxdb.get_remote_connection(org_id=iot.id,
-        ///     name="Hub")
-        /// pulumi.export("url", hub.url)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		hub, err := influxdb.LookupRemoteConnection(ctx, &amp;influxdb.LookupRemoteConnectionArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("Hub"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("url", pulumi.ToOutput(hub.Url))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetRemoteConnectionArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var hub = InfluxdbFunctions.getRemoteConnection(GetRemoteConnectionArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("Hub")
-        ///             .build());
-        /// 
-        ///         ctx.export("url", hub.applyValue(_hub -&gt; _hub.url()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   hub:
-        ///     fn::invoke:
-        ///       function: influxdb:getRemoteConnection
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: Hub
-        /// outputs:
-        ///   url: ${hub.url}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetRemoteConnectionResult> Invoke(GetRemoteConnectionInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetRemoteConnectionResult>("influxdb:index/getRemoteConnection:getRemoteConnection", args ?? new GetRemoteConnectionInvokeArgs(), options.WithDefaults());
@@ -446,7 +128,7 @@ namespace SeriesOps.InfluxDB
         public string? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -472,7 +154,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -488,7 +170,7 @@ namespace SeriesOps.InfluxDB
     public sealed class GetRemoteConnectionResult
     {
         /// <summary>
-        /// Makes the server accept any TLS certificate from `url`.
+        /// Makes the server accept any TLS certificate from `Url`.
         /// </summary>
         public readonly bool AllowInsecure;
         /// <summary>
@@ -504,7 +186,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
         /// <summary>

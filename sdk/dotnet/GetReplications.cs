@@ -15,30 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the replications of InfluxDB 2.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getReplications({
-        ///     orgId: iot.id,
-        /// }));
-        /// export const replications = found.then(found =&gt; found.replications);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_replications(org_id=iot.id)
-        /// pulumi.export("replications", found.replications)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -63,84 +40,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetReplications(ctx, &amp;influxdb.GetReplicationsArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("replications", pulumi.ToOutput(found.Replications))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetReplicationsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getReplications(GetReplicationsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("replications", found.applyValue(_found -&gt; _found.replications()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getReplications
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        /// outputs:
-        ///   replications: ${found.replications}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetReplicationsResult> InvokeAsync(GetReplicationsArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetReplicationsResult>("influxdb:index/getReplications:getReplications", args ?? new GetReplicationsArgs(), options.WithDefaults());
@@ -148,30 +47,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the replications of InfluxDB 2.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getReplications({
-        ///     orgId: iot.id,
-        /// }));
-        /// export const replications = found.then(found =&gt; found.replications);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_replications(org_id=iot.id)
-        /// pulumi.export("replications", found.replications)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -196,84 +72,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetReplications(ctx, &amp;influxdb.GetReplicationsArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("replications", pulumi.ToOutput(found.Replications))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetReplicationsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getReplications(GetReplicationsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("replications", found.applyValue(_found -&gt; _found.replications()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getReplications
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        /// outputs:
-        ///   replications: ${found.replications}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetReplicationsResult> Invoke(GetReplicationsInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetReplicationsResult>("influxdb:index/getReplications:getReplications", args ?? new GetReplicationsInvokeArgs(), options.WithDefaults());
@@ -281,30 +79,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the replications of InfluxDB 2.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getReplications({
-        ///     orgId: iot.id,
-        /// }));
-        /// export const replications = found.then(found =&gt; found.replications);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_replications(org_id=iot.id)
-        /// pulumi.export("replications", found.replications)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -329,84 +104,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetReplications(ctx, &amp;influxdb.GetReplicationsArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("replications", pulumi.ToOutput(found.Replications))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetReplicationsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getReplications(GetReplicationsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("replications", found.applyValue(_found -&gt; _found.replications()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getReplications
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        /// outputs:
-        ///   replications: ${found.replications}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetReplicationsResult> Invoke(GetReplicationsInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetReplicationsResult>("influxdb:index/getReplications:getReplications", args ?? new GetReplicationsInvokeArgs(), options.WithDefaults());
@@ -428,7 +125,7 @@ namespace SeriesOps.InfluxDB
         public string? OrgId { get; set; }
 
         /// <summary>
-        /// The ID of the `influxdb.RemoteConnection` to the other server. If given, only objects with this value are returned.
+        /// The ID of the `InfluxDB.RemoteConnection` to the other server. If given, only objects with this value are returned.
         /// </summary>
         [Input("remoteId")]
         public string? RemoteId { get; set; }
@@ -454,7 +151,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The ID of the `influxdb.RemoteConnection` to the other server. If given, only objects with this value are returned.
+        /// The ID of the `InfluxDB.RemoteConnection` to the other server. If given, only objects with this value are returned.
         /// </summary>
         [Input("remoteId")]
         public Input<string>? RemoteId { get; set; }
@@ -482,7 +179,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string? OrgId;
         /// <summary>
-        /// The ID of the `influxdb.RemoteConnection` to the other server. If given, only objects with this value are returned.
+        /// The ID of the `InfluxDB.RemoteConnection` to the other server. If given, only objects with this value are returned.
         /// </summary>
         public readonly string? RemoteId;
         /// <summary>

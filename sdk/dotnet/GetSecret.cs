@@ -15,32 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Confirms that a secret of InfluxDB 2 exists. The server never returns its value.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const weather = iot.then(iot =&gt; influxdb.getSecret({
-        ///     orgId: iot.id,
-        ///     key: "WEATHER_API_KEY",
-        /// }));
-        /// export const key = weather.then(weather =&gt; weather.key);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// weather = influxdb.get_secret(org_id=iot.id,
-        ///     key="WEATHER_API_KEY")
-        /// pulumi.export("key", weather.key)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,87 +41,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		weather, err := influxdb.LookupSecret(ctx, &amp;influxdb.LookupSecretArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Key:   "WEATHER_API_KEY",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("key", pulumi.ToOutput(weather.Key))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetSecretArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var weather = InfluxdbFunctions.getSecret(GetSecretArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .key("WEATHER_API_KEY")
-        ///             .build());
-        /// 
-        ///         ctx.export("key", weather.applyValue(_weather -&gt; _weather.key()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   weather:
-        ///     fn::invoke:
-        ///       function: influxdb:getSecret
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         key: WEATHER_API_KEY
-        /// outputs:
-        ///   key: ${weather.key}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetSecretResult> InvokeAsync(GetSecretArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetSecretResult>("influxdb:index/getSecret:getSecret", args ?? new GetSecretArgs(), options.WithDefaults());
@@ -154,32 +48,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Confirms that a secret of InfluxDB 2 exists. The server never returns its value.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const weather = iot.then(iot =&gt; influxdb.getSecret({
-        ///     orgId: iot.id,
-        ///     key: "WEATHER_API_KEY",
-        /// }));
-        /// export const key = weather.then(weather =&gt; weather.key);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// weather = influxdb.get_secret(org_id=iot.id,
-        ///     key="WEATHER_API_KEY")
-        /// pulumi.export("key", weather.key)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,87 +74,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		weather, err := influxdb.LookupSecret(ctx, &amp;influxdb.LookupSecretArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Key:   "WEATHER_API_KEY",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("key", pulumi.ToOutput(weather.Key))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetSecretArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var weather = InfluxdbFunctions.getSecret(GetSecretArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .key("WEATHER_API_KEY")
-        ///             .build());
-        /// 
-        ///         ctx.export("key", weather.applyValue(_weather -&gt; _weather.key()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   weather:
-        ///     fn::invoke:
-        ///       function: influxdb:getSecret
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         key: WEATHER_API_KEY
-        /// outputs:
-        ///   key: ${weather.key}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetSecretResult> Invoke(GetSecretInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetSecretResult>("influxdb:index/getSecret:getSecret", args ?? new GetSecretInvokeArgs(), options.WithDefaults());
@@ -293,32 +81,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Confirms that a secret of InfluxDB 2 exists. The server never returns its value.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const weather = iot.then(iot =&gt; influxdb.getSecret({
-        ///     orgId: iot.id,
-        ///     key: "WEATHER_API_KEY",
-        /// }));
-        /// export const key = weather.then(weather =&gt; weather.key);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// weather = influxdb.get_secret(org_id=iot.id,
-        ///     key="WEATHER_API_KEY")
-        /// pulumi.export("key", weather.key)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		weather, err := influxdb.LookupSecret(ctx, &amp;influxdb.LookupSecretArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Key:   "WEATHER_API_KEY",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("key", pulumi.ToOutput(weather.Key))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetSecretArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var weather = InfluxdbFunctions.getSecret(GetSecretArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .key("WEATHER_API_KEY")
-        ///             .build());
-        /// 
-        ///         ctx.export("key", weather.applyValue(_weather -&gt; _weather.key()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   weather:
-        ///     fn::invoke:
-        ///       function: influxdb:getSecret
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         key: WEATHER_API_KEY
-        /// outputs:
-        ///   key: ${weather.key}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetSecretResult> Invoke(GetSecretInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetSecretResult>("influxdb:index/getSecret:getSecret", args ?? new GetSecretInvokeArgs(), options.WithDefaults());
@@ -440,7 +122,7 @@ namespace SeriesOps.InfluxDB
         public string Key { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -460,7 +142,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Key { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -484,7 +166,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Key;
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`.
         /// </summary>
         public readonly string OrgId;
 

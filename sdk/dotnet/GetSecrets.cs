@@ -15,30 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getSecrets({
-        ///     orgId: iot.id,
-        /// }));
-        /// export const secrets = found.then(found =&gt; found.secrets);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_secrets(org_id=iot.id)
-        /// pulumi.export("secrets", found.secrets)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -63,84 +40,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetSecrets(ctx, &amp;influxdb.GetSecretsArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("secrets", pulumi.ToOutput(found.Secrets))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetSecretsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getSecrets(GetSecretsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("secrets", found.applyValue(_found -&gt; _found.secrets()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getSecrets
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        /// outputs:
-        ///   secrets: ${found.secrets}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetSecretsResult> InvokeAsync(GetSecretsArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetSecretsResult>("influxdb:index/getSecrets:getSecrets", args ?? new GetSecretsArgs(), options.WithDefaults());
@@ -148,30 +47,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getSecrets({
-        ///     orgId: iot.id,
-        /// }));
-        /// export const secrets = found.then(found =&gt; found.secrets);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_secrets(org_id=iot.id)
-        /// pulumi.export("secrets", found.secrets)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -196,84 +72,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetSecrets(ctx, &amp;influxdb.GetSecretsArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("secrets", pulumi.ToOutput(found.Secrets))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetSecretsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getSecrets(GetSecretsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("secrets", found.applyValue(_found -&gt; _found.secrets()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getSecrets
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        /// outputs:
-        ///   secrets: ${found.secrets}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetSecretsResult> Invoke(GetSecretsInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetSecretsResult>("influxdb:index/getSecrets:getSecrets", args ?? new GetSecretsInvokeArgs(), options.WithDefaults());
@@ -281,30 +79,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Lists the keys of the secrets of InfluxDB 2. The server never returns their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const found = iot.then(iot =&gt; influxdb.getSecrets({
-        ///     orgId: iot.id,
-        /// }));
-        /// export const secrets = found.then(found =&gt; found.secrets);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// found = influxdb.get_secrets(org_id=iot.id)
-        /// pulumi.export("secrets", found.secrets)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -329,84 +104,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		found, err := influxdb.GetSecrets(ctx, &amp;influxdb.GetSecretsArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("secrets", pulumi.ToOutput(found.Secrets))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetSecretsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var found = InfluxdbFunctions.getSecrets(GetSecretsArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .build());
-        /// 
-        ///         ctx.export("secrets", found.applyValue(_found -&gt; _found.secrets()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:getSecrets
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        /// outputs:
-        ///   secrets: ${found.secrets}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetSecretsResult> Invoke(GetSecretsInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetSecretsResult>("influxdb:index/getSecrets:getSecrets", args ?? new GetSecretsInvokeArgs(), options.WithDefaults());

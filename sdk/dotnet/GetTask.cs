@@ -15,30 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a task of InfluxDB 2 by its ID.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const taskId = config.require("taskId");
-        /// const downsample = influxdb.getTask({
-        ///     id: taskId,
-        /// });
-        /// export const status = downsample.then(downsample =&gt; downsample.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// task_id = config.require("taskId")
-        /// downsample = influxdb.get_task(id=task_id)
-        /// pulumi.export("status", downsample.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -60,76 +37,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		taskId := cfg.Require("taskId")
-        /// 		downsample, err := influxdb.LookupTask(ctx, &amp;influxdb.LookupTaskArgs{
-        /// 			Id: taskId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(downsample.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetTaskArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var taskId = config.require("taskId");
-        ///         final var downsample = InfluxdbFunctions.getTask(GetTaskArgs.builder()
-        ///             .id(taskId)
-        ///             .build());
-        /// 
-        ///         ctx.export("status", downsample.applyValue(_downsample -&gt; _downsample.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   taskId:
-        ///     type: string
-        /// variables:
-        ///   downsample:
-        ///     fn::invoke:
-        ///       function: influxdb:getTask
-        ///       arguments:
-        ///         id: ${taskId}
-        /// outputs:
-        ///   status: ${downsample.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetTaskResult> InvokeAsync(GetTaskArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetTaskResult>("influxdb:index/getTask:getTask", args ?? new GetTaskArgs(), options.WithDefaults());
@@ -137,30 +44,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a task of InfluxDB 2 by its ID.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const taskId = config.require("taskId");
-        /// const downsample = influxdb.getTask({
-        ///     id: taskId,
-        /// });
-        /// export const status = downsample.then(downsample =&gt; downsample.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// task_id = config.require("taskId")
-        /// downsample = influxdb.get_task(id=task_id)
-        /// pulumi.export("status", downsample.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -182,76 +66,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		taskId := cfg.Require("taskId")
-        /// 		downsample, err := influxdb.LookupTask(ctx, &amp;influxdb.LookupTaskArgs{
-        /// 			Id: taskId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(downsample.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetTaskArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var taskId = config.require("taskId");
-        ///         final var downsample = InfluxdbFunctions.getTask(GetTaskArgs.builder()
-        ///             .id(taskId)
-        ///             .build());
-        /// 
-        ///         ctx.export("status", downsample.applyValue(_downsample -&gt; _downsample.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   taskId:
-        ///     type: string
-        /// variables:
-        ///   downsample:
-        ///     fn::invoke:
-        ///       function: influxdb:getTask
-        ///       arguments:
-        ///         id: ${taskId}
-        /// outputs:
-        ///   status: ${downsample.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTaskResult> Invoke(GetTaskInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetTaskResult>("influxdb:index/getTask:getTask", args ?? new GetTaskInvokeArgs(), options.WithDefaults());
@@ -259,30 +73,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Reads a task of InfluxDB 2 by its ID.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const taskId = config.require("taskId");
-        /// const downsample = influxdb.getTask({
-        ///     id: taskId,
-        /// });
-        /// export const status = downsample.then(downsample =&gt; downsample.status);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// task_id = config.require("taskId")
-        /// downsample = influxdb.get_task(id=task_id)
-        /// pulumi.export("status", downsample.status)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -304,76 +95,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		taskId := cfg.Require("taskId")
-        /// 		downsample, err := influxdb.LookupTask(ctx, &amp;influxdb.LookupTaskArgs{
-        /// 			Id: taskId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("status", pulumi.ToOutput(downsample.Status))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetTaskArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var taskId = config.require("taskId");
-        ///         final var downsample = InfluxdbFunctions.getTask(GetTaskArgs.builder()
-        ///             .id(taskId)
-        ///             .build());
-        /// 
-        ///         ctx.export("status", downsample.applyValue(_downsample -&gt; _downsample.status()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   taskId:
-        ///     type: string
-        /// variables:
-        ///   downsample:
-        ///     fn::invoke:
-        ///       function: influxdb:getTask
-        ///       arguments:
-        ///         id: ${taskId}
-        /// outputs:
-        ///   status: ${downsample.status}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTaskResult> Invoke(GetTaskInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetTaskResult>("influxdb:index/getTask:getTask", args ?? new GetTaskInvokeArgs(), options.WithDefaults());
@@ -421,7 +142,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string CreatedAt;
         /// <summary>
-        /// The schedule as a cron expression, or empty if the script gives `every`.
+        /// The schedule as a cron expression, or empty if the script gives `Every`.
         /// </summary>
         public readonly string Cron;
         /// <summary>
@@ -429,7 +150,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Description;
         /// <summary>
-        /// The interval between runs, or empty if the script gives `cron`.
+        /// The interval between runs, or empty if the script gives `Cron`.
         /// </summary>
         public readonly string Every;
         /// <summary>

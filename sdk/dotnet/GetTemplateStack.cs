@@ -13,34 +13,9 @@ namespace SeriesOps.InfluxDB
     public static class GetTemplateStack
     {
         /// <summary>
-        /// Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+        /// Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const plant = iot.then(iot =&gt; influxdb.getTemplateStack({
-        ///     orgId: iot.id,
-        ///     name: "plant",
-        /// }));
-        /// export const templateStackId = plant.then(plant =&gt; plant.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// plant = influxdb.get_template_stack(org_id=iot.id,
-        ///     name="plant")
-        /// pulumi.export("templateStackId", plant.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,120 +41,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		plant, err := influxdb.LookupTemplateStack(ctx, &amp;influxdb.LookupTemplateStackArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("plant"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("templateStackId", pulumi.ToOutput(plant.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetTemplateStackArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var plant = InfluxdbFunctions.getTemplateStack(GetTemplateStackArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("plant")
-        ///             .build());
-        /// 
-        ///         ctx.export("templateStackId", plant.applyValue(_plant -&gt; _plant.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   plant:
-        ///     fn::invoke:
-        ///       function: influxdb:getTemplateStack
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: plant
-        /// outputs:
-        ///   templateStackId: ${plant.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetTemplateStackResult> InvokeAsync(GetTemplateStackArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetTemplateStackResult>("influxdb:index/getTemplateStack:getTemplateStack", args ?? new GetTemplateStackArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+        /// Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const plant = iot.then(iot =&gt; influxdb.getTemplateStack({
-        ///     orgId: iot.id,
-        ///     name: "plant",
-        /// }));
-        /// export const templateStackId = plant.then(plant =&gt; plant.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// plant = influxdb.get_template_stack(org_id=iot.id,
-        ///     name="plant")
-        /// pulumi.export("templateStackId", plant.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,120 +74,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		plant, err := influxdb.LookupTemplateStack(ctx, &amp;influxdb.LookupTemplateStackArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("plant"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("templateStackId", pulumi.ToOutput(plant.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetTemplateStackArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var plant = InfluxdbFunctions.getTemplateStack(GetTemplateStackArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("plant")
-        ///             .build());
-        /// 
-        ///         ctx.export("templateStackId", plant.applyValue(_plant -&gt; _plant.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   plant:
-        ///     fn::invoke:
-        ///       function: influxdb:getTemplateStack
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: plant
-        /// outputs:
-        ///   templateStackId: ${plant.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTemplateStackResult> Invoke(GetTemplateStackInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetTemplateStackResult>("influxdb:index/getTemplateStack:getTemplateStack", args ?? new GetTemplateStackInvokeArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+        /// Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const plant = iot.then(iot =&gt; influxdb.getTemplateStack({
-        ///     orgId: iot.id,
-        ///     name: "plant",
-        /// }));
-        /// export const templateStackId = plant.then(plant =&gt; plant.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// plant = influxdb.get_template_stack(org_id=iot.id,
-        ///     name="plant")
-        /// pulumi.export("templateStackId", plant.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		plant, err := influxdb.LookupTemplateStack(ctx, &amp;influxdb.LookupTemplateStackArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("plant"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("templateStackId", pulumi.ToOutput(plant.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetTemplateStackArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var plant = InfluxdbFunctions.getTemplateStack(GetTemplateStackArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("plant")
-        ///             .build());
-        /// 
-        ///         ctx.export("templateStackId", plant.applyValue(_plant -&gt; _plant.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   plant:
-        ///     fn::invoke:
-        ///       function: influxdb:getTemplateStack
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: plant
-        /// outputs:
-        ///   templateStackId: ${plant.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTemplateStackResult> Invoke(GetTemplateStackInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetTemplateStackResult>("influxdb:index/getTemplateStack:getTemplateStack", args ?? new GetTemplateStackInvokeArgs(), options.WithDefaults());
@@ -440,13 +122,13 @@ namespace SeriesOps.InfluxDB
         public string? Id { get; set; }
 
         /// <summary>
-        /// The stack's name, which need not be unique.
+        /// The template stack's name, which need not be unique.
         /// </summary>
         [Input("name")]
         public string? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -466,13 +148,13 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Id { get; set; }
 
         /// <summary>
-        /// The stack's name, which need not be unique.
+        /// The template stack's name, which need not be unique.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -488,7 +170,7 @@ namespace SeriesOps.InfluxDB
     public sealed class GetTemplateStackResult
     {
         /// <summary>
-        /// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        /// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
         /// </summary>
         public readonly ImmutableArray<string> BorrowedKeys;
         /// <summary>
@@ -500,15 +182,15 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// The stack's name, which need not be unique.
+        /// The template stack's name, which need not be unique.
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+        /// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
         /// </summary>
         public readonly ImmutableDictionary<string, string> ObjectIds;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
 

@@ -13,32 +13,9 @@ namespace SeriesOps.InfluxDB
     public static class GetUser
     {
         /// <summary>
-        /// Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+        /// Reads a user of InfluxDB 2 by ID. `OrgId` and `OrgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const userId = config.require("userId");
-        /// const ada = influxdb.getUser({
-        ///     id: userId,
-        /// });
-        /// export const userName = ada.then(ada =&gt; ada.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// user_id = config.require("userId")
-        /// ada = influxdb.get_user(id=user_id)
-        /// pulumi.export("userName", ada.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -60,107 +37,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		userId := cfg.Require("userId")
-        /// 		ada, err := influxdb.LookupUser(ctx, &amp;influxdb.LookupUserArgs{
-        /// 			Id: userId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("userName", pulumi.ToOutput(ada.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetUserArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var userId = config.require("userId");
-        ///         final var ada = InfluxdbFunctions.getUser(GetUserArgs.builder()
-        ///             .id(userId)
-        ///             .build());
-        /// 
-        ///         ctx.export("userName", ada.applyValue(_ada -&gt; _ada.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   userId:
-        ///     type: string
-        /// variables:
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUser
-        ///       arguments:
-        ///         id: ${userId}
-        /// outputs:
-        ///   userName: ${ada.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetUserResult> InvokeAsync(GetUserArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetUserResult>("influxdb:index/getUser:getUser", args ?? new GetUserArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+        /// Reads a user of InfluxDB 2 by ID. `OrgId` and `OrgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const userId = config.require("userId");
-        /// const ada = influxdb.getUser({
-        ///     id: userId,
-        /// });
-        /// export const userName = ada.then(ada =&gt; ada.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// user_id = config.require("userId")
-        /// ada = influxdb.get_user(id=user_id)
-        /// pulumi.export("userName", ada.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -182,107 +66,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		userId := cfg.Require("userId")
-        /// 		ada, err := influxdb.LookupUser(ctx, &amp;influxdb.LookupUserArgs{
-        /// 			Id: userId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("userName", pulumi.ToOutput(ada.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetUserArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var userId = config.require("userId");
-        ///         final var ada = InfluxdbFunctions.getUser(GetUserArgs.builder()
-        ///             .id(userId)
-        ///             .build());
-        /// 
-        ///         ctx.export("userName", ada.applyValue(_ada -&gt; _ada.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   userId:
-        ///     type: string
-        /// variables:
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUser
-        ///       arguments:
-        ///         id: ${userId}
-        /// outputs:
-        ///   userName: ${ada.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetUserResult> Invoke(GetUserInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetUserResult>("influxdb:index/getUser:getUser", args ?? new GetUserInvokeArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+        /// Reads a user of InfluxDB 2 by ID. `OrgId` and `OrgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const config = new pulumi.Config();
-        /// const userId = config.require("userId");
-        /// const ada = influxdb.getUser({
-        ///     id: userId,
-        /// });
-        /// export const userName = ada.then(ada =&gt; ada.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// config = pulumi.Config()
-        /// user_id = config.require("userId")
-        /// ada = influxdb.get_user(id=user_id)
-        /// pulumi.export("userName", ada.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -304,76 +95,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		cfg := config.New(ctx, "")
-        /// 		userId := cfg.Require("userId")
-        /// 		ada, err := influxdb.LookupUser(ctx, &amp;influxdb.LookupUserArgs{
-        /// 			Id: userId,
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("userName", pulumi.ToOutput(ada.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetUserArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var config = ctx.config();
-        ///         final var userId = config.require("userId");
-        ///         final var ada = InfluxdbFunctions.getUser(GetUserArgs.builder()
-        ///             .id(userId)
-        ///             .build());
-        /// 
-        ///         ctx.export("userName", ada.applyValue(_ada -&gt; _ada.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// config:
-        ///   userId:
-        ///     type: string
-        /// variables:
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUser
-        ///       arguments:
-        ///         id: ${userId}
-        /// outputs:
-        ///   userName: ${ada.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetUserResult> Invoke(GetUserInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetUserResult>("influxdb:index/getUser:getUser", args ?? new GetUserInvokeArgs(), options.WithDefaults());

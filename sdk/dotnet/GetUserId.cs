@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const ada = influxdb.getUserId({
-        ///     name: "ada",
-        /// });
-        /// export const userId = ada.then(ada =&gt; ada.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// ada = influxdb.get_user_id(name="ada")
-        /// pulumi.export("userId", ada.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		ada, err := influxdb.GetUserId(ctx, &amp;influxdb.GetUserIdArgs{
-        /// 			Name: pulumi.StringRef("ada"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("userId", pulumi.ToOutput(ada.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetUserIdArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var ada = InfluxdbFunctions.getUserId(GetUserIdArgs.builder()
-        ///             .name("ada")
-        ///             .build());
-        /// 
-        ///         ctx.export("userId", ada.applyValue(_ada -&gt; _ada.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUserId
-        ///       arguments:
-        ///         name: ada
-        /// outputs:
-        ///   userId: ${ada.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetUserIdResult> InvokeAsync(GetUserIdArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetUserIdResult>("influxdb:index/getUserId:getUserId", args ?? new GetUserIdArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const ada = influxdb.getUserId({
-        ///     name: "ada",
-        /// });
-        /// export const userId = ada.then(ada =&gt; ada.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// ada = influxdb.get_user_id(name="ada")
-        /// pulumi.export("userId", ada.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		ada, err := influxdb.GetUserId(ctx, &amp;influxdb.GetUserIdArgs{
-        /// 			Name: pulumi.StringRef("ada"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("userId", pulumi.ToOutput(ada.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetUserIdArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var ada = InfluxdbFunctions.getUserId(GetUserIdArgs.builder()
-        ///             .name("ada")
-        ///             .build());
-        /// 
-        ///         ctx.export("userId", ada.applyValue(_ada -&gt; _ada.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUserId
-        ///       arguments:
-        ///         name: ada
-        /// outputs:
-        ///   userId: ${ada.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetUserIdResult> Invoke(GetUserIdInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetUserIdResult>("influxdb:index/getUserId:getUserId", args ?? new GetUserIdInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB
         /// <summary>
         /// Finds the ID of a user of InfluxDB 2 by name, or that of the user whom the provider runs as.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const ada = influxdb.getUserId({
-        ///     name: "ada",
-        /// });
-        /// export const userId = ada.then(ada =&gt; ada.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// ada = influxdb.get_user_id(name="ada")
-        /// pulumi.export("userId", ada.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		ada, err := influxdb.GetUserId(ctx, &amp;influxdb.GetUserIdArgs{
-        /// 			Name: pulumi.StringRef("ada"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("userId", pulumi.ToOutput(ada.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetUserIdArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var ada = InfluxdbFunctions.getUserId(GetUserIdArgs.builder()
-        ///             .name("ada")
-        ///             .build());
-        /// 
-        ///         ctx.export("userId", ada.applyValue(_ada -&gt; _ada.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   ada:
-        ///     fn::invoke:
-        ///       function: influxdb:getUserId
-        ///       arguments:
-        ///         name: ada
-        /// outputs:
-        ///   userId: ${ada.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetUserIdResult> Invoke(GetUserIdInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetUserIdResult>("influxdb:index/getUserId:getUserId", args ?? new GetUserIdInvokeArgs(), options.WithDefaults());

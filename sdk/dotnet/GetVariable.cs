@@ -13,34 +13,9 @@ namespace SeriesOps.InfluxDB
     public static class GetVariable
     {
         /// <summary>
-        /// Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+        /// Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `OrgId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const plant = iot.then(iot =&gt; influxdb.getVariable({
-        ///     orgId: iot.id,
-        ///     name: "plant",
-        /// }));
-        /// export const variableId = plant.then(plant =&gt; plant.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// plant = influxdb.get_variable(org_id=iot.id,
-        ///     name="plant")
-        /// pulumi.export("variableId", plant.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -66,120 +41,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		plant, err := influxdb.LookupVariable(ctx, &amp;influxdb.LookupVariableArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("plant"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("variableId", pulumi.ToOutput(plant.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetVariableArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var plant = InfluxdbFunctions.getVariable(GetVariableArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("plant")
-        ///             .build());
-        /// 
-        ///         ctx.export("variableId", plant.applyValue(_plant -&gt; _plant.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   plant:
-        ///     fn::invoke:
-        ///       function: influxdb:getVariable
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: plant
-        /// outputs:
-        ///   variableId: ${plant.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetVariableResult> InvokeAsync(GetVariableArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetVariableResult>("influxdb:index/getVariable:getVariable", args ?? new GetVariableArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+        /// Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `OrgId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const plant = iot.then(iot =&gt; influxdb.getVariable({
-        ///     orgId: iot.id,
-        ///     name: "plant",
-        /// }));
-        /// export const variableId = plant.then(plant =&gt; plant.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// plant = influxdb.get_variable(org_id=iot.id,
-        ///     name="plant")
-        /// pulumi.export("variableId", plant.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -205,120 +74,14 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		plant, err := influxdb.LookupVariable(ctx, &amp;influxdb.LookupVariableArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("plant"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("variableId", pulumi.ToOutput(plant.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetVariableArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var plant = InfluxdbFunctions.getVariable(GetVariableArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("plant")
-        ///             .build());
-        /// 
-        ///         ctx.export("variableId", plant.applyValue(_plant -&gt; _plant.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   plant:
-        ///     fn::invoke:
-        ///       function: influxdb:getVariable
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: plant
-        /// outputs:
-        ///   variableId: ${plant.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetVariableResult> Invoke(GetVariableInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetVariableResult>("influxdb:index/getVariable:getVariable", args ?? new GetVariableInvokeArgs(), options.WithDefaults());
 
         /// <summary>
-        /// Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+        /// Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `OrgId` is given.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const iot = influxdb.getOrganization({
-        ///     name: "IoT",
-        /// });
-        /// const plant = iot.then(iot =&gt; influxdb.getVariable({
-        ///     orgId: iot.id,
-        ///     name: "plant",
-        /// }));
-        /// export const variableId = plant.then(plant =&gt; plant.id);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// iot = influxdb.get_organization(name="IoT")
-        /// plant = influxdb.get_variable(org_id=iot.id,
-        ///     name="plant")
-        /// pulumi.export("variableId", plant.id)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -344,87 +107,6 @@ namespace SeriesOps.InfluxDB
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		iot, err := influxdb.LookupOrganization(ctx, &amp;influxdb.LookupOrganizationArgs{
-        /// 			Name: "IoT",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		plant, err := influxdb.LookupVariable(ctx, &amp;influxdb.LookupVariableArgs{
-        /// 			OrgId: pulumi.StringRef(iot.Id),
-        /// 			Name:  pulumi.StringRef("plant"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("variableId", pulumi.ToOutput(plant.Id))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.InfluxdbFunctions;
-        /// import com.seriesops.influxdb.inputs.GetOrganizationArgs;
-        /// import com.seriesops.influxdb.inputs.GetVariableArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var iot = InfluxdbFunctions.getOrganization(GetOrganizationArgs.builder()
-        ///             .name("IoT")
-        ///             .build());
-        /// 
-        ///         final var plant = InfluxdbFunctions.getVariable(GetVariableArgs.builder()
-        ///             .orgId(iot.applyValue(_iot -&gt; _iot.id()))
-        ///             .name("plant")
-        ///             .build());
-        /// 
-        ///         ctx.export("variableId", plant.applyValue(_plant -&gt; _plant.id()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   iot:
-        ///     fn::invoke:
-        ///       function: influxdb:getOrganization
-        ///       arguments:
-        ///         name: IoT
-        ///   plant:
-        ///     fn::invoke:
-        ///       function: influxdb:getVariable
-        ///       arguments:
-        ///         orgId: ${iot.id}
-        ///         name: plant
-        /// outputs:
-        ///   variableId: ${plant.id}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetVariableResult> Invoke(GetVariableInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetVariableResult>("influxdb:index/getVariable:getVariable", args ?? new GetVariableInvokeArgs(), options.WithDefaults());
@@ -446,7 +128,7 @@ namespace SeriesOps.InfluxDB
         public string? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public string? OrgId { get; set; }
@@ -472,7 +154,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -520,7 +202,7 @@ namespace SeriesOps.InfluxDB
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+        /// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
         /// </summary>
         public readonly string OrgId;
         /// <summary>

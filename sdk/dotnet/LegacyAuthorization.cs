@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A username and password for the 1.x API of the open-source InfluxDB 2, as Grafana's InfluxQL mode and older Telegraf versions send them. `influxdb.Dbrp` tells the server which bucket their database names mean.
+    /// A username and password for the 1.x API of the open-source InfluxDB 2, as Grafana's InfluxQL mode and older Telegraf versions send them. `InfluxDB.Dbrp` tells the server which bucket their database names mean.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -55,7 +55,7 @@ namespace SeriesOps.InfluxDB
     /// Import by ID. The stored password stays as it is until the program gives one.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization NAME ID
+    /// $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization grafana 11df1722e91d6000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/legacyAuthorization:LegacyAuthorization")]
@@ -68,7 +68,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Description { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -167,7 +167,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -239,7 +239,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// The columns that one measurement may have in a bucket whose `schemaType` is `explicit`. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud. The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.
+    /// The columns that one measurement may have in a bucket whose `SchemaType` is `explicit`. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud. The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -68,7 +68,7 @@ namespace SeriesOps.InfluxDB
     /// Import by `bucket/schema`, with the ID of each.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/measurementSchema:MeasurementSchema NAME ID
+    /// $ pulumi import influxdb:index/measurementSchema:MeasurementSchema air 9f4b27d1c8e3a650/11df17a4f3c09000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/measurementSchema:MeasurementSchema")]
@@ -93,7 +93,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -170,7 +170,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -208,7 +208,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

@@ -11,11 +11,11 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A place where the notification rules of InfluxDB 2 send alerts. Set one of `http`, `slack`, `pagerduty` and `telegram`; switching to another replaces the endpoint.
+    /// A place where the notification rules of InfluxDB 2 send alerts. Set one of `Http`, `Slack`, `Pagerduty` and `Telegram`; switching to another replaces the endpoint.
     /// 
     /// Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, managed here or not. The provider's credentials must therefore be able to read and write those rules. Deleting the endpoint deletes the secrets that the server made for it.
     /// 
-    /// The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON. An update keeps them.
+    /// The API's HTTP `Headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON. An update keeps them.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -53,8 +53,19 @@ namespace SeriesOps.InfluxDB
     /// Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint NAME ID
+    /// $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint onCall 11df174863ab1000
     /// ```
+    /// 
+    /// ## Pausing alerts
+    /// 
+    /// Setting `Status` to `inactive` pauses the endpoint's active rules, including those made by hand, and adds "(paused with
+    /// its endpoint)" to their descriptions. Setting it back to `active` resumes the rules that still have those words. If
+    /// someone creates or resumes a rule by hand in between, a refresh warns of it.
+    /// 
+    /// ## When a secret has been deleted
+    /// 
+    /// If someone deletes a secret that holds one of the endpoint's credentials, refresh. The next update stores the secret
+    /// again.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/notificationEndpoint:NotificationEndpoint")]
     public partial class NotificationEndpoint : global::Pulumi.CustomResource
@@ -78,13 +89,13 @@ namespace SeriesOps.InfluxDB
         public Output<ImmutableArray<string>> LabelIds { get; private set; } = null!;
 
         /// <summary>
-        /// The endpoint's name, unique in its organization. It may not hold `${`.
+        /// The endpoint's name, unique in its organization. It may not contain `${`.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -197,13 +208,13 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The endpoint's name, unique in its organization. It may not hold `${`.
+        /// The endpoint's name, unique in its organization. It may not contain `${`.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -265,13 +276,13 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The endpoint's name, unique in its organization. It may not hold `${`.
+        /// The endpoint's name, unique in its organization. It may not contain `${`.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

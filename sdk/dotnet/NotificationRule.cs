@@ -76,8 +76,78 @@ namespace SeriesOps.InfluxDB
     /// Import by ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/notificationRule:NotificationRule NAME ID
+    /// $ pulumi import influxdb:index/notificationRule:NotificationRule ovenAlerts 11df174f1ce87000
     /// ```
+    /// 
+    /// ## Why a rule is refused
+    /// 
+    /// The server accepts many rules that never alert. A preview refuses these:
+    /// 
+    /// - **The message has `${r._value}`, `${r._field}`, `${host}`, or a name that starts with `_` and is not a column.** Every
+    ///   run would fail. Name a field or a tag, as in `${r.temperature}` or `${r.host}`.
+    /// - **An entry of `StatusRules` goes from a level to the same level.** It would never match. Remove `PreviousLevel`.
+    /// - **The rule has a `PreviousLevel`, and `_level` among its `Tags`.** It would never match. Remove one of the two.
+    /// - **A check's `Offset` ends after the rule's next run.** The status would be written too late, and no later run would
+    ///   send it. Shorten the offset, or give the check and the rule the same `Every`.
+    /// - **The rule has a `PreviousLevel`, and a check runs less often than weekly.** The previous status would be out of
+    ///   reach, unless the rule is as slow as the check. Run the check more often.
+    /// - **The rule is active, and its endpoint is not.** The endpoint would still get the alerts. Make the rule inactive too.
+    /// 
+    /// A conflict between a rule and a check is only a warning if one of them is outside your program, or if only a tag of the
+    /// points can bring them together. A rule without `PreviousLevel` is compared only with your program's checks. If the
+    /// organization is new, the preview warns and the update refuses.
+    /// 
+    /// A rule that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+    /// refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+    /// 
+    /// ## What a message can name
+    /// 
+    /// In `MessageTemplate`, `r` has:
+    /// 
+    /// - Everything that the message of an `InfluxDB.Check` can name.
+    /// - `_message` and `_status_timestamp`.
+    /// - `_notification_rule_id`, `_notification_rule_name`, `_notification_endpoint_id` and `_notification_endpoint_name`.
+    /// 
+    /// The provider accepts any tag or field here, since it may come from any check. If a status lacks it, the rule's run
+    /// fails.
+    /// 
+    /// ## Alerts on a change of level
+    /// 
+    /// A rule with `PreviousLevel` must read the status before each new one. The server decides how far to look back from the
+    /// way that `Every` is written. So the provider writes your interval in a form that suits the slowest check which the
+    /// rule's `Tags` may select, and the server shows that form:
+    /// 
+    /// | `Every` | Slowest check | The server shows | Each run reads |
+    /// | --- | --- | --- | --- |
+    /// | `10m` | Up to `10m` | `600s0ms` | 20 minutes |
+    /// | `1m` | Up to `1h` | `0h60s` | An hour and a minute |
+    /// | `1m` | Up to `1d` | `0d60s` | A day and a minute |
+    /// 
+    /// - Give a frequent rule `Tags` that leave slow checks out. Otherwise each run reads a long span of all statuses.
+    /// - A new or slower check makes every rule with such a form look further back, even one of another program. For any other
+    ///   rule, it warns.
+    /// - If a rule does not look far enough back, a refresh lists that in `Drifts`, and the next update fixes it.
+    /// - A series that has had no status for longer than a run reads starts afresh. Its next status is not a change of level.
+    /// 
+    /// ## Finding a rule whose alerts do not arrive
+    /// 
+    /// The server reports a run as a success if it had nothing to send, and also if the endpoint rejected the alerts. So
+    /// `LastRunStatus` is not enough. `influxdb-check --health` reports a rule as `failing` in two cases:
+    /// 
+    /// - A run has failed, and no later run has sent an alert.
+    /// - The endpoint answered with a status outside 2xx to every alert of the latest run that sent any.
+    /// 
+    /// Updating the rule or its endpoint clears both. The command's credentials must be able to read `_tasks` and
+    /// `_monitoring`. By default the server keeps failed runs for three days, and alerts for seven.
+    /// 
+    /// ## Whose rights it runs with
+    /// 
+    /// The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+    /// token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+    /// the organization get no warning.
+    /// 
+    /// If you create it with `Status` set to `inactive`, it never runs, although the server itself schedules everything that is
+    /// new. A refresh that warns of a failed run plans no change.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/notificationRule:NotificationRule")]
     public partial class NotificationRule : global::Pulumi.CustomResource
@@ -95,7 +165,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Description { get; private set; } = null!;
 
         /// <summary>
-        /// Why the rule does not work as declared, as of the last refresh. The next update mends it.
+        /// Why the rule does not work as declared, as of the last refresh. The next update fixes it.
         /// </summary>
         [Output("drifts")]
         public Output<ImmutableArray<string>> Drifts { get; private set; } = null!;
@@ -125,7 +195,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> LastRunError { get; private set; } = null!;
 
         /// <summary>
-        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
         /// </summary>
         [Output("lastRunStatus")]
         public Output<string> LastRunStatus { get; private set; } = null!;
@@ -137,19 +207,19 @@ namespace SeriesOps.InfluxDB
         public Output<string?> MessageTemplate { get; private set; } = null!;
 
         /// <summary>
-        /// The rule's name. It need not be unique, and may not hold `${`.
+        /// The rule's name. It need not be unique, and may not contain `${`.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+        /// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
         /// </summary>
         [Output("offset")]
         public Output<string> Offset { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -167,7 +237,7 @@ namespace SeriesOps.InfluxDB
         public Output<ImmutableArray<Outputs.NotificationRuleStatusRule>> StatusRules { get; private set; } = null!;
 
         /// <summary>
-        /// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        /// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         /// </summary>
         [Output("tags")]
         public Output<ImmutableDictionary<string, string>?> Tags { get; private set; } = null!;
@@ -274,19 +344,19 @@ namespace SeriesOps.InfluxDB
         public Input<string>? MessageTemplate { get; set; }
 
         /// <summary>
-        /// The rule's name. It need not be unique, and may not hold `${`.
+        /// The rule's name. It need not be unique, and may not contain `${`.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+        /// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
         /// </summary>
         [Input("offset")]
         public Input<string>? Offset { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -313,7 +383,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _tags;
 
         /// <summary>
-        /// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        /// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         /// </summary>
         public InputMap<string> Tags
         {
@@ -345,7 +415,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _drifts;
 
         /// <summary>
-        /// Why the rule does not work as declared, as of the last refresh. The next update mends it.
+        /// Why the rule does not work as declared, as of the last refresh. The next update fixes it.
         /// </summary>
         public InputList<string> Drifts
         {
@@ -384,7 +454,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? LastRunError { get; set; }
 
         /// <summary>
-        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
         /// </summary>
         [Input("lastRunStatus")]
         public Input<string>? LastRunStatus { get; set; }
@@ -396,19 +466,19 @@ namespace SeriesOps.InfluxDB
         public Input<string>? MessageTemplate { get; set; }
 
         /// <summary>
-        /// The rule's name. It need not be unique, and may not hold `${`.
+        /// The rule's name. It need not be unique, and may not contain `${`.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+        /// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
         /// </summary>
         [Input("offset")]
         public Input<string>? Offset { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -435,7 +505,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _tags;
 
         /// <summary>
-        /// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        /// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         /// </summary>
         public InputMap<string> Tags
         {

@@ -11,9 +11,11 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A workspace of InfluxDB 2 that owns buckets, tokens, tasks and every other object but users. Deleting it is refused while it holds an object that the same run does not delete, or any of its buckets holds a point.
+    /// An organization of InfluxDB 2, which owns buckets, tokens, tasks and every other object except users. Unless `ForceDestroy` is set, deleting it is refused while it has an object that the same run does not delete, or any of its buckets holds points.
     /// 
     /// ## Example Usage
+    /// 
+    /// ### An empty organization
     /// ```csharp
     /// using System.Collections.Generic;
     /// using System.Linq;
@@ -31,13 +33,65 @@ namespace SeriesOps.InfluxDB
     /// });
     /// ```
     /// 
+    /// ### An organization for a team, with a bucket, an owner and a member
+    /// ```csharp
+    /// using System.Collections.Generic;
+    /// using System.Linq;
+    /// using Pulumi;
+    /// using InfluxDB = SeriesOps.InfluxDB;
+    /// 
+    /// return await Deployment.RunAsync(() =&gt; 
+    /// {
+    ///     var payments = new InfluxDB.Organization("payments", new()
+    ///     {
+    ///         Name = "Payments",
+    ///     });
+    /// 
+    ///     var metrics = new InfluxDB.Bucket("metrics", new()
+    ///     {
+    ///         OrgId = payments.Id,
+    ///         Name = "metrics",
+    ///         Retention = "90d",
+    ///     });
+    /// 
+    ///     var ada = new InfluxDB.User("ada", new()
+    ///     {
+    ///         Name = "ada",
+    ///     });
+    /// 
+    ///     var adaInPayments = new InfluxDB.OrganizationMember("adaInPayments", new()
+    ///     {
+    ///         OrgId = payments.Id,
+    ///         UserId = ada.Id,
+    ///         Role = "owner",
+    ///     });
+    /// 
+    ///     var grace = new InfluxDB.User("grace", new()
+    ///     {
+    ///         Name = "grace",
+    ///     });
+    /// 
+    ///     var graceInPayments = new InfluxDB.OrganizationMember("graceInPayments", new()
+    ///     {
+    ///         OrgId = payments.Id,
+    ///         UserId = grace.Id,
+    ///         Role = "member",
+    ///     });
+    /// 
+    /// });
+    /// ```
+    /// 
     /// ## Import
     /// 
     /// Import by ID or by name.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/organization:Organization NAME ID
+    /// $ pulumi import influxdb:index/organization:Organization iot IoT
     /// ```
+    /// 
+    /// ## What is deleted with it
+    /// 
+    /// Deleting an organization also deletes its tokens and its 1.x usernames. The server by itself would leave those working.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/organization:Organization")]
     public partial class Organization : global::Pulumi.CustomResource
@@ -55,13 +109,13 @@ namespace SeriesOps.InfluxDB
         public Output<string> Description { get; private set; } = null!;
 
         /// <summary>
-        /// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
 
         /// <summary>
-        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
@@ -126,13 +180,13 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -158,13 +212,13 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        /// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }

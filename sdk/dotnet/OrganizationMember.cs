@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. Do not also name the same membership in `orgId` of an `influxdb.User`.
+    /// A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. Do not also name the same membership in `OrgId` of an `InfluxDB.User`.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -47,14 +47,14 @@ namespace SeriesOps.InfluxDB
     /// Import by `orgID/userID`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/organizationMember:OrganizationMember NAME ID
+    /// $ pulumi import influxdb:index/organizationMember:OrganizationMember adaOwnsIot 5c1e8f7a92d04b63/11df16e2c4b95000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/organizationMember:OrganizationMember")]
     public partial class OrganizationMember : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -119,7 +119,7 @@ namespace SeriesOps.InfluxDB
     public sealed class OrganizationMemberArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -145,7 +145,7 @@ namespace SeriesOps.InfluxDB
     public sealed class OrganizationMemberState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

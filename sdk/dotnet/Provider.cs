@@ -20,7 +20,7 @@ namespace SeriesOps.InfluxDB
     public partial class Provider : global::Pulumi.ProviderResource
     {
         /// <summary>
-        /// The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+        /// The Cloud Dedicated account to manage. Needs `ClusterId`, and a management token as `Token`; `Url` then defaults to InfluxData's console.
         /// </summary>
         [Output("accountId")]
         public Output<string?> AccountId { get; private set; } = null!;
@@ -32,31 +32,31 @@ namespace SeriesOps.InfluxDB
         public Output<string?> CaCertificate { get; private set; } = null!;
 
         /// <summary>
-        /// PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+        /// PEM text of the certificate to present to a server that asks for one. Needs `ClientKey`.
         /// </summary>
         [Output("clientCertificate")]
         public Output<string?> ClientCertificate { get; private set; } = null!;
 
         /// <summary>
-        /// PEM text of the unencrypted private key of `clientCertificate`.
+        /// PEM text of the unencrypted private key of `ClientCertificate`.
         /// </summary>
         [Output("clientKey")]
         public Output<string?> ClientKey { get; private set; } = null!;
 
         /// <summary>
-        /// The Cloud Dedicated cluster to manage. Needs `accountId`.
+        /// The Cloud Dedicated cluster to manage. Needs `AccountId`.
         /// </summary>
         [Output("clusterId")]
         public Output<string?> ClusterId { get; private set; } = null!;
 
         /// <summary>
-        /// The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+        /// The name or ID of the InfluxDB 2 organization for resources that leave `OrgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
         /// </summary>
         [Output("org")]
         public Output<string?> Org { get; private set; } = null!;
 
         /// <summary>
-        /// The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
+        /// The password of `Username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
         /// </summary>
         [Output("password")]
         public Output<string?> Password { get; private set; } = null!;
@@ -74,7 +74,7 @@ namespace SeriesOps.InfluxDB
         public Output<string?> RequestTimeout { get; private set; } = null!;
 
         /// <summary>
-        /// An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        /// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         /// </summary>
         [Output("token")]
         public Output<string?> Token { get; private set; } = null!;
@@ -86,7 +86,7 @@ namespace SeriesOps.InfluxDB
         public Output<string?> Url { get; private set; } = null!;
 
         /// <summary>
-        /// The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
+        /// The user to sign in as, for InfluxDB 1 and 2. Needs `Password`. Defaults to `INFLUXDB_USERNAME`.
         /// </summary>
         [Output("username")]
         public Output<string?> Username { get; private set; } = null!;
@@ -133,7 +133,7 @@ namespace SeriesOps.InfluxDB
     public sealed class ProviderArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+        /// The Cloud Dedicated account to manage. Needs `ClusterId`, and a management token as `Token`; `Url` then defaults to InfluxData's console.
         /// </summary>
         [Input("accountId")]
         public Input<string>? AccountId { get; set; }
@@ -145,7 +145,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? CaCertificate { get; set; }
 
         /// <summary>
-        /// PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+        /// PEM text of the certificate to present to a server that asks for one. Needs `ClientKey`.
         /// </summary>
         [Input("clientCertificate")]
         public Input<string>? ClientCertificate { get; set; }
@@ -154,7 +154,7 @@ namespace SeriesOps.InfluxDB
         private Input<string>? _clientKey;
 
         /// <summary>
-        /// PEM text of the unencrypted private key of `clientCertificate`.
+        /// PEM text of the unencrypted private key of `ClientCertificate`.
         /// </summary>
         public Input<string>? ClientKey
         {
@@ -167,7 +167,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The Cloud Dedicated cluster to manage. Needs `accountId`.
+        /// The Cloud Dedicated cluster to manage. Needs `AccountId`.
         /// </summary>
         [Input("clusterId")]
         public Input<string>? ClusterId { get; set; }
@@ -189,19 +189,19 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
+        /// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `CaCertificate`.
         /// </summary>
         [Input("insecureSkipVerify", json: true)]
         public Input<bool>? InsecureSkipVerify { get; set; }
 
         /// <summary>
-        /// How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+        /// How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
         /// </summary>
         [Input("maxRetries", json: true)]
         public Input<int>? MaxRetries { get; set; }
 
         /// <summary>
-        /// The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+        /// The name or ID of the InfluxDB 2 organization for resources that leave `OrgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
         /// </summary>
         [Input("org")]
         public Input<string>? Org { get; set; }
@@ -210,7 +210,7 @@ namespace SeriesOps.InfluxDB
         private Input<string>? _password;
 
         /// <summary>
-        /// The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
+        /// The password of `Username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
         /// </summary>
         public Input<string>? Password
         {
@@ -238,7 +238,7 @@ namespace SeriesOps.InfluxDB
         private Input<string>? _token;
 
         /// <summary>
-        /// An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        /// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         /// </summary>
         public Input<string>? Token
         {
@@ -257,7 +257,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Url { get; set; }
 
         /// <summary>
-        /// The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
+        /// The user to sign in as, for InfluxDB 1 and 2. Needs `Password`. Defaults to `INFLUXDB_USERNAME`.
         /// </summary>
         [Input("username")]
         public Input<string>? Username { get; set; }

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// Another InfluxDB server that the open-source InfluxDB 2 can send points to, through an `influxdb.Replication`. Creating it does not contact that server, which may be offline. The server attaches no labels to a connection.
+    /// Another InfluxDB server that the open-source InfluxDB 2 can send points to, through an `InfluxDB.Replication`. Creating it does not contact that server, which may be offline. The server attaches no labels to a connection.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -45,17 +45,17 @@ namespace SeriesOps.InfluxDB
     /// 
     /// ## Import
     /// 
-    /// Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `token`.
+    /// Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `Token`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/remoteConnection:RemoteConnection NAME ID
+    /// $ pulumi import influxdb:index/remoteConnection:RemoteConnection hub 11df1786b7524000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/remoteConnection:RemoteConnection")]
     public partial class RemoteConnection : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// Makes the server accept any TLS certificate from `url`. Off by default.
+        /// Makes the server accept any TLS certificate from `Url`. Off by default.
         /// </summary>
         [Output("allowInsecure")]
         public Output<bool> AllowInsecure { get; private set; } = null!;
@@ -73,7 +73,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -148,7 +148,7 @@ namespace SeriesOps.InfluxDB
     public sealed class RemoteConnectionArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Makes the server accept any TLS certificate from `url`. Off by default.
+        /// Makes the server accept any TLS certificate from `Url`. Off by default.
         /// </summary>
         [Input("allowInsecure")]
         public Input<bool>? AllowInsecure { get; set; }
@@ -166,7 +166,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -208,7 +208,7 @@ namespace SeriesOps.InfluxDB
     public sealed class RemoteConnectionState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Makes the server accept any TLS certificate from `url`. Off by default.
+        /// Makes the server accept any TLS certificate from `Url`. Off by default.
         /// </summary>
         [Input("allowInsecure")]
         public Input<bool>? AllowInsecure { get; set; }
@@ -226,7 +226,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

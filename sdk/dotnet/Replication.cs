@@ -67,8 +67,13 @@ namespace SeriesOps.InfluxDB
     /// Import by ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/replication:Replication NAME ID
+    /// $ pulumi import influxdb:index/replication:Replication signalsToHub 11df178d40f9b000
     /// ```
+    /// 
+    /// ## Loops
+    /// 
+    /// The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
+    /// if the `InfluxDB.RemoteConnection` reaches that server by another address than the provider does.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/replication:Replication")]
     public partial class Replication : global::Pulumi.CustomResource
@@ -86,7 +91,7 @@ namespace SeriesOps.InfluxDB
         public Output<bool> DropNonRetryableData { get; private set; } = null!;
 
         /// <summary>
-        /// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
@@ -116,25 +121,25 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+        /// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
         /// </summary>
         [Output("remoteBucketId")]
         public Output<string?> RemoteBucketId { get; private set; } = null!;
 
         /// <summary>
-        /// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        /// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
         /// </summary>
         [Output("remoteBucketName")]
         public Output<string?> RemoteBucketName { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the `influxdb.RemoteConnection` to the other server.
+        /// The ID of the `InfluxDB.RemoteConnection` to the other server.
         /// </summary>
         [Output("remoteId")]
         public Output<string> RemoteId { get; private set; } = null!;
@@ -199,7 +204,7 @@ namespace SeriesOps.InfluxDB
         public Input<bool>? DropNonRetryableData { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -229,25 +234,25 @@ namespace SeriesOps.InfluxDB
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+        /// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
         /// </summary>
         [Input("remoteBucketId")]
         public Input<string>? RemoteBucketId { get; set; }
 
         /// <summary>
-        /// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        /// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
         /// </summary>
         [Input("remoteBucketName")]
         public Input<string>? RemoteBucketName { get; set; }
 
         /// <summary>
-        /// The ID of the `influxdb.RemoteConnection` to the other server.
+        /// The ID of the `InfluxDB.RemoteConnection` to the other server.
         /// </summary>
         [Input("remoteId", required: true)]
         public Input<string> RemoteId { get; set; } = null!;
@@ -273,7 +278,7 @@ namespace SeriesOps.InfluxDB
         public Input<bool>? DropNonRetryableData { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -303,25 +308,25 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+        /// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
         /// </summary>
         [Input("remoteBucketId")]
         public Input<string>? RemoteBucketId { get; set; }
 
         /// <summary>
-        /// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        /// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
         /// </summary>
         [Input("remoteBucketName")]
         public Input<string>? RemoteBucketName { get; set; }
 
         /// <summary>
-        /// The ID of the `influxdb.RemoteConnection` to the other server.
+        /// The ID of the `InfluxDB.RemoteConnection` to the other server.
         /// </summary>
         [Input("remoteId")]
         public Input<string>? RemoteId { get; set; }

@@ -55,11 +55,50 @@ namespace SeriesOps.InfluxDB
     /// 
     /// ## Import
     /// 
-    /// Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty until the first rotation.
+    /// Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `Token` is then empty until the first rotation.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization NAME ID
+    /// $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization sensors 11df170a9d385000
     /// ```
+    /// 
+    /// ## When the token rotates
+    /// 
+    /// The next run makes a new token if one of these is true:
+    /// 
+    /// - The current token has reached the age `RotateAfter`.
+    /// - `Keepers` or the permissions have changed.
+    /// - A refresh has found the current token deleted.
+    /// 
+    /// Changing `RotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+    /// deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+    /// 
+    /// Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+    /// resource has no overlap.
+    /// 
+    /// ## When a rotation fails halfway
+    /// 
+    /// The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+    /// does the rest.
+    /// 
+    /// A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+    /// the resource.
+    /// 
+    /// The provider knows such a token by a mark in its description, which the last request of a rotation removes. If a run is
+    /// killed after that request and before it has saved its state, you must delete the new token by hand.
+    /// 
+    /// ## Switching tokens off
+    /// 
+    /// - If someone changes the status of the current token or an older one by hand, a refresh shows drift, and the next run
+    ///   undoes the change.
+    /// - A rotation never switches a token on. One that is inactive at that moment, by hand or by `Status`, stays inactive
+    ///   until its overlap ends and it is deleted. The new token gets the declared `Status`.
+    /// 
+    /// Changing `Status` or `Description` keeps the token.
+    /// 
+    /// ## A token for `_monitoring` or `_tasks`
+    /// 
+    /// Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+    /// type `orgs`. The provider warns when it creates such a token without one.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/rotatingAuthorization:RotatingAuthorization")]
     public partial class RotatingAuthorization : global::Pulumi.CustomResource
@@ -83,31 +122,31 @@ namespace SeriesOps.InfluxDB
         public Output<string> IssuedAt { get; private set; } = null!;
 
         /// <summary>
-        /// Any keys and values. Changing them rotates the token now.
+        /// Any keys and values. Changing them rotates the token in the next run.
         /// </summary>
         [Output("keepers")]
         public Output<ImmutableDictionary<string, string>?> Keepers { get; private set; } = null!;
 
         /// <summary>
-        /// The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+        /// The older tokens that were inactive at a rotation. They stay inactive, whatever `Status` says.
         /// </summary>
         [Output("keptInactiveIds")]
         public Output<ImmutableArray<string>> KeptInactiveIds { get; private set; } = null!;
 
         /// <summary>
-        /// A short digest of each older token's value, by which the provider knows the one that it runs with.
+        /// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
         /// </summary>
         [Output("olderFingerprints")]
         public Output<ImmutableDictionary<string, string>> OlderFingerprints { get; private set; } = null!;
 
         /// <summary>
-        /// The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
+        /// The status of each older token, under its former `TokenId`. One that was changed by hand shows as drift.
         /// </summary>
         [Output("olderStatuses")]
         public Output<ImmutableDictionary<string, string>> OlderStatuses { get; private set; } = null!;
 
         /// <summary>
-        /// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        /// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
         /// </summary>
         [Output("olderTokens")]
         public Output<ImmutableDictionary<string, string>> OlderTokens { get; private set; } = null!;
@@ -119,43 +158,43 @@ namespace SeriesOps.InfluxDB
         public Output<string> Org { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
 
         /// <summary>
-        /// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        /// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         /// </summary>
         [Output("overlap")]
         public Output<string> Overlap { get; private set; } = null!;
 
         /// <summary>
-        /// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        /// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
         /// </summary>
         [Output("permissions")]
         public Output<ImmutableArray<Outputs.RotatingAuthorizationPermission>> Permissions { get; private set; } = null!;
 
         /// <summary>
-        /// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+        /// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
         /// </summary>
         [Output("readBucketIds")]
         public Output<ImmutableArray<string>> ReadBucketIds { get; private set; } = null!;
 
         /// <summary>
-        /// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        /// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         /// </summary>
         [Output("rotateAfter")]
         public Output<string?> RotateAfter { get; private set; } = null!;
 
         /// <summary>
-        /// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        /// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
         /// </summary>
         [Output("rotatesAt")]
         public Output<string> RotatesAt { get; private set; } = null!;
 
         /// <summary>
-        /// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+        /// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
         /// </summary>
         [Output("status")]
         public Output<string> Status { get; private set; } = null!;
@@ -179,7 +218,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> UpdatedAt { get; private set; } = null!;
 
         /// <summary>
-        /// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        /// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
         /// </summary>
         [Output("user")]
         public Output<string> User { get; private set; } = null!;
@@ -191,7 +230,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> UserId { get; private set; } = null!;
 
         /// <summary>
-        /// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+        /// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
         /// </summary>
         [Output("writeBucketIds")]
         public Output<ImmutableArray<string>> WriteBucketIds { get; private set; } = null!;
@@ -257,7 +296,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _keepers;
 
         /// <summary>
-        /// Any keys and values. Changing them rotates the token now.
+        /// Any keys and values. Changing them rotates the token in the next run.
         /// </summary>
         public InputMap<string> Keepers
         {
@@ -266,13 +305,13 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        /// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         /// </summary>
         [Input("overlap")]
         public Input<string>? Overlap { get; set; }
@@ -281,7 +320,7 @@ namespace SeriesOps.InfluxDB
         private InputList<Inputs.RotatingAuthorizationPermissionArgs>? _permissions;
 
         /// <summary>
-        /// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        /// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
         /// </summary>
         public InputList<Inputs.RotatingAuthorizationPermissionArgs> Permissions
         {
@@ -293,7 +332,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _readBucketIds;
 
         /// <summary>
-        /// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+        /// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
         /// </summary>
         public InputList<string> ReadBucketIds
         {
@@ -302,19 +341,19 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        /// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         /// </summary>
         [Input("rotateAfter")]
         public Input<string>? RotateAfter { get; set; }
 
         /// <summary>
-        /// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+        /// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
         /// </summary>
         [Input("status")]
         public Input<string>? Status { get; set; }
 
         /// <summary>
-        /// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        /// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
         /// </summary>
         [Input("user")]
         public Input<string>? User { get; set; }
@@ -329,7 +368,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _writeBucketIds;
 
         /// <summary>
-        /// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+        /// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
         /// </summary>
         public InputList<string> WriteBucketIds
         {
@@ -367,7 +406,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _keepers;
 
         /// <summary>
-        /// Any keys and values. Changing them rotates the token now.
+        /// Any keys and values. Changing them rotates the token in the next run.
         /// </summary>
         public InputMap<string> Keepers
         {
@@ -379,7 +418,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _keptInactiveIds;
 
         /// <summary>
-        /// The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+        /// The older tokens that were inactive at a rotation. They stay inactive, whatever `Status` says.
         /// </summary>
         public InputList<string> KeptInactiveIds
         {
@@ -391,7 +430,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _olderFingerprints;
 
         /// <summary>
-        /// A short digest of each older token's value, by which the provider knows the one that it runs with.
+        /// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
         /// </summary>
         public InputMap<string> OlderFingerprints
         {
@@ -403,7 +442,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _olderStatuses;
 
         /// <summary>
-        /// The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
+        /// The status of each older token, under its former `TokenId`. One that was changed by hand shows as drift.
         /// </summary>
         public InputMap<string> OlderStatuses
         {
@@ -415,7 +454,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _olderTokens;
 
         /// <summary>
-        /// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        /// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
         /// </summary>
         public InputMap<string> OlderTokens
         {
@@ -430,13 +469,13 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Org { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        /// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         /// </summary>
         [Input("overlap")]
         public Input<string>? Overlap { get; set; }
@@ -445,7 +484,7 @@ namespace SeriesOps.InfluxDB
         private InputList<Inputs.RotatingAuthorizationPermissionGetArgs>? _permissions;
 
         /// <summary>
-        /// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        /// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
         /// </summary>
         public InputList<Inputs.RotatingAuthorizationPermissionGetArgs> Permissions
         {
@@ -457,7 +496,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _readBucketIds;
 
         /// <summary>
-        /// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+        /// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
         /// </summary>
         public InputList<string> ReadBucketIds
         {
@@ -466,19 +505,19 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        /// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         /// </summary>
         [Input("rotateAfter")]
         public Input<string>? RotateAfter { get; set; }
 
         /// <summary>
-        /// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        /// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
         /// </summary>
         [Input("rotatesAt")]
         public Input<string>? RotatesAt { get; set; }
 
         /// <summary>
-        /// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+        /// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
         /// </summary>
         [Input("status")]
         public Input<string>? Status { get; set; }
@@ -512,7 +551,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? UpdatedAt { get; set; }
 
         /// <summary>
-        /// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        /// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
         /// </summary>
         [Input("user")]
         public Input<string>? User { get; set; }
@@ -527,7 +566,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _writeBucketIds;
 
         /// <summary>
-        /// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+        /// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
         /// </summary>
         public InputList<string> WriteBucketIds
         {

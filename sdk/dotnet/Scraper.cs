@@ -53,14 +53,14 @@ namespace SeriesOps.InfluxDB
     /// Import by ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/scraper:Scraper NAME ID
+    /// $ pulumi import influxdb:index/scraper:Scraper gateway 11df1794e6a73000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/scraper:Scraper")]
     public partial class Scraper : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// Makes the server accept any TLS certificate from `url`. Off by default.
+        /// Makes the server accept any TLS certificate from `Url`. Off by default.
         /// </summary>
         [Output("allowInsecure")]
         public Output<bool> AllowInsecure { get; private set; } = null!;
@@ -84,7 +84,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -143,7 +143,7 @@ namespace SeriesOps.InfluxDB
     public sealed class ScraperArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Makes the server accept any TLS certificate from `url`. Off by default.
+        /// Makes the server accept any TLS certificate from `Url`. Off by default.
         /// </summary>
         [Input("allowInsecure")]
         public Input<bool>? AllowInsecure { get; set; }
@@ -173,7 +173,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -193,7 +193,7 @@ namespace SeriesOps.InfluxDB
     public sealed class ScraperState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Makes the server accept any TLS certificate from `url`. Off by default.
+        /// Makes the server accept any TLS certificate from `Url`. Off by default.
         /// </summary>
         [Input("allowInsecure")]
         public Input<bool>? AllowInsecure { get; set; }
@@ -223,7 +223,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

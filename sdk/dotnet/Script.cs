@@ -37,7 +37,7 @@ namespace SeriesOps.InfluxDB
     /// Import by ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/script:Script NAME ID
+    /// $ pulumi import influxdb:index/script:Script latest 11df17ab2b8ed000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/script:Script")]

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A value in an organization's secret store in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
+    /// A secret of an organization in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -44,7 +44,7 @@ namespace SeriesOps.InfluxDB
     /// Import by `orgID/key`. The stored value stays as it is until the program gives one.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/secret:Secret NAME ID
+    /// $ pulumi import influxdb:index/secret:Secret weather 5c1e8f7a92d04b63/WEATHER_API_KEY
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/secret:Secret")]
@@ -57,7 +57,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Key { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -126,7 +126,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Key { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -162,7 +162,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Key { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

@@ -11,9 +11,9 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. To change the organization or the bucket, import them as resources of their own.
+    /// Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `Token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only removes it from state. To change the organization or the bucket, import them as resources of their own.
     /// 
-    /// A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `token`.
+    /// A server that is already set up is recognised if it accepts the `Password` and the `Token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `Token`.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -45,17 +45,28 @@ namespace SeriesOps.InfluxDB
     /// 
     /// ## Import
     /// 
-    /// Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `token` stays empty if neither the program nor the server gives it.
+    /// Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `Token` stays empty if neither the program nor the server gives it.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/setup:Setup NAME ID
+    /// $ pulumi import influxdb:index/setup:Setup first 5c1e8f7a92d04b63
     /// ```
+    /// 
+    /// ## Retiring the operator token
+    /// 
+    /// This resource never changes the operator token that it made. To retire that token, configure the second provider with
+    /// another one. Then switch the operator token off with `influx auth inactive`.
+    /// 
+    /// ## When the server has been rebuilt
+    /// 
+    /// The resource is valid for any server that is set up, and a refresh against an empty server keeps it in state. To set the
+    /// empty server up, refresh once with `INFLUXDB_ACCEPT_SERVER` set to its URL. That drops the resource from state, and the
+    /// next run creates it again.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/setup:Setup")]
     public partial class Setup : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// The name of the first bucket. It may not start with `_` or hold a double quote.
+        /// The name of the first bucket. It may not start with `_` or contain a double quote.
         /// </summary>
         [Output("bucket")]
         public Output<string> Bucket { get; private set; } = null!;
@@ -167,7 +178,7 @@ namespace SeriesOps.InfluxDB
     public sealed class SetupArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The name of the first bucket. It may not start with `_` or hold a double quote.
+        /// The name of the first bucket. It may not start with `_` or contain a double quote.
         /// </summary>
         [Input("bucket", required: true)]
         public Input<string> Bucket { get; set; } = null!;
@@ -237,7 +248,7 @@ namespace SeriesOps.InfluxDB
     public sealed class SetupState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The name of the first bucket. It may not start with `_` or hold a double quote.
+        /// The name of the first bucket. It may not start with `_` or contain a double quote.
         /// </summary>
         [Input("bucket")]
         public Input<string>? Bucket { get; set; }

@@ -11,9 +11,11 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
+    /// A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it. It can write only if that user is an owner of the organization.
     /// 
     /// ## Example Usage
+    /// 
+    /// ### Hourly means in a second bucket
     /// ```csharp
     /// using System.Collections.Generic;
     /// using System.Linq;
@@ -61,13 +63,85 @@ namespace SeriesOps.InfluxDB
     /// });
     /// ```
     /// 
+    /// ### A nightly total for each day of a local time zone
+    /// ```csharp
+    /// using System.Collections.Generic;
+    /// using System.Linq;
+    /// using Pulumi;
+    /// using InfluxDB = SeriesOps.InfluxDB;
+    /// 
+    /// return await Deployment.RunAsync(() =&gt; 
+    /// {
+    ///     var iot = new InfluxDB.Organization("iot", new()
+    ///     {
+    ///         Name = "IoT",
+    ///     });
+    /// 
+    ///     var meters = new InfluxDB.Bucket("meters", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Name = "meters",
+    ///         Retention = "30d",
+    ///     });
+    /// 
+    ///     var reports = new InfluxDB.Bucket("reports", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Name = "reports",
+    ///         Retention = "forever",
+    ///     });
+    /// 
+    ///     var dailyEnergy = new InfluxDB.Task("dailyEnergy", new()
+    ///     {
+    ///         OrgId = iot.Id,
+    ///         Flux = Output.Tuple(meters.Id, reports.Id).Apply(values =&gt;
+    ///         {
+    ///             var metersId = values.Item1;
+    ///             var reportsId = values.Item2;
+    ///             return @$"import ""date""
+    /// import ""timezone""
+    /// 
+    /// // The schedule is in UTC, and 01:00 is after midnight in Berlin.
+    /// option task = {{name: ""daily-energy"", cron: ""0 1 * * *""}}
+    /// option location = timezone.location(name: ""Europe/Berlin"")
+    /// 
+    /// // A local day can have 23 or 25 hours.
+    /// dayEnd = date.truncate(t: now(), unit: 1d)
+    /// dayStart = date.truncate(t: date.sub(from: dayEnd, d: 12h), unit: 1d)
+    /// 
+    /// from(bucketID: ""{metersId}"")
+    ///     |&gt; range(start: dayStart, stop: dayEnd)
+    ///     |&gt; filter(fn: (r) =&gt; r._field == ""kwh"")
+    ///     |&gt; sum()
+    ///     |&gt; duplicate(column: ""_start"", as: ""_time"")
+    ///     |&gt; to(bucketID: ""{reportsId}"")
+    /// ";
+    ///         }),
+    ///     });
+    /// 
+    /// });
+    /// ```
+    /// 
     /// ## Import
     /// 
     /// Import by ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/task:Task NAME ID
+    /// $ pulumi import influxdb:index/task:Task downsample 11df1737c5d9a000
     /// ```
+    /// 
+    /// ## Errors in the schedule
+    /// 
+    /// A preview refuses an `option task` statement that the server would refuse. It needs no running server for that.
+    /// 
+    /// ## Whose rights it runs with
+    /// 
+    /// The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+    /// token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+    /// the organization get no warning.
+    /// 
+    /// If you create it with `Status` set to `inactive`, it never runs, although the server itself schedules everything that is
+    /// new. A refresh that warns of a failed run plans no change.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/task:Task")]
     public partial class Task : global::Pulumi.CustomResource
@@ -85,7 +159,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> CreatedAt { get; private set; } = null!;
 
         /// <summary>
-        /// The schedule as a cron expression, or empty if the script gives `every`.
+        /// The schedule as a cron expression, or empty if the script gives `Every`.
         /// </summary>
         [Output("cron")]
         public Output<string> Cron { get; private set; } = null!;
@@ -97,7 +171,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Description { get; private set; } = null!;
 
         /// <summary>
-        /// The interval between runs, or empty if the script gives `cron`.
+        /// The interval between runs, or empty if the script gives `Cron`.
         /// </summary>
         [Output("every")]
         public Output<string> Every { get; private set; } = null!;
@@ -127,7 +201,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> LastRunError { get; private set; } = null!;
 
         /// <summary>
-        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
         /// </summary>
         [Output("lastRunStatus")]
         public Output<string> LastRunStatus { get; private set; } = null!;
@@ -163,7 +237,7 @@ namespace SeriesOps.InfluxDB
         public Output<string> Org { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -258,7 +332,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -290,7 +364,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? CreatedAt { get; set; }
 
         /// <summary>
-        /// The schedule as a cron expression, or empty if the script gives `every`.
+        /// The schedule as a cron expression, or empty if the script gives `Every`.
         /// </summary>
         [Input("cron")]
         public Input<string>? Cron { get; set; }
@@ -302,7 +376,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// The interval between runs, or empty if the script gives `cron`.
+        /// The interval between runs, or empty if the script gives `Cron`.
         /// </summary>
         [Input("every")]
         public Input<string>? Every { get; set; }
@@ -344,7 +418,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? LastRunError { get; set; }
 
         /// <summary>
-        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        /// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
         /// </summary>
         [Input("lastRunStatus")]
         public Input<string>? LastRunStatus { get; set; }
@@ -380,7 +454,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Org { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }

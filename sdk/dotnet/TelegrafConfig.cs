@@ -62,10 +62,10 @@ namespace SeriesOps.InfluxDB
     /// 
     /// ## Import
     /// 
-    /// Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.
+    /// Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an import generates. The server keeps it until the program sets `Config`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig NAME ID
+    /// $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig gateways 11df176384f2f000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/telegrafConfig:TelegrafConfig")]
@@ -96,13 +96,13 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
 
         /// <summary>
-        /// The address from which an agent loads the configuration, based on the provider's own `url`.
+        /// The address from which an agent loads the configuration, based on the provider's own `Url`.
         /// </summary>
         [Output("url")]
         public Output<string> Url { get; private set; } = null!;
@@ -199,7 +199,7 @@ namespace SeriesOps.InfluxDB
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -253,13 +253,13 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The address from which an agent loads the configuration, based on the provider's own `url`.
+        /// The address from which an agent loads the configuration, based on the provider's own `Url`.
         /// </summary>
         [Input("url")]
         public Input<string>? Url { get; set; }

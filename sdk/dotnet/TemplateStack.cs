@@ -11,7 +11,11 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. What the server would ignore or misread is named in a warning or an error. Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
+    /// Applies a template to InfluxDB 2, and manages the buckets, dashboards and other objects that it makes. Together they form a template stack, which InfluxDB itself just calls a stack, as in `influx stacks`. The preview lists the objects that are added and removed, and a warning or an error names any part of the template that the server would ignore or misread.
+    /// 
+    /// A label of the same name, or an identical variable, that exists already is shared instead of made again. If a template stack made it, it is deleted once no template stack uses it; if it was made in any other way, it stays. A bucket, check or notification endpoint that exists already is never taken over: its name in the template is an error.
+    /// 
+    /// Deleting the resource deletes its objects, except for shared ones. Deleting or replacing it, or dropping a bucket from the template, is refused while a bucket that would be deleted holds points.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -66,23 +70,113 @@ namespace SeriesOps.InfluxDB
     /// 
     /// ## Import
     /// 
-    /// Import by ID. The server keeps no template, so the objects stay as they are until the program gives one.
+    /// Import by ID. The server does not keep the template, so the objects stay as they are until the program gives one.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/templateStack:TemplateStack NAME ID
+    /// $ pulumi import influxdb:index/templateStack:TemplateStack plant 11df176ad71b8000
     /// ```
+    /// 
+    /// ## What a template stack is
+    /// 
+    /// A template is a YAML or JSON file that describes buckets, dashboards, tasks and other objects of InfluxDB 2. When the
+    /// server applies one, it keeps a list of the objects that it made, so that it can update or delete them together later.
+    /// That list is a template stack, which `influx stacks` shows. It has nothing to do with a Pulumi
+    /// stack.
+    /// 
+    /// ## When an object of the same name exists already
+    /// 
+    /// - **A label** is shared. A difference in letter case, colour or description is no conflict: the label keeps its own, and
+    ///   the preview says so.
+    /// - **A variable** is shared if its type and its values or query are the same. Otherwise the error names the variable and
+    ///   the template stacks that use it.
+    /// - **A bucket, check or endpoint** is an error. The server would hand it to the template stack, and later delete it with
+    ///   the template stack.
+    /// - **A task, rule, dashboard or Telegraf configuration** is created a second time, with a warning. These names need not
+    ///   be unique.
+    /// - **A key in `secrets`** is an error, unless the stored value is the same or this template stack has set the key. Leave
+    ///   the key out to use the stored value.
+    /// 
+    /// ## When a shared label or variable is deleted
+    /// 
+    /// - A shared object is deleted with the last template stack that uses it, in whatever order you create and delete them.
+    /// - One that was made by hand or by another resource is never deleted. A template stack only attaches its labels to it.
+    /// - While two template stacks use an object, neither can rename or redefine it.
+    /// - If you delete the template stack that made a shared object while others still use it, the server goes on listing that
+    ///   template stack, under the name "Shared labels and variables" and with only those objects. It disappears with the last
+    ///   template stack that uses them. Refreshes, lookups and `influxdb-adopt` take it for deleted.
+    /// - `influx stacks rm` and the web UI know nothing of sharing, and delete every object that a template stack made.
+    ///   Refresh, and the next update creates the object again for the others.
+    /// 
+    /// Sharing was tested on InfluxDB 2.9.1, and not on InfluxDB Cloud.
+    /// 
+    /// ## Why a template is refused
+    /// 
+    /// The server skips keys that it does not know, and ignores a value of the wrong form. So the provider checks the template
+    /// against what InfluxDB 2.8 and 2.9 read. Its error names the object, the line and the key. It refuses:
+    /// 
+    /// - A value of the wrong form, such as `retentionRules: 30d` or `offset: 30`, and a key that is repeated.
+    /// - A duration that is negative, or in months or years.
+    /// - An `envRef` where the server resolves none. It works in `metadata.name`, `spec.name`, `endpointName`, the name of an
+    ///   association, and a variable's `spec.selected`.
+    /// - A `secretRef` anywhere but in an endpoint's credentials.
+    /// - A parameter that is unused, empty or of the wrong type.
+    /// - An entry of a query's `option params` whose value the server would drop, such as `true` or `-1h`.
+    /// - A rule whose `endpointName` changes. Give that rule a new `metadata.name` too.
+    /// - An export of the older web UI, which has the keys `meta` and `content`. The server no longer reads it. Write it as an
+    ///   `InfluxDB.Dashboard`, with one cell for each view in `content.included`.
+    /// - A Telegraf configuration that is not valid TOML 1.0 as it stands. Put each `${VARIABLE}` inside quotes. The server
+    ///   would store any other text, and then fail to read or delete it, or to list the organization's configurations. An
+    ///   `InfluxDB.TelegrafConfig` has no such limit.
+    /// 
+    /// It only warns of these, each time that the template is applied:
+    /// 
+    /// - An unknown key, or a key that has no effect in a template, such as a shard duration.
+    /// - A fault in a chart, other than in its position.
+    /// - An entry of `secrets` that the template never mentions.
+    /// 
+    /// ## Checks and rules in a template
+    /// 
+    /// They are refused for the same faults as an `InfluxDB.Check` or an `InfluxDB.NotificationRule`, and checks get the same
+    /// trial run, before any object changes. A bucket that the template itself creates counts as empty in that trial.
+    /// 
+    /// Two faults are only warnings: one that the previous template had too, and a rule that does not look far enough back for
+    /// one of the template's checks. A template cannot make a rule look further back, as the rule's own resource does.
+    /// 
+    /// A task, check or rule that the template declares as inactive never runs, although the server schedules everything that
+    /// is new.
+    /// 
+    /// ## When a bucket stops expiring points
+    /// 
+    /// A bucket without `retentionRules` keeps points forever, even if it had a retention before. That is how `influx export`
+    /// writes a bucket that keeps points forever.
+    /// 
+    /// ## Secret parameters
+    /// 
+    /// A parameter that your program marks as secret is hidden in messages. It also makes `ObjectIds`, `BorrowedKeys`,
+    /// `Checksums` and `Drifts` secret.
+    /// 
+    /// To compare an entry of `secrets` with the stored value, the provider runs a Flux query. Its credentials must be able to
+    /// read the organization's secrets.
+    /// 
+    /// ## Limits
+    /// 
+    /// - An organization that has template stacks can have 99 variables. With more, the provider refuses to check, apply or
+    ///   delete a template stack, because InfluxDB 2.8 and 2.9 would never answer, and their memory would keep growing.
+    /// - An All Access token may apply a template, but may not write the organization. It can create and delete this resource,
+    ///   but the template stack's name then shows only to this provider, and deleting it leaves an empty template stack on the
+    ///   server.
     /// </summary>
     [InfluxDBResourceType("influxdb:index/templateStack:TemplateStack")]
     public partial class TemplateStack : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        /// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
         /// </summary>
         [Output("borrowedKeys")]
         public Output<ImmutableArray<string>> BorrowedKeys { get; private set; } = null!;
 
         /// <summary>
-        /// A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
+        /// A digest of each object as the template last left it, under the keys of `ObjectIds`. A refresh compares the objects with these.
         /// </summary>
         [Output("checksums")]
         public Output<ImmutableDictionary<string, string>> Checksums { get; private set; } = null!;
@@ -100,25 +194,25 @@ namespace SeriesOps.InfluxDB
         public Output<ImmutableArray<string>> Drifts { get; private set; } = null!;
 
         /// <summary>
-        /// Allows deleting or replacing the stack's buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the template stack's buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
 
         /// <summary>
-        /// The stack's name, which need not be unique.
+        /// The template stack's name, which need not be unique.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+        /// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`. The keys of all checks start with `Check/`, and those of all endpoints with `NotificationEndpoint/`.
         /// </summary>
         [Output("objectIds")]
         public Output<ImmutableDictionary<string, string>> ObjectIds { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
@@ -130,13 +224,13 @@ namespace SeriesOps.InfluxDB
         public Output<ImmutableDictionary<string, string>?> Parameters { get; private set; } = null!;
 
         /// <summary>
-        /// The values of the template's `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+        /// The values of the template's `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
         /// </summary>
         [Output("secrets")]
         public Output<ImmutableDictionary<string, string>?> Secrets { get; private set; } = null!;
 
         /// <summary>
-        /// The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+        /// The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object's `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
         /// </summary>
         [Output("template")]
         public Output<string?> Template { get; private set; } = null!;
@@ -199,19 +293,19 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the stack's buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the template stack's buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// The stack's name, which need not be unique.
+        /// The template stack's name, which need not be unique.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -232,7 +326,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _secrets;
 
         /// <summary>
-        /// The values of the template's `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+        /// The values of the template's `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
         /// </summary>
         public InputMap<string> Secrets
         {
@@ -245,7 +339,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+        /// The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object's `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
         /// </summary>
         [Input("template")]
         public Input<string>? Template { get; set; }
@@ -262,7 +356,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _borrowedKeys;
 
         /// <summary>
-        /// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        /// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
         /// </summary>
         public InputList<string> BorrowedKeys
         {
@@ -274,7 +368,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _checksums;
 
         /// <summary>
-        /// A digest of each object as the template last left it, under the keys of `objectIds`. A refresh compares the objects with these.
+        /// A digest of each object as the template last left it, under the keys of `ObjectIds`. A refresh compares the objects with these.
         /// </summary>
         public InputMap<string> Checksums
         {
@@ -301,13 +395,13 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// Allows deleting or replacing the stack's buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the template stack's buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// The stack's name, which need not be unique.
+        /// The template stack's name, which need not be unique.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -316,7 +410,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _objectIds;
 
         /// <summary>
-        /// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+        /// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`. The keys of all checks start with `Check/`, and those of all endpoints with `NotificationEndpoint/`.
         /// </summary>
         public InputMap<string> ObjectIds
         {
@@ -325,7 +419,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
@@ -346,7 +440,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _secrets;
 
         /// <summary>
-        /// The values of the template's `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+        /// The values of the template's `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
         /// </summary>
         public InputMap<string> Secrets
         {
@@ -359,7 +453,7 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object's `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+        /// The template's text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object's `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
         /// </summary>
         [Input("template")]
         public Input<string>? Template { get; set; }

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB
 {
     /// <summary>
-    /// A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
+    /// A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working. Deleting one also stops their tasks, checks and notification rules. So it is refused while the user has any of these that the same run does not delete.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -45,14 +45,14 @@ namespace SeriesOps.InfluxDB
     /// Import by ID or by name. That leaves the password and the memberships alone until the program gives them.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/user:User NAME ID
+    /// $ pulumi import influxdb:index/user:User ada ada
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/user:User")]
     public partial class User : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
@@ -64,13 +64,13 @@ namespace SeriesOps.InfluxDB
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
+        /// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `InfluxDB.OrganizationMember`.
         /// </summary>
         [Output("orgId")]
         public Output<string?> OrgId { get; private set; } = null!;
 
         /// <summary>
-        /// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        /// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
         /// </summary>
         [Output("orgRole")]
         public Output<string?> OrgRole { get; private set; } = null!;
@@ -139,7 +139,7 @@ namespace SeriesOps.InfluxDB
     public sealed class UserArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -151,13 +151,13 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
+        /// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `InfluxDB.OrganizationMember`.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        /// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
         /// </summary>
         [Input("orgRole")]
         public Input<string>? OrgRole { get; set; }
@@ -193,7 +193,7 @@ namespace SeriesOps.InfluxDB
     public sealed class UserState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -205,13 +205,13 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
+        /// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `InfluxDB.OrganizationMember`.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        /// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
         /// </summary>
         [Input("orgRole")]
         public Input<string>? OrgRole { get; set; }

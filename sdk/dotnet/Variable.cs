@@ -58,20 +58,20 @@ namespace SeriesOps.InfluxDB
     /// Import by ID.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:index/variable:Variable NAME ID
+    /// $ pulumi import influxdb:index/variable:Variable plant 11df1755fa6c0000
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:index/variable:Variable")]
     public partial class Variable : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         [Output("arguments")]
         public Output<string?> Arguments { get; private set; } = null!;
 
         /// <summary>
-        /// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         [Output("constants")]
         public Output<ImmutableArray<string>> Constants { get; private set; } = null!;
@@ -95,25 +95,25 @@ namespace SeriesOps.InfluxDB
         public Output<ImmutableArray<string>> LabelIds { get; private set; } = null!;
 
         /// <summary>
-        /// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         [Output("map")]
         public Output<ImmutableDictionary<string, string>?> Map { get; private set; } = null!;
 
         /// <summary>
-        /// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        /// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Output("orgId")]
         public Output<string> OrgId { get; private set; } = null!;
 
         /// <summary>
-        /// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         [Output("query")]
         public Output<string?> Query { get; private set; } = null!;
@@ -178,7 +178,7 @@ namespace SeriesOps.InfluxDB
     public sealed class VariableArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         [Input("arguments")]
         public Input<string>? Arguments { get; set; }
@@ -187,7 +187,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _constants;
 
         /// <summary>
-        /// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         public InputList<string> Constants
         {
@@ -217,7 +217,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _map;
 
         /// <summary>
-        /// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         public InputMap<string> Map
         {
@@ -226,19 +226,19 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        /// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         [Input("query")]
         public Input<string>? Query { get; set; }
@@ -264,7 +264,7 @@ namespace SeriesOps.InfluxDB
     public sealed class VariableState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         [Input("arguments")]
         public Input<string>? Arguments { get; set; }
@@ -273,7 +273,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _constants;
 
         /// <summary>
-        /// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         public InputList<string> Constants
         {
@@ -309,7 +309,7 @@ namespace SeriesOps.InfluxDB
         private InputMap<string>? _map;
 
         /// <summary>
-        /// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         public InputMap<string> Map
         {
@@ -318,19 +318,19 @@ namespace SeriesOps.InfluxDB
         }
 
         /// <summary>
-        /// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        /// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+        /// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        /// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
         /// </summary>
         [Input("query")]
         public Input<string>? Query { get; set; }

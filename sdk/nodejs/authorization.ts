@@ -12,6 +12,8 @@ import * as utilities from "./utilities";
  *
  * ## Example Usage
  *
+ * ### Tokens that write to a bucket and read dashboards
+ *
  * ```typescript
  * import * as pulumi from "@pulumi/pulumi";
  * import * as influxdb from "@seriesops/influxdb";
@@ -40,13 +42,59 @@ import * as utilities from "./utilities";
  * export const sensorToken = sensors.token;
  * ```
  *
+ * ### A token with which Telegraf fetches its configuration and writes
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import * as influxdb from "@seriesops/influxdb";
+ *
+ * const iot = new influxdb.Organization("iot", {name: "IoT"});
+ * const hosts = new influxdb.Bucket("hosts", {
+ *     orgId: iot.id,
+ *     name: "hosts",
+ *     retention: "30d",
+ * });
+ * const agents = new influxdb.TelegrafConfig("agents", {
+ *     orgId: iot.id,
+ *     name: "Hosts",
+ *     config: pulumi.interpolate`[[inputs.cpu]]
+ *
+ * [[outputs.influxdb_v2]]
+ *   urls = ["\${INFLUX_URL}"]
+ *   token = "\${INFLUX_TOKEN}"
+ *   organization = "${iot.name}"
+ *   bucket = "${hosts.name}"
+ * `,
+ * });
+ * const telegraf = new influxdb.Authorization("telegraf", {
+ *     orgId: iot.id,
+ *     description: "Telegraf on the hosts",
+ *     writeBucketIds: [hosts.id],
+ *     permissions: [{
+ *         action: "read",
+ *         resource: {
+ *             type: "telegrafs",
+ *             id: agents.id,
+ *             orgId: iot.id,
+ *         },
+ *     }],
+ * });
+ * export const configUrl = agents.url;
+ * export const influxToken = telegraf.token;
+ * ```
+ *
  * ## Import
  *
  * Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.
  *
  * ```sh
- * $ pulumi import influxdb:index/authorization:Authorization NAME ID
+ * $ pulumi import influxdb:index/authorization:Authorization sensors 11df1703a6c1e000
  * ```
+ *
+ * ## A token for `_monitoring` or `_tasks`
+ *
+ * Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+ * type `orgs`. The provider warns when it creates such a token without one.
  */
 export class Authorization extends pulumi.CustomResource {
     /**

@@ -8,9 +8,11 @@ import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
- * A named store of points in InfluxDB 2, with a retention. Deleting or replacing it is refused while it holds a point. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
+ * A bucket of InfluxDB 2, which stores points for as long as its retention says. Deleting or replacing it is refused while it holds points, unless `forceDestroy` is set. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
  *
  * ## Example Usage
+ *
+ * ### Buckets with and without a retention
  *
  * ```typescript
  * import * as pulumi from "@pulumi/pulumi";
@@ -30,13 +32,42 @@ import * as utilities from "./utilities";
  * });
  * ```
  *
+ * ### A bucket for tests, which is deleted with its points
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import * as influxdb from "@seriesops/influxdb";
+ *
+ * const iot = new influxdb.Organization("iot", {name: "IoT"});
+ * const scratch = new influxdb.Bucket("scratch", {
+ *     orgId: iot.id,
+ *     name: "integration-tests",
+ *     retention: "1d",
+ *     forceDestroy: true,
+ * });
+ * const testRunner = new influxdb.Authorization("testRunner", {
+ *     orgId: iot.id,
+ *     description: "Lets the tests write and read their own bucket",
+ *     readBucketIds: [scratch.id],
+ *     writeBucketIds: [scratch.id],
+ * });
+ * export const testToken = testRunner.token;
+ * ```
+ *
  * ## Import
  *
  * Import by ID, or by `org/name` with the organization's name or ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/bucket:Bucket NAME ID
+ * $ pulumi import influxdb:index/bucket:Bucket signals IoT/signals
  * ```
+ *
+ * ## A replacement when `retention` is left out
+ *
+ * A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+ *
+ * There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+ * deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
  */
 export class Bucket extends pulumi.CustomResource {
     /**
@@ -75,7 +106,7 @@ export class Bucket extends pulumi.CustomResource {
      */
     declare public readonly description: pulumi.Output<string>;
     /**
-     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
@@ -83,7 +114,7 @@ export class Bucket extends pulumi.CustomResource {
      */
     declare public readonly labelIds: pulumi.Output<string[] | undefined>;
     /**
-     * The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+     * The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -173,7 +204,7 @@ export interface BucketState {
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
@@ -181,7 +212,7 @@ export interface BucketState {
      */
     labelIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+     * The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -223,7 +254,7 @@ export interface BucketArgs {
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
@@ -231,7 +262,7 @@ export interface BucketArgs {
      */
     labelIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+     * The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
      */
     name?: pulumi.Input<string | undefined>;
     /**

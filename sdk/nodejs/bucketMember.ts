@@ -34,7 +34,7 @@ import * as utilities from "./utilities";
  * Import by `bucketID/userID`.
  *
  * ```sh
- * $ pulumi import influxdb:index/bucketMember:BucketMember NAME ID
+ * $ pulumi import influxdb:index/bucketMember:BucketMember adaReadsSignals 9f4b27d1c8e3a650/11df16e2c4b95000
  * ```
  */
 export class BucketMember extends pulumi.CustomResource {

@@ -12,7 +12,7 @@ import * as utilities from "./utilities";
  *
  * Before a check starts to run, or changes what it computes, the server tries it without writing anything, and one that fails is refused. Its bucket may be empty, but must exist by then.
  *
- * The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+ * The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Custom checks are not offered either, because the server rewrites their script: use an `influxdb.Task` for those.
  *
  * A check that runs less often than a rule with a `previousLevel` makes that rule look further back, if this provider has made the rule.
  *
@@ -69,8 +69,100 @@ import * as utilities from "./utilities";
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/check:Check NAME ID
+ * $ pulumi import influxdb:index/check:Check overheating 11df1741d25f8000
  * ```
+ *
+ * ## Why a check is refused
+ *
+ * The server accepts many checks that never alert. A preview refuses these:
+ *
+ * - **The message has `${r._value}` or `${r._field}`.** Every run would fail, because each field has become a column. Name
+ *   the field, as in `${r.temperature}`.
+ * - **The message has `${host}`, or a name that starts with `_` and is not a column.** Every run would fail. Write
+ *   `${r.host}`.
+ * - **The message names a tag or field that none of the recent points has.** Every run would fail. Correct the name, or
+ *   write `${if exists r.host then r.host else r._check_name}`.
+ * - **The query has no `range()`, or ends in an aggregate that drops the time, such as `mean()`.** Every run would fail.
+ *   Add a range, or use `aggregateWindow()`.
+ * - **The check has `thresholds`, and its query selects the field with `!=`.** No value would be compared. Use `==`.
+ * - **A threshold matches `within` a range whose two ends are equal.** No value would match. Move the ends apart.
+ * - **A deadman's `staleTime` is less than `timeSince` plus `every`.** The check could forget a silent series before a
+ *   run has seen it. Raise `staleTime`.
+ * - **A rule would miss the check's statuses.** See the page of `influxdb.NotificationRule`.
+ *
+ * A check that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+ * refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+ *
+ * ## What a message can name
+ *
+ * In `statusMessageTemplate`, `r` has:
+ *
+ * - Each field and tag of the points, and the check's `tags`.
+ * - `_check_id`, `_check_name`, `_level` and `_type`.
+ * - `_measurement`, `_source_measurement`, `_source_timestamp`, `_start`, `_stop` and `_time`.
+ * - `dead`, in a deadman check.
+ *
+ * ## When the trial run fails
+ *
+ * The server tries an active check once when you create it, switch it on, or change its query, message, tags or type. The
+ * trial reads the last hour, or `every` or `staleTime` if that is longer, and writes no status. If it fails, the check is
+ * refused with the server's error, unless it works on the newest of those points. An unchanged check is not tried.
+ *
+ * What the trial can find depends on the check:
+ *
+ * - **With recent points,** it finds whatever would fail a run. Examples are a string or a boolean under `thresholds`,
+ *   `${r.temp * 2}` on a float, a misspelt tag, and a field of conflicting type.
+ * - **Without recent points,** as on a new bucket, it finds undefined names and wrong types. On a made-up point it also
+ *   finds a `group()`, `keep()`, `drop()` or `pivot()` that loses `_field`, `_value`, `_time` or `_measurement`. A query
+ *   that reshapes its rows in another way, as with `map()`, is only compiled. The same holds if the provider's credentials
+ *   may not read the bucket.
+ * - **A query that may write or send** is compiled and never run. That is one with `to()`, `wideTo()` or a `host`
+ *   argument, or one that imports a package such as `http` or `sql`. The trial finds undefined names, wrong types and a
+ *   missing bucket. If the query also has an `option` statement, it is not tried at all.
+ *
+ * If the bucket does not exist, the preview warns, unless the bucket is planned before the check. The update then waits
+ * five seconds for the bucket, and refuses the check. Take the bucket's name from its resource, or add
+ * `dependsOn`.
+ *
+ * If the organization is new or an input is not known yet, the trial takes place in the update, before the check is
+ * created. If the server is short of memory, or takes more than 15 seconds, the check goes ahead without a trial.
+ *
+ * ## When a field's type conflicts
+ *
+ * All checks of an organization copy the fields that they read into the measurement `statuses` of `_monitoring`. There a
+ * field can have only one type in each shard, which lasts a day by default. A run that writes another type fails. For
+ * example, `mean` turns an integer field into a float, and `last` does not.
+ *
+ * The trial refuses such a check, and names the field and both types. Converting the values, as with `toFloat()`, always
+ * helps. The other type may come from:
+ *
+ * - A status in the current shard, even one of this check or of a deleted check. You can also wait for the end of the
+ *   shard, which the error gives, as long as no active check writes the old type.
+ * - Another check that the same run tries. Convert the values in either of the two.
+ * - Another measurement that this check reads. You can also select only one measurement.
+ *
+ * The conflict shows only later, as a failed run, in these cases:
+ *
+ * - The check has no recent points.
+ * - The other check is unchanged, and has written nothing in this shard.
+ * - The provider's credentials may not read `_monitoring`.
+ * - The server is InfluxDB Cloud.
+ *
+ * ## Finding a check that fails
+ *
+ * The server reports a run that had nothing to do as a success, so `lastRunStatus` can hide an earlier failure.
+ * `influxdb-check --health` reports a check as `failing` from a failed run until a later run writes a status, or the check
+ * is updated. Its credentials must be able to read `_tasks` and `_monitoring`. By default the server keeps failed runs for
+ * three days.
+ *
+ * ## Whose rights it runs with
+ *
+ * The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+ * token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+ * the organization get no warning.
+ *
+ * If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+ * new. A refresh that warns of a failed run plans no change.
  */
 export class Check extends pulumi.CustomResource {
     /**
@@ -109,7 +201,7 @@ export class Check extends pulumi.CustomResource {
      */
     declare public readonly description: pulumi.Output<string>;
     /**
-     * Why the check does not work as declared, as of the last refresh. The next update mends it.
+     * Why the check does not work as declared, as of the last refresh. The next update fixes it.
      */
     declare public /*out*/ readonly drifts: pulumi.Output<string[]>;
     /**
@@ -125,11 +217,11 @@ export class Check extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly lastRunError: pulumi.Output<string>;
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      */
     declare public /*out*/ readonly lastRunStatus: pulumi.Output<string>;
     /**
-     * The check's name, unique in its organization. It may not hold `${`.
+     * The check's name, unique in its organization. It may not contain `${`.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -153,7 +245,7 @@ export class Check extends pulumi.CustomResource {
      */
     declare public readonly statusMessageTemplate: pulumi.Output<string>;
     /**
-     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
     /**
@@ -161,7 +253,7 @@ export class Check extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly taskId: pulumi.Output<string>;
     /**
-     * The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+     * The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
      */
     declare public readonly thresholds: pulumi.Output<outputs.CheckThreshold[] | undefined>;
 
@@ -240,7 +332,7 @@ export interface CheckState {
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * Why the check does not work as declared, as of the last refresh. The next update mends it.
+     * Why the check does not work as declared, as of the last refresh. The next update fixes it.
      */
     drifts?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -256,11 +348,11 @@ export interface CheckState {
      */
     lastRunError?: pulumi.Input<string | undefined>;
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      */
     lastRunStatus?: pulumi.Input<string | undefined>;
     /**
-     * The check's name, unique in its organization. It may not hold `${`.
+     * The check's name, unique in its organization. It may not contain `${`.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -284,7 +376,7 @@ export interface CheckState {
      */
     statusMessageTemplate?: pulumi.Input<string | undefined>;
     /**
-     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
      */
     tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -292,7 +384,7 @@ export interface CheckState {
      */
     taskId?: pulumi.Input<string | undefined>;
     /**
-     * The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+     * The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
      */
     thresholds?: pulumi.Input<pulumi.Input<inputs.CheckThreshold>[] | undefined>;
 }
@@ -318,7 +410,7 @@ export interface CheckArgs {
      */
     labelIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The check's name, unique in its organization. It may not hold `${`.
+     * The check's name, unique in its organization. It may not contain `${`.
      */
     name: pulumi.Input<string>;
     /**
@@ -342,11 +434,11 @@ export interface CheckArgs {
      */
     statusMessageTemplate?: pulumi.Input<string | undefined>;
     /**
-     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
      */
     tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+     * The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
      */
     thresholds?: pulumi.Input<pulumi.Input<inputs.CheckThreshold>[] | undefined>;
 }

@@ -62,7 +62,7 @@ import * as utilities from "./utilities";
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/dashboard:Dashboard NAME ID
+ * $ pulumi import influxdb:index/dashboard:Dashboard plant 11df175c08e34000
  * ```
  */
 export class Dashboard extends pulumi.CustomResource {

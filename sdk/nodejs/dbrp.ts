@@ -29,11 +29,16 @@ import * as utilities from "./utilities";
  *
  * ## Import
  *
- * Import by ID. The virtual mapping that the server derives from each bucket's name is refused.
+ * Import by ID. The virtual mappings, which the server derives from the names of buckets, cannot be imported.
  *
  * ```sh
- * $ pulumi import influxdb:index/dbrp:Dbrp NAME ID
+ * $ pulumi import influxdb:index/dbrp:Dbrp telemetry 11df171b7f4a2000
  * ```
+ *
+ * ## When writes move to another bucket
+ *
+ * A 1.x client that names no retention policy writes to the bucket of the database's default mapping. The provider warns
+ * of every change that sends those writes to another bucket.
  */
 export class Dbrp extends pulumi.CustomResource {
     /**
@@ -72,7 +77,7 @@ export class Dbrp extends pulumi.CustomResource {
      */
     declare public readonly database: pulumi.Output<string>;
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
      */
     declare public readonly default: pulumi.Output<boolean>;
     /**
@@ -140,7 +145,7 @@ export interface DbrpState {
      */
     database?: pulumi.Input<string | undefined>;
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
      */
     default?: pulumi.Input<boolean | undefined>;
     /**
@@ -170,7 +175,7 @@ export interface DbrpArgs {
      */
     database: pulumi.Input<string>;
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
      */
     default?: pulumi.Input<boolean | undefined>;
     /**

@@ -8,9 +8,11 @@ import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
- * Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
+ * Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
  *
  * ## Example Usage
+ *
+ * ### The hourly mean and maximum of every field
  *
  * ```typescript
  * import * as pulumi from "@pulumi/pulumi";
@@ -41,13 +43,115 @@ import * as utilities from "./utilities";
  * });
  * ```
  *
+ * ### Chosen fields, each with its own aggregate and name
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import * as influxdb from "@seriesops/influxdb";
+ *
+ * const iot = new influxdb.Organization("iot", {name: "IoT"});
+ * const raw = new influxdb.Bucket("raw", {
+ *     orgId: iot.id,
+ *     name: "raw",
+ *     retention: "7d",
+ * });
+ * const billing = new influxdb.Bucket("billing", {
+ *     orgId: iot.id,
+ *     name: "billing",
+ *     retention: "forever",
+ * });
+ * const quarterHours = new influxdb.Downsampling("quarterHours", {
+ *     name: "quarter-hours",
+ *     orgId: iot.id,
+ *     sourceBucketId: raw.id,
+ *     targetBucketId: billing.id,
+ *     every: "15m",
+ *     lateness: "1h",
+ *     measurements: ["meter"],
+ *     fields: [
+ *         {
+ *             source: "kwh",
+ *             aggregate: "sum",
+ *             target: "kwh",
+ *         },
+ *         {
+ *             source: "kw",
+ *             aggregate: "max",
+ *             target: "peak_kw",
+ *         },
+ *     ],
+ * });
+ * ```
+ *
  * ## Import
  *
  * Import by the task's ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/downsampling:Downsampling NAME ID
+ * $ pulumi import influxdb:index/downsampling:Downsampling hourly 11df177ba8bd7000
  * ```
+ *
+ * ## What is written
+ *
+ * - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+ * - An empty window gives no point. Neither does an entry of `fields` that the source lacks, or whose aggregate does not
+ *   take the field's type.
+ * - A window is written only while the source still has all of it.
+ * - A point that arrives later than `lateness` may not be counted.
+ * - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+ *   other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+ *   expire the raw points of such a result.
+ *
+ * ## When windows are missing
+ *
+ * After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+ * buffered their points get `lateness`, counted from the restart, to send them.
+ *
+ * No window is missing between `coveredSince` and `coveredUntil`. To know that, a refresh compares the target with the
+ * source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+ * shorter, the provider compares everything that would expire.
+ *
+ * - If a window is missing and the source still has its points, a refresh lists it in `drifts`, and the next update fills
+ *   it.
+ * - If the source no longer has them, a refresh names the time, and `coveredSince` moves past it.
+ *
+ * ## Changing or deleting it
+ *
+ * - If you add an aggregate, a field or a measurement, or make `backfill` longer, the update rolls up as much history as
+ *   `backfill` says.
+ * - You cannot give a result's name another aggregate, or change `stampAt`, while the target has the old values. One
+ *   series would mix the old with the new. Choose another name or another target.
+ * - If you change `every`, the windows that exist keep their length. The new length starts at the next moment at which
+ *   windows of both lengths begin. Two lengths that seldom begin together are refused.
+ * - If someone edits by hand what the downsampling runs as, a refresh lists that in `drifts`, and the next update undoes
+ *   it.
+ * - If you delete the resource, the rollup stops.
+ *
+ * ## Why a downsampling is refused
+ *
+ * The preview reports these if the source and the target exist already. Otherwise the update does.
+ *
+ * - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+ *   refused too.
+ * - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+ *   differ.
+ * - It would close a circle, in which results come back as raw points.
+ * - The server would never run it, because tasks are switched off, or because the provider's user does not own the
+ *   organization.
+ * - The source has a tag called `_start`, `_stop`, `_time` or `_value`, which Flux cannot read. If such a tag appears
+ *   later, its measurement is left out.
+ *
+ * ## How it runs on InfluxDB 2
+ *
+ * - The task writes a window when it ends, and again with its late points.
+ * - It keeps its progress in one point of the bucket `_monitoring`, with a timestamp in the year 2200.
+ * - If its last run failed, a refresh warns, and `lastRunError` says why. A run that had to leave out a result counts as
+ *   failed.
+ * - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+ * - After a change of `every`, the first windows of the new length wait until the last old one is final. That takes up to
+ *   twice `lateness`.
+ * - If a field changes its type within a gap or within one window, the task may leave that field's windows to the next
+ *   update.
  */
 export class Downsampling extends pulumi.CustomResource {
     /**
@@ -82,19 +186,19 @@ export class Downsampling extends pulumi.CustomResource {
      */
     declare public readonly aggregates: pulumi.Output<string[]>;
     /**
-     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      */
     declare public readonly backfill: pulumi.Output<string | undefined>;
     /**
-     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
      */
     declare public /*out*/ readonly coveredSince: pulumi.Output<string>;
     /**
-     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      */
     declare public /*out*/ readonly coveredUntil: pulumi.Output<string>;
     /**
-     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
      */
     declare public /*out*/ readonly drifts: pulumi.Output<string[]>;
     /**
@@ -102,15 +206,15 @@ export class Downsampling extends pulumi.CustomResource {
      */
     declare public readonly every: pulumi.Output<string>;
     /**
-     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      */
     declare public readonly fields: pulumi.Output<outputs.DownsamplingField[] | undefined>;
     /**
-     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      */
     declare public readonly keepFieldNames: pulumi.Output<boolean | undefined>;
     /**
-     * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * When it last ran, in RFC 3339 form, or empty if the server reports no run.
      */
     declare public /*out*/ readonly lastRunAt: pulumi.Output<string>;
     /**
@@ -126,7 +230,7 @@ export class Downsampling extends pulumi.CustomResource {
      */
     declare public readonly lateness: pulumi.Output<string>;
     /**
-     * The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      */
     declare public readonly measurements: pulumi.Output<string[] | undefined>;
     /**
@@ -142,7 +246,7 @@ export class Downsampling extends pulumi.CustomResource {
      */
     declare public readonly sourceBucketId: pulumi.Output<string>;
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      */
     declare public readonly stampAt: pulumi.Output<string>;
     /**
@@ -225,19 +329,19 @@ export interface DownsamplingState {
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
-     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      */
     backfill?: pulumi.Input<string | undefined>;
     /**
-     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
      */
     coveredSince?: pulumi.Input<string | undefined>;
     /**
-     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      */
     coveredUntil?: pulumi.Input<string | undefined>;
     /**
-     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
      */
     drifts?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -245,15 +349,15 @@ export interface DownsamplingState {
      */
     every?: pulumi.Input<string | undefined>;
     /**
-     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      */
     fields?: pulumi.Input<pulumi.Input<inputs.DownsamplingField>[] | undefined>;
     /**
-     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      */
     keepFieldNames?: pulumi.Input<boolean | undefined>;
     /**
-     * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * When it last ran, in RFC 3339 form, or empty if the server reports no run.
      */
     lastRunAt?: pulumi.Input<string | undefined>;
     /**
@@ -269,7 +373,7 @@ export interface DownsamplingState {
      */
     lateness?: pulumi.Input<string | undefined>;
     /**
-     * The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      */
     measurements?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -285,7 +389,7 @@ export interface DownsamplingState {
      */
     sourceBucketId?: pulumi.Input<string | undefined>;
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      */
     stampAt?: pulumi.Input<string | enums.StampAt | undefined>;
     /**
@@ -303,7 +407,7 @@ export interface DownsamplingArgs {
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
-     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      */
     backfill?: pulumi.Input<string | undefined>;
     /**
@@ -311,11 +415,11 @@ export interface DownsamplingArgs {
      */
     every: pulumi.Input<string>;
     /**
-     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      */
     fields?: pulumi.Input<pulumi.Input<inputs.DownsamplingField>[] | undefined>;
     /**
-     * Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      */
     keepFieldNames?: pulumi.Input<boolean | undefined>;
     /**
@@ -323,7 +427,7 @@ export interface DownsamplingArgs {
      */
     lateness?: pulumi.Input<string | undefined>;
     /**
-     * The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      */
     measurements?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -339,7 +443,7 @@ export interface DownsamplingArgs {
      */
     sourceBucketId: pulumi.Input<string>;
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      */
     stampAt?: pulumi.Input<string | enums.StampAt | undefined>;
     /**

@@ -8,7 +8,7 @@ import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
- * Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+ * Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
  *
  * ## Example Usage
  *
@@ -96,7 +96,7 @@ export interface GetAuthorizationResult {
     readonly userId: string;
 }
 /**
- * Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+ * Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
  *
  * ## Example Usage
  *

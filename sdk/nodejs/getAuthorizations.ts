@@ -8,7 +8,7 @@ import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
- * Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+ * Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
  *
  * ## Example Usage
  *
@@ -61,7 +61,7 @@ export interface GetAuthorizationsResult {
     readonly orgId?: string;
 }
 /**
- * Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+ * Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
  *
  * ## Example Usage
  *

@@ -119,7 +119,7 @@ export interface GetCheckResult {
      */
     readonly taskId: string;
     /**
-     * The values that earn each level, with at most one entry for a level.
+     * The values that get each level, with at most one entry for a level.
      */
     readonly thresholds: outputs.GetCheckThreshold[];
 }

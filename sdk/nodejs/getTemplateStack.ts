@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import * as utilities from "./utilities";
 
 /**
- * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+ * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
  *
  * ## Example Usage
  *
@@ -42,7 +42,7 @@ export interface GetTemplateStackArgs {
      */
     id?: string;
     /**
-     * The stack's name, which need not be unique.
+     * The template stack's name, which need not be unique.
      */
     name?: string;
     /**
@@ -56,7 +56,7 @@ export interface GetTemplateStackArgs {
  */
 export interface GetTemplateStackResult {
     /**
-     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
      */
     readonly borrowedKeys: string[];
     /**
@@ -68,11 +68,11 @@ export interface GetTemplateStackResult {
      */
     readonly id: string;
     /**
-     * The stack's name, which need not be unique.
+     * The template stack's name, which need not be unique.
      */
     readonly name: string;
     /**
-     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+     * The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
      */
     readonly objectIds: {[key: string]: string};
     /**
@@ -81,7 +81,7 @@ export interface GetTemplateStackResult {
     readonly orgId: string;
 }
 /**
- * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+ * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
  *
  * ## Example Usage
  *
@@ -118,7 +118,7 @@ export interface GetTemplateStackOutputArgs {
      */
     id?: pulumi.Input<string | undefined>;
     /**
-     * The stack's name, which need not be unique.
+     * The template stack's name, which need not be unique.
      */
     name?: pulumi.Input<string | undefined>;
     /**

@@ -8,7 +8,7 @@ import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
- * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+ * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
  *
  * ## Example Usage
  *
@@ -61,7 +61,7 @@ export interface GetTemplateStacksResult {
     readonly templateStacks: outputs.GetTemplateStacksTemplateStack[];
 }
 /**
- * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+ * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
  *
  * ## Example Usage
  *

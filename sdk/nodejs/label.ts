@@ -34,7 +34,7 @@ import * as utilities from "./utilities";
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/label:Label NAME ID
+ * $ pulumi import influxdb:index/label:Label plantA 11df16f95b70c000
  * ```
  */
 export class Label extends pulumi.CustomResource {

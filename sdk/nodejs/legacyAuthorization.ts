@@ -37,7 +37,7 @@ import * as utilities from "./utilities";
  * Import by ID. The stored password stays as it is until the program gives one.
  *
  * ```sh
- * $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization NAME ID
+ * $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization grafana 11df1722e91d6000
  * ```
  */
 export class LegacyAuthorization extends pulumi.CustomResource {

@@ -51,7 +51,7 @@ import * as utilities from "./utilities";
  * Import by `bucket/schema`, with the ID of each.
  *
  * ```sh
- * $ pulumi import influxdb:index/measurementSchema:MeasurementSchema NAME ID
+ * $ pulumi import influxdb:index/measurementSchema:MeasurementSchema air 9f4b27d1c8e3a650/11df17a4f3c09000
  * ```
  */
 export class MeasurementSchema extends pulumi.CustomResource {

@@ -39,8 +39,19 @@ import * as utilities from "./utilities";
  * Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.
  *
  * ```sh
- * $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint NAME ID
+ * $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint onCall 11df174863ab1000
  * ```
+ *
+ * ## Pausing alerts
+ *
+ * Setting `status` to `inactive` pauses the endpoint's active rules, including those made by hand, and adds "(paused with
+ * its endpoint)" to their descriptions. Setting it back to `active` resumes the rules that still have those words. If
+ * someone creates or resumes a rule by hand in between, a refresh warns of it.
+ *
+ * ## When a secret has been deleted
+ *
+ * If someone deletes a secret that holds one of the endpoint's credentials, refresh. The next update stores the secret
+ * again.
  */
 export class NotificationEndpoint extends pulumi.CustomResource {
     /**
@@ -83,7 +94,7 @@ export class NotificationEndpoint extends pulumi.CustomResource {
      */
     declare public readonly labelIds: pulumi.Output<string[] | undefined>;
     /**
-     * The endpoint's name, unique in its organization. It may not hold `${`.
+     * The endpoint's name, unique in its organization. It may not contain `${`.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -178,7 +189,7 @@ export interface NotificationEndpointState {
      */
     labelIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The endpoint's name, unique in its organization. It may not hold `${`.
+     * The endpoint's name, unique in its organization. It may not contain `${`.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -228,7 +239,7 @@ export interface NotificationEndpointArgs {
      */
     labelIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The endpoint's name, unique in its organization. It may not hold `${`.
+     * The endpoint's name, unique in its organization. It may not contain `${`.
      */
     name: pulumi.Input<string>;
     /**

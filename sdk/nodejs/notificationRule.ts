@@ -56,8 +56,78 @@ import * as utilities from "./utilities";
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/notificationRule:NotificationRule NAME ID
+ * $ pulumi import influxdb:index/notificationRule:NotificationRule ovenAlerts 11df174f1ce87000
  * ```
+ *
+ * ## Why a rule is refused
+ *
+ * The server accepts many rules that never alert. A preview refuses these:
+ *
+ * - **The message has `${r._value}`, `${r._field}`, `${host}`, or a name that starts with `_` and is not a column.** Every
+ *   run would fail. Name a field or a tag, as in `${r.temperature}` or `${r.host}`.
+ * - **An entry of `statusRules` goes from a level to the same level.** It would never match. Remove `previousLevel`.
+ * - **The rule has a `previousLevel`, and `_level` among its `tags`.** It would never match. Remove one of the two.
+ * - **A check's `offset` ends after the rule's next run.** The status would be written too late, and no later run would
+ *   send it. Shorten the offset, or give the check and the rule the same `every`.
+ * - **The rule has a `previousLevel`, and a check runs less often than weekly.** The previous status would be out of
+ *   reach, unless the rule is as slow as the check. Run the check more often.
+ * - **The rule is active, and its endpoint is not.** The endpoint would still get the alerts. Make the rule inactive too.
+ *
+ * A conflict between a rule and a check is only a warning if one of them is outside your program, or if only a tag of the
+ * points can bring them together. A rule without `previousLevel` is compared only with your program's checks. If the
+ * organization is new, the preview warns and the update refuses.
+ *
+ * A rule that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+ * refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+ *
+ * ## What a message can name
+ *
+ * In `messageTemplate`, `r` has:
+ *
+ * - Everything that the message of an `influxdb.Check` can name.
+ * - `_message` and `_status_timestamp`.
+ * - `_notification_rule_id`, `_notification_rule_name`, `_notification_endpoint_id` and `_notification_endpoint_name`.
+ *
+ * The provider accepts any tag or field here, since it may come from any check. If a status lacks it, the rule's run
+ * fails.
+ *
+ * ## Alerts on a change of level
+ *
+ * A rule with `previousLevel` must read the status before each new one. The server decides how far to look back from the
+ * way that `every` is written. So the provider writes your interval in a form that suits the slowest check which the
+ * rule's `tags` may select, and the server shows that form:
+ *
+ * | `every` | Slowest check | The server shows | Each run reads |
+ * | --- | --- | --- | --- |
+ * | `10m` | Up to `10m` | `600s0ms` | 20 minutes |
+ * | `1m` | Up to `1h` | `0h60s` | An hour and a minute |
+ * | `1m` | Up to `1d` | `0d60s` | A day and a minute |
+ *
+ * - Give a frequent rule `tags` that leave slow checks out. Otherwise each run reads a long span of all statuses.
+ * - A new or slower check makes every rule with such a form look further back, even one of another program. For any other
+ *   rule, it warns.
+ * - If a rule does not look far enough back, a refresh lists that in `drifts`, and the next update fixes it.
+ * - A series that has had no status for longer than a run reads starts afresh. Its next status is not a change of level.
+ *
+ * ## Finding a rule whose alerts do not arrive
+ *
+ * The server reports a run as a success if it had nothing to send, and also if the endpoint rejected the alerts. So
+ * `lastRunStatus` is not enough. `influxdb-check --health` reports a rule as `failing` in two cases:
+ *
+ * - A run has failed, and no later run has sent an alert.
+ * - The endpoint answered with a status outside 2xx to every alert of the latest run that sent any.
+ *
+ * Updating the rule or its endpoint clears both. The command's credentials must be able to read `_tasks` and
+ * `_monitoring`. By default the server keeps failed runs for three days, and alerts for seven.
+ *
+ * ## Whose rights it runs with
+ *
+ * The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+ * token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+ * the organization get no warning.
+ *
+ * If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+ * new. A refresh that warns of a failed run plans no change.
  */
 export class NotificationRule extends pulumi.CustomResource {
     /**
@@ -96,7 +166,7 @@ export class NotificationRule extends pulumi.CustomResource {
      */
     declare public readonly description: pulumi.Output<string>;
     /**
-     * Why the rule does not work as declared, as of the last refresh. The next update mends it.
+     * Why the rule does not work as declared, as of the last refresh. The next update fixes it.
      */
     declare public /*out*/ readonly drifts: pulumi.Output<string[]>;
     /**
@@ -116,7 +186,7 @@ export class NotificationRule extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly lastRunError: pulumi.Output<string>;
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      */
     declare public /*out*/ readonly lastRunStatus: pulumi.Output<string>;
     /**
@@ -124,7 +194,7 @@ export class NotificationRule extends pulumi.CustomResource {
      */
     declare public readonly messageTemplate: pulumi.Output<string | undefined>;
     /**
-     * The rule's name. It need not be unique, and may not hold `${`.
+     * The rule's name. It need not be unique, and may not contain `${`.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -144,7 +214,7 @@ export class NotificationRule extends pulumi.CustomResource {
      */
     declare public readonly statusRules: pulumi.Output<outputs.NotificationRuleStatusRule[]>;
     /**
-     * The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      */
     declare public readonly tags: pulumi.Output<{[key: string]: string} | undefined>;
     /**
@@ -236,7 +306,7 @@ export interface NotificationRuleState {
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * Why the rule does not work as declared, as of the last refresh. The next update mends it.
+     * Why the rule does not work as declared, as of the last refresh. The next update fixes it.
      */
     drifts?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -256,7 +326,7 @@ export interface NotificationRuleState {
      */
     lastRunError?: pulumi.Input<string | undefined>;
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      */
     lastRunStatus?: pulumi.Input<string | undefined>;
     /**
@@ -264,7 +334,7 @@ export interface NotificationRuleState {
      */
     messageTemplate?: pulumi.Input<string | undefined>;
     /**
-     * The rule's name. It need not be unique, and may not hold `${`.
+     * The rule's name. It need not be unique, and may not contain `${`.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -284,7 +354,7 @@ export interface NotificationRuleState {
      */
     statusRules?: pulumi.Input<pulumi.Input<inputs.NotificationRuleStatusRule>[] | undefined>;
     /**
-     * The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      */
     tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -326,7 +396,7 @@ export interface NotificationRuleArgs {
      */
     messageTemplate?: pulumi.Input<string | undefined>;
     /**
-     * The rule's name. It need not be unique, and may not hold `${`.
+     * The rule's name. It need not be unique, and may not contain `${`.
      */
     name: pulumi.Input<string>;
     /**
@@ -346,7 +416,7 @@ export interface NotificationRuleArgs {
      */
     statusRules: pulumi.Input<pulumi.Input<inputs.NotificationRuleStatusRule>[]>;
     /**
-     * The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      */
     tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
 }

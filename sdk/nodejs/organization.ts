@@ -5,9 +5,11 @@ import * as pulumi from "@pulumi/pulumi";
 import * as utilities from "./utilities";
 
 /**
- * A workspace of InfluxDB 2 that owns buckets, tokens, tasks and every other object but users. Deleting it is refused while it holds an object that the same run does not delete, or any of its buckets holds a point.
+ * An organization of InfluxDB 2, which owns buckets, tokens, tasks and every other object except users. Unless `forceDestroy` is set, deleting it is refused while it has an object that the same run does not delete, or any of its buckets holds points.
  *
  * ## Example Usage
+ *
+ * ### An empty organization
  *
  * ```typescript
  * import * as pulumi from "@pulumi/pulumi";
@@ -19,13 +21,43 @@ import * as utilities from "./utilities";
  * });
  * ```
  *
+ * ### An organization for a team, with a bucket, an owner and a member
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import * as influxdb from "@seriesops/influxdb";
+ *
+ * const payments = new influxdb.Organization("payments", {name: "Payments"});
+ * const metrics = new influxdb.Bucket("metrics", {
+ *     orgId: payments.id,
+ *     name: "metrics",
+ *     retention: "90d",
+ * });
+ * const ada = new influxdb.User("ada", {name: "ada"});
+ * const adaInPayments = new influxdb.OrganizationMember("adaInPayments", {
+ *     orgId: payments.id,
+ *     userId: ada.id,
+ *     role: "owner",
+ * });
+ * const grace = new influxdb.User("grace", {name: "grace"});
+ * const graceInPayments = new influxdb.OrganizationMember("graceInPayments", {
+ *     orgId: payments.id,
+ *     userId: grace.id,
+ *     role: "member",
+ * });
+ * ```
+ *
  * ## Import
  *
  * Import by ID or by name.
  *
  * ```sh
- * $ pulumi import influxdb:index/organization:Organization NAME ID
+ * $ pulumi import influxdb:index/organization:Organization iot IoT
  * ```
+ *
+ * ## What is deleted with it
+ *
+ * Deleting an organization also deletes its tokens and its 1.x usernames. The server by itself would leave those working.
  */
 export class Organization extends pulumi.CustomResource {
     /**
@@ -64,11 +96,11 @@ export class Organization extends pulumi.CustomResource {
      */
     declare public readonly description: pulumi.Output<string>;
     /**
-     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
-     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -120,11 +152,11 @@ export interface OrganizationState {
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -142,11 +174,11 @@ export interface OrganizationArgs {
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+     * The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
      */
     name?: pulumi.Input<string | undefined>;
 }

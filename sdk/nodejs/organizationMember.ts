@@ -30,7 +30,7 @@ import * as utilities from "./utilities";
  * Import by `orgID/userID`.
  *
  * ```sh
- * $ pulumi import influxdb:index/organizationMember:OrganizationMember NAME ID
+ * $ pulumi import influxdb:index/organizationMember:OrganizationMember adaOwnsIot 5c1e8f7a92d04b63/11df16e2c4b95000
  * ```
  */
 export class OrganizationMember extends pulumi.CustomResource {

@@ -46,7 +46,7 @@ export class Provider extends pulumi.ProviderResource {
      */
     declare public readonly clusterId: pulumi.Output<string | undefined>;
     /**
-     * The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+     * The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
      */
     declare public readonly org: pulumi.Output<string | undefined>;
     /**
@@ -150,11 +150,11 @@ export interface ProviderArgs {
      */
     insecureSkipVerify?: pulumi.Input<boolean | undefined>;
     /**
-     * How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+     * How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
      */
     maxRetries?: pulumi.Input<number | undefined>;
     /**
-     * The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+     * The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
      */
     org?: pulumi.Input<string | undefined>;
     /**

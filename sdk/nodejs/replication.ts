@@ -47,8 +47,13 @@ import * as utilities from "./utilities";
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/replication:Replication NAME ID
+ * $ pulumi import influxdb:index/replication:Replication signalsToHub 11df178d40f9b000
  * ```
+ *
+ * ## Loops
+ *
+ * The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
+ * if the `influxdb.RemoteConnection` reaches that server by another address than the provider does.
  */
 export class Replication extends pulumi.CustomResource {
     /**
@@ -87,7 +92,7 @@ export class Replication extends pulumi.CustomResource {
      */
     declare public readonly dropNonRetryableData: pulumi.Output<boolean>;
     /**
-     * Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
@@ -188,7 +193,7 @@ export interface ReplicationState {
      */
     dropNonRetryableData?: pulumi.Input<boolean | undefined>;
     /**
-     * Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
@@ -238,7 +243,7 @@ export interface ReplicationArgs {
      */
     dropNonRetryableData?: pulumi.Input<boolean | undefined>;
     /**
-     * Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**

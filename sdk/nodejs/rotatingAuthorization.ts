@@ -37,8 +37,47 @@ import * as utilities from "./utilities";
  * Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty until the first rotation.
  *
  * ```sh
- * $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization NAME ID
+ * $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization sensors 11df170a9d385000
  * ```
+ *
+ * ## When the token rotates
+ *
+ * The next run makes a new token if one of these is true:
+ *
+ * - The current token has reached the age `rotateAfter`.
+ * - `keepers` or the permissions have changed.
+ * - A refresh has found the current token deleted.
+ *
+ * Changing `rotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+ * deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+ *
+ * Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+ * resource has no overlap.
+ *
+ * ## When a rotation fails halfway
+ *
+ * The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+ * does the rest.
+ *
+ * A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+ * the resource.
+ *
+ * The provider knows such a token by a mark in its description, which the last request of a rotation removes. If a run is
+ * killed after that request and before it has saved its state, you must delete the new token by hand.
+ *
+ * ## Switching tokens off
+ *
+ * - If someone changes the status of the current token or an older one by hand, a refresh shows drift, and the next run
+ *   undoes the change.
+ * - A rotation never switches a token on. One that is inactive at that moment, by hand or by `status`, stays inactive
+ *   until its overlap ends and it is deleted. The new token gets the declared `status`.
+ *
+ * Changing `status` or `description` keeps the token.
+ *
+ * ## A token for `_monitoring` or `_tasks`
+ *
+ * Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+ * type `orgs`. The provider warns when it creates such a token without one.
  */
 export class RotatingAuthorization extends pulumi.CustomResource {
     /**
@@ -81,15 +120,15 @@ export class RotatingAuthorization extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly issuedAt: pulumi.Output<string>;
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      */
     declare public readonly keepers: pulumi.Output<{[key: string]: string} | undefined>;
     /**
-     * The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+     * The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
      */
     declare public /*out*/ readonly keptInactiveIds: pulumi.Output<string[]>;
     /**
-     * A short digest of each older token's value, by which the provider knows the one that it runs with.
+     * A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
      */
     declare public /*out*/ readonly olderFingerprints: pulumi.Output<{[key: string]: string}>;
     /**
@@ -97,7 +136,7 @@ export class RotatingAuthorization extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly olderStatuses: pulumi.Output<{[key: string]: string}>;
     /**
-     * When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * The older tokens that still exist, as a map from each one's former `tokenId` to the end of its overlap, in RFC 3339 form.
      */
     declare public /*out*/ readonly olderTokens: pulumi.Output<{[key: string]: string}>;
     /**
@@ -109,7 +148,7 @@ export class RotatingAuthorization extends pulumi.CustomResource {
      */
     declare public readonly orgId: pulumi.Output<string>;
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      */
     declare public readonly overlap: pulumi.Output<string>;
     /**
@@ -121,7 +160,7 @@ export class RotatingAuthorization extends pulumi.CustomResource {
      */
     declare public readonly readBucketIds: pulumi.Output<string[] | undefined>;
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      */
     declare public readonly rotateAfter: pulumi.Output<string | undefined>;
     /**
@@ -129,7 +168,7 @@ export class RotatingAuthorization extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly rotatesAt: pulumi.Output<string>;
     /**
-     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      */
     declare public readonly status: pulumi.Output<string>;
     /**
@@ -241,15 +280,15 @@ export interface RotatingAuthorizationState {
      */
     issuedAt?: pulumi.Input<string | undefined>;
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      */
     keepers?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+     * The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
      */
     keptInactiveIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * A short digest of each older token's value, by which the provider knows the one that it runs with.
+     * A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
      */
     olderFingerprints?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -257,7 +296,7 @@ export interface RotatingAuthorizationState {
      */
     olderStatuses?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * The older tokens that still exist, as a map from each one's former `tokenId` to the end of its overlap, in RFC 3339 form.
      */
     olderTokens?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -269,7 +308,7 @@ export interface RotatingAuthorizationState {
      */
     orgId?: pulumi.Input<string | undefined>;
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      */
     overlap?: pulumi.Input<string | undefined>;
     /**
@@ -281,7 +320,7 @@ export interface RotatingAuthorizationState {
      */
     readBucketIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      */
     rotateAfter?: pulumi.Input<string | undefined>;
     /**
@@ -289,7 +328,7 @@ export interface RotatingAuthorizationState {
      */
     rotatesAt?: pulumi.Input<string | undefined>;
     /**
-     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      */
     status?: pulumi.Input<string | enums.Status | undefined>;
     /**
@@ -327,7 +366,7 @@ export interface RotatingAuthorizationArgs {
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      */
     keepers?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -335,7 +374,7 @@ export interface RotatingAuthorizationArgs {
      */
     orgId?: pulumi.Input<string | undefined>;
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      */
     overlap?: pulumi.Input<string | undefined>;
     /**
@@ -347,11 +386,11 @@ export interface RotatingAuthorizationArgs {
      */
     readBucketIds?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      */
     rotateAfter?: pulumi.Input<string | undefined>;
     /**
-     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      */
     status?: pulumi.Input<string | enums.Status | undefined>;
     /**

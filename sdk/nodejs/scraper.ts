@@ -35,7 +35,7 @@ import * as utilities from "./utilities";
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/scraper:Scraper NAME ID
+ * $ pulumi import influxdb:index/scraper:Scraper gateway 11df1794e6a73000
  * ```
  */
 export class Scraper extends pulumi.CustomResource {

@@ -28,7 +28,7 @@ import * as utilities from "./utilities";
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/script:Script NAME ID
+ * $ pulumi import influxdb:index/script:Script latest 11df17ab2b8ed000
  * ```
  */
 export class Script extends pulumi.CustomResource {

@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import * as utilities from "./utilities";
 
 /**
- * A value in an organization's secret store in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
+ * A secret of an organization in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
  *
  * ## Example Usage
  *
@@ -28,7 +28,7 @@ import * as utilities from "./utilities";
  * Import by `orgID/key`. The stored value stays as it is until the program gives one.
  *
  * ```sh
- * $ pulumi import influxdb:index/secret:Secret NAME ID
+ * $ pulumi import influxdb:index/secret:Secret weather 5c1e8f7a92d04b63/WEATHER_API_KEY
  * ```
  */
 export class Secret extends pulumi.CustomResource {

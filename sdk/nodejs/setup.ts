@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import * as utilities from "./utilities";
 
 /**
- * Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. To change the organization or the bucket, import them as resources of their own.
+ * Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only removes it from state. To change the organization or the bucket, import them as resources of their own.
  *
  * A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `token`.
  *
@@ -33,8 +33,19 @@ import * as utilities from "./utilities";
  * Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `token` stays empty if neither the program nor the server gives it.
  *
  * ```sh
- * $ pulumi import influxdb:index/setup:Setup NAME ID
+ * $ pulumi import influxdb:index/setup:Setup first 5c1e8f7a92d04b63
  * ```
+ *
+ * ## Retiring the operator token
+ *
+ * This resource never changes the operator token that it made. To retire that token, configure the second provider with
+ * another one. Then switch the operator token off with `influx auth inactive`.
+ *
+ * ## When the server has been rebuilt
+ *
+ * The resource is valid for any server that is set up, and a refresh against an empty server keeps it in state. To set the
+ * empty server up, refresh once with `INFLUXDB_ACCEPT_SERVER` set to its URL. That drops the resource from state, and the
+ * next run creates it again.
  */
 export class Setup extends pulumi.CustomResource {
     /**
@@ -65,7 +76,7 @@ export class Setup extends pulumi.CustomResource {
     }
 
     /**
-     * The name of the first bucket. It may not start with `_` or hold a double quote.
+     * The name of the first bucket. It may not start with `_` or contain a double quote.
      */
     declare public readonly bucket: pulumi.Output<string>;
     /**
@@ -162,7 +173,7 @@ export class Setup extends pulumi.CustomResource {
  */
 export interface SetupState {
     /**
-     * The name of the first bucket. It may not start with `_` or hold a double quote.
+     * The name of the first bucket. It may not start with `_` or contain a double quote.
      */
     bucket?: pulumi.Input<string | undefined>;
     /**
@@ -208,7 +219,7 @@ export interface SetupState {
  */
 export interface SetupArgs {
     /**
-     * The name of the first bucket. It may not start with `_` or hold a double quote.
+     * The name of the first bucket. It may not start with `_` or contain a double quote.
      */
     bucket: pulumi.Input<string>;
     /**

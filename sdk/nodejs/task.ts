@@ -8,9 +8,11 @@ import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
- * A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
+ * A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it. It can write only if that user is an owner of the organization.
  *
  * ## Example Usage
+ *
+ * ### Hourly means in a second bucket
  *
  * ```typescript
  * import * as pulumi from "@pulumi/pulumi";
@@ -39,13 +41,66 @@ import * as utilities from "./utilities";
  * });
  * ```
  *
+ * ### A nightly total for each day of a local time zone
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import * as influxdb from "@seriesops/influxdb";
+ *
+ * const iot = new influxdb.Organization("iot", {name: "IoT"});
+ * const meters = new influxdb.Bucket("meters", {
+ *     orgId: iot.id,
+ *     name: "meters",
+ *     retention: "30d",
+ * });
+ * const reports = new influxdb.Bucket("reports", {
+ *     orgId: iot.id,
+ *     name: "reports",
+ *     retention: "forever",
+ * });
+ * const dailyEnergy = new influxdb.Task("dailyEnergy", {
+ *     orgId: iot.id,
+ *     flux: pulumi.interpolate`import "date"
+ * import "timezone"
+ *
+ * // The schedule is in UTC, and 01:00 is after midnight in Berlin.
+ * option task = {name: "daily-energy", cron: "0 1 * * *"}
+ * option location = timezone.location(name: "Europe/Berlin")
+ *
+ * // A local day can have 23 or 25 hours.
+ * dayEnd = date.truncate(t: now(), unit: 1d)
+ * dayStart = date.truncate(t: date.sub(from: dayEnd, d: 12h), unit: 1d)
+ *
+ * from(bucketID: "${meters.id}")
+ *     |> range(start: dayStart, stop: dayEnd)
+ *     |> filter(fn: (r) => r._field == "kwh")
+ *     |> sum()
+ *     |> duplicate(column: "_start", as: "_time")
+ *     |> to(bucketID: "${reports.id}")
+ * `,
+ * });
+ * ```
+ *
  * ## Import
  *
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/task:Task NAME ID
+ * $ pulumi import influxdb:index/task:Task downsample 11df1737c5d9a000
  * ```
+ *
+ * ## Errors in the schedule
+ *
+ * A preview refuses an `option task` statement that the server would refuse. It needs no running server for that.
+ *
+ * ## Whose rights it runs with
+ *
+ * The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+ * token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+ * the organization get no warning.
+ *
+ * If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+ * new. A refresh that warns of a failed run plans no change.
  */
 export class Task extends pulumi.CustomResource {
     /**
@@ -112,7 +167,7 @@ export class Task extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly lastRunError: pulumi.Output<string>;
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      */
     declare public /*out*/ readonly lastRunStatus: pulumi.Output<string>;
     /**
@@ -255,7 +310,7 @@ export interface TaskState {
      */
     lastRunError?: pulumi.Input<string | undefined>;
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      */
     lastRunStatus?: pulumi.Input<string | undefined>;
     /**

@@ -25,8 +25,8 @@ import * as utilities from "./utilities";
  *
  * # The agent fills in the variables from its environment.
  * [[outputs.influxdb_v2]]
- *   urls = ["${INFLUX_URL}"]
- *   token = "${INFLUX_TOKEN}"
+ *   urls = ["\${INFLUX_URL}"]
+ *   token = "\${INFLUX_TOKEN}"
  *   organization = "${iot.name}"
  *   bucket = "${signals.name}"
  * `,
@@ -36,10 +36,10 @@ import * as utilities from "./utilities";
  *
  * ## Import
  *
- * Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.
+ * Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an import generates. The server keeps it until the program sets `config`.
  *
  * ```sh
- * $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig NAME ID
+ * $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig gateways 11df176384f2f000
  * ```
  */
 export class TelegrafConfig extends pulumi.CustomResource {

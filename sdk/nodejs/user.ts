@@ -8,7 +8,7 @@ import * as enums from "./types/enums";
 import * as utilities from "./utilities";
 
 /**
- * A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
+ * A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working. Deleting one also stops their tasks, checks and notification rules. So it is refused while the user has any of these that the same run does not delete.
  *
  * ## Example Usage
  *
@@ -32,7 +32,7 @@ import * as utilities from "./utilities";
  * Import by ID or by name. That leaves the password and the memberships alone until the program gives them.
  *
  * ```sh
- * $ pulumi import influxdb:index/user:User NAME ID
+ * $ pulumi import influxdb:index/user:User ada ada
  * ```
  */
 export class User extends pulumi.CustomResource {
@@ -64,7 +64,7 @@ export class User extends pulumi.CustomResource {
     }
 
     /**
-     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
@@ -128,7 +128,7 @@ export class User extends pulumi.CustomResource {
  */
 export interface UserState {
     /**
-     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
@@ -158,7 +158,7 @@ export interface UserState {
  */
 export interface UserArgs {
     /**
-     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**

@@ -36,7 +36,7 @@ import * as utilities from "./utilities";
  * Import by ID.
  *
  * ```sh
- * $ pulumi import influxdb:index/variable:Variable NAME ID
+ * $ pulumi import influxdb:index/variable:Variable plant 11df1755fa6c0000
  * ```
  */
 export class Variable extends pulumi.CustomResource {
@@ -68,7 +68,7 @@ export class Variable extends pulumi.CustomResource {
     }
 
     /**
-     * The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+     * The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
      */
     declare public readonly arguments: pulumi.Output<string | undefined>;
     /**
@@ -92,7 +92,7 @@ export class Variable extends pulumi.CustomResource {
      */
     declare public readonly map: pulumi.Output<{[key: string]: string} | undefined>;
     /**
-     * The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+     * The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -163,7 +163,7 @@ export class Variable extends pulumi.CustomResource {
  */
 export interface VariableState {
     /**
-     * The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+     * The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
      */
     arguments?: pulumi.Input<string | undefined>;
     /**
@@ -187,7 +187,7 @@ export interface VariableState {
      */
     map?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+     * The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -213,7 +213,7 @@ export interface VariableState {
  */
 export interface VariableArgs {
     /**
-     * The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+     * The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
      */
     arguments?: pulumi.Input<string | undefined>;
     /**
@@ -233,7 +233,7 @@ export interface VariableArgs {
      */
     map?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+     * The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
      */
     name: pulumi.Input<string>;
     /**

@@ -34,7 +34,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _accountId = new __Value<string?>(() => __config.Get("accountId"));
         /// <summary>
-        /// The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+        /// The Cloud Dedicated account to manage. Needs `ClusterId`, and a management token as `Token`; `Url` then defaults to InfluxData's console.
         /// </summary>
         public static string? AccountId
         {
@@ -54,7 +54,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _clientCertificate = new __Value<string?>(() => __config.Get("clientCertificate"));
         /// <summary>
-        /// PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+        /// PEM text of the certificate to present to a server that asks for one. Needs `ClientKey`.
         /// </summary>
         public static string? ClientCertificate
         {
@@ -64,7 +64,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _clientKey = new __Value<string?>(() => __config.Get("clientKey"));
         /// <summary>
-        /// PEM text of the unencrypted private key of `clientCertificate`.
+        /// PEM text of the unencrypted private key of `ClientCertificate`.
         /// </summary>
         public static string? ClientKey
         {
@@ -74,7 +74,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _clusterId = new __Value<string?>(() => __config.Get("clusterId"));
         /// <summary>
-        /// The Cloud Dedicated cluster to manage. Needs `accountId`.
+        /// The Cloud Dedicated cluster to manage. Needs `AccountId`.
         /// </summary>
         public static string? ClusterId
         {
@@ -94,7 +94,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<bool?> _insecureSkipVerify = new __Value<bool?>(() => __config.GetBoolean("insecureSkipVerify"));
         /// <summary>
-        /// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
+        /// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `CaCertificate`.
         /// </summary>
         public static bool? InsecureSkipVerify
         {
@@ -104,7 +104,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<int?> _maxRetries = new __Value<int?>(() => __config.GetInt32("maxRetries"));
         /// <summary>
-        /// How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+        /// How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
         /// </summary>
         public static int? MaxRetries
         {
@@ -114,7 +114,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _org = new __Value<string?>(() => __config.Get("org"));
         /// <summary>
-        /// The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+        /// The name or ID of the InfluxDB 2 organization for resources that leave `OrgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
         /// </summary>
         public static string? Org
         {
@@ -124,7 +124,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _password = new __Value<string?>(() => __config.Get("password"));
         /// <summary>
-        /// The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
+        /// The password of `Username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
         /// </summary>
         public static string? Password
         {
@@ -154,7 +154,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _token = new __Value<string?>(() => __config.Get("token"));
         /// <summary>
-        /// An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        /// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         /// </summary>
         public static string? Token
         {
@@ -174,7 +174,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _username = new __Value<string?>(() => __config.Get("username"));
         /// <summary>
-        /// The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
+        /// The user to sign in as, for InfluxDB 1 and 2. Needs `Password`. Defaults to `INFLUXDB_USERNAME`.
         /// </summary>
         public static string? Username
         {

@@ -20,7 +20,7 @@ namespace SeriesOps.InfluxDB.Inputs
         public Input<string> Level { get; set; } = null!;
 
         /// <summary>
-        /// How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+        /// How long a series may be silent before the check forgets it, such as `10m`. At least `TimeSince` and the check's `Every` together, so that a run falls between the two.
         /// </summary>
         [Input("staleTime", required: true)]
         public Input<string> StaleTime { get; set; } = null!;

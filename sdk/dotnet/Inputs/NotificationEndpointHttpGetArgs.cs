@@ -17,7 +17,7 @@ namespace SeriesOps.InfluxDB.Inputs
         private Input<string>? _password;
 
         /// <summary>
-        /// The password for basic authentication, together with `username`.
+        /// The password for basic authentication, together with `Username`.
         /// </summary>
         public Input<string>? Password
         {
@@ -33,7 +33,7 @@ namespace SeriesOps.InfluxDB.Inputs
         private Input<string>? _token;
 
         /// <summary>
-        /// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+        /// A token to send as `Authorization: Bearer`. Conflicts with `Username` and `Password`.
         /// </summary>
         public Input<string>? Token
         {
@@ -55,7 +55,7 @@ namespace SeriesOps.InfluxDB.Inputs
         private Input<string>? _username;
 
         /// <summary>
-        /// The user name for basic authentication, together with `password`.
+        /// The user name for basic authentication, together with `Password`.
         /// </summary>
         public Input<string>? Username
         {

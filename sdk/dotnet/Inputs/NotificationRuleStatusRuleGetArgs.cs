@@ -20,7 +20,7 @@ namespace SeriesOps.InfluxDB.Inputs
         public Input<string> CurrentLevel { get; set; } = null!;
 
         /// <summary>
-        /// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `tags` may select.
+        /// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `Tags` may select.
         /// </summary>
         [Input("previousLevel")]
         public Input<string>? PreviousLevel { get; set; }

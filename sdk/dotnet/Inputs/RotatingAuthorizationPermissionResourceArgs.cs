@@ -14,31 +14,31 @@ namespace SeriesOps.InfluxDB.Inputs
     public sealed class RotatingAuthorizationPermissionResourceArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The ID of the one object covered. Without it, every object of the kind is.
+        /// The ID of the one object covered. Without it, every object of the type is covered.
         /// </summary>
         [Input("id")]
         public Input<string>? Id { get; set; }
 
         /// <summary>
-        /// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+        /// The name of the object that `Id` names. The server ignores it, so it cannot stand in for `Id`.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        /// The name of the organization that `OrgId` names. The server ignores it, so it cannot stand in for `OrgId`.
         /// </summary>
         [Input("org")]
         public Input<string>? Org { get; set; }
 
         /// <summary>
-        /// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+        /// The ID of the organization whose objects are covered. It must be the token's own; without it and `Id`, all organizations are covered.
         /// </summary>
         [Input("orgId")]
         public Input<string>? OrgId { get; set; }
 
         /// <summary>
-        /// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        /// The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
         /// </summary>
         [Input("type", required: true)]
         public Input<string> Type { get; set; } = null!;

@@ -15,23 +15,23 @@ namespace SeriesOps.InfluxDB.Outputs
     public sealed class AuthorizationPermissionResource
     {
         /// <summary>
-        /// The ID of the one object covered. Without it, every object of the kind is.
+        /// The ID of the one object covered. Without it, every object of the type is covered.
         /// </summary>
         public readonly string? Id;
         /// <summary>
-        /// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+        /// The name of the object that `Id` names. The server ignores it, so it cannot stand in for `Id`.
         /// </summary>
         public readonly string? Name;
         /// <summary>
-        /// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        /// The name of the organization that `OrgId` names. The server ignores it, so it cannot stand in for `OrgId`.
         /// </summary>
         public readonly string? Org;
         /// <summary>
-        /// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+        /// The ID of the organization whose objects are covered. It must be the token's own; without it and `Id`, all organizations are covered.
         /// </summary>
         public readonly string? OrgId;
         /// <summary>
-        /// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        /// The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
         /// </summary>
         public readonly string Type;
 

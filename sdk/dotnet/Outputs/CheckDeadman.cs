@@ -19,7 +19,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Level;
         /// <summary>
-        /// How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+        /// How long a series may be silent before the check forgets it, such as `10m`. At least `TimeSince` and the check's `Every` together, so that a run falls between the two.
         /// </summary>
         public readonly string StaleTime;
         /// <summary>

@@ -19,11 +19,11 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// The name of the object that `id` names.
+        /// The name of the object that `Id` names.
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The name of the organization that `orgId` names.
+        /// The name of the organization that `OrgId` names.
         /// </summary>
         public readonly string Org;
         /// <summary>
@@ -31,7 +31,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string OrgId;
         /// <summary>
-        /// The kind of object, such as `buckets`.
+        /// The type of object, such as `buckets`.
         /// </summary>
         public readonly string Type;
 

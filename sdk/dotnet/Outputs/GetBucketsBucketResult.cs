@@ -47,7 +47,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly int RetentionPeriod;
         /// <summary>
-        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`.
+        /// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `InfluxDB.MeasurementSchema`.
         /// </summary>
         public readonly string SchemaType;
         /// <summary>

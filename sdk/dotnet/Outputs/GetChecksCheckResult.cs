@@ -75,7 +75,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string TaskId;
         /// <summary>
-        /// The values that earn each level, with at most one entry for a level.
+        /// The values that get each level, with at most one entry for a level.
         /// </summary>
         public readonly ImmutableArray<Outputs.GetChecksCheckThresholdResult> Thresholds;
 

@@ -19,15 +19,15 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly ImmutableArray<string> Aggregates;
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`.
         /// </summary>
         public readonly string Backfill;
         /// <summary>
-        /// The start of the windows of which none is missing, in RFC 3339 form.
+        /// The time since which no window is missing from the target, in RFC 3339 form.
         /// </summary>
         public readonly string CoveredSince;
         /// <summary>
-        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         /// </summary>
         public readonly string CoveredUntil;
         /// <summary>
@@ -39,7 +39,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Every;
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
         /// </summary>
         public readonly ImmutableArray<Outputs.GetDownsamplingsDownsamplingFieldResult> Fields;
         /// <summary>
@@ -47,11 +47,11 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         /// </summary>
         public readonly bool KeepFieldNames;
         /// <summary>
-        /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        /// When it last ran, in RFC 3339 form, or empty if the server reports no run.
         /// </summary>
         public readonly string LastRunAt;
         /// <summary>
@@ -83,7 +83,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string SourceBucketId;
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         /// </summary>
         public readonly string StampAt;
         /// <summary>

@@ -15,7 +15,7 @@ namespace SeriesOps.InfluxDB.Outputs
     public sealed class GetRemoteConnectionsRemoteConnectionResult
     {
         /// <summary>
-        /// Makes the server accept any TLS certificate from `url`.
+        /// Makes the server accept any TLS certificate from `Url`.
         /// </summary>
         public readonly bool AllowInsecure;
         /// <summary>

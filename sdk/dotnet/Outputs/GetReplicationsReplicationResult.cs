@@ -55,7 +55,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string RemoteBucketName;
         /// <summary>
-        /// The ID of the `influxdb.RemoteConnection` to the other server.
+        /// The ID of the `InfluxDB.RemoteConnection` to the other server.
         /// </summary>
         public readonly string RemoteId;
 

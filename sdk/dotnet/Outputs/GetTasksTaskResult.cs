@@ -23,7 +23,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string CreatedAt;
         /// <summary>
-        /// The schedule as a cron expression, or empty if the script gives `every`.
+        /// The schedule as a cron expression, or empty if the script gives `Every`.
         /// </summary>
         public readonly string Cron;
         /// <summary>
@@ -31,7 +31,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Description;
         /// <summary>
-        /// The interval between runs, or empty if the script gives `cron`.
+        /// The interval between runs, or empty if the script gives `Cron`.
         /// </summary>
         public readonly string Every;
         /// <summary>

@@ -35,7 +35,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string OrgId;
         /// <summary>
-        /// The address from which an agent loads the configuration, based on the provider's own `url`.
+        /// The address from which an agent loads the configuration, based on the provider's own `Url`.
         /// </summary>
         public readonly string Url;
 

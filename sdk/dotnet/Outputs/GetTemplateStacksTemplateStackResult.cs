@@ -15,7 +15,7 @@ namespace SeriesOps.InfluxDB.Outputs
     public sealed class GetTemplateStacksTemplateStackResult
     {
         /// <summary>
-        /// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        /// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
         /// </summary>
         public readonly ImmutableArray<string> BorrowedKeys;
         /// <summary>
@@ -27,11 +27,11 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// The stack's name, which need not be unique.
+        /// The template stack's name, which need not be unique.
         /// </summary>
         public readonly string Name;
         /// <summary>
-        /// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+        /// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
         /// </summary>
         public readonly ImmutableDictionary<string, string> ObjectIds;
         /// <summary>

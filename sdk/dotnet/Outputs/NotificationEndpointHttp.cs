@@ -15,11 +15,11 @@ namespace SeriesOps.InfluxDB.Outputs
     public sealed class NotificationEndpointHttp
     {
         /// <summary>
-        /// The password for basic authentication, together with `username`.
+        /// The password for basic authentication, together with `Username`.
         /// </summary>
         public readonly string? Password;
         /// <summary>
-        /// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+        /// A token to send as `Authorization: Bearer`. Conflicts with `Username` and `Password`.
         /// </summary>
         public readonly string? Token;
         /// <summary>
@@ -27,7 +27,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string Url;
         /// <summary>
-        /// The user name for basic authentication, together with `password`.
+        /// The user name for basic authentication, together with `Password`.
         /// </summary>
         public readonly string? Username;
 

@@ -19,7 +19,7 @@ namespace SeriesOps.InfluxDB.Outputs
         /// </summary>
         public readonly string CurrentLevel;
         /// <summary>
-        /// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `tags` may select.
+        /// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `Tags` may select.
         /// </summary>
         public readonly string? PreviousLevel;
 

@@ -50,8 +50,26 @@ namespace SeriesOps.InfluxDB.V1
     /// Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery NAME ID
+    /// $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery hourlyCpu telegraf/hourly_cpu
     /// ```
+    /// 
+    /// ## Why a query is refused
+    /// 
+    /// - It writes a field that it also reads.
+    /// - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
+    ///   number.
+    /// 
+    /// The server rewrites the text of a query. `Query` keeps your own text, and `StoredQuery` has the server's.
+    /// 
+    /// ## Rollups into a policy with `PastWriteLimit`
+    /// 
+    /// A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+    /// the `InfluxDB.V1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+    /// window if that is shorter.
+    /// 
+    /// - For an `InfluxDB.V1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+    ///   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+    /// - For an `InfluxDB.V1.ContinuousQuery`, it is `ResampleFor`, or else the query's interval.
     /// </summary>
     [InfluxDBResourceType("influxdb:v1/continuousQuery:ContinuousQuery")]
     public partial class ContinuousQuery : global::Pulumi.CustomResource
@@ -69,7 +87,7 @@ namespace SeriesOps.InfluxDB.V1
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        /// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         /// </summary>
         [Output("query")]
         public Output<string> Query { get; private set; } = null!;
@@ -81,7 +99,7 @@ namespace SeriesOps.InfluxDB.V1
         public Output<string?> ResampleEvery { get; private set; } = null!;
 
         /// <summary>
-        /// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        /// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
         /// </summary>
         [Output("resampleFor")]
         public Output<string?> ResampleFor { get; private set; } = null!;
@@ -152,7 +170,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        /// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         /// </summary>
         [Input("query", required: true)]
         public Input<string> Query { get; set; } = null!;
@@ -164,7 +182,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<string>? ResampleEvery { get; set; }
 
         /// <summary>
-        /// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        /// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
         /// </summary>
         [Input("resampleFor")]
         public Input<string>? ResampleFor { get; set; }
@@ -190,7 +208,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<string>? Name { get; set; }
 
         /// <summary>
-        /// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        /// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         /// </summary>
         [Input("query")]
         public Input<string>? Query { get; set; }
@@ -202,7 +220,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<string>? ResampleEvery { get; set; }
 
         /// <summary>
-        /// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        /// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
         /// </summary>
         [Input("resampleFor")]
         public Input<string>? ResampleFor { get; set; }

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V1
 {
     /// <summary>
-    /// A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, continuous query or subscription that the same run does not delete. Its grants go with it.
+    /// A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `InfluxDB.V1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, continuous query or subscription that the same run does not delete, unless you set `ForceDestroy` first. Its grants are deleted with it.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -41,14 +41,14 @@ namespace SeriesOps.InfluxDB.V1
     /// Import by name.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v1/database:Database NAME ID
+    /// $ pulumi import influxdb:v1/database:Database telegraf telegraf
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:v1/database:Database")]
     public partial class Database : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
@@ -107,7 +107,7 @@ namespace SeriesOps.InfluxDB.V1
     public sealed class DatabaseArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -127,7 +127,7 @@ namespace SeriesOps.InfluxDB.V1
     public sealed class DatabaseState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }

@@ -15,28 +15,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a continuous query of InfluxDB 1 by its database and name. Its text is as the server rewrote it.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const hourlyCpu = influxdb.v1.getContinuousQuery({
-        ///     database: "telegraf",
-        ///     name: "hourly_cpu",
-        /// });
-        /// export const query = hourlyCpu.then(hourlyCpu =&gt; hourlyCpu.query);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// hourly_cpu = influxdb.v1.get_continuous_query(database="telegraf",
-        ///     name="hourly_cpu")
-        /// pulumi.export("query", hourly_cpu.query)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -57,71 +36,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		hourlyCpu, err := v1.LookupContinuousQuery(ctx, &amp;v1.LookupContinuousQueryArgs{
-        /// 			Database: "telegraf",
-        /// 			Name:     "hourly_cpu",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("query", pulumi.ToOutput(hourlyCpu.Query))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetContinuousQueryArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var hourlyCpu = V1Functions.getContinuousQuery(GetContinuousQueryArgs.builder()
-        ///             .database("telegraf")
-        ///             .name("hourly_cpu")
-        ///             .build());
-        /// 
-        ///         ctx.export("query", hourlyCpu.applyValue(_hourlyCpu -&gt; _hourlyCpu.query()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   hourlyCpu:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getContinuousQuery
-        ///       arguments:
-        ///         database: telegraf
-        ///         name: hourly_cpu
-        /// outputs:
-        ///   query: ${hourlyCpu.query}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetContinuousQueryResult> InvokeAsync(GetContinuousQueryArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetContinuousQueryResult>("influxdb:v1/getContinuousQuery:getContinuousQuery", args ?? new GetContinuousQueryArgs(), options.WithDefaults());
@@ -129,28 +43,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a continuous query of InfluxDB 1 by its database and name. Its text is as the server rewrote it.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const hourlyCpu = influxdb.v1.getContinuousQuery({
-        ///     database: "telegraf",
-        ///     name: "hourly_cpu",
-        /// });
-        /// export const query = hourlyCpu.then(hourlyCpu =&gt; hourlyCpu.query);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// hourly_cpu = influxdb.v1.get_continuous_query(database="telegraf",
-        ///     name="hourly_cpu")
-        /// pulumi.export("query", hourly_cpu.query)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -171,71 +64,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		hourlyCpu, err := v1.LookupContinuousQuery(ctx, &amp;v1.LookupContinuousQueryArgs{
-        /// 			Database: "telegraf",
-        /// 			Name:     "hourly_cpu",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("query", pulumi.ToOutput(hourlyCpu.Query))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetContinuousQueryArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var hourlyCpu = V1Functions.getContinuousQuery(GetContinuousQueryArgs.builder()
-        ///             .database("telegraf")
-        ///             .name("hourly_cpu")
-        ///             .build());
-        /// 
-        ///         ctx.export("query", hourlyCpu.applyValue(_hourlyCpu -&gt; _hourlyCpu.query()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   hourlyCpu:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getContinuousQuery
-        ///       arguments:
-        ///         database: telegraf
-        ///         name: hourly_cpu
-        /// outputs:
-        ///   query: ${hourlyCpu.query}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetContinuousQueryResult> Invoke(GetContinuousQueryInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetContinuousQueryResult>("influxdb:v1/getContinuousQuery:getContinuousQuery", args ?? new GetContinuousQueryInvokeArgs(), options.WithDefaults());
@@ -243,28 +71,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a continuous query of InfluxDB 1 by its database and name. Its text is as the server rewrote it.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const hourlyCpu = influxdb.v1.getContinuousQuery({
-        ///     database: "telegraf",
-        ///     name: "hourly_cpu",
-        /// });
-        /// export const query = hourlyCpu.then(hourlyCpu =&gt; hourlyCpu.query);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// hourly_cpu = influxdb.v1.get_continuous_query(database="telegraf",
-        ///     name="hourly_cpu")
-        /// pulumi.export("query", hourly_cpu.query)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -285,71 +92,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		hourlyCpu, err := v1.LookupContinuousQuery(ctx, &amp;v1.LookupContinuousQueryArgs{
-        /// 			Database: "telegraf",
-        /// 			Name:     "hourly_cpu",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("query", pulumi.ToOutput(hourlyCpu.Query))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetContinuousQueryArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var hourlyCpu = V1Functions.getContinuousQuery(GetContinuousQueryArgs.builder()
-        ///             .database("telegraf")
-        ///             .name("hourly_cpu")
-        ///             .build());
-        /// 
-        ///         ctx.export("query", hourlyCpu.applyValue(_hourlyCpu -&gt; _hourlyCpu.query()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   hourlyCpu:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getContinuousQuery
-        ///       arguments:
-        ///         database: telegraf
-        ///         name: hourly_cpu
-        /// outputs:
-        ///   query: ${hourlyCpu.query}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetContinuousQueryResult> Invoke(GetContinuousQueryInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetContinuousQueryResult>("influxdb:v1/getContinuousQuery:getContinuousQuery", args ?? new GetContinuousQueryInvokeArgs(), options.WithDefaults());

@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a database of InfluxDB 1 by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v1.getDatabase({
-        ///     name: "telegraf",
-        /// });
-        /// export const databaseName = telegraf.then(telegraf =&gt; telegraf.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v1.get_database(name="telegraf")
-        /// pulumi.export("databaseName", telegraf.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v1.LookupDatabase(ctx, &amp;v1.LookupDatabaseArgs{
-        /// 			Name: "telegraf",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("databaseName", pulumi.ToOutput(telegraf.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetDatabaseArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V1Functions.getDatabase(GetDatabaseArgs.builder()
-        ///             .name("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("databaseName", telegraf.applyValue(_telegraf -&gt; _telegraf.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getDatabase
-        ///       arguments:
-        ///         name: telegraf
-        /// outputs:
-        ///   databaseName: ${telegraf.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDatabaseResult> InvokeAsync(GetDatabaseArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDatabaseResult>("influxdb:v1/getDatabase:getDatabase", args ?? new GetDatabaseArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a database of InfluxDB 1 by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v1.getDatabase({
-        ///     name: "telegraf",
-        /// });
-        /// export const databaseName = telegraf.then(telegraf =&gt; telegraf.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v1.get_database(name="telegraf")
-        /// pulumi.export("databaseName", telegraf.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v1.LookupDatabase(ctx, &amp;v1.LookupDatabaseArgs{
-        /// 			Name: "telegraf",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("databaseName", pulumi.ToOutput(telegraf.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetDatabaseArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V1Functions.getDatabase(GetDatabaseArgs.builder()
-        ///             .name("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("databaseName", telegraf.applyValue(_telegraf -&gt; _telegraf.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getDatabase
-        ///       arguments:
-        ///         name: telegraf
-        /// outputs:
-        ///   databaseName: ${telegraf.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDatabaseResult> Invoke(GetDatabaseInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDatabaseResult>("influxdb:v1/getDatabase:getDatabase", args ?? new GetDatabaseInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a database of InfluxDB 1 by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v1.getDatabase({
-        ///     name: "telegraf",
-        /// });
-        /// export const databaseName = telegraf.then(telegraf =&gt; telegraf.name);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v1.get_database(name="telegraf")
-        /// pulumi.export("databaseName", telegraf.name)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v1.LookupDatabase(ctx, &amp;v1.LookupDatabaseArgs{
-        /// 			Name: "telegraf",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("databaseName", pulumi.ToOutput(telegraf.Name))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetDatabaseArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V1Functions.getDatabase(GetDatabaseArgs.builder()
-        ///             .name("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("databaseName", telegraf.applyValue(_telegraf -&gt; _telegraf.name()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getDatabase
-        ///       arguments:
-        ///         name: telegraf
-        /// outputs:
-        ///   databaseName: ${telegraf.name}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDatabaseResult> Invoke(GetDatabaseInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDatabaseResult>("influxdb:v1/getDatabase:getDatabase", args ?? new GetDatabaseInvokeArgs(), options.WithDefaults());

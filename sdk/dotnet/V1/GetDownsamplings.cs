@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Lists the downsamplings of InfluxDB 1.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v1.getDownsamplings({
-        ///     database: "telegraf",
-        /// });
-        /// export const downsamplings = found.then(found =&gt; found.downsamplings);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v1.get_downsamplings(database="telegraf")
-        /// pulumi.export("downsamplings", found.downsamplings)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v1.GetDownsamplings(ctx, &amp;v1.GetDownsamplingsArgs{
-        /// 			Database: pulumi.StringRef("telegraf"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("downsamplings", pulumi.ToOutput(found.Downsamplings))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetDownsamplingsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V1Functions.getDownsamplings(GetDownsamplingsArgs.builder()
-        ///             .database("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("downsamplings", found.applyValue(_found -&gt; _found.downsamplings()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getDownsamplings
-        ///       arguments:
-        ///         database: telegraf
-        /// outputs:
-        ///   downsamplings: ${found.downsamplings}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDownsamplingsResult> InvokeAsync(GetDownsamplingsArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDownsamplingsResult>("influxdb:v1/getDownsamplings:getDownsamplings", args ?? new GetDownsamplingsArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Lists the downsamplings of InfluxDB 1.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v1.getDownsamplings({
-        ///     database: "telegraf",
-        /// });
-        /// export const downsamplings = found.then(found =&gt; found.downsamplings);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v1.get_downsamplings(database="telegraf")
-        /// pulumi.export("downsamplings", found.downsamplings)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v1.GetDownsamplings(ctx, &amp;v1.GetDownsamplingsArgs{
-        /// 			Database: pulumi.StringRef("telegraf"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("downsamplings", pulumi.ToOutput(found.Downsamplings))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetDownsamplingsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V1Functions.getDownsamplings(GetDownsamplingsArgs.builder()
-        ///             .database("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("downsamplings", found.applyValue(_found -&gt; _found.downsamplings()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getDownsamplings
-        ///       arguments:
-        ///         database: telegraf
-        /// outputs:
-        ///   downsamplings: ${found.downsamplings}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDownsamplingsResult> Invoke(GetDownsamplingsInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDownsamplingsResult>("influxdb:v1/getDownsamplings:getDownsamplings", args ?? new GetDownsamplingsInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Lists the downsamplings of InfluxDB 1.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v1.getDownsamplings({
-        ///     database: "telegraf",
-        /// });
-        /// export const downsamplings = found.then(found =&gt; found.downsamplings);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v1.get_downsamplings(database="telegraf")
-        /// pulumi.export("downsamplings", found.downsamplings)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v1.GetDownsamplings(ctx, &amp;v1.GetDownsamplingsArgs{
-        /// 			Database: pulumi.StringRef("telegraf"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("downsamplings", pulumi.ToOutput(found.Downsamplings))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetDownsamplingsArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V1Functions.getDownsamplings(GetDownsamplingsArgs.builder()
-        ///             .database("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("downsamplings", found.applyValue(_found -&gt; _found.downsamplings()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getDownsamplings
-        ///       arguments:
-        ///         database: telegraf
-        /// outputs:
-        ///   downsamplings: ${found.downsamplings}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDownsamplingsResult> Invoke(GetDownsamplingsInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDownsamplingsResult>("influxdb:v1/getDownsamplings:getDownsamplings", args ?? new GetDownsamplingsInvokeArgs(), options.WithDefaults());

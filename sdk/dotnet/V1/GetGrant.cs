@@ -15,28 +15,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds what a user of InfluxDB 1 may do in a database.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const dashboards = influxdb.v1.getGrant({
-        ///     database: "telegraf",
-        ///     user: "grafana",
-        /// });
-        /// export const privilege = dashboards.then(dashboards =&gt; dashboards.privilege);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// dashboards = influxdb.v1.get_grant(database="telegraf",
-        ///     user="grafana")
-        /// pulumi.export("privilege", dashboards.privilege)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -57,71 +36,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		dashboards, err := v1.LookupGrant(ctx, &amp;v1.LookupGrantArgs{
-        /// 			Database: "telegraf",
-        /// 			User:     "grafana",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("privilege", pulumi.ToOutput(dashboards.Privilege))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetGrantArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var dashboards = V1Functions.getGrant(GetGrantArgs.builder()
-        ///             .database("telegraf")
-        ///             .user("grafana")
-        ///             .build());
-        /// 
-        ///         ctx.export("privilege", dashboards.applyValue(_dashboards -&gt; _dashboards.privilege()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   dashboards:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getGrant
-        ///       arguments:
-        ///         database: telegraf
-        ///         user: grafana
-        /// outputs:
-        ///   privilege: ${dashboards.privilege}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetGrantResult> InvokeAsync(GetGrantArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetGrantResult>("influxdb:v1/getGrant:getGrant", args ?? new GetGrantArgs(), options.WithDefaults());
@@ -129,28 +43,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds what a user of InfluxDB 1 may do in a database.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const dashboards = influxdb.v1.getGrant({
-        ///     database: "telegraf",
-        ///     user: "grafana",
-        /// });
-        /// export const privilege = dashboards.then(dashboards =&gt; dashboards.privilege);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// dashboards = influxdb.v1.get_grant(database="telegraf",
-        ///     user="grafana")
-        /// pulumi.export("privilege", dashboards.privilege)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -171,71 +64,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		dashboards, err := v1.LookupGrant(ctx, &amp;v1.LookupGrantArgs{
-        /// 			Database: "telegraf",
-        /// 			User:     "grafana",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("privilege", pulumi.ToOutput(dashboards.Privilege))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetGrantArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var dashboards = V1Functions.getGrant(GetGrantArgs.builder()
-        ///             .database("telegraf")
-        ///             .user("grafana")
-        ///             .build());
-        /// 
-        ///         ctx.export("privilege", dashboards.applyValue(_dashboards -&gt; _dashboards.privilege()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   dashboards:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getGrant
-        ///       arguments:
-        ///         database: telegraf
-        ///         user: grafana
-        /// outputs:
-        ///   privilege: ${dashboards.privilege}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetGrantResult> Invoke(GetGrantInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetGrantResult>("influxdb:v1/getGrant:getGrant", args ?? new GetGrantInvokeArgs(), options.WithDefaults());
@@ -243,28 +71,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds what a user of InfluxDB 1 may do in a database.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const dashboards = influxdb.v1.getGrant({
-        ///     database: "telegraf",
-        ///     user: "grafana",
-        /// });
-        /// export const privilege = dashboards.then(dashboards =&gt; dashboards.privilege);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// dashboards = influxdb.v1.get_grant(database="telegraf",
-        ///     user="grafana")
-        /// pulumi.export("privilege", dashboards.privilege)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -285,71 +92,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		dashboards, err := v1.LookupGrant(ctx, &amp;v1.LookupGrantArgs{
-        /// 			Database: "telegraf",
-        /// 			User:     "grafana",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("privilege", pulumi.ToOutput(dashboards.Privilege))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetGrantArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var dashboards = V1Functions.getGrant(GetGrantArgs.builder()
-        ///             .database("telegraf")
-        ///             .user("grafana")
-        ///             .build());
-        /// 
-        ///         ctx.export("privilege", dashboards.applyValue(_dashboards -&gt; _dashboards.privilege()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   dashboards:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getGrant
-        ///       arguments:
-        ///         database: telegraf
-        ///         user: grafana
-        /// outputs:
-        ///   privilege: ${dashboards.privilege}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetGrantResult> Invoke(GetGrantInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetGrantResult>("influxdb:v1/getGrant:getGrant", args ?? new GetGrantInvokeArgs(), options.WithDefaults());

@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Lists the retention policies of InfluxDB 1.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v1.getRetentionPolicies({
-        ///     database: "telegraf",
-        /// });
-        /// export const retentionPolicies = found.then(found =&gt; found.retentionPolicies);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v1.get_retention_policies(database="telegraf")
-        /// pulumi.export("retentionPolicies", found.retention_policies)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v1.GetRetentionPolicies(ctx, &amp;v1.GetRetentionPoliciesArgs{
-        /// 			Database: pulumi.StringRef("telegraf"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retentionPolicies", pulumi.ToOutput(found.RetentionPolicies))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetRetentionPoliciesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V1Functions.getRetentionPolicies(GetRetentionPoliciesArgs.builder()
-        ///             .database("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("retentionPolicies", found.applyValue(_found -&gt; _found.retentionPolicies()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getRetentionPolicies
-        ///       arguments:
-        ///         database: telegraf
-        /// outputs:
-        ///   retentionPolicies: ${found.retentionPolicies}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetRetentionPoliciesResult> InvokeAsync(GetRetentionPoliciesArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetRetentionPoliciesResult>("influxdb:v1/getRetentionPolicies:getRetentionPolicies", args ?? new GetRetentionPoliciesArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Lists the retention policies of InfluxDB 1.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v1.getRetentionPolicies({
-        ///     database: "telegraf",
-        /// });
-        /// export const retentionPolicies = found.then(found =&gt; found.retentionPolicies);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v1.get_retention_policies(database="telegraf")
-        /// pulumi.export("retentionPolicies", found.retention_policies)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v1.GetRetentionPolicies(ctx, &amp;v1.GetRetentionPoliciesArgs{
-        /// 			Database: pulumi.StringRef("telegraf"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retentionPolicies", pulumi.ToOutput(found.RetentionPolicies))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetRetentionPoliciesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V1Functions.getRetentionPolicies(GetRetentionPoliciesArgs.builder()
-        ///             .database("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("retentionPolicies", found.applyValue(_found -&gt; _found.retentionPolicies()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getRetentionPolicies
-        ///       arguments:
-        ///         database: telegraf
-        /// outputs:
-        ///   retentionPolicies: ${found.retentionPolicies}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetRetentionPoliciesResult> Invoke(GetRetentionPoliciesInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetRetentionPoliciesResult>("influxdb:v1/getRetentionPolicies:getRetentionPolicies", args ?? new GetRetentionPoliciesInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Lists the retention policies of InfluxDB 1.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v1.getRetentionPolicies({
-        ///     database: "telegraf",
-        /// });
-        /// export const retentionPolicies = found.then(found =&gt; found.retentionPolicies);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v1.get_retention_policies(database="telegraf")
-        /// pulumi.export("retentionPolicies", found.retention_policies)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v1.GetRetentionPolicies(ctx, &amp;v1.GetRetentionPoliciesArgs{
-        /// 			Database: pulumi.StringRef("telegraf"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retentionPolicies", pulumi.ToOutput(found.RetentionPolicies))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetRetentionPoliciesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V1Functions.getRetentionPolicies(GetRetentionPoliciesArgs.builder()
-        ///             .database("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("retentionPolicies", found.applyValue(_found -&gt; _found.retentionPolicies()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getRetentionPolicies
-        ///       arguments:
-        ///         database: telegraf
-        /// outputs:
-        ///   retentionPolicies: ${found.retentionPolicies}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetRetentionPoliciesResult> Invoke(GetRetentionPoliciesInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetRetentionPoliciesResult>("influxdb:v1/getRetentionPolicies:getRetentionPolicies", args ?? new GetRetentionPoliciesInvokeArgs(), options.WithDefaults());

@@ -15,28 +15,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a retention policy of InfluxDB 1 by its database and name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const raw = influxdb.v1.getRetentionPolicy({
-        ///     database: "telegraf",
-        ///     name: "raw",
-        /// });
-        /// export const retention = raw.then(raw =&gt; raw.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// raw = influxdb.v1.get_retention_policy(database="telegraf",
-        ///     name="raw")
-        /// pulumi.export("retention", raw.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -57,71 +36,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		raw, err := v1.LookupRetentionPolicy(ctx, &amp;v1.LookupRetentionPolicyArgs{
-        /// 			Database: "telegraf",
-        /// 			Name:     "raw",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(raw.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetRetentionPolicyArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var raw = V1Functions.getRetentionPolicy(GetRetentionPolicyArgs.builder()
-        ///             .database("telegraf")
-        ///             .name("raw")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", raw.applyValue(_raw -&gt; _raw.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   raw:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getRetentionPolicy
-        ///       arguments:
-        ///         database: telegraf
-        ///         name: raw
-        /// outputs:
-        ///   retention: ${raw.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetRetentionPolicyResult> InvokeAsync(GetRetentionPolicyArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetRetentionPolicyResult>("influxdb:v1/getRetentionPolicy:getRetentionPolicy", args ?? new GetRetentionPolicyArgs(), options.WithDefaults());
@@ -129,28 +43,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a retention policy of InfluxDB 1 by its database and name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const raw = influxdb.v1.getRetentionPolicy({
-        ///     database: "telegraf",
-        ///     name: "raw",
-        /// });
-        /// export const retention = raw.then(raw =&gt; raw.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// raw = influxdb.v1.get_retention_policy(database="telegraf",
-        ///     name="raw")
-        /// pulumi.export("retention", raw.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -171,71 +64,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		raw, err := v1.LookupRetentionPolicy(ctx, &amp;v1.LookupRetentionPolicyArgs{
-        /// 			Database: "telegraf",
-        /// 			Name:     "raw",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(raw.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetRetentionPolicyArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var raw = V1Functions.getRetentionPolicy(GetRetentionPolicyArgs.builder()
-        ///             .database("telegraf")
-        ///             .name("raw")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", raw.applyValue(_raw -&gt; _raw.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   raw:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getRetentionPolicy
-        ///       arguments:
-        ///         database: telegraf
-        ///         name: raw
-        /// outputs:
-        ///   retention: ${raw.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetRetentionPolicyResult> Invoke(GetRetentionPolicyInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetRetentionPolicyResult>("influxdb:v1/getRetentionPolicy:getRetentionPolicy", args ?? new GetRetentionPolicyInvokeArgs(), options.WithDefaults());
@@ -243,28 +71,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a retention policy of InfluxDB 1 by its database and name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const raw = influxdb.v1.getRetentionPolicy({
-        ///     database: "telegraf",
-        ///     name: "raw",
-        /// });
-        /// export const retention = raw.then(raw =&gt; raw.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// raw = influxdb.v1.get_retention_policy(database="telegraf",
-        ///     name="raw")
-        /// pulumi.export("retention", raw.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -285,71 +92,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		raw, err := v1.LookupRetentionPolicy(ctx, &amp;v1.LookupRetentionPolicyArgs{
-        /// 			Database: "telegraf",
-        /// 			Name:     "raw",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(raw.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetRetentionPolicyArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var raw = V1Functions.getRetentionPolicy(GetRetentionPolicyArgs.builder()
-        ///             .database("telegraf")
-        ///             .name("raw")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", raw.applyValue(_raw -&gt; _raw.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   raw:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getRetentionPolicy
-        ///       arguments:
-        ///         database: telegraf
-        ///         name: raw
-        /// outputs:
-        ///   retention: ${raw.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetRetentionPolicyResult> Invoke(GetRetentionPolicyInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetRetentionPolicyResult>("influxdb:v1/getRetentionPolicy:getRetentionPolicy", args ?? new GetRetentionPolicyInvokeArgs(), options.WithDefaults());

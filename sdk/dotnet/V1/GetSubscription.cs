@@ -15,30 +15,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a subscription of InfluxDB 1 by its database and name. Its destinations are secret, and are not returned.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const kapacitor = influxdb.v1.getSubscription({
-        ///     database: "telegraf",
-        ///     retentionPolicy: "autogen",
-        ///     name: "kapacitor",
-        /// });
-        /// export const mode = kapacitor.then(kapacitor =&gt; kapacitor.mode);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// kapacitor = influxdb.v1.get_subscription(database="telegraf",
-        ///     retention_policy="autogen",
-        ///     name="kapacitor")
-        /// pulumi.export("mode", kapacitor.mode)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -60,74 +37,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		kapacitor, err := v1.LookupSubscription(ctx, &amp;v1.LookupSubscriptionArgs{
-        /// 			Database:        "telegraf",
-        /// 			RetentionPolicy: pulumi.StringRef("autogen"),
-        /// 			Name:            "kapacitor",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("mode", pulumi.ToOutput(kapacitor.Mode))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetSubscriptionArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var kapacitor = V1Functions.getSubscription(GetSubscriptionArgs.builder()
-        ///             .database("telegraf")
-        ///             .retentionPolicy("autogen")
-        ///             .name("kapacitor")
-        ///             .build());
-        /// 
-        ///         ctx.export("mode", kapacitor.applyValue(_kapacitor -&gt; _kapacitor.mode()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   kapacitor:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getSubscription
-        ///       arguments:
-        ///         database: telegraf
-        ///         retentionPolicy: autogen
-        ///         name: kapacitor
-        /// outputs:
-        ///   mode: ${kapacitor.mode}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetSubscriptionResult> InvokeAsync(GetSubscriptionArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetSubscriptionResult>("influxdb:v1/getSubscription:getSubscription", args ?? new GetSubscriptionArgs(), options.WithDefaults());
@@ -135,30 +44,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a subscription of InfluxDB 1 by its database and name. Its destinations are secret, and are not returned.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const kapacitor = influxdb.v1.getSubscription({
-        ///     database: "telegraf",
-        ///     retentionPolicy: "autogen",
-        ///     name: "kapacitor",
-        /// });
-        /// export const mode = kapacitor.then(kapacitor =&gt; kapacitor.mode);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// kapacitor = influxdb.v1.get_subscription(database="telegraf",
-        ///     retention_policy="autogen",
-        ///     name="kapacitor")
-        /// pulumi.export("mode", kapacitor.mode)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -180,74 +66,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		kapacitor, err := v1.LookupSubscription(ctx, &amp;v1.LookupSubscriptionArgs{
-        /// 			Database:        "telegraf",
-        /// 			RetentionPolicy: pulumi.StringRef("autogen"),
-        /// 			Name:            "kapacitor",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("mode", pulumi.ToOutput(kapacitor.Mode))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetSubscriptionArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var kapacitor = V1Functions.getSubscription(GetSubscriptionArgs.builder()
-        ///             .database("telegraf")
-        ///             .retentionPolicy("autogen")
-        ///             .name("kapacitor")
-        ///             .build());
-        /// 
-        ///         ctx.export("mode", kapacitor.applyValue(_kapacitor -&gt; _kapacitor.mode()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   kapacitor:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getSubscription
-        ///       arguments:
-        ///         database: telegraf
-        ///         retentionPolicy: autogen
-        ///         name: kapacitor
-        /// outputs:
-        ///   mode: ${kapacitor.mode}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetSubscriptionResult> Invoke(GetSubscriptionInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetSubscriptionResult>("influxdb:v1/getSubscription:getSubscription", args ?? new GetSubscriptionInvokeArgs(), options.WithDefaults());
@@ -255,30 +73,7 @@ namespace SeriesOps.InfluxDB.V1
         /// <summary>
         /// Finds a subscription of InfluxDB 1 by its database and name. Its destinations are secret, and are not returned.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const kapacitor = influxdb.v1.getSubscription({
-        ///     database: "telegraf",
-        ///     retentionPolicy: "autogen",
-        ///     name: "kapacitor",
-        /// });
-        /// export const mode = kapacitor.then(kapacitor =&gt; kapacitor.mode);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// kapacitor = influxdb.v1.get_subscription(database="telegraf",
-        ///     retention_policy="autogen",
-        ///     name="kapacitor")
-        /// pulumi.export("mode", kapacitor.mode)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -300,74 +95,6 @@ namespace SeriesOps.InfluxDB.V1
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v1"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		kapacitor, err := v1.LookupSubscription(ctx, &amp;v1.LookupSubscriptionArgs{
-        /// 			Database:        "telegraf",
-        /// 			RetentionPolicy: pulumi.StringRef("autogen"),
-        /// 			Name:            "kapacitor",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("mode", pulumi.ToOutput(kapacitor.Mode))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v1.V1Functions;
-        /// import com.seriesops.influxdb.v1.inputs.GetSubscriptionArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var kapacitor = V1Functions.getSubscription(GetSubscriptionArgs.builder()
-        ///             .database("telegraf")
-        ///             .retentionPolicy("autogen")
-        ///             .name("kapacitor")
-        ///             .build());
-        /// 
-        ///         ctx.export("mode", kapacitor.applyValue(_kapacitor -&gt; _kapacitor.mode()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   kapacitor:
-        ///     fn::invoke:
-        ///       function: influxdb:v1:getSubscription
-        ///       arguments:
-        ///         database: telegraf
-        ///         retentionPolicy: autogen
-        ///         name: kapacitor
-        /// outputs:
-        ///   mode: ${kapacitor.mode}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetSubscriptionResult> Invoke(GetSubscriptionInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetSubscriptionResult>("influxdb:v1/getSubscription:getSubscription", args ?? new GetSubscriptionInvokeArgs(), options.WithDefaults());

@@ -50,7 +50,7 @@ namespace SeriesOps.InfluxDB.V1
     /// Import by `user/database`. Within a name, write `%` as `%25` and `/` as `%2F`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v1/grant:Grant NAME ID
+    /// $ pulumi import influxdb:v1/grant:Grant dashboards grafana/telegraf
     /// ```
     /// </summary>
     [InfluxDBResourceType("influxdb:v1/grant:Grant")]

@@ -49,8 +49,15 @@ namespace SeriesOps.InfluxDB.V1
     /// Import by `database/policy/name`. Within a name, write `%` as `%25` and `/` as `%2F`. Destinations with a password, a path or a query string are not imported, and stay unmanaged until the program sets them.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v1/subscription:Subscription NAME ID
+    /// $ pulumi import influxdb:v1/subscription:Subscription kapacitor telegraf/autogen/kapacitor
     /// ```
+    /// 
+    /// ## Who can see the destinations
+    /// 
+    /// `Destinations` is a secret in state. The server, however, shows the URLs to its administrators and writes them to its
+    /// query log, with any password in them.
+    /// 
+    /// A destination that is the server's own address is refused.
     /// </summary>
     [InfluxDBResourceType("influxdb:v1/subscription:Subscription")]
     public partial class Subscription : global::Pulumi.CustomResource

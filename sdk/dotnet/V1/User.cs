@@ -38,8 +38,16 @@ namespace SeriesOps.InfluxDB.V1
     /// Import by name. The password stays unmanaged until the program sets one.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v1/user:User NAME ID
+    /// $ pulumi import influxdb:v1/user:User grafana grafana
     /// ```
+    /// 
+    /// ## The account that the provider signs in with
+    /// 
+    /// - The provider never deletes it, so remove it from state before you destroy everything. You can also set the option
+    ///   `RetainOnDelete` on it.
+    /// - If you change its password, the run carries on with the new one.
+    /// - One secret may feed both the provider and this resource. Change that secret in a run of its own,
+    ///   without a refresh.
     /// </summary>
     [InfluxDBResourceType("influxdb:v1/user:User")]
     public partial class User : global::Pulumi.CustomResource
@@ -51,7 +59,7 @@ namespace SeriesOps.InfluxDB.V1
         public Output<bool> Admin { get; private set; } = null!;
 
         /// <summary>
-        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
@@ -126,7 +134,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<bool>? Admin { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -168,7 +176,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<bool>? Admin { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }

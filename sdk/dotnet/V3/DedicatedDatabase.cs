@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V3
 {
     /// <summary>
-    /// A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always takes `forceDestroy`.
+    /// A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `AccountId` and `ClusterId`, or the `Url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always needs `ForceDestroy`.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -51,14 +51,26 @@ namespace SeriesOps.InfluxDB.V3
     /// Import by name.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase NAME ID
+    /// $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase signals signals
     /// ```
+    /// 
+    /// ## Renaming
+    /// 
+    /// A new `Name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+    /// follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+    /// 
+    /// ## A replacement when `Retention` is left out
+    /// 
+    /// A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+    /// 
+    /// There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+    /// deletes the old one, the new one keeps points forever. Write `Retention` into the program to rule that out.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/dedicatedDatabase:DedicatedDatabase")]
     public partial class DedicatedDatabase : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
@@ -76,7 +88,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<int> MaxTables { get; private set; } = null!;
 
         /// <summary>
-        /// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        /// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
@@ -88,7 +100,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<ImmutableArray<Outputs.DedicatedDatabasePartitionTemplate>> PartitionTemplate { get; private set; } = null!;
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Output("retention")]
         public Output<string> Retention { get; private set; } = null!;
@@ -141,7 +153,7 @@ namespace SeriesOps.InfluxDB.V3
     public sealed class DedicatedDatabaseArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -159,7 +171,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<int>? MaxTables { get; set; }
 
         /// <summary>
-        /// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        /// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
@@ -177,7 +189,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Input("retention")]
         public Input<string>? Retention { get; set; }
@@ -191,7 +203,7 @@ namespace SeriesOps.InfluxDB.V3
     public sealed class DedicatedDatabaseState : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -209,7 +221,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<int>? MaxTables { get; set; }
 
         /// <summary>
-        /// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        /// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -227,7 +239,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        /// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         /// </summary>
         [Input("retention")]
         public Input<string>? Retention { get; set; }

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V3
 {
     /// <summary>
-    /// A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always takes `forceDestroy`.
+    /// A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `AccountId` and `ClusterId`, or the `Url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always needs `ForceDestroy`.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -55,11 +55,21 @@ namespace SeriesOps.InfluxDB.V3
     /// 
     /// ## Import
     /// 
-    /// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partitionTemplate` out of an imported table, as adding it is a replacement.
+    /// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `PartitionTemplate` out of an imported table, as adding it is a replacement.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable NAME ID
+    /// $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable climate signals/climate
     /// ```
+    /// 
+    /// ## Renaming
+    /// 
+    /// A new `Name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+    /// follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+    /// 
+    /// ## What the provider cannot see
+    /// 
+    /// The management API cannot read tables, so there is no lookup for them, and a table that is deleted by hand goes
+    /// unnoticed. If a table outside your program has the name already, only the update finds that out, and not the preview.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/dedicatedTable:DedicatedTable")]
     public partial class DedicatedTable : global::Pulumi.CustomResource
@@ -71,13 +81,13 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> Database { get; private set; } = null!;
 
         /// <summary>
-        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
 
         /// <summary>
-        /// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        /// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
@@ -142,13 +152,13 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string> Database { get; set; } = null!;
 
         /// <summary>
-        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        /// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
@@ -180,13 +190,13 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string>? Database { get; set; }
 
         /// <summary>
-        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
 
         /// <summary>
-        /// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        /// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }

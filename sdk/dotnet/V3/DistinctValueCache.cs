@@ -66,8 +66,14 @@ namespace SeriesOps.InfluxDB.V3
     /// Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache NAME ID
+    /// $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache rooms signals/climate/rooms
     /// ```
+    /// 
+    /// ## On an Enterprise cluster
+    /// 
+    /// - `Nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+    /// - The server does not report which nodes were chosen. Replacing a resource that has no `Nodes` therefore warns that a
+    ///   choice made by hand would be lost.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/distinctValueCache:DistinctValueCache")]
     public partial class DistinctValueCache : global::Pulumi.CustomResource
@@ -97,13 +103,13 @@ namespace SeriesOps.InfluxDB.V3
         public Output<int> MaxCardinality { get; private set; } = null!;
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        /// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         /// </summary>
         [Output("nodes")]
         public Output<ImmutableArray<string>> Nodes { get; private set; } = null!;
@@ -192,7 +198,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<int>? MaxCardinality { get; set; }
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        /// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
@@ -201,7 +207,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _nodes;
 
         /// <summary>
-        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         /// </summary>
         public InputList<string> Nodes
         {
@@ -254,7 +260,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<int>? MaxCardinality { get; set; }
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        /// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -263,7 +269,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _nodes;
 
         /// <summary>
-        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         /// </summary>
         public InputList<string> Nodes
         {

@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V3
 {
     /// <summary>
-    /// Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
+    /// Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -52,41 +52,119 @@ namespace SeriesOps.InfluxDB.V3
     /// 
     /// ## Import
     /// 
-    /// Import by `sourceDatabase/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
+    /// Import by `SourceDatabase/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v3/downsampling:Downsampling NAME ID
+    /// $ pulumi import influxdb:v3/downsampling:Downsampling hourly raw/hourly
     /// ```
+    /// 
+    /// ## What is written
+    /// 
+    /// - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+    /// - An empty window gives no point. Neither does an entry of `Fields` that the source lacks, or whose aggregate does not
+    ///   take the field's type.
+    /// - A window is written only while the source still has all of it.
+    /// - A point that arrives later than `Lateness` may not be counted.
+    /// - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+    ///   other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+    ///   expire the raw points of such a result.
+    /// 
+    /// ## When windows are missing
+    /// 
+    /// After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+    /// buffered their points get `Lateness`, counted from the restart, to send them.
+    /// 
+    /// No window is missing between `CoveredSince` and `CoveredUntil`. To know that, a refresh compares the target with the
+    /// source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+    /// shorter, the provider compares everything that would expire.
+    /// 
+    /// - If a window is missing and the source still has its points, a refresh lists it in `Drifts`, and the next update fills
+    ///   it.
+    /// - If the source no longer has them, a refresh names the time, and `CoveredSince` moves past it.
+    /// 
+    /// ## Changing or deleting it
+    /// 
+    /// - If you add an aggregate, a field or a measurement, or make `Backfill` longer, the update rolls up as much history as
+    ///   `Backfill` says.
+    /// - You cannot give a result's name another aggregate, or change `StampAt`, while the target has the old values. One
+    ///   series would mix the old with the new. Choose another name or another target.
+    /// - If you change `Every`, the windows that exist keep their length. The new length starts at the next moment at which
+    ///   windows of both lengths begin. Two lengths that seldom begin together are refused.
+    /// - If someone edits by hand what the downsampling runs as, a refresh lists that in `Drifts`, and the next update undoes
+    ///   it.
+    /// - If you delete the resource, the rollup stops.
+    /// 
+    /// ## Why a downsampling is refused
+    /// 
+    /// The preview reports these if the source and the target exist already. Otherwise the update does.
+    /// 
+    /// - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+    ///   refused too.
+    /// - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+    ///   differ.
+    /// - It would close a circle, in which results come back as raw points.
+    /// - The server's flags rule out its plugin or its trigger. See the page of `InfluxDB.V3.Trigger`.
+    /// 
+    /// ## How it runs on InfluxDB 3
+    /// 
+    /// - The trigger writes a window once, when `Lateness` has passed, because a second write might not replace the first.
+    /// - If its last run failed, a refresh warns, and `LastRunError` says why. A run that had to leave out a result counts as
+    ///   failed.
+    /// - The plugin goes into the folder `managed-as-code` of the server's plugin folder, and stays there when you delete the
+    ///   resource. An edit to it shows as drift.
+    /// - With Core's default flags, one query reads at most 432 windows of ten minutes or more, and a restart loads only the
+    ///   last month. The preview names the flags that the target's retention needs. The backfill and the runs split their own
+    ///   queries.
+    /// 
+    /// ## On Enterprise
+    /// 
+    /// - On a cluster, it runs on `Node`, or else on the first node by name that runs plugins and queries. If the node that the
+    ///   provider chose is gone, a refresh shows drift, and the next update chooses again.
+    /// - All nodes need the same plugin folder. Downsamplings that read one another's results need the same node.
+    /// - A window that a table's own retention has cut is not rolled up. A table that keeps points for no longer than `Every`
+    ///   plus `Lateness` is refused.
+    /// - A table's new retention shows as drift of the downsampling, and the next update tells the plugin of it.
+    /// 
+    /// ## Before InfluxDB 3.10
+    /// 
+    /// A plugin cannot read the target on these versions. That has these effects:
+    /// 
+    /// - After a restart, it computes all windows since the last update again.
+    /// - If a column of another type appears in the target, that table is not rolled up until the next update. Before 3.8.2, no
+    ///   table is.
+    /// - If someone deletes the target by hand, the next run of the trigger creates it again.
+    /// - A table that is named like a deleted one, such as `name-20260102T030405`, is rolled up only if `Measurements` names
+    ///   it.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/downsampling:Downsampling")]
     public partial class Downsampling : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         [Output("aggregates")]
         public Output<ImmutableArray<string>> Aggregates { get; private set; } = null!;
 
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         /// </summary>
         [Output("backfill")]
         public Output<string?> Backfill { get; private set; } = null!;
 
         /// <summary>
-        /// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         /// </summary>
         [Output("coveredSince")]
         public Output<string> CoveredSince { get; private set; } = null!;
 
         /// <summary>
-        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         /// </summary>
         [Output("coveredUntil")]
         public Output<string> CoveredUntil { get; private set; } = null!;
 
         /// <summary>
-        /// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        /// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         /// </summary>
         [Output("drifts")]
         public Output<ImmutableArray<string>> Drifts { get; private set; } = null!;
@@ -98,19 +176,19 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> Every { get; private set; } = null!;
 
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
         /// </summary>
         [Output("fields")]
         public Output<ImmutableArray<Outputs.DownsamplingField>> Fields { get; private set; } = null!;
 
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         /// </summary>
         [Output("keepFieldNames")]
         public Output<bool?> KeepFieldNames { get; private set; } = null!;
 
         /// <summary>
-        /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        /// When it last ran, in RFC 3339 form, or empty if the server reports no run.
         /// </summary>
         [Output("lastRunAt")]
         public Output<string> LastRunAt { get; private set; } = null!;
@@ -134,7 +212,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> Lateness { get; private set; } = null!;
 
         /// <summary>
-        /// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        /// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         /// </summary>
         [Output("measurements")]
         public Output<ImmutableArray<string>> Measurements { get; private set; } = null!;
@@ -158,13 +236,13 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> SourceDatabase { get; private set; } = null!;
 
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         /// </summary>
         [Output("stampAt")]
         public Output<string> StampAt { get; private set; } = null!;
 
         /// <summary>
-        /// The name of the database that takes the results. Changing it replaces the resource.
+        /// The name of the database that the results are written to. Changing it replaces the resource.
         /// </summary>
         [Output("targetDatabase")]
         public Output<string> TargetDatabase { get; private set; } = null!;
@@ -220,7 +298,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -229,7 +307,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         /// </summary>
         [Input("backfill")]
         public Input<string>? Backfill { get; set; }
@@ -244,7 +322,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<Inputs.DownsamplingFieldArgs>? _fields;
 
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
         /// </summary>
         public InputList<Inputs.DownsamplingFieldArgs> Fields
         {
@@ -253,7 +331,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         /// </summary>
         [Input("keepFieldNames")]
         public Input<bool>? KeepFieldNames { get; set; }
@@ -268,7 +346,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _measurements;
 
         /// <summary>
-        /// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        /// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         /// </summary>
         public InputList<string> Measurements
         {
@@ -295,13 +373,13 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string> SourceDatabase { get; set; } = null!;
 
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         /// </summary>
         [Input("stampAt")]
         public Input<string>? StampAt { get; set; }
 
         /// <summary>
-        /// The name of the database that takes the results. Changing it replaces the resource.
+        /// The name of the database that the results are written to. Changing it replaces the resource.
         /// </summary>
         [Input("targetDatabase", required: true)]
         public Input<string> TargetDatabase { get; set; } = null!;
@@ -318,7 +396,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -327,19 +405,19 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         /// </summary>
         [Input("backfill")]
         public Input<string>? Backfill { get; set; }
 
         /// <summary>
-        /// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         /// </summary>
         [Input("coveredSince")]
         public Input<string>? CoveredSince { get; set; }
 
         /// <summary>
-        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         /// </summary>
         [Input("coveredUntil")]
         public Input<string>? CoveredUntil { get; set; }
@@ -348,7 +426,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _drifts;
 
         /// <summary>
-        /// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        /// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         /// </summary>
         public InputList<string> Drifts
         {
@@ -366,7 +444,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<Inputs.DownsamplingFieldGetArgs>? _fields;
 
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
         /// </summary>
         public InputList<Inputs.DownsamplingFieldGetArgs> Fields
         {
@@ -375,13 +453,13 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         /// </summary>
         [Input("keepFieldNames")]
         public Input<bool>? KeepFieldNames { get; set; }
 
         /// <summary>
-        /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        /// When it last ran, in RFC 3339 form, or empty if the server reports no run.
         /// </summary>
         [Input("lastRunAt")]
         public Input<string>? LastRunAt { get; set; }
@@ -408,7 +486,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _measurements;
 
         /// <summary>
-        /// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        /// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         /// </summary>
         public InputList<string> Measurements
         {
@@ -435,13 +513,13 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string>? SourceDatabase { get; set; }
 
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         /// </summary>
         [Input("stampAt")]
         public Input<string>? StampAt { get; set; }
 
         /// <summary>
-        /// The name of the database that takes the results. Changing it replaces the resource.
+        /// The name of the database that the results are written to. Changing it replaces the resource.
         /// </summary>
         [Input("targetDatabase")]
         public Input<string>? TargetDatabase { get; set; }

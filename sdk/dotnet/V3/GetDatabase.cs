@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a database of InfluxDB 3 Core or Enterprise by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const signals = influxdb.v3.getDatabase({
-        ///     name: "signals",
-        /// });
-        /// export const retention = signals.then(signals =&gt; signals.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// signals = influxdb.v3.get_database(name="signals")
-        /// pulumi.export("retention", signals.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		signals, err := v3.LookupDatabase(ctx, &amp;v3.LookupDatabaseArgs{
-        /// 			Name: "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(signals.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDatabaseArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var signals = V3Functions.getDatabase(GetDatabaseArgs.builder()
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", signals.applyValue(_signals -&gt; _signals.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDatabase
-        ///       arguments:
-        ///         name: signals
-        /// outputs:
-        ///   retention: ${signals.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDatabaseResult> InvokeAsync(GetDatabaseArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDatabaseResult>("influxdb:v3/getDatabase:getDatabase", args ?? new GetDatabaseArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a database of InfluxDB 3 Core or Enterprise by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const signals = influxdb.v3.getDatabase({
-        ///     name: "signals",
-        /// });
-        /// export const retention = signals.then(signals =&gt; signals.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// signals = influxdb.v3.get_database(name="signals")
-        /// pulumi.export("retention", signals.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		signals, err := v3.LookupDatabase(ctx, &amp;v3.LookupDatabaseArgs{
-        /// 			Name: "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(signals.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDatabaseArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var signals = V3Functions.getDatabase(GetDatabaseArgs.builder()
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", signals.applyValue(_signals -&gt; _signals.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDatabase
-        ///       arguments:
-        ///         name: signals
-        /// outputs:
-        ///   retention: ${signals.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDatabaseResult> Invoke(GetDatabaseInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDatabaseResult>("influxdb:v3/getDatabase:getDatabase", args ?? new GetDatabaseInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a database of InfluxDB 3 Core or Enterprise by its name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const signals = influxdb.v3.getDatabase({
-        ///     name: "signals",
-        /// });
-        /// export const retention = signals.then(signals =&gt; signals.retention);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// signals = influxdb.v3.get_database(name="signals")
-        /// pulumi.export("retention", signals.retention)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		signals, err := v3.LookupDatabase(ctx, &amp;v3.LookupDatabaseArgs{
-        /// 			Name: "signals",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("retention", pulumi.ToOutput(signals.Retention))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDatabaseArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var signals = V3Functions.getDatabase(GetDatabaseArgs.builder()
-        ///             .name("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("retention", signals.applyValue(_signals -&gt; _signals.retention()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   signals:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDatabase
-        ///       arguments:
-        ///         name: signals
-        /// outputs:
-        ///   retention: ${signals.retention}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDatabaseResult> Invoke(GetDatabaseInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDatabaseResult>("influxdb:v3/getDatabase:getDatabase", args ?? new GetDatabaseInvokeArgs(), options.WithDefaults());

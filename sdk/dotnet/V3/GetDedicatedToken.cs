@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a database token of InfluxDB Cloud Dedicated by its ID or description, without its value. A description that several tokens have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v3.getDedicatedToken({
-        ///     description: "Telegraf writes signals",
-        /// });
-        /// export const createdAt = telegraf.then(telegraf =&gt; telegraf.createdAt);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v3.get_dedicated_token(description="Telegraf writes signals")
-        /// pulumi.export("createdAt", telegraf.created_at)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v3.LookupDedicatedToken(ctx, &amp;v3.LookupDedicatedTokenArgs{
-        /// 			Description: pulumi.StringRef("Telegraf writes signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("createdAt", pulumi.ToOutput(telegraf.CreatedAt))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDedicatedTokenArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V3Functions.getDedicatedToken(GetDedicatedTokenArgs.builder()
-        ///             .description("Telegraf writes signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("createdAt", telegraf.applyValue(_telegraf -&gt; _telegraf.createdAt()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDedicatedToken
-        ///       arguments:
-        ///         description: Telegraf writes signals
-        /// outputs:
-        ///   createdAt: ${telegraf.createdAt}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDedicatedTokenResult> InvokeAsync(GetDedicatedTokenArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDedicatedTokenResult>("influxdb:v3/getDedicatedToken:getDedicatedToken", args ?? new GetDedicatedTokenArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a database token of InfluxDB Cloud Dedicated by its ID or description, without its value. A description that several tokens have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v3.getDedicatedToken({
-        ///     description: "Telegraf writes signals",
-        /// });
-        /// export const createdAt = telegraf.then(telegraf =&gt; telegraf.createdAt);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v3.get_dedicated_token(description="Telegraf writes signals")
-        /// pulumi.export("createdAt", telegraf.created_at)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v3.LookupDedicatedToken(ctx, &amp;v3.LookupDedicatedTokenArgs{
-        /// 			Description: pulumi.StringRef("Telegraf writes signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("createdAt", pulumi.ToOutput(telegraf.CreatedAt))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDedicatedTokenArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V3Functions.getDedicatedToken(GetDedicatedTokenArgs.builder()
-        ///             .description("Telegraf writes signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("createdAt", telegraf.applyValue(_telegraf -&gt; _telegraf.createdAt()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDedicatedToken
-        ///       arguments:
-        ///         description: Telegraf writes signals
-        /// outputs:
-        ///   createdAt: ${telegraf.createdAt}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDedicatedTokenResult> Invoke(GetDedicatedTokenInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDedicatedTokenResult>("influxdb:v3/getDedicatedToken:getDedicatedToken", args ?? new GetDedicatedTokenInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a database token of InfluxDB Cloud Dedicated by its ID or description, without its value. A description that several tokens have is an error.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v3.getDedicatedToken({
-        ///     description: "Telegraf writes signals",
-        /// });
-        /// export const createdAt = telegraf.then(telegraf =&gt; telegraf.createdAt);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v3.get_dedicated_token(description="Telegraf writes signals")
-        /// pulumi.export("createdAt", telegraf.created_at)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v3.LookupDedicatedToken(ctx, &amp;v3.LookupDedicatedTokenArgs{
-        /// 			Description: pulumi.StringRef("Telegraf writes signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("createdAt", pulumi.ToOutput(telegraf.CreatedAt))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDedicatedTokenArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V3Functions.getDedicatedToken(GetDedicatedTokenArgs.builder()
-        ///             .description("Telegraf writes signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("createdAt", telegraf.applyValue(_telegraf -&gt; _telegraf.createdAt()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDedicatedToken
-        ///       arguments:
-        ///         description: Telegraf writes signals
-        /// outputs:
-        ///   createdAt: ${telegraf.createdAt}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDedicatedTokenResult> Invoke(GetDedicatedTokenInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDedicatedTokenResult>("influxdb:v3/getDedicatedToken:getDedicatedToken", args ?? new GetDedicatedTokenInvokeArgs(), options.WithDefaults());

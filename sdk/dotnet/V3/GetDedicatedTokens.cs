@@ -15,24 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the database tokens of an InfluxDB Cloud Dedicated cluster that are not revoked, without their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getDedicatedTokens({});
-        /// export const dedicatedTokens = found.then(found =&gt; found.dedicatedTokens);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_dedicated_tokens()
-        /// pulumi.export("dedicatedTokens", found.dedicated_tokens)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -49,61 +32,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetDedicatedTokens(ctx)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("dedicatedTokens", pulumi.ToOutput(found.DedicatedTokens))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getDedicatedTokens();
-        /// 
-        ///         ctx.export("dedicatedTokens", found.applyValue(_found -&gt; _found.dedicatedTokens()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDedicatedTokens
-        /// outputs:
-        ///   dedicatedTokens: ${found.dedicatedTokens}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDedicatedTokensResult> InvokeAsync(InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDedicatedTokensResult>("influxdb:v3/getDedicatedTokens:getDedicatedTokens", InvokeArgs.Empty, options.WithDefaults());
@@ -111,24 +39,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the database tokens of an InfluxDB Cloud Dedicated cluster that are not revoked, without their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getDedicatedTokens({});
-        /// export const dedicatedTokens = found.then(found =&gt; found.dedicatedTokens);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_dedicated_tokens()
-        /// pulumi.export("dedicatedTokens", found.dedicated_tokens)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -145,61 +56,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetDedicatedTokens(ctx)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("dedicatedTokens", pulumi.ToOutput(found.DedicatedTokens))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getDedicatedTokens();
-        /// 
-        ///         ctx.export("dedicatedTokens", found.applyValue(_found -&gt; _found.dedicatedTokens()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDedicatedTokens
-        /// outputs:
-        ///   dedicatedTokens: ${found.dedicatedTokens}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDedicatedTokensResult> Invoke(InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDedicatedTokensResult>("influxdb:v3/getDedicatedTokens:getDedicatedTokens", InvokeArgs.Empty, options.WithDefaults());
@@ -207,24 +63,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the database tokens of an InfluxDB Cloud Dedicated cluster that are not revoked, without their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getDedicatedTokens({});
-        /// export const dedicatedTokens = found.then(found =&gt; found.dedicatedTokens);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_dedicated_tokens()
-        /// pulumi.export("dedicatedTokens", found.dedicated_tokens)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -241,61 +80,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetDedicatedTokens(ctx)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("dedicatedTokens", pulumi.ToOutput(found.DedicatedTokens))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getDedicatedTokens();
-        /// 
-        ///         ctx.export("dedicatedTokens", found.applyValue(_found -&gt; _found.dedicatedTokens()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDedicatedTokens
-        /// outputs:
-        ///   dedicatedTokens: ${found.dedicatedTokens}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDedicatedTokensResult> Invoke(InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDedicatedTokensResult>("influxdb:v3/getDedicatedTokens:getDedicatedTokens", InvokeArgs.Empty, options.WithDefaults());

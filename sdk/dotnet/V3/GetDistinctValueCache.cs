@@ -15,30 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a distinct value cache of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const rooms = influxdb.v3.getDistinctValueCache({
-        ///     database: "signals",
-        ///     table: "climate",
-        ///     name: "rooms",
-        /// });
-        /// export const maxAge = rooms.then(rooms =&gt; rooms.maxAge);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// rooms = influxdb.v3.get_distinct_value_cache(database="signals",
-        ///     table="climate",
-        ///     name="rooms")
-        /// pulumi.export("maxAge", rooms.max_age)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -60,74 +37,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		rooms, err := v3.LookupDistinctValueCache(ctx, &amp;v3.LookupDistinctValueCacheArgs{
-        /// 			Database: "signals",
-        /// 			Table:    "climate",
-        /// 			Name:     "rooms",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("maxAge", pulumi.ToOutput(rooms.MaxAge))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDistinctValueCacheArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var rooms = V3Functions.getDistinctValueCache(GetDistinctValueCacheArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .name("rooms")
-        ///             .build());
-        /// 
-        ///         ctx.export("maxAge", rooms.applyValue(_rooms -&gt; _rooms.maxAge()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   rooms:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDistinctValueCache
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        ///         name: rooms
-        /// outputs:
-        ///   maxAge: ${rooms.maxAge}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDistinctValueCacheResult> InvokeAsync(GetDistinctValueCacheArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDistinctValueCacheResult>("influxdb:v3/getDistinctValueCache:getDistinctValueCache", args ?? new GetDistinctValueCacheArgs(), options.WithDefaults());
@@ -135,30 +44,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a distinct value cache of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const rooms = influxdb.v3.getDistinctValueCache({
-        ///     database: "signals",
-        ///     table: "climate",
-        ///     name: "rooms",
-        /// });
-        /// export const maxAge = rooms.then(rooms =&gt; rooms.maxAge);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// rooms = influxdb.v3.get_distinct_value_cache(database="signals",
-        ///     table="climate",
-        ///     name="rooms")
-        /// pulumi.export("maxAge", rooms.max_age)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -180,74 +66,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		rooms, err := v3.LookupDistinctValueCache(ctx, &amp;v3.LookupDistinctValueCacheArgs{
-        /// 			Database: "signals",
-        /// 			Table:    "climate",
-        /// 			Name:     "rooms",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("maxAge", pulumi.ToOutput(rooms.MaxAge))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDistinctValueCacheArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var rooms = V3Functions.getDistinctValueCache(GetDistinctValueCacheArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .name("rooms")
-        ///             .build());
-        /// 
-        ///         ctx.export("maxAge", rooms.applyValue(_rooms -&gt; _rooms.maxAge()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   rooms:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDistinctValueCache
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        ///         name: rooms
-        /// outputs:
-        ///   maxAge: ${rooms.maxAge}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDistinctValueCacheResult> Invoke(GetDistinctValueCacheInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDistinctValueCacheResult>("influxdb:v3/getDistinctValueCache:getDistinctValueCache", args ?? new GetDistinctValueCacheInvokeArgs(), options.WithDefaults());
@@ -255,30 +73,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a distinct value cache of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const rooms = influxdb.v3.getDistinctValueCache({
-        ///     database: "signals",
-        ///     table: "climate",
-        ///     name: "rooms",
-        /// });
-        /// export const maxAge = rooms.then(rooms =&gt; rooms.maxAge);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// rooms = influxdb.v3.get_distinct_value_cache(database="signals",
-        ///     table="climate",
-        ///     name="rooms")
-        /// pulumi.export("maxAge", rooms.max_age)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -300,74 +95,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		rooms, err := v3.LookupDistinctValueCache(ctx, &amp;v3.LookupDistinctValueCacheArgs{
-        /// 			Database: "signals",
-        /// 			Table:    "climate",
-        /// 			Name:     "rooms",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("maxAge", pulumi.ToOutput(rooms.MaxAge))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDistinctValueCacheArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var rooms = V3Functions.getDistinctValueCache(GetDistinctValueCacheArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .name("rooms")
-        ///             .build());
-        /// 
-        ///         ctx.export("maxAge", rooms.applyValue(_rooms -&gt; _rooms.maxAge()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   rooms:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDistinctValueCache
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        ///         name: rooms
-        /// outputs:
-        ///   maxAge: ${rooms.maxAge}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDistinctValueCacheResult> Invoke(GetDistinctValueCacheInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDistinctValueCacheResult>("influxdb:v3/getDistinctValueCache:getDistinctValueCache", args ?? new GetDistinctValueCacheInvokeArgs(), options.WithDefaults());
@@ -383,7 +110,7 @@ namespace SeriesOps.InfluxDB.V3
         public string Database { get; set; } = null!;
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind.
+        /// The cache's name, unique among the table's caches of this type.
         /// </summary>
         [Input("name", required: true)]
         public string Name { get; set; } = null!;
@@ -409,7 +136,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string> Database { get; set; } = null!;
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind.
+        /// The cache's name, unique among the table's caches of this type.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
@@ -451,7 +178,7 @@ namespace SeriesOps.InfluxDB.V3
         /// </summary>
         public readonly int MaxCardinality;
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind.
+        /// The cache's name, unique among the table's caches of this type.
         /// </summary>
         public readonly string Name;
         /// <summary>

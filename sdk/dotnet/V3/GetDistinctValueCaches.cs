@@ -15,28 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the distinct value caches of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getDistinctValueCaches({
-        ///     database: "signals",
-        ///     table: "climate",
-        /// });
-        /// export const distinctValueCaches = found.then(found =&gt; found.distinctValueCaches);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_distinct_value_caches(database="signals",
-        ///     table="climate")
-        /// pulumi.export("distinctValueCaches", found.distinct_value_caches)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -57,71 +36,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetDistinctValueCaches(ctx, &amp;v3.GetDistinctValueCachesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 			Table:    pulumi.StringRef("climate"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("distinctValueCaches", pulumi.ToOutput(found.DistinctValueCaches))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDistinctValueCachesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getDistinctValueCaches(GetDistinctValueCachesArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("distinctValueCaches", found.applyValue(_found -&gt; _found.distinctValueCaches()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDistinctValueCaches
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        /// outputs:
-        ///   distinctValueCaches: ${found.distinctValueCaches}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDistinctValueCachesResult> InvokeAsync(GetDistinctValueCachesArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDistinctValueCachesResult>("influxdb:v3/getDistinctValueCaches:getDistinctValueCaches", args ?? new GetDistinctValueCachesArgs(), options.WithDefaults());
@@ -129,28 +43,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the distinct value caches of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getDistinctValueCaches({
-        ///     database: "signals",
-        ///     table: "climate",
-        /// });
-        /// export const distinctValueCaches = found.then(found =&gt; found.distinctValueCaches);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_distinct_value_caches(database="signals",
-        ///     table="climate")
-        /// pulumi.export("distinctValueCaches", found.distinct_value_caches)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -171,71 +64,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetDistinctValueCaches(ctx, &amp;v3.GetDistinctValueCachesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 			Table:    pulumi.StringRef("climate"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("distinctValueCaches", pulumi.ToOutput(found.DistinctValueCaches))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDistinctValueCachesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getDistinctValueCaches(GetDistinctValueCachesArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("distinctValueCaches", found.applyValue(_found -&gt; _found.distinctValueCaches()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDistinctValueCaches
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        /// outputs:
-        ///   distinctValueCaches: ${found.distinctValueCaches}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDistinctValueCachesResult> Invoke(GetDistinctValueCachesInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDistinctValueCachesResult>("influxdb:v3/getDistinctValueCaches:getDistinctValueCaches", args ?? new GetDistinctValueCachesInvokeArgs(), options.WithDefaults());
@@ -243,28 +71,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the distinct value caches of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getDistinctValueCaches({
-        ///     database: "signals",
-        ///     table: "climate",
-        /// });
-        /// export const distinctValueCaches = found.then(found =&gt; found.distinctValueCaches);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_distinct_value_caches(database="signals",
-        ///     table="climate")
-        /// pulumi.export("distinctValueCaches", found.distinct_value_caches)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -285,71 +92,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetDistinctValueCaches(ctx, &amp;v3.GetDistinctValueCachesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 			Table:    pulumi.StringRef("climate"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("distinctValueCaches", pulumi.ToOutput(found.DistinctValueCaches))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDistinctValueCachesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getDistinctValueCaches(GetDistinctValueCachesArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("distinctValueCaches", found.applyValue(_found -&gt; _found.distinctValueCaches()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDistinctValueCaches
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        /// outputs:
-        ///   distinctValueCaches: ${found.distinctValueCaches}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDistinctValueCachesResult> Invoke(GetDistinctValueCachesInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDistinctValueCachesResult>("influxdb:v3/getDistinctValueCaches:getDistinctValueCaches", args ?? new GetDistinctValueCachesInvokeArgs(), options.WithDefaults());

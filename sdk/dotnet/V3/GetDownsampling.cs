@@ -15,28 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const hourly = influxdb.v3.getDownsampling({
-        ///     sourceDatabase: "raw",
-        ///     name: "hourly",
-        /// });
-        /// export const targetDatabase = hourly.then(hourly =&gt; hourly.targetDatabase);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// hourly = influxdb.v3.get_downsampling(source_database="raw",
-        ///     name="hourly")
-        /// pulumi.export("targetDatabase", hourly.target_database)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -57,71 +36,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		hourly, err := v3.LookupDownsampling(ctx, &amp;v3.LookupDownsamplingArgs{
-        /// 			SourceDatabase: "raw",
-        /// 			Name:           "hourly",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("targetDatabase", pulumi.ToOutput(hourly.TargetDatabase))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDownsamplingArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var hourly = V3Functions.getDownsampling(GetDownsamplingArgs.builder()
-        ///             .sourceDatabase("raw")
-        ///             .name("hourly")
-        ///             .build());
-        /// 
-        ///         ctx.export("targetDatabase", hourly.applyValue(_hourly -&gt; _hourly.targetDatabase()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   hourly:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDownsampling
-        ///       arguments:
-        ///         sourceDatabase: raw
-        ///         name: hourly
-        /// outputs:
-        ///   targetDatabase: ${hourly.targetDatabase}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetDownsamplingResult> InvokeAsync(GetDownsamplingArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetDownsamplingResult>("influxdb:v3/getDownsampling:getDownsampling", args ?? new GetDownsamplingArgs(), options.WithDefaults());
@@ -129,28 +43,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const hourly = influxdb.v3.getDownsampling({
-        ///     sourceDatabase: "raw",
-        ///     name: "hourly",
-        /// });
-        /// export const targetDatabase = hourly.then(hourly =&gt; hourly.targetDatabase);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// hourly = influxdb.v3.get_downsampling(source_database="raw",
-        ///     name="hourly")
-        /// pulumi.export("targetDatabase", hourly.target_database)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -171,71 +64,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		hourly, err := v3.LookupDownsampling(ctx, &amp;v3.LookupDownsamplingArgs{
-        /// 			SourceDatabase: "raw",
-        /// 			Name:           "hourly",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("targetDatabase", pulumi.ToOutput(hourly.TargetDatabase))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDownsamplingArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var hourly = V3Functions.getDownsampling(GetDownsamplingArgs.builder()
-        ///             .sourceDatabase("raw")
-        ///             .name("hourly")
-        ///             .build());
-        /// 
-        ///         ctx.export("targetDatabase", hourly.applyValue(_hourly -&gt; _hourly.targetDatabase()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   hourly:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDownsampling
-        ///       arguments:
-        ///         sourceDatabase: raw
-        ///         name: hourly
-        /// outputs:
-        ///   targetDatabase: ${hourly.targetDatabase}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDownsamplingResult> Invoke(GetDownsamplingInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetDownsamplingResult>("influxdb:v3/getDownsampling:getDownsampling", args ?? new GetDownsamplingInvokeArgs(), options.WithDefaults());
@@ -243,28 +71,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a downsampling of InfluxDB 3 Core or Enterprise by its source database and name.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const hourly = influxdb.v3.getDownsampling({
-        ///     sourceDatabase: "raw",
-        ///     name: "hourly",
-        /// });
-        /// export const targetDatabase = hourly.then(hourly =&gt; hourly.targetDatabase);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// hourly = influxdb.v3.get_downsampling(source_database="raw",
-        ///     name="hourly")
-        /// pulumi.export("targetDatabase", hourly.target_database)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -285,71 +92,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		hourly, err := v3.LookupDownsampling(ctx, &amp;v3.LookupDownsamplingArgs{
-        /// 			SourceDatabase: "raw",
-        /// 			Name:           "hourly",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("targetDatabase", pulumi.ToOutput(hourly.TargetDatabase))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetDownsamplingArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var hourly = V3Functions.getDownsampling(GetDownsamplingArgs.builder()
-        ///             .sourceDatabase("raw")
-        ///             .name("hourly")
-        ///             .build());
-        /// 
-        ///         ctx.export("targetDatabase", hourly.applyValue(_hourly -&gt; _hourly.targetDatabase()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   hourly:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getDownsampling
-        ///       arguments:
-        ///         sourceDatabase: raw
-        ///         name: hourly
-        /// outputs:
-        ///   targetDatabase: ${hourly.targetDatabase}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetDownsamplingResult> Invoke(GetDownsamplingInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetDownsamplingResult>("influxdb:v3/getDownsampling:getDownsampling", args ?? new GetDownsamplingInvokeArgs(), options.WithDefaults());
@@ -405,15 +147,15 @@ namespace SeriesOps.InfluxDB.V3
         /// </summary>
         public readonly ImmutableArray<string> Aggregates;
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`.
         /// </summary>
         public readonly string Backfill;
         /// <summary>
-        /// The start of the windows of which none is missing, in RFC 3339 form.
+        /// The time since which no window is missing from the target, in RFC 3339 form.
         /// </summary>
         public readonly string CoveredSince;
         /// <summary>
-        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         /// </summary>
         public readonly string CoveredUntil;
         /// <summary>
@@ -425,19 +167,19 @@ namespace SeriesOps.InfluxDB.V3
         /// </summary>
         public readonly string Every;
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
         /// </summary>
         public readonly ImmutableArray<Outputs.GetDownsamplingFieldResult> Fields;
         /// <summary>
-        /// The source database and the name, as `sourceDatabase/name`.
+        /// The source database and the name, as `SourceDatabase/name`.
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         /// </summary>
         public readonly bool KeepFieldNames;
         /// <summary>
-        /// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        /// When it last ran, in RFC 3339 form, or empty if the server reports no run.
         /// </summary>
         public readonly string LastRunAt;
         /// <summary>
@@ -469,11 +211,11 @@ namespace SeriesOps.InfluxDB.V3
         /// </summary>
         public readonly string SourceDatabase;
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         /// </summary>
         public readonly string StampAt;
         /// <summary>
-        /// The name of the database that takes the results.
+        /// The name of the database that the results are written to.
         /// </summary>
         public readonly string TargetDatabase;
 

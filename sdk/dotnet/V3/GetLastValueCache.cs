@@ -15,30 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a last value cache of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const latest = influxdb.v3.getLastValueCache({
-        ///     database: "signals",
-        ///     table: "climate",
-        ///     name: "latest",
-        /// });
-        /// export const ttl = latest.then(latest =&gt; latest.ttl);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// latest = influxdb.v3.get_last_value_cache(database="signals",
-        ///     table="climate",
-        ///     name="latest")
-        /// pulumi.export("ttl", latest.ttl)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -60,74 +37,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		latest, err := v3.LookupLastValueCache(ctx, &amp;v3.LookupLastValueCacheArgs{
-        /// 			Database: "signals",
-        /// 			Table:    "climate",
-        /// 			Name:     "latest",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("ttl", pulumi.ToOutput(latest.Ttl))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetLastValueCacheArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var latest = V3Functions.getLastValueCache(GetLastValueCacheArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .name("latest")
-        ///             .build());
-        /// 
-        ///         ctx.export("ttl", latest.applyValue(_latest -&gt; _latest.ttl()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   latest:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getLastValueCache
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        ///         name: latest
-        /// outputs:
-        ///   ttl: ${latest.ttl}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetLastValueCacheResult> InvokeAsync(GetLastValueCacheArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetLastValueCacheResult>("influxdb:v3/getLastValueCache:getLastValueCache", args ?? new GetLastValueCacheArgs(), options.WithDefaults());
@@ -135,30 +44,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a last value cache of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const latest = influxdb.v3.getLastValueCache({
-        ///     database: "signals",
-        ///     table: "climate",
-        ///     name: "latest",
-        /// });
-        /// export const ttl = latest.then(latest =&gt; latest.ttl);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// latest = influxdb.v3.get_last_value_cache(database="signals",
-        ///     table="climate",
-        ///     name="latest")
-        /// pulumi.export("ttl", latest.ttl)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -180,74 +66,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		latest, err := v3.LookupLastValueCache(ctx, &amp;v3.LookupLastValueCacheArgs{
-        /// 			Database: "signals",
-        /// 			Table:    "climate",
-        /// 			Name:     "latest",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("ttl", pulumi.ToOutput(latest.Ttl))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetLastValueCacheArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var latest = V3Functions.getLastValueCache(GetLastValueCacheArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .name("latest")
-        ///             .build());
-        /// 
-        ///         ctx.export("ttl", latest.applyValue(_latest -&gt; _latest.ttl()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   latest:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getLastValueCache
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        ///         name: latest
-        /// outputs:
-        ///   ttl: ${latest.ttl}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetLastValueCacheResult> Invoke(GetLastValueCacheInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetLastValueCacheResult>("influxdb:v3/getLastValueCache:getLastValueCache", args ?? new GetLastValueCacheInvokeArgs(), options.WithDefaults());
@@ -255,30 +73,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a last value cache of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const latest = influxdb.v3.getLastValueCache({
-        ///     database: "signals",
-        ///     table: "climate",
-        ///     name: "latest",
-        /// });
-        /// export const ttl = latest.then(latest =&gt; latest.ttl);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// latest = influxdb.v3.get_last_value_cache(database="signals",
-        ///     table="climate",
-        ///     name="latest")
-        /// pulumi.export("ttl", latest.ttl)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -300,74 +95,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		latest, err := v3.LookupLastValueCache(ctx, &amp;v3.LookupLastValueCacheArgs{
-        /// 			Database: "signals",
-        /// 			Table:    "climate",
-        /// 			Name:     "latest",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("ttl", pulumi.ToOutput(latest.Ttl))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetLastValueCacheArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var latest = V3Functions.getLastValueCache(GetLastValueCacheArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .name("latest")
-        ///             .build());
-        /// 
-        ///         ctx.export("ttl", latest.applyValue(_latest -&gt; _latest.ttl()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   latest:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getLastValueCache
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        ///         name: latest
-        /// outputs:
-        ///   ttl: ${latest.ttl}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetLastValueCacheResult> Invoke(GetLastValueCacheInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetLastValueCacheResult>("influxdb:v3/getLastValueCache:getLastValueCache", args ?? new GetLastValueCacheInvokeArgs(), options.WithDefaults());
@@ -383,7 +110,7 @@ namespace SeriesOps.InfluxDB.V3
         public string Database { get; set; } = null!;
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind.
+        /// The cache's name, unique among the table's caches of this type.
         /// </summary>
         [Input("name", required: true)]
         public string Name { get; set; } = null!;
@@ -409,7 +136,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string> Database { get; set; } = null!;
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind.
+        /// The cache's name, unique among the table's caches of this type.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
@@ -443,7 +170,7 @@ namespace SeriesOps.InfluxDB.V3
         /// </summary>
         public readonly ImmutableArray<string> KeyColumns;
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind.
+        /// The cache's name, unique among the table's caches of this type.
         /// </summary>
         public readonly string Name;
         /// <summary>

@@ -15,28 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the last value caches of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getLastValueCaches({
-        ///     database: "signals",
-        ///     table: "climate",
-        /// });
-        /// export const lastValueCaches = found.then(found =&gt; found.lastValueCaches);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_last_value_caches(database="signals",
-        ///     table="climate")
-        /// pulumi.export("lastValueCaches", found.last_value_caches)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -57,71 +36,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetLastValueCaches(ctx, &amp;v3.GetLastValueCachesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 			Table:    pulumi.StringRef("climate"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("lastValueCaches", pulumi.ToOutput(found.LastValueCaches))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetLastValueCachesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getLastValueCaches(GetLastValueCachesArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("lastValueCaches", found.applyValue(_found -&gt; _found.lastValueCaches()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getLastValueCaches
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        /// outputs:
-        ///   lastValueCaches: ${found.lastValueCaches}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetLastValueCachesResult> InvokeAsync(GetLastValueCachesArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetLastValueCachesResult>("influxdb:v3/getLastValueCaches:getLastValueCaches", args ?? new GetLastValueCachesArgs(), options.WithDefaults());
@@ -129,28 +43,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the last value caches of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getLastValueCaches({
-        ///     database: "signals",
-        ///     table: "climate",
-        /// });
-        /// export const lastValueCaches = found.then(found =&gt; found.lastValueCaches);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_last_value_caches(database="signals",
-        ///     table="climate")
-        /// pulumi.export("lastValueCaches", found.last_value_caches)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -171,71 +64,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetLastValueCaches(ctx, &amp;v3.GetLastValueCachesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 			Table:    pulumi.StringRef("climate"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("lastValueCaches", pulumi.ToOutput(found.LastValueCaches))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetLastValueCachesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getLastValueCaches(GetLastValueCachesArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("lastValueCaches", found.applyValue(_found -&gt; _found.lastValueCaches()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getLastValueCaches
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        /// outputs:
-        ///   lastValueCaches: ${found.lastValueCaches}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetLastValueCachesResult> Invoke(GetLastValueCachesInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetLastValueCachesResult>("influxdb:v3/getLastValueCaches:getLastValueCaches", args ?? new GetLastValueCachesInvokeArgs(), options.WithDefaults());
@@ -243,28 +71,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the last value caches of InfluxDB 3 Core or Enterprise.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getLastValueCaches({
-        ///     database: "signals",
-        ///     table: "climate",
-        /// });
-        /// export const lastValueCaches = found.then(found =&gt; found.lastValueCaches);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_last_value_caches(database="signals",
-        ///     table="climate")
-        /// pulumi.export("lastValueCaches", found.last_value_caches)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -285,71 +92,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetLastValueCaches(ctx, &amp;v3.GetLastValueCachesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 			Table:    pulumi.StringRef("climate"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("lastValueCaches", pulumi.ToOutput(found.LastValueCaches))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetLastValueCachesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getLastValueCaches(GetLastValueCachesArgs.builder()
-        ///             .database("signals")
-        ///             .table("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("lastValueCaches", found.applyValue(_found -&gt; _found.lastValueCaches()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getLastValueCaches
-        ///       arguments:
-        ///         database: signals
-        ///         table: climate
-        /// outputs:
-        ///   lastValueCaches: ${found.lastValueCaches}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetLastValueCachesResult> Invoke(GetLastValueCachesInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetLastValueCachesResult>("influxdb:v3/getLastValueCaches:getLastValueCaches", args ?? new GetLastValueCachesInvokeArgs(), options.WithDefaults());

@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a plugin file of InfluxDB 3 Core or Enterprise. The server knows only of those that a trigger uses.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const heartbeat = influxdb.v3.getPluginFile({
-        ///     path: "heartbeat.py",
-        /// });
-        /// export const path = heartbeat.then(heartbeat =&gt; heartbeat.path);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// heartbeat = influxdb.v3.get_plugin_file(path="heartbeat.py")
-        /// pulumi.export("path", heartbeat.path)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		heartbeat, err := v3.LookupPluginFile(ctx, &amp;v3.LookupPluginFileArgs{
-        /// 			Path: "heartbeat.py",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("path", pulumi.ToOutput(heartbeat.Path))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetPluginFileArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var heartbeat = V3Functions.getPluginFile(GetPluginFileArgs.builder()
-        ///             .path("heartbeat.py")
-        ///             .build());
-        /// 
-        ///         ctx.export("path", heartbeat.applyValue(_heartbeat -&gt; _heartbeat.path()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   heartbeat:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getPluginFile
-        ///       arguments:
-        ///         path: heartbeat.py
-        /// outputs:
-        ///   path: ${heartbeat.path}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetPluginFileResult> InvokeAsync(GetPluginFileArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetPluginFileResult>("influxdb:v3/getPluginFile:getPluginFile", args ?? new GetPluginFileArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a plugin file of InfluxDB 3 Core or Enterprise. The server knows only of those that a trigger uses.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const heartbeat = influxdb.v3.getPluginFile({
-        ///     path: "heartbeat.py",
-        /// });
-        /// export const path = heartbeat.then(heartbeat =&gt; heartbeat.path);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// heartbeat = influxdb.v3.get_plugin_file(path="heartbeat.py")
-        /// pulumi.export("path", heartbeat.path)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		heartbeat, err := v3.LookupPluginFile(ctx, &amp;v3.LookupPluginFileArgs{
-        /// 			Path: "heartbeat.py",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("path", pulumi.ToOutput(heartbeat.Path))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetPluginFileArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var heartbeat = V3Functions.getPluginFile(GetPluginFileArgs.builder()
-        ///             .path("heartbeat.py")
-        ///             .build());
-        /// 
-        ///         ctx.export("path", heartbeat.applyValue(_heartbeat -&gt; _heartbeat.path()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   heartbeat:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getPluginFile
-        ///       arguments:
-        ///         path: heartbeat.py
-        /// outputs:
-        ///   path: ${heartbeat.path}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetPluginFileResult> Invoke(GetPluginFileInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetPluginFileResult>("influxdb:v3/getPluginFile:getPluginFile", args ?? new GetPluginFileInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a plugin file of InfluxDB 3 Core or Enterprise. The server knows only of those that a trigger uses.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const heartbeat = influxdb.v3.getPluginFile({
-        ///     path: "heartbeat.py",
-        /// });
-        /// export const path = heartbeat.then(heartbeat =&gt; heartbeat.path);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// heartbeat = influxdb.v3.get_plugin_file(path="heartbeat.py")
-        /// pulumi.export("path", heartbeat.path)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		heartbeat, err := v3.LookupPluginFile(ctx, &amp;v3.LookupPluginFileArgs{
-        /// 			Path: "heartbeat.py",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("path", pulumi.ToOutput(heartbeat.Path))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetPluginFileArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var heartbeat = V3Functions.getPluginFile(GetPluginFileArgs.builder()
-        ///             .path("heartbeat.py")
-        ///             .build());
-        /// 
-        ///         ctx.export("path", heartbeat.applyValue(_heartbeat -&gt; _heartbeat.path()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   heartbeat:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getPluginFile
-        ///       arguments:
-        ///         path: heartbeat.py
-        /// outputs:
-        ///   path: ${heartbeat.path}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetPluginFileResult> Invoke(GetPluginFileInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetPluginFileResult>("influxdb:v3/getPluginFile:getPluginFile", args ?? new GetPluginFileInvokeArgs(), options.WithDefaults());

@@ -15,28 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a table of InfluxDB 3 Core or Enterprise, with all its columns, including those that writes added.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const climate = influxdb.v3.getTable({
-        ///     database: "signals",
-        ///     name: "climate",
-        /// });
-        /// export const fields = climate.then(climate =&gt; climate.fields);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// climate = influxdb.v3.get_table(database="signals",
-        ///     name="climate")
-        /// pulumi.export("fields", climate.fields)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -57,71 +36,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		climate, err := v3.LookupTable(ctx, &amp;v3.LookupTableArgs{
-        /// 			Database: "signals",
-        /// 			Name:     "climate",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("fields", pulumi.ToOutput(climate.Fields))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTableArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var climate = V3Functions.getTable(GetTableArgs.builder()
-        ///             .database("signals")
-        ///             .name("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("fields", climate.applyValue(_climate -&gt; _climate.fields()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   climate:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTable
-        ///       arguments:
-        ///         database: signals
-        ///         name: climate
-        /// outputs:
-        ///   fields: ${climate.fields}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetTableResult> InvokeAsync(GetTableArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetTableResult>("influxdb:v3/getTable:getTable", args ?? new GetTableArgs(), options.WithDefaults());
@@ -129,28 +43,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a table of InfluxDB 3 Core or Enterprise, with all its columns, including those that writes added.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const climate = influxdb.v3.getTable({
-        ///     database: "signals",
-        ///     name: "climate",
-        /// });
-        /// export const fields = climate.then(climate =&gt; climate.fields);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// climate = influxdb.v3.get_table(database="signals",
-        ///     name="climate")
-        /// pulumi.export("fields", climate.fields)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -171,71 +64,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		climate, err := v3.LookupTable(ctx, &amp;v3.LookupTableArgs{
-        /// 			Database: "signals",
-        /// 			Name:     "climate",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("fields", pulumi.ToOutput(climate.Fields))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTableArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var climate = V3Functions.getTable(GetTableArgs.builder()
-        ///             .database("signals")
-        ///             .name("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("fields", climate.applyValue(_climate -&gt; _climate.fields()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   climate:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTable
-        ///       arguments:
-        ///         database: signals
-        ///         name: climate
-        /// outputs:
-        ///   fields: ${climate.fields}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTableResult> Invoke(GetTableInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetTableResult>("influxdb:v3/getTable:getTable", args ?? new GetTableInvokeArgs(), options.WithDefaults());
@@ -243,28 +71,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a table of InfluxDB 3 Core or Enterprise, with all its columns, including those that writes added.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const climate = influxdb.v3.getTable({
-        ///     database: "signals",
-        ///     name: "climate",
-        /// });
-        /// export const fields = climate.then(climate =&gt; climate.fields);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// climate = influxdb.v3.get_table(database="signals",
-        ///     name="climate")
-        /// pulumi.export("fields", climate.fields)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -285,71 +92,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		climate, err := v3.LookupTable(ctx, &amp;v3.LookupTableArgs{
-        /// 			Database: "signals",
-        /// 			Name:     "climate",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("fields", pulumi.ToOutput(climate.Fields))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTableArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var climate = V3Functions.getTable(GetTableArgs.builder()
-        ///             .database("signals")
-        ///             .name("climate")
-        ///             .build());
-        /// 
-        ///         ctx.export("fields", climate.applyValue(_climate -&gt; _climate.fields()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   climate:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTable
-        ///       arguments:
-        ///         database: signals
-        ///         name: climate
-        /// outputs:
-        ///   fields: ${climate.fields}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTableResult> Invoke(GetTableInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetTableResult>("influxdb:v3/getTable:getTable", args ?? new GetTableInvokeArgs(), options.WithDefaults());

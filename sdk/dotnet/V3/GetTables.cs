@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the tables of InfluxDB 3 Core or Enterprise, with all their columns.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTables({
-        ///     database: "signals",
-        /// });
-        /// export const tables = found.then(found =&gt; found.tables);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_tables(database="signals")
-        /// pulumi.export("tables", found.tables)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTables(ctx, &amp;v3.GetTablesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("tables", pulumi.ToOutput(found.Tables))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTablesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTables(GetTablesArgs.builder()
-        ///             .database("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("tables", found.applyValue(_found -&gt; _found.tables()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTables
-        ///       arguments:
-        ///         database: signals
-        /// outputs:
-        ///   tables: ${found.tables}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetTablesResult> InvokeAsync(GetTablesArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetTablesResult>("influxdb:v3/getTables:getTables", args ?? new GetTablesArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the tables of InfluxDB 3 Core or Enterprise, with all their columns.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTables({
-        ///     database: "signals",
-        /// });
-        /// export const tables = found.then(found =&gt; found.tables);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_tables(database="signals")
-        /// pulumi.export("tables", found.tables)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTables(ctx, &amp;v3.GetTablesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("tables", pulumi.ToOutput(found.Tables))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTablesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTables(GetTablesArgs.builder()
-        ///             .database("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("tables", found.applyValue(_found -&gt; _found.tables()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTables
-        ///       arguments:
-        ///         database: signals
-        /// outputs:
-        ///   tables: ${found.tables}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTablesResult> Invoke(GetTablesInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetTablesResult>("influxdb:v3/getTables:getTables", args ?? new GetTablesInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the tables of InfluxDB 3 Core or Enterprise, with all their columns.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTables({
-        ///     database: "signals",
-        /// });
-        /// export const tables = found.then(found =&gt; found.tables);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_tables(database="signals")
-        /// pulumi.export("tables", found.tables)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTables(ctx, &amp;v3.GetTablesArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("tables", pulumi.ToOutput(found.Tables))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTablesArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTables(GetTablesArgs.builder()
-        ///             .database("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("tables", found.applyValue(_found -&gt; _found.tables()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTables
-        ///       arguments:
-        ///         database: signals
-        /// outputs:
-        ///   tables: ${found.tables}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTablesResult> Invoke(GetTablesInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetTablesResult>("influxdb:v3/getTables:getTables", args ?? new GetTablesInvokeArgs(), options.WithDefaults());

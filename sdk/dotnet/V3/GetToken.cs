@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a token of InfluxDB 3 Core or Enterprise by its name, without its value.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v3.getToken({
-        ///     name: "telegraf",
-        /// });
-        /// export const expiresAt = telegraf.then(telegraf =&gt; telegraf.expiresAt);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v3.get_token(name="telegraf")
-        /// pulumi.export("expiresAt", telegraf.expires_at)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v3.LookupToken(ctx, &amp;v3.LookupTokenArgs{
-        /// 			Name: "telegraf",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("expiresAt", pulumi.ToOutput(telegraf.ExpiresAt))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTokenArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V3Functions.getToken(GetTokenArgs.builder()
-        ///             .name("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("expiresAt", telegraf.applyValue(_telegraf -&gt; _telegraf.expiresAt()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getToken
-        ///       arguments:
-        ///         name: telegraf
-        /// outputs:
-        ///   expiresAt: ${telegraf.expiresAt}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetTokenResult> InvokeAsync(GetTokenArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetTokenResult>("influxdb:v3/getToken:getToken", args ?? new GetTokenArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a token of InfluxDB 3 Core or Enterprise by its name, without its value.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v3.getToken({
-        ///     name: "telegraf",
-        /// });
-        /// export const expiresAt = telegraf.then(telegraf =&gt; telegraf.expiresAt);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v3.get_token(name="telegraf")
-        /// pulumi.export("expiresAt", telegraf.expires_at)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v3.LookupToken(ctx, &amp;v3.LookupTokenArgs{
-        /// 			Name: "telegraf",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("expiresAt", pulumi.ToOutput(telegraf.ExpiresAt))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTokenArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V3Functions.getToken(GetTokenArgs.builder()
-        ///             .name("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("expiresAt", telegraf.applyValue(_telegraf -&gt; _telegraf.expiresAt()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getToken
-        ///       arguments:
-        ///         name: telegraf
-        /// outputs:
-        ///   expiresAt: ${telegraf.expiresAt}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTokenResult> Invoke(GetTokenInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetTokenResult>("influxdb:v3/getToken:getToken", args ?? new GetTokenInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a token of InfluxDB 3 Core or Enterprise by its name, without its value.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const telegraf = influxdb.v3.getToken({
-        ///     name: "telegraf",
-        /// });
-        /// export const expiresAt = telegraf.then(telegraf =&gt; telegraf.expiresAt);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// telegraf = influxdb.v3.get_token(name="telegraf")
-        /// pulumi.export("expiresAt", telegraf.expires_at)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		telegraf, err := v3.LookupToken(ctx, &amp;v3.LookupTokenArgs{
-        /// 			Name: "telegraf",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("expiresAt", pulumi.ToOutput(telegraf.ExpiresAt))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTokenArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var telegraf = V3Functions.getToken(GetTokenArgs.builder()
-        ///             .name("telegraf")
-        ///             .build());
-        /// 
-        ///         ctx.export("expiresAt", telegraf.applyValue(_telegraf -&gt; _telegraf.expiresAt()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   telegraf:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getToken
-        ///       arguments:
-        ///         name: telegraf
-        /// outputs:
-        ///   expiresAt: ${telegraf.expiresAt}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTokenResult> Invoke(GetTokenInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetTokenResult>("influxdb:v3/getToken:getToken", args ?? new GetTokenInvokeArgs(), options.WithDefaults());

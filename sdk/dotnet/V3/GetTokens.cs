@@ -15,24 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the tokens of InfluxDB 3 Core or Enterprise, with the operator token and expired ones, and without their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTokens({});
-        /// export const tokens = found.then(found =&gt; found.tokens);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_tokens()
-        /// pulumi.export("tokens", found.tokens)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -49,61 +32,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTokens(ctx)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("tokens", pulumi.ToOutput(found.Tokens))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTokens();
-        /// 
-        ///         ctx.export("tokens", found.applyValue(_found -&gt; _found.tokens()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTokens
-        /// outputs:
-        ///   tokens: ${found.tokens}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetTokensResult> InvokeAsync(InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetTokensResult>("influxdb:v3/getTokens:getTokens", InvokeArgs.Empty, options.WithDefaults());
@@ -111,24 +39,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the tokens of InfluxDB 3 Core or Enterprise, with the operator token and expired ones, and without their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTokens({});
-        /// export const tokens = found.then(found =&gt; found.tokens);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_tokens()
-        /// pulumi.export("tokens", found.tokens)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -145,61 +56,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTokens(ctx)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("tokens", pulumi.ToOutput(found.Tokens))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTokens();
-        /// 
-        ///         ctx.export("tokens", found.applyValue(_found -&gt; _found.tokens()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTokens
-        /// outputs:
-        ///   tokens: ${found.tokens}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTokensResult> Invoke(InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetTokensResult>("influxdb:v3/getTokens:getTokens", InvokeArgs.Empty, options.WithDefaults());
@@ -207,24 +63,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the tokens of InfluxDB 3 Core or Enterprise, with the operator token and expired ones, and without their values.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTokens({});
-        /// export const tokens = found.then(found =&gt; found.tokens);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_tokens()
-        /// pulumi.export("tokens", found.tokens)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -241,61 +80,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTokens(ctx)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("tokens", pulumi.ToOutput(found.Tokens))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTokens();
-        /// 
-        ///         ctx.export("tokens", found.applyValue(_found -&gt; _found.tokens()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTokens
-        /// outputs:
-        ///   tokens: ${found.tokens}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTokensResult> Invoke(InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetTokensResult>("influxdb:v3/getTokens:getTokens", InvokeArgs.Empty, options.WithDefaults());

@@ -15,28 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a trigger of InfluxDB 3 Core or Enterprise, without its arguments.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const heartbeat = influxdb.v3.getTrigger({
-        ///     database: "signals",
-        ///     name: "heartbeat",
-        /// });
-        /// export const specification = heartbeat.then(heartbeat =&gt; heartbeat.specification);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// heartbeat = influxdb.v3.get_trigger(database="signals",
-        ///     name="heartbeat")
-        /// pulumi.export("specification", heartbeat.specification)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -57,71 +36,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		heartbeat, err := v3.LookupTrigger(ctx, &amp;v3.LookupTriggerArgs{
-        /// 			Database: "signals",
-        /// 			Name:     "heartbeat",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("specification", pulumi.ToOutput(heartbeat.Specification))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTriggerArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var heartbeat = V3Functions.getTrigger(GetTriggerArgs.builder()
-        ///             .database("signals")
-        ///             .name("heartbeat")
-        ///             .build());
-        /// 
-        ///         ctx.export("specification", heartbeat.applyValue(_heartbeat -&gt; _heartbeat.specification()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   heartbeat:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTrigger
-        ///       arguments:
-        ///         database: signals
-        ///         name: heartbeat
-        /// outputs:
-        ///   specification: ${heartbeat.specification}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetTriggerResult> InvokeAsync(GetTriggerArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetTriggerResult>("influxdb:v3/getTrigger:getTrigger", args ?? new GetTriggerArgs(), options.WithDefaults());
@@ -129,28 +43,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a trigger of InfluxDB 3 Core or Enterprise, without its arguments.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const heartbeat = influxdb.v3.getTrigger({
-        ///     database: "signals",
-        ///     name: "heartbeat",
-        /// });
-        /// export const specification = heartbeat.then(heartbeat =&gt; heartbeat.specification);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// heartbeat = influxdb.v3.get_trigger(database="signals",
-        ///     name="heartbeat")
-        /// pulumi.export("specification", heartbeat.specification)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -171,71 +64,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		heartbeat, err := v3.LookupTrigger(ctx, &amp;v3.LookupTriggerArgs{
-        /// 			Database: "signals",
-        /// 			Name:     "heartbeat",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("specification", pulumi.ToOutput(heartbeat.Specification))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTriggerArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var heartbeat = V3Functions.getTrigger(GetTriggerArgs.builder()
-        ///             .database("signals")
-        ///             .name("heartbeat")
-        ///             .build());
-        /// 
-        ///         ctx.export("specification", heartbeat.applyValue(_heartbeat -&gt; _heartbeat.specification()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   heartbeat:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTrigger
-        ///       arguments:
-        ///         database: signals
-        ///         name: heartbeat
-        /// outputs:
-        ///   specification: ${heartbeat.specification}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTriggerResult> Invoke(GetTriggerInvokeArgs args, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetTriggerResult>("influxdb:v3/getTrigger:getTrigger", args ?? new GetTriggerInvokeArgs(), options.WithDefaults());
@@ -243,28 +71,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Finds a trigger of InfluxDB 3 Core or Enterprise, without its arguments.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const heartbeat = influxdb.v3.getTrigger({
-        ///     database: "signals",
-        ///     name: "heartbeat",
-        /// });
-        /// export const specification = heartbeat.then(heartbeat =&gt; heartbeat.specification);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// heartbeat = influxdb.v3.get_trigger(database="signals",
-        ///     name="heartbeat")
-        /// pulumi.export("specification", heartbeat.specification)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -285,71 +92,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		heartbeat, err := v3.LookupTrigger(ctx, &amp;v3.LookupTriggerArgs{
-        /// 			Database: "signals",
-        /// 			Name:     "heartbeat",
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("specification", pulumi.ToOutput(heartbeat.Specification))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTriggerArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var heartbeat = V3Functions.getTrigger(GetTriggerArgs.builder()
-        ///             .database("signals")
-        ///             .name("heartbeat")
-        ///             .build());
-        /// 
-        ///         ctx.export("specification", heartbeat.applyValue(_heartbeat -&gt; _heartbeat.specification()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   heartbeat:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTrigger
-        ///       arguments:
-        ///         database: signals
-        ///         name: heartbeat
-        /// outputs:
-        ///   specification: ${heartbeat.specification}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTriggerResult> Invoke(GetTriggerInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetTriggerResult>("influxdb:v3/getTrigger:getTrigger", args ?? new GetTriggerInvokeArgs(), options.WithDefaults());

@@ -15,26 +15,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the triggers of InfluxDB 3 Core or Enterprise, without their arguments.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTriggers({
-        ///     database: "signals",
-        /// });
-        /// export const triggers = found.then(found =&gt; found.triggers);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_triggers(database="signals")
-        /// pulumi.export("triggers", found.triggers)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -54,68 +35,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTriggers(ctx, &amp;v3.GetTriggersArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("triggers", pulumi.ToOutput(found.Triggers))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTriggersArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTriggers(GetTriggersArgs.builder()
-        ///             .database("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("triggers", found.applyValue(_found -&gt; _found.triggers()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTriggers
-        ///       arguments:
-        ///         database: signals
-        /// outputs:
-        ///   triggers: ${found.triggers}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Task<GetTriggersResult> InvokeAsync(GetTriggersArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.InvokeAsync<GetTriggersResult>("influxdb:v3/getTriggers:getTriggers", args ?? new GetTriggersArgs(), options.WithDefaults());
@@ -123,26 +42,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the triggers of InfluxDB 3 Core or Enterprise, without their arguments.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTriggers({
-        ///     database: "signals",
-        /// });
-        /// export const triggers = found.then(found =&gt; found.triggers);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_triggers(database="signals")
-        /// pulumi.export("triggers", found.triggers)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -162,68 +62,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTriggers(ctx, &amp;v3.GetTriggersArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("triggers", pulumi.ToOutput(found.Triggers))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTriggersArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTriggers(GetTriggersArgs.builder()
-        ///             .database("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("triggers", found.applyValue(_found -&gt; _found.triggers()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTriggers
-        ///       arguments:
-        ///         database: signals
-        /// outputs:
-        ///   triggers: ${found.triggers}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTriggersResult> Invoke(GetTriggersInvokeArgs? args = null, InvokeOptions? options = null)
             => global::Pulumi.Deployment.Instance.Invoke<GetTriggersResult>("influxdb:v3/getTriggers:getTriggers", args ?? new GetTriggersInvokeArgs(), options.WithDefaults());
@@ -231,26 +69,7 @@ namespace SeriesOps.InfluxDB.V3
         /// <summary>
         /// Lists the triggers of InfluxDB 3 Core or Enterprise, without their arguments.
         /// 
-        /// {{% examples %}}
         /// ## Example Usage
-        /// {{% example %}}
-        /// 
-        /// ```typescript
-        /// import * as pulumi from "@pulumi/pulumi";
-        /// import * as influxdb from "@seriesops/influxdb";
-        /// 
-        /// const found = influxdb.v3.getTriggers({
-        ///     database: "signals",
-        /// });
-        /// export const triggers = found.then(found =&gt; found.triggers);
-        /// ```
-        /// ```python
-        /// import pulumi
-        /// import pulumi_influxdb as influxdb
-        /// 
-        /// found = influxdb.v3.get_triggers(database="signals")
-        /// pulumi.export("triggers", found.triggers)
-        /// ```
         /// ```csharp
         /// using System.Collections.Generic;
         /// using System.Linq;
@@ -270,68 +89,6 @@ namespace SeriesOps.InfluxDB.V3
         ///     };
         /// });
         /// ```
-        /// ```go
-        /// package main
-        /// 
-        /// import (
-        /// 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-        /// 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/v3"
-        /// )
-        /// 
-        /// func main() {
-        /// 	pulumi.Run(func(ctx *pulumi.Context) error {
-        /// 		found, err := v3.GetTriggers(ctx, &amp;v3.GetTriggersArgs{
-        /// 			Database: pulumi.StringRef("signals"),
-        /// 		}, nil)
-        /// 		if err != nil {
-        /// 			return err
-        /// 		}
-        /// 		ctx.Export("triggers", pulumi.ToOutput(found.Triggers))
-        /// 		return nil
-        /// 	})
-        /// }
-        /// ```
-        /// ```java
-        /// package generated_program;
-        /// 
-        /// import com.pulumi.Context;
-        /// import com.pulumi.Pulumi;
-        /// import com.pulumi.core.Output;
-        /// import com.seriesops.influxdb.v3.V3Functions;
-        /// import com.seriesops.influxdb.v3.inputs.GetTriggersArgs;
-        /// import java.util.ArrayList;
-        /// import java.util.Arrays;
-        /// import java.util.Map;
-        /// import java.io.File;
-        /// import java.nio.file.Files;
-        /// import java.nio.file.Paths;
-        /// 
-        /// public class App {
-        ///     public static void main(String[] args) {
-        ///         Pulumi.run(App::stack);
-        ///     }
-        /// 
-        ///     public static void stack(Context ctx) {
-        ///         final var found = V3Functions.getTriggers(GetTriggersArgs.builder()
-        ///             .database("signals")
-        ///             .build());
-        /// 
-        ///         ctx.export("triggers", found.applyValue(_found -&gt; _found.triggers()));
-        ///     }
-        /// }
-        /// ```
-        /// ```yaml
-        /// variables:
-        ///   found:
-        ///     fn::invoke:
-        ///       function: influxdb:v3:getTriggers
-        ///       arguments:
-        ///         database: signals
-        /// outputs:
-        ///   triggers: ${found.triggers}
-        /// ```
-        /// {{% /example %}}
-        /// {{% /examples %}}
         /// </summary>
         public static Output<GetTriggersResult> Invoke(GetTriggersInvokeArgs args, InvokeOutputOptions options)
             => global::Pulumi.Deployment.Instance.Invoke<GetTriggersResult>("influxdb:v3/getTriggers:getTriggers", args ?? new GetTriggersInvokeArgs(), options.WithDefaults());

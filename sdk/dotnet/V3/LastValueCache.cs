@@ -70,8 +70,19 @@ namespace SeriesOps.InfluxDB.V3
     /// Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v3/lastValueCache:LastValueCache NAME ID
+    /// $ pulumi import influxdb:v3/lastValueCache:LastValueCache latest signals/climate/latest
     /// ```
+    /// 
+    /// ## Memory
+    /// 
+    /// The server reserves memory for `ValueCount` values for each key, and exits if it cannot get that memory. This is why
+    /// the provider allows no more than 1,000,000.
+    /// 
+    /// ## On an Enterprise cluster
+    /// 
+    /// - `Nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+    /// - The server does not report which nodes were chosen. Replacing a resource that has no `Nodes` therefore warns that a
+    ///   choice made by hand would be lost.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/lastValueCache:LastValueCache")]
     public partial class LastValueCache : global::Pulumi.CustomResource
@@ -89,13 +100,13 @@ namespace SeriesOps.InfluxDB.V3
         public Output<ImmutableArray<string>> KeyColumns { get; private set; } = null!;
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        /// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         /// </summary>
         [Output("nodes")]
         public Output<ImmutableArray<string>> Nodes { get; private set; } = null!;
@@ -190,7 +201,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        /// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
@@ -199,7 +210,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _nodes;
 
         /// <summary>
-        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         /// </summary>
         public InputList<string> Nodes
         {
@@ -264,7 +275,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        /// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -273,7 +284,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _nodes;
 
         /// <summary>
-        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        /// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         /// </summary>
         public InputList<string> Nodes
         {

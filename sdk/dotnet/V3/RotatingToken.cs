@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V3
 {
     /// <summary>
-    /// A token of InfluxDB 3 Core or Enterprise that rotates: a run makes a new one when it is due, and the old one keeps working for an overlap. Without `permissions` it is an admin token, which may do anything. Nothing happens between runs. Deleting the resource deletes all its tokens.
+    /// A token of InfluxDB 3 Core or Enterprise that rotates: a run makes a new one when it is due, and the old one keeps working for an overlap. Without `Permissions` it is an admin token, which may do anything. Nothing happens between runs. Deleting the resource deletes all its tokens.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -39,11 +39,38 @@ namespace SeriesOps.InfluxDB.V3
     /// 
     /// ## Import
     /// 
-    /// Import by the name of a token, which becomes the current one. The server never shows its value again, so `token` is then empty until the first rotation.
+    /// Import by the name of a token, which becomes the current one. The server never shows its value again, so `Token` is then empty until the first rotation.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v3/rotatingToken:RotatingToken NAME ID
+    /// $ pulumi import influxdb:v3/rotatingToken:RotatingToken telegraf telegraf
     /// ```
+    /// 
+    /// ## When the token rotates
+    /// 
+    /// The next run makes a new token if one of these is true:
+    /// 
+    /// - The current token has reached the age `RotateAfter`.
+    /// - `Keepers` or the permissions have changed.
+    /// - A refresh has found the current token deleted.
+    /// 
+    /// Changing `RotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+    /// deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+    /// 
+    /// Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+    /// resource has no overlap.
+    /// 
+    /// ## When a rotation fails halfway
+    /// 
+    /// The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+    /// does the rest.
+    /// 
+    /// A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+    /// the resource. The provider knows it by the suffix of its name.
+    /// 
+    /// ## When runs stop coming
+    /// 
+    /// `Expiry` makes the server end a token that no run has rotated. The next run then makes a new one. InfluxDB 3 cannot
+    /// switch a token off, so the resource has no status.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/rotatingToken:RotatingToken")]
     public partial class RotatingToken : global::Pulumi.CustomResource
@@ -61,7 +88,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> ExpiresAt { get; private set; } = null!;
 
         /// <summary>
-        /// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+        /// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
         /// </summary>
         [Output("expiry")]
         public Output<string?> Expiry { get; private set; } = null!;
@@ -73,31 +100,31 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> IssuedAt { get; private set; } = null!;
 
         /// <summary>
-        /// Any keys and values. Changing them rotates the token now.
+        /// Any keys and values. Changing them rotates the token in the next run.
         /// </summary>
         [Output("keepers")]
         public Output<ImmutableDictionary<string, string>?> Keepers { get; private set; } = null!;
 
         /// <summary>
-        /// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+        /// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
         /// </summary>
         [Output("name")]
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// A short digest of each older token's value, by which the provider knows the one that it runs with.
+        /// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
         /// </summary>
         [Output("olderFingerprints")]
         public Output<ImmutableDictionary<string, string>> OlderFingerprints { get; private set; } = null!;
 
         /// <summary>
-        /// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        /// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
         /// </summary>
         [Output("olderTokens")]
         public Output<ImmutableDictionary<string, string>> OlderTokens { get; private set; } = null!;
 
         /// <summary>
-        /// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        /// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         /// </summary>
         [Output("overlap")]
         public Output<string> Overlap { get; private set; } = null!;
@@ -109,13 +136,13 @@ namespace SeriesOps.InfluxDB.V3
         public Output<ImmutableArray<string>> Permissions { get; private set; } = null!;
 
         /// <summary>
-        /// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        /// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         /// </summary>
         [Output("rotateAfter")]
         public Output<string?> RotateAfter { get; private set; } = null!;
 
         /// <summary>
-        /// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        /// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
         /// </summary>
         [Output("rotatesAt")]
         public Output<string> RotatesAt { get; private set; } = null!;
@@ -184,7 +211,7 @@ namespace SeriesOps.InfluxDB.V3
     public sealed class RotatingTokenArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+        /// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
         /// </summary>
         [Input("expiry")]
         public Input<string>? Expiry { get; set; }
@@ -193,7 +220,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputMap<string>? _keepers;
 
         /// <summary>
-        /// Any keys and values. Changing them rotates the token now.
+        /// Any keys and values. Changing them rotates the token in the next run.
         /// </summary>
         public InputMap<string> Keepers
         {
@@ -202,13 +229,13 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+        /// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;
 
         /// <summary>
-        /// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        /// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         /// </summary>
         [Input("overlap")]
         public Input<string>? Overlap { get; set; }
@@ -226,7 +253,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        /// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         /// </summary>
         [Input("rotateAfter")]
         public Input<string>? RotateAfter { get; set; }
@@ -252,7 +279,7 @@ namespace SeriesOps.InfluxDB.V3
         public Input<string>? ExpiresAt { get; set; }
 
         /// <summary>
-        /// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+        /// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
         /// </summary>
         [Input("expiry")]
         public Input<string>? Expiry { get; set; }
@@ -267,7 +294,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputMap<string>? _keepers;
 
         /// <summary>
-        /// Any keys and values. Changing them rotates the token now.
+        /// Any keys and values. Changing them rotates the token in the next run.
         /// </summary>
         public InputMap<string> Keepers
         {
@@ -276,7 +303,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+        /// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -285,7 +312,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputMap<string>? _olderFingerprints;
 
         /// <summary>
-        /// A short digest of each older token's value, by which the provider knows the one that it runs with.
+        /// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
         /// </summary>
         public InputMap<string> OlderFingerprints
         {
@@ -297,7 +324,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputMap<string>? _olderTokens;
 
         /// <summary>
-        /// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        /// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
         /// </summary>
         public InputMap<string> OlderTokens
         {
@@ -306,7 +333,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        /// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         /// </summary>
         [Input("overlap")]
         public Input<string>? Overlap { get; set; }
@@ -324,13 +351,13 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        /// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         /// </summary>
         [Input("rotateAfter")]
         public Input<string>? RotateAfter { get; set; }
 
         /// <summary>
-        /// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        /// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
         /// </summary>
         [Input("rotatesAt")]
         public Input<string>? RotatesAt { get; set; }

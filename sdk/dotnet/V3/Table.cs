@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V3
 {
     /// <summary>
-    /// A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. Any other change of columns replaces the table. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, and removes its caches.
+    /// A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. Any other change of columns replaces the table. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, unless you set `ForceDestroy` first. Its caches are deleted with it.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -52,8 +52,25 @@ namespace SeriesOps.InfluxDB.V3
     /// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v3/table:Table NAME ID
+    /// $ pulumi import influxdb:v3/table:Table climate signals/climate
     /// ```
+    /// 
+    /// ## Adding a column before InfluxDB 3.12
+    /// 
+    /// Write a point that has the new column, and then declare it. Declaring it first would replace the table.
+    /// 
+    /// A preview refuses more columns than the server allows, which is 500 on Core.
+    /// 
+    /// ## When the table is replaced
+    /// 
+    /// Pulumi creates the table's caches again in the same run.
+    /// 
+    /// The page of `InfluxDB.V3.Database` says when a table that looks empty is not deleted or replaced. It also says when a
+    /// replacement does not take over a `Retention` that is left out. Such a table follows its database.
+    /// 
+    /// ## A table's own retention
+    /// 
+    /// `Retention` is an error on Core. On Enterprise, a shorter one is refused while a downsampling still needs the points.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/table:Table")]
     public partial class Table : global::Pulumi.CustomResource
@@ -71,7 +88,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<ImmutableDictionary<string, string>?> Fields { get; private set; } = null!;
 
         /// <summary>
-        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Output("forceDestroy")]
         public Output<bool?> ForceDestroy { get; private set; } = null!;
@@ -160,7 +177,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }
@@ -216,7 +233,7 @@ namespace SeriesOps.InfluxDB.V3
         }
 
         /// <summary>
-        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        /// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         /// </summary>
         [Input("forceDestroy")]
         public Input<bool>? ForceDestroy { get; set; }

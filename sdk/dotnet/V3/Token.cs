@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V3
 {
     /// <summary>
-    /// A named token of InfluxDB 3 Core or Enterprise. Without `permissions` it is an admin token, which may do anything. The server cannot change a token, so any change revokes it and makes another. An expired one stays in state, with a warning, until you replace it.
+    /// A named token of InfluxDB 3 Core or Enterprise. Without `Permissions` it is an admin token, which may do anything. The server cannot change a token, so any change revokes it and makes another. An expired one stays in state, with a warning, until you replace it.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -37,11 +37,17 @@ namespace SeriesOps.InfluxDB.V3
     /// 
     /// ## Import
     /// 
-    /// Import by name. The server never shows the value again, so `token` is then empty.
+    /// Import by name. The server never shows the value again, so `TokenValue` is then empty.
     /// 
     /// ```sh
-    /// $ pulumi import influxdb:v3/token:Token NAME ID
+    /// $ pulumi import influxdb:v3/token:Token telegraf telegraf
     /// ```
+    /// 
+    /// ## When the token changes
+    /// 
+    /// The old value stops working before the new token is made. For an overlap, use an `InfluxDB.V3.RotatingToken`.
+    /// 
+    /// On Core, `Permissions` is an error, so every token is an admin token.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/token:Token")]
     public partial class Token : global::Pulumi.CustomResource
@@ -71,7 +77,7 @@ namespace SeriesOps.InfluxDB.V3
         public Output<string> Name { get; private set; } = null!;
 
         /// <summary>
-        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         /// </summary>
         [Output("permissions")]
         public Output<ImmutableArray<string>> Permissions { get; private set; } = null!;
@@ -149,7 +155,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _permissions;
 
         /// <summary>
-        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         /// </summary>
         public InputList<string> Permissions
         {
@@ -193,7 +199,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _permissions;
 
         /// <summary>
-        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        /// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         /// </summary>
         public InputList<string> Permissions
         {

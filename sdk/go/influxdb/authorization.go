@@ -14,6 +14,8 @@ import (
 // An API token of InfluxDB 2. Its value changes only when it is replaced, which takes a change of organization, of user, or of what it permits.
 //
 // ## Example Usage
+//
+// ### Tokens that write to a bucket and read dashboards
 // ```go
 // package main
 //
@@ -72,13 +74,97 @@ import (
 //
 // ```
 //
+// ### A token with which Telegraf fetches its configuration and writes
+// ```go
+// package main
+//
+// import (
+//
+//	"fmt"
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
+//
+// )
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			iot, err := influxdb.NewOrganization(ctx, "iot", &influxdb.OrganizationArgs{
+//				Name: pulumi.String("IoT"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			hosts, err := influxdb.NewBucket(ctx, "hosts", &influxdb.BucketArgs{
+//				OrgId:     iot.ID(),
+//				Name:      pulumi.String("hosts"),
+//				Retention: pulumi.String("30d"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			agents, err := influxdb.NewTelegrafConfig(ctx, "agents", &influxdb.TelegrafConfigArgs{
+//				OrgId: iot.ID(),
+//				Name:  pulumi.String("Hosts"),
+//				Config: pulumi.All(iot.Name, hosts.Name).ApplyT(func(_args []interface{}) (string, error) {
+//					iotName := _args[0].(string)
+//					hostsName := _args[1].(string)
+//					return fmt.Sprintf(`[[inputs.cpu]]
+//
+// [[outputs.influxdb_v2]]
+//
+//	urls = ["${INFLUX_URL}"]
+//	token = "${INFLUX_TOKEN}"
+//	organization = "%v"
+//	bucket = "%v"
+//
+// `, iotName, hostsName), nil
+//
+//				}).(pulumi.StringOutput),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			telegraf, err := influxdb.NewAuthorization(ctx, "telegraf", &influxdb.AuthorizationArgs{
+//				OrgId:       iot.ID(),
+//				Description: pulumi.String("Telegraf on the hosts"),
+//				WriteBucketIds: pulumi.StringArray{
+//					hosts.ID(),
+//				},
+//				Permissions: influxdb.AuthorizationPermissionArray{
+//					&influxdb.AuthorizationPermissionArgs{
+//						Action: pulumi.String("read"),
+//						Resource: &influxdb.AuthorizationPermissionResourceArgs{
+//							Type:  pulumi.String("telegrafs"),
+//							Id:    agents.ID(),
+//							OrgId: iot.ID(),
+//						},
+//					},
+//				},
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			ctx.Export("configUrl", agents.Url)
+//			ctx.Export("influxToken", telegraf.Token)
+//			return nil
+//		})
+//	}
+//
+// ```
+//
 // ## Import
 //
-// Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.
+// Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `Token` is then empty.
 //
 // ```sh
-// $ pulumi import influxdb:index/authorization:Authorization NAME ID
+// $ pulumi import influxdb:index/authorization:Authorization sensors 11df1703a6c1e000
 // ```
+//
+// ## A token for `_monitoring` or `_tasks`
+//
+// Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+// type `orgs`. The provider warns when it creates such a token without one.
 type Authorization struct {
 	pulumi.CustomResourceState
 
@@ -88,11 +174,11 @@ type Authorization struct {
 	Description pulumi.StringOutput `pulumi:"description"`
 	// The name of the organization that owns the token.
 	Org pulumi.StringOutput `pulumi:"org"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
-	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions AuthorizationPermissionArrayOutput `pulumi:"permissions"`
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
 	ReadBucketIds pulumi.StringArrayOutput `pulumi:"readBucketIds"`
 	// Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
 	Status pulumi.StringOutput `pulumi:"status"`
@@ -100,11 +186,11 @@ type Authorization struct {
 	Token pulumi.StringOutput `pulumi:"token"`
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt pulumi.StringOutput `pulumi:"updatedAt"`
-	// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
 	User pulumi.StringOutput `pulumi:"user"`
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
 	UserId pulumi.StringOutput `pulumi:"userId"`
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
 	WriteBucketIds pulumi.StringArrayOutput `pulumi:"writeBucketIds"`
 }
 
@@ -148,11 +234,11 @@ type authorizationState struct {
 	Description *string `pulumi:"description"`
 	// The name of the organization that owns the token.
 	Org *string `pulumi:"org"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions []AuthorizationPermission `pulumi:"permissions"`
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
 	ReadBucketIds []string `pulumi:"readBucketIds"`
 	// Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
 	Status *string `pulumi:"status"`
@@ -160,11 +246,11 @@ type authorizationState struct {
 	Token *string `pulumi:"token"`
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt *string `pulumi:"updatedAt"`
-	// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
 	User *string `pulumi:"user"`
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
 	UserId *string `pulumi:"userId"`
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
 	WriteBucketIds []string `pulumi:"writeBucketIds"`
 }
 
@@ -175,11 +261,11 @@ type AuthorizationState struct {
 	Description pulumi.StringPtrInput
 	// The name of the organization that owns the token.
 	Org pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions AuthorizationPermissionArrayInput
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
 	ReadBucketIds pulumi.StringArrayInput
 	// Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
 	Status pulumi.StringPtrInput
@@ -187,11 +273,11 @@ type AuthorizationState struct {
 	Token pulumi.StringPtrInput
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt pulumi.StringPtrInput
-	// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
 	User pulumi.StringPtrInput
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
 	UserId pulumi.StringPtrInput
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
 	WriteBucketIds pulumi.StringArrayInput
 }
 
@@ -202,19 +288,19 @@ func (AuthorizationState) ElementType() reflect.Type {
 type authorizationArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions []AuthorizationPermission `pulumi:"permissions"`
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
 	ReadBucketIds []string `pulumi:"readBucketIds"`
 	// Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
 	Status *string `pulumi:"status"`
-	// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
 	User *string `pulumi:"user"`
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
 	UserId *string `pulumi:"userId"`
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
 	WriteBucketIds []string `pulumi:"writeBucketIds"`
 }
 
@@ -222,19 +308,19 @@ type authorizationArgs struct {
 type AuthorizationArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions AuthorizationPermissionArrayInput
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
 	ReadBucketIds pulumi.StringArrayInput
 	// Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
 	Status pulumi.StringPtrInput
-	// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
 	User pulumi.StringPtrInput
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
 	UserId pulumi.StringPtrInput
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
 	WriteBucketIds pulumi.StringArrayInput
 }
 
@@ -340,17 +426,17 @@ func (o AuthorizationOutput) Org() pulumi.StringOutput {
 	return o.ApplyT(func(v *Authorization) pulumi.StringOutput { return v.Org }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o AuthorizationOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Authorization) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+// What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 func (o AuthorizationOutput) Permissions() AuthorizationPermissionArrayOutput {
 	return o.ApplyT(func(v *Authorization) AuthorizationPermissionArrayOutput { return v.Permissions }).(AuthorizationPermissionArrayOutput)
 }
 
-// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
+// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits replaces it.
 func (o AuthorizationOutput) ReadBucketIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Authorization) pulumi.StringArrayOutput { return v.ReadBucketIds }).(pulumi.StringArrayOutput)
 }
@@ -370,7 +456,7 @@ func (o AuthorizationOutput) UpdatedAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *Authorization) pulumi.StringOutput { return v.UpdatedAt }).(pulumi.StringOutput)
 }
 
-// The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+// The name of the user who owns the token. An alternative to `UserId`; naming another user replaces the token.
 func (o AuthorizationOutput) User() pulumi.StringOutput {
 	return o.ApplyT(func(v *Authorization) pulumi.StringOutput { return v.User }).(pulumi.StringOutput)
 }
@@ -380,7 +466,7 @@ func (o AuthorizationOutput) UserId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Authorization) pulumi.StringOutput { return v.UserId }).(pulumi.StringOutput)
 }
 
-// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
+// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits replaces it.
 func (o AuthorizationOutput) WriteBucketIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Authorization) pulumi.StringArrayOutput { return v.WriteBucketIds }).(pulumi.StringArrayOutput)
 }

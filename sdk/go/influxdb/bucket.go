@@ -11,9 +11,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A named store of points in InfluxDB 2, with a retention. Deleting or replacing it is refused while it holds a point. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
+// A bucket of InfluxDB 2, which stores points for as long as its retention says. Deleting or replacing it is refused while it holds points, unless `ForceDestroy` is set. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
 //
 // ## Example Usage
+//
+// ### Buckets with and without a retention
 // ```go
 // package main
 //
@@ -55,13 +57,68 @@ import (
 //
 // ```
 //
+// ### A bucket for tests, which is deleted with its points
+// ```go
+// package main
+//
+// import (
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
+//
+// )
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			iot, err := influxdb.NewOrganization(ctx, "iot", &influxdb.OrganizationArgs{
+//				Name: pulumi.String("IoT"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			scratch, err := influxdb.NewBucket(ctx, "scratch", &influxdb.BucketArgs{
+//				OrgId:        iot.ID(),
+//				Name:         pulumi.String("integration-tests"),
+//				Retention:    pulumi.String("1d"),
+//				ForceDestroy: pulumi.Bool(true),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			testRunner, err := influxdb.NewAuthorization(ctx, "testRunner", &influxdb.AuthorizationArgs{
+//				OrgId:       iot.ID(),
+//				Description: pulumi.String("Lets the tests write and read their own bucket"),
+//				ReadBucketIds: pulumi.StringArray{
+//					scratch.ID(),
+//				},
+//				WriteBucketIds: pulumi.StringArray{
+//					scratch.ID(),
+//				},
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			ctx.Export("testToken", testRunner.Token)
+//			return nil
+//		})
+//	}
+//
+// ```
+//
 // ## Import
 //
 // Import by ID, or by `org/name` with the organization's name or ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/bucket:Bucket NAME ID
+// $ pulumi import influxdb:index/bucket:Bucket signals IoT/signals
 // ```
+//
+// ## A replacement when `Retention` is left out
+//
+// A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+//
+// There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+// deletes the old one, the new one keeps points forever. Write `Retention` into the program to rule that out.
 type Bucket struct {
 	pulumi.CustomResourceState
 
@@ -69,19 +126,19 @@ type Bucket struct {
 	CreatedAt pulumi.StringOutput `pulumi:"createdAt"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringOutput `pulumi:"description"`
-	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
-	// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+	// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
-	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	Retention pulumi.StringPtrOutput `pulumi:"retention"`
-	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	RetentionPeriod pulumi.IntOutput `pulumi:"retentionPeriod"`
-	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
 	SchemaType pulumi.StringPtrOutput `pulumi:"schemaType"`
 	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration pulumi.StringOutput `pulumi:"shardDuration"`
@@ -125,19 +182,19 @@ type bucketState struct {
 	CreatedAt *string `pulumi:"createdAt"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
-	// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+	// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	Retention *string `pulumi:"retention"`
-	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	RetentionPeriod *int `pulumi:"retentionPeriod"`
-	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
 	SchemaType *string `pulumi:"schemaType"`
 	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration *string `pulumi:"shardDuration"`
@@ -152,19 +209,19 @@ type BucketState struct {
 	CreatedAt pulumi.StringPtrInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
-	// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+	// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	Retention pulumi.StringPtrInput
-	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	RetentionPeriod pulumi.IntPtrInput
-	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
 	SchemaType pulumi.StringPtrInput
 	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration pulumi.StringPtrInput
@@ -181,19 +238,19 @@ func (BucketState) ElementType() reflect.Type {
 type bucketArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
-	// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+	// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	Retention *string `pulumi:"retention"`
-	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	RetentionPeriod *int `pulumi:"retentionPeriod"`
-	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
 	SchemaType *string `pulumi:"schemaType"`
 	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration *string `pulumi:"shardDuration"`
@@ -205,19 +262,19 @@ type bucketArgs struct {
 type BucketArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
-	// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+	// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	Retention pulumi.StringPtrInput
-	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 	RetentionPeriod pulumi.IntPtrInput
-	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+	// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
 	SchemaType pulumi.StringPtrInput
 	// The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
 	ShardDuration pulumi.StringPtrInput
@@ -322,7 +379,7 @@ func (o BucketOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.StringOutput { return v.Description }).(pulumi.StringOutput)
 }
 
-// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o BucketOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }
@@ -332,27 +389,27 @@ func (o BucketOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.StringArrayOutput { return v.LabelIds }).(pulumi.StringArrayOutput)
 }
 
-// The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+// The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
 func (o BucketOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o BucketOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+// How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `RetentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 func (o BucketOutput) Retention() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.StringPtrOutput { return v.Retention }).(pulumi.StringPtrOutput)
 }
 
-// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+// How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `Retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
 func (o BucketOutput) RetentionPeriod() pulumi.IntOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.IntOutput { return v.RetentionPeriod }).(pulumi.IntOutput)
 }
 
-// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
+// On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `Name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
 func (o BucketOutput) SchemaType() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Bucket) pulumi.StringPtrOutput { return v.SchemaType }).(pulumi.StringPtrOutput)
 }

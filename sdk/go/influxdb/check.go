@@ -12,13 +12,13 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `thresholds` or as a `deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
+// A check of InfluxDB 2: a query that runs on a schedule and gives each series a level, by `Thresholds` or as a `Deadman`. It writes these statuses to the `_monitoring` bucket, where an `influxdb.NotificationRule` finds them.
 //
 // Before a check starts to run, or changes what it computes, the server tries it without writing anything, and one that fails is refused. Its bucket may be empty, but must exist by then.
 //
-// The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+// The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `Query` changes. Custom checks are not offered either, because the server rewrites their script: use an `influxdb.Task` for those.
 //
-// A check that runs less often than a rule with a `previousLevel` makes that rule look further back, if this provider has made the rule.
+// A check that runs less often than a rule with a `PreviousLevel` makes that rule look further back, if this provider has made the rule.
 //
 // ## Example Usage
 // ```go
@@ -104,16 +104,108 @@ import (
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/check:Check NAME ID
+// $ pulumi import influxdb:index/check:Check overheating 11df1741d25f8000
 // ```
+//
+// ## Why a check is refused
+//
+// The server accepts many checks that never alert. A preview refuses these:
+//
+//   - **The message has `${r._value}` or `${r._field}`.** Every run would fail, because each field has become a column. Name
+//     the field, as in `${r.temperature}`.
+//   - **The message has `${host}`, or a name that starts with `_` and is not a column.** Every run would fail. Write
+//     `${r.host}`.
+//   - **The message names a tag or field that none of the recent points has.** Every run would fail. Correct the name, or
+//     write `${if exists r.host then r.host else r._check_name}`.
+//   - **The query has no `range()`, or ends in an aggregate that drops the time, such as `mean()`.** Every run would fail.
+//     Add a range, or use `aggregateWindow()`.
+//   - **The check has `Thresholds`, and its query selects the field with `!=`.** No value would be compared. Use `==`.
+//   - **A threshold matches `Within` a range whose two ends are equal.** No value would match. Move the ends apart.
+//   - **A deadman's `StaleTime` is less than `TimeSince` plus `Every`.** The check could forget a silent series before a
+//     run has seen it. Raise `StaleTime`.
+//   - **A rule would miss the check's statuses.** See the page of `influxdb.NotificationRule`.
+//
+// A check that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+// refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+//
+// ## What a message can name
+//
+// In `StatusMessageTemplate`, `r` has:
+//
+// - Each field and tag of the points, and the check's `Tags`.
+// - `_check_id`, `_check_name`, `_level` and `_type`.
+// - `_measurement`, `_source_measurement`, `_source_timestamp`, `_start`, `_stop` and `_time`.
+// - `dead`, in a deadman check.
+//
+// ## When the trial run fails
+//
+// The server tries an active check once when you create it, switch it on, or change its query, message, tags or type. The
+// trial reads the last hour, or `Every` or `StaleTime` if that is longer, and writes no status. If it fails, the check is
+// refused with the server's error, unless it works on the newest of those points. An unchanged check is not tried.
+//
+// What the trial can find depends on the check:
+//
+//   - **With recent points,** it finds whatever would fail a run. Examples are a string or a boolean under `Thresholds`,
+//     `${r.temp * 2}` on a float, a misspelt tag, and a field of conflicting type.
+//   - **Without recent points,** as on a new bucket, it finds undefined names and wrong types. On a made-up point it also
+//     finds a `group()`, `keep()`, `drop()` or `pivot()` that loses `_field`, `_value`, `_time` or `_measurement`. A query
+//     that reshapes its rows in another way, as with `map()`, is only compiled. The same holds if the provider's credentials
+//     may not read the bucket.
+//   - **A query that may write or send** is compiled and never run. That is one with `to()`, `wideTo()` or a `host`
+//     argument, or one that imports a package such as `http` or `sql`. The trial finds undefined names, wrong types and a
+//     missing bucket. If the query also has an `option` statement, it is not tried at all.
+//
+// If the bucket does not exist, the preview warns, unless the bucket is planned before the check. The update then waits
+// five seconds for the bucket, and refuses the check. Take the bucket's name from its resource, or add
+// `DependsOn`.
+//
+// If the organization is new or an input is not known yet, the trial takes place in the update, before the check is
+// created. If the server is short of memory, or takes more than 15 seconds, the check goes ahead without a trial.
+//
+// ## When a field's type conflicts
+//
+// All checks of an organization copy the fields that they read into the measurement `statuses` of `_monitoring`. There a
+// field can have only one type in each shard, which lasts a day by default. A run that writes another type fails. For
+// example, `mean` turns an integer field into a float, and `last` does not.
+//
+// The trial refuses such a check, and names the field and both types. Converting the values, as with `toFloat()`, always
+// helps. The other type may come from:
+//
+//   - A status in the current shard, even one of this check or of a deleted check. You can also wait for the end of the
+//     shard, which the error gives, as long as no active check writes the old type.
+//   - Another check that the same run tries. Convert the values in either of the two.
+//   - Another measurement that this check reads. You can also select only one measurement.
+//
+// The conflict shows only later, as a failed run, in these cases:
+//
+// - The check has no recent points.
+// - The other check is unchanged, and has written nothing in this shard.
+// - The provider's credentials may not read `_monitoring`.
+// - The server is InfluxDB Cloud.
+//
+// ## Finding a check that fails
+//
+// The server reports a run that had nothing to do as a success, so `LastRunStatus` can hide an earlier failure.
+// `influxdb-check --health` reports a check as `failing` from a failed run until a later run writes a status, or the check
+// is updated. Its credentials must be able to read `_tasks` and `_monitoring`. By default the server keeps failed runs for
+// three days.
+//
+// ## Whose rights it runs with
+//
+// The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+// token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+// the organization get no warning.
+//
+// If you create it with `Status` set to `inactive`, it never runs, although the server itself schedules everything that is
+// new. A refresh that warns of a failed run plans no change.
 type Check struct {
 	pulumi.CustomResourceState
 
-	// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+	// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
 	Deadman CheckDeadmanPtrOutput `pulumi:"deadman"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringOutput `pulumi:"description"`
-	// Why the check does not work as declared, as of the last refresh. The next update mends it.
+	// Why the check does not work as declared, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayOutput `pulumi:"drifts"`
 	// How often the check runs, such as `1m`.
 	Every pulumi.StringOutput `pulumi:"every"`
@@ -121,25 +213,25 @@ type Check struct {
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringOutput `pulumi:"lastRunError"`
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus pulumi.StringOutput `pulumi:"lastRunStatus"`
-	// The check's name, unique in its organization. It may not hold `${`.
+	// The check's name, unique in its organization. It may not contain `${`.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset pulumi.StringOutput `pulumi:"offset"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
-	// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+	// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
 	Query pulumi.StringOutput `pulumi:"query"`
 	// Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
 	Status pulumi.StringOutput `pulumi:"status"`
 	// The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
 	StatusMessageTemplate pulumi.StringOutput `pulumi:"statusMessageTemplate"`
-	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
 	// The ID of the hidden task that runs the check, whose logs show any failure. Never manage that task separately.
 	TaskId pulumi.StringOutput `pulumi:"taskId"`
-	// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+	// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
 	Thresholds CheckThresholdArrayOutput `pulumi:"thresholds"`
 }
 
@@ -182,11 +274,11 @@ func GetCheck(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Check resources.
 type checkState struct {
-	// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+	// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
 	Deadman *CheckDeadman `pulumi:"deadman"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// Why the check does not work as declared, as of the last refresh. The next update mends it.
+	// Why the check does not work as declared, as of the last refresh. The next update fixes it.
 	Drifts []string `pulumi:"drifts"`
 	// How often the check runs, such as `1m`.
 	Every *string `pulumi:"every"`
@@ -194,34 +286,34 @@ type checkState struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The error of the latest run, or empty.
 	LastRunError *string `pulumi:"lastRunError"`
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus *string `pulumi:"lastRunStatus"`
-	// The check's name, unique in its organization. It may not hold `${`.
+	// The check's name, unique in its organization. It may not contain `${`.
 	Name *string `pulumi:"name"`
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset *string `pulumi:"offset"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+	// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
 	Query *string `pulumi:"query"`
 	// Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
 	Status *string `pulumi:"status"`
 	// The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
 	StatusMessageTemplate *string `pulumi:"statusMessageTemplate"`
-	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
 	Tags map[string]string `pulumi:"tags"`
 	// The ID of the hidden task that runs the check, whose logs show any failure. Never manage that task separately.
 	TaskId *string `pulumi:"taskId"`
-	// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+	// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
 	Thresholds []CheckThreshold `pulumi:"thresholds"`
 }
 
 type CheckState struct {
-	// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+	// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
 	Deadman CheckDeadmanPtrInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// Why the check does not work as declared, as of the last refresh. The next update mends it.
+	// Why the check does not work as declared, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayInput
 	// How often the check runs, such as `1m`.
 	Every pulumi.StringPtrInput
@@ -229,25 +321,25 @@ type CheckState struct {
 	LabelIds pulumi.StringArrayInput
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringPtrInput
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus pulumi.StringPtrInput
-	// The check's name, unique in its organization. It may not hold `${`.
+	// The check's name, unique in its organization. It may not contain `${`.
 	Name pulumi.StringPtrInput
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+	// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
 	Query pulumi.StringPtrInput
 	// Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
 	Status pulumi.StringPtrInput
 	// The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
 	StatusMessageTemplate pulumi.StringPtrInput
-	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
 	Tags pulumi.StringMapInput
 	// The ID of the hidden task that runs the check, whose logs show any failure. Never manage that task separately.
 	TaskId pulumi.StringPtrInput
-	// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+	// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
 	Thresholds CheckThresholdArrayInput
 }
 
@@ -256,7 +348,7 @@ func (CheckState) ElementType() reflect.Type {
 }
 
 type checkArgs struct {
-	// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+	// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
 	Deadman *CheckDeadman `pulumi:"deadman"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
@@ -264,27 +356,27 @@ type checkArgs struct {
 	Every string `pulumi:"every"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
-	// The check's name, unique in its organization. It may not hold `${`.
+	// The check's name, unique in its organization. It may not contain `${`.
 	Name string `pulumi:"name"`
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset *string `pulumi:"offset"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+	// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
 	Query string `pulumi:"query"`
 	// Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
 	Status *string `pulumi:"status"`
 	// The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
 	StatusMessageTemplate *string `pulumi:"statusMessageTemplate"`
-	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
 	Tags map[string]string `pulumi:"tags"`
-	// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+	// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
 	Thresholds []CheckThreshold `pulumi:"thresholds"`
 }
 
 // The set of arguments for constructing a Check resource.
 type CheckArgs struct {
-	// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+	// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
 	Deadman CheckDeadmanPtrInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
@@ -292,21 +384,21 @@ type CheckArgs struct {
 	Every pulumi.StringInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
-	// The check's name, unique in its organization. It may not hold `${`.
+	// The check's name, unique in its organization. It may not contain `${`.
 	Name pulumi.StringInput
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+	// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
 	Query pulumi.StringInput
 	// Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
 	Status pulumi.StringPtrInput
 	// The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
 	StatusMessageTemplate pulumi.StringPtrInput
-	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+	// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
 	Tags pulumi.StringMapInput
-	// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+	// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
 	Thresholds CheckThresholdArrayInput
 }
 
@@ -397,7 +489,7 @@ func (o CheckOutput) ToCheckOutputWithContext(ctx context.Context) CheckOutput {
 	return o
 }
 
-// Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
+// Gives a level to each series that has stopped reporting. Conflicts with `Thresholds`.
 func (o CheckOutput) Deadman() CheckDeadmanPtrOutput {
 	return o.ApplyT(func(v *Check) CheckDeadmanPtrOutput { return v.Deadman }).(CheckDeadmanPtrOutput)
 }
@@ -407,7 +499,7 @@ func (o CheckOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.Description }).(pulumi.StringOutput)
 }
 
-// Why the check does not work as declared, as of the last refresh. The next update mends it.
+// Why the check does not work as declared, as of the last refresh. The next update fixes it.
 func (o CheckOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringArrayOutput { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -427,27 +519,27 @@ func (o CheckOutput) LastRunError() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.LastRunError }).(pulumi.StringOutput)
 }
 
-// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 func (o CheckOutput) LastRunStatus() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.LastRunStatus }).(pulumi.StringOutput)
 }
 
-// The check's name, unique in its organization. It may not hold `${`.
+// The check's name, unique in its organization. It may not contain `${`.
 func (o CheckOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 func (o CheckOutput) Offset() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.Offset }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o CheckOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
+// The Flux pipeline that selects the points. With `Thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
 func (o CheckOutput) Query() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.Query }).(pulumi.StringOutput)
 }
@@ -462,7 +554,7 @@ func (o CheckOutput) StatusMessageTemplate() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.StatusMessageTemplate }).(pulumi.StringOutput)
 }
 
-// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+// Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
 func (o CheckOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
 }
@@ -472,7 +564,7 @@ func (o CheckOutput) TaskId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Check) pulumi.StringOutput { return v.TaskId }).(pulumi.StringOutput)
 }
 
-// The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+// The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `Deadman`.
 func (o CheckOutput) Thresholds() CheckThresholdArrayOutput {
 	return o.ApplyT(func(v *Check) CheckThresholdArrayOutput { return v.Thresholds }).(CheckThresholdArrayOutput)
 }

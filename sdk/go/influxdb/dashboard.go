@@ -99,7 +99,7 @@ import (
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/dashboard:Dashboard NAME ID
+// $ pulumi import influxdb:index/dashboard:Dashboard plant 11df175c08e34000
 // ```
 type Dashboard struct {
 	pulumi.CustomResourceState
@@ -112,7 +112,7 @@ type Dashboard struct {
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
 	// The dashboard's title, which need not be unique.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 }
 
@@ -157,7 +157,7 @@ type dashboardState struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The dashboard's title, which need not be unique.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 }
 
@@ -170,7 +170,7 @@ type DashboardState struct {
 	LabelIds pulumi.StringArrayInput
 	// The dashboard's title, which need not be unique.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 }
 
@@ -187,7 +187,7 @@ type dashboardArgs struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The dashboard's title, which need not be unique.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 }
 
@@ -201,7 +201,7 @@ type DashboardArgs struct {
 	LabelIds pulumi.StringArrayInput
 	// The dashboard's title, which need not be unique.
 	Name pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 }
 
@@ -312,7 +312,7 @@ func (o DashboardOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Dashboard) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o DashboardOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Dashboard) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

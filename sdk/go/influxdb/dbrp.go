@@ -58,11 +58,16 @@ import (
 //
 // ## Import
 //
-// Import by ID. The virtual mapping that the server derives from each bucket's name is refused.
+// Import by ID. The virtual mappings, which the server derives from the names of buckets, cannot be imported.
 //
 // ```sh
-// $ pulumi import influxdb:index/dbrp:Dbrp NAME ID
+// $ pulumi import influxdb:index/dbrp:Dbrp telemetry 11df171b7f4a2000
 // ```
+//
+// ## When writes move to another bucket
+//
+// A 1.x client that names no retention policy writes to the bucket of the database's default mapping. The provider warns
+// of every change that sends those writes to another bucket.
 type Dbrp struct {
 	pulumi.CustomResourceState
 
@@ -70,9 +75,9 @@ type Dbrp struct {
 	BucketId pulumi.StringOutput `pulumi:"bucketId"`
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database pulumi.StringOutput `pulumi:"database"`
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
 	Default pulumi.BoolOutput `pulumi:"default"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
 	RetentionPolicy pulumi.StringOutput `pulumi:"retentionPolicy"`
@@ -120,9 +125,9 @@ type dbrpState struct {
 	BucketId *string `pulumi:"bucketId"`
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database *string `pulumi:"database"`
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
 	Default *bool `pulumi:"default"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
 	RetentionPolicy *string `pulumi:"retentionPolicy"`
@@ -135,9 +140,9 @@ type DbrpState struct {
 	BucketId pulumi.StringPtrInput
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database pulumi.StringPtrInput
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
 	Default pulumi.BoolPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
 	RetentionPolicy pulumi.StringPtrInput
@@ -154,9 +159,9 @@ type dbrpArgs struct {
 	BucketId string `pulumi:"bucketId"`
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database string `pulumi:"database"`
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
 	Default *bool `pulumi:"default"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
 	RetentionPolicy *string `pulumi:"retentionPolicy"`
@@ -168,9 +173,9 @@ type DbrpArgs struct {
 	BucketId pulumi.StringInput
 	// The database name that 1.x clients send. Changing it replaces the resource.
 	Database pulumi.StringInput
-	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+	// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
 	Default pulumi.BoolPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
 	RetentionPolicy pulumi.StringPtrInput
@@ -273,12 +278,12 @@ func (o DbrpOutput) Database() pulumi.StringOutput {
 	return o.ApplyT(func(v *Dbrp) pulumi.StringOutput { return v.Database }).(pulumi.StringOutput)
 }
 
-// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+// Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
 func (o DbrpOutput) Default() pulumi.BoolOutput {
 	return o.ApplyT(func(v *Dbrp) pulumi.BoolOutput { return v.Default }).(pulumi.BoolOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o DbrpOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Dbrp) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

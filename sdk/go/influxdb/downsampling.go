@@ -12,9 +12,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
+// Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
 //
 // ## Example Usage
+//
+// ### The hourly mean and maximum of every field
 // ```go
 // package main
 //
@@ -70,33 +72,162 @@ import (
 //
 // ```
 //
+// ### Chosen fields, each with its own aggregate and name
+// ```go
+// package main
+//
+// import (
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
+//
+// )
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			iot, err := influxdb.NewOrganization(ctx, "iot", &influxdb.OrganizationArgs{
+//				Name: pulumi.String("IoT"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			raw, err := influxdb.NewBucket(ctx, "raw", &influxdb.BucketArgs{
+//				OrgId:     iot.ID(),
+//				Name:      pulumi.String("raw"),
+//				Retention: pulumi.String("7d"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			billing, err := influxdb.NewBucket(ctx, "billing", &influxdb.BucketArgs{
+//				OrgId:     iot.ID(),
+//				Name:      pulumi.String("billing"),
+//				Retention: pulumi.String("forever"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			_, err = influxdb.NewDownsampling(ctx, "quarterHours", &influxdb.DownsamplingArgs{
+//				Name:           pulumi.String("quarter-hours"),
+//				OrgId:          iot.ID(),
+//				SourceBucketId: raw.ID(),
+//				TargetBucketId: billing.ID(),
+//				Every:          pulumi.String("15m"),
+//				Lateness:       pulumi.String("1h"),
+//				Measurements: pulumi.StringArray{
+//					pulumi.String("meter"),
+//				},
+//				Fields: influxdb.DownsamplingFieldArray{
+//					&influxdb.DownsamplingFieldArgs{
+//						Source:    pulumi.String("kwh"),
+//						Aggregate: pulumi.String("sum"),
+//						Target:    pulumi.String("kwh"),
+//					},
+//					&influxdb.DownsamplingFieldArgs{
+//						Source:    pulumi.String("kw"),
+//						Aggregate: pulumi.String("max"),
+//						Target:    pulumi.String("peak_kw"),
+//					},
+//				},
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			return nil
+//		})
+//	}
+//
+// ```
+//
 // ## Import
 //
 // Import by the task's ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/downsampling:Downsampling NAME ID
+// $ pulumi import influxdb:index/downsampling:Downsampling hourly 11df177ba8bd7000
 // ```
+//
+// ## What is written
+//
+//   - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+//   - An empty window gives no point. Neither does an entry of `Fields` that the source lacks, or whose aggregate does not
+//     take the field's type.
+//   - A window is written only while the source still has all of it.
+//   - A point that arrives later than `Lateness` may not be counted.
+//   - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+//     other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+//     expire the raw points of such a result.
+//
+// ## When windows are missing
+//
+// After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+// buffered their points get `Lateness`, counted from the restart, to send them.
+//
+// No window is missing between `CoveredSince` and `CoveredUntil`. To know that, a refresh compares the target with the
+// source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+// shorter, the provider compares everything that would expire.
+//
+//   - If a window is missing and the source still has its points, a refresh lists it in `Drifts`, and the next update fills
+//     it.
+//   - If the source no longer has them, a refresh names the time, and `CoveredSince` moves past it.
+//
+// ## Changing or deleting it
+//
+//   - If you add an aggregate, a field or a measurement, or make `Backfill` longer, the update rolls up as much history as
+//     `Backfill` says.
+//   - You cannot give a result's name another aggregate, or change `StampAt`, while the target has the old values. One
+//     series would mix the old with the new. Choose another name or another target.
+//   - If you change `Every`, the windows that exist keep their length. The new length starts at the next moment at which
+//     windows of both lengths begin. Two lengths that seldom begin together are refused.
+//   - If someone edits by hand what the downsampling runs as, a refresh lists that in `Drifts`, and the next update undoes
+//     it.
+//   - If you delete the resource, the rollup stops.
+//
+// ## Why a downsampling is refused
+//
+// The preview reports these if the source and the target exist already. Otherwise the update does.
+//
+//   - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+//     refused too.
+//   - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+//     differ.
+//   - It would close a circle, in which results come back as raw points.
+//   - The server would never run it, because tasks are switched off, or because the provider's user does not own the
+//     organization.
+//   - The source has a tag called `_start`, `_stop`, `_time` or `_value`, which Flux cannot read. If such a tag appears
+//     later, its measurement is left out.
+//
+// ## How it runs on InfluxDB 2
+//
+//   - The task writes a window when it ends, and again with its late points.
+//   - It keeps its progress in one point of the bucket `_monitoring`, with a timestamp in the year 2200.
+//   - If its last run failed, a refresh warns, and `LastRunError` says why. A run that had to leave out a result counts as
+//     failed.
+//   - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+//   - After a change of `Every`, the first windows of the new length wait until the last old one is final. That takes up to
+//     twice `Lateness`.
+//   - If a field changes its type within a gap or within one window, the task may leave that field's windows to the next
+//     update.
 type Downsampling struct {
 	pulumi.CustomResourceState
 
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayOutput `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrOutput `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince pulumi.StringOutput `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringOutput `pulumi:"coveredUntil"`
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayOutput `pulumi:"drifts"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringOutput `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayOutput `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrOutput `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt pulumi.StringOutput `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringOutput `pulumi:"lastRunError"`
@@ -104,15 +235,15 @@ type Downsampling struct {
 	LastRunStatus pulumi.StringOutput `pulumi:"lastRunStatus"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringOutput `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayOutput `pulumi:"measurements"`
 	// The name of the downsampling.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// The ID of the bucket that holds the raw points. Changing it replaces the resource.
 	SourceBucketId pulumi.StringOutput `pulumi:"sourceBucketId"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringOutput `pulumi:"stampAt"`
 	// The ID of the bucket that takes the results. Changing it replaces the resource.
 	TargetBucketId pulumi.StringOutput `pulumi:"targetBucketId"`
@@ -157,23 +288,23 @@ func GetDownsampling(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Downsampling resources.
 type downsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince *string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil *string `pulumi:"coveredUntil"`
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every *string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields []DownsamplingField `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames *bool `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt *string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError *string `pulumi:"lastRunError"`
@@ -181,38 +312,38 @@ type downsamplingState struct {
 	LastRunStatus *string `pulumi:"lastRunStatus"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness *string `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements []string `pulumi:"measurements"`
 	// The name of the downsampling.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The ID of the bucket that holds the raw points. Changing it replaces the resource.
 	SourceBucketId *string `pulumi:"sourceBucketId"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt *string `pulumi:"stampAt"`
 	// The ID of the bucket that takes the results. Changing it replaces the resource.
 	TargetBucketId *string `pulumi:"targetBucketId"`
 }
 
 type DownsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince pulumi.StringPtrInput
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringPtrInput
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayInput
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringPtrInput
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayInput
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrInput
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt pulumi.StringPtrInput
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringPtrInput
@@ -220,15 +351,15 @@ type DownsamplingState struct {
 	LastRunStatus pulumi.StringPtrInput
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringPtrInput
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayInput
 	// The name of the downsampling.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The ID of the bucket that holds the raw points. Changing it replaces the resource.
 	SourceBucketId pulumi.StringPtrInput
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringPtrInput
 	// The ID of the bucket that takes the results. Changing it replaces the resource.
 	TargetBucketId pulumi.StringPtrInput
@@ -239,27 +370,27 @@ func (DownsamplingState) ElementType() reflect.Type {
 }
 
 type downsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields []DownsamplingField `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames *bool `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness *string `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements []string `pulumi:"measurements"`
 	// The name of the downsampling.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The ID of the bucket that holds the raw points. Changing it replaces the resource.
 	SourceBucketId string `pulumi:"sourceBucketId"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt *string `pulumi:"stampAt"`
 	// The ID of the bucket that takes the results. Changing it replaces the resource.
 	TargetBucketId string `pulumi:"targetBucketId"`
@@ -267,27 +398,27 @@ type downsamplingArgs struct {
 
 // The set of arguments for constructing a Downsampling resource.
 type DownsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringInput
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayInput
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrInput
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringPtrInput
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayInput
 	// The name of the downsampling.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The ID of the bucket that holds the raw points. Changing it replaces the resource.
 	SourceBucketId pulumi.StringInput
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringPtrInput
 	// The ID of the bucket that takes the results. Changing it replaces the resource.
 	TargetBucketId pulumi.StringInput
@@ -380,27 +511,27 @@ func (o DownsamplingOutput) ToDownsamplingOutputWithContext(ctx context.Context)
 	return o
 }
 
-// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 func (o DownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 func (o DownsamplingOutput) Backfill() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringPtrOutput { return v.Backfill }).(pulumi.StringPtrOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 func (o DownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o DownsamplingOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredUntil }).(pulumi.StringOutput)
 }
 
-// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 func (o DownsamplingOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -410,17 +541,17 @@ func (o DownsamplingOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 func (o DownsamplingOutput) Fields() DownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v *Downsampling) DownsamplingFieldArrayOutput { return v.Fields }).(DownsamplingFieldArrayOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 func (o DownsamplingOutput) KeepFieldNames() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.BoolPtrOutput { return v.KeepFieldNames }).(pulumi.BoolPtrOutput)
 }
 
-// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 func (o DownsamplingOutput) LastRunAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.LastRunAt }).(pulumi.StringOutput)
 }
@@ -440,7 +571,7 @@ func (o DownsamplingOutput) Lateness() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Lateness }).(pulumi.StringOutput)
 }
 
-// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 func (o DownsamplingOutput) Measurements() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Measurements }).(pulumi.StringArrayOutput)
 }
@@ -450,7 +581,7 @@ func (o DownsamplingOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o DownsamplingOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
@@ -460,7 +591,7 @@ func (o DownsamplingOutput) SourceBucketId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.SourceBucketId }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 func (o DownsamplingOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.StampAt }).(pulumi.StringOutput)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+// Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
 //
 // ## Example Usage
 // ```go
@@ -51,15 +51,15 @@ func LookupAuthorization(ctx *pulumi.Context, args *LookupAuthorizationArgs, opt
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getAuthorization.
+// A collection of arguments for invoking LookupAuthorization.
 type LookupAuthorizationArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getAuthorization.
+// A collection of values returned by LookupAuthorization.
 type LookupAuthorizationResult struct {
 	// When the object was created, in RFC 3339 form.
 	CreatedAt string `pulumi:"createdAt"`
@@ -69,7 +69,7 @@ type LookupAuthorizationResult struct {
 	Id string `pulumi:"id"`
 	// The name of the organization that owns the token.
 	Org string `pulumi:"org"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// What the token may do.
 	Permissions []GetAuthorizationPermission `pulumi:"permissions"`
@@ -94,11 +94,11 @@ func LookupAuthorizationOutput(ctx *pulumi.Context, args LookupAuthorizationOutp
 		}).(LookupAuthorizationResultOutput)
 }
 
-// A collection of arguments for invoking getAuthorization.
+// A collection of arguments for invoking LookupAuthorization.
 type LookupAuthorizationOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringInput `pulumi:"id"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -106,7 +106,7 @@ func (LookupAuthorizationOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupAuthorizationArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getAuthorization.
+// A collection of values returned by LookupAuthorization.
 type LookupAuthorizationResultOutput struct{ *pulumi.OutputState }
 
 func (LookupAuthorizationResultOutput) ElementType() reflect.Type {
@@ -141,7 +141,7 @@ func (o LookupAuthorizationResultOutput) Org() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupAuthorizationResult) string { return v.Org }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupAuthorizationResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupAuthorizationResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

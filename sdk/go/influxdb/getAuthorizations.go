@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+// Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
 //
 // ## Example Usage
 // ```go
@@ -54,13 +54,13 @@ func GetAuthorizations(ctx *pulumi.Context, args *GetAuthorizationsArgs, opts ..
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getAuthorizations.
+// A collection of arguments for invoking GetAuthorizations.
 type GetAuthorizationsArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getAuthorizations.
+// A collection of values returned by GetAuthorizations.
 type GetAuthorizationsResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	Authorizations []GetAuthorizationsAuthorization `pulumi:"authorizations"`
@@ -79,7 +79,7 @@ func GetAuthorizationsOutput(ctx *pulumi.Context, args GetAuthorizationsOutputAr
 		}).(GetAuthorizationsResultOutput)
 }
 
-// A collection of arguments for invoking getAuthorizations.
+// A collection of arguments for invoking GetAuthorizations.
 type GetAuthorizationsOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetAuthorizationsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetAuthorizationsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getAuthorizations.
+// A collection of values returned by GetAuthorizations.
 type GetAuthorizationsResultOutput struct{ *pulumi.OutputState }
 
 func (GetAuthorizationsResultOutput) ElementType() reflect.Type {

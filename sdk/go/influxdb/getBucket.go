@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `orgId` or the provider's `org` says which.
+// Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `OrgId` or the provider's `Org` says which.
 //
 // ## Example Usage
 // ```go
@@ -55,15 +55,15 @@ func LookupBucket(ctx *pulumi.Context, args *LookupBucketArgs, opts ...pulumi.In
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getBucket.
+// A collection of arguments for invoking LookupBucket.
 type LookupBucketArgs struct {
 	// The bucket's name, unique in its organization.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getBucket.
+// A collection of values returned by LookupBucket.
 type LookupBucketResult struct {
 	// When the object was created, in RFC 3339 form.
 	CreatedAt string `pulumi:"createdAt"`
@@ -75,7 +75,7 @@ type LookupBucketResult struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The bucket's name, unique in its organization.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// How long points are kept, such as `7d` or `forever`; at least `1h`.
 	Retention string `pulumi:"retention"`
@@ -100,11 +100,11 @@ func LookupBucketOutput(ctx *pulumi.Context, args LookupBucketOutputArgs, opts .
 		}).(LookupBucketResultOutput)
 }
 
-// A collection of arguments for invoking getBucket.
+// A collection of arguments for invoking LookupBucket.
 type LookupBucketOutputArgs struct {
 	// The bucket's name, unique in its organization.
 	Name pulumi.StringInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -112,7 +112,7 @@ func (LookupBucketOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupBucketArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getBucket.
+// A collection of values returned by LookupBucket.
 type LookupBucketResultOutput struct{ *pulumi.OutputState }
 
 func (LookupBucketResultOutput) ElementType() reflect.Type {
@@ -152,7 +152,7 @@ func (o LookupBucketResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupBucketResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupBucketResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupBucketResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

@@ -68,7 +68,7 @@ func LookupBucketMember(ctx *pulumi.Context, args *LookupBucketMemberArgs, opts 
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getBucketMember.
+// A collection of arguments for invoking LookupBucketMember.
 type LookupBucketMemberArgs struct {
 	// The ID of the bucket.
 	BucketId string `pulumi:"bucketId"`
@@ -76,7 +76,7 @@ type LookupBucketMemberArgs struct {
 	UserId string `pulumi:"userId"`
 }
 
-// A collection of values returned by getBucketMember.
+// A collection of values returned by LookupBucketMember.
 type LookupBucketMemberResult struct {
 	// The ID of the bucket.
 	BucketId string `pulumi:"bucketId"`
@@ -99,7 +99,7 @@ func LookupBucketMemberOutput(ctx *pulumi.Context, args LookupBucketMemberOutput
 		}).(LookupBucketMemberResultOutput)
 }
 
-// A collection of arguments for invoking getBucketMember.
+// A collection of arguments for invoking LookupBucketMember.
 type LookupBucketMemberOutputArgs struct {
 	// The ID of the bucket.
 	BucketId pulumi.StringInput `pulumi:"bucketId"`
@@ -111,7 +111,7 @@ func (LookupBucketMemberOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupBucketMemberArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getBucketMember.
+// A collection of values returned by LookupBucketMember.
 type LookupBucketMemberResultOutput struct{ *pulumi.OutputState }
 
 func (LookupBucketMemberResultOutput) ElementType() reflect.Type {

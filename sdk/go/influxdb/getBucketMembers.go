@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+// Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `BucketId` is given.
 //
 // ## Example Usage
 // ```go
@@ -61,7 +61,7 @@ func GetBucketMembers(ctx *pulumi.Context, args *GetBucketMembersArgs, opts ...p
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getBucketMembers.
+// A collection of arguments for invoking GetBucketMembers.
 type GetBucketMembersArgs struct {
 	// The ID of the bucket. If given, only objects with this value are returned.
 	BucketId *string `pulumi:"bucketId"`
@@ -71,7 +71,7 @@ type GetBucketMembersArgs struct {
 	UserId *string `pulumi:"userId"`
 }
 
-// A collection of values returned by getBucketMembers.
+// A collection of values returned by GetBucketMembers.
 type GetBucketMembersResult struct {
 	// The ID of the bucket. If given, only objects with this value are returned.
 	BucketId *string `pulumi:"bucketId"`
@@ -94,7 +94,7 @@ func GetBucketMembersOutput(ctx *pulumi.Context, args GetBucketMembersOutputArgs
 		}).(GetBucketMembersResultOutput)
 }
 
-// A collection of arguments for invoking getBucketMembers.
+// A collection of arguments for invoking GetBucketMembers.
 type GetBucketMembersOutputArgs struct {
 	// The ID of the bucket. If given, only objects with this value are returned.
 	BucketId pulumi.StringPtrInput `pulumi:"bucketId"`
@@ -108,7 +108,7 @@ func (GetBucketMembersOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetBucketMembersArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getBucketMembers.
+// A collection of values returned by GetBucketMembers.
 type GetBucketMembersResultOutput struct{ *pulumi.OutputState }
 
 func (GetBucketMembersResultOutput) ElementType() reflect.Type {

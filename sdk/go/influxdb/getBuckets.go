@@ -54,13 +54,13 @@ func GetBuckets(ctx *pulumi.Context, args *GetBucketsArgs, opts ...pulumi.Invoke
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getBuckets.
+// A collection of arguments for invoking GetBuckets.
 type GetBucketsArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getBuckets.
+// A collection of values returned by GetBuckets.
 type GetBucketsResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	Buckets []GetBucketsBucket `pulumi:"buckets"`
@@ -79,7 +79,7 @@ func GetBucketsOutput(ctx *pulumi.Context, args GetBucketsOutputArgs, opts ...pu
 		}).(GetBucketsResultOutput)
 }
 
-// A collection of arguments for invoking getBuckets.
+// A collection of arguments for invoking GetBuckets.
 type GetBucketsOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetBucketsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetBucketsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getBuckets.
+// A collection of values returned by GetBuckets.
 type GetBucketsResultOutput struct{ *pulumi.OutputState }
 
 func (GetBucketsResultOutput) ElementType() reflect.Type {

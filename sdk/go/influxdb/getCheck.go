@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+// Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `OrgId` is given.
 //
 // ## Example Usage
 // ```go
@@ -55,17 +55,17 @@ func LookupCheck(ctx *pulumi.Context, args *LookupCheckArgs, opts ...pulumi.Invo
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getCheck.
+// A collection of arguments for invoking LookupCheck.
 type LookupCheckArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The check's name, unique in its organization.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getCheck.
+// A collection of values returned by LookupCheck.
 type LookupCheckResult struct {
 	// Gives a level to each series that has stopped reporting.
 	Deadman GetCheckDeadman `pulumi:"deadman"`
@@ -85,7 +85,7 @@ type LookupCheckResult struct {
 	Name string `pulumi:"name"`
 	// How long each run waits for late data, such as `10s`.
 	Offset string `pulumi:"offset"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// The Flux pipeline that selects the points.
 	Query string `pulumi:"query"`
@@ -97,7 +97,7 @@ type LookupCheckResult struct {
 	Tags map[string]string `pulumi:"tags"`
 	// The ID of the hidden task that runs the check, whose logs show any failure.
 	TaskId string `pulumi:"taskId"`
-	// The values that earn each level, with at most one entry for a level.
+	// The values that get each level, with at most one entry for a level.
 	Thresholds []GetCheckThreshold `pulumi:"thresholds"`
 }
 
@@ -110,13 +110,13 @@ func LookupCheckOutput(ctx *pulumi.Context, args LookupCheckOutputArgs, opts ...
 		}).(LookupCheckResultOutput)
 }
 
-// A collection of arguments for invoking getCheck.
+// A collection of arguments for invoking LookupCheck.
 type LookupCheckOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The check's name, unique in its organization.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -124,7 +124,7 @@ func (LookupCheckOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupCheckArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getCheck.
+// A collection of values returned by LookupCheck.
 type LookupCheckResultOutput struct{ *pulumi.OutputState }
 
 func (LookupCheckResultOutput) ElementType() reflect.Type {
@@ -184,7 +184,7 @@ func (o LookupCheckResultOutput) Offset() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupCheckResult) string { return v.Offset }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupCheckResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupCheckResult) string { return v.OrgId }).(pulumi.StringOutput)
 }
@@ -214,7 +214,7 @@ func (o LookupCheckResultOutput) TaskId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupCheckResult) string { return v.TaskId }).(pulumi.StringOutput)
 }
 
-// The values that earn each level, with at most one entry for a level.
+// The values that get each level, with at most one entry for a level.
 func (o LookupCheckResultOutput) Thresholds() GetCheckThresholdArrayOutput {
 	return o.ApplyT(func(v LookupCheckResult) []GetCheckThreshold { return v.Thresholds }).(GetCheckThresholdArrayOutput)
 }

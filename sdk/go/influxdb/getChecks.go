@@ -54,13 +54,13 @@ func GetChecks(ctx *pulumi.Context, args *GetChecksArgs, opts ...pulumi.InvokeOp
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getChecks.
+// A collection of arguments for invoking GetChecks.
 type GetChecksArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getChecks.
+// A collection of values returned by GetChecks.
 type GetChecksResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	Checks []GetChecksCheck `pulumi:"checks"`
@@ -79,7 +79,7 @@ func GetChecksOutput(ctx *pulumi.Context, args GetChecksOutputArgs, opts ...pulu
 		}).(GetChecksResultOutput)
 }
 
-// A collection of arguments for invoking getChecks.
+// A collection of arguments for invoking GetChecks.
 type GetChecksOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetChecksOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetChecksArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getChecks.
+// A collection of values returned by GetChecks.
 type GetChecksResultOutput struct{ *pulumi.OutputState }
 
 func (GetChecksResultOutput) ElementType() reflect.Type {

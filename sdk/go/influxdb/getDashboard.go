@@ -55,17 +55,17 @@ func LookupDashboard(ctx *pulumi.Context, args *LookupDashboardArgs, opts ...pul
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDashboard.
+// A collection of arguments for invoking LookupDashboard.
 type LookupDashboardArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The dashboard's title, which need not be unique.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getDashboard.
+// A collection of values returned by LookupDashboard.
 type LookupDashboardResult struct {
 	// The dashboard's cells.
 	Cells []GetDashboardCell `pulumi:"cells"`
@@ -77,7 +77,7 @@ type LookupDashboardResult struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The dashboard's title, which need not be unique.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 }
 
@@ -90,13 +90,13 @@ func LookupDashboardOutput(ctx *pulumi.Context, args LookupDashboardOutputArgs, 
 		}).(LookupDashboardResultOutput)
 }
 
-// A collection of arguments for invoking getDashboard.
+// A collection of arguments for invoking LookupDashboard.
 type LookupDashboardOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The dashboard's title, which need not be unique.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -104,7 +104,7 @@ func (LookupDashboardOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDashboardArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDashboard.
+// A collection of values returned by LookupDashboard.
 type LookupDashboardResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDashboardResultOutput) ElementType() reflect.Type {
@@ -144,7 +144,7 @@ func (o LookupDashboardResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDashboardResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupDashboardResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDashboardResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

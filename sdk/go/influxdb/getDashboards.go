@@ -54,13 +54,13 @@ func GetDashboards(ctx *pulumi.Context, args *GetDashboardsArgs, opts ...pulumi.
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDashboards.
+// A collection of arguments for invoking GetDashboards.
 type GetDashboardsArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getDashboards.
+// A collection of values returned by GetDashboards.
 type GetDashboardsResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	Dashboards []GetDashboardsDashboard `pulumi:"dashboards"`
@@ -79,7 +79,7 @@ func GetDashboardsOutput(ctx *pulumi.Context, args GetDashboardsOutputArgs, opts
 		}).(GetDashboardsResultOutput)
 }
 
-// A collection of arguments for invoking getDashboards.
+// A collection of arguments for invoking GetDashboards.
 type GetDashboardsOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetDashboardsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetDashboardsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDashboards.
+// A collection of values returned by GetDashboards.
 type GetDashboardsResultOutput struct{ *pulumi.OutputState }
 
 func (GetDashboardsResultOutput) ElementType() reflect.Type {

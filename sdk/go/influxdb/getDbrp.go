@@ -56,19 +56,19 @@ func LookupDbrp(ctx *pulumi.Context, args *LookupDbrpArgs, opts ...pulumi.Invoke
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDbrp.
+// A collection of arguments for invoking LookupDbrp.
 type LookupDbrpArgs struct {
 	// The database name that 1.x clients send.
 	Database *string `pulumi:"database"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 	// The retention policy name that 1.x clients send, unique in its database.
 	RetentionPolicy *string `pulumi:"retentionPolicy"`
 }
 
-// A collection of values returned by getDbrp.
+// A collection of values returned by LookupDbrp.
 type LookupDbrpResult struct {
 	// The ID of the bucket that holds the points.
 	BucketId string `pulumi:"bucketId"`
@@ -78,7 +78,7 @@ type LookupDbrpResult struct {
 	Default bool `pulumi:"default"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// The retention policy name that 1.x clients send, unique in its database.
 	RetentionPolicy string `pulumi:"retentionPolicy"`
@@ -95,13 +95,13 @@ func LookupDbrpOutput(ctx *pulumi.Context, args LookupDbrpOutputArgs, opts ...pu
 		}).(LookupDbrpResultOutput)
 }
 
-// A collection of arguments for invoking getDbrp.
+// A collection of arguments for invoking LookupDbrp.
 type LookupDbrpOutputArgs struct {
 	// The database name that 1.x clients send.
 	Database pulumi.StringPtrInput `pulumi:"database"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 	// The retention policy name that 1.x clients send, unique in its database.
 	RetentionPolicy pulumi.StringPtrInput `pulumi:"retentionPolicy"`
@@ -111,7 +111,7 @@ func (LookupDbrpOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDbrpArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDbrp.
+// A collection of values returned by LookupDbrp.
 type LookupDbrpResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDbrpResultOutput) ElementType() reflect.Type {
@@ -146,7 +146,7 @@ func (o LookupDbrpResultOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDbrpResult) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupDbrpResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDbrpResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

@@ -55,7 +55,7 @@ func GetDbrps(ctx *pulumi.Context, args *GetDbrpsArgs, opts ...pulumi.InvokeOpti
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDbrps.
+// A collection of arguments for invoking GetDbrps.
 type GetDbrpsArgs struct {
 	// The ID of the bucket that holds the points. If given, only objects with this value are returned.
 	BucketId *string `pulumi:"bucketId"`
@@ -65,7 +65,7 @@ type GetDbrpsArgs struct {
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getDbrps.
+// A collection of values returned by GetDbrps.
 type GetDbrpsResult struct {
 	// The ID of the bucket that holds the points. If given, only objects with this value are returned.
 	BucketId *string `pulumi:"bucketId"`
@@ -88,7 +88,7 @@ func GetDbrpsOutput(ctx *pulumi.Context, args GetDbrpsOutputArgs, opts ...pulumi
 		}).(GetDbrpsResultOutput)
 }
 
-// A collection of arguments for invoking getDbrps.
+// A collection of arguments for invoking GetDbrps.
 type GetDbrpsOutputArgs struct {
 	// The ID of the bucket that holds the points. If given, only objects with this value are returned.
 	BucketId pulumi.StringPtrInput `pulumi:"bucketId"`
@@ -102,7 +102,7 @@ func (GetDbrpsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetDbrpsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDbrps.
+// A collection of values returned by GetDbrps.
 type GetDbrpsResultOutput struct{ *pulumi.OutputState }
 
 func (GetDbrpsResultOutput) ElementType() reflect.Type {

@@ -55,37 +55,37 @@ func LookupDownsampling(ctx *pulumi.Context, args *LookupDownsamplingArgs, opts 
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDownsampling.
+// A collection of arguments for invoking LookupDownsampling.
 type LookupDownsamplingArgs struct {
 	// The ID of the task: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The name of the downsampling.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getDownsampling.
+// A collection of values returned by LookupDownsampling.
 type LookupDownsamplingResult struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil string `pulumi:"coveredUntil"`
 	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields []GetDownsamplingField `pulumi:"fields"`
 	// The ID of the task: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames bool `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError string `pulumi:"lastRunError"`
@@ -97,11 +97,11 @@ type LookupDownsamplingResult struct {
 	Measurements []string `pulumi:"measurements"`
 	// The name of the downsampling.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// The ID of the bucket that holds the raw points.
 	SourceBucketId string `pulumi:"sourceBucketId"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt string `pulumi:"stampAt"`
 	// The ID of the bucket that takes the results.
 	TargetBucketId string `pulumi:"targetBucketId"`
@@ -116,13 +116,13 @@ func LookupDownsamplingOutput(ctx *pulumi.Context, args LookupDownsamplingOutput
 		}).(LookupDownsamplingResultOutput)
 }
 
-// A collection of arguments for invoking getDownsampling.
+// A collection of arguments for invoking LookupDownsampling.
 type LookupDownsamplingOutputArgs struct {
 	// The ID of the task: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The name of the downsampling.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -130,7 +130,7 @@ func (LookupDownsamplingOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDownsamplingArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDownsampling.
+// A collection of values returned by LookupDownsampling.
 type LookupDownsamplingResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDownsamplingResultOutput) ElementType() reflect.Type {
@@ -150,17 +150,17 @@ func (o LookupDownsamplingResultOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 func (o LookupDownsamplingResultOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form.
+// The time since which no window is missing from the target, in RFC 3339 form.
 func (o LookupDownsamplingResultOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o LookupDownsamplingResultOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredUntil }).(pulumi.StringOutput)
 }
@@ -175,7 +175,7 @@ func (o LookupDownsamplingResultOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 func (o LookupDownsamplingResultOutput) Fields() GetDownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []GetDownsamplingField { return v.Fields }).(GetDownsamplingFieldArrayOutput)
 }
@@ -185,12 +185,12 @@ func (o LookupDownsamplingResultOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 func (o LookupDownsamplingResultOutput) KeepFieldNames() pulumi.BoolOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
 
-// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 func (o LookupDownsamplingResultOutput) LastRunAt() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.LastRunAt }).(pulumi.StringOutput)
 }
@@ -220,7 +220,7 @@ func (o LookupDownsamplingResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupDownsamplingResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.OrgId }).(pulumi.StringOutput)
 }
@@ -230,7 +230,7 @@ func (o LookupDownsamplingResultOutput) SourceBucketId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.SourceBucketId }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 func (o LookupDownsamplingResultOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.StampAt }).(pulumi.StringOutput)
 }

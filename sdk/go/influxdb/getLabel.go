@@ -51,13 +51,13 @@ func LookupLabel(ctx *pulumi.Context, args *LookupLabelArgs, opts ...pulumi.Invo
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getLabel.
+// A collection of arguments for invoking LookupLabel.
 type LookupLabelArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
 }
 
-// A collection of values returned by getLabel.
+// A collection of values returned by LookupLabel.
 type LookupLabelResult struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
@@ -78,7 +78,7 @@ func LookupLabelOutput(ctx *pulumi.Context, args LookupLabelOutputArgs, opts ...
 		}).(LookupLabelResultOutput)
 }
 
-// A collection of arguments for invoking getLabel.
+// A collection of arguments for invoking LookupLabel.
 type LookupLabelOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringInput `pulumi:"id"`
@@ -88,7 +88,7 @@ func (LookupLabelOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupLabelArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getLabel.
+// A collection of values returned by LookupLabel.
 type LookupLabelResultOutput struct{ *pulumi.OutputState }
 
 func (LookupLabelResultOutput) ElementType() reflect.Type {

@@ -46,7 +46,7 @@ func GetLabels(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetLabelsResu
 	return &rv, nil
 }
 
-// A collection of values returned by getLabels.
+// A collection of values returned by GetLabels.
 type GetLabelsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -61,7 +61,7 @@ func GetLabelsOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) GetLabels
 	}).(GetLabelsResultOutput)
 }
 
-// A collection of values returned by getLabels.
+// A collection of values returned by GetLabels.
 type GetLabelsResultOutput struct{ *pulumi.OutputState }
 
 func (GetLabelsResultOutput) ElementType() reflect.Type {

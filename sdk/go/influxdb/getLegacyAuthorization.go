@@ -48,7 +48,7 @@ func LookupLegacyAuthorization(ctx *pulumi.Context, args *LookupLegacyAuthorizat
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getLegacyAuthorization.
+// A collection of arguments for invoking LookupLegacyAuthorization.
 type LookupLegacyAuthorizationArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
@@ -56,7 +56,7 @@ type LookupLegacyAuthorizationArgs struct {
 	Username *string `pulumi:"username"`
 }
 
-// A collection of values returned by getLegacyAuthorization.
+// A collection of values returned by LookupLegacyAuthorization.
 type LookupLegacyAuthorizationResult struct {
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
@@ -85,7 +85,7 @@ func LookupLegacyAuthorizationOutput(ctx *pulumi.Context, args LookupLegacyAutho
 		}).(LookupLegacyAuthorizationResultOutput)
 }
 
-// A collection of arguments for invoking getLegacyAuthorization.
+// A collection of arguments for invoking LookupLegacyAuthorization.
 type LookupLegacyAuthorizationOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
@@ -97,7 +97,7 @@ func (LookupLegacyAuthorizationOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupLegacyAuthorizationArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getLegacyAuthorization.
+// A collection of values returned by LookupLegacyAuthorization.
 type LookupLegacyAuthorizationResultOutput struct{ *pulumi.OutputState }
 
 func (LookupLegacyAuthorizationResultOutput) ElementType() reflect.Type {

@@ -54,13 +54,13 @@ func GetLegacyAuthorizations(ctx *pulumi.Context, args *GetLegacyAuthorizationsA
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getLegacyAuthorizations.
+// A collection of arguments for invoking GetLegacyAuthorizations.
 type GetLegacyAuthorizationsArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getLegacyAuthorizations.
+// A collection of values returned by GetLegacyAuthorizations.
 type GetLegacyAuthorizationsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func GetLegacyAuthorizationsOutput(ctx *pulumi.Context, args GetLegacyAuthorizat
 		}).(GetLegacyAuthorizationsResultOutput)
 }
 
-// A collection of arguments for invoking getLegacyAuthorizations.
+// A collection of arguments for invoking GetLegacyAuthorizations.
 type GetLegacyAuthorizationsOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetLegacyAuthorizationsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetLegacyAuthorizationsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getLegacyAuthorizations.
+// A collection of values returned by GetLegacyAuthorizations.
 type GetLegacyAuthorizationsResultOutput struct{ *pulumi.OutputState }
 
 func (GetLegacyAuthorizationsResultOutput) ElementType() reflect.Type {

@@ -62,7 +62,7 @@ func LookupMeasurementSchema(ctx *pulumi.Context, args *LookupMeasurementSchemaA
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getMeasurementSchema.
+// A collection of arguments for invoking LookupMeasurementSchema.
 type LookupMeasurementSchemaArgs struct {
 	// The ID of the bucket.
 	BucketId string `pulumi:"bucketId"`
@@ -70,7 +70,7 @@ type LookupMeasurementSchemaArgs struct {
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getMeasurementSchema.
+// A collection of values returned by LookupMeasurementSchema.
 type LookupMeasurementSchemaResult struct {
 	// The ID of the bucket.
 	BucketId string `pulumi:"bucketId"`
@@ -93,7 +93,7 @@ func LookupMeasurementSchemaOutput(ctx *pulumi.Context, args LookupMeasurementSc
 		}).(LookupMeasurementSchemaResultOutput)
 }
 
-// A collection of arguments for invoking getMeasurementSchema.
+// A collection of arguments for invoking LookupMeasurementSchema.
 type LookupMeasurementSchemaOutputArgs struct {
 	// The ID of the bucket.
 	BucketId pulumi.StringInput `pulumi:"bucketId"`
@@ -105,7 +105,7 @@ func (LookupMeasurementSchemaOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupMeasurementSchemaArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getMeasurementSchema.
+// A collection of values returned by LookupMeasurementSchema.
 type LookupMeasurementSchemaResultOutput struct{ *pulumi.OutputState }
 
 func (LookupMeasurementSchemaResultOutput) ElementType() reflect.Type {

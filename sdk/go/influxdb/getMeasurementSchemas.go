@@ -61,7 +61,7 @@ func GetMeasurementSchemas(ctx *pulumi.Context, args *GetMeasurementSchemasArgs,
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getMeasurementSchemas.
+// A collection of arguments for invoking GetMeasurementSchemas.
 type GetMeasurementSchemasArgs struct {
 	// The ID of the bucket. If given, only objects with this value are returned.
 	BucketId *string `pulumi:"bucketId"`
@@ -69,7 +69,7 @@ type GetMeasurementSchemasArgs struct {
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getMeasurementSchemas.
+// A collection of values returned by GetMeasurementSchemas.
 type GetMeasurementSchemasResult struct {
 	// The ID of the bucket. If given, only objects with this value are returned.
 	BucketId *string `pulumi:"bucketId"`
@@ -90,7 +90,7 @@ func GetMeasurementSchemasOutput(ctx *pulumi.Context, args GetMeasurementSchemas
 		}).(GetMeasurementSchemasResultOutput)
 }
 
-// A collection of arguments for invoking getMeasurementSchemas.
+// A collection of arguments for invoking GetMeasurementSchemas.
 type GetMeasurementSchemasOutputArgs struct {
 	// The ID of the bucket. If given, only objects with this value are returned.
 	BucketId pulumi.StringPtrInput `pulumi:"bucketId"`
@@ -102,7 +102,7 @@ func (GetMeasurementSchemasOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetMeasurementSchemasArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getMeasurementSchemas.
+// A collection of values returned by GetMeasurementSchemas.
 type GetMeasurementSchemasResultOutput struct{ *pulumi.OutputState }
 
 func (GetMeasurementSchemasResultOutput) ElementType() reflect.Type {

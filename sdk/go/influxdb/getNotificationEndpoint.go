@@ -55,17 +55,17 @@ func LookupNotificationEndpoint(ctx *pulumi.Context, args *LookupNotificationEnd
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getNotificationEndpoint.
+// A collection of arguments for invoking LookupNotificationEndpoint.
 type LookupNotificationEndpointArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The endpoint's name, unique in its organization.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getNotificationEndpoint.
+// A collection of values returned by LookupNotificationEndpoint.
 type LookupNotificationEndpointResult struct {
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
@@ -77,7 +77,7 @@ type LookupNotificationEndpointResult struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The endpoint's name, unique in its organization.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// A PagerDuty service, reached through its Events API.
 	Pagerduty GetNotificationEndpointPagerduty `pulumi:"pagerduty"`
@@ -100,13 +100,13 @@ func LookupNotificationEndpointOutput(ctx *pulumi.Context, args LookupNotificati
 		}).(LookupNotificationEndpointResultOutput)
 }
 
-// A collection of arguments for invoking getNotificationEndpoint.
+// A collection of arguments for invoking LookupNotificationEndpoint.
 type LookupNotificationEndpointOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The endpoint's name, unique in its organization.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -114,7 +114,7 @@ func (LookupNotificationEndpointOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupNotificationEndpointArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getNotificationEndpoint.
+// A collection of values returned by LookupNotificationEndpoint.
 type LookupNotificationEndpointResultOutput struct{ *pulumi.OutputState }
 
 func (LookupNotificationEndpointResultOutput) ElementType() reflect.Type {
@@ -154,7 +154,7 @@ func (o LookupNotificationEndpointResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupNotificationEndpointResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupNotificationEndpointResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupNotificationEndpointResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

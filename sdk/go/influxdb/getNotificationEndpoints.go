@@ -54,13 +54,13 @@ func GetNotificationEndpoints(ctx *pulumi.Context, args *GetNotificationEndpoint
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getNotificationEndpoints.
+// A collection of arguments for invoking GetNotificationEndpoints.
 type GetNotificationEndpointsArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getNotificationEndpoints.
+// A collection of values returned by GetNotificationEndpoints.
 type GetNotificationEndpointsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func GetNotificationEndpointsOutput(ctx *pulumi.Context, args GetNotificationEnd
 		}).(GetNotificationEndpointsResultOutput)
 }
 
-// A collection of arguments for invoking getNotificationEndpoints.
+// A collection of arguments for invoking GetNotificationEndpoints.
 type GetNotificationEndpointsOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetNotificationEndpointsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetNotificationEndpointsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getNotificationEndpoints.
+// A collection of values returned by GetNotificationEndpoints.
 type GetNotificationEndpointsResultOutput struct{ *pulumi.OutputState }
 
 func (GetNotificationEndpointsResultOutput) ElementType() reflect.Type {

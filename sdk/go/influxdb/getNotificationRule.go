@@ -55,17 +55,17 @@ func LookupNotificationRule(ctx *pulumi.Context, args *LookupNotificationRuleArg
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getNotificationRule.
+// A collection of arguments for invoking LookupNotificationRule.
 type LookupNotificationRuleArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The rule's name.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getNotificationRule.
+// A collection of values returned by LookupNotificationRule.
 type LookupNotificationRuleResult struct {
 	// The channel that a Slack endpoint posts to, such as `#alerts`.
 	Channel string `pulumi:"channel"`
@@ -89,7 +89,7 @@ type LookupNotificationRuleResult struct {
 	Name string `pulumi:"name"`
 	// How long each run waits for late data, such as `10s`.
 	Offset string `pulumi:"offset"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// Either `active` or `inactive`.
 	Status string `pulumi:"status"`
@@ -112,13 +112,13 @@ func LookupNotificationRuleOutput(ctx *pulumi.Context, args LookupNotificationRu
 		}).(LookupNotificationRuleResultOutput)
 }
 
-// A collection of arguments for invoking getNotificationRule.
+// A collection of arguments for invoking LookupNotificationRule.
 type LookupNotificationRuleOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The rule's name.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -126,7 +126,7 @@ func (LookupNotificationRuleOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupNotificationRuleArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getNotificationRule.
+// A collection of values returned by LookupNotificationRule.
 type LookupNotificationRuleResultOutput struct{ *pulumi.OutputState }
 
 func (LookupNotificationRuleResultOutput) ElementType() reflect.Type {
@@ -196,7 +196,7 @@ func (o LookupNotificationRuleResultOutput) Offset() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupNotificationRuleResult) string { return v.Offset }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupNotificationRuleResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupNotificationRuleResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

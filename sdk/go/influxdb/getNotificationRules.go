@@ -54,7 +54,7 @@ func GetNotificationRules(ctx *pulumi.Context, args *GetNotificationRulesArgs, o
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getNotificationRules.
+// A collection of arguments for invoking GetNotificationRules.
 type GetNotificationRulesArgs struct {
 	// The ID of the endpoint that receives the alerts, in the same organization. If given, only objects with this value are returned.
 	EndpointId *string `pulumi:"endpointId"`
@@ -62,7 +62,7 @@ type GetNotificationRulesArgs struct {
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getNotificationRules.
+// A collection of values returned by GetNotificationRules.
 type GetNotificationRulesResult struct {
 	// The ID of the endpoint that receives the alerts, in the same organization. If given, only objects with this value are returned.
 	EndpointId *string `pulumi:"endpointId"`
@@ -83,7 +83,7 @@ func GetNotificationRulesOutput(ctx *pulumi.Context, args GetNotificationRulesOu
 		}).(GetNotificationRulesResultOutput)
 }
 
-// A collection of arguments for invoking getNotificationRules.
+// A collection of arguments for invoking GetNotificationRules.
 type GetNotificationRulesOutputArgs struct {
 	// The ID of the endpoint that receives the alerts, in the same organization. If given, only objects with this value are returned.
 	EndpointId pulumi.StringPtrInput `pulumi:"endpointId"`
@@ -95,7 +95,7 @@ func (GetNotificationRulesOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetNotificationRulesArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getNotificationRules.
+// A collection of values returned by GetNotificationRules.
 type GetNotificationRulesResultOutput struct{ *pulumi.OutputState }
 
 func (GetNotificationRulesResultOutput) ElementType() reflect.Type {

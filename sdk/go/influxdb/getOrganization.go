@@ -48,13 +48,13 @@ func LookupOrganization(ctx *pulumi.Context, args *LookupOrganizationArgs, opts 
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getOrganization.
+// A collection of arguments for invoking LookupOrganization.
 type LookupOrganizationArgs struct {
 	// The organization's name, unique on the server and case-sensitive.
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getOrganization.
+// A collection of values returned by LookupOrganization.
 type LookupOrganizationResult struct {
 	// When the object was created, in RFC 3339 form.
 	CreatedAt string `pulumi:"createdAt"`
@@ -77,7 +77,7 @@ func LookupOrganizationOutput(ctx *pulumi.Context, args LookupOrganizationOutput
 		}).(LookupOrganizationResultOutput)
 }
 
-// A collection of arguments for invoking getOrganization.
+// A collection of arguments for invoking LookupOrganization.
 type LookupOrganizationOutputArgs struct {
 	// The organization's name, unique on the server and case-sensitive.
 	Name pulumi.StringInput `pulumi:"name"`
@@ -87,7 +87,7 @@ func (LookupOrganizationOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupOrganizationArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getOrganization.
+// A collection of values returned by LookupOrganization.
 type LookupOrganizationResultOutput struct{ *pulumi.OutputState }
 
 func (LookupOrganizationResultOutput) ElementType() reflect.Type {

@@ -61,19 +61,19 @@ func LookupOrganizationMember(ctx *pulumi.Context, args *LookupOrganizationMembe
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getOrganizationMember.
+// A collection of arguments for invoking LookupOrganizationMember.
 type LookupOrganizationMemberArgs struct {
-	// The ID of the organization. Defaults to the provider's `org`.
+	// The ID of the organization. Defaults to the provider's `Org`.
 	OrgId *string `pulumi:"orgId"`
 	// The ID of the user.
 	UserId string `pulumi:"userId"`
 }
 
-// A collection of values returned by getOrganizationMember.
+// A collection of values returned by LookupOrganizationMember.
 type LookupOrganizationMemberResult struct {
 	// The IDs of the organization and of the user, joined by a slash.
 	Id string `pulumi:"id"`
-	// The ID of the organization. Defaults to the provider's `org`.
+	// The ID of the organization. Defaults to the provider's `Org`.
 	OrgId string `pulumi:"orgId"`
 	// Either `member` or `owner`.
 	Role string `pulumi:"role"`
@@ -90,9 +90,9 @@ func LookupOrganizationMemberOutput(ctx *pulumi.Context, args LookupOrganization
 		}).(LookupOrganizationMemberResultOutput)
 }
 
-// A collection of arguments for invoking getOrganizationMember.
+// A collection of arguments for invoking LookupOrganizationMember.
 type LookupOrganizationMemberOutputArgs struct {
-	// The ID of the organization. Defaults to the provider's `org`.
+	// The ID of the organization. Defaults to the provider's `Org`.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 	// The ID of the user.
 	UserId pulumi.StringInput `pulumi:"userId"`
@@ -102,7 +102,7 @@ func (LookupOrganizationMemberOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupOrganizationMemberArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getOrganizationMember.
+// A collection of values returned by LookupOrganizationMember.
 type LookupOrganizationMemberResultOutput struct{ *pulumi.OutputState }
 
 func (LookupOrganizationMemberResultOutput) ElementType() reflect.Type {
@@ -122,7 +122,7 @@ func (o LookupOrganizationMemberResultOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupOrganizationMemberResult) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// The ID of the organization. Defaults to the provider's `org`.
+// The ID of the organization. Defaults to the provider's `Org`.
 func (o LookupOrganizationMemberResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupOrganizationMemberResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

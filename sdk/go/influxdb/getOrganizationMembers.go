@@ -54,7 +54,7 @@ func GetOrganizationMembers(ctx *pulumi.Context, args *GetOrganizationMembersArg
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getOrganizationMembers.
+// A collection of arguments for invoking GetOrganizationMembers.
 type GetOrganizationMembersArgs struct {
 	// The ID of the organization. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
@@ -62,7 +62,7 @@ type GetOrganizationMembersArgs struct {
 	UserId *string `pulumi:"userId"`
 }
 
-// A collection of values returned by getOrganizationMembers.
+// A collection of values returned by GetOrganizationMembers.
 type GetOrganizationMembersResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -83,7 +83,7 @@ func GetOrganizationMembersOutput(ctx *pulumi.Context, args GetOrganizationMembe
 		}).(GetOrganizationMembersResultOutput)
 }
 
-// A collection of arguments for invoking getOrganizationMembers.
+// A collection of arguments for invoking GetOrganizationMembers.
 type GetOrganizationMembersOutputArgs struct {
 	// The ID of the organization. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -95,7 +95,7 @@ func (GetOrganizationMembersOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetOrganizationMembersArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getOrganizationMembers.
+// A collection of values returned by GetOrganizationMembers.
 type GetOrganizationMembersResultOutput struct{ *pulumi.OutputState }
 
 func (GetOrganizationMembersResultOutput) ElementType() reflect.Type {

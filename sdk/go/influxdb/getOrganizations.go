@@ -46,7 +46,7 @@ func GetOrganizations(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetOrg
 	return &rv, nil
 }
 
-// A collection of values returned by getOrganizations.
+// A collection of values returned by GetOrganizations.
 type GetOrganizationsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -61,7 +61,7 @@ func GetOrganizationsOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) Ge
 	}).(GetOrganizationsResultOutput)
 }
 
-// A collection of values returned by getOrganizations.
+// A collection of values returned by GetOrganizations.
 type GetOrganizationsResultOutput struct{ *pulumi.OutputState }
 
 func (GetOrganizationsResultOutput) ElementType() reflect.Type {

@@ -55,19 +55,19 @@ func LookupRemoteConnection(ctx *pulumi.Context, args *LookupRemoteConnectionArg
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getRemoteConnection.
+// A collection of arguments for invoking LookupRemoteConnection.
 type LookupRemoteConnectionArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The connection's name, unique in its organization.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getRemoteConnection.
+// A collection of values returned by LookupRemoteConnection.
 type LookupRemoteConnectionResult struct {
-	// Makes the server accept any TLS certificate from `url`.
+	// Makes the server accept any TLS certificate from `Url`.
 	AllowInsecure bool `pulumi:"allowInsecure"`
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
@@ -75,7 +75,7 @@ type LookupRemoteConnectionResult struct {
 	Id string `pulumi:"id"`
 	// The connection's name, unique in its organization.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// The ID of the organization on the other server.
 	RemoteOrgId string `pulumi:"remoteOrgId"`
@@ -92,13 +92,13 @@ func LookupRemoteConnectionOutput(ctx *pulumi.Context, args LookupRemoteConnecti
 		}).(LookupRemoteConnectionResultOutput)
 }
 
-// A collection of arguments for invoking getRemoteConnection.
+// A collection of arguments for invoking LookupRemoteConnection.
 type LookupRemoteConnectionOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The connection's name, unique in its organization.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -106,7 +106,7 @@ func (LookupRemoteConnectionOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupRemoteConnectionArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getRemoteConnection.
+// A collection of values returned by LookupRemoteConnection.
 type LookupRemoteConnectionResultOutput struct{ *pulumi.OutputState }
 
 func (LookupRemoteConnectionResultOutput) ElementType() reflect.Type {
@@ -121,7 +121,7 @@ func (o LookupRemoteConnectionResultOutput) ToLookupRemoteConnectionResultOutput
 	return o
 }
 
-// Makes the server accept any TLS certificate from `url`.
+// Makes the server accept any TLS certificate from `Url`.
 func (o LookupRemoteConnectionResultOutput) AllowInsecure() pulumi.BoolOutput {
 	return o.ApplyT(func(v LookupRemoteConnectionResult) bool { return v.AllowInsecure }).(pulumi.BoolOutput)
 }
@@ -141,7 +141,7 @@ func (o LookupRemoteConnectionResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupRemoteConnectionResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupRemoteConnectionResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupRemoteConnectionResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

@@ -54,13 +54,13 @@ func GetRemoteConnections(ctx *pulumi.Context, args *GetRemoteConnectionsArgs, o
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getRemoteConnections.
+// A collection of arguments for invoking GetRemoteConnections.
 type GetRemoteConnectionsArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getRemoteConnections.
+// A collection of values returned by GetRemoteConnections.
 type GetRemoteConnectionsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func GetRemoteConnectionsOutput(ctx *pulumi.Context, args GetRemoteConnectionsOu
 		}).(GetRemoteConnectionsResultOutput)
 }
 
-// A collection of arguments for invoking getRemoteConnections.
+// A collection of arguments for invoking GetRemoteConnections.
 type GetRemoteConnectionsOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetRemoteConnectionsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetRemoteConnectionsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getRemoteConnections.
+// A collection of values returned by GetRemoteConnections.
 type GetRemoteConnectionsResultOutput struct{ *pulumi.OutputState }
 
 func (GetRemoteConnectionsResultOutput) ElementType() reflect.Type {

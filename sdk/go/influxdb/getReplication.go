@@ -55,17 +55,17 @@ func LookupReplication(ctx *pulumi.Context, args *LookupReplicationArgs, opts ..
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getReplication.
+// A collection of arguments for invoking LookupReplication.
 type LookupReplicationArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The replication's name, unique in its organization.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getReplication.
+// A collection of values returned by LookupReplication.
 type LookupReplicationResult struct {
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
@@ -81,7 +81,7 @@ type LookupReplicationResult struct {
 	MaxQueueSizeBytes float64 `pulumi:"maxQueueSizeBytes"`
 	// The replication's name, unique in its organization.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// The ID of the receiving bucket on the other server.
 	RemoteBucketId string `pulumi:"remoteBucketId"`
@@ -100,13 +100,13 @@ func LookupReplicationOutput(ctx *pulumi.Context, args LookupReplicationOutputAr
 		}).(LookupReplicationResultOutput)
 }
 
-// A collection of arguments for invoking getReplication.
+// A collection of arguments for invoking LookupReplication.
 type LookupReplicationOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The replication's name, unique in its organization.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -114,7 +114,7 @@ func (LookupReplicationOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupReplicationArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getReplication.
+// A collection of values returned by LookupReplication.
 type LookupReplicationResultOutput struct{ *pulumi.OutputState }
 
 func (LookupReplicationResultOutput) ElementType() reflect.Type {
@@ -164,7 +164,7 @@ func (o LookupReplicationResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupReplicationResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupReplicationResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupReplicationResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

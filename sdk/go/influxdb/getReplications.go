@@ -54,7 +54,7 @@ func GetReplications(ctx *pulumi.Context, args *GetReplicationsArgs, opts ...pul
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getReplications.
+// A collection of arguments for invoking GetReplications.
 type GetReplicationsArgs struct {
 	// The ID of the bucket whose writes are forwarded. If given, only objects with this value are returned.
 	LocalBucketId *string `pulumi:"localBucketId"`
@@ -64,7 +64,7 @@ type GetReplicationsArgs struct {
 	RemoteId *string `pulumi:"remoteId"`
 }
 
-// A collection of values returned by getReplications.
+// A collection of values returned by GetReplications.
 type GetReplicationsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -87,7 +87,7 @@ func GetReplicationsOutput(ctx *pulumi.Context, args GetReplicationsOutputArgs, 
 		}).(GetReplicationsResultOutput)
 }
 
-// A collection of arguments for invoking getReplications.
+// A collection of arguments for invoking GetReplications.
 type GetReplicationsOutputArgs struct {
 	// The ID of the bucket whose writes are forwarded. If given, only objects with this value are returned.
 	LocalBucketId pulumi.StringPtrInput `pulumi:"localBucketId"`
@@ -101,7 +101,7 @@ func (GetReplicationsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetReplicationsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getReplications.
+// A collection of values returned by GetReplications.
 type GetReplicationsResultOutput struct{ *pulumi.OutputState }
 
 func (GetReplicationsResultOutput) ElementType() reflect.Type {

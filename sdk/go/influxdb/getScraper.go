@@ -55,19 +55,19 @@ func LookupScraper(ctx *pulumi.Context, args *LookupScraperArgs, opts ...pulumi.
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getScraper.
+// A collection of arguments for invoking LookupScraper.
 type LookupScraperArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The scraper's name.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getScraper.
+// A collection of values returned by LookupScraper.
 type LookupScraperResult struct {
-	// Makes the server accept any TLS certificate from `url`.
+	// Makes the server accept any TLS certificate from `Url`.
 	AllowInsecure bool `pulumi:"allowInsecure"`
 	// The ID of the bucket that receives the metrics.
 	BucketId string `pulumi:"bucketId"`
@@ -75,7 +75,7 @@ type LookupScraperResult struct {
 	Id string `pulumi:"id"`
 	// The scraper's name.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// The address of the metrics page, as the server reaches it.
 	Url string `pulumi:"url"`
@@ -90,13 +90,13 @@ func LookupScraperOutput(ctx *pulumi.Context, args LookupScraperOutputArgs, opts
 		}).(LookupScraperResultOutput)
 }
 
-// A collection of arguments for invoking getScraper.
+// A collection of arguments for invoking LookupScraper.
 type LookupScraperOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The scraper's name.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -104,7 +104,7 @@ func (LookupScraperOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupScraperArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getScraper.
+// A collection of values returned by LookupScraper.
 type LookupScraperResultOutput struct{ *pulumi.OutputState }
 
 func (LookupScraperResultOutput) ElementType() reflect.Type {
@@ -119,7 +119,7 @@ func (o LookupScraperResultOutput) ToLookupScraperResultOutputWithContext(ctx co
 	return o
 }
 
-// Makes the server accept any TLS certificate from `url`.
+// Makes the server accept any TLS certificate from `Url`.
 func (o LookupScraperResultOutput) AllowInsecure() pulumi.BoolOutput {
 	return o.ApplyT(func(v LookupScraperResult) bool { return v.AllowInsecure }).(pulumi.BoolOutput)
 }
@@ -139,7 +139,7 @@ func (o LookupScraperResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupScraperResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupScraperResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupScraperResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

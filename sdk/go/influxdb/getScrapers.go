@@ -54,13 +54,13 @@ func GetScrapers(ctx *pulumi.Context, args *GetScrapersArgs, opts ...pulumi.Invo
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getScrapers.
+// A collection of arguments for invoking GetScrapers.
 type GetScrapersArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getScrapers.
+// A collection of values returned by GetScrapers.
 type GetScrapersResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func GetScrapersOutput(ctx *pulumi.Context, args GetScrapersOutputArgs, opts ...
 		}).(GetScrapersResultOutput)
 }
 
-// A collection of arguments for invoking getScrapers.
+// A collection of arguments for invoking GetScrapers.
 type GetScrapersOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetScrapersOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetScrapersArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getScrapers.
+// A collection of values returned by GetScrapers.
 type GetScrapersResultOutput struct{ *pulumi.OutputState }
 
 func (GetScrapersResultOutput) ElementType() reflect.Type {

@@ -48,7 +48,7 @@ func LookupScript(ctx *pulumi.Context, args *LookupScriptArgs, opts ...pulumi.In
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getScript.
+// A collection of arguments for invoking LookupScript.
 type LookupScriptArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
@@ -56,7 +56,7 @@ type LookupScriptArgs struct {
 	Name *string `pulumi:"name"`
 }
 
-// A collection of values returned by getScript.
+// A collection of values returned by LookupScript.
 type LookupScriptResult struct {
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
@@ -83,7 +83,7 @@ func LookupScriptOutput(ctx *pulumi.Context, args LookupScriptOutputArgs, opts .
 		}).(LookupScriptResultOutput)
 }
 
-// A collection of arguments for invoking getScript.
+// A collection of arguments for invoking LookupScript.
 type LookupScriptOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
@@ -95,7 +95,7 @@ func (LookupScriptOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupScriptArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getScript.
+// A collection of values returned by LookupScript.
 type LookupScriptResultOutput struct{ *pulumi.OutputState }
 
 func (LookupScriptResultOutput) ElementType() reflect.Type {

@@ -46,13 +46,13 @@ func GetScripts(ctx *pulumi.Context, args *GetScriptsArgs, opts ...pulumi.Invoke
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getScripts.
+// A collection of arguments for invoking GetScripts.
 type GetScriptsArgs struct {
 	// The ID of the organization that owns the script. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getScripts.
+// A collection of values returned by GetScripts.
 type GetScriptsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -71,7 +71,7 @@ func GetScriptsOutput(ctx *pulumi.Context, args GetScriptsOutputArgs, opts ...pu
 		}).(GetScriptsResultOutput)
 }
 
-// A collection of arguments for invoking getScripts.
+// A collection of arguments for invoking GetScripts.
 type GetScriptsOutputArgs struct {
 	// The ID of the organization that owns the script. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -81,7 +81,7 @@ func (GetScriptsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetScriptsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getScripts.
+// A collection of values returned by GetScripts.
 type GetScriptsResultOutput struct{ *pulumi.OutputState }
 
 func (GetScriptsResultOutput) ElementType() reflect.Type {

@@ -55,21 +55,21 @@ func LookupSecret(ctx *pulumi.Context, args *LookupSecretArgs, opts ...pulumi.In
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getSecret.
+// A collection of arguments for invoking LookupSecret.
 type LookupSecretArgs struct {
 	// The name that scripts ask for, unique in its organization.
 	Key string `pulumi:"key"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getSecret.
+// A collection of values returned by LookupSecret.
 type LookupSecretResult struct {
 	// The organization's ID and the key, joined by a slash.
 	Id string `pulumi:"id"`
 	// The name that scripts ask for, unique in its organization.
 	Key string `pulumi:"key"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`.
 	OrgId string `pulumi:"orgId"`
 }
 
@@ -82,11 +82,11 @@ func LookupSecretOutput(ctx *pulumi.Context, args LookupSecretOutputArgs, opts .
 		}).(LookupSecretResultOutput)
 }
 
-// A collection of arguments for invoking getSecret.
+// A collection of arguments for invoking LookupSecret.
 type LookupSecretOutputArgs struct {
 	// The name that scripts ask for, unique in its organization.
 	Key pulumi.StringInput `pulumi:"key"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -94,7 +94,7 @@ func (LookupSecretOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupSecretArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getSecret.
+// A collection of values returned by LookupSecret.
 type LookupSecretResultOutput struct{ *pulumi.OutputState }
 
 func (LookupSecretResultOutput) ElementType() reflect.Type {
@@ -119,7 +119,7 @@ func (o LookupSecretResultOutput) Key() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupSecretResult) string { return v.Key }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`.
 func (o LookupSecretResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupSecretResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

@@ -54,13 +54,13 @@ func GetSecrets(ctx *pulumi.Context, args *GetSecretsArgs, opts ...pulumi.Invoke
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getSecrets.
+// A collection of arguments for invoking GetSecrets.
 type GetSecretsArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getSecrets.
+// A collection of values returned by GetSecrets.
 type GetSecretsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func GetSecretsOutput(ctx *pulumi.Context, args GetSecretsOutputArgs, opts ...pu
 		}).(GetSecretsResultOutput)
 }
 
-// A collection of arguments for invoking getSecrets.
+// A collection of arguments for invoking GetSecrets.
 type GetSecretsOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetSecretsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetSecretsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getSecrets.
+// A collection of values returned by GetSecrets.
 type GetSecretsResultOutput struct{ *pulumi.OutputState }
 
 func (GetSecretsResultOutput) ElementType() reflect.Type {

@@ -51,23 +51,23 @@ func LookupTask(ctx *pulumi.Context, args *LookupTaskArgs, opts ...pulumi.Invoke
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTask.
+// A collection of arguments for invoking LookupTask.
 type LookupTaskArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
 }
 
-// A collection of values returned by getTask.
+// A collection of values returned by LookupTask.
 type LookupTaskResult struct {
 	// The ID of the token that the runs use, which only InfluxDB Cloud reports.
 	AuthorizationId string `pulumi:"authorizationId"`
 	// When the object was created, in RFC 3339 form.
 	CreatedAt string `pulumi:"createdAt"`
-	// The schedule as a cron expression, or empty if the script gives `every`.
+	// The schedule as a cron expression, or empty if the script gives `Every`.
 	Cron string `pulumi:"cron"`
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
-	// The interval between runs, or empty if the script gives `cron`.
+	// The interval between runs, or empty if the script gives `Cron`.
 	Every string `pulumi:"every"`
 	// The script, stored as written but for a byte-order mark.
 	Flux string `pulumi:"flux"`
@@ -110,7 +110,7 @@ func LookupTaskOutput(ctx *pulumi.Context, args LookupTaskOutputArgs, opts ...pu
 		}).(LookupTaskResultOutput)
 }
 
-// A collection of arguments for invoking getTask.
+// A collection of arguments for invoking LookupTask.
 type LookupTaskOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringInput `pulumi:"id"`
@@ -120,7 +120,7 @@ func (LookupTaskOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupTaskArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTask.
+// A collection of values returned by LookupTask.
 type LookupTaskResultOutput struct{ *pulumi.OutputState }
 
 func (LookupTaskResultOutput) ElementType() reflect.Type {
@@ -145,7 +145,7 @@ func (o LookupTaskResultOutput) CreatedAt() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTaskResult) string { return v.CreatedAt }).(pulumi.StringOutput)
 }
 
-// The schedule as a cron expression, or empty if the script gives `every`.
+// The schedule as a cron expression, or empty if the script gives `Every`.
 func (o LookupTaskResultOutput) Cron() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTaskResult) string { return v.Cron }).(pulumi.StringOutput)
 }
@@ -155,7 +155,7 @@ func (o LookupTaskResultOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTaskResult) string { return v.Description }).(pulumi.StringOutput)
 }
 
-// The interval between runs, or empty if the script gives `cron`.
+// The interval between runs, or empty if the script gives `Cron`.
 func (o LookupTaskResultOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTaskResult) string { return v.Every }).(pulumi.StringOutput)
 }

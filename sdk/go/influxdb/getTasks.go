@@ -46,7 +46,7 @@ func GetTasks(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetTasksResult
 	return &rv, nil
 }
 
-// A collection of values returned by getTasks.
+// A collection of values returned by GetTasks.
 type GetTasksResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -61,7 +61,7 @@ func GetTasksOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) GetTasksRe
 	}).(GetTasksResultOutput)
 }
 
-// A collection of values returned by getTasks.
+// A collection of values returned by GetTasks.
 type GetTasksResultOutput struct{ *pulumi.OutputState }
 
 func (GetTasksResultOutput) ElementType() reflect.Type {

@@ -55,17 +55,17 @@ func LookupTelegrafConfig(ctx *pulumi.Context, args *LookupTelegrafConfigArgs, o
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTelegrafConfig.
+// A collection of arguments for invoking LookupTelegrafConfig.
 type LookupTelegrafConfigArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The configuration's name.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getTelegrafConfig.
+// A collection of values returned by LookupTelegrafConfig.
 type LookupTelegrafConfigResult struct {
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
@@ -75,9 +75,9 @@ type LookupTelegrafConfigResult struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The configuration's name.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
-	// The address from which an agent loads the configuration, based on the provider's own `url`.
+	// The address from which an agent loads the configuration, based on the provider's own `Url`.
 	Url string `pulumi:"url"`
 }
 
@@ -90,13 +90,13 @@ func LookupTelegrafConfigOutput(ctx *pulumi.Context, args LookupTelegrafConfigOu
 		}).(LookupTelegrafConfigResultOutput)
 }
 
-// A collection of arguments for invoking getTelegrafConfig.
+// A collection of arguments for invoking LookupTelegrafConfig.
 type LookupTelegrafConfigOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The configuration's name.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -104,7 +104,7 @@ func (LookupTelegrafConfigOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupTelegrafConfigArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTelegrafConfig.
+// A collection of values returned by LookupTelegrafConfig.
 type LookupTelegrafConfigResultOutput struct{ *pulumi.OutputState }
 
 func (LookupTelegrafConfigResultOutput) ElementType() reflect.Type {
@@ -139,12 +139,12 @@ func (o LookupTelegrafConfigResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTelegrafConfigResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupTelegrafConfigResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTelegrafConfigResult) string { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// The address from which an agent loads the configuration, based on the provider's own `url`.
+// The address from which an agent loads the configuration, based on the provider's own `Url`.
 func (o LookupTelegrafConfigResultOutput) Url() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTelegrafConfigResult) string { return v.Url }).(pulumi.StringOutput)
 }

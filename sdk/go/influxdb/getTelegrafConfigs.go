@@ -54,13 +54,13 @@ func GetTelegrafConfigs(ctx *pulumi.Context, args *GetTelegrafConfigsArgs, opts 
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTelegrafConfigs.
+// A collection of arguments for invoking GetTelegrafConfigs.
 type GetTelegrafConfigsArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getTelegrafConfigs.
+// A collection of values returned by GetTelegrafConfigs.
 type GetTelegrafConfigsResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func GetTelegrafConfigsOutput(ctx *pulumi.Context, args GetTelegrafConfigsOutput
 		}).(GetTelegrafConfigsResultOutput)
 }
 
-// A collection of arguments for invoking getTelegrafConfigs.
+// A collection of arguments for invoking GetTelegrafConfigs.
 type GetTelegrafConfigsOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetTelegrafConfigsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetTelegrafConfigsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTelegrafConfigs.
+// A collection of values returned by GetTelegrafConfigs.
 type GetTelegrafConfigsResultOutput struct{ *pulumi.OutputState }
 
 func (GetTelegrafConfigsResultOutput) ElementType() reflect.Type {

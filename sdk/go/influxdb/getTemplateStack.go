@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+// Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
 //
 // ## Example Usage
 // ```go
@@ -55,29 +55,29 @@ func LookupTemplateStack(ctx *pulumi.Context, args *LookupTemplateStackArgs, opt
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTemplateStack.
+// A collection of arguments for invoking LookupTemplateStack.
 type LookupTemplateStackArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
-	// The stack's name, which need not be unique.
+	// The template stack's name, which need not be unique.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getTemplateStack.
+// A collection of values returned by LookupTemplateStack.
 type LookupTemplateStackResult struct {
-	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
 	BorrowedKeys []string `pulumi:"borrowedKeys"`
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
-	// The stack's name, which need not be unique.
+	// The template stack's name, which need not be unique.
 	Name string `pulumi:"name"`
-	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+	// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
 	ObjectIds map[string]string `pulumi:"objectIds"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 }
 
@@ -90,13 +90,13 @@ func LookupTemplateStackOutput(ctx *pulumi.Context, args LookupTemplateStackOutp
 		}).(LookupTemplateStackResultOutput)
 }
 
-// A collection of arguments for invoking getTemplateStack.
+// A collection of arguments for invoking LookupTemplateStack.
 type LookupTemplateStackOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
-	// The stack's name, which need not be unique.
+	// The template stack's name, which need not be unique.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -104,7 +104,7 @@ func (LookupTemplateStackOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupTemplateStackArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTemplateStack.
+// A collection of values returned by LookupTemplateStack.
 type LookupTemplateStackResultOutput struct{ *pulumi.OutputState }
 
 func (LookupTemplateStackResultOutput) ElementType() reflect.Type {
@@ -119,7 +119,7 @@ func (o LookupTemplateStackResultOutput) ToLookupTemplateStackResultOutputWithCo
 	return o
 }
 
-// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
 func (o LookupTemplateStackResultOutput) BorrowedKeys() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupTemplateStackResult) []string { return v.BorrowedKeys }).(pulumi.StringArrayOutput)
 }
@@ -134,17 +134,17 @@ func (o LookupTemplateStackResultOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTemplateStackResult) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// The stack's name, which need not be unique.
+// The template stack's name, which need not be unique.
 func (o LookupTemplateStackResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTemplateStackResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
 func (o LookupTemplateStackResultOutput) ObjectIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v LookupTemplateStackResult) map[string]string { return v.ObjectIds }).(pulumi.StringMapOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupTemplateStackResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupTemplateStackResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

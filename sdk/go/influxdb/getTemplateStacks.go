@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+// Lists the template stacks of InfluxDB 2, with the IDs of their objects.
 //
 // ## Example Usage
 // ```go
@@ -54,13 +54,13 @@ func GetTemplateStacks(ctx *pulumi.Context, args *GetTemplateStacksArgs, opts ..
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTemplateStacks.
+// A collection of arguments for invoking GetTemplateStacks.
 type GetTemplateStacksArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getTemplateStacks.
+// A collection of values returned by GetTemplateStacks.
 type GetTemplateStacksResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func GetTemplateStacksOutput(ctx *pulumi.Context, args GetTemplateStacksOutputAr
 		}).(GetTemplateStacksResultOutput)
 }
 
-// A collection of arguments for invoking getTemplateStacks.
+// A collection of arguments for invoking GetTemplateStacks.
 type GetTemplateStacksOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetTemplateStacksOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetTemplateStacksArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTemplateStacks.
+// A collection of values returned by GetTemplateStacks.
 type GetTemplateStacksResultOutput struct{ *pulumi.OutputState }
 
 func (GetTemplateStacksResultOutput) ElementType() reflect.Type {

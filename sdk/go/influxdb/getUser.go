@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+// Reads a user of InfluxDB 2 by ID. `OrgId` and `OrgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
 //
 // ## Example Usage
 // ```go
@@ -51,13 +51,13 @@ func LookupUser(ctx *pulumi.Context, args *LookupUserArgs, opts ...pulumi.Invoke
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getUser.
+// A collection of arguments for invoking LookupUser.
 type LookupUserArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
 }
 
-// A collection of values returned by getUser.
+// A collection of values returned by LookupUser.
 type LookupUserResult struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
@@ -82,7 +82,7 @@ func LookupUserOutput(ctx *pulumi.Context, args LookupUserOutputArgs, opts ...pu
 		}).(LookupUserResultOutput)
 }
 
-// A collection of arguments for invoking getUser.
+// A collection of arguments for invoking LookupUser.
 type LookupUserOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringInput `pulumi:"id"`
@@ -92,7 +92,7 @@ func (LookupUserOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupUserArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getUser.
+// A collection of values returned by LookupUser.
 type LookupUserResultOutput struct{ *pulumi.OutputState }
 
 func (LookupUserResultOutput) ElementType() reflect.Type {

@@ -48,13 +48,13 @@ func GetUserId(ctx *pulumi.Context, args *GetUserIdArgs, opts ...pulumi.InvokeOp
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getUserId.
+// A collection of arguments for invoking GetUserId.
 type GetUserIdArgs struct {
 	// The user's name. When left out, the user is the provider's own.
 	Name *string `pulumi:"name"`
 }
 
-// A collection of values returned by getUserId.
+// A collection of values returned by GetUserId.
 type GetUserIdResult struct {
 	// The user's ID.
 	Id string `pulumi:"id"`
@@ -71,7 +71,7 @@ func GetUserIdOutput(ctx *pulumi.Context, args GetUserIdOutputArgs, opts ...pulu
 		}).(GetUserIdResultOutput)
 }
 
-// A collection of arguments for invoking getUserId.
+// A collection of arguments for invoking GetUserId.
 type GetUserIdOutputArgs struct {
 	// The user's name. When left out, the user is the provider's own.
 	Name pulumi.StringPtrInput `pulumi:"name"`
@@ -81,7 +81,7 @@ func (GetUserIdOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetUserIdArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getUserId.
+// A collection of values returned by GetUserId.
 type GetUserIdResultOutput struct{ *pulumi.OutputState }
 
 func (GetUserIdResultOutput) ElementType() reflect.Type {

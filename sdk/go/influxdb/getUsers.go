@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+// Lists the users of InfluxDB 2. `OrgId` and `OrgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
 //
 // ## Example Usage
 // ```go
@@ -46,7 +46,7 @@ func GetUsers(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetUsersResult
 	return &rv, nil
 }
 
-// A collection of values returned by getUsers.
+// A collection of values returned by GetUsers.
 type GetUsersResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -61,7 +61,7 @@ func GetUsersOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) GetUsersRe
 	}).(GetUsersResultOutput)
 }
 
-// A collection of values returned by getUsers.
+// A collection of values returned by GetUsers.
 type GetUsersResultOutput struct{ *pulumi.OutputState }
 
 func (GetUsersResultOutput) ElementType() reflect.Type {

@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+// Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `OrgId` is given.
 //
 // ## Example Usage
 // ```go
@@ -55,17 +55,17 @@ func LookupVariable(ctx *pulumi.Context, args *LookupVariableArgs, opts ...pulum
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getVariable.
+// A collection of arguments for invoking LookupVariable.
 type LookupVariableArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id *string `pulumi:"id"`
 	// The variable's name, unique in its organization whatever its case.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getVariable.
+// A collection of values returned by LookupVariable.
 type LookupVariableResult struct {
 	// The choices in the API's own JSON, an object with `type` and `values`.
 	Arguments string `pulumi:"arguments"`
@@ -83,7 +83,7 @@ type LookupVariableResult struct {
 	Map map[string]string `pulumi:"map"`
 	// The variable's name, unique in its organization whatever its case.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId string `pulumi:"orgId"`
 	// A Flux query whose `_value` column gives the choices.
 	Query string `pulumi:"query"`
@@ -102,13 +102,13 @@ func LookupVariableOutput(ctx *pulumi.Context, args LookupVariableOutputArgs, op
 		}).(LookupVariableResultOutput)
 }
 
-// A collection of arguments for invoking getVariable.
+// A collection of arguments for invoking LookupVariable.
 type LookupVariableOutputArgs struct {
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringPtrInput `pulumi:"id"`
 	// The variable's name, unique in its organization whatever its case.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+	// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
 }
 
@@ -116,7 +116,7 @@ func (LookupVariableOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupVariableArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getVariable.
+// A collection of values returned by LookupVariable.
 type LookupVariableResultOutput struct{ *pulumi.OutputState }
 
 func (LookupVariableResultOutput) ElementType() reflect.Type {
@@ -171,7 +171,7 @@ func (o LookupVariableResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupVariableResult) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
+// The ID of the organization that owns the object. If left out, all are searched, and the provider's `Org` decides among several matches.
 func (o LookupVariableResultOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupVariableResult) string { return v.OrgId }).(pulumi.StringOutput)
 }

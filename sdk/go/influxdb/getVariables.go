@@ -54,13 +54,13 @@ func GetVariables(ctx *pulumi.Context, args *GetVariablesArgs, opts ...pulumi.In
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getVariables.
+// A collection of arguments for invoking GetVariables.
 type GetVariablesArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId *string `pulumi:"orgId"`
 }
 
-// A collection of values returned by getVariables.
+// A collection of values returned by GetVariables.
 type GetVariablesResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func GetVariablesOutput(ctx *pulumi.Context, args GetVariablesOutputArgs, opts .
 		}).(GetVariablesResultOutput)
 }
 
-// A collection of arguments for invoking getVariables.
+// A collection of arguments for invoking GetVariables.
 type GetVariablesOutputArgs struct {
 	// The ID of the organization that owns the object. If given, only objects with this value are returned.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
@@ -89,7 +89,7 @@ func (GetVariablesOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetVariablesArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getVariables.
+// A collection of values returned by GetVariables.
 type GetVariablesResultOutput struct{ *pulumi.OutputState }
 
 func (GetVariablesResultOutput) ElementType() reflect.Type {

@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A label of InfluxDB 2, which tags the objects that name it in `labelIds`.
+// A label of InfluxDB 2, which tags the objects that name it in `LabelIds`.
 //
 // ## Example Usage
 // ```go
@@ -64,14 +64,14 @@ import (
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/label:Label NAME ID
+// $ pulumi import influxdb:index/label:Label plantA 11df16f95b70c000
 // ```
 type Label struct {
 	pulumi.CustomResourceState
 
 	// The label's name, unique in its organization whatever its case.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// Free keys and values, of which the web UI shows `color` and `description`. No value may be empty. Keys left out are removed.
 	Properties pulumi.StringMapOutput `pulumi:"properties"`
@@ -109,7 +109,7 @@ func GetLabel(ctx *pulumi.Context,
 type labelState struct {
 	// The label's name, unique in its organization whatever its case.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// Free keys and values, of which the web UI shows `color` and `description`. No value may be empty. Keys left out are removed.
 	Properties map[string]string `pulumi:"properties"`
@@ -118,7 +118,7 @@ type labelState struct {
 type LabelState struct {
 	// The label's name, unique in its organization whatever its case.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// Free keys and values, of which the web UI shows `color` and `description`. No value may be empty. Keys left out are removed.
 	Properties pulumi.StringMapInput
@@ -131,7 +131,7 @@ func (LabelState) ElementType() reflect.Type {
 type labelArgs struct {
 	// The label's name, unique in its organization whatever its case.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// Free keys and values, of which the web UI shows `color` and `description`. No value may be empty. Keys left out are removed.
 	Properties map[string]string `pulumi:"properties"`
@@ -141,7 +141,7 @@ type labelArgs struct {
 type LabelArgs struct {
 	// The label's name, unique in its organization whatever its case.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// Free keys and values, of which the web UI shows `color` and `description`. No value may be empty. Keys left out are removed.
 	Properties pulumi.StringMapInput
@@ -239,7 +239,7 @@ func (o LabelOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Label) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o LabelOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Label) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

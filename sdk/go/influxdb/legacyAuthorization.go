@@ -66,14 +66,14 @@ import (
 // Import by ID. The stored password stays as it is until the program gives one.
 //
 // ```sh
-// $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization NAME ID
+// $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization grafana 11df1722e91d6000
 // ```
 type LegacyAuthorization struct {
 	pulumi.CustomResourceState
 
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringOutput `pulumi:"description"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// The password that clients log in with, which is needed to create the login. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password pulumi.StringPtrOutput `pulumi:"password"`
@@ -131,7 +131,7 @@ func GetLegacyAuthorization(ctx *pulumi.Context,
 type legacyAuthorizationState struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The password that clients log in with, which is needed to create the login. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password *string `pulumi:"password"`
@@ -150,7 +150,7 @@ type legacyAuthorizationState struct {
 type LegacyAuthorizationState struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The password that clients log in with, which is needed to create the login. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password pulumi.StringPtrInput
@@ -173,7 +173,7 @@ func (LegacyAuthorizationState) ElementType() reflect.Type {
 type legacyAuthorizationArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The password that clients log in with, which is needed to create the login. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password *string `pulumi:"password"`
@@ -191,7 +191,7 @@ type legacyAuthorizationArgs struct {
 type LegacyAuthorizationArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The password that clients log in with, which is needed to create the login. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password pulumi.StringPtrInput
@@ -297,7 +297,7 @@ func (o LegacyAuthorizationOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v *LegacyAuthorization) pulumi.StringOutput { return v.Description }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o LegacyAuthorizationOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *LegacyAuthorization) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

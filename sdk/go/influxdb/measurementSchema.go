@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// The columns that one measurement may have in a bucket whose `schemaType` is `explicit`. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud. The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.
+// The columns that one measurement may have in a bucket whose `SchemaType` is `explicit`. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud. The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.
 //
 // ## Example Usage
 // ```go
@@ -75,7 +75,7 @@ import (
 // Import by `bucket/schema`, with the ID of each.
 //
 // ```sh
-// $ pulumi import influxdb:index/measurementSchema:MeasurementSchema NAME ID
+// $ pulumi import influxdb:index/measurementSchema:MeasurementSchema air 9f4b27d1c8e3a650/11df17a4f3c09000
 // ```
 type MeasurementSchema struct {
 	pulumi.CustomResourceState
@@ -86,7 +86,7 @@ type MeasurementSchema struct {
 	Columns MeasurementSchemaColumnArrayOutput `pulumi:"columns"`
 	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 }
 
@@ -135,7 +135,7 @@ type measurementSchemaState struct {
 	Columns []MeasurementSchemaColumn `pulumi:"columns"`
 	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 }
 
@@ -146,7 +146,7 @@ type MeasurementSchemaState struct {
 	Columns MeasurementSchemaColumnArrayInput
 	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 }
 
@@ -161,7 +161,7 @@ type measurementSchemaArgs struct {
 	Columns []MeasurementSchemaColumn `pulumi:"columns"`
 	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 }
 
@@ -173,7 +173,7 @@ type MeasurementSchemaArgs struct {
 	Columns MeasurementSchemaColumnArrayInput
 	// The measurement's name, unique in its bucket. It has at most 128 characters and no quotes, and starts with neither a digit nor `_`. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 }
 
@@ -279,7 +279,7 @@ func (o MeasurementSchemaOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *MeasurementSchema) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o MeasurementSchemaOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *MeasurementSchema) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

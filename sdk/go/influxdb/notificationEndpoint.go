@@ -12,11 +12,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A place where the notification rules of InfluxDB 2 send alerts. Set one of `http`, `slack`, `pagerduty` and `telegram`; switching to another replaces the endpoint.
+// A place where the notification rules of InfluxDB 2 send alerts. Set one of `Http`, `Slack`, `Pagerduty` and `Telegram`; switching to another replaces the endpoint.
 //
 // Each rule runs with its own copy of the endpoint, so an update also rewrites every rule that uses it, managed here or not. The provider's credentials must therefore be able to read and write those rules. Deleting the endpoint deletes the secrets that the server made for it.
 //
-// The API's HTTP `headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON. An update keeps them.
+// The API's HTTP `Headers`, `method` and `contentTemplate` are not offered, because the server stores them but always POSTs the status as JSON. An update keeps them.
 //
 // ## Example Usage
 // ```go
@@ -63,8 +63,19 @@ import (
 // Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.
 //
 // ```sh
-// $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint NAME ID
+// $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint onCall 11df174863ab1000
 // ```
+//
+// ## Pausing alerts
+//
+// Setting `Status` to `inactive` pauses the endpoint's active rules, including those made by hand, and adds "(paused with
+// its endpoint)" to their descriptions. Setting it back to `active` resumes the rules that still have those words. If
+// someone creates or resumes a rule by hand in between, a refresh warns of it.
+//
+// ## When a secret has been deleted
+//
+// If someone deletes a secret that holds one of the endpoint's credentials, refresh. The next update stores the secret
+// again.
 type NotificationEndpoint struct {
 	pulumi.CustomResourceState
 
@@ -74,9 +85,9 @@ type NotificationEndpoint struct {
 	Http NotificationEndpointHttpPtrOutput `pulumi:"http"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
-	// The endpoint's name, unique in its organization. It may not hold `${`.
+	// The endpoint's name, unique in its organization. It may not contain `${`.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// A PagerDuty service, reached through its Events API.
 	Pagerduty NotificationEndpointPagerdutyPtrOutput `pulumi:"pagerduty"`
@@ -131,9 +142,9 @@ type notificationEndpointState struct {
 	Http *NotificationEndpointHttp `pulumi:"http"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
-	// The endpoint's name, unique in its organization. It may not hold `${`.
+	// The endpoint's name, unique in its organization. It may not contain `${`.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// A PagerDuty service, reached through its Events API.
 	Pagerduty *NotificationEndpointPagerduty `pulumi:"pagerduty"`
@@ -156,9 +167,9 @@ type NotificationEndpointState struct {
 	Http NotificationEndpointHttpPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
-	// The endpoint's name, unique in its organization. It may not hold `${`.
+	// The endpoint's name, unique in its organization. It may not contain `${`.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// A PagerDuty service, reached through its Events API.
 	Pagerduty NotificationEndpointPagerdutyPtrInput
@@ -185,9 +196,9 @@ type notificationEndpointArgs struct {
 	Http *NotificationEndpointHttp `pulumi:"http"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
-	// The endpoint's name, unique in its organization. It may not hold `${`.
+	// The endpoint's name, unique in its organization. It may not contain `${`.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// A PagerDuty service, reached through its Events API.
 	Pagerduty *NotificationEndpointPagerduty `pulumi:"pagerduty"`
@@ -207,9 +218,9 @@ type NotificationEndpointArgs struct {
 	Http NotificationEndpointHttpPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
-	// The endpoint's name, unique in its organization. It may not hold `${`.
+	// The endpoint's name, unique in its organization. It may not contain `${`.
 	Name pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// A PagerDuty service, reached through its Events API.
 	Pagerduty NotificationEndpointPagerdutyPtrInput
@@ -323,12 +334,12 @@ func (o NotificationEndpointOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *NotificationEndpoint) pulumi.StringArrayOutput { return v.LabelIds }).(pulumi.StringArrayOutput)
 }
 
-// The endpoint's name, unique in its organization. It may not hold `${`.
+// The endpoint's name, unique in its organization. It may not contain `${`.
 func (o NotificationEndpointOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *NotificationEndpoint) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o NotificationEndpointOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *NotificationEndpoint) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

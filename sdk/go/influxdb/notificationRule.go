@@ -83,8 +83,78 @@ import (
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/notificationRule:NotificationRule NAME ID
+// $ pulumi import influxdb:index/notificationRule:NotificationRule ovenAlerts 11df174f1ce87000
 // ```
+//
+// ## Why a rule is refused
+//
+// The server accepts many rules that never alert. A preview refuses these:
+//
+//   - **The message has `${r._value}`, `${r._field}`, `${host}`, or a name that starts with `_` and is not a column.** Every
+//     run would fail. Name a field or a tag, as in `${r.temperature}` or `${r.host}`.
+//   - **An entry of `StatusRules` goes from a level to the same level.** It would never match. Remove `PreviousLevel`.
+//   - **The rule has a `PreviousLevel`, and `_level` among its `Tags`.** It would never match. Remove one of the two.
+//   - **A check's `Offset` ends after the rule's next run.** The status would be written too late, and no later run would
+//     send it. Shorten the offset, or give the check and the rule the same `Every`.
+//   - **The rule has a `PreviousLevel`, and a check runs less often than weekly.** The previous status would be out of
+//     reach, unless the rule is as slow as the check. Run the check more often.
+//   - **The rule is active, and its endpoint is not.** The endpoint would still get the alerts. Make the rule inactive too.
+//
+// A conflict between a rule and a check is only a warning if one of them is outside your program, or if only a tag of the
+// points can bring them together. A rule without `PreviousLevel` is compared only with your program's checks. If the
+// organization is new, the preview warns and the update refuses.
+//
+// A rule that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+// refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+//
+// ## What a message can name
+//
+// In `MessageTemplate`, `r` has:
+//
+// - Everything that the message of an `influxdb.Check` can name.
+// - `_message` and `_status_timestamp`.
+// - `_notification_rule_id`, `_notification_rule_name`, `_notification_endpoint_id` and `_notification_endpoint_name`.
+//
+// The provider accepts any tag or field here, since it may come from any check. If a status lacks it, the rule's run
+// fails.
+//
+// ## Alerts on a change of level
+//
+// A rule with `PreviousLevel` must read the status before each new one. The server decides how far to look back from the
+// way that `Every` is written. So the provider writes your interval in a form that suits the slowest check which the
+// rule's `Tags` may select, and the server shows that form:
+//
+// | `Every` | Slowest check | The server shows | Each run reads |
+// | --- | --- | --- | --- |
+// | `10m` | Up to `10m` | `600s0ms` | 20 minutes |
+// | `1m` | Up to `1h` | `0h60s` | An hour and a minute |
+// | `1m` | Up to `1d` | `0d60s` | A day and a minute |
+//
+//   - Give a frequent rule `Tags` that leave slow checks out. Otherwise each run reads a long span of all statuses.
+//   - A new or slower check makes every rule with such a form look further back, even one of another program. For any other
+//     rule, it warns.
+//   - If a rule does not look far enough back, a refresh lists that in `Drifts`, and the next update fixes it.
+//   - A series that has had no status for longer than a run reads starts afresh. Its next status is not a change of level.
+//
+// ## Finding a rule whose alerts do not arrive
+//
+// The server reports a run as a success if it had nothing to send, and also if the endpoint rejected the alerts. So
+// `LastRunStatus` is not enough. `influxdb-check --health` reports a rule as `failing` in two cases:
+//
+// - A run has failed, and no later run has sent an alert.
+// - The endpoint answered with a status outside 2xx to every alert of the latest run that sent any.
+//
+// Updating the rule or its endpoint clears both. The command's credentials must be able to read `_tasks` and
+// `_monitoring`. By default the server keeps failed runs for three days, and alerts for seven.
+//
+// ## Whose rights it runs with
+//
+// The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+// token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+// the organization get no warning.
+//
+// If you create it with `Status` set to `inactive`, it never runs, although the server itself schedules everything that is
+// new. A refresh that warns of a failed run plans no change.
 type NotificationRule struct {
 	pulumi.CustomResourceState
 
@@ -92,7 +162,7 @@ type NotificationRule struct {
 	Channel pulumi.StringPtrOutput `pulumi:"channel"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringOutput `pulumi:"description"`
-	// Why the rule does not work as declared, as of the last refresh. The next update mends it.
+	// Why the rule does not work as declared, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayOutput `pulumi:"drifts"`
 	// The ID of the endpoint that receives the alerts, in the same organization. An active rule needs an active endpoint.
 	EndpointId pulumi.StringOutput `pulumi:"endpointId"`
@@ -102,21 +172,21 @@ type NotificationRule struct {
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringOutput `pulumi:"lastRunError"`
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus pulumi.StringOutput `pulumi:"lastRunStatus"`
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
 	MessageTemplate pulumi.StringPtrOutput `pulumi:"messageTemplate"`
-	// The rule's name. It need not be unique, and may not hold `${`.
+	// The rule's name. It need not be unique, and may not contain `${`.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset pulumi.StringOutput `pulumi:"offset"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
 	Status pulumi.StringOutput `pulumi:"status"`
 	// The levels, or changes of level, that are sent. A status needs to match only one entry.
 	StatusRules NotificationRuleStatusRuleArrayOutput `pulumi:"statusRules"`
-	// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+	// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
 	Tags pulumi.StringMapOutput `pulumi:"tags"`
 	// The ID of the hidden task that runs the rule, whose logs show any failure. Never manage that task separately.
 	TaskId pulumi.StringOutput `pulumi:"taskId"`
@@ -170,7 +240,7 @@ type notificationRuleState struct {
 	Channel *string `pulumi:"channel"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// Why the rule does not work as declared, as of the last refresh. The next update mends it.
+	// Why the rule does not work as declared, as of the last refresh. The next update fixes it.
 	Drifts []string `pulumi:"drifts"`
 	// The ID of the endpoint that receives the alerts, in the same organization. An active rule needs an active endpoint.
 	EndpointId *string `pulumi:"endpointId"`
@@ -180,21 +250,21 @@ type notificationRuleState struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The error of the latest run, or empty.
 	LastRunError *string `pulumi:"lastRunError"`
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus *string `pulumi:"lastRunStatus"`
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
 	MessageTemplate *string `pulumi:"messageTemplate"`
-	// The rule's name. It need not be unique, and may not hold `${`.
+	// The rule's name. It need not be unique, and may not contain `${`.
 	Name *string `pulumi:"name"`
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset *string `pulumi:"offset"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
 	Status *string `pulumi:"status"`
 	// The levels, or changes of level, that are sent. A status needs to match only one entry.
 	StatusRules []NotificationRuleStatusRule `pulumi:"statusRules"`
-	// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+	// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
 	Tags map[string]string `pulumi:"tags"`
 	// The ID of the hidden task that runs the rule, whose logs show any failure. Never manage that task separately.
 	TaskId *string `pulumi:"taskId"`
@@ -207,7 +277,7 @@ type NotificationRuleState struct {
 	Channel pulumi.StringPtrInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// Why the rule does not work as declared, as of the last refresh. The next update mends it.
+	// Why the rule does not work as declared, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayInput
 	// The ID of the endpoint that receives the alerts, in the same organization. An active rule needs an active endpoint.
 	EndpointId pulumi.StringPtrInput
@@ -217,21 +287,21 @@ type NotificationRuleState struct {
 	LabelIds pulumi.StringArrayInput
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringPtrInput
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus pulumi.StringPtrInput
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
 	MessageTemplate pulumi.StringPtrInput
-	// The rule's name. It need not be unique, and may not hold `${`.
+	// The rule's name. It need not be unique, and may not contain `${`.
 	Name pulumi.StringPtrInput
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
 	Status pulumi.StringPtrInput
 	// The levels, or changes of level, that are sent. A status needs to match only one entry.
 	StatusRules NotificationRuleStatusRuleArrayInput
-	// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+	// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
 	Tags pulumi.StringMapInput
 	// The ID of the hidden task that runs the rule, whose logs show any failure. Never manage that task separately.
 	TaskId pulumi.StringPtrInput
@@ -256,17 +326,17 @@ type notificationRuleArgs struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
 	MessageTemplate *string `pulumi:"messageTemplate"`
-	// The rule's name. It need not be unique, and may not hold `${`.
+	// The rule's name. It need not be unique, and may not contain `${`.
 	Name string `pulumi:"name"`
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset *string `pulumi:"offset"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
 	Status *string `pulumi:"status"`
 	// The levels, or changes of level, that are sent. A status needs to match only one entry.
 	StatusRules []NotificationRuleStatusRule `pulumi:"statusRules"`
-	// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+	// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
 	Tags map[string]string `pulumi:"tags"`
 }
 
@@ -284,17 +354,17 @@ type NotificationRuleArgs struct {
 	LabelIds pulumi.StringArrayInput
 	// The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
 	MessageTemplate pulumi.StringPtrInput
-	// The rule's name. It need not be unique, and may not hold `${`.
+	// The rule's name. It need not be unique, and may not contain `${`.
 	Name pulumi.StringInput
-	// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+	// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 	Offset pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
 	Status pulumi.StringPtrInput
 	// The levels, or changes of level, that are sent. A status needs to match only one entry.
 	StatusRules NotificationRuleStatusRuleArrayInput
-	// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+	// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
 	Tags pulumi.StringMapInput
 }
 
@@ -395,7 +465,7 @@ func (o NotificationRuleOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringOutput { return v.Description }).(pulumi.StringOutput)
 }
 
-// Why the rule does not work as declared, as of the last refresh. The next update mends it.
+// Why the rule does not work as declared, as of the last refresh. The next update fixes it.
 func (o NotificationRuleOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringArrayOutput { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -420,7 +490,7 @@ func (o NotificationRuleOutput) LastRunError() pulumi.StringOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringOutput { return v.LastRunError }).(pulumi.StringOutput)
 }
 
-// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 func (o NotificationRuleOutput) LastRunStatus() pulumi.StringOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringOutput { return v.LastRunStatus }).(pulumi.StringOutput)
 }
@@ -430,17 +500,17 @@ func (o NotificationRuleOutput) MessageTemplate() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringPtrOutput { return v.MessageTemplate }).(pulumi.StringPtrOutput)
 }
 
-// The rule's name. It need not be unique, and may not hold `${`.
+// The rule's name. It need not be unique, and may not contain `${`.
 func (o NotificationRuleOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
+// How long each run waits for late data, such as `10s`. Shorter than `Every`. Defaults to `0s`.
 func (o NotificationRuleOutput) Offset() pulumi.StringOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringOutput { return v.Offset }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o NotificationRuleOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
@@ -455,7 +525,7 @@ func (o NotificationRuleOutput) StatusRules() NotificationRuleStatusRuleArrayOut
 	return o.ApplyT(func(v *NotificationRule) NotificationRuleStatusRuleArrayOutput { return v.StatusRules }).(NotificationRuleStatusRuleArrayOutput)
 }
 
-// The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+// The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
 func (o NotificationRuleOutput) Tags() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *NotificationRule) pulumi.StringMapOutput { return v.Tags }).(pulumi.StringMapOutput)
 }

@@ -11,9 +11,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A workspace of InfluxDB 2 that owns buckets, tokens, tasks and every other object but users. Deleting it is refused while it holds an object that the same run does not delete, or any of its buckets holds a point.
+// An organization of InfluxDB 2, which owns buckets, tokens, tasks and every other object except users. Unless `ForceDestroy` is set, deleting it is refused while it has an object that the same run does not delete, or any of its buckets holds points.
 //
 // ## Example Usage
+//
+// ### An empty organization
 // ```go
 // package main
 //
@@ -39,13 +41,78 @@ import (
 //
 // ```
 //
+// ### An organization for a team, with a bucket, an owner and a member
+// ```go
+// package main
+//
+// import (
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
+//
+// )
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			payments, err := influxdb.NewOrganization(ctx, "payments", &influxdb.OrganizationArgs{
+//				Name: pulumi.String("Payments"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			_, err = influxdb.NewBucket(ctx, "metrics", &influxdb.BucketArgs{
+//				OrgId:     payments.ID(),
+//				Name:      pulumi.String("metrics"),
+//				Retention: pulumi.String("90d"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			ada, err := influxdb.NewUser(ctx, "ada", &influxdb.UserArgs{
+//				Name: pulumi.String("ada"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			_, err = influxdb.NewOrganizationMember(ctx, "adaInPayments", &influxdb.OrganizationMemberArgs{
+//				OrgId:  payments.ID(),
+//				UserId: ada.ID(),
+//				Role:   pulumi.String("owner"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			grace, err := influxdb.NewUser(ctx, "grace", &influxdb.UserArgs{
+//				Name: pulumi.String("grace"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			_, err = influxdb.NewOrganizationMember(ctx, "graceInPayments", &influxdb.OrganizationMemberArgs{
+//				OrgId:  payments.ID(),
+//				UserId: grace.ID(),
+//				Role:   pulumi.String("member"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			return nil
+//		})
+//	}
+//
+// ```
+//
 // ## Import
 //
 // Import by ID or by name.
 //
 // ```sh
-// $ pulumi import influxdb:index/organization:Organization NAME ID
+// $ pulumi import influxdb:index/organization:Organization iot IoT
 // ```
+//
+// ## What is deleted with it
+//
+// Deleting an organization also deletes its tokens and its 1.x usernames. The server by itself would leave those working.
 type Organization struct {
 	pulumi.CustomResourceState
 
@@ -53,9 +120,9 @@ type Organization struct {
 	CreatedAt pulumi.StringOutput `pulumi:"createdAt"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringOutput `pulumi:"description"`
-	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
 	Name pulumi.StringOutput `pulumi:"name"`
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt pulumi.StringOutput `pulumi:"updatedAt"`
@@ -95,9 +162,9 @@ type organizationState struct {
 	CreatedAt *string `pulumi:"createdAt"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
 	Name *string `pulumi:"name"`
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt *string `pulumi:"updatedAt"`
@@ -108,9 +175,9 @@ type OrganizationState struct {
 	CreatedAt pulumi.StringPtrInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
 	Name pulumi.StringPtrInput
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt pulumi.StringPtrInput
@@ -123,9 +190,9 @@ func (OrganizationState) ElementType() reflect.Type {
 type organizationArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
 	Name *string `pulumi:"name"`
 }
 
@@ -133,9 +200,9 @@ type organizationArgs struct {
 type OrganizationArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
-	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+	// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
 	Name pulumi.StringPtrInput
 }
 
@@ -236,12 +303,12 @@ func (o OrganizationOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v *Organization) pulumi.StringOutput { return v.Description }).(pulumi.StringOutput)
 }
 
-// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o OrganizationOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Organization) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }
 
-// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+// The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
 func (o OrganizationOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Organization) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. Do not also name the same membership in `orgId` of an `influxdb.User`.
+// A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. Do not also name the same membership in `OrgId` of an `influxdb.User`.
 //
 // ## Example Usage
 // ```go
@@ -58,12 +58,12 @@ import (
 // Import by `orgID/userID`.
 //
 // ```sh
-// $ pulumi import influxdb:index/organizationMember:OrganizationMember NAME ID
+// $ pulumi import influxdb:index/organizationMember:OrganizationMember adaOwnsIot 5c1e8f7a92d04b63/11df16e2c4b95000
 // ```
 type OrganizationMember struct {
 	pulumi.CustomResourceState
 
-	// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// Either `member` or `owner`. A member may read the organization's objects, and an owner may also change them. Defaults to `member`. It changes in place, and a failed change restores the former role.
 	Role pulumi.StringOutput `pulumi:"role"`
@@ -104,7 +104,7 @@ func GetOrganizationMember(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering OrganizationMember resources.
 type organizationMemberState struct {
-	// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// Either `member` or `owner`. A member may read the organization's objects, and an owner may also change them. Defaults to `member`. It changes in place, and a failed change restores the former role.
 	Role *string `pulumi:"role"`
@@ -113,7 +113,7 @@ type organizationMemberState struct {
 }
 
 type OrganizationMemberState struct {
-	// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// Either `member` or `owner`. A member may read the organization's objects, and an owner may also change them. Defaults to `member`. It changes in place, and a failed change restores the former role.
 	Role pulumi.StringPtrInput
@@ -126,7 +126,7 @@ func (OrganizationMemberState) ElementType() reflect.Type {
 }
 
 type organizationMemberArgs struct {
-	// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// Either `member` or `owner`. A member may read the organization's objects, and an owner may also change them. Defaults to `member`. It changes in place, and a failed change restores the former role.
 	Role *string `pulumi:"role"`
@@ -136,7 +136,7 @@ type organizationMemberArgs struct {
 
 // The set of arguments for constructing a OrganizationMember resource.
 type OrganizationMemberArgs struct {
-	// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// Either `member` or `owner`. A member may read the organization's objects, and an owner may also change them. Defaults to `member`. It changes in place, and a failed change restores the former role.
 	Role pulumi.StringPtrInput
@@ -231,7 +231,7 @@ func (o OrganizationMemberOutput) ToOrganizationMemberOutputWithContext(ctx cont
 	return o
 }
 
-// The ID of the organization. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o OrganizationMemberOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *OrganizationMember) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

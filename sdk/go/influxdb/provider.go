@@ -18,29 +18,29 @@ import (
 type Provider struct {
 	pulumi.ProviderResourceState
 
-	// The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+	// The Cloud Dedicated account to manage. Needs `ClusterId`, and a management token as `Token`; `Url` then defaults to InfluxData's console.
 	AccountId pulumi.StringPtrOutput `pulumi:"accountId"`
 	// PEM text of certificate authorities to trust besides the system's.
 	CaCertificate pulumi.StringPtrOutput `pulumi:"caCertificate"`
-	// PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+	// PEM text of the certificate to present to a server that asks for one. Needs `ClientKey`.
 	ClientCertificate pulumi.StringPtrOutput `pulumi:"clientCertificate"`
-	// PEM text of the unencrypted private key of `clientCertificate`.
+	// PEM text of the unencrypted private key of `ClientCertificate`.
 	ClientKey pulumi.StringPtrOutput `pulumi:"clientKey"`
-	// The Cloud Dedicated cluster to manage. Needs `accountId`.
+	// The Cloud Dedicated cluster to manage. Needs `AccountId`.
 	ClusterId pulumi.StringPtrOutput `pulumi:"clusterId"`
-	// The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+	// The name or ID of the InfluxDB 2 organization for resources that leave `OrgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
 	Org pulumi.StringPtrOutput `pulumi:"org"`
-	// The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
+	// The password of `Username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
 	Password pulumi.StringPtrOutput `pulumi:"password"`
 	// An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the environment's are then ignored. The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names.
 	Profile pulumi.StringPtrOutput `pulumi:"profile"`
 	// How long one request may take, such as `30s`. Defaults to `1m`.
 	RequestTimeout pulumi.StringPtrOutput `pulumi:"requestTimeout"`
-	// An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+	// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 	Token pulumi.StringPtrOutput `pulumi:"token"`
 	// The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.
 	Url pulumi.StringPtrOutput `pulumi:"url"`
-	// The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
+	// The user to sign in as, for InfluxDB 1 and 2. Needs `Password`. Defaults to `INFLUXDB_USERNAME`.
 	Username pulumi.StringPtrOutput `pulumi:"username"`
 }
 
@@ -79,69 +79,69 @@ func NewProvider(ctx *pulumi.Context,
 }
 
 type providerArgs struct {
-	// The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+	// The Cloud Dedicated account to manage. Needs `ClusterId`, and a management token as `Token`; `Url` then defaults to InfluxData's console.
 	AccountId *string `pulumi:"accountId"`
 	// PEM text of certificate authorities to trust besides the system's.
 	CaCertificate *string `pulumi:"caCertificate"`
-	// PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+	// PEM text of the certificate to present to a server that asks for one. Needs `ClientKey`.
 	ClientCertificate *string `pulumi:"clientCertificate"`
-	// PEM text of the unencrypted private key of `clientCertificate`.
+	// PEM text of the unencrypted private key of `ClientCertificate`.
 	ClientKey *string `pulumi:"clientKey"`
-	// The Cloud Dedicated cluster to manage. Needs `accountId`.
+	// The Cloud Dedicated cluster to manage. Needs `AccountId`.
 	ClusterId *string `pulumi:"clusterId"`
 	// HTTP headers to add to every request, such as a gateway's key.
 	Headers map[string]string `pulumi:"headers"`
-	// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
+	// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `CaCertificate`.
 	InsecureSkipVerify *bool `pulumi:"insecureSkipVerify"`
-	// How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+	// How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
 	MaxRetries *int `pulumi:"maxRetries"`
-	// The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+	// The name or ID of the InfluxDB 2 organization for resources that leave `OrgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
 	Org *string `pulumi:"org"`
-	// The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
+	// The password of `Username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
 	Password *string `pulumi:"password"`
 	// An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the environment's are then ignored. The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names.
 	Profile *string `pulumi:"profile"`
 	// How long one request may take, such as `30s`. Defaults to `1m`.
 	RequestTimeout *string `pulumi:"requestTimeout"`
-	// An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+	// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 	Token *string `pulumi:"token"`
 	// The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.
 	Url *string `pulumi:"url"`
-	// The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
+	// The user to sign in as, for InfluxDB 1 and 2. Needs `Password`. Defaults to `INFLUXDB_USERNAME`.
 	Username *string `pulumi:"username"`
 }
 
 // The set of arguments for constructing a Provider resource.
 type ProviderArgs struct {
-	// The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+	// The Cloud Dedicated account to manage. Needs `ClusterId`, and a management token as `Token`; `Url` then defaults to InfluxData's console.
 	AccountId pulumi.StringPtrInput
 	// PEM text of certificate authorities to trust besides the system's.
 	CaCertificate pulumi.StringPtrInput
-	// PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+	// PEM text of the certificate to present to a server that asks for one. Needs `ClientKey`.
 	ClientCertificate pulumi.StringPtrInput
-	// PEM text of the unencrypted private key of `clientCertificate`.
+	// PEM text of the unencrypted private key of `ClientCertificate`.
 	ClientKey pulumi.StringPtrInput
-	// The Cloud Dedicated cluster to manage. Needs `accountId`.
+	// The Cloud Dedicated cluster to manage. Needs `AccountId`.
 	ClusterId pulumi.StringPtrInput
 	// HTTP headers to add to every request, such as a gateway's key.
 	Headers pulumi.StringMapInput
-	// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
+	// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `CaCertificate`.
 	InsecureSkipVerify pulumi.BoolPtrInput
-	// How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+	// How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
 	MaxRetries pulumi.IntPtrInput
-	// The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+	// The name or ID of the InfluxDB 2 organization for resources that leave `OrgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
 	Org pulumi.StringPtrInput
-	// The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
+	// The password of `Username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
 	Password pulumi.StringPtrInput
 	// An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the environment's are then ignored. The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names.
 	Profile pulumi.StringPtrInput
 	// How long one request may take, such as `30s`. Defaults to `1m`.
 	RequestTimeout pulumi.StringPtrInput
-	// An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+	// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 	Token pulumi.StringPtrInput
 	// The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.
 	Url pulumi.StringPtrInput
-	// The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
+	// The user to sign in as, for InfluxDB 1 and 2. Needs `Password`. Defaults to `INFLUXDB_USERNAME`.
 	Username pulumi.StringPtrInput
 }
 
@@ -207,7 +207,7 @@ func (o ProviderOutput) ToProviderOutputWithContext(ctx context.Context) Provide
 	return o
 }
 
-// The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+// The Cloud Dedicated account to manage. Needs `ClusterId`, and a management token as `Token`; `Url` then defaults to InfluxData's console.
 func (o ProviderOutput) AccountId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.AccountId }).(pulumi.StringPtrOutput)
 }
@@ -217,27 +217,27 @@ func (o ProviderOutput) CaCertificate() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.CaCertificate }).(pulumi.StringPtrOutput)
 }
 
-// PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+// PEM text of the certificate to present to a server that asks for one. Needs `ClientKey`.
 func (o ProviderOutput) ClientCertificate() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.ClientCertificate }).(pulumi.StringPtrOutput)
 }
 
-// PEM text of the unencrypted private key of `clientCertificate`.
+// PEM text of the unencrypted private key of `ClientCertificate`.
 func (o ProviderOutput) ClientKey() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.ClientKey }).(pulumi.StringPtrOutput)
 }
 
-// The Cloud Dedicated cluster to manage. Needs `accountId`.
+// The Cloud Dedicated cluster to manage. Needs `AccountId`.
 func (o ProviderOutput) ClusterId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.ClusterId }).(pulumi.StringPtrOutput)
 }
 
-// The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+// The name or ID of the InfluxDB 2 organization for resources that leave `OrgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
 func (o ProviderOutput) Org() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.Org }).(pulumi.StringPtrOutput)
 }
 
-// The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
+// The password of `Username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
 func (o ProviderOutput) Password() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.Password }).(pulumi.StringPtrOutput)
 }
@@ -252,7 +252,7 @@ func (o ProviderOutput) RequestTimeout() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.RequestTimeout }).(pulumi.StringPtrOutput)
 }
 
-// An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 func (o ProviderOutput) Token() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.Token }).(pulumi.StringPtrOutput)
 }
@@ -262,7 +262,7 @@ func (o ProviderOutput) Url() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.Url }).(pulumi.StringPtrOutput)
 }
 
-// The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
+// The user to sign in as, for InfluxDB 1 and 2. Needs `Password`. Defaults to `INFLUXDB_USERNAME`.
 func (o ProviderOutput) Username() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.Username }).(pulumi.StringPtrOutput)
 }

@@ -120,15 +120,15 @@ func (o AuthorizationPermissionArrayOutput) Index(i pulumi.IntInput) Authorizati
 }
 
 type AuthorizationPermissionResource struct {
-	// The ID of the one object covered. Without it, every object of the kind is.
+	// The ID of the one object covered. Without it, every object of the type is covered.
 	Id *string `pulumi:"id"`
-	// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+	// The name of the object that `Id` names. The server ignores it, so it cannot stand in for `Id`.
 	Name *string `pulumi:"name"`
-	// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+	// The name of the organization that `OrgId` names. The server ignores it, so it cannot stand in for `OrgId`.
 	Org *string `pulumi:"org"`
-	// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+	// The ID of the organization whose objects are covered. It must be the token's own; without it and `Id`, all organizations are covered.
 	OrgId *string `pulumi:"orgId"`
-	// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+	// The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
 	Type string `pulumi:"type"`
 }
 
@@ -144,15 +144,15 @@ type AuthorizationPermissionResourceInput interface {
 }
 
 type AuthorizationPermissionResourceArgs struct {
-	// The ID of the one object covered. Without it, every object of the kind is.
+	// The ID of the one object covered. Without it, every object of the type is covered.
 	Id pulumi.StringPtrInput `pulumi:"id"`
-	// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+	// The name of the object that `Id` names. The server ignores it, so it cannot stand in for `Id`.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+	// The name of the organization that `OrgId` names. The server ignores it, so it cannot stand in for `OrgId`.
 	Org pulumi.StringPtrInput `pulumi:"org"`
-	// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+	// The ID of the organization whose objects are covered. It must be the token's own; without it and `Id`, all organizations are covered.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
-	// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+	// The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -182,27 +182,27 @@ func (o AuthorizationPermissionResourceOutput) ToAuthorizationPermissionResource
 	return o
 }
 
-// The ID of the one object covered. Without it, every object of the kind is.
+// The ID of the one object covered. Without it, every object of the type is covered.
 func (o AuthorizationPermissionResourceOutput) Id() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v AuthorizationPermissionResource) *string { return v.Id }).(pulumi.StringPtrOutput)
 }
 
-// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+// The name of the object that `Id` names. The server ignores it, so it cannot stand in for `Id`.
 func (o AuthorizationPermissionResourceOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v AuthorizationPermissionResource) *string { return v.Name }).(pulumi.StringPtrOutput)
 }
 
-// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+// The name of the organization that `OrgId` names. The server ignores it, so it cannot stand in for `OrgId`.
 func (o AuthorizationPermissionResourceOutput) Org() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v AuthorizationPermissionResource) *string { return v.Org }).(pulumi.StringPtrOutput)
 }
 
-// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+// The ID of the organization whose objects are covered. It must be the token's own; without it and `Id`, all organizations are covered.
 func (o AuthorizationPermissionResourceOutput) OrgId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v AuthorizationPermissionResource) *string { return v.OrgId }).(pulumi.StringPtrOutput)
 }
 
-// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+// The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
 func (o AuthorizationPermissionResourceOutput) Type() pulumi.StringOutput {
 	return o.ApplyT(func(v AuthorizationPermissionResource) string { return v.Type }).(pulumi.StringOutput)
 }
@@ -210,7 +210,7 @@ func (o AuthorizationPermissionResourceOutput) Type() pulumi.StringOutput {
 type CheckDeadman struct {
 	// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
 	Level string `pulumi:"level"`
-	// How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+	// How long a series may be silent before the check forgets it, such as `10m`. At least `TimeSince` and the check's `Every` together, so that a run falls between the two.
 	StaleTime string `pulumi:"staleTime"`
 	// How long a series may be silent before it gets the level, such as `90s`.
 	TimeSince string `pulumi:"timeSince"`
@@ -230,7 +230,7 @@ type CheckDeadmanInput interface {
 type CheckDeadmanArgs struct {
 	// The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
 	Level pulumi.StringInput `pulumi:"level"`
-	// How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+	// How long a series may be silent before the check forgets it, such as `10m`. At least `TimeSince` and the check's `Every` together, so that a run falls between the two.
 	StaleTime pulumi.StringInput `pulumi:"staleTime"`
 	// How long a series may be silent before it gets the level, such as `90s`.
 	TimeSince pulumi.StringInput `pulumi:"timeSince"`
@@ -318,7 +318,7 @@ func (o CheckDeadmanOutput) Level() pulumi.StringOutput {
 	return o.ApplyT(func(v CheckDeadman) string { return v.Level }).(pulumi.StringOutput)
 }
 
-// How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+// How long a series may be silent before the check forgets it, such as `10m`. At least `TimeSince` and the check's `Every` together, so that a run falls between the two.
 func (o CheckDeadmanOutput) StaleTime() pulumi.StringOutput {
 	return o.ApplyT(func(v CheckDeadman) string { return v.StaleTime }).(pulumi.StringOutput)
 }
@@ -362,7 +362,7 @@ func (o CheckDeadmanPtrOutput) Level() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+// How long a series may be silent before the check forgets it, such as `10m`. At least `TimeSince` and the check's `Every` together, so that a run falls between the two.
 func (o CheckDeadmanPtrOutput) StaleTime() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *CheckDeadman) *string {
 		if v == nil {
@@ -897,13 +897,13 @@ func (o MeasurementSchemaColumnArrayOutput) Index(i pulumi.IntInput) Measurement
 }
 
 type NotificationEndpointHttp struct {
-	// The password for basic authentication, together with `username`.
+	// The password for basic authentication, together with `Username`.
 	Password *string `pulumi:"password"`
-	// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+	// A token to send as `Authorization: Bearer`. Conflicts with `Username` and `Password`.
 	Token *string `pulumi:"token"`
 	// The webhook's address. It is not a secret, so keep credentials out of it.
 	Url string `pulumi:"url"`
-	// The user name for basic authentication, together with `password`.
+	// The user name for basic authentication, together with `Password`.
 	Username *string `pulumi:"username"`
 }
 
@@ -919,13 +919,13 @@ type NotificationEndpointHttpInput interface {
 }
 
 type NotificationEndpointHttpArgs struct {
-	// The password for basic authentication, together with `username`.
+	// The password for basic authentication, together with `Username`.
 	Password pulumi.StringPtrInput `pulumi:"password"`
-	// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+	// A token to send as `Authorization: Bearer`. Conflicts with `Username` and `Password`.
 	Token pulumi.StringPtrInput `pulumi:"token"`
 	// The webhook's address. It is not a secret, so keep credentials out of it.
 	Url pulumi.StringInput `pulumi:"url"`
-	// The user name for basic authentication, together with `password`.
+	// The user name for basic authentication, together with `Password`.
 	Username pulumi.StringPtrInput `pulumi:"username"`
 }
 
@@ -1006,12 +1006,12 @@ func (o NotificationEndpointHttpOutput) ToNotificationEndpointHttpPtrOutputWithC
 	}).(NotificationEndpointHttpPtrOutput)
 }
 
-// The password for basic authentication, together with `username`.
+// The password for basic authentication, together with `Username`.
 func (o NotificationEndpointHttpOutput) Password() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NotificationEndpointHttp) *string { return v.Password }).(pulumi.StringPtrOutput)
 }
 
-// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+// A token to send as `Authorization: Bearer`. Conflicts with `Username` and `Password`.
 func (o NotificationEndpointHttpOutput) Token() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NotificationEndpointHttp) *string { return v.Token }).(pulumi.StringPtrOutput)
 }
@@ -1021,7 +1021,7 @@ func (o NotificationEndpointHttpOutput) Url() pulumi.StringOutput {
 	return o.ApplyT(func(v NotificationEndpointHttp) string { return v.Url }).(pulumi.StringOutput)
 }
 
-// The user name for basic authentication, together with `password`.
+// The user name for basic authentication, together with `Password`.
 func (o NotificationEndpointHttpOutput) Username() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NotificationEndpointHttp) *string { return v.Username }).(pulumi.StringPtrOutput)
 }
@@ -1050,7 +1050,7 @@ func (o NotificationEndpointHttpPtrOutput) Elem() NotificationEndpointHttpOutput
 	}).(NotificationEndpointHttpOutput)
 }
 
-// The password for basic authentication, together with `username`.
+// The password for basic authentication, together with `Username`.
 func (o NotificationEndpointHttpPtrOutput) Password() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NotificationEndpointHttp) *string {
 		if v == nil {
@@ -1060,7 +1060,7 @@ func (o NotificationEndpointHttpPtrOutput) Password() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// A token to send as `Authorization: Bearer`. Conflicts with `username` and `password`.
+// A token to send as `Authorization: Bearer`. Conflicts with `Username` and `Password`.
 func (o NotificationEndpointHttpPtrOutput) Token() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NotificationEndpointHttp) *string {
 		if v == nil {
@@ -1080,7 +1080,7 @@ func (o NotificationEndpointHttpPtrOutput) Url() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// The user name for basic authentication, together with `password`.
+// The user name for basic authentication, together with `Password`.
 func (o NotificationEndpointHttpPtrOutput) Username() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NotificationEndpointHttp) *string {
 		if v == nil {
@@ -1561,7 +1561,7 @@ func (o NotificationEndpointTelegramPtrOutput) Token() pulumi.StringPtrOutput {
 type NotificationRuleStatusRule struct {
 	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
 	CurrentLevel string `pulumi:"currentLevel"`
-	// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `tags` may select.
+	// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `Tags` may select.
 	PreviousLevel *string `pulumi:"previousLevel"`
 }
 
@@ -1579,7 +1579,7 @@ type NotificationRuleStatusRuleInput interface {
 type NotificationRuleStatusRuleArgs struct {
 	// The level of the status: `CRIT`, `WARN`, `INFO`, `OK`, `UNKNOWN` or `ANY`.
 	CurrentLevel pulumi.StringInput `pulumi:"currentLevel"`
-	// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `tags` may select.
+	// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `Tags` may select.
 	PreviousLevel pulumi.StringPtrInput `pulumi:"previousLevel"`
 }
 
@@ -1639,7 +1639,7 @@ func (o NotificationRuleStatusRuleOutput) CurrentLevel() pulumi.StringOutput {
 	return o.ApplyT(func(v NotificationRuleStatusRule) string { return v.CurrentLevel }).(pulumi.StringOutput)
 }
 
-// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `tags` may select.
+// The level that the series must have had before. With it only the change is sent; without it, every status is. The rule then looks back to the previous status of the slowest check that its `Tags` may select.
 func (o NotificationRuleStatusRuleOutput) PreviousLevel() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NotificationRuleStatusRule) *string { return v.PreviousLevel }).(pulumi.StringPtrOutput)
 }
@@ -1771,15 +1771,15 @@ func (o RotatingAuthorizationPermissionArrayOutput) Index(i pulumi.IntInput) Rot
 }
 
 type RotatingAuthorizationPermissionResource struct {
-	// The ID of the one object covered. Without it, every object of the kind is.
+	// The ID of the one object covered. Without it, every object of the type is covered.
 	Id *string `pulumi:"id"`
-	// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+	// The name of the object that `Id` names. The server ignores it, so it cannot stand in for `Id`.
 	Name *string `pulumi:"name"`
-	// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+	// The name of the organization that `OrgId` names. The server ignores it, so it cannot stand in for `OrgId`.
 	Org *string `pulumi:"org"`
-	// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+	// The ID of the organization whose objects are covered. It must be the token's own; without it and `Id`, all organizations are covered.
 	OrgId *string `pulumi:"orgId"`
-	// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+	// The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
 	Type string `pulumi:"type"`
 }
 
@@ -1795,15 +1795,15 @@ type RotatingAuthorizationPermissionResourceInput interface {
 }
 
 type RotatingAuthorizationPermissionResourceArgs struct {
-	// The ID of the one object covered. Without it, every object of the kind is.
+	// The ID of the one object covered. Without it, every object of the type is covered.
 	Id pulumi.StringPtrInput `pulumi:"id"`
-	// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+	// The name of the object that `Id` names. The server ignores it, so it cannot stand in for `Id`.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+	// The name of the organization that `OrgId` names. The server ignores it, so it cannot stand in for `OrgId`.
 	Org pulumi.StringPtrInput `pulumi:"org"`
-	// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+	// The ID of the organization whose objects are covered. It must be the token's own; without it and `Id`, all organizations are covered.
 	OrgId pulumi.StringPtrInput `pulumi:"orgId"`
-	// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+	// The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -1833,27 +1833,27 @@ func (o RotatingAuthorizationPermissionResourceOutput) ToRotatingAuthorizationPe
 	return o
 }
 
-// The ID of the one object covered. Without it, every object of the kind is.
+// The ID of the one object covered. Without it, every object of the type is covered.
 func (o RotatingAuthorizationPermissionResourceOutput) Id() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) *string { return v.Id }).(pulumi.StringPtrOutput)
 }
 
-// The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
+// The name of the object that `Id` names. The server ignores it, so it cannot stand in for `Id`.
 func (o RotatingAuthorizationPermissionResourceOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) *string { return v.Name }).(pulumi.StringPtrOutput)
 }
 
-// The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+// The name of the organization that `OrgId` names. The server ignores it, so it cannot stand in for `OrgId`.
 func (o RotatingAuthorizationPermissionResourceOutput) Org() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) *string { return v.Org }).(pulumi.StringPtrOutput)
 }
 
-// The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
+// The ID of the organization whose objects are covered. It must be the token's own; without it and `Id`, all organizations are covered.
 func (o RotatingAuthorizationPermissionResourceOutput) OrgId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) *string { return v.OrgId }).(pulumi.StringPtrOutput)
 }
 
-// The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+// The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
 func (o RotatingAuthorizationPermissionResourceOutput) Type() pulumi.StringOutput {
 	return o.ApplyT(func(v RotatingAuthorizationPermissionResource) string { return v.Type }).(pulumi.StringOutput)
 }
@@ -2323,13 +2323,13 @@ func (o GetAuthorizationPermissionArrayOutput) Index(i pulumi.IntInput) GetAutho
 type GetAuthorizationPermissionResource struct {
 	// The ID of the one object covered.
 	Id string `pulumi:"id"`
-	// The name of the object that `id` names.
+	// The name of the object that `Id` names.
 	Name string `pulumi:"name"`
-	// The name of the organization that `orgId` names.
+	// The name of the organization that `OrgId` names.
 	Org string `pulumi:"org"`
 	// The ID of the organization whose objects are covered.
 	OrgId string `pulumi:"orgId"`
-	// The kind of object, such as `buckets`.
+	// The type of object, such as `buckets`.
 	Type string `pulumi:"type"`
 }
 
@@ -2347,13 +2347,13 @@ type GetAuthorizationPermissionResourceInput interface {
 type GetAuthorizationPermissionResourceArgs struct {
 	// The ID of the one object covered.
 	Id pulumi.StringInput `pulumi:"id"`
-	// The name of the object that `id` names.
+	// The name of the object that `Id` names.
 	Name pulumi.StringInput `pulumi:"name"`
-	// The name of the organization that `orgId` names.
+	// The name of the organization that `OrgId` names.
 	Org pulumi.StringInput `pulumi:"org"`
 	// The ID of the organization whose objects are covered.
 	OrgId pulumi.StringInput `pulumi:"orgId"`
-	// The kind of object, such as `buckets`.
+	// The type of object, such as `buckets`.
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2388,12 +2388,12 @@ func (o GetAuthorizationPermissionResourceOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v GetAuthorizationPermissionResource) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// The name of the object that `id` names.
+// The name of the object that `Id` names.
 func (o GetAuthorizationPermissionResourceOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v GetAuthorizationPermissionResource) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The name of the organization that `orgId` names.
+// The name of the organization that `OrgId` names.
 func (o GetAuthorizationPermissionResourceOutput) Org() pulumi.StringOutput {
 	return o.ApplyT(func(v GetAuthorizationPermissionResource) string { return v.Org }).(pulumi.StringOutput)
 }
@@ -2403,7 +2403,7 @@ func (o GetAuthorizationPermissionResourceOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v GetAuthorizationPermissionResource) string { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// The kind of object, such as `buckets`.
+// The type of object, such as `buckets`.
 func (o GetAuthorizationPermissionResourceOutput) Type() pulumi.StringOutput {
 	return o.ApplyT(func(v GetAuthorizationPermissionResource) string { return v.Type }).(pulumi.StringOutput)
 }
@@ -2708,13 +2708,13 @@ func (o GetAuthorizationsAuthorizationPermissionArrayOutput) Index(i pulumi.IntI
 type GetAuthorizationsAuthorizationPermissionResource struct {
 	// The ID of the one object covered.
 	Id string `pulumi:"id"`
-	// The name of the object that `id` names.
+	// The name of the object that `Id` names.
 	Name string `pulumi:"name"`
-	// The name of the organization that `orgId` names.
+	// The name of the organization that `OrgId` names.
 	Org string `pulumi:"org"`
 	// The ID of the organization whose objects are covered.
 	OrgId string `pulumi:"orgId"`
-	// The kind of object, such as `buckets`.
+	// The type of object, such as `buckets`.
 	Type string `pulumi:"type"`
 }
 
@@ -2732,13 +2732,13 @@ type GetAuthorizationsAuthorizationPermissionResourceInput interface {
 type GetAuthorizationsAuthorizationPermissionResourceArgs struct {
 	// The ID of the one object covered.
 	Id pulumi.StringInput `pulumi:"id"`
-	// The name of the object that `id` names.
+	// The name of the object that `Id` names.
 	Name pulumi.StringInput `pulumi:"name"`
-	// The name of the organization that `orgId` names.
+	// The name of the organization that `OrgId` names.
 	Org pulumi.StringInput `pulumi:"org"`
 	// The ID of the organization whose objects are covered.
 	OrgId pulumi.StringInput `pulumi:"orgId"`
-	// The kind of object, such as `buckets`.
+	// The type of object, such as `buckets`.
 	Type pulumi.StringInput `pulumi:"type"`
 }
 
@@ -2773,12 +2773,12 @@ func (o GetAuthorizationsAuthorizationPermissionResourceOutput) Id() pulumi.Stri
 	return o.ApplyT(func(v GetAuthorizationsAuthorizationPermissionResource) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// The name of the object that `id` names.
+// The name of the object that `Id` names.
 func (o GetAuthorizationsAuthorizationPermissionResourceOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v GetAuthorizationsAuthorizationPermissionResource) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The name of the organization that `orgId` names.
+// The name of the organization that `OrgId` names.
 func (o GetAuthorizationsAuthorizationPermissionResourceOutput) Org() pulumi.StringOutput {
 	return o.ApplyT(func(v GetAuthorizationsAuthorizationPermissionResource) string { return v.Org }).(pulumi.StringOutput)
 }
@@ -2788,7 +2788,7 @@ func (o GetAuthorizationsAuthorizationPermissionResourceOutput) OrgId() pulumi.S
 	return o.ApplyT(func(v GetAuthorizationsAuthorizationPermissionResource) string { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// The kind of object, such as `buckets`.
+// The type of object, such as `buckets`.
 func (o GetAuthorizationsAuthorizationPermissionResourceOutput) Type() pulumi.StringOutput {
 	return o.ApplyT(func(v GetAuthorizationsAuthorizationPermissionResource) string { return v.Type }).(pulumi.StringOutput)
 }
@@ -3365,7 +3365,7 @@ type GetChecksCheck struct {
 	Tags map[string]string `pulumi:"tags"`
 	// The ID of the hidden task that runs the check, whose logs show any failure.
 	TaskId string `pulumi:"taskId"`
-	// The values that earn each level, with at most one entry for a level.
+	// The values that get each level, with at most one entry for a level.
 	Thresholds []GetChecksCheckThreshold `pulumi:"thresholds"`
 }
 
@@ -3411,7 +3411,7 @@ type GetChecksCheckArgs struct {
 	Tags pulumi.StringMapInput `pulumi:"tags"`
 	// The ID of the hidden task that runs the check, whose logs show any failure.
 	TaskId pulumi.StringInput `pulumi:"taskId"`
-	// The values that earn each level, with at most one entry for a level.
+	// The values that get each level, with at most one entry for a level.
 	Thresholds GetChecksCheckThresholdArrayInput `pulumi:"thresholds"`
 }
 
@@ -3541,7 +3541,7 @@ func (o GetChecksCheckOutput) TaskId() pulumi.StringOutput {
 	return o.ApplyT(func(v GetChecksCheck) string { return v.TaskId }).(pulumi.StringOutput)
 }
 
-// The values that earn each level, with at most one entry for a level.
+// The values that get each level, with at most one entry for a level.
 func (o GetChecksCheckOutput) Thresholds() GetChecksCheckThresholdArrayOutput {
 	return o.ApplyT(func(v GetChecksCheck) []GetChecksCheckThreshold { return v.Thresholds }).(GetChecksCheckThresholdArrayOutput)
 }
@@ -4473,23 +4473,23 @@ func (o GetDownsamplingFieldArrayOutput) Index(i pulumi.IntInput) GetDownsamplin
 type GetDownsamplingsDownsampling struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil string `pulumi:"coveredUntil"`
 	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields []GetDownsamplingsDownsamplingField `pulumi:"fields"`
 	// The ID of the task: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames bool `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError string `pulumi:"lastRunError"`
@@ -4505,7 +4505,7 @@ type GetDownsamplingsDownsampling struct {
 	OrgId string `pulumi:"orgId"`
 	// The ID of the bucket that holds the raw points.
 	SourceBucketId string `pulumi:"sourceBucketId"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt string `pulumi:"stampAt"`
 	// The ID of the bucket that takes the results.
 	TargetBucketId string `pulumi:"targetBucketId"`
@@ -4525,23 +4525,23 @@ type GetDownsamplingsDownsamplingInput interface {
 type GetDownsamplingsDownsamplingArgs struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates pulumi.StringArrayInput `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill pulumi.StringInput `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince pulumi.StringInput `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringInput `pulumi:"coveredUntil"`
 	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts pulumi.StringArrayInput `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every pulumi.StringInput `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields GetDownsamplingsDownsamplingFieldArrayInput `pulumi:"fields"`
 	// The ID of the task: 16 hexadecimal digits.
 	Id pulumi.StringInput `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames pulumi.BoolInput `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt pulumi.StringInput `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringInput `pulumi:"lastRunError"`
@@ -4557,7 +4557,7 @@ type GetDownsamplingsDownsamplingArgs struct {
 	OrgId pulumi.StringInput `pulumi:"orgId"`
 	// The ID of the bucket that holds the raw points.
 	SourceBucketId pulumi.StringInput `pulumi:"sourceBucketId"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt pulumi.StringInput `pulumi:"stampAt"`
 	// The ID of the bucket that takes the results.
 	TargetBucketId pulumi.StringInput `pulumi:"targetBucketId"`
@@ -4619,17 +4619,17 @@ func (o GetDownsamplingsDownsamplingOutput) Aggregates() pulumi.StringArrayOutpu
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 func (o GetDownsamplingsDownsamplingOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form.
+// The time since which no window is missing from the target, in RFC 3339 form.
 func (o GetDownsamplingsDownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o GetDownsamplingsDownsamplingOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredUntil }).(pulumi.StringOutput)
 }
@@ -4644,7 +4644,7 @@ func (o GetDownsamplingsDownsamplingOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 func (o GetDownsamplingsDownsamplingOutput) Fields() GetDownsamplingsDownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) []GetDownsamplingsDownsamplingField { return v.Fields }).(GetDownsamplingsDownsamplingFieldArrayOutput)
 }
@@ -4654,12 +4654,12 @@ func (o GetDownsamplingsDownsamplingOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 func (o GetDownsamplingsDownsamplingOutput) KeepFieldNames() pulumi.BoolOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
 
-// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 func (o GetDownsamplingsDownsamplingOutput) LastRunAt() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.LastRunAt }).(pulumi.StringOutput)
 }
@@ -4699,7 +4699,7 @@ func (o GetDownsamplingsDownsamplingOutput) SourceBucketId() pulumi.StringOutput
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.SourceBucketId }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 func (o GetDownsamplingsDownsamplingOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.StampAt }).(pulumi.StringOutput)
 }
@@ -6711,7 +6711,7 @@ func (o GetOrganizationsOrganizationArrayOutput) Index(i pulumi.IntInput) GetOrg
 }
 
 type GetRemoteConnectionsRemoteConnection struct {
-	// Makes the server accept any TLS certificate from `url`.
+	// Makes the server accept any TLS certificate from `Url`.
 	AllowInsecure bool `pulumi:"allowInsecure"`
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
@@ -6739,7 +6739,7 @@ type GetRemoteConnectionsRemoteConnectionInput interface {
 }
 
 type GetRemoteConnectionsRemoteConnectionArgs struct {
-	// Makes the server accept any TLS certificate from `url`.
+	// Makes the server accept any TLS certificate from `Url`.
 	AllowInsecure pulumi.BoolInput `pulumi:"allowInsecure"`
 	// Free text that the server shows beside the object.
 	Description pulumi.StringInput `pulumi:"description"`
@@ -6806,7 +6806,7 @@ func (o GetRemoteConnectionsRemoteConnectionOutput) ToGetRemoteConnectionsRemote
 	return o
 }
 
-// Makes the server accept any TLS certificate from `url`.
+// Makes the server accept any TLS certificate from `Url`.
 func (o GetRemoteConnectionsRemoteConnectionOutput) AllowInsecure() pulumi.BoolOutput {
 	return o.ApplyT(func(v GetRemoteConnectionsRemoteConnection) bool { return v.AllowInsecure }).(pulumi.BoolOutput)
 }
@@ -7049,7 +7049,7 @@ func (o GetReplicationsReplicationArrayOutput) Index(i pulumi.IntInput) GetRepli
 }
 
 type GetScrapersScraper struct {
-	// Makes the server accept any TLS certificate from `url`.
+	// Makes the server accept any TLS certificate from `Url`.
 	AllowInsecure bool `pulumi:"allowInsecure"`
 	// The ID of the bucket that receives the metrics.
 	BucketId string `pulumi:"bucketId"`
@@ -7075,7 +7075,7 @@ type GetScrapersScraperInput interface {
 }
 
 type GetScrapersScraperArgs struct {
-	// Makes the server accept any TLS certificate from `url`.
+	// Makes the server accept any TLS certificate from `Url`.
 	AllowInsecure pulumi.BoolInput `pulumi:"allowInsecure"`
 	// The ID of the bucket that receives the metrics.
 	BucketId pulumi.StringInput `pulumi:"bucketId"`
@@ -7140,7 +7140,7 @@ func (o GetScrapersScraperOutput) ToGetScrapersScraperOutputWithContext(ctx cont
 	return o
 }
 
-// Makes the server accept any TLS certificate from `url`.
+// Makes the server accept any TLS certificate from `Url`.
 func (o GetScrapersScraperOutput) AllowInsecure() pulumi.BoolOutput {
 	return o.ApplyT(func(v GetScrapersScraper) bool { return v.AllowInsecure }).(pulumi.BoolOutput)
 }
@@ -7682,11 +7682,11 @@ type GetTasksTask struct {
 	AuthorizationId string `pulumi:"authorizationId"`
 	// When the object was created, in RFC 3339 form.
 	CreatedAt string `pulumi:"createdAt"`
-	// The schedule as a cron expression, or empty if the script gives `every`.
+	// The schedule as a cron expression, or empty if the script gives `Every`.
 	Cron string `pulumi:"cron"`
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
-	// The interval between runs, or empty if the script gives `cron`.
+	// The interval between runs, or empty if the script gives `Cron`.
 	Every string `pulumi:"every"`
 	// The script, stored as written but for a byte-order mark.
 	Flux string `pulumi:"flux"`
@@ -7736,11 +7736,11 @@ type GetTasksTaskArgs struct {
 	AuthorizationId pulumi.StringInput `pulumi:"authorizationId"`
 	// When the object was created, in RFC 3339 form.
 	CreatedAt pulumi.StringInput `pulumi:"createdAt"`
-	// The schedule as a cron expression, or empty if the script gives `every`.
+	// The schedule as a cron expression, or empty if the script gives `Every`.
 	Cron pulumi.StringInput `pulumi:"cron"`
 	// Free text that the server shows beside the object.
 	Description pulumi.StringInput `pulumi:"description"`
-	// The interval between runs, or empty if the script gives `cron`.
+	// The interval between runs, or empty if the script gives `Cron`.
 	Every pulumi.StringInput `pulumi:"every"`
 	// The script, stored as written but for a byte-order mark.
 	Flux pulumi.StringInput `pulumi:"flux"`
@@ -7835,7 +7835,7 @@ func (o GetTasksTaskOutput) CreatedAt() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTasksTask) string { return v.CreatedAt }).(pulumi.StringOutput)
 }
 
-// The schedule as a cron expression, or empty if the script gives `every`.
+// The schedule as a cron expression, or empty if the script gives `Every`.
 func (o GetTasksTaskOutput) Cron() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTasksTask) string { return v.Cron }).(pulumi.StringOutput)
 }
@@ -7845,7 +7845,7 @@ func (o GetTasksTaskOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTasksTask) string { return v.Description }).(pulumi.StringOutput)
 }
 
-// The interval between runs, or empty if the script gives `cron`.
+// The interval between runs, or empty if the script gives `Cron`.
 func (o GetTasksTaskOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTasksTask) string { return v.Every }).(pulumi.StringOutput)
 }
@@ -8177,7 +8177,7 @@ type GetTelegrafConfigsTelegrafConfig struct {
 	Name string `pulumi:"name"`
 	// The ID of the organization that owns the object.
 	OrgId string `pulumi:"orgId"`
-	// The address from which an agent loads the configuration, based on the provider's own `url`.
+	// The address from which an agent loads the configuration, based on the provider's own `Url`.
 	Url string `pulumi:"url"`
 }
 
@@ -8203,7 +8203,7 @@ type GetTelegrafConfigsTelegrafConfigArgs struct {
 	Name pulumi.StringInput `pulumi:"name"`
 	// The ID of the organization that owns the object.
 	OrgId pulumi.StringInput `pulumi:"orgId"`
-	// The address from which an agent loads the configuration, based on the provider's own `url`.
+	// The address from which an agent loads the configuration, based on the provider's own `Url`.
 	Url pulumi.StringInput `pulumi:"url"`
 }
 
@@ -8283,7 +8283,7 @@ func (o GetTelegrafConfigsTelegrafConfigOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTelegrafConfigsTelegrafConfig) string { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// The address from which an agent loads the configuration, based on the provider's own `url`.
+// The address from which an agent loads the configuration, based on the provider's own `Url`.
 func (o GetTelegrafConfigsTelegrafConfigOutput) Url() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTelegrafConfigsTelegrafConfig) string { return v.Url }).(pulumi.StringOutput)
 }
@@ -8309,15 +8309,15 @@ func (o GetTelegrafConfigsTelegrafConfigArrayOutput) Index(i pulumi.IntInput) Ge
 }
 
 type GetTemplateStacksTemplateStack struct {
-	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
 	BorrowedKeys []string `pulumi:"borrowedKeys"`
 	// Free text that the server shows beside the object.
 	Description string `pulumi:"description"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id string `pulumi:"id"`
-	// The stack's name, which need not be unique.
+	// The template stack's name, which need not be unique.
 	Name string `pulumi:"name"`
-	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+	// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
 	ObjectIds map[string]string `pulumi:"objectIds"`
 	// The ID of the organization that owns the object.
 	OrgId string `pulumi:"orgId"`
@@ -8335,15 +8335,15 @@ type GetTemplateStacksTemplateStackInput interface {
 }
 
 type GetTemplateStacksTemplateStackArgs struct {
-	// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+	// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
 	BorrowedKeys pulumi.StringArrayInput `pulumi:"borrowedKeys"`
 	// Free text that the server shows beside the object.
 	Description pulumi.StringInput `pulumi:"description"`
 	// The ID that the server gave the object: 16 hexadecimal digits.
 	Id pulumi.StringInput `pulumi:"id"`
-	// The stack's name, which need not be unique.
+	// The template stack's name, which need not be unique.
 	Name pulumi.StringInput `pulumi:"name"`
-	// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+	// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
 	ObjectIds pulumi.StringMapInput `pulumi:"objectIds"`
 	// The ID of the organization that owns the object.
 	OrgId pulumi.StringInput `pulumi:"orgId"`
@@ -8400,7 +8400,7 @@ func (o GetTemplateStacksTemplateStackOutput) ToGetTemplateStacksTemplateStackOu
 	return o
 }
 
-// The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+// The keys in `ObjectIds` of the labels and variables that this resource shares but did not make, because they existed already.
 func (o GetTemplateStacksTemplateStackOutput) BorrowedKeys() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v GetTemplateStacksTemplateStack) []string { return v.BorrowedKeys }).(pulumi.StringArrayOutput)
 }
@@ -8415,12 +8415,12 @@ func (o GetTemplateStacksTemplateStackOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTemplateStacksTemplateStack) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// The stack's name, which need not be unique.
+// The template stack's name, which need not be unique.
 func (o GetTemplateStacksTemplateStackOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v GetTemplateStacksTemplateStack) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+// The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
 func (o GetTemplateStacksTemplateStackOutput) ObjectIds() pulumi.StringMapOutput {
 	return o.ApplyT(func(v GetTemplateStacksTemplateStack) map[string]string { return v.ObjectIds }).(pulumi.StringMapOutput)
 }

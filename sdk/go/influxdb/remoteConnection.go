@@ -56,21 +56,21 @@ import (
 //
 // ## Import
 //
-// Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `token`.
+// Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `Token`.
 //
 // ```sh
-// $ pulumi import influxdb:index/remoteConnection:RemoteConnection NAME ID
+// $ pulumi import influxdb:index/remoteConnection:RemoteConnection hub 11df1786b7524000
 // ```
 type RemoteConnection struct {
 	pulumi.CustomResourceState
 
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure pulumi.BoolOutput `pulumi:"allowInsecure"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringOutput `pulumi:"description"`
 	// The connection's name, unique in its organization.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// The ID of the organization on the other server. InfluxDB 2 needs it; InfluxDB 1 and 3 do not. Removing it replaces the connection, which is refused while a replication uses it.
 	RemoteOrgId pulumi.StringPtrOutput `pulumi:"remoteOrgId"`
@@ -123,13 +123,13 @@ func GetRemoteConnection(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering RemoteConnection resources.
 type remoteConnectionState struct {
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure *bool `pulumi:"allowInsecure"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
 	// The connection's name, unique in its organization.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The ID of the organization on the other server. InfluxDB 2 needs it; InfluxDB 1 and 3 do not. Removing it replaces the connection, which is refused while a replication uses it.
 	RemoteOrgId *string `pulumi:"remoteOrgId"`
@@ -140,13 +140,13 @@ type remoteConnectionState struct {
 }
 
 type RemoteConnectionState struct {
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure pulumi.BoolPtrInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
 	// The connection's name, unique in its organization.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The ID of the organization on the other server. InfluxDB 2 needs it; InfluxDB 1 and 3 do not. Removing it replaces the connection, which is refused while a replication uses it.
 	RemoteOrgId pulumi.StringPtrInput
@@ -161,13 +161,13 @@ func (RemoteConnectionState) ElementType() reflect.Type {
 }
 
 type remoteConnectionArgs struct {
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure *bool `pulumi:"allowInsecure"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
 	// The connection's name, unique in its organization.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The ID of the organization on the other server. InfluxDB 2 needs it; InfluxDB 1 and 3 do not. Removing it replaces the connection, which is refused while a replication uses it.
 	RemoteOrgId *string `pulumi:"remoteOrgId"`
@@ -179,13 +179,13 @@ type remoteConnectionArgs struct {
 
 // The set of arguments for constructing a RemoteConnection resource.
 type RemoteConnectionArgs struct {
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure pulumi.BoolPtrInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
 	// The connection's name, unique in its organization.
 	Name pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The ID of the organization on the other server. InfluxDB 2 needs it; InfluxDB 1 and 3 do not. Removing it replaces the connection, which is refused while a replication uses it.
 	RemoteOrgId pulumi.StringPtrInput
@@ -282,7 +282,7 @@ func (o RemoteConnectionOutput) ToRemoteConnectionOutputWithContext(ctx context.
 	return o
 }
 
-// Makes the server accept any TLS certificate from `url`. Off by default.
+// Makes the server accept any TLS certificate from `Url`. Off by default.
 func (o RemoteConnectionOutput) AllowInsecure() pulumi.BoolOutput {
 	return o.ApplyT(func(v *RemoteConnection) pulumi.BoolOutput { return v.AllowInsecure }).(pulumi.BoolOutput)
 }
@@ -297,7 +297,7 @@ func (o RemoteConnectionOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *RemoteConnection) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o RemoteConnectionOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *RemoteConnection) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

@@ -80,8 +80,13 @@ import (
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/replication:Replication NAME ID
+// $ pulumi import influxdb:index/replication:Replication signalsToHub 11df178d40f9b000
 // ```
+//
+// ## Loops
+//
+// The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
+// if the `influxdb.RemoteConnection` reaches that server by another address than the provider does.
 type Replication struct {
 	pulumi.CustomResourceState
 
@@ -89,7 +94,7 @@ type Replication struct {
 	Description pulumi.StringOutput `pulumi:"description"`
 	// Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
 	DropNonRetryableData pulumi.BoolOutput `pulumi:"dropNonRetryableData"`
-	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The ID of the bucket whose writes are forwarded. Changing it replaces the resource.
 	LocalBucketId pulumi.StringOutput `pulumi:"localBucketId"`
@@ -99,11 +104,11 @@ type Replication struct {
 	MaxQueueSizeBytes pulumi.Float64Output `pulumi:"maxQueueSizeBytes"`
 	// The replication's name, unique in its organization.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
-	// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+	// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
 	RemoteBucketId pulumi.StringPtrOutput `pulumi:"remoteBucketId"`
-	// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+	// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
 	RemoteBucketName pulumi.StringPtrOutput `pulumi:"remoteBucketName"`
 	// The ID of the `influxdb.RemoteConnection` to the other server.
 	RemoteId pulumi.StringOutput `pulumi:"remoteId"`
@@ -152,7 +157,7 @@ type replicationState struct {
 	Description *string `pulumi:"description"`
 	// Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
 	DropNonRetryableData *bool `pulumi:"dropNonRetryableData"`
-	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The ID of the bucket whose writes are forwarded. Changing it replaces the resource.
 	LocalBucketId *string `pulumi:"localBucketId"`
@@ -162,11 +167,11 @@ type replicationState struct {
 	MaxQueueSizeBytes *float64 `pulumi:"maxQueueSizeBytes"`
 	// The replication's name, unique in its organization.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+	// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
 	RemoteBucketId *string `pulumi:"remoteBucketId"`
-	// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+	// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
 	RemoteBucketName *string `pulumi:"remoteBucketName"`
 	// The ID of the `influxdb.RemoteConnection` to the other server.
 	RemoteId *string `pulumi:"remoteId"`
@@ -177,7 +182,7 @@ type ReplicationState struct {
 	Description pulumi.StringPtrInput
 	// Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
 	DropNonRetryableData pulumi.BoolPtrInput
-	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The ID of the bucket whose writes are forwarded. Changing it replaces the resource.
 	LocalBucketId pulumi.StringPtrInput
@@ -187,11 +192,11 @@ type ReplicationState struct {
 	MaxQueueSizeBytes pulumi.Float64PtrInput
 	// The replication's name, unique in its organization.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+	// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
 	RemoteBucketId pulumi.StringPtrInput
-	// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+	// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
 	RemoteBucketName pulumi.StringPtrInput
 	// The ID of the `influxdb.RemoteConnection` to the other server.
 	RemoteId pulumi.StringPtrInput
@@ -206,7 +211,7 @@ type replicationArgs struct {
 	Description *string `pulumi:"description"`
 	// Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
 	DropNonRetryableData *bool `pulumi:"dropNonRetryableData"`
-	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The ID of the bucket whose writes are forwarded. Changing it replaces the resource.
 	LocalBucketId string `pulumi:"localBucketId"`
@@ -216,11 +221,11 @@ type replicationArgs struct {
 	MaxQueueSizeBytes *float64 `pulumi:"maxQueueSizeBytes"`
 	// The replication's name, unique in its organization.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+	// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
 	RemoteBucketId *string `pulumi:"remoteBucketId"`
-	// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+	// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
 	RemoteBucketName *string `pulumi:"remoteBucketName"`
 	// The ID of the `influxdb.RemoteConnection` to the other server.
 	RemoteId string `pulumi:"remoteId"`
@@ -232,7 +237,7 @@ type ReplicationArgs struct {
 	Description pulumi.StringPtrInput
 	// Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
 	DropNonRetryableData pulumi.BoolPtrInput
-	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The ID of the bucket whose writes are forwarded. Changing it replaces the resource.
 	LocalBucketId pulumi.StringInput
@@ -242,11 +247,11 @@ type ReplicationArgs struct {
 	MaxQueueSizeBytes pulumi.Float64PtrInput
 	// The replication's name, unique in its organization.
 	Name pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+	// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
 	RemoteBucketId pulumi.StringPtrInput
-	// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+	// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
 	RemoteBucketName pulumi.StringPtrInput
 	// The ID of the `influxdb.RemoteConnection` to the other server.
 	RemoteId pulumi.StringInput
@@ -349,7 +354,7 @@ func (o ReplicationOutput) DropNonRetryableData() pulumi.BoolOutput {
 	return o.ApplyT(func(v *Replication) pulumi.BoolOutput { return v.DropNonRetryableData }).(pulumi.BoolOutput)
 }
 
-// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o ReplicationOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Replication) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }
@@ -374,17 +379,17 @@ func (o ReplicationOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Replication) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o ReplicationOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Replication) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+// The ID of the receiving bucket on the other server. Set either this or `RemoteBucketName`.
 func (o ReplicationOutput) RemoteBucketId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Replication) pulumi.StringPtrOutput { return v.RemoteBucketId }).(pulumi.StringPtrOutput)
 }
 
-// The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+// The name of the receiving bucket or database on the other server. Set either this or `RemoteBucketId`.
 func (o ReplicationOutput) RemoteBucketName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Replication) pulumi.StringPtrOutput { return v.RemoteBucketName }).(pulumi.StringPtrOutput)
 }

@@ -61,11 +61,50 @@ import (
 //
 // ## Import
 //
-// Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty until the first rotation.
+// Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `Token` is then empty until the first rotation.
 //
 // ```sh
-// $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization NAME ID
+// $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization sensors 11df170a9d385000
 // ```
+//
+// ## When the token rotates
+//
+// The next run makes a new token if one of these is true:
+//
+// - The current token has reached the age `RotateAfter`.
+// - `Keepers` or the permissions have changed.
+// - A refresh has found the current token deleted.
+//
+// Changing `RotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+// deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+//
+// Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+// resource has no overlap.
+//
+// ## When a rotation fails halfway
+//
+// The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+// does the rest.
+//
+// A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+// the resource.
+//
+// The provider knows such a token by a mark in its description, which the last request of a rotation removes. If a run is
+// killed after that request and before it has saved its state, you must delete the new token by hand.
+//
+// ## Switching tokens off
+//
+//   - If someone changes the status of the current token or an older one by hand, a refresh shows drift, and the next run
+//     undoes the change.
+//   - A rotation never switches a token on. One that is inactive at that moment, by hand or by `Status`, stays inactive
+//     until its overlap ends and it is deleted. The new token gets the declared `Status`.
+//
+// Changing `Status` or `Description` keeps the token.
+//
+// ## A token for `_monitoring` or `_tasks`
+//
+// Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+// type `orgs`. The provider warns when it creates such a token without one.
 type RotatingAuthorization struct {
 	pulumi.CustomResourceState
 
@@ -75,31 +114,31 @@ type RotatingAuthorization struct {
 	Description pulumi.StringOutput `pulumi:"description"`
 	// When the current token was made, in RFC 3339 form. Its age counts from here.
 	IssuedAt pulumi.StringOutput `pulumi:"issuedAt"`
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers pulumi.StringMapOutput `pulumi:"keepers"`
-	// The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+	// The older tokens that were inactive at a rotation. They stay inactive, whatever `Status` says.
 	KeptInactiveIds pulumi.StringArrayOutput `pulumi:"keptInactiveIds"`
-	// A short digest of each older token's value, by which the provider knows the one that it runs with.
+	// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
 	OlderFingerprints pulumi.StringMapOutput `pulumi:"olderFingerprints"`
-	// The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
+	// The status of each older token, under its former `TokenId`. One that was changed by hand shows as drift.
 	OlderStatuses pulumi.StringMapOutput `pulumi:"olderStatuses"`
-	// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+	// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
 	OlderTokens pulumi.StringMapOutput `pulumi:"olderTokens"`
 	// The name of the organization that owns the token.
 	Org pulumi.StringOutput `pulumi:"org"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap pulumi.StringOutput `pulumi:"overlap"`
-	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions RotatingAuthorizationPermissionArrayOutput `pulumi:"permissions"`
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
 	ReadBucketIds pulumi.StringArrayOutput `pulumi:"readBucketIds"`
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter pulumi.StringPtrOutput `pulumi:"rotateAfter"`
-	// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+	// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
 	RotatesAt pulumi.StringOutput `pulumi:"rotatesAt"`
-	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
 	Status pulumi.StringOutput `pulumi:"status"`
 	// The current token's value. After an import it is empty until the first rotation, unless the server shows it.
 	Token pulumi.StringOutput `pulumi:"token"`
@@ -107,11 +146,11 @@ type RotatingAuthorization struct {
 	TokenId pulumi.StringOutput `pulumi:"tokenId"`
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt pulumi.StringOutput `pulumi:"updatedAt"`
-	// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
 	User pulumi.StringOutput `pulumi:"user"`
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
 	UserId pulumi.StringOutput `pulumi:"userId"`
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
 	WriteBucketIds pulumi.StringArrayOutput `pulumi:"writeBucketIds"`
 }
 
@@ -155,31 +194,31 @@ type rotatingAuthorizationState struct {
 	Description *string `pulumi:"description"`
 	// When the current token was made, in RFC 3339 form. Its age counts from here.
 	IssuedAt *string `pulumi:"issuedAt"`
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers map[string]string `pulumi:"keepers"`
-	// The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+	// The older tokens that were inactive at a rotation. They stay inactive, whatever `Status` says.
 	KeptInactiveIds []string `pulumi:"keptInactiveIds"`
-	// A short digest of each older token's value, by which the provider knows the one that it runs with.
+	// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
 	OlderFingerprints map[string]string `pulumi:"olderFingerprints"`
-	// The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
+	// The status of each older token, under its former `TokenId`. One that was changed by hand shows as drift.
 	OlderStatuses map[string]string `pulumi:"olderStatuses"`
-	// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+	// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
 	OlderTokens map[string]string `pulumi:"olderTokens"`
 	// The name of the organization that owns the token.
 	Org *string `pulumi:"org"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap *string `pulumi:"overlap"`
-	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions []RotatingAuthorizationPermission `pulumi:"permissions"`
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
 	ReadBucketIds []string `pulumi:"readBucketIds"`
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter *string `pulumi:"rotateAfter"`
-	// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+	// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
 	RotatesAt *string `pulumi:"rotatesAt"`
-	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
 	Status *string `pulumi:"status"`
 	// The current token's value. After an import it is empty until the first rotation, unless the server shows it.
 	Token *string `pulumi:"token"`
@@ -187,11 +226,11 @@ type rotatingAuthorizationState struct {
 	TokenId *string `pulumi:"tokenId"`
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt *string `pulumi:"updatedAt"`
-	// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
 	User *string `pulumi:"user"`
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
 	UserId *string `pulumi:"userId"`
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
 	WriteBucketIds []string `pulumi:"writeBucketIds"`
 }
 
@@ -202,31 +241,31 @@ type RotatingAuthorizationState struct {
 	Description pulumi.StringPtrInput
 	// When the current token was made, in RFC 3339 form. Its age counts from here.
 	IssuedAt pulumi.StringPtrInput
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers pulumi.StringMapInput
-	// The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+	// The older tokens that were inactive at a rotation. They stay inactive, whatever `Status` says.
 	KeptInactiveIds pulumi.StringArrayInput
-	// A short digest of each older token's value, by which the provider knows the one that it runs with.
+	// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
 	OlderFingerprints pulumi.StringMapInput
-	// The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
+	// The status of each older token, under its former `TokenId`. One that was changed by hand shows as drift.
 	OlderStatuses pulumi.StringMapInput
-	// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+	// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
 	OlderTokens pulumi.StringMapInput
 	// The name of the organization that owns the token.
 	Org pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap pulumi.StringPtrInput
-	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions RotatingAuthorizationPermissionArrayInput
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
 	ReadBucketIds pulumi.StringArrayInput
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter pulumi.StringPtrInput
-	// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+	// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
 	RotatesAt pulumi.StringPtrInput
-	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
 	Status pulumi.StringPtrInput
 	// The current token's value. After an import it is empty until the first rotation, unless the server shows it.
 	Token pulumi.StringPtrInput
@@ -234,11 +273,11 @@ type RotatingAuthorizationState struct {
 	TokenId pulumi.StringPtrInput
 	// When the object was last changed, in RFC 3339 form.
 	UpdatedAt pulumi.StringPtrInput
-	// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
 	User pulumi.StringPtrInput
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
 	UserId pulumi.StringPtrInput
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
 	WriteBucketIds pulumi.StringArrayInput
 }
 
@@ -249,25 +288,25 @@ func (RotatingAuthorizationState) ElementType() reflect.Type {
 type rotatingAuthorizationArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers map[string]string `pulumi:"keepers"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap *string `pulumi:"overlap"`
-	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions []RotatingAuthorizationPermission `pulumi:"permissions"`
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
 	ReadBucketIds []string `pulumi:"readBucketIds"`
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter *string `pulumi:"rotateAfter"`
-	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
 	Status *string `pulumi:"status"`
-	// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
 	User *string `pulumi:"user"`
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
 	UserId *string `pulumi:"userId"`
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
 	WriteBucketIds []string `pulumi:"writeBucketIds"`
 }
 
@@ -275,25 +314,25 @@ type rotatingAuthorizationArgs struct {
 type RotatingAuthorizationArgs struct {
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers pulumi.StringMapInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap pulumi.StringPtrInput
-	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+	// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 	Permissions RotatingAuthorizationPermissionArrayInput
-	// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
 	ReadBucketIds pulumi.StringArrayInput
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter pulumi.StringPtrInput
-	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+	// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
 	Status pulumi.StringPtrInput
-	// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+	// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
 	User pulumi.StringPtrInput
 	// The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
 	UserId pulumi.StringPtrInput
-	// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+	// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
 	WriteBucketIds pulumi.StringArrayInput
 }
 
@@ -399,27 +438,27 @@ func (o RotatingAuthorizationOutput) IssuedAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.IssuedAt }).(pulumi.StringOutput)
 }
 
-// Any keys and values. Changing them rotates the token now.
+// Any keys and values. Changing them rotates the token in the next run.
 func (o RotatingAuthorizationOutput) Keepers() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringMapOutput { return v.Keepers }).(pulumi.StringMapOutput)
 }
 
-// The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+// The older tokens that were inactive at a rotation. They stay inactive, whatever `Status` says.
 func (o RotatingAuthorizationOutput) KeptInactiveIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringArrayOutput { return v.KeptInactiveIds }).(pulumi.StringArrayOutput)
 }
 
-// A short digest of each older token's value, by which the provider knows the one that it runs with.
+// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
 func (o RotatingAuthorizationOutput) OlderFingerprints() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringMapOutput { return v.OlderFingerprints }).(pulumi.StringMapOutput)
 }
 
-// The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
+// The status of each older token, under its former `TokenId`. One that was changed by hand shows as drift.
 func (o RotatingAuthorizationOutput) OlderStatuses() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringMapOutput { return v.OlderStatuses }).(pulumi.StringMapOutput)
 }
 
-// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
 func (o RotatingAuthorizationOutput) OlderTokens() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringMapOutput { return v.OlderTokens }).(pulumi.StringMapOutput)
 }
@@ -429,37 +468,37 @@ func (o RotatingAuthorizationOutput) Org() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.Org }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o RotatingAuthorizationOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 func (o RotatingAuthorizationOutput) Overlap() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.Overlap }).(pulumi.StringOutput)
 }
 
-// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+// What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `ReadBucketIds` and `WriteBucketIds` grant.
 func (o RotatingAuthorizationOutput) Permissions() RotatingAuthorizationPermissionArrayOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) RotatingAuthorizationPermissionArrayOutput { return v.Permissions }).(RotatingAuthorizationPermissionArrayOutput)
 }
 
-// The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
+// The IDs of buckets that the token may read, in addition to `Permissions`. Changing what the token permits rotates it.
 func (o RotatingAuthorizationOutput) ReadBucketIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringArrayOutput { return v.ReadBucketIds }).(pulumi.StringArrayOutput)
 }
 
-// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 func (o RotatingAuthorizationOutput) RotateAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringPtrOutput { return v.RotateAfter }).(pulumi.StringPtrOutput)
 }
 
-// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
 func (o RotatingAuthorizationOutput) RotatesAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.RotatesAt }).(pulumi.StringOutput)
 }
 
-// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+// Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
 func (o RotatingAuthorizationOutput) Status() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.Status }).(pulumi.StringOutput)
 }
@@ -479,7 +518,7 @@ func (o RotatingAuthorizationOutput) UpdatedAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.UpdatedAt }).(pulumi.StringOutput)
 }
 
-// The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+// The name of the user who owns the token. An alternative to `UserId`; naming another user rotates the token.
 func (o RotatingAuthorizationOutput) User() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.User }).(pulumi.StringOutput)
 }
@@ -489,7 +528,7 @@ func (o RotatingAuthorizationOutput) UserId() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringOutput { return v.UserId }).(pulumi.StringOutput)
 }
 
-// The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
+// The IDs of buckets that the token may write to, in addition to `Permissions`. Changing what the token permits rotates it.
 func (o RotatingAuthorizationOutput) WriteBucketIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *RotatingAuthorization) pulumi.StringArrayOutput { return v.WriteBucketIds }).(pulumi.StringArrayOutput)
 }

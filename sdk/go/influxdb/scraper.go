@@ -65,12 +65,12 @@ import (
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/scraper:Scraper NAME ID
+// $ pulumi import influxdb:index/scraper:Scraper gateway 11df1794e6a73000
 // ```
 type Scraper struct {
 	pulumi.CustomResourceState
 
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure pulumi.BoolOutput `pulumi:"allowInsecure"`
 	// The ID of the bucket that receives the metrics.
 	BucketId pulumi.StringOutput `pulumi:"bucketId"`
@@ -78,7 +78,7 @@ type Scraper struct {
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
 	// The scraper's name. It need not be unique.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// The address of the metrics page, as the server reaches it.
 	Url pulumi.StringOutput `pulumi:"url"`
@@ -123,7 +123,7 @@ func GetScraper(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Scraper resources.
 type scraperState struct {
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure *bool `pulumi:"allowInsecure"`
 	// The ID of the bucket that receives the metrics.
 	BucketId *string `pulumi:"bucketId"`
@@ -131,14 +131,14 @@ type scraperState struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The scraper's name. It need not be unique.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The address of the metrics page, as the server reaches it.
 	Url *string `pulumi:"url"`
 }
 
 type ScraperState struct {
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure pulumi.BoolPtrInput
 	// The ID of the bucket that receives the metrics.
 	BucketId pulumi.StringPtrInput
@@ -146,7 +146,7 @@ type ScraperState struct {
 	LabelIds pulumi.StringArrayInput
 	// The scraper's name. It need not be unique.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The address of the metrics page, as the server reaches it.
 	Url pulumi.StringPtrInput
@@ -157,7 +157,7 @@ func (ScraperState) ElementType() reflect.Type {
 }
 
 type scraperArgs struct {
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure *bool `pulumi:"allowInsecure"`
 	// The ID of the bucket that receives the metrics.
 	BucketId string `pulumi:"bucketId"`
@@ -165,7 +165,7 @@ type scraperArgs struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The scraper's name. It need not be unique.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The address of the metrics page, as the server reaches it.
 	Url string `pulumi:"url"`
@@ -173,7 +173,7 @@ type scraperArgs struct {
 
 // The set of arguments for constructing a Scraper resource.
 type ScraperArgs struct {
-	// Makes the server accept any TLS certificate from `url`. Off by default.
+	// Makes the server accept any TLS certificate from `Url`. Off by default.
 	AllowInsecure pulumi.BoolPtrInput
 	// The ID of the bucket that receives the metrics.
 	BucketId pulumi.StringInput
@@ -181,7 +181,7 @@ type ScraperArgs struct {
 	LabelIds pulumi.StringArrayInput
 	// The scraper's name. It need not be unique.
 	Name pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The address of the metrics page, as the server reaches it.
 	Url pulumi.StringInput
@@ -274,7 +274,7 @@ func (o ScraperOutput) ToScraperOutputWithContext(ctx context.Context) ScraperOu
 	return o
 }
 
-// Makes the server accept any TLS certificate from `url`. Off by default.
+// Makes the server accept any TLS certificate from `Url`. Off by default.
 func (o ScraperOutput) AllowInsecure() pulumi.BoolOutput {
 	return o.ApplyT(func(v *Scraper) pulumi.BoolOutput { return v.AllowInsecure }).(pulumi.BoolOutput)
 }
@@ -294,7 +294,7 @@ func (o ScraperOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Scraper) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o ScraperOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Scraper) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

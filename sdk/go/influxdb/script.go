@@ -46,7 +46,7 @@ import (
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/script:Script NAME ID
+// $ pulumi import influxdb:index/script:Script latest 11df17ab2b8ed000
 // ```
 type Script struct {
 	pulumi.CustomResourceState

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A value in an organization's secret store in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
+// A secret of an organization in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
 //
 // ## Example Usage
 // ```go
@@ -55,14 +55,14 @@ import (
 // Import by `orgID/key`. The stored value stays as it is until the program gives one.
 //
 // ```sh
-// $ pulumi import influxdb:index/secret:Secret NAME ID
+// $ pulumi import influxdb:index/secret:Secret weather 5c1e8f7a92d04b63/WEATHER_API_KEY
 // ```
 type Secret struct {
 	pulumi.CustomResourceState
 
 	// The name that scripts ask for, unique in its organization. Changing it replaces the resource.
 	Key pulumi.StringOutput `pulumi:"key"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// The text to store. It is needed to create the secret; left out later, the stored one stays. The server never returns it, so a change made by hand goes unnoticed.
 	Value pulumi.StringPtrOutput `pulumi:"value"`
@@ -110,7 +110,7 @@ func GetSecret(ctx *pulumi.Context,
 type secretState struct {
 	// The name that scripts ask for, unique in its organization. Changing it replaces the resource.
 	Key *string `pulumi:"key"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The text to store. It is needed to create the secret; left out later, the stored one stays. The server never returns it, so a change made by hand goes unnoticed.
 	Value *string `pulumi:"value"`
@@ -119,7 +119,7 @@ type secretState struct {
 type SecretState struct {
 	// The name that scripts ask for, unique in its organization. Changing it replaces the resource.
 	Key pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The text to store. It is needed to create the secret; left out later, the stored one stays. The server never returns it, so a change made by hand goes unnoticed.
 	Value pulumi.StringPtrInput
@@ -132,7 +132,7 @@ func (SecretState) ElementType() reflect.Type {
 type secretArgs struct {
 	// The name that scripts ask for, unique in its organization. Changing it replaces the resource.
 	Key string `pulumi:"key"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The text to store. It is needed to create the secret; left out later, the stored one stays. The server never returns it, so a change made by hand goes unnoticed.
 	Value *string `pulumi:"value"`
@@ -142,7 +142,7 @@ type secretArgs struct {
 type SecretArgs struct {
 	// The name that scripts ask for, unique in its organization. Changing it replaces the resource.
 	Key pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The text to store. It is needed to create the secret; left out later, the stored one stays. The server never returns it, so a change made by hand goes unnoticed.
 	Value pulumi.StringPtrInput
@@ -240,7 +240,7 @@ func (o SecretOutput) Key() pulumi.StringOutput {
 	return o.ApplyT(func(v *Secret) pulumi.StringOutput { return v.Key }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o SecretOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Secret) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

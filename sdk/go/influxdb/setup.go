@@ -12,9 +12,9 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. To change the organization or the bucket, import them as resources of their own.
+// Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `Token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only removes it from state. To change the organization or the bucket, import them as resources of their own.
 //
-// A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `token`.
+// A server that is already set up is recognised if it accepts the `Password` and the `Token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `Token`.
 //
 // ## Example Usage
 // ```go
@@ -52,15 +52,26 @@ import (
 //
 // ## Import
 //
-// Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `token` stays empty if neither the program nor the server gives it.
+// Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `Token` stays empty if neither the program nor the server gives it.
 //
 // ```sh
-// $ pulumi import influxdb:index/setup:Setup NAME ID
+// $ pulumi import influxdb:index/setup:Setup first 5c1e8f7a92d04b63
 // ```
+//
+// ## Retiring the operator token
+//
+// This resource never changes the operator token that it made. To retire that token, configure the second provider with
+// another one. Then switch the operator token off with `influx auth inactive`.
+//
+// ## When the server has been rebuilt
+//
+// The resource is valid for any server that is set up, and a refresh against an empty server keeps it in state. To set the
+// empty server up, refresh once with `INFLUXDB_ACCEPT_SERVER` set to its URL. That drops the resource from state, and the
+// next run creates it again.
 type Setup struct {
 	pulumi.CustomResourceState
 
-	// The name of the first bucket. It may not start with `_` or hold a double quote.
+	// The name of the first bucket. It may not start with `_` or contain a double quote.
 	Bucket pulumi.StringOutput `pulumi:"bucket"`
 	// The ID of the first bucket.
 	BucketId pulumi.StringOutput `pulumi:"bucketId"`
@@ -132,7 +143,7 @@ func GetSetup(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Setup resources.
 type setupState struct {
-	// The name of the first bucket. It may not start with `_` or hold a double quote.
+	// The name of the first bucket. It may not start with `_` or contain a double quote.
 	Bucket *string `pulumi:"bucket"`
 	// The ID of the first bucket.
 	BucketId *string `pulumi:"bucketId"`
@@ -155,7 +166,7 @@ type setupState struct {
 }
 
 type SetupState struct {
-	// The name of the first bucket. It may not start with `_` or hold a double quote.
+	// The name of the first bucket. It may not start with `_` or contain a double quote.
 	Bucket pulumi.StringPtrInput
 	// The ID of the first bucket.
 	BucketId pulumi.StringPtrInput
@@ -182,7 +193,7 @@ func (SetupState) ElementType() reflect.Type {
 }
 
 type setupArgs struct {
-	// The name of the first bucket. It may not start with `_` or hold a double quote.
+	// The name of the first bucket. It may not start with `_` or contain a double quote.
 	Bucket string `pulumi:"bucket"`
 	// The name of the first organization.
 	Org string `pulumi:"org"`
@@ -200,7 +211,7 @@ type setupArgs struct {
 
 // The set of arguments for constructing a Setup resource.
 type SetupArgs struct {
-	// The name of the first bucket. It may not start with `_` or hold a double quote.
+	// The name of the first bucket. It may not start with `_` or contain a double quote.
 	Bucket pulumi.StringInput
 	// The name of the first organization.
 	Org pulumi.StringInput
@@ -303,7 +314,7 @@ func (o SetupOutput) ToSetupOutputWithContext(ctx context.Context) SetupOutput {
 	return o
 }
 
-// The name of the first bucket. It may not start with `_` or hold a double quote.
+// The name of the first bucket. It may not start with `_` or contain a double quote.
 func (o SetupOutput) Bucket() pulumi.StringOutput {
 	return o.ApplyT(func(v *Setup) pulumi.StringOutput { return v.Bucket }).(pulumi.StringOutput)
 }

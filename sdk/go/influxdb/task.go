@@ -12,9 +12,11 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
+// A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it. It can write only if that user is an owner of the organization.
 //
 // ## Example Usage
+//
+// ### Hourly means in a second bucket
 // ```go
 // package main
 //
@@ -53,7 +55,7 @@ import (
 //			_, err = influxdb.NewTask(ctx, "downsample", &influxdb.TaskArgs{
 //				OrgId:       iot.ID(),
 //				Description: pulumi.String("Keeps hourly means after the raw signals expire"),
-//				Flux: pulumi.All(signals.ID(), hourly.ID()).ApplyT(func(_args []interface{}) (string, error) {
+//				Flux: pulumi.All(signals.ID().ToStringOutput(), hourly.ID().ToStringOutput()).ApplyT(func(_args []interface{}) (string, error) {
 //					signalsId := _args[0].(string)
 //					hourlyId := _args[1].(string)
 //					return fmt.Sprintf(`option task = {name: "hourly-mean", every: 1h, offset: 5m}
@@ -77,13 +79,101 @@ import (
 //
 // ```
 //
+// ### A nightly total for each day of a local time zone
+// ```go
+// package main
+//
+// import (
+//
+//	"fmt"
+//
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb"
+//
+// )
+//
+//	func main() {
+//		pulumi.Run(func(ctx *pulumi.Context) error {
+//			iot, err := influxdb.NewOrganization(ctx, "iot", &influxdb.OrganizationArgs{
+//				Name: pulumi.String("IoT"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			meters, err := influxdb.NewBucket(ctx, "meters", &influxdb.BucketArgs{
+//				OrgId:     iot.ID(),
+//				Name:      pulumi.String("meters"),
+//				Retention: pulumi.String("30d"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			reports, err := influxdb.NewBucket(ctx, "reports", &influxdb.BucketArgs{
+//				OrgId:     iot.ID(),
+//				Name:      pulumi.String("reports"),
+//				Retention: pulumi.String("forever"),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			_, err = influxdb.NewTask(ctx, "dailyEnergy", &influxdb.TaskArgs{
+//				OrgId: iot.ID(),
+//				Flux: pulumi.All(meters.ID().ToStringOutput(), reports.ID().ToStringOutput()).ApplyT(func(_args []interface{}) (string, error) {
+//					metersId := _args[0].(string)
+//					reportsId := _args[1].(string)
+//					return fmt.Sprintf(`import "date"
+//
+// import "timezone"
+//
+// // The schedule is in UTC, and 01:00 is after midnight in Berlin.
+// option task = {name: "daily-energy", cron: "0 1 * * *"}
+// option location = timezone.location(name: "Europe/Berlin")
+//
+// // A local day can have 23 or 25 hours.
+// dayEnd = date.truncate(t: now(), unit: 1d)
+// dayStart = date.truncate(t: date.sub(from: dayEnd, d: 12h), unit: 1d)
+//
+// from(bucketID: "%v")
+//
+//	|> range(start: dayStart, stop: dayEnd)
+//	|> filter(fn: (r) => r._field == "kwh")
+//	|> sum()
+//	|> duplicate(column: "_start", as: "_time")
+//	|> to(bucketID: "%v")
+//
+// `, metersId, reportsId), nil
+//
+//				}).(pulumi.StringOutput),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			return nil
+//		})
+//	}
+//
+// ```
+//
 // ## Import
 //
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/task:Task NAME ID
+// $ pulumi import influxdb:index/task:Task downsample 11df1737c5d9a000
 // ```
+//
+// ## Errors in the schedule
+//
+// A preview refuses an `option task` statement that the server would refuse. It needs no running server for that.
+//
+// ## Whose rights it runs with
+//
+// The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+// token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+// the organization get no warning.
+//
+// If you create it with `Status` set to `inactive`, it never runs, although the server itself schedules everything that is
+// new. A refresh that warns of a failed run plans no change.
 type Task struct {
 	pulumi.CustomResourceState
 
@@ -91,11 +181,11 @@ type Task struct {
 	AuthorizationId pulumi.StringOutput `pulumi:"authorizationId"`
 	// When the object was created, in RFC 3339 form.
 	CreatedAt pulumi.StringOutput `pulumi:"createdAt"`
-	// The schedule as a cron expression, or empty if the script gives `every`.
+	// The schedule as a cron expression, or empty if the script gives `Every`.
 	Cron pulumi.StringOutput `pulumi:"cron"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringOutput `pulumi:"description"`
-	// The interval between runs, or empty if the script gives `cron`.
+	// The interval between runs, or empty if the script gives `Cron`.
 	Every pulumi.StringOutput `pulumi:"every"`
 	// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 	Flux pulumi.StringOutput `pulumi:"flux"`
@@ -105,7 +195,7 @@ type Task struct {
 	Labels TaskLabelArrayOutput `pulumi:"labels"`
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringOutput `pulumi:"lastRunError"`
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus pulumi.StringOutput `pulumi:"lastRunStatus"`
 	// The scheduled time of the latest finished run, in RFC 3339 form.
 	LatestCompleted pulumi.StringOutput `pulumi:"latestCompleted"`
@@ -117,7 +207,7 @@ type Task struct {
 	Offset pulumi.StringOutput `pulumi:"offset"`
 	// The name of the organization that owns the task.
 	Org pulumi.StringOutput `pulumi:"org"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
 	// The ID of the user whose permissions the runs have.
 	OwnerId pulumi.StringOutput `pulumi:"ownerId"`
@@ -164,11 +254,11 @@ type taskState struct {
 	AuthorizationId *string `pulumi:"authorizationId"`
 	// When the object was created, in RFC 3339 form.
 	CreatedAt *string `pulumi:"createdAt"`
-	// The schedule as a cron expression, or empty if the script gives `every`.
+	// The schedule as a cron expression, or empty if the script gives `Every`.
 	Cron *string `pulumi:"cron"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
-	// The interval between runs, or empty if the script gives `cron`.
+	// The interval between runs, or empty if the script gives `Cron`.
 	Every *string `pulumi:"every"`
 	// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 	Flux *string `pulumi:"flux"`
@@ -178,7 +268,7 @@ type taskState struct {
 	Labels []TaskLabel `pulumi:"labels"`
 	// The error of the latest run, or empty.
 	LastRunError *string `pulumi:"lastRunError"`
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus *string `pulumi:"lastRunStatus"`
 	// The scheduled time of the latest finished run, in RFC 3339 form.
 	LatestCompleted *string `pulumi:"latestCompleted"`
@@ -190,7 +280,7 @@ type taskState struct {
 	Offset *string `pulumi:"offset"`
 	// The name of the organization that owns the task.
 	Org *string `pulumi:"org"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// The ID of the user whose permissions the runs have.
 	OwnerId *string `pulumi:"ownerId"`
@@ -205,11 +295,11 @@ type TaskState struct {
 	AuthorizationId pulumi.StringPtrInput
 	// When the object was created, in RFC 3339 form.
 	CreatedAt pulumi.StringPtrInput
-	// The schedule as a cron expression, or empty if the script gives `every`.
+	// The schedule as a cron expression, or empty if the script gives `Every`.
 	Cron pulumi.StringPtrInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
-	// The interval between runs, or empty if the script gives `cron`.
+	// The interval between runs, or empty if the script gives `Cron`.
 	Every pulumi.StringPtrInput
 	// The script, stored as written but for a byte-order mark. Its `option task` statement, which follows any imports, is the only source of the task's name and schedule.
 	Flux pulumi.StringPtrInput
@@ -219,7 +309,7 @@ type TaskState struct {
 	Labels TaskLabelArrayInput
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringPtrInput
-	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+	// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 	LastRunStatus pulumi.StringPtrInput
 	// The scheduled time of the latest finished run, in RFC 3339 form.
 	LatestCompleted pulumi.StringPtrInput
@@ -231,7 +321,7 @@ type TaskState struct {
 	Offset pulumi.StringPtrInput
 	// The name of the organization that owns the task.
 	Org pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// The ID of the user whose permissions the runs have.
 	OwnerId pulumi.StringPtrInput
@@ -252,7 +342,7 @@ type taskArgs struct {
 	Flux string `pulumi:"flux"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 	// Either `active` or `inactive`. An inactive task does not run. Defaults to `active`.
 	Status *string `pulumi:"status"`
@@ -266,7 +356,7 @@ type TaskArgs struct {
 	Flux pulumi.StringInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 	// Either `active` or `inactive`. An inactive task does not run. Defaults to `active`.
 	Status pulumi.StringPtrInput
@@ -369,7 +459,7 @@ func (o TaskOutput) CreatedAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.CreatedAt }).(pulumi.StringOutput)
 }
 
-// The schedule as a cron expression, or empty if the script gives `every`.
+// The schedule as a cron expression, or empty if the script gives `Every`.
 func (o TaskOutput) Cron() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.Cron }).(pulumi.StringOutput)
 }
@@ -379,7 +469,7 @@ func (o TaskOutput) Description() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.Description }).(pulumi.StringOutput)
 }
 
-// The interval between runs, or empty if the script gives `cron`.
+// The interval between runs, or empty if the script gives `Cron`.
 func (o TaskOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.Every }).(pulumi.StringOutput)
 }
@@ -404,7 +494,7 @@ func (o TaskOutput) LastRunError() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.LastRunError }).(pulumi.StringOutput)
 }
 
-// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+// How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `Status` is `active`.
 func (o TaskOutput) LastRunStatus() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.LastRunStatus }).(pulumi.StringOutput)
 }
@@ -434,7 +524,7 @@ func (o TaskOutput) Org() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.Org }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o TaskOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Task) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }

@@ -74,10 +74,10 @@ import (
 //
 // ## Import
 //
-// Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.
+// Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an import generates. The server keeps it until the program sets `Config`.
 //
 // ```sh
-// $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig NAME ID
+// $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig gateways 11df176384f2f000
 // ```
 type TelegrafConfig struct {
 	pulumi.CustomResourceState
@@ -90,9 +90,9 @@ type TelegrafConfig struct {
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
 	// The configuration's name. It need not be unique.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
-	// The address from which an agent loads the configuration, based on the provider's own `url`.
+	// The address from which an agent loads the configuration, based on the provider's own `Url`.
 	Url pulumi.StringOutput `pulumi:"url"`
 }
 
@@ -144,9 +144,9 @@ type telegrafConfigState struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The configuration's name. It need not be unique.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// The address from which an agent loads the configuration, based on the provider's own `url`.
+	// The address from which an agent loads the configuration, based on the provider's own `Url`.
 	Url *string `pulumi:"url"`
 }
 
@@ -159,9 +159,9 @@ type TelegrafConfigState struct {
 	LabelIds pulumi.StringArrayInput
 	// The configuration's name. It need not be unique.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// The address from which an agent loads the configuration, based on the provider's own `url`.
+	// The address from which an agent loads the configuration, based on the provider's own `Url`.
 	Url pulumi.StringPtrInput
 }
 
@@ -178,7 +178,7 @@ type telegrafConfigArgs struct {
 	LabelIds []string `pulumi:"labelIds"`
 	// The configuration's name. It need not be unique.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
 }
 
@@ -192,7 +192,7 @@ type TelegrafConfigArgs struct {
 	LabelIds pulumi.StringArrayInput
 	// The configuration's name. It need not be unique.
 	Name pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
 }
 
@@ -303,12 +303,12 @@ func (o TelegrafConfigOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *TelegrafConfig) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o TelegrafConfigOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *TelegrafConfig) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// The address from which an agent loads the configuration, based on the provider's own `url`.
+// The address from which an agent loads the configuration, based on the provider's own `Url`.
 func (o TelegrafConfigOutput) Url() pulumi.StringOutput {
 	return o.ApplyT(func(v *TelegrafConfig) pulumi.StringOutput { return v.Url }).(pulumi.StringOutput)
 }

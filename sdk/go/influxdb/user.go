@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
+// A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working. Deleting one also stops their tasks, checks and notification rules. So it is refused while the user has any of these that the same run does not delete.
 //
 // ## Example Usage
 // ```go
@@ -55,18 +55,18 @@ import (
 // Import by ID or by name. That leaves the password and the memberships alone until the program gives them.
 //
 // ```sh
-// $ pulumi import influxdb:index/user:User NAME ID
+// $ pulumi import influxdb:index/user:User ada ada
 // ```
 type User struct {
 	pulumi.CustomResourceState
 
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The name that the user signs in with, unique on the server.
 	Name pulumi.StringOutput `pulumi:"name"`
 	// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
 	OrgId pulumi.StringPtrOutput `pulumi:"orgId"`
-	// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+	// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
 	OrgRole pulumi.StringPtrOutput `pulumi:"orgRole"`
 	// The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password pulumi.StringOutput `pulumi:"password"`
@@ -111,13 +111,13 @@ func GetUser(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering User resources.
 type userState struct {
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The name that the user signs in with, unique on the server.
 	Name *string `pulumi:"name"`
 	// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
 	OrgId *string `pulumi:"orgId"`
-	// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+	// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
 	OrgRole *string `pulumi:"orgRole"`
 	// The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password *string `pulumi:"password"`
@@ -126,13 +126,13 @@ type userState struct {
 }
 
 type UserState struct {
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The name that the user signs in with, unique on the server.
 	Name pulumi.StringPtrInput
 	// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
 	OrgId pulumi.StringPtrInput
-	// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+	// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
 	OrgRole pulumi.StringPtrInput
 	// The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password pulumi.StringPtrInput
@@ -145,13 +145,13 @@ func (UserState) ElementType() reflect.Type {
 }
 
 type userArgs struct {
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The name that the user signs in with, unique on the server.
 	Name *string `pulumi:"name"`
 	// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
 	OrgId *string `pulumi:"orgId"`
-	// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+	// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
 	OrgRole *string `pulumi:"orgRole"`
 	// The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password *string `pulumi:"password"`
@@ -161,13 +161,13 @@ type userArgs struct {
 
 // The set of arguments for constructing a User resource.
 type UserArgs struct {
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The name that the user signs in with, unique on the server.
 	Name pulumi.StringPtrInput
 	// The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
 	OrgId pulumi.StringPtrInput
-	// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+	// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
 	OrgRole pulumi.StringPtrInput
 	// The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
 	Password pulumi.StringPtrInput
@@ -262,7 +262,7 @@ func (o UserOutput) ToUserOutputWithContext(ctx context.Context) UserOutput {
 	return o
 }
 
-// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o UserOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *User) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }
@@ -277,7 +277,7 @@ func (o UserOutput) OrgId() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *User) pulumi.StringPtrOutput { return v.OrgId }).(pulumi.StringPtrOutput)
 }
 
-// The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+// The user's role in that organization, `member` or `owner`. Needs `OrgId`, and defaults to `member`.
 func (o UserOutput) OrgRole() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *User) pulumi.StringPtrOutput { return v.OrgRole }).(pulumi.StringPtrOutput)
 }

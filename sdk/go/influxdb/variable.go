@@ -67,14 +67,14 @@ import (
 // Import by ID.
 //
 // ```sh
-// $ pulumi import influxdb:index/variable:Variable NAME ID
+// $ pulumi import influxdb:index/variable:Variable plant 11df1755fa6c0000
 // ```
 type Variable struct {
 	pulumi.CustomResourceState
 
-	// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Arguments pulumi.StringPtrOutput `pulumi:"arguments"`
-	// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Constants pulumi.StringArrayOutput `pulumi:"constants"`
 	// When the object was created, in RFC 3339 form.
 	CreatedAt pulumi.StringOutput `pulumi:"createdAt"`
@@ -82,13 +82,13 @@ type Variable struct {
 	Description pulumi.StringOutput `pulumi:"description"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayOutput `pulumi:"labelIds"`
-	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Map pulumi.StringMapOutput `pulumi:"map"`
-	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringOutput `pulumi:"orgId"`
-	// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Query pulumi.StringPtrOutput `pulumi:"query"`
 	// The choices that are selected at first. The server does not check that they are on offer.
 	Selected pulumi.StringArrayOutput `pulumi:"selected"`
@@ -129,9 +129,9 @@ func GetVariable(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Variable resources.
 type variableState struct {
-	// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Arguments *string `pulumi:"arguments"`
-	// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Constants []string `pulumi:"constants"`
 	// When the object was created, in RFC 3339 form.
 	CreatedAt *string `pulumi:"createdAt"`
@@ -139,13 +139,13 @@ type variableState struct {
 	Description *string `pulumi:"description"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
-	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Map map[string]string `pulumi:"map"`
-	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
 	Name *string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Query *string `pulumi:"query"`
 	// The choices that are selected at first. The server does not check that they are on offer.
 	Selected []string `pulumi:"selected"`
@@ -154,9 +154,9 @@ type variableState struct {
 }
 
 type VariableState struct {
-	// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Arguments pulumi.StringPtrInput
-	// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Constants pulumi.StringArrayInput
 	// When the object was created, in RFC 3339 form.
 	CreatedAt pulumi.StringPtrInput
@@ -164,13 +164,13 @@ type VariableState struct {
 	Description pulumi.StringPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
-	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Map pulumi.StringMapInput
-	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
 	Name pulumi.StringPtrInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Query pulumi.StringPtrInput
 	// The choices that are selected at first. The server does not check that they are on offer.
 	Selected pulumi.StringArrayInput
@@ -183,21 +183,21 @@ func (VariableState) ElementType() reflect.Type {
 }
 
 type variableArgs struct {
-	// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Arguments *string `pulumi:"arguments"`
-	// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Constants []string `pulumi:"constants"`
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description *string `pulumi:"description"`
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds []string `pulumi:"labelIds"`
-	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Map map[string]string `pulumi:"map"`
-	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
 	Name string `pulumi:"name"`
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId *string `pulumi:"orgId"`
-	// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Query *string `pulumi:"query"`
 	// The choices that are selected at first. The server does not check that they are on offer.
 	Selected []string `pulumi:"selected"`
@@ -205,21 +205,21 @@ type variableArgs struct {
 
 // The set of arguments for constructing a Variable resource.
 type VariableArgs struct {
-	// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Arguments pulumi.StringPtrInput
-	// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Constants pulumi.StringArrayInput
 	// Free text that the server shows beside the object. Leaving it out clears it.
 	Description pulumi.StringPtrInput
 	// The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
 	LabelIds pulumi.StringArrayInput
-	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Map pulumi.StringMapInput
-	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+	// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
 	Name pulumi.StringInput
-	// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+	// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 	OrgId pulumi.StringPtrInput
-	// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+	// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 	Query pulumi.StringPtrInput
 	// The choices that are selected at first. The server does not check that they are on offer.
 	Selected pulumi.StringArrayInput
@@ -312,12 +312,12 @@ func (o VariableOutput) ToVariableOutputWithContext(ctx context.Context) Variabl
 	return o
 }
 
-// The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+// The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 func (o VariableOutput) Arguments() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Variable) pulumi.StringPtrOutput { return v.Arguments }).(pulumi.StringPtrOutput)
 }
 
-// Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
+// Fixed choices, in the order shown. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 func (o VariableOutput) Constants() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Variable) pulumi.StringArrayOutput { return v.Constants }).(pulumi.StringArrayOutput)
 }
@@ -337,22 +337,22 @@ func (o VariableOutput) LabelIds() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Variable) pulumi.StringArrayOutput { return v.LabelIds }).(pulumi.StringArrayOutput)
 }
 
-// Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
+// Fixed choices, each shown as its key and standing for its value. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 func (o VariableOutput) Map() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *Variable) pulumi.StringMapOutput { return v.Map }).(pulumi.StringMapOutput)
 }
 
-// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+// The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
 func (o VariableOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Variable) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
+// The ID of the organization that owns the object. Defaults to the provider's `Org`. Changing it replaces the resource.
 func (o VariableOutput) OrgId() pulumi.StringOutput {
 	return o.ApplyT(func(v *Variable) pulumi.StringOutput { return v.OrgId }).(pulumi.StringOutput)
 }
 
-// A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
+// A Flux query whose `_value` column gives the choices. Give exactly one of `Constants`, `Map`, `Query` and `Arguments`.
 func (o VariableOutput) Query() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Variable) pulumi.StringPtrOutput { return v.Query }).(pulumi.StringPtrOutput)
 }

@@ -19,7 +19,7 @@ export interface AuthorizationPermission {
 
 export interface AuthorizationPermissionResource {
     /**
-     * The ID of the one object covered. Without it, every object of the kind is.
+     * The ID of the one object covered. Without it, every object of the type is covered.
      */
     id?: pulumi.Input<string | undefined>;
     /**
@@ -35,7 +35,7 @@ export interface AuthorizationPermissionResource {
      */
     orgId?: pulumi.Input<string | undefined>;
     /**
-     * The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     * The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
      */
     type: pulumi.Input<string | enums.PermissionResourceType>;
 }
@@ -215,7 +215,7 @@ export interface RotatingAuthorizationPermission {
 
 export interface RotatingAuthorizationPermissionResource {
     /**
-     * The ID of the one object covered. Without it, every object of the kind is.
+     * The ID of the one object covered. Without it, every object of the type is covered.
      */
     id?: pulumi.Input<string | undefined>;
     /**
@@ -231,7 +231,7 @@ export interface RotatingAuthorizationPermissionResource {
      */
     orgId?: pulumi.Input<string | undefined>;
     /**
-     * The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     * The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
      */
     type: pulumi.Input<string | enums.PermissionResourceType>;
 }
@@ -302,7 +302,7 @@ export namespace v1 {
 export namespace v3 {
     export interface DedicatedDatabasePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
          */
         buckets?: pulumi.Input<number | undefined>;
         /**
@@ -317,7 +317,7 @@ export namespace v3 {
 
     export interface DedicatedTablePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
          */
         buckets?: pulumi.Input<number | undefined>;
         /**

@@ -19,7 +19,7 @@ export interface AuthorizationPermission {
 
 export interface AuthorizationPermissionResource {
     /**
-     * The ID of the one object covered. Without it, every object of the kind is.
+     * The ID of the one object covered. Without it, every object of the type is covered.
      */
     id?: string;
     /**
@@ -35,7 +35,7 @@ export interface AuthorizationPermissionResource {
      */
     orgId?: string;
     /**
-     * The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     * The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
      */
     type: string;
 }
@@ -153,7 +153,7 @@ export interface GetAuthorizationPermissionResource {
      */
     orgId: string;
     /**
-     * The kind of object, such as `buckets`.
+     * The type of object, such as `buckets`.
      */
     type: string;
 }
@@ -234,7 +234,7 @@ export interface GetAuthorizationsAuthorizationPermissionResource {
      */
     orgId: string;
     /**
-     * The kind of object, such as `buckets`.
+     * The type of object, such as `buckets`.
      */
     type: string;
 }
@@ -417,7 +417,7 @@ export interface GetChecksCheck {
      */
     taskId: string;
     /**
-     * The values that earn each level, with at most one entry for a level.
+     * The values that get each level, with at most one entry for a level.
      */
     thresholds: outputs.GetChecksCheckThreshold[];
 }
@@ -597,15 +597,15 @@ export interface GetDownsamplingsDownsampling {
      */
     aggregates: string[];
     /**
-     * How much history to roll up, such as `30d` or `forever`.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`.
      */
     backfill: string;
     /**
-     * The start of the windows of which none is missing, in RFC 3339 form.
+     * The time since which no window is missing from the target, in RFC 3339 form.
      */
     coveredSince: string;
     /**
-     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      */
     coveredUntil: string;
     /**
@@ -625,11 +625,11 @@ export interface GetDownsamplingsDownsampling {
      */
     id: string;
     /**
-     * Whether each field keeps its name, without the aggregate's as a prefix.
+     * Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
      */
     keepFieldNames: boolean;
     /**
-     * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * When it last ran, in RFC 3339 form, or empty if the server reports no run.
      */
     lastRunAt: string;
     /**
@@ -661,7 +661,7 @@ export interface GetDownsamplingsDownsampling {
      */
     sourceBucketId: string;
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+     * Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
      */
     stampAt: string;
     /**
@@ -1371,7 +1371,7 @@ export interface GetTelegrafConfigsTelegrafConfig {
 
 export interface GetTemplateStacksTemplateStack {
     /**
-     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
      */
     borrowedKeys: string[];
     /**
@@ -1383,11 +1383,11 @@ export interface GetTemplateStacksTemplateStack {
      */
     id: string;
     /**
-     * The stack's name, which need not be unique.
+     * The template stack's name, which need not be unique.
      */
     name: string;
     /**
-     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+     * The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
      */
     objectIds: {[key: string]: string};
     /**
@@ -1565,7 +1565,7 @@ export interface RotatingAuthorizationPermission {
 
 export interface RotatingAuthorizationPermissionResource {
     /**
-     * The ID of the one object covered. Without it, every object of the kind is.
+     * The ID of the one object covered. Without it, every object of the type is covered.
      */
     id?: string;
     /**
@@ -1581,7 +1581,7 @@ export interface RotatingAuthorizationPermissionResource {
      */
     orgId?: string;
     /**
-     * The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     * The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
      */
     type: string;
 }
@@ -1707,15 +1707,15 @@ export namespace v1 {
          */
         aggregates: string[];
         /**
-         * How much history to roll up, such as `30d` or `forever`.
+         * How far back to roll up the points that the source already has, such as `30d` or `forever`.
          */
         backfill: string;
         /**
-         * The start of the windows of which none is missing, in RFC 3339 form.
+         * The time since which no window is missing from the target, in RFC 3339 form.
          */
         coveredSince: string;
         /**
-         * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+         * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
          */
         coveredUntil: string;
         /**
@@ -1739,7 +1739,7 @@ export namespace v1 {
          */
         id: string;
         /**
-         * Whether each field keeps its name, without the aggregate's as a prefix.
+         * Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
          */
         keepFieldNames: boolean;
         /**
@@ -1759,11 +1759,11 @@ export namespace v1 {
          */
         sourcePolicy: string;
         /**
-         * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+         * Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
          */
         stampAt: string;
         /**
-         * The name of the retention policy that takes the results.
+         * The name of the retention policy that the results are written to.
          */
         targetPolicy: string;
     }
@@ -1884,7 +1884,7 @@ export namespace v1 {
 export namespace v3 {
     export interface DedicatedDatabasePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
          */
         buckets?: number;
         /**
@@ -1899,7 +1899,7 @@ export namespace v3 {
 
     export interface DedicatedTablePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
          */
         buckets?: number;
         /**
@@ -1955,7 +1955,7 @@ export namespace v3 {
 
     export interface GetDedicatedDatabasePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
          */
         buckets: number;
         /**
@@ -1997,7 +1997,7 @@ export namespace v3 {
 
     export interface GetDedicatedDatabasesDedicatedDatabasePartitionTemplate {
         /**
-         * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
          */
         buckets: number;
         /**
@@ -2077,7 +2077,7 @@ export namespace v3 {
          */
         maxCardinality: number;
         /**
-         * The cache's name, unique among the table's caches of its kind.
+         * The cache's name, unique among the table's caches of this type.
          */
         name: string;
         /**
@@ -2107,15 +2107,15 @@ export namespace v3 {
          */
         aggregates: string[];
         /**
-         * How much history to roll up, such as `30d` or `forever`.
+         * How far back to roll up the points that the source already has, such as `30d` or `forever`.
          */
         backfill: string;
         /**
-         * The start of the windows of which none is missing, in RFC 3339 form.
+         * The time since which no window is missing from the target, in RFC 3339 form.
          */
         coveredSince: string;
         /**
-         * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+         * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
          */
         coveredUntil: string;
         /**
@@ -2135,11 +2135,11 @@ export namespace v3 {
          */
         id: string;
         /**
-         * Whether each field keeps its name, without the aggregate's as a prefix.
+         * Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
          */
         keepFieldNames: boolean;
         /**
-         * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+         * When it last ran, in RFC 3339 form, or empty if the server reports no run.
          */
         lastRunAt: string;
         /**
@@ -2171,11 +2171,11 @@ export namespace v3 {
          */
         sourceDatabase: string;
         /**
-         * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+         * Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
          */
         stampAt: string;
         /**
-         * The name of the database that takes the results.
+         * The name of the database that the results are written to.
          */
         targetDatabase: string;
     }
@@ -2209,7 +2209,7 @@ export namespace v3 {
          */
         keyColumns: string[];
         /**
-         * The cache's name, unique among the table's caches of its kind.
+         * The cache's name, unique among the table's caches of this type.
          */
         name: string;
         /**

@@ -32,8 +32,26 @@ import * as utilities from "../utilities";
  * Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
  *
  * ```sh
- * $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery NAME ID
+ * $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery hourlyCpu telegraf/hourly_cpu
  * ```
+ *
+ * ## Why a query is refused
+ *
+ * - It writes a field that it also reads.
+ * - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
+ *   number.
+ *
+ * The server rewrites the text of a query. `query` keeps your own text, and `storedQuery` has the server's.
+ *
+ * ## Rollups into a policy with `pastWriteLimit`
+ *
+ * A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+ * the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+ * window if that is shorter.
+ *
+ * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+ *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+ * - For an `influxdb.v1.ContinuousQuery`, it is `resampleFor`, or else the query's interval.
  */
 export class ContinuousQuery extends pulumi.CustomResource {
     /**
@@ -72,7 +90,7 @@ export class ContinuousQuery extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+     * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
      */
     declare public readonly query: pulumi.Output<string>;
     /**
@@ -143,7 +161,7 @@ export interface ContinuousQueryState {
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+     * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
      */
     query?: pulumi.Input<string | undefined>;
     /**
@@ -173,7 +191,7 @@ export interface ContinuousQueryArgs {
      */
     name: pulumi.Input<string>;
     /**
-     * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+     * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
      */
     query: pulumi.Input<string>;
     /**

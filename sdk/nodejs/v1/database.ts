@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import * as utilities from "../utilities";
 
 /**
- * A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, continuous query or subscription that the same run does not delete. Its grants go with it.
+ * A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, continuous query or subscription that the same run does not delete, unless you set `forceDestroy` first. Its grants are deleted with it.
  *
  * ## Example Usage
  *
@@ -25,7 +25,7 @@ import * as utilities from "../utilities";
  * Import by name.
  *
  * ```sh
- * $ pulumi import influxdb:v1/database:Database NAME ID
+ * $ pulumi import influxdb:v1/database:Database telegraf telegraf
  * ```
  */
 export class Database extends pulumi.CustomResource {
@@ -57,7 +57,7 @@ export class Database extends pulumi.CustomResource {
     }
 
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
@@ -98,7 +98,7 @@ export class Database extends pulumi.CustomResource {
  */
 export interface DatabaseState {
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
@@ -112,7 +112,7 @@ export interface DatabaseState {
  */
 export interface DatabaseArgs {
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**

@@ -35,7 +35,7 @@ import * as utilities from "../utilities";
  * Import by `user/database`. Within a name, write `%` as `%25` and `/` as `%2F`.
  *
  * ```sh
- * $ pulumi import influxdb:v1/grant:Grant NAME ID
+ * $ pulumi import influxdb:v1/grant:Grant dashboards grafana/telegraf
  * ```
  */
 export class Grant extends pulumi.CustomResource {

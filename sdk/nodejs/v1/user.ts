@@ -26,8 +26,16 @@ import * as utilities from "../utilities";
  * Import by name. The password stays unmanaged until the program sets one.
  *
  * ```sh
- * $ pulumi import influxdb:v1/user:User NAME ID
+ * $ pulumi import influxdb:v1/user:User grafana grafana
  * ```
+ *
+ * ## The account that the provider signs in with
+ *
+ * - The provider never deletes it, so remove it from state before you destroy everything. You can also set the option
+ *   `retainOnDelete` on it.
+ * - If you change its password, the run carries on with the new one.
+ * - One secret may feed both the provider and this resource. Change that secret in a run of its own,
+ *   without a refresh.
  */
 export class User extends pulumi.CustomResource {
     /**
@@ -62,7 +70,7 @@ export class User extends pulumi.CustomResource {
      */
     declare public readonly admin: pulumi.Output<boolean>;
     /**
-     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
@@ -117,7 +125,7 @@ export interface UserState {
      */
     admin?: pulumi.Input<boolean | undefined>;
     /**
-     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
@@ -139,7 +147,7 @@ export interface UserArgs {
      */
     admin?: pulumi.Input<boolean | undefined>;
     /**
-     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**

@@ -5,9 +5,11 @@ import * as pulumi from "@pulumi/pulumi";
 import * as utilities from "../utilities";
 
 /**
- * A database of InfluxDB 3 Core or Enterprise. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows. A write makes a missing database by itself, so stop its writers before deleting it.
+ * A database of InfluxDB 3 Core or Enterprise. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, unless you set `forceDestroy` first. A write creates a missing database, so stop the clients that write to it before you delete it.
  *
  * ## Example Usage
+ *
+ * ### A database that keeps points for 30 days
  *
  * ```typescript
  * import * as pulumi from "@pulumi/pulumi";
@@ -19,13 +21,85 @@ import * as utilities from "../utilities";
  * });
  * ```
  *
+ * ### A database for each retention policy that clients of InfluxDB 1 name
+ *
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import * as influxdb from "@seriesops/influxdb";
+ *
+ * const defaultPolicy = new influxdb.v3.Database("defaultPolicy", {
+ *     name: "telegraf",
+ *     retention: "14d",
+ * });
+ * const oneYearPolicy = new influxdb.v3.Database("oneYearPolicy", {
+ *     name: "telegraf/one_year",
+ *     retention: "365d",
+ * });
+ * ```
+ *
  * ## Import
  *
  * Import by name.
  *
  * ```sh
- * $ pulumi import influxdb:v3/database:Database NAME ID
+ * $ pulumi import influxdb:v3/database:Database signals signals
  * ```
+ *
+ * ## When a database that looks empty is not deleted
+ *
+ * A query does not always show every point that the server has. So the provider looks further before it deletes a database
+ * or a table without `forceDestroy`. It counts a table as having points if:
+ *
+ * - The table has too many files for one query.
+ * - It has files that are past its retention, since a longer retention would bring those points back.
+ *
+ * A table without a field counts as empty, since every point has one. In two more cases the provider cannot tell, and
+ * refuses with `may-hold-points`:
+ *
+ * - **The retention is not `forever`.** Expired points may still be in the server's memory, where no query shows them. Set
+ *   `retention` to `forever` for one run, and the provider can tell. It can also tell if the server had no points at its
+ *   last start, and queries show every point that the database was sent since.
+ * - **The server is Core, and had points at its last start.** It may not have loaded all its files, and the error says how
+ *   to load them. The provider can tell if the server has loaded the files of its first snapshot, or has too few snapshots
+ *   to leave one out. With `--checkpoint-interval` it never can.
+ *
+ * The provider goes by the server's present flags, so it cannot see points that an earlier `--checkpoint-interval` has
+ * hidden.
+ *
+ * ## When old points are missing after a restart of Core
+ *
+ * At its start, Core loads only as much history as `--gen1-lookback-duration` says. Raise that flag before you need it.
+ * From 3.8.2, a start gathers the snapshots that it has loaded into checkpoints, whatever its flags, and later starts skip
+ * everything that is older than those. With `--checkpoint-interval`, 3.10.1 can also lose sight of the snapshots between
+ * the last checkpoint and a restart, from the following restart on.
+ *
+ * No file is deleted. To see all points again:
+ *
+ * 1. Stop the server.
+ * 2. Move `NODE_ID/snapshot-checkpoints` out of its object store.
+ * 3. Start it with a long `--gen1-lookback-duration`, and without `--checkpoint-interval`.
+ *
+ * ## What deleting does
+ *
+ * The name is free at once, although the server keeps the points for 72 hours unless you set `hardDelete`. The provider
+ * disables the database's triggers first, because a server before 3.10 would go on running them.
+ *
+ * ## When the retention reads as `1ns`
+ *
+ * Someone has set a retention of zero, with which the server expires every point, or one of more than 290 years, which
+ * overflows. The provider warns of both, and never sends either.
+ *
+ * ## A replacement when `retention` is left out
+ *
+ * A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+ *
+ * There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+ * deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
+ *
+ * ## Limits of Core
+ *
+ * Core allows 5 databases, 2,000 tables in all, and 500 columns in a table. The provider reports each as `limit-reached`,
+ * with the remedy. It does the same for the limits on a query's files, a query's memory and the size of a request.
  */
 export class Database extends pulumi.CustomResource {
     /**
@@ -56,15 +130,15 @@ export class Database extends pulumi.CustomResource {
     }
 
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
-     * Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+     * Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
      */
     declare public readonly hardDelete: pulumi.Output<boolean | undefined>;
     /**
-     * The database's name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+     * The database's name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -109,15 +183,15 @@ export class Database extends pulumi.CustomResource {
  */
 export interface DatabaseState {
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+     * Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
      */
     hardDelete?: pulumi.Input<boolean | undefined>;
     /**
-     * The database's name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+     * The database's name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -131,15 +205,15 @@ export interface DatabaseState {
  */
 export interface DatabaseArgs {
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+     * Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
      */
     hardDelete?: pulumi.Input<boolean | undefined>;
     /**
-     * The database's name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+     * The database's name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
      */
     name: pulumi.Input<string>;
     /**

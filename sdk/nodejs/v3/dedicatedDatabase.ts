@@ -8,7 +8,7 @@ import * as enums from "../types/enums";
 import * as utilities from "../utilities";
 
 /**
- * A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always takes `forceDestroy`.
+ * A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always needs `forceDestroy`.
  *
  * ## Example Usage
  *
@@ -39,8 +39,20 @@ import * as utilities from "../utilities";
  * Import by name.
  *
  * ```sh
- * $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase NAME ID
+ * $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase signals signals
  * ```
+ *
+ * ## Renaming
+ *
+ * A new `name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+ * follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+ *
+ * ## A replacement when `retention` is left out
+ *
+ * A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+ *
+ * There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+ * deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
  */
 export class DedicatedDatabase extends pulumi.CustomResource {
     /**
@@ -71,7 +83,7 @@ export class DedicatedDatabase extends pulumi.CustomResource {
     }
 
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
@@ -83,7 +95,7 @@ export class DedicatedDatabase extends pulumi.CustomResource {
      */
     declare public readonly maxTables: pulumi.Output<number>;
     /**
-     * The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -91,7 +103,7 @@ export class DedicatedDatabase extends pulumi.CustomResource {
      */
     declare public readonly partitionTemplate: pulumi.Output<outputs.v3.DedicatedDatabasePartitionTemplate[] | undefined>;
     /**
-     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      */
     declare public readonly retention: pulumi.Output<string>;
 
@@ -136,7 +148,7 @@ export class DedicatedDatabase extends pulumi.CustomResource {
  */
 export interface DedicatedDatabaseState {
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
@@ -148,7 +160,7 @@ export interface DedicatedDatabaseState {
      */
     maxTables?: pulumi.Input<number | undefined>;
     /**
-     * The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -156,7 +168,7 @@ export interface DedicatedDatabaseState {
      */
     partitionTemplate?: pulumi.Input<pulumi.Input<inputs.v3.DedicatedDatabasePartitionTemplate>[] | undefined>;
     /**
-     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      */
     retention?: pulumi.Input<string | undefined>;
 }
@@ -166,7 +178,7 @@ export interface DedicatedDatabaseState {
  */
 export interface DedicatedDatabaseArgs {
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
@@ -178,7 +190,7 @@ export interface DedicatedDatabaseArgs {
      */
     maxTables?: pulumi.Input<number | undefined>;
     /**
-     * The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      */
     name: pulumi.Input<string>;
     /**
@@ -186,7 +198,7 @@ export interface DedicatedDatabaseArgs {
      */
     partitionTemplate?: pulumi.Input<pulumi.Input<inputs.v3.DedicatedDatabasePartitionTemplate>[] | undefined>;
     /**
-     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      */
     retention?: pulumi.Input<string | undefined>;
 }

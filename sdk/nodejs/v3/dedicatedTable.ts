@@ -8,7 +8,7 @@ import * as enums from "../types/enums";
 import * as utilities from "../utilities";
 
 /**
- * A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always takes `forceDestroy`.
+ * A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always needs `forceDestroy`.
  *
  * ## Example Usage
  *
@@ -44,8 +44,18 @@ import * as utilities from "../utilities";
  * Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partitionTemplate` out of an imported table, as adding it is a replacement.
  *
  * ```sh
- * $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable NAME ID
+ * $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable climate signals/climate
  * ```
+ *
+ * ## Renaming
+ *
+ * A new `name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+ * follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+ *
+ * ## What the provider cannot see
+ *
+ * The management API cannot read tables, so there is no lookup for them, and a table that is deleted by hand goes
+ * unnoticed. If a table outside your program has the name already, only the update finds that out, and not the preview.
  */
 export class DedicatedTable extends pulumi.CustomResource {
     /**
@@ -80,11 +90,11 @@ export class DedicatedTable extends pulumi.CustomResource {
      */
     declare public readonly database: pulumi.Output<string>;
     /**
-     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     declare public readonly forceDestroy: pulumi.Output<boolean | undefined>;
     /**
-     * The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
@@ -136,11 +146,11 @@ export interface DedicatedTableState {
      */
     database?: pulumi.Input<string | undefined>;
     /**
-     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      */
     name?: pulumi.Input<string | undefined>;
     /**
@@ -158,11 +168,11 @@ export interface DedicatedTableArgs {
      */
     database: pulumi.Input<string>;
     /**
-     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      */
     forceDestroy?: pulumi.Input<boolean | undefined>;
     /**
-     * The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      */
     name: pulumi.Input<string>;
     /**

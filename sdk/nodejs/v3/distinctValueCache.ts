@@ -47,8 +47,14 @@ import * as utilities from "../utilities";
  * Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
  *
  * ```sh
- * $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache NAME ID
+ * $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache rooms signals/climate/rooms
  * ```
+ *
+ * ## On an Enterprise cluster
+ *
+ * - `nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+ * - The server does not report which nodes were chosen. Replacing a resource that has no `nodes` therefore warns that a
+ *   choice made by hand would be lost.
  */
 export class DistinctValueCache extends pulumi.CustomResource {
     /**
@@ -95,11 +101,11 @@ export class DistinctValueCache extends pulumi.CustomResource {
      */
     declare public readonly maxCardinality: pulumi.Output<number>;
     /**
-     * The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+     * The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      */
     declare public readonly nodes: pulumi.Output<string[] | undefined>;
     /**
@@ -175,11 +181,11 @@ export interface DistinctValueCacheState {
      */
     maxCardinality?: pulumi.Input<number | undefined>;
     /**
-     * The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+     * The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      */
     nodes?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -209,11 +215,11 @@ export interface DistinctValueCacheArgs {
      */
     maxCardinality?: pulumi.Input<number | undefined>;
     /**
-     * The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+     * The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
      */
     name: pulumi.Input<string>;
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      */
     nodes?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**

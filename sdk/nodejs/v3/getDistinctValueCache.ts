@@ -39,7 +39,7 @@ export interface GetDistinctValueCacheArgs {
      */
     database: string;
     /**
-     * The cache's name, unique among the table's caches of its kind.
+     * The cache's name, unique among the table's caches of this type.
      */
     name: string;
     /**
@@ -73,7 +73,7 @@ export interface GetDistinctValueCacheResult {
      */
     readonly maxCardinality: number;
     /**
-     * The cache's name, unique among the table's caches of its kind.
+     * The cache's name, unique among the table's caches of this type.
      */
     readonly name: string;
     /**
@@ -116,7 +116,7 @@ export interface GetDistinctValueCacheOutputArgs {
      */
     database: pulumi.Input<string>;
     /**
-     * The cache's name, unique among the table's caches of its kind.
+     * The cache's name, unique among the table's caches of this type.
      */
     name: pulumi.Input<string>;
     /**

@@ -54,15 +54,15 @@ export interface GetDownsamplingResult {
      */
     readonly aggregates: string[];
     /**
-     * How much history to roll up, such as `30d` or `forever`.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`.
      */
     readonly backfill: string;
     /**
-     * The start of the windows of which none is missing, in RFC 3339 form.
+     * The time since which no window is missing from the target, in RFC 3339 form.
      */
     readonly coveredSince: string;
     /**
-     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      */
     readonly coveredUntil: string;
     /**
@@ -82,11 +82,11 @@ export interface GetDownsamplingResult {
      */
     readonly id: string;
     /**
-     * Whether each field keeps its name, without the aggregate's as a prefix.
+     * Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
      */
     readonly keepFieldNames: boolean;
     /**
-     * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * When it last ran, in RFC 3339 form, or empty if the server reports no run.
      */
     readonly lastRunAt: string;
     /**
@@ -118,11 +118,11 @@ export interface GetDownsamplingResult {
      */
     readonly sourceDatabase: string;
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+     * Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
      */
     readonly stampAt: string;
     /**
-     * The name of the database that takes the results.
+     * The name of the database that the results are written to.
      */
     readonly targetDatabase: string;
 }

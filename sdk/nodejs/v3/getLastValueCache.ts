@@ -39,7 +39,7 @@ export interface GetLastValueCacheArgs {
      */
     database: string;
     /**
-     * The cache's name, unique among the table's caches of its kind.
+     * The cache's name, unique among the table's caches of this type.
      */
     name: string;
     /**
@@ -65,7 +65,7 @@ export interface GetLastValueCacheResult {
      */
     readonly keyColumns: string[];
     /**
-     * The cache's name, unique among the table's caches of its kind.
+     * The cache's name, unique among the table's caches of this type.
      */
     readonly name: string;
     /**
@@ -120,7 +120,7 @@ export interface GetLastValueCacheOutputArgs {
      */
     database: pulumi.Input<string>;
     /**
-     * The cache's name, unique among the table's caches of its kind.
+     * The cache's name, unique among the table's caches of this type.
      */
     name: pulumi.Input<string>;
     /**

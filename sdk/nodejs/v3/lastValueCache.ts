@@ -48,8 +48,19 @@ import * as utilities from "../utilities";
  * Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
  *
  * ```sh
- * $ pulumi import influxdb:v3/lastValueCache:LastValueCache NAME ID
+ * $ pulumi import influxdb:v3/lastValueCache:LastValueCache latest signals/climate/latest
  * ```
+ *
+ * ## Memory
+ *
+ * The server reserves memory for `valueCount` values for each key, and exits if it cannot get that memory. This is why
+ * the provider allows no more than 1,000,000.
+ *
+ * ## On an Enterprise cluster
+ *
+ * - `nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+ * - The server does not report which nodes were chosen. Replacing a resource that has no `nodes` therefore warns that a
+ *   choice made by hand would be lost.
  */
 export class LastValueCache extends pulumi.CustomResource {
     /**
@@ -88,11 +99,11 @@ export class LastValueCache extends pulumi.CustomResource {
      */
     declare public readonly keyColumns: pulumi.Output<string[] | undefined>;
     /**
-     * The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+     * The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      */
     declare public readonly nodes: pulumi.Output<string[] | undefined>;
     /**
@@ -171,11 +182,11 @@ export interface LastValueCacheState {
      */
     keyColumns?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+     * The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      */
     nodes?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -209,11 +220,11 @@ export interface LastValueCacheArgs {
      */
     keyColumns?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+     * The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
      */
     name: pulumi.Input<string>;
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      */
     nodes?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**

@@ -27,8 +27,35 @@ import * as utilities from "../utilities";
  * Import by the name of a token, which becomes the current one. The server never shows its value again, so `token` is then empty until the first rotation.
  *
  * ```sh
- * $ pulumi import influxdb:v3/rotatingToken:RotatingToken NAME ID
+ * $ pulumi import influxdb:v3/rotatingToken:RotatingToken telegraf telegraf
  * ```
+ *
+ * ## When the token rotates
+ *
+ * The next run makes a new token if one of these is true:
+ *
+ * - The current token has reached the age `rotateAfter`.
+ * - `keepers` or the permissions have changed.
+ * - A refresh has found the current token deleted.
+ *
+ * Changing `rotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+ * deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+ *
+ * Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+ * resource has no overlap.
+ *
+ * ## When a rotation fails halfway
+ *
+ * The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+ * does the rest.
+ *
+ * A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+ * the resource. The provider knows it by the suffix of its name.
+ *
+ * ## When runs stop coming
+ *
+ * `expiry` makes the server end a token that no run has rotated. The next run then makes a new one. InfluxDB 3 cannot
+ * switch a token off, so the resource has no status.
  */
 export class RotatingToken extends pulumi.CustomResource {
     /**
@@ -75,7 +102,7 @@ export class RotatingToken extends pulumi.CustomResource {
      */
     declare public /*out*/ readonly issuedAt: pulumi.Output<string>;
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      */
     declare public readonly keepers: pulumi.Output<{[key: string]: string} | undefined>;
     /**
@@ -83,15 +110,15 @@ export class RotatingToken extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * A short digest of each older token's value, by which the provider knows the one that it runs with.
+     * A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
      */
     declare public /*out*/ readonly olderFingerprints: pulumi.Output<{[key: string]: string}>;
     /**
-     * When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * The older tokens that still exist, as a map from each one's former `tokenId` to the end of its overlap, in RFC 3339 form.
      */
     declare public /*out*/ readonly olderTokens: pulumi.Output<{[key: string]: string}>;
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      */
     declare public readonly overlap: pulumi.Output<string>;
     /**
@@ -99,7 +126,7 @@ export class RotatingToken extends pulumi.CustomResource {
      */
     declare public readonly permissions: pulumi.Output<string[] | undefined>;
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      */
     declare public readonly rotateAfter: pulumi.Output<string | undefined>;
     /**
@@ -190,7 +217,7 @@ export interface RotatingTokenState {
      */
     issuedAt?: pulumi.Input<string | undefined>;
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      */
     keepers?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -198,15 +225,15 @@ export interface RotatingTokenState {
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * A short digest of each older token's value, by which the provider knows the one that it runs with.
+     * A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
      */
     olderFingerprints?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * The older tokens that still exist, as a map from each one's former `tokenId` to the end of its overlap, in RFC 3339 form.
      */
     olderTokens?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      */
     overlap?: pulumi.Input<string | undefined>;
     /**
@@ -214,7 +241,7 @@ export interface RotatingTokenState {
      */
     permissions?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      */
     rotateAfter?: pulumi.Input<string | undefined>;
     /**
@@ -240,7 +267,7 @@ export interface RotatingTokenArgs {
      */
     expiry?: pulumi.Input<string | undefined>;
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      */
     keepers?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -248,7 +275,7 @@ export interface RotatingTokenArgs {
      */
     name: pulumi.Input<string>;
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      */
     overlap?: pulumi.Input<string | undefined>;
     /**
@@ -256,7 +283,7 @@ export interface RotatingTokenArgs {
      */
     permissions?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      */
     rotateAfter?: pulumi.Input<string | undefined>;
 }

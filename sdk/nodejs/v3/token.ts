@@ -25,8 +25,14 @@ import * as utilities from "../utilities";
  * Import by name. The server never shows the value again, so `token` is then empty.
  *
  * ```sh
- * $ pulumi import influxdb:v3/token:Token NAME ID
+ * $ pulumi import influxdb:v3/token:Token telegraf telegraf
  * ```
+ *
+ * ## When the token changes
+ *
+ * The old value stops working before the new token is made. For an overlap, use an `influxdb.v3.RotatingToken`.
+ *
+ * On Core, `permissions` is an error, so every token is an admin token.
  */
 export class Token extends pulumi.CustomResource {
     /**
@@ -73,7 +79,7 @@ export class Token extends pulumi.CustomResource {
      */
     declare public readonly name: pulumi.Output<string>;
     /**
-     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
      */
     declare public readonly permissions: pulumi.Output<string[] | undefined>;
     /**
@@ -140,7 +146,7 @@ export interface TokenState {
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
      */
     permissions?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
@@ -162,7 +168,7 @@ export interface TokenArgs {
      */
     name: pulumi.Input<string>;
     /**
-     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
      */
     permissions?: pulumi.Input<pulumi.Input<string>[] | undefined>;
 }

@@ -100,11 +100,11 @@ class AuthorizationPermissionArgs:
 class AuthorizationPermissionResourceArgsDict(TypedDict):
     type: pulumi.Input[Union[_builtins.str, 'PermissionResourceType']]
     """
-    The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+    The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
     """
     id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The ID of the one object covered. Without it, every object of the kind is.
+    The ID of the one object covered. Without it, every object of the type is covered.
     """
     name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
@@ -112,7 +112,7 @@ class AuthorizationPermissionResourceArgsDict(TypedDict):
     """
     org: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+    The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
     """
     org_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
@@ -128,10 +128,10 @@ class AuthorizationPermissionResourceArgs:
                  org: pulumi.Input[Optional[_builtins.str]] = None,
                  org_id: pulumi.Input[Optional[_builtins.str]] = None):
         """
-        :param pulumi.Input[Union[_builtins.str, 'PermissionResourceType']] type: The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
-        :param pulumi.Input[_builtins.str] id: The ID of the one object covered. Without it, every object of the kind is.
+        :param pulumi.Input[Union[_builtins.str, 'PermissionResourceType']] type: The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        :param pulumi.Input[_builtins.str] id: The ID of the one object covered. Without it, every object of the type is covered.
         :param pulumi.Input[_builtins.str] name: The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
-        :param pulumi.Input[_builtins.str] org: The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        :param pulumi.Input[_builtins.str] org: The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
         """
         pulumi.set(__self__, "type", type)
@@ -148,7 +148,7 @@ class AuthorizationPermissionResourceArgs:
     @pulumi.getter
     def type(self) -> pulumi.Input[Union[_builtins.str, 'PermissionResourceType']]:
         """
-        The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
         """
         return pulumi.get(self, "type")
 
@@ -160,7 +160,7 @@ class AuthorizationPermissionResourceArgs:
     @pulumi.getter
     def id(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The ID of the one object covered. Without it, every object of the kind is.
+        The ID of the one object covered. Without it, every object of the type is covered.
         """
         return pulumi.get(self, "id")
 
@@ -184,7 +184,7 @@ class AuthorizationPermissionResourceArgs:
     @pulumi.getter
     def org(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
         """
         return pulumi.get(self, "org")
 
@@ -212,7 +212,7 @@ class CheckDeadmanArgsDict(TypedDict):
     """
     stale_time: pulumi.Input[_builtins.str]
     """
-    How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+    How long a series may be silent before the check forgets it, such as `10m`. At least `time_since` and the check's `every` together, so that a run falls between the two.
     """
     time_since: pulumi.Input[_builtins.str]
     """
@@ -227,7 +227,7 @@ class CheckDeadmanArgs:
                  time_since: pulumi.Input[_builtins.str]):
         """
         :param pulumi.Input[Union[_builtins.str, 'CheckLevel']] level: The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
-        :param pulumi.Input[_builtins.str] stale_time: How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+        :param pulumi.Input[_builtins.str] stale_time: How long a series may be silent before the check forgets it, such as `10m`. At least `time_since` and the check's `every` together, so that a run falls between the two.
         :param pulumi.Input[_builtins.str] time_since: How long a series may be silent before it gets the level, such as `90s`.
         """
         pulumi.set(__self__, "level", level)
@@ -250,7 +250,7 @@ class CheckDeadmanArgs:
     @pulumi.getter(name="staleTime")
     def stale_time(self) -> pulumi.Input[_builtins.str]:
         """
-        How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+        How long a series may be silent before the check forgets it, such as `10m`. At least `time_since` and the check's `every` together, so that a run falls between the two.
         """
         return pulumi.get(self, "stale_time")
 
@@ -990,11 +990,11 @@ class RotatingAuthorizationPermissionArgs:
 class RotatingAuthorizationPermissionResourceArgsDict(TypedDict):
     type: pulumi.Input[Union[_builtins.str, 'PermissionResourceType']]
     """
-    The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+    The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
     """
     id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The ID of the one object covered. Without it, every object of the kind is.
+    The ID of the one object covered. Without it, every object of the type is covered.
     """
     name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
@@ -1002,7 +1002,7 @@ class RotatingAuthorizationPermissionResourceArgsDict(TypedDict):
     """
     org: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+    The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
     """
     org_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
@@ -1018,10 +1018,10 @@ class RotatingAuthorizationPermissionResourceArgs:
                  org: pulumi.Input[Optional[_builtins.str]] = None,
                  org_id: pulumi.Input[Optional[_builtins.str]] = None):
         """
-        :param pulumi.Input[Union[_builtins.str, 'PermissionResourceType']] type: The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
-        :param pulumi.Input[_builtins.str] id: The ID of the one object covered. Without it, every object of the kind is.
+        :param pulumi.Input[Union[_builtins.str, 'PermissionResourceType']] type: The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        :param pulumi.Input[_builtins.str] id: The ID of the one object covered. Without it, every object of the type is covered.
         :param pulumi.Input[_builtins.str] name: The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
-        :param pulumi.Input[_builtins.str] org: The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        :param pulumi.Input[_builtins.str] org: The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
         """
         pulumi.set(__self__, "type", type)
@@ -1038,7 +1038,7 @@ class RotatingAuthorizationPermissionResourceArgs:
     @pulumi.getter
     def type(self) -> pulumi.Input[Union[_builtins.str, 'PermissionResourceType']]:
         """
-        The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
         """
         return pulumi.get(self, "type")
 
@@ -1050,7 +1050,7 @@ class RotatingAuthorizationPermissionResourceArgs:
     @pulumi.getter
     def id(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The ID of the one object covered. Without it, every object of the kind is.
+        The ID of the one object covered. Without it, every object of the type is covered.
         """
         return pulumi.get(self, "id")
 
@@ -1074,7 +1074,7 @@ class RotatingAuthorizationPermissionResourceArgs:
     @pulumi.getter
     def org(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
         """
         return pulumi.get(self, "org")
 

@@ -35,10 +35,10 @@ class AuthorizationArgs:
 
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input['AuthorizationPermissionArgs']]] permissions: What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        :param pulumi.Input[Sequence[pulumi.Input['AuthorizationPermissionArgs']]] permissions: What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] read_bucket_ids: The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
-        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.
         :param pulumi.Input[_builtins.str] user_id: The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] write_bucket_ids: The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
         """
@@ -87,7 +87,7 @@ class AuthorizationArgs:
     @pulumi.getter
     def permissions(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['AuthorizationPermissionArgs']]]]:
         """
-        What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         """
         return pulumi.get(self, "permissions")
 
@@ -123,7 +123,7 @@ class AuthorizationArgs:
     @pulumi.getter
     def user(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.
         """
         return pulumi.get(self, "user")
 
@@ -178,12 +178,12 @@ class _AuthorizationState:
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] org: The name of the organization that owns the token.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input['AuthorizationPermissionArgs']]] permissions: What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        :param pulumi.Input[Sequence[pulumi.Input['AuthorizationPermissionArgs']]] permissions: What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] read_bucket_ids: The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
         :param pulumi.Input[_builtins.str] token: The token's value, or empty if the server hashes tokens and it was not saved at creation.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
-        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.
         :param pulumi.Input[_builtins.str] user_id: The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] write_bucket_ids: The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
         """
@@ -264,7 +264,7 @@ class _AuthorizationState:
     @pulumi.getter
     def permissions(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['AuthorizationPermissionArgs']]]]:
         """
-        What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         """
         return pulumi.get(self, "permissions")
 
@@ -324,7 +324,7 @@ class _AuthorizationState:
     @pulumi.getter
     def user(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.
         """
         return pulumi.get(self, "user")
 
@@ -376,6 +376,8 @@ class Authorization(pulumi.CustomResource):
         An API token of InfluxDB 2. Its value changes only when it is replaced, which takes a change of organization, of user, or of what it permits.
 
         ## Example Usage
+
+        ### Tokens that write to a bucket and read dashboards
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -401,23 +403,69 @@ class Authorization(pulumi.CustomResource):
         pulumi.export("sensorToken", sensors.token)
         ```
 
+        ### A token with which Telegraf fetches its configuration and writes
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        iot = influxdb.Organization("iot", name="IoT")
+        hosts = influxdb.Bucket("hosts",
+            org_id=iot.id,
+            name="hosts",
+            retention="30d")
+        agents = influxdb.TelegrafConfig("agents",
+            org_id=iot.id,
+            name="Hosts",
+            config=pulumi.Output.all(
+                iotName=iot.name,
+                hostsName=hosts.name
+        ).apply(lambda resolved_outputs: f\"\"\"[[inputs.cpu]]
+
+        [[outputs.influxdb_v2]]
+          urls = ["${{INFLUX_URL}}"]
+          token = "${{INFLUX_TOKEN}}"
+          organization = "{resolved_outputs['iotName']}"
+          bucket = "{resolved_outputs['hostsName']}"
+        \"\"\")
+        )
+        telegraf = influxdb.Authorization("telegraf",
+            org_id=iot.id,
+            description="Telegraf on the hosts",
+            write_bucket_ids=[hosts.id],
+            permissions=[{
+                "action": "read",
+                "resource": {
+                    "type": "telegrafs",
+                    "id": agents.id,
+                    "org_id": iot.id,
+                },
+            }])
+        pulumi.export("configUrl", agents.url)
+        pulumi.export("influxToken", telegraf.token)
+        ```
+
         ## Import
 
         Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.
 
         ```sh
-        $ pulumi import influxdb:index/authorization:Authorization NAME ID
+        $ pulumi import influxdb:index/authorization:Authorization sensors 11df1703a6c1e000
         ```
+
+        ## A token for `_monitoring` or `_tasks`
+
+        Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+        type `orgs`. The provider warns when it creates such a token without one.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['AuthorizationPermissionArgs', 'AuthorizationPermissionArgsDict']]]] permissions: What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['AuthorizationPermissionArgs', 'AuthorizationPermissionArgsDict']]]] permissions: What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] read_bucket_ids: The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
-        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.
         :param pulumi.Input[_builtins.str] user_id: The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] write_bucket_ids: The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
         """
@@ -431,6 +479,8 @@ class Authorization(pulumi.CustomResource):
         An API token of InfluxDB 2. Its value changes only when it is replaced, which takes a change of organization, of user, or of what it permits.
 
         ## Example Usage
+
+        ### Tokens that write to a bucket and read dashboards
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -456,13 +506,59 @@ class Authorization(pulumi.CustomResource):
         pulumi.export("sensorToken", sensors.token)
         ```
 
+        ### A token with which Telegraf fetches its configuration and writes
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        iot = influxdb.Organization("iot", name="IoT")
+        hosts = influxdb.Bucket("hosts",
+            org_id=iot.id,
+            name="hosts",
+            retention="30d")
+        agents = influxdb.TelegrafConfig("agents",
+            org_id=iot.id,
+            name="Hosts",
+            config=pulumi.Output.all(
+                iotName=iot.name,
+                hostsName=hosts.name
+        ).apply(lambda resolved_outputs: f\"\"\"[[inputs.cpu]]
+
+        [[outputs.influxdb_v2]]
+          urls = ["${{INFLUX_URL}}"]
+          token = "${{INFLUX_TOKEN}}"
+          organization = "{resolved_outputs['iotName']}"
+          bucket = "{resolved_outputs['hostsName']}"
+        \"\"\")
+        )
+        telegraf = influxdb.Authorization("telegraf",
+            org_id=iot.id,
+            description="Telegraf on the hosts",
+            write_bucket_ids=[hosts.id],
+            permissions=[{
+                "action": "read",
+                "resource": {
+                    "type": "telegrafs",
+                    "id": agents.id,
+                    "org_id": iot.id,
+                },
+            }])
+        pulumi.export("configUrl", agents.url)
+        pulumi.export("influxToken", telegraf.token)
+        ```
+
         ## Import
 
         Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.
 
         ```sh
-        $ pulumi import influxdb:index/authorization:Authorization NAME ID
+        $ pulumi import influxdb:index/authorization:Authorization sensors 11df1703a6c1e000
         ```
+
+        ## A token for `_monitoring` or `_tasks`
+
+        Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+        type `orgs`. The provider warns when it creates such a token without one.
 
 
         :param str resource_name: The name of the resource.
@@ -544,12 +640,12 @@ class Authorization(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] org: The name of the organization that owns the token.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['AuthorizationPermissionArgs', 'AuthorizationPermissionArgsDict']]]] permissions: What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['AuthorizationPermissionArgs', 'AuthorizationPermissionArgsDict']]]] permissions: What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] read_bucket_ids: The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits replaces it.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses an inactive token but keeps its value. Defaults to `active`.
         :param pulumi.Input[_builtins.str] token: The token's value, or empty if the server hashes tokens and it was not saved at creation.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
-        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.
         :param pulumi.Input[_builtins.str] user_id: The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] write_bucket_ids: The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits replaces it.
         """
@@ -607,7 +703,7 @@ class Authorization(pulumi.CustomResource):
     @pulumi.getter
     def permissions(self) -> pulumi.Output[Sequence['outputs.AuthorizationPermission']]:
         """
-        What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        What the token may do. Order and repeats do not matter; any other change replaces the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         """
         return pulumi.get(self, "permissions")
 
@@ -647,7 +743,7 @@ class Authorization(pulumi.CustomResource):
     @pulumi.getter
     def user(self) -> pulumi.Output[_builtins.str]:
         """
-        The name of the user who owns the token. An alternative to `userId`; naming another user replaces the token.
+        The name of the user who owns the token. An alternative to `user_id`; naming another user replaces the token.
         """
         return pulumi.get(self, "user")
 

@@ -34,11 +34,11 @@ class BucketArgs:
         The set of arguments for constructing a Bucket resource.
 
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
-        :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retention_period`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[_builtins.int] retention_period: How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[Union[_builtins.str, 'BucketSchemaType']] schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
         :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
@@ -81,7 +81,7 @@ class BucketArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -105,7 +105,7 @@ class BucketArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         """
         return pulumi.get(self, "name")
 
@@ -129,7 +129,7 @@ class BucketArgs:
     @pulumi.getter
     def retention(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retention_period`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         """
         return pulumi.get(self, "retention")
 
@@ -206,11 +206,11 @@ class _BucketState:
 
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
-        :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retention_period`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[_builtins.int] retention_period: How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[Union[_builtins.str, 'BucketSchemaType']] schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
         :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
@@ -270,7 +270,7 @@ class _BucketState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -294,7 +294,7 @@ class _BucketState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         """
         return pulumi.get(self, "name")
 
@@ -318,7 +318,7 @@ class _BucketState:
     @pulumi.getter
     def retention(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retention_period`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         """
         return pulumi.get(self, "retention")
 
@@ -405,9 +405,11 @@ class Bucket(pulumi.CustomResource):
                  type: pulumi.Input[Optional[Union[_builtins.str, 'BucketType']]] = None,
                  __props__=None):
         """
-        A named store of points in InfluxDB 2, with a retention. Deleting or replacing it is refused while it holds a point. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
+        A bucket of InfluxDB 2, which stores points for as long as its retention says. Deleting or replacing it is refused while it holds points, unless `force_destroy` is set. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
 
         ## Example Usage
+
+        ### Buckets with and without a retention
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -424,23 +426,49 @@ class Bucket(pulumi.CustomResource):
             retention="forever")
         ```
 
+        ### A bucket for tests, which is deleted with its points
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        iot = influxdb.Organization("iot", name="IoT")
+        scratch = influxdb.Bucket("scratch",
+            org_id=iot.id,
+            name="integration-tests",
+            retention="1d",
+            force_destroy=True)
+        test_runner = influxdb.Authorization("testRunner",
+            org_id=iot.id,
+            description="Lets the tests write and read their own bucket",
+            read_bucket_ids=[scratch.id],
+            write_bucket_ids=[scratch.id])
+        pulumi.export("testToken", test_runner.token)
+        ```
+
         ## Import
 
         Import by ID, or by `org/name` with the organization's name or ID.
 
         ```sh
-        $ pulumi import influxdb:index/bucket:Bucket NAME ID
+        $ pulumi import influxdb:index/bucket:Bucket signals IoT/signals
         ```
+
+        ## A replacement when `retention` is left out
+
+        A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+
+        There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+        deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
-        :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retention_period`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[_builtins.int] retention_period: How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[Union[_builtins.str, 'BucketSchemaType']] schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
         :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
@@ -453,9 +481,11 @@ class Bucket(pulumi.CustomResource):
                  args: Optional[BucketArgs] = None,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A named store of points in InfluxDB 2, with a retention. Deleting or replacing it is refused while it holds a point. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
+        A bucket of InfluxDB 2, which stores points for as long as its retention says. Deleting or replacing it is refused while it holds points, unless `force_destroy` is set. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
 
         ## Example Usage
+
+        ### Buckets with and without a retention
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -472,13 +502,39 @@ class Bucket(pulumi.CustomResource):
             retention="forever")
         ```
 
+        ### A bucket for tests, which is deleted with its points
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        iot = influxdb.Organization("iot", name="IoT")
+        scratch = influxdb.Bucket("scratch",
+            org_id=iot.id,
+            name="integration-tests",
+            retention="1d",
+            force_destroy=True)
+        test_runner = influxdb.Authorization("testRunner",
+            org_id=iot.id,
+            description="Lets the tests write and read their own bucket",
+            read_bucket_ids=[scratch.id],
+            write_bucket_ids=[scratch.id])
+        pulumi.export("testToken", test_runner.token)
+        ```
+
         ## Import
 
         Import by ID, or by `org/name` with the organization's name or ID.
 
         ```sh
-        $ pulumi import influxdb:index/bucket:Bucket NAME ID
+        $ pulumi import influxdb:index/bucket:Bucket signals IoT/signals
         ```
+
+        ## A replacement when `retention` is left out
+
+        A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+
+        There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+        deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
 
 
         :param str resource_name: The name of the resource.
@@ -558,11 +614,11 @@ class Bucket(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
-        :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        :param pulumi.Input[_builtins.str] name: The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retention_period`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[_builtins.int] retention_period: How long points are kept, in seconds, where 0 is forever. Otherwise at least 3600. Conflicts with `retention`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         :param pulumi.Input[Union[_builtins.str, 'BucketSchemaType']] schema_type: On InfluxDB Cloud, `explicit` if the bucket accepts only points that fit an `influxdb.MeasurementSchema`. Otherwise `implicit`, the default. It is fixed at creation, so a change needs a new `name` too, and replaces the bucket. The open-source server has none. It has been tested against a fake, and not run on Cloud.
         :param pulumi.Input[_builtins.str] shard_duration: The span of time that each shard group covers, such as `1d`. At least `1h`, and at most the retention. When left out it stays as it is until the retention changes, and then becomes the server's default for that retention. InfluxDB Cloud has none.
@@ -607,7 +663,7 @@ class Bucket(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -623,7 +679,7 @@ class Bucket(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The bucket's name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+        The bucket's name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
         """
         return pulumi.get(self, "name")
 
@@ -639,7 +695,7 @@ class Bucket(pulumi.CustomResource):
     @pulumi.getter
     def retention(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retentionPeriod`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
+        How long points are kept, such as `7d` or `forever`; at least `1h`. Conflicts with `retention_period`. With neither, a new bucket keeps points forever, and an existing one keeps its retention.
         """
         return pulumi.get(self, "retention")
 

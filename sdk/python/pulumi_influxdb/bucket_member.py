@@ -179,7 +179,7 @@ class BucketMember(pulumi.CustomResource):
         Import by `bucketID/userID`.
 
         ```sh
-        $ pulumi import influxdb:index/bucketMember:BucketMember NAME ID
+        $ pulumi import influxdb:index/bucketMember:BucketMember adaReadsSignals 9f4b27d1c8e3a650/11df16e2c4b95000
         ```
 
 
@@ -219,7 +219,7 @@ class BucketMember(pulumi.CustomResource):
         Import by `bucketID/userID`.
 
         ```sh
-        $ pulumi import influxdb:index/bucketMember:BucketMember NAME ID
+        $ pulumi import influxdb:index/bucketMember:BucketMember adaReadsSignals 9f4b27d1c8e3a650/11df16e2c4b95000
         ```
 
 

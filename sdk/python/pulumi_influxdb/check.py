@@ -38,7 +38,7 @@ class CheckArgs:
         The set of arguments for constructing a Check resource.
 
         :param pulumi.Input[_builtins.str] every: How often the check runs, such as `1m`.
-        :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not contain `${`.
         :param pulumi.Input[_builtins.str] query: The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
         :param pulumi.Input['CheckDeadmanArgs'] deadman: Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
@@ -47,8 +47,8 @@ class CheckArgs:
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
         :param pulumi.Input[_builtins.str] status_message_template: The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
-        :param pulumi.Input[Sequence[pulumi.Input['CheckThresholdArgs']]] thresholds: The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
+        :param pulumi.Input[Sequence[pulumi.Input['CheckThresholdArgs']]] thresholds: The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
         """
         pulumi.set(__self__, "every", every)
         pulumi.set(__self__, "name", name)
@@ -88,7 +88,7 @@ class CheckArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The check's name, unique in its organization. It may not hold `${`.
+        The check's name, unique in its organization. It may not contain `${`.
         """
         return pulumi.get(self, "name")
 
@@ -196,7 +196,7 @@ class CheckArgs:
     @pulumi.getter
     def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+        Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
         """
         return pulumi.get(self, "tags")
 
@@ -208,7 +208,7 @@ class CheckArgs:
     @pulumi.getter
     def thresholds(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['CheckThresholdArgs']]]]:
         """
-        The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
         """
         return pulumi.get(self, "thresholds")
 
@@ -241,20 +241,20 @@ class _CheckState:
 
         :param pulumi.Input['CheckDeadmanArgs'] deadman: Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: Why the check does not work as declared, as of the last refresh. The next update mends it.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: Why the check does not work as declared, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] every: How often the check runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
-        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
-        :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not hold `${`.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
+        :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not contain `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] query: The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
         :param pulumi.Input[_builtins.str] status_message_template: The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
         :param pulumi.Input[_builtins.str] task_id: The ID of the hidden task that runs the check, whose logs show any failure. Never manage that task separately.
-        :param pulumi.Input[Sequence[pulumi.Input['CheckThresholdArgs']]] thresholds: The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        :param pulumi.Input[Sequence[pulumi.Input['CheckThresholdArgs']]] thresholds: The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
         """
         if deadman is not None:
             pulumi.set(__self__, "deadman", deadman)
@@ -317,7 +317,7 @@ class _CheckState:
     @pulumi.getter
     def drifts(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        Why the check does not work as declared, as of the last refresh. The next update mends it.
+        Why the check does not work as declared, as of the last refresh. The next update fixes it.
         """
         return pulumi.get(self, "drifts")
 
@@ -365,7 +365,7 @@ class _CheckState:
     @pulumi.getter(name="lastRunStatus")
     def last_run_status(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         """
         return pulumi.get(self, "last_run_status")
 
@@ -377,7 +377,7 @@ class _CheckState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The check's name, unique in its organization. It may not hold `${`.
+        The check's name, unique in its organization. It may not contain `${`.
         """
         return pulumi.get(self, "name")
 
@@ -449,7 +449,7 @@ class _CheckState:
     @pulumi.getter
     def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+        Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
         """
         return pulumi.get(self, "tags")
 
@@ -473,7 +473,7 @@ class _CheckState:
     @pulumi.getter
     def thresholds(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['CheckThresholdArgs']]]]:
         """
-        The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
         """
         return pulumi.get(self, "thresholds")
 
@@ -506,9 +506,9 @@ class Check(pulumi.CustomResource):
 
         Before a check starts to run, or changes what it computes, the server tries it without writing anything, and one that fails is refused. Its bucket may be empty, but must exist by then.
 
-        The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+        The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Custom checks are not offered either, because the server rewrites their script: use an `influxdb.Task` for those.
 
-        A check that runs less often than a rule with a `previousLevel` makes that rule look further back, if this provider has made the rule.
+        A check that runs less often than a rule with a `previous_level` makes that rule look further back, if this provider has made the rule.
 
         ## Example Usage
         ```python
@@ -559,8 +559,100 @@ class Check(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/check:Check NAME ID
+        $ pulumi import influxdb:index/check:Check overheating 11df1741d25f8000
         ```
+
+        ## Why a check is refused
+
+        The server accepts many checks that never alert. A preview refuses these:
+
+        - **The message has `${r._value}` or `${r._field}`.** Every run would fail, because each field has become a column. Name
+          the field, as in `${r.temperature}`.
+        - **The message has `${host}`, or a name that starts with `_` and is not a column.** Every run would fail. Write
+          `${r.host}`.
+        - **The message names a tag or field that none of the recent points has.** Every run would fail. Correct the name, or
+          write `${if exists r.host then r.host else r._check_name}`.
+        - **The query has no `range()`, or ends in an aggregate that drops the time, such as `mean()`.** Every run would fail.
+          Add a range, or use `aggregateWindow()`.
+        - **The check has `thresholds`, and its query selects the field with `!=`.** No value would be compared. Use `==`.
+        - **A threshold matches `within` a range whose two ends are equal.** No value would match. Move the ends apart.
+        - **A deadman's `stale_time` is less than `time_since` plus `every`.** The check could forget a silent series before a
+          run has seen it. Raise `stale_time`.
+        - **A rule would miss the check's statuses.** See the page of `influxdb.NotificationRule`.
+
+        A check that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+        refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+
+        ## What a message can name
+
+        In `status_message_template`, `r` has:
+
+        - Each field and tag of the points, and the check's `tags`.
+        - `_check_id`, `_check_name`, `_level` and `_type`.
+        - `_measurement`, `_source_measurement`, `_source_timestamp`, `_start`, `_stop` and `_time`.
+        - `dead`, in a deadman check.
+
+        ## When the trial run fails
+
+        The server tries an active check once when you create it, switch it on, or change its query, message, tags or type. The
+        trial reads the last hour, or `every` or `stale_time` if that is longer, and writes no status. If it fails, the check is
+        refused with the server's error, unless it works on the newest of those points. An unchanged check is not tried.
+
+        What the trial can find depends on the check:
+
+        - **With recent points,** it finds whatever would fail a run. Examples are a string or a boolean under `thresholds`,
+          `${r.temp * 2}` on a float, a misspelt tag, and a field of conflicting type.
+        - **Without recent points,** as on a new bucket, it finds undefined names and wrong types. On a made-up point it also
+          finds a `group()`, `keep()`, `drop()` or `pivot()` that loses `_field`, `_value`, `_time` or `_measurement`. A query
+          that reshapes its rows in another way, as with `map()`, is only compiled. The same holds if the provider's credentials
+          may not read the bucket.
+        - **A query that may write or send** is compiled and never run. That is one with `to()`, `wideTo()` or a `host`
+          argument, or one that imports a package such as `http` or `sql`. The trial finds undefined names, wrong types and a
+          missing bucket. If the query also has an `option` statement, it is not tried at all.
+
+        If the bucket does not exist, the preview warns, unless the bucket is planned before the check. The update then waits
+        five seconds for the bucket, and refuses the check. Take the bucket's name from its resource, or add
+        `depends_on`.
+
+        If the organization is new or an input is not known yet, the trial takes place in the update, before the check is
+        created. If the server is short of memory, or takes more than 15 seconds, the check goes ahead without a trial.
+
+        ## When a field's type conflicts
+
+        All checks of an organization copy the fields that they read into the measurement `statuses` of `_monitoring`. There a
+        field can have only one type in each shard, which lasts a day by default. A run that writes another type fails. For
+        example, `mean` turns an integer field into a float, and `last` does not.
+
+        The trial refuses such a check, and names the field and both types. Converting the values, as with `toFloat()`, always
+        helps. The other type may come from:
+
+        - A status in the current shard, even one of this check or of a deleted check. You can also wait for the end of the
+          shard, which the error gives, as long as no active check writes the old type.
+        - Another check that the same run tries. Convert the values in either of the two.
+        - Another measurement that this check reads. You can also select only one measurement.
+
+        The conflict shows only later, as a failed run, in these cases:
+
+        - The check has no recent points.
+        - The other check is unchanged, and has written nothing in this shard.
+        - The provider's credentials may not read `_monitoring`.
+        - The server is InfluxDB Cloud.
+
+        ## Finding a check that fails
+
+        The server reports a run that had nothing to do as a success, so `last_run_status` can hide an earlier failure.
+        `influxdb-check --health` reports a check as `failing` from a failed run until a later run writes a status, or the check
+        is updated. Its credentials must be able to read `_tasks` and `_monitoring`. By default the server keeps failed runs for
+        three days.
+
+        ## Whose rights it runs with
+
+        The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+        token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+        the organization get no warning.
+
+        If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+        new. A refresh that warns of a failed run plans no change.
 
 
         :param str resource_name: The name of the resource.
@@ -569,14 +661,14 @@ class Check(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] every: How often the check runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
-        :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not contain `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] query: The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
         :param pulumi.Input[_builtins.str] status_message_template: The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['CheckThresholdArgs', 'CheckThresholdArgsDict']]]] thresholds: The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['CheckThresholdArgs', 'CheckThresholdArgsDict']]]] thresholds: The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
         """
         ...
     @overload
@@ -589,9 +681,9 @@ class Check(pulumi.CustomResource):
 
         Before a check starts to run, or changes what it computes, the server tries it without writing anything, and one that fails is refused. Its bucket may be empty, but must exist by then.
 
-        The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Nor are custom checks, whose script the server rewrites: use an `influxdb.Task` for those.
+        The API's `allValues` and `reportZero` are not offered, because the server stores them but never acts on them. An update keeps them, and the settings of the web UI's query builder unless `query` changes. Custom checks are not offered either, because the server rewrites their script: use an `influxdb.Task` for those.
 
-        A check that runs less often than a rule with a `previousLevel` makes that rule look further back, if this provider has made the rule.
+        A check that runs less often than a rule with a `previous_level` makes that rule look further back, if this provider has made the rule.
 
         ## Example Usage
         ```python
@@ -642,8 +734,100 @@ class Check(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/check:Check NAME ID
+        $ pulumi import influxdb:index/check:Check overheating 11df1741d25f8000
         ```
+
+        ## Why a check is refused
+
+        The server accepts many checks that never alert. A preview refuses these:
+
+        - **The message has `${r._value}` or `${r._field}`.** Every run would fail, because each field has become a column. Name
+          the field, as in `${r.temperature}`.
+        - **The message has `${host}`, or a name that starts with `_` and is not a column.** Every run would fail. Write
+          `${r.host}`.
+        - **The message names a tag or field that none of the recent points has.** Every run would fail. Correct the name, or
+          write `${if exists r.host then r.host else r._check_name}`.
+        - **The query has no `range()`, or ends in an aggregate that drops the time, such as `mean()`.** Every run would fail.
+          Add a range, or use `aggregateWindow()`.
+        - **The check has `thresholds`, and its query selects the field with `!=`.** No value would be compared. Use `==`.
+        - **A threshold matches `within` a range whose two ends are equal.** No value would match. Move the ends apart.
+        - **A deadman's `stale_time` is less than `time_since` plus `every`.** The check could forget a silent series before a
+          run has seen it. Raise `stale_time`.
+        - **A rule would miss the check's statuses.** See the page of `influxdb.NotificationRule`.
+
+        A check that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+        refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+
+        ## What a message can name
+
+        In `status_message_template`, `r` has:
+
+        - Each field and tag of the points, and the check's `tags`.
+        - `_check_id`, `_check_name`, `_level` and `_type`.
+        - `_measurement`, `_source_measurement`, `_source_timestamp`, `_start`, `_stop` and `_time`.
+        - `dead`, in a deadman check.
+
+        ## When the trial run fails
+
+        The server tries an active check once when you create it, switch it on, or change its query, message, tags or type. The
+        trial reads the last hour, or `every` or `stale_time` if that is longer, and writes no status. If it fails, the check is
+        refused with the server's error, unless it works on the newest of those points. An unchanged check is not tried.
+
+        What the trial can find depends on the check:
+
+        - **With recent points,** it finds whatever would fail a run. Examples are a string or a boolean under `thresholds`,
+          `${r.temp * 2}` on a float, a misspelt tag, and a field of conflicting type.
+        - **Without recent points,** as on a new bucket, it finds undefined names and wrong types. On a made-up point it also
+          finds a `group()`, `keep()`, `drop()` or `pivot()` that loses `_field`, `_value`, `_time` or `_measurement`. A query
+          that reshapes its rows in another way, as with `map()`, is only compiled. The same holds if the provider's credentials
+          may not read the bucket.
+        - **A query that may write or send** is compiled and never run. That is one with `to()`, `wideTo()` or a `host`
+          argument, or one that imports a package such as `http` or `sql`. The trial finds undefined names, wrong types and a
+          missing bucket. If the query also has an `option` statement, it is not tried at all.
+
+        If the bucket does not exist, the preview warns, unless the bucket is planned before the check. The update then waits
+        five seconds for the bucket, and refuses the check. Take the bucket's name from its resource, or add
+        `depends_on`.
+
+        If the organization is new or an input is not known yet, the trial takes place in the update, before the check is
+        created. If the server is short of memory, or takes more than 15 seconds, the check goes ahead without a trial.
+
+        ## When a field's type conflicts
+
+        All checks of an organization copy the fields that they read into the measurement `statuses` of `_monitoring`. There a
+        field can have only one type in each shard, which lasts a day by default. A run that writes another type fails. For
+        example, `mean` turns an integer field into a float, and `last` does not.
+
+        The trial refuses such a check, and names the field and both types. Converting the values, as with `toFloat()`, always
+        helps. The other type may come from:
+
+        - A status in the current shard, even one of this check or of a deleted check. You can also wait for the end of the
+          shard, which the error gives, as long as no active check writes the old type.
+        - Another check that the same run tries. Convert the values in either of the two.
+        - Another measurement that this check reads. You can also select only one measurement.
+
+        The conflict shows only later, as a failed run, in these cases:
+
+        - The check has no recent points.
+        - The other check is unchanged, and has written nothing in this shard.
+        - The provider's credentials may not read `_monitoring`.
+        - The server is InfluxDB Cloud.
+
+        ## Finding a check that fails
+
+        The server reports a run that had nothing to do as a success, so `last_run_status` can hide an earlier failure.
+        `influxdb-check --health` reports a check as `failing` from a failed run until a later run writes a status, or the check
+        is updated. Its credentials must be able to read `_tasks` and `_monitoring`. By default the server keeps failed runs for
+        three days.
+
+        ## Whose rights it runs with
+
+        The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+        token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+        the organization get no warning.
+
+        If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+        new. A refresh that warns of a failed run plans no change.
 
 
         :param str resource_name: The name of the resource.
@@ -739,20 +923,20 @@ class Check(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[Union['CheckDeadmanArgs', 'CheckDeadmanArgsDict']] deadman: Gives a level to each series that has stopped reporting. Conflicts with `thresholds`.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: Why the check does not work as declared, as of the last refresh. The next update mends it.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: Why the check does not work as declared, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] every: How often the check runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
-        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
-        :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not hold `${`.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
+        :param pulumi.Input[_builtins.str] name: The check's name, unique in its organization. It may not contain `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] query: The Flux pipeline that selects the points. With `thresholds` it must filter on exactly one `_field`. When it runs, the server replaces its time range and the period of any window with the check's own.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. An inactive check does not run. Defaults to `active`.
         :param pulumi.Input[_builtins.str] status_message_template: The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`. There is no `_value`. Defaults to `Check ${r._check_name} is ${r._level}`.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
         :param pulumi.Input[_builtins.str] task_id: The ID of the hidden task that runs the check, whose logs show any failure. Never manage that task separately.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['CheckThresholdArgs', 'CheckThresholdArgsDict']]]] thresholds: The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['CheckThresholdArgs', 'CheckThresholdArgsDict']]]] thresholds: The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
 
@@ -796,7 +980,7 @@ class Check(pulumi.CustomResource):
     @pulumi.getter
     def drifts(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        Why the check does not work as declared, as of the last refresh. The next update mends it.
+        Why the check does not work as declared, as of the last refresh. The next update fixes it.
         """
         return pulumi.get(self, "drifts")
 
@@ -828,7 +1012,7 @@ class Check(pulumi.CustomResource):
     @pulumi.getter(name="lastRunStatus")
     def last_run_status(self) -> pulumi.Output[_builtins.str]:
         """
-        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         """
         return pulumi.get(self, "last_run_status")
 
@@ -836,7 +1020,7 @@ class Check(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The check's name, unique in its organization. It may not hold `${`.
+        The check's name, unique in its organization. It may not contain `${`.
         """
         return pulumi.get(self, "name")
 
@@ -884,7 +1068,7 @@ class Check(pulumi.CustomResource):
     @pulumi.getter
     def tags(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
         """
-        Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+        Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
         """
         return pulumi.get(self, "tags")
 
@@ -900,7 +1084,7 @@ class Check(pulumi.CustomResource):
     @pulumi.getter
     def thresholds(self) -> pulumi.Output[Optional[Sequence['outputs.CheckThreshold']]]:
         """
-        The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+        The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
         """
         return pulumi.get(self, "thresholds")
 

@@ -261,7 +261,7 @@ class Dashboard(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/dashboard:Dashboard NAME ID
+        $ pulumi import influxdb:index/dashboard:Dashboard plant 11df175c08e34000
         ```
 
 
@@ -333,7 +333,7 @@ class Dashboard(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/dashboard:Dashboard NAME ID
+        $ pulumi import influxdb:index/dashboard:Dashboard plant 11df175c08e34000
         ```
 
 

@@ -29,7 +29,7 @@ class DbrpArgs:
 
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket that holds the points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The database name that 1.x clients send. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention_policy: The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
         """
@@ -70,7 +70,7 @@ class DbrpArgs:
     @pulumi.getter
     def default(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         """
         return pulumi.get(self, "default")
 
@@ -117,7 +117,7 @@ class _DbrpState:
 
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket that holds the points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The database name that 1.x clients send. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention_policy: The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
         :param pulumi.Input[_builtins.bool] virtual: Whether the server derives the mapping from a bucket's name, which only lookups can show.
@@ -163,7 +163,7 @@ class _DbrpState:
     @pulumi.getter
     def default(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         """
         return pulumi.get(self, "default")
 
@@ -242,18 +242,23 @@ class Dbrp(pulumi.CustomResource):
 
         ## Import
 
-        Import by ID. The virtual mapping that the server derives from each bucket's name is refused.
+        Import by ID. The virtual mappings, which the server derives from the names of buckets, cannot be imported.
 
         ```sh
-        $ pulumi import influxdb:index/dbrp:Dbrp NAME ID
+        $ pulumi import influxdb:index/dbrp:Dbrp telemetry 11df171b7f4a2000
         ```
+
+        ## When writes move to another bucket
+
+        A 1.x client that names no retention policy writes to the bucket of the database's default mapping. The provider warns
+        of every change that sends those writes to another bucket.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket that holds the points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The database name that 1.x clients send. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention_policy: The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
         """
@@ -285,11 +290,16 @@ class Dbrp(pulumi.CustomResource):
 
         ## Import
 
-        Import by ID. The virtual mapping that the server derives from each bucket's name is refused.
+        Import by ID. The virtual mappings, which the server derives from the names of buckets, cannot be imported.
 
         ```sh
-        $ pulumi import influxdb:index/dbrp:Dbrp NAME ID
+        $ pulumi import influxdb:index/dbrp:Dbrp telemetry 11df171b7f4a2000
         ```
+
+        ## When writes move to another bucket
+
+        A 1.x client that names no retention policy writes to the bucket of the database's default mapping. The provider warns
+        of every change that sends those writes to another bucket.
 
 
         :param str resource_name: The name of the resource.
@@ -356,7 +366,7 @@ class Dbrp(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the bucket that holds the points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The database name that 1.x clients send. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        :param pulumi.Input[_builtins.bool] default: Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention_policy: The retention policy name that 1.x clients send, unique in its database. It is only a name: the bucket decides how long points are kept. Defaults to `autogen`.
         :param pulumi.Input[_builtins.bool] virtual: Whether the server derives the mapping from a bucket's name, which only lookups can show.
@@ -393,7 +403,7 @@ class Dbrp(pulumi.CustomResource):
     @pulumi.getter
     def default(self) -> pulumi.Output[_builtins.bool]:
         """
-        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database's name, and a preview warns of that.
+        Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database's only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database's name, those clients reach it until the database gets its first mapping, and then go to that mapping's bucket. The preview warns of this.
         """
         return pulumi.get(self, "default")
 

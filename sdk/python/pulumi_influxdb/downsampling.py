@@ -41,14 +41,14 @@ class DownsamplingArgs:
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
-        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
-        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
+        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         """
         pulumi.set(__self__, "every", every)
         pulumi.set(__self__, "source_bucket_id", source_bucket_id)
@@ -124,7 +124,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def backfill(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         """
         return pulumi.get(self, "backfill")
 
@@ -136,7 +136,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def fields(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]:
         """
-        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
         """
         return pulumi.get(self, "fields")
 
@@ -148,7 +148,7 @@ class DownsamplingArgs:
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -172,7 +172,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def measurements(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         """
         return pulumi.get(self, "measurements")
 
@@ -208,7 +208,7 @@ class DownsamplingArgs:
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]]:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -242,22 +242,22 @@ class _DownsamplingState:
         Input properties used for looking up and filtering Downsampling resources.
 
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
-        :param pulumi.Input[_builtins.str] covered_since: The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
-        :param pulumi.Input[_builtins.str] covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
+        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
-        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
-        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
-        :param pulumi.Input[_builtins.str] last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
+        :param pulumi.Input[_builtins.str] last_run_at: When it last ran, in RFC 3339 form, or empty if the server reports no run.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
         :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
-        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
         """
         if aggregates is not None:
@@ -313,7 +313,7 @@ class _DownsamplingState:
     @pulumi.getter
     def backfill(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         """
         return pulumi.get(self, "backfill")
 
@@ -325,7 +325,7 @@ class _DownsamplingState:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         """
         return pulumi.get(self, "covered_since")
 
@@ -337,7 +337,7 @@ class _DownsamplingState:
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -349,7 +349,7 @@ class _DownsamplingState:
     @pulumi.getter
     def drifts(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         """
         return pulumi.get(self, "drifts")
 
@@ -373,7 +373,7 @@ class _DownsamplingState:
     @pulumi.getter
     def fields(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]:
         """
-        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
         """
         return pulumi.get(self, "fields")
 
@@ -385,7 +385,7 @@ class _DownsamplingState:
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -397,7 +397,7 @@ class _DownsamplingState:
     @pulumi.getter(name="lastRunAt")
     def last_run_at(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        When it last ran, in RFC 3339 form, or empty if the server reports no run.
         """
         return pulumi.get(self, "last_run_at")
 
@@ -445,7 +445,7 @@ class _DownsamplingState:
     @pulumi.getter
     def measurements(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         """
         return pulumi.get(self, "measurements")
 
@@ -493,7 +493,7 @@ class _DownsamplingState:
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> pulumi.Input[Optional[Union[_builtins.str, 'StampAt']]]:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -534,9 +534,11 @@ class Downsampling(pulumi.CustomResource):
                  target_bucket_id: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
+        Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
 
         ## Example Usage
+
+        ### The hourly mean and maximum of every field
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -563,28 +565,126 @@ class Downsampling(pulumi.CustomResource):
             backfill="forever")
         ```
 
+        ### Chosen fields, each with its own aggregate and name
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        iot = influxdb.Organization("iot", name="IoT")
+        raw = influxdb.Bucket("raw",
+            org_id=iot.id,
+            name="raw",
+            retention="7d")
+        billing = influxdb.Bucket("billing",
+            org_id=iot.id,
+            name="billing",
+            retention="forever")
+        quarter_hours = influxdb.Downsampling("quarterHours",
+            name="quarter-hours",
+            org_id=iot.id,
+            source_bucket_id=raw.id,
+            target_bucket_id=billing.id,
+            every="15m",
+            lateness="1h",
+            measurements=["meter"],
+            fields=[
+                {
+                    "source": "kwh",
+                    "aggregate": "sum",
+                    "target": "kwh",
+                },
+                {
+                    "source": "kw",
+                    "aggregate": "max",
+                    "target": "peak_kw",
+                },
+            ])
+        ```
+
         ## Import
 
         Import by the task's ID.
 
         ```sh
-        $ pulumi import influxdb:index/downsampling:Downsampling NAME ID
+        $ pulumi import influxdb:index/downsampling:Downsampling hourly 11df177ba8bd7000
         ```
+
+        ## What is written
+
+        - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+        - An empty window gives no point. Neither does an entry of `fields` that the source lacks, or whose aggregate does not
+          take the field's type.
+        - A window is written only while the source still has all of it.
+        - A point that arrives later than `lateness` may not be counted.
+        - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+          other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+          expire the raw points of such a result.
+
+        ## When windows are missing
+
+        After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+        buffered their points get `lateness`, counted from the restart, to send them.
+
+        No window is missing between `covered_since` and `covered_until`. To know that, a refresh compares the target with the
+        source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+        shorter, the provider compares everything that would expire.
+
+        - If a window is missing and the source still has its points, a refresh lists it in `drifts`, and the next update fills
+          it.
+        - If the source no longer has them, a refresh names the time, and `covered_since` moves past it.
+
+        ## Changing or deleting it
+
+        - If you add an aggregate, a field or a measurement, or make `backfill` longer, the update rolls up as much history as
+          `backfill` says.
+        - You cannot give a result's name another aggregate, or change `stamp_at`, while the target has the old values. One
+          series would mix the old with the new. Choose another name or another target.
+        - If you change `every`, the windows that exist keep their length. The new length starts at the next moment at which
+          windows of both lengths begin. Two lengths that seldom begin together are refused.
+        - If someone edits by hand what the downsampling runs as, a refresh lists that in `drifts`, and the next update undoes
+          it.
+        - If you delete the resource, the rollup stops.
+
+        ## Why a downsampling is refused
+
+        The preview reports these if the source and the target exist already. Otherwise the update does.
+
+        - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+          refused too.
+        - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+          differ.
+        - It would close a circle, in which results come back as raw points.
+        - The server would never run it, because tasks are switched off, or because the provider's user does not own the
+          organization.
+        - The source has a tag called `_start`, `_stop`, `_time` or `_value`, which Flux cannot read. If such a tag appears
+          later, its measurement is left out.
+
+        ## How it runs on InfluxDB 2
+
+        - The task writes a window when it ends, and again with its late points.
+        - It keeps its progress in one point of the bucket `_monitoring`, with a timestamp in the year 2200.
+        - If its last run failed, a refresh warns, and `last_run_error` says why. A run that had to leave out a result counts as
+          failed.
+        - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+        - After a change of `every`, the first windows of the new length wait until the last old one is final. That takes up to
+          twice `lateness`.
+        - If a field changes its type within a gap or within one window, the task may leave that field's windows to the next
+          update.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
-        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
-        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
         """
         ...
@@ -594,9 +694,11 @@ class Downsampling(pulumi.CustomResource):
                  args: DownsamplingArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
+        Rolls the points of one bucket of InfluxDB 2 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a task, with the permissions of the user who created it.
 
         ## Example Usage
+
+        ### The hourly mean and maximum of every field
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -623,13 +725,111 @@ class Downsampling(pulumi.CustomResource):
             backfill="forever")
         ```
 
+        ### Chosen fields, each with its own aggregate and name
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        iot = influxdb.Organization("iot", name="IoT")
+        raw = influxdb.Bucket("raw",
+            org_id=iot.id,
+            name="raw",
+            retention="7d")
+        billing = influxdb.Bucket("billing",
+            org_id=iot.id,
+            name="billing",
+            retention="forever")
+        quarter_hours = influxdb.Downsampling("quarterHours",
+            name="quarter-hours",
+            org_id=iot.id,
+            source_bucket_id=raw.id,
+            target_bucket_id=billing.id,
+            every="15m",
+            lateness="1h",
+            measurements=["meter"],
+            fields=[
+                {
+                    "source": "kwh",
+                    "aggregate": "sum",
+                    "target": "kwh",
+                },
+                {
+                    "source": "kw",
+                    "aggregate": "max",
+                    "target": "peak_kw",
+                },
+            ])
+        ```
+
         ## Import
 
         Import by the task's ID.
 
         ```sh
-        $ pulumi import influxdb:index/downsampling:Downsampling NAME ID
+        $ pulumi import influxdb:index/downsampling:Downsampling hourly 11df177ba8bd7000
         ```
+
+        ## What is written
+
+        - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+        - An empty window gives no point. Neither does an entry of `fields` that the source lacks, or whose aggregate does not
+          take the field's type.
+        - A window is written only while the source still has all of it.
+        - A point that arrives later than `lateness` may not be counted.
+        - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+          other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+          expire the raw points of such a result.
+
+        ## When windows are missing
+
+        After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+        buffered their points get `lateness`, counted from the restart, to send them.
+
+        No window is missing between `covered_since` and `covered_until`. To know that, a refresh compares the target with the
+        source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+        shorter, the provider compares everything that would expire.
+
+        - If a window is missing and the source still has its points, a refresh lists it in `drifts`, and the next update fills
+          it.
+        - If the source no longer has them, a refresh names the time, and `covered_since` moves past it.
+
+        ## Changing or deleting it
+
+        - If you add an aggregate, a field or a measurement, or make `backfill` longer, the update rolls up as much history as
+          `backfill` says.
+        - You cannot give a result's name another aggregate, or change `stamp_at`, while the target has the old values. One
+          series would mix the old with the new. Choose another name or another target.
+        - If you change `every`, the windows that exist keep their length. The new length starts at the next moment at which
+          windows of both lengths begin. Two lengths that seldom begin together are refused.
+        - If someone edits by hand what the downsampling runs as, a refresh lists that in `drifts`, and the next update undoes
+          it.
+        - If you delete the resource, the rollup stops.
+
+        ## Why a downsampling is refused
+
+        The preview reports these if the source and the target exist already. Otherwise the update does.
+
+        - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+          refused too.
+        - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+          differ.
+        - It would close a circle, in which results come back as raw points.
+        - The server would never run it, because tasks are switched off, or because the provider's user does not own the
+          organization.
+        - The source has a tag called `_start`, `_stop`, `_time` or `_value`, which Flux cannot read. If such a tag appears
+          later, its measurement is left out.
+
+        ## How it runs on InfluxDB 2
+
+        - The task writes a window when it ends, and again with its late points.
+        - It keeps its progress in one point of the bucket `_monitoring`, with a timestamp in the year 2200.
+        - If its last run failed, a refresh warns, and `last_run_error` says why. A run that had to leave out a result counts as
+          failed.
+        - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+        - After a change of `every`, the first windows of the new length wait until the last old one is final. That takes up to
+          twice `lateness`.
+        - If a field changes its type within a gap or within one window, the task may leave that field's windows to the next
+          update.
 
 
         :param str resource_name: The name of the resource.
@@ -728,22 +928,22 @@ class Downsampling(pulumi.CustomResource):
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
-        :param pulumi.Input[_builtins.str] covered_since: The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
-        :param pulumi.Input[_builtins.str] covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
+        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
-        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
-        :param pulumi.Input[_builtins.str] last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
+        :param pulumi.Input[_builtins.str] last_run_at: When it last ran, in RFC 3339 form, or empty if the server reports no run.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
         :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
-        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        :param pulumi.Input[Union[_builtins.str, 'StampAt']] stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -782,7 +982,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def backfill(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         """
         return pulumi.get(self, "backfill")
 
@@ -790,7 +990,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Output[_builtins.str]:
         """
-        The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         """
         return pulumi.get(self, "covered_since")
 
@@ -798,7 +998,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> pulumi.Output[_builtins.str]:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -806,7 +1006,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def drifts(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         """
         return pulumi.get(self, "drifts")
 
@@ -822,7 +1022,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def fields(self) -> pulumi.Output[Optional[Sequence['outputs.DownsamplingField']]]:
         """
-        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
         """
         return pulumi.get(self, "fields")
 
@@ -830,7 +1030,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -838,7 +1038,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="lastRunAt")
     def last_run_at(self) -> pulumi.Output[_builtins.str]:
         """
-        The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        When it last ran, in RFC 3339 form, or empty if the server reports no run.
         """
         return pulumi.get(self, "last_run_at")
 
@@ -870,7 +1070,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def measurements(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
         """
-        The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         """
         return pulumi.get(self, "measurements")
 
@@ -902,7 +1102,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> pulumi.Output[_builtins.str]:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         """
         return pulumi.get(self, "stamp_at")
 

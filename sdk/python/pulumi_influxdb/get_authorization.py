@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetAuthorizationResult:
     """
-    A collection of values returned by getAuthorization.
+    A collection of values returned by get_authorization.
     """
     def __init__(__self__, created_at=None, description=None, id=None, org=None, org_id=None, permissions=None, status=None, token=None, updated_at=None, user=None, user_id=None):
         if created_at and not isinstance(created_at, str):
@@ -174,7 +174,7 @@ def get_authorization(id: Optional[_builtins.str] = None,
                       org_id: Optional[_builtins.str] = None,
                       opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetAuthorizationResult:
     """
-    Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+    Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
 
     ## Example Usage
     ```python
@@ -213,7 +213,7 @@ def get_authorization_output(id: pulumi.Input[Optional[_builtins.str]] = None,
                              org_id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                              opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetAuthorizationResult]:
     """
-    Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+    Reads an API token of InfluxDB 2 by its ID. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
 
     ## Example Usage
     ```python

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetAuthorizationsResult:
     """
-    A collection of values returned by getAuthorizations.
+    A collection of values returned by get_authorizations.
     """
     def __init__(__self__, authorizations=None, id=None, org_id=None):
         if authorizations and not isinstance(authorizations, list):
@@ -77,7 +77,7 @@ class AwaitableGetAuthorizationsResult(GetAuthorizationsResult):
 def get_authorizations(org_id: Optional[_builtins.str] = None,
                        opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetAuthorizationsResult:
     """
-    Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+    Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
 
     ## Example Usage
     ```python
@@ -104,7 +104,7 @@ def get_authorizations(org_id: Optional[_builtins.str] = None,
 def get_authorizations_output(org_id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                               opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetAuthorizationsResult]:
     """
-    Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+    Lists the API tokens of InfluxDB 2. A token's value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
 
     ## Example Usage
     ```python

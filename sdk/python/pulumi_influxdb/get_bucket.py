@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetBucketResult:
     """
-    A collection of values returned by getBucket.
+    A collection of values returned by get_bucket.
     """
     def __init__(__self__, created_at=None, description=None, id=None, label_ids=None, name=None, org_id=None, retention=None, retention_period=None, schema_type=None, shard_duration=None, type=None, updated_at=None):
         if created_at and not isinstance(created_at, str):
@@ -185,7 +185,7 @@ def get_bucket(name: Optional[_builtins.str] = None,
                org_id: Optional[_builtins.str] = None,
                opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetBucketResult:
     """
-    Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `orgId` or the provider's `org` says which.
+    Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `org_id` or the provider's `org` says which.
 
     ## Example Usage
     ```python
@@ -225,7 +225,7 @@ def get_bucket_output(name: pulumi.Input[Optional[_builtins.str]] = None,
                       org_id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                       opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetBucketResult]:
     """
-    Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `orgId` or the provider's `org` says which.
+    Finds a bucket of InfluxDB 2 by its name. A name that several organizations use is an error unless `org_id` or the provider's `org` says which.
 
     ## Example Usage
     ```python

@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetBucketMemberResult:
     """
-    A collection of values returned by getBucketMember.
+    A collection of values returned by get_bucket_member.
     """
     def __init__(__self__, bucket_id=None, id=None, org_id=None, role=None, user_id=None):
         if bucket_id and not isinstance(bucket_id, str):

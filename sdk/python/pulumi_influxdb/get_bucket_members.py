@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetBucketMembersResult:
     """
-    A collection of values returned by getBucketMembers.
+    A collection of values returned by get_bucket_members.
     """
     def __init__(__self__, bucket_id=None, bucket_members=None, id=None, org_id=None, user_id=None):
         if bucket_id and not isinstance(bucket_id, str):
@@ -103,7 +103,7 @@ def get_bucket_members(bucket_id: Optional[_builtins.str] = None,
                        user_id: Optional[_builtins.str] = None,
                        opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetBucketMembersResult:
     """
-    Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+    Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucket_id` is given.
 
     ## Example Usage
     ```python
@@ -140,7 +140,7 @@ def get_bucket_members_output(bucket_id: pulumi.Input[Optional[Optional[_builtin
                               user_id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                               opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetBucketMembersResult]:
     """
-    Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucketId` is given.
+    Lists the members and owners of the buckets of InfluxDB 2. It asks about each bucket in turn unless `bucket_id` is given.
 
     ## Example Usage
     ```python

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetBucketsResult:
     """
-    A collection of values returned by getBuckets.
+    A collection of values returned by get_buckets.
     """
     def __init__(__self__, buckets=None, id=None, org_id=None):
         if buckets and not isinstance(buckets, list):

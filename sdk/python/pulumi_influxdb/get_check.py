@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetCheckResult:
     """
-    A collection of values returned by getCheck.
+    A collection of values returned by get_check.
     """
     def __init__(__self__, deadman=None, description=None, every=None, id=None, label_ids=None, last_run_error=None, last_run_status=None, name=None, offset=None, org_id=None, query=None, status=None, status_message_template=None, tags=None, task_id=None, thresholds=None):
         if deadman and not isinstance(deadman, dict):
@@ -201,7 +201,7 @@ class GetCheckResult:
     @pulumi.getter
     def thresholds(self) -> Sequence['outputs.GetCheckThresholdResult']:
         """
-        The values that earn each level, with at most one entry for a level.
+        The values that get each level, with at most one entry for a level.
         """
         return pulumi.get(self, "thresholds")
 
@@ -235,7 +235,7 @@ def get_check(id: Optional[_builtins.str] = None,
               org_id: Optional[_builtins.str] = None,
               opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetCheckResult:
     """
-    Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+    Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.
 
     ## Example Usage
     ```python
@@ -282,7 +282,7 @@ def get_check_output(id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                      org_id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                      opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetCheckResult]:
     """
-    Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+    Finds a check of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.
 
     ## Example Usage
     ```python

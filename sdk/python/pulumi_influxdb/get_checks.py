@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetChecksResult:
     """
-    A collection of values returned by getChecks.
+    A collection of values returned by get_checks.
     """
     def __init__(__self__, checks=None, id=None, org_id=None):
         if checks and not isinstance(checks, list):

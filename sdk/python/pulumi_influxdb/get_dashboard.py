@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDashboardResult:
     """
-    A collection of values returned by getDashboard.
+    A collection of values returned by get_dashboard.
     """
     def __init__(__self__, cells=None, description=None, id=None, label_ids=None, name=None, org_id=None):
         if cells and not isinstance(cells, list):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDashboardsResult:
     """
-    A collection of values returned by getDashboards.
+    A collection of values returned by get_dashboards.
     """
     def __init__(__self__, dashboards=None, id=None, org_id=None):
         if dashboards and not isinstance(dashboards, list):

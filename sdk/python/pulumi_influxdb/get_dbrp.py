@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetDbrpResult:
     """
-    A collection of values returned by getDbrp.
+    A collection of values returned by get_dbrp.
     """
     def __init__(__self__, bucket_id=None, database=None, default=None, id=None, org_id=None, retention_policy=None, virtual=None):
         if bucket_id and not isinstance(bucket_id, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDbrpsResult:
     """
-    A collection of values returned by getDbrps.
+    A collection of values returned by get_dbrps.
     """
     def __init__(__self__, bucket_id=None, database=None, dbrps=None, id=None, org_id=None):
         if bucket_id and not isinstance(bucket_id, str):

@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetLabelResult:
     """
-    A collection of values returned by getLabel.
+    A collection of values returned by get_label.
     """
     def __init__(__self__, id=None, name=None, org_id=None, properties=None):
         if id and not isinstance(id, str):

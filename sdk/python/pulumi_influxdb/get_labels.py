@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetLabelsResult:
     """
-    A collection of values returned by getLabels.
+    A collection of values returned by get_labels.
     """
     def __init__(__self__, id=None, labels=None):
         if id and not isinstance(id, str):

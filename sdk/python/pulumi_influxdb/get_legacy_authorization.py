@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetLegacyAuthorizationResult:
     """
-    A collection of values returned by getLegacyAuthorization.
+    A collection of values returned by get_legacy_authorization.
     """
     def __init__(__self__, description=None, id=None, org_id=None, read_bucket_ids=None, status=None, user_id=None, username=None, write_bucket_ids=None):
         if description and not isinstance(description, str):

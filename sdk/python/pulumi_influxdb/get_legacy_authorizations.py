@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetLegacyAuthorizationsResult:
     """
-    A collection of values returned by getLegacyAuthorizations.
+    A collection of values returned by get_legacy_authorizations.
     """
     def __init__(__self__, id=None, legacy_authorizations=None, org_id=None):
         if id and not isinstance(id, str):

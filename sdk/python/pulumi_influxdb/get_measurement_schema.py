@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetMeasurementSchemaResult:
     """
-    A collection of values returned by getMeasurementSchema.
+    A collection of values returned by get_measurement_schema.
     """
     def __init__(__self__, bucket_id=None, columns=None, id=None, name=None, org_id=None):
         if bucket_id and not isinstance(bucket_id, str):

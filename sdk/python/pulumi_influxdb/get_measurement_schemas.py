@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetMeasurementSchemasResult:
     """
-    A collection of values returned by getMeasurementSchemas.
+    A collection of values returned by get_measurement_schemas.
     """
     def __init__(__self__, bucket_id=None, id=None, measurement_schemas=None, org_id=None):
         if bucket_id and not isinstance(bucket_id, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetNotificationEndpointResult:
     """
-    A collection of values returned by getNotificationEndpoint.
+    A collection of values returned by get_notification_endpoint.
     """
     def __init__(__self__, description=None, http=None, id=None, label_ids=None, name=None, org_id=None, pagerduty=None, secret_keys=None, status=None, telegram=None, type=None):
         if description and not isinstance(description, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetNotificationEndpointsResult:
     """
-    A collection of values returned by getNotificationEndpoints.
+    A collection of values returned by get_notification_endpoints.
     """
     def __init__(__self__, id=None, notification_endpoints=None, org_id=None):
         if id and not isinstance(id, str):

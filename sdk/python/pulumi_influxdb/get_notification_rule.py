@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetNotificationRuleResult:
     """
-    A collection of values returned by getNotificationRule.
+    A collection of values returned by get_notification_rule.
     """
     def __init__(__self__, channel=None, description=None, endpoint_id=None, every=None, id=None, label_ids=None, last_run_error=None, last_run_status=None, message_template=None, name=None, offset=None, org_id=None, status=None, status_rules=None, tags=None, task_id=None, type=None):
         if channel and not isinstance(channel, str):

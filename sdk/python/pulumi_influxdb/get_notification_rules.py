@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetNotificationRulesResult:
     """
-    A collection of values returned by getNotificationRules.
+    A collection of values returned by get_notification_rules.
     """
     def __init__(__self__, endpoint_id=None, id=None, notification_rules=None, org_id=None):
         if endpoint_id and not isinstance(endpoint_id, str):

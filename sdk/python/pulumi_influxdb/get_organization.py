@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetOrganizationResult:
     """
-    A collection of values returned by getOrganization.
+    A collection of values returned by get_organization.
     """
     def __init__(__self__, created_at=None, description=None, id=None, name=None, updated_at=None):
         if created_at and not isinstance(created_at, str):

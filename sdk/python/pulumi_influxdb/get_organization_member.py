@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetOrganizationMemberResult:
     """
-    A collection of values returned by getOrganizationMember.
+    A collection of values returned by get_organization_member.
     """
     def __init__(__self__, id=None, org_id=None, role=None, user_id=None):
         if id and not isinstance(id, str):

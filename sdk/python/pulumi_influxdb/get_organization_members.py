@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetOrganizationMembersResult:
     """
-    A collection of values returned by getOrganizationMembers.
+    A collection of values returned by get_organization_members.
     """
     def __init__(__self__, id=None, org_id=None, organization_members=None, user_id=None):
         if id and not isinstance(id, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetOrganizationsResult:
     """
-    A collection of values returned by getOrganizations.
+    A collection of values returned by get_organizations.
     """
     def __init__(__self__, id=None, organizations=None):
         if id and not isinstance(id, str):

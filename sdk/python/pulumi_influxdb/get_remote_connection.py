@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetRemoteConnectionResult:
     """
-    A collection of values returned by getRemoteConnection.
+    A collection of values returned by get_remote_connection.
     """
     def __init__(__self__, allow_insecure=None, description=None, id=None, name=None, org_id=None, remote_org_id=None, url=None):
         if allow_insecure and not isinstance(allow_insecure, bool):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetRemoteConnectionsResult:
     """
-    A collection of values returned by getRemoteConnections.
+    A collection of values returned by get_remote_connections.
     """
     def __init__(__self__, id=None, org_id=None, remote_connections=None):
         if id and not isinstance(id, str):

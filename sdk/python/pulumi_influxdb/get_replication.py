@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetReplicationResult:
     """
-    A collection of values returned by getReplication.
+    A collection of values returned by get_replication.
     """
     def __init__(__self__, description=None, drop_non_retryable_data=None, id=None, local_bucket_id=None, max_age=None, max_queue_size_bytes=None, name=None, org_id=None, remote_bucket_id=None, remote_bucket_name=None, remote_id=None):
         if description and not isinstance(description, str):

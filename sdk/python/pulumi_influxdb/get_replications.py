@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetReplicationsResult:
     """
-    A collection of values returned by getReplications.
+    A collection of values returned by get_replications.
     """
     def __init__(__self__, id=None, local_bucket_id=None, org_id=None, remote_id=None, replications=None):
         if id and not isinstance(id, str):

@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetScraperResult:
     """
-    A collection of values returned by getScraper.
+    A collection of values returned by get_scraper.
     """
     def __init__(__self__, allow_insecure=None, bucket_id=None, id=None, name=None, org_id=None, url=None):
         if allow_insecure and not isinstance(allow_insecure, bool):

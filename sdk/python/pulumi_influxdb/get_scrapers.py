@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetScrapersResult:
     """
-    A collection of values returned by getScrapers.
+    A collection of values returned by get_scrapers.
     """
     def __init__(__self__, id=None, org_id=None, scrapers=None):
         if id and not isinstance(id, str):

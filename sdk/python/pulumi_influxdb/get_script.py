@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetScriptResult:
     """
-    A collection of values returned by getScript.
+    A collection of values returned by get_script.
     """
     def __init__(__self__, description=None, id=None, language=None, name=None, org_id=None, script=None, url=None):
         if description and not isinstance(description, str):

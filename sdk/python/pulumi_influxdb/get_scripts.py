@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetScriptsResult:
     """
-    A collection of values returned by getScripts.
+    A collection of values returned by get_scripts.
     """
     def __init__(__self__, id=None, org_id=None, scripts=None):
         if id and not isinstance(id, str):

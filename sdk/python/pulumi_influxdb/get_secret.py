@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetSecretResult:
     """
-    A collection of values returned by getSecret.
+    A collection of values returned by get_secret.
     """
     def __init__(__self__, id=None, key=None, org_id=None):
         if id and not isinstance(id, str):

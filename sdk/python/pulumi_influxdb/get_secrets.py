@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetSecretsResult:
     """
-    A collection of values returned by getSecrets.
+    A collection of values returned by get_secrets.
     """
     def __init__(__self__, id=None, org_id=None, secrets=None):
         if id and not isinstance(id, str):

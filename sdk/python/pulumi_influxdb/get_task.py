@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetTaskResult:
     """
-    A collection of values returned by getTask.
+    A collection of values returned by get_task.
     """
     def __init__(__self__, authorization_id=None, created_at=None, cron=None, description=None, every=None, flux=None, id=None, label_ids=None, labels=None, last_run_error=None, last_run_status=None, latest_completed=None, links=None, name=None, offset=None, org=None, org_id=None, owner_id=None, status=None, updated_at=None):
         if authorization_id and not isinstance(authorization_id, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetTasksResult:
     """
-    A collection of values returned by getTasks.
+    A collection of values returned by get_tasks.
     """
     def __init__(__self__, id=None, tasks=None):
         if id and not isinstance(id, str):

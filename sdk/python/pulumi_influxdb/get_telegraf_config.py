@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetTelegrafConfigResult:
     """
-    A collection of values returned by getTelegrafConfig.
+    A collection of values returned by get_telegraf_config.
     """
     def __init__(__self__, description=None, id=None, label_ids=None, name=None, org_id=None, url=None):
         if description and not isinstance(description, str):

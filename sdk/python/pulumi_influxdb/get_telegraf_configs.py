@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetTelegrafConfigsResult:
     """
-    A collection of values returned by getTelegrafConfigs.
+    A collection of values returned by get_telegraf_configs.
     """
     def __init__(__self__, id=None, org_id=None, telegraf_configs=None):
         if id and not isinstance(id, str):

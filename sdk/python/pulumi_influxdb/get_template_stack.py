@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetTemplateStackResult:
     """
-    A collection of values returned by getTemplateStack.
+    A collection of values returned by get_template_stack.
     """
     def __init__(__self__, borrowed_keys=None, description=None, id=None, name=None, object_ids=None, org_id=None):
         if borrowed_keys and not isinstance(borrowed_keys, list):
@@ -50,7 +50,7 @@ class GetTemplateStackResult:
     @pulumi.getter(name="borrowedKeys")
     def borrowed_keys(self) -> Sequence[_builtins.str]:
         """
-        The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        The keys in `object_ids` of the labels and variables that this resource shares but did not make, because they existed already.
         """
         return pulumi.get(self, "borrowed_keys")
 
@@ -74,7 +74,7 @@ class GetTemplateStackResult:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The stack's name, which need not be unique.
+        The template stack's name, which need not be unique.
         """
         return pulumi.get(self, "name")
 
@@ -82,7 +82,7 @@ class GetTemplateStackResult:
     @pulumi.getter(name="objectIds")
     def object_ids(self) -> Mapping[str, _builtins.str]:
         """
-        The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+        The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
         """
         return pulumi.get(self, "object_ids")
 
@@ -114,7 +114,7 @@ def get_template_stack(id: Optional[_builtins.str] = None,
                        org_id: Optional[_builtins.str] = None,
                        opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetTemplateStackResult:
     """
-    Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+    Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
 
     ## Example Usage
     ```python
@@ -129,7 +129,7 @@ def get_template_stack(id: Optional[_builtins.str] = None,
 
 
     :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
-    :param _builtins.str name: The stack's name, which need not be unique.
+    :param _builtins.str name: The template stack's name, which need not be unique.
     :param _builtins.str org_id: The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
     """
     __args__ = dict()
@@ -151,7 +151,7 @@ def get_template_stack_output(id: pulumi.Input[Optional[Optional[_builtins.str]]
                               org_id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                               opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetTemplateStackResult]:
     """
-    Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+    Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
 
     ## Example Usage
     ```python
@@ -166,7 +166,7 @@ def get_template_stack_output(id: pulumi.Input[Optional[Optional[_builtins.str]]
 
 
     :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
-    :param _builtins.str name: The stack's name, which need not be unique.
+    :param _builtins.str name: The template stack's name, which need not be unique.
     :param _builtins.str org_id: The ID of the organization that owns the object. If left out, all are searched, and the provider's `org` decides among several matches.
     """
     __args__ = dict()

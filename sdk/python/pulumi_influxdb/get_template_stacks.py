@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetTemplateStacksResult:
     """
-    A collection of values returned by getTemplateStacks.
+    A collection of values returned by get_template_stacks.
     """
     def __init__(__self__, id=None, org_id=None, template_stacks=None):
         if id and not isinstance(id, str):
@@ -77,7 +77,7 @@ class AwaitableGetTemplateStacksResult(GetTemplateStacksResult):
 def get_template_stacks(org_id: Optional[_builtins.str] = None,
                         opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetTemplateStacksResult:
     """
-    Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+    Lists the template stacks of InfluxDB 2, with the IDs of their objects.
 
     ## Example Usage
     ```python
@@ -104,7 +104,7 @@ def get_template_stacks(org_id: Optional[_builtins.str] = None,
 def get_template_stacks_output(org_id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                                opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetTemplateStacksResult]:
     """
-    Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+    Lists the template stacks of InfluxDB 2, with the IDs of their objects.
 
     ## Example Usage
     ```python

@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetUserResult:
     """
-    A collection of values returned by getUser.
+    A collection of values returned by get_user.
     """
     def __init__(__self__, id=None, name=None, org_id=None, org_role=None, password=None, status=None):
         if id and not isinstance(id, str):
@@ -112,7 +112,7 @@ class AwaitableGetUserResult(GetUserResult):
 def get_user(id: Optional[_builtins.str] = None,
              opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetUserResult:
     """
-    Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+    Reads a user of InfluxDB 2 by ID. `org_id` and `org_role` report the organization with the lowest ID among the user's, and are empty if there is none.
 
     ## Example Usage
     ```python
@@ -143,7 +143,7 @@ def get_user(id: Optional[_builtins.str] = None,
 def get_user_output(id: pulumi.Input[Optional[_builtins.str]] = None,
                     opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetUserResult]:
     """
-    Reads a user of InfluxDB 2 by ID. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+    Reads a user of InfluxDB 2 by ID. `org_id` and `org_role` report the organization with the lowest ID among the user's, and are empty if there is none.
 
     ## Example Usage
     ```python

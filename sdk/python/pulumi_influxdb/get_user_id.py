@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetUserIdResult:
     """
-    A collection of values returned by getUserId.
+    A collection of values returned by get_user_id.
     """
     def __init__(__self__, id=None, name=None):
         if id and not isinstance(id, str):

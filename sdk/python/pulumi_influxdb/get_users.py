@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetUsersResult:
     """
-    A collection of values returned by getUsers.
+    A collection of values returned by get_users.
     """
     def __init__(__self__, id=None, users=None):
         if id and not isinstance(id, str):
@@ -64,7 +64,7 @@ class AwaitableGetUsersResult(GetUsersResult):
 
 def get_users(opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetUsersResult:
     """
-    Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+    Lists the users of InfluxDB 2. `org_id` and `org_role` report the organization with the lowest ID among the user's, and are empty if there is none.
 
     ## Example Usage
     ```python
@@ -84,7 +84,7 @@ def get_users(opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetUsersR
         users=pulumi.get(__ret__, 'users'))
 def get_users_output(opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetUsersResult]:
     """
-    Lists the users of InfluxDB 2. `orgId` and `orgRole` report the organization with the lowest ID among the user's, and are empty if there is none.
+    Lists the users of InfluxDB 2. `org_id` and `org_role` report the organization with the lowest ID among the user's, and are empty if there is none.
 
     ## Example Usage
     ```python

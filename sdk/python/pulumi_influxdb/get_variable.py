@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetVariableResult:
     """
-    A collection of values returned by getVariable.
+    A collection of values returned by get_variable.
     """
     def __init__(__self__, arguments=None, constants=None, created_at=None, description=None, id=None, label_ids=None, map=None, name=None, org_id=None, query=None, selected=None, updated_at=None):
         if arguments and not isinstance(arguments, str):
@@ -186,7 +186,7 @@ def get_variable(id: Optional[_builtins.str] = None,
                  org_id: Optional[_builtins.str] = None,
                  opts: Optional[pulumi.InvokeOptions] = None) -> AwaitableGetVariableResult:
     """
-    Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+    Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.
 
     ## Example Usage
     ```python
@@ -229,7 +229,7 @@ def get_variable_output(id: pulumi.Input[Optional[Optional[_builtins.str]]] = No
                         org_id: pulumi.Input[Optional[Optional[_builtins.str]]] = None,
                         opts: Optional[Union[pulumi.InvokeOptions, pulumi.InvokeOutputOptions]] = None) -> pulumi.Output[GetVariableResult]:
     """
-    Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `orgId` is given.
+    Finds a variable of InfluxDB 2 by its ID or name. A name that several organizations use is an error unless `org_id` is given.
 
     ## Example Usage
     ```python

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetVariablesResult:
     """
-    A collection of values returned by getVariables.
+    A collection of values returned by get_variables.
     """
     def __init__(__self__, id=None, org_id=None, variables=None):
         if id and not isinstance(id, str):

@@ -141,7 +141,7 @@ class Label(pulumi.CustomResource):
                  properties: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
                  __props__=None):
         """
-        A label of InfluxDB 2, which tags the objects that name it in `labelIds`.
+        A label of InfluxDB 2, which tags the objects that name it in `label_ids`.
 
         ## Example Usage
         ```python
@@ -167,7 +167,7 @@ class Label(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/label:Label NAME ID
+        $ pulumi import influxdb:index/label:Label plantA 11df16f95b70c000
         ```
 
 
@@ -184,7 +184,7 @@ class Label(pulumi.CustomResource):
                  args: Optional[LabelArgs] = None,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A label of InfluxDB 2, which tags the objects that name it in `labelIds`.
+        A label of InfluxDB 2, which tags the objects that name it in `label_ids`.
 
         ## Example Usage
         ```python
@@ -210,7 +210,7 @@ class Label(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/label:Label NAME ID
+        $ pulumi import influxdb:index/label:Label plantA 11df16f95b70c000
         ```
 
 

@@ -315,7 +315,7 @@ class LegacyAuthorization(pulumi.CustomResource):
         Import by ID. The stored password stays as it is until the program gives one.
 
         ```sh
-        $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization NAME ID
+        $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization grafana 11df1722e91d6000
         ```
 
 
@@ -362,7 +362,7 @@ class LegacyAuthorization(pulumi.CustomResource):
         Import by ID. The stored password stays as it is until the program gives one.
 
         ```sh
-        $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization NAME ID
+        $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization grafana 11df1722e91d6000
         ```
 
 

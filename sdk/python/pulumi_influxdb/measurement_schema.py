@@ -174,7 +174,7 @@ class MeasurementSchema(pulumi.CustomResource):
                  org_id: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        The columns that one measurement may have in a bucket whose `schemaType` is `explicit`. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud. The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.
+        The columns that one measurement may have in a bucket whose `schema_type` is `explicit`. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud. The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.
 
         ## Example Usage
         ```python
@@ -212,7 +212,7 @@ class MeasurementSchema(pulumi.CustomResource):
         Import by `bucket/schema`, with the ID of each.
 
         ```sh
-        $ pulumi import influxdb:index/measurementSchema:MeasurementSchema NAME ID
+        $ pulumi import influxdb:index/measurementSchema:MeasurementSchema air 9f4b27d1c8e3a650/11df17a4f3c09000
         ```
 
 
@@ -230,7 +230,7 @@ class MeasurementSchema(pulumi.CustomResource):
                  args: MeasurementSchemaArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        The columns that one measurement may have in a bucket whose `schemaType` is `explicit`. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud. The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.
+        The columns that one measurement may have in a bucket whose `schema_type` is `explicit`. Only InfluxDB Cloud has these. They have been tested against a fake that is checked against Cloud's API specification, and not run on Cloud. The server can only add columns, and deletes a schema only with its bucket, so deleting this resource leaves the schema in place.
 
         ## Example Usage
         ```python
@@ -268,7 +268,7 @@ class MeasurementSchema(pulumi.CustomResource):
         Import by `bucket/schema`, with the ID of each.
 
         ```sh
-        $ pulumi import influxdb:index/measurementSchema:MeasurementSchema NAME ID
+        $ pulumi import influxdb:index/measurementSchema:MeasurementSchema air 9f4b27d1c8e3a650/11df17a4f3c09000
         ```
 
 

@@ -34,7 +34,7 @@ class NotificationEndpointArgs:
         """
         The set of arguments for constructing a NotificationEndpoint resource.
 
-        :param pulumi.Input[_builtins.str] name: The endpoint's name, unique in its organization. It may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The endpoint's name, unique in its organization. It may not contain `${`.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input['NotificationEndpointHttpArgs'] http: A webhook that gets each status as JSON, in a POST.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
@@ -66,7 +66,7 @@ class NotificationEndpointArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The endpoint's name, unique in its organization. It may not hold `${`.
+        The endpoint's name, unique in its organization. It may not contain `${`.
         """
         return pulumi.get(self, "name")
 
@@ -191,7 +191,7 @@ class _NotificationEndpointState:
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input['NotificationEndpointHttpArgs'] http: A webhook that gets each status as JSON, in a POST.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
-        :param pulumi.Input[_builtins.str] name: The endpoint's name, unique in its organization. It may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The endpoint's name, unique in its organization. It may not contain `${`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input['NotificationEndpointPagerdutyArgs'] pagerduty: A PagerDuty service, reached through its Events API.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] secret_keys: For each credential in use, the key of the organization's secret in which the server keeps it.
@@ -263,7 +263,7 @@ class _NotificationEndpointState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The endpoint's name, unique in its organization. It may not hold `${`.
+        The endpoint's name, unique in its organization. It may not contain `${`.
         """
         return pulumi.get(self, "name")
 
@@ -402,8 +402,19 @@ class NotificationEndpoint(pulumi.CustomResource):
         Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.
 
         ```sh
-        $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint NAME ID
+        $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint onCall 11df174863ab1000
         ```
+
+        ## Pausing alerts
+
+        Setting `status` to `inactive` pauses the endpoint's active rules, including those made by hand, and adds "(paused with
+        its endpoint)" to their descriptions. Setting it back to `active` resumes the rules that still have those words. If
+        someone creates or resumes a rule by hand in between, a refresh warns of it.
+
+        ## When a secret has been deleted
+
+        If someone deletes a secret that holds one of the endpoint's credentials, refresh. The next update stores the secret
+        again.
 
 
         :param str resource_name: The name of the resource.
@@ -411,7 +422,7 @@ class NotificationEndpoint(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Union['NotificationEndpointHttpArgs', 'NotificationEndpointHttpArgsDict']] http: A webhook that gets each status as JSON, in a POST.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
-        :param pulumi.Input[_builtins.str] name: The endpoint's name, unique in its organization. It may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The endpoint's name, unique in its organization. It may not contain `${`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[Union['NotificationEndpointPagerdutyArgs', 'NotificationEndpointPagerdutyArgsDict']] pagerduty: A PagerDuty service, reached through its Events API.
         :param pulumi.Input[Union['NotificationEndpointSlackArgs', 'NotificationEndpointSlackArgsDict']] slack: A Slack webhook, or anything that accepts Slack's messages.
@@ -454,8 +465,19 @@ class NotificationEndpoint(pulumi.CustomResource):
         Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.
 
         ```sh
-        $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint NAME ID
+        $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint onCall 11df174863ab1000
         ```
+
+        ## Pausing alerts
+
+        Setting `status` to `inactive` pauses the endpoint's active rules, including those made by hand, and adds "(paused with
+        its endpoint)" to their descriptions. Setting it back to `active` resumes the rules that still have those words. If
+        someone creates or resumes a rule by hand in between, a refresh warns of it.
+
+        ## When a secret has been deleted
+
+        If someone deletes a secret that holds one of the endpoint's credentials, refresh. The next update stores the secret
+        again.
 
 
         :param str resource_name: The name of the resource.
@@ -535,7 +557,7 @@ class NotificationEndpoint(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Union['NotificationEndpointHttpArgs', 'NotificationEndpointHttpArgsDict']] http: A webhook that gets each status as JSON, in a POST.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
-        :param pulumi.Input[_builtins.str] name: The endpoint's name, unique in its organization. It may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The endpoint's name, unique in its organization. It may not contain `${`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[Union['NotificationEndpointPagerdutyArgs', 'NotificationEndpointPagerdutyArgsDict']] pagerduty: A PagerDuty service, reached through its Events API.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] secret_keys: For each credential in use, the key of the organization's secret in which the server keeps it.
@@ -589,7 +611,7 @@ class NotificationEndpoint(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The endpoint's name, unique in its organization. It may not hold `${`.
+        The endpoint's name, unique in its organization. It may not contain `${`.
         """
         return pulumi.get(self, "name")
 

@@ -39,7 +39,7 @@ class NotificationRuleArgs:
 
         :param pulumi.Input[_builtins.str] endpoint_id: The ID of the endpoint that receives the alerts, in the same organization. An active rule needs an active endpoint.
         :param pulumi.Input[_builtins.str] every: How often the rule runs, such as `1m`.
-        :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not contain `${`.
         :param pulumi.Input[Sequence[pulumi.Input['NotificationRuleStatusRuleArgs']]] status_rules: The levels, or changes of level, that are sent. A status needs to match only one entry.
         :param pulumi.Input[_builtins.str] channel: The channel that a Slack endpoint posts to, such as `#alerts`. Defaults to the webhook's own.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
@@ -48,7 +48,7 @@ class NotificationRuleArgs:
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         """
         pulumi.set(__self__, "endpoint_id", endpoint_id)
         pulumi.set(__self__, "every", every)
@@ -99,7 +99,7 @@ class NotificationRuleArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The rule's name. It need not be unique, and may not hold `${`.
+        The rule's name. It need not be unique, and may not contain `${`.
         """
         return pulumi.get(self, "name")
 
@@ -207,7 +207,7 @@ class NotificationRuleArgs:
     @pulumi.getter
     def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         """
         return pulumi.get(self, "tags")
 
@@ -241,19 +241,19 @@ class _NotificationRuleState:
 
         :param pulumi.Input[_builtins.str] channel: The channel that a Slack endpoint posts to, such as `#alerts`. Defaults to the webhook's own.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: Why the rule does not work as declared, as of the last refresh. The next update mends it.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: Why the rule does not work as declared, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] endpoint_id: The ID of the endpoint that receives the alerts, in the same organization. An active rule needs an active endpoint.
         :param pulumi.Input[_builtins.str] every: How often the rule runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
-        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         :param pulumi.Input[_builtins.str] message_template: The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
-        :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not contain `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
         :param pulumi.Input[Sequence[pulumi.Input['NotificationRuleStatusRuleArgs']]] status_rules: The levels, or changes of level, that are sent. A status needs to match only one entry.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         :param pulumi.Input[_builtins.str] task_id: The ID of the hidden task that runs the rule, whose logs show any failure. Never manage that task separately.
         :param pulumi.Input[_builtins.str] type: The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`.
         """
@@ -320,7 +320,7 @@ class _NotificationRuleState:
     @pulumi.getter
     def drifts(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        Why the rule does not work as declared, as of the last refresh. The next update mends it.
+        Why the rule does not work as declared, as of the last refresh. The next update fixes it.
         """
         return pulumi.get(self, "drifts")
 
@@ -380,7 +380,7 @@ class _NotificationRuleState:
     @pulumi.getter(name="lastRunStatus")
     def last_run_status(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         """
         return pulumi.get(self, "last_run_status")
 
@@ -404,7 +404,7 @@ class _NotificationRuleState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The rule's name. It need not be unique, and may not hold `${`.
+        The rule's name. It need not be unique, and may not contain `${`.
         """
         return pulumi.get(self, "name")
 
@@ -464,7 +464,7 @@ class _NotificationRuleState:
     @pulumi.getter
     def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         """
         return pulumi.get(self, "tags")
 
@@ -562,8 +562,78 @@ class NotificationRule(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/notificationRule:NotificationRule NAME ID
+        $ pulumi import influxdb:index/notificationRule:NotificationRule ovenAlerts 11df174f1ce87000
         ```
+
+        ## Why a rule is refused
+
+        The server accepts many rules that never alert. A preview refuses these:
+
+        - **The message has `${r._value}`, `${r._field}`, `${host}`, or a name that starts with `_` and is not a column.** Every
+          run would fail. Name a field or a tag, as in `${r.temperature}` or `${r.host}`.
+        - **An entry of `status_rules` goes from a level to the same level.** It would never match. Remove `previous_level`.
+        - **The rule has a `previous_level`, and `_level` among its `tags`.** It would never match. Remove one of the two.
+        - **A check's `offset` ends after the rule's next run.** The status would be written too late, and no later run would
+          send it. Shorten the offset, or give the check and the rule the same `every`.
+        - **The rule has a `previous_level`, and a check runs less often than weekly.** The previous status would be out of
+          reach, unless the rule is as slow as the check. Run the check more often.
+        - **The rule is active, and its endpoint is not.** The endpoint would still get the alerts. Make the rule inactive too.
+
+        A conflict between a rule and a check is only a warning if one of them is outside your program, or if only a tag of the
+        points can bring them together. A rule without `previous_level` is compared only with your program's checks. If the
+        organization is new, the preview warns and the update refuses.
+
+        A rule that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+        refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+
+        ## What a message can name
+
+        In `message_template`, `r` has:
+
+        - Everything that the message of an `influxdb.Check` can name.
+        - `_message` and `_status_timestamp`.
+        - `_notification_rule_id`, `_notification_rule_name`, `_notification_endpoint_id` and `_notification_endpoint_name`.
+
+        The provider accepts any tag or field here, since it may come from any check. If a status lacks it, the rule's run
+        fails.
+
+        ## Alerts on a change of level
+
+        A rule with `previous_level` must read the status before each new one. The server decides how far to look back from the
+        way that `every` is written. So the provider writes your interval in a form that suits the slowest check which the
+        rule's `tags` may select, and the server shows that form:
+
+        | `every` | Slowest check | The server shows | Each run reads |
+        | --- | --- | --- | --- |
+        | `10m` | Up to `10m` | `600s0ms` | 20 minutes |
+        | `1m` | Up to `1h` | `0h60s` | An hour and a minute |
+        | `1m` | Up to `1d` | `0d60s` | A day and a minute |
+
+        - Give a frequent rule `tags` that leave slow checks out. Otherwise each run reads a long span of all statuses.
+        - A new or slower check makes every rule with such a form look further back, even one of another program. For any other
+          rule, it warns.
+        - If a rule does not look far enough back, a refresh lists that in `drifts`, and the next update fixes it.
+        - A series that has had no status for longer than a run reads starts afresh. Its next status is not a change of level.
+
+        ## Finding a rule whose alerts do not arrive
+
+        The server reports a run as a success if it had nothing to send, and also if the endpoint rejected the alerts. So
+        `last_run_status` is not enough. `influxdb-check --health` reports a rule as `failing` in two cases:
+
+        - A run has failed, and no later run has sent an alert.
+        - The endpoint answered with a status outside 2xx to every alert of the latest run that sent any.
+
+        Updating the rule or its endpoint clears both. The command's credentials must be able to read `_tasks` and
+        `_monitoring`. By default the server keeps failed runs for three days, and alerts for seven.
+
+        ## Whose rights it runs with
+
+        The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+        token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+        the organization get no warning.
+
+        If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+        new. A refresh that warns of a failed run plans no change.
 
 
         :param str resource_name: The name of the resource.
@@ -574,12 +644,12 @@ class NotificationRule(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] every: How often the rule runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[_builtins.str] message_template: The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
-        :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not contain `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
         :param pulumi.Input[Sequence[pulumi.Input[Union['NotificationRuleStatusRuleArgs', 'NotificationRuleStatusRuleArgsDict']]]] status_rules: The levels, or changes of level, that are sent. A status needs to match only one entry.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         """
         ...
     @overload
@@ -633,8 +703,78 @@ class NotificationRule(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/notificationRule:NotificationRule NAME ID
+        $ pulumi import influxdb:index/notificationRule:NotificationRule ovenAlerts 11df174f1ce87000
         ```
+
+        ## Why a rule is refused
+
+        The server accepts many rules that never alert. A preview refuses these:
+
+        - **The message has `${r._value}`, `${r._field}`, `${host}`, or a name that starts with `_` and is not a column.** Every
+          run would fail. Name a field or a tag, as in `${r.temperature}` or `${r.host}`.
+        - **An entry of `status_rules` goes from a level to the same level.** It would never match. Remove `previous_level`.
+        - **The rule has a `previous_level`, and `_level` among its `tags`.** It would never match. Remove one of the two.
+        - **A check's `offset` ends after the rule's next run.** The status would be written too late, and no later run would
+          send it. Shorten the offset, or give the check and the rule the same `every`.
+        - **The rule has a `previous_level`, and a check runs less often than weekly.** The previous status would be out of
+          reach, unless the rule is as slow as the check. Run the check more often.
+        - **The rule is active, and its endpoint is not.** The endpoint would still get the alerts. Make the rule inactive too.
+
+        A conflict between a rule and a check is only a warning if one of them is outside your program, or if only a tag of the
+        points can bring them together. A rule without `previous_level` is compared only with your program's checks. If the
+        organization is new, the preview warns and the update refuses.
+
+        A rule that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+        refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+
+        ## What a message can name
+
+        In `message_template`, `r` has:
+
+        - Everything that the message of an `influxdb.Check` can name.
+        - `_message` and `_status_timestamp`.
+        - `_notification_rule_id`, `_notification_rule_name`, `_notification_endpoint_id` and `_notification_endpoint_name`.
+
+        The provider accepts any tag or field here, since it may come from any check. If a status lacks it, the rule's run
+        fails.
+
+        ## Alerts on a change of level
+
+        A rule with `previous_level` must read the status before each new one. The server decides how far to look back from the
+        way that `every` is written. So the provider writes your interval in a form that suits the slowest check which the
+        rule's `tags` may select, and the server shows that form:
+
+        | `every` | Slowest check | The server shows | Each run reads |
+        | --- | --- | --- | --- |
+        | `10m` | Up to `10m` | `600s0ms` | 20 minutes |
+        | `1m` | Up to `1h` | `0h60s` | An hour and a minute |
+        | `1m` | Up to `1d` | `0d60s` | A day and a minute |
+
+        - Give a frequent rule `tags` that leave slow checks out. Otherwise each run reads a long span of all statuses.
+        - A new or slower check makes every rule with such a form look further back, even one of another program. For any other
+          rule, it warns.
+        - If a rule does not look far enough back, a refresh lists that in `drifts`, and the next update fixes it.
+        - A series that has had no status for longer than a run reads starts afresh. Its next status is not a change of level.
+
+        ## Finding a rule whose alerts do not arrive
+
+        The server reports a run as a success if it had nothing to send, and also if the endpoint rejected the alerts. So
+        `last_run_status` is not enough. `influxdb-check --health` reports a rule as `failing` in two cases:
+
+        - A run has failed, and no later run has sent an alert.
+        - The endpoint answered with a status outside 2xx to every alert of the latest run that sent any.
+
+        Updating the rule or its endpoint clears both. The command's credentials must be able to read `_tasks` and
+        `_monitoring`. By default the server keeps failed runs for three days, and alerts for seven.
+
+        ## Whose rights it runs with
+
+        The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+        token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+        the organization get no warning.
+
+        If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+        new. A refresh that warns of a failed run plans no change.
 
 
         :param str resource_name: The name of the resource.
@@ -734,19 +874,19 @@ class NotificationRule(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] channel: The channel that a Slack endpoint posts to, such as `#alerts`. Defaults to the webhook's own.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: Why the rule does not work as declared, as of the last refresh. The next update mends it.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: Why the rule does not work as declared, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] endpoint_id: The ID of the endpoint that receives the alerts, in the same organization. An active rule needs an active endpoint.
         :param pulumi.Input[_builtins.str] every: How often the rule runs, such as `1m`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
-        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         :param pulumi.Input[_builtins.str] message_template: The text sent to a Slack or Telegram endpoint, where `${r.name}` stands for a column of the status. Defaults to the check's message, which is what the other endpoints always get.
-        :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not hold `${`.
+        :param pulumi.Input[_builtins.str] name: The rule's name. It need not be unique, and may not contain `${`.
         :param pulumi.Input[_builtins.str] offset: How long each run waits for late data, such as `10s`. Shorter than `every`. Defaults to `0s`.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. An inactive rule does not run. Defaults to `active`.
         :param pulumi.Input[Sequence[pulumi.Input[Union['NotificationRuleStatusRuleArgs', 'NotificationRuleStatusRuleArgsDict']]]] status_rules: The levels, or changes of level, that are sent. A status needs to match only one entry.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         :param pulumi.Input[_builtins.str] task_id: The ID of the hidden task that runs the rule, whose logs show any failure. Never manage that task separately.
         :param pulumi.Input[_builtins.str] type: The type of the rule's endpoint: `http`, `slack`, `pagerduty` or `telegram`.
         """
@@ -793,7 +933,7 @@ class NotificationRule(pulumi.CustomResource):
     @pulumi.getter
     def drifts(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        Why the rule does not work as declared, as of the last refresh. The next update mends it.
+        Why the rule does not work as declared, as of the last refresh. The next update fixes it.
         """
         return pulumi.get(self, "drifts")
 
@@ -833,7 +973,7 @@ class NotificationRule(pulumi.CustomResource):
     @pulumi.getter(name="lastRunStatus")
     def last_run_status(self) -> pulumi.Output[_builtins.str]:
         """
-        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         """
         return pulumi.get(self, "last_run_status")
 
@@ -849,7 +989,7 @@ class NotificationRule(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The rule's name. It need not be unique, and may not hold `${`.
+        The rule's name. It need not be unique, and may not contain `${`.
         """
         return pulumi.get(self, "name")
 
@@ -889,7 +1029,7 @@ class NotificationRule(pulumi.CustomResource):
     @pulumi.getter
     def tags(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
         """
-        The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+        The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
         """
         return pulumi.get(self, "tags")
 

@@ -26,8 +26,8 @@ class OrganizationArgs:
         The set of arguments for constructing a Organization resource.
 
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
+        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         """
         if description is not None:
             pulumi.set(__self__, "description", description)
@@ -52,7 +52,7 @@ class OrganizationArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -64,7 +64,7 @@ class OrganizationArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         """
         return pulumi.get(self, "name")
 
@@ -86,8 +86,8 @@ class _OrganizationState:
 
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
+        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
         """
         if created_at is not None:
@@ -129,7 +129,7 @@ class _OrganizationState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -141,7 +141,7 @@ class _OrganizationState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         """
         return pulumi.get(self, "name")
 
@@ -173,9 +173,11 @@ class Organization(pulumi.CustomResource):
                  name: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        A workspace of InfluxDB 2 that owns buckets, tokens, tasks and every other object but users. Deleting it is refused while it holds an object that the same run does not delete, or any of its buckets holds a point.
+        An organization of InfluxDB 2, which owns buckets, tokens, tasks and every other object except users. Unless `force_destroy` is set, deleting it is refused while it has an object that the same run does not delete, or any of its buckets holds points.
 
         ## Example Usage
+
+        ### An empty organization
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -185,20 +187,46 @@ class Organization(pulumi.CustomResource):
             description="Sensors on the factory floor")
         ```
 
+        ### An organization for a team, with a bucket, an owner and a member
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        payments = influxdb.Organization("payments", name="Payments")
+        metrics = influxdb.Bucket("metrics",
+            org_id=payments.id,
+            name="metrics",
+            retention="90d")
+        ada = influxdb.User("ada", name="ada")
+        ada_in_payments = influxdb.OrganizationMember("adaInPayments",
+            org_id=payments.id,
+            user_id=ada.id,
+            role="owner")
+        grace = influxdb.User("grace", name="grace")
+        grace_in_payments = influxdb.OrganizationMember("graceInPayments",
+            org_id=payments.id,
+            user_id=grace.id,
+            role="member")
+        ```
+
         ## Import
 
         Import by ID or by name.
 
         ```sh
-        $ pulumi import influxdb:index/organization:Organization NAME ID
+        $ pulumi import influxdb:index/organization:Organization iot IoT
         ```
+
+        ## What is deleted with it
+
+        Deleting an organization also deletes its tokens and its 1.x usernames. The server by itself would leave those working.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
+        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         """
         ...
     @overload
@@ -207,9 +235,11 @@ class Organization(pulumi.CustomResource):
                  args: Optional[OrganizationArgs] = None,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A workspace of InfluxDB 2 that owns buckets, tokens, tasks and every other object but users. Deleting it is refused while it holds an object that the same run does not delete, or any of its buckets holds a point.
+        An organization of InfluxDB 2, which owns buckets, tokens, tasks and every other object except users. Unless `force_destroy` is set, deleting it is refused while it has an object that the same run does not delete, or any of its buckets holds points.
 
         ## Example Usage
+
+        ### An empty organization
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -219,13 +249,39 @@ class Organization(pulumi.CustomResource):
             description="Sensors on the factory floor")
         ```
 
+        ### An organization for a team, with a bucket, an owner and a member
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        payments = influxdb.Organization("payments", name="Payments")
+        metrics = influxdb.Bucket("metrics",
+            org_id=payments.id,
+            name="metrics",
+            retention="90d")
+        ada = influxdb.User("ada", name="ada")
+        ada_in_payments = influxdb.OrganizationMember("adaInPayments",
+            org_id=payments.id,
+            user_id=ada.id,
+            role="owner")
+        grace = influxdb.User("grace", name="grace")
+        grace_in_payments = influxdb.OrganizationMember("graceInPayments",
+            org_id=payments.id,
+            user_id=grace.id,
+            role="member")
+        ```
+
         ## Import
 
         Import by ID or by name.
 
         ```sh
-        $ pulumi import influxdb:index/organization:Organization NAME ID
+        $ pulumi import influxdb:index/organization:Organization iot IoT
         ```
+
+        ## What is deleted with it
+
+        Deleting an organization also deletes its tokens and its 1.x usernames. The server by itself would leave those working.
 
 
         :param str resource_name: The name of the resource.
@@ -284,8 +340,8 @@ class Organization(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
+        :param pulumi.Input[_builtins.str] name: The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -319,7 +375,7 @@ class Organization(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -327,7 +383,7 @@ class Organization(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+        The organization's name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
         """
         return pulumi.get(self, "name")
 

@@ -141,7 +141,7 @@ class OrganizationMember(pulumi.CustomResource):
                  user_id: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. Do not also name the same membership in `orgId` of an `influxdb.User`.
+        A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. Do not also name the same membership in `org_id` of an `influxdb.User`.
 
         ## Example Usage
         ```python
@@ -161,7 +161,7 @@ class OrganizationMember(pulumi.CustomResource):
         Import by `orgID/userID`.
 
         ```sh
-        $ pulumi import influxdb:index/organizationMember:OrganizationMember NAME ID
+        $ pulumi import influxdb:index/organizationMember:OrganizationMember adaOwnsIot 5c1e8f7a92d04b63/11df16e2c4b95000
         ```
 
 
@@ -178,7 +178,7 @@ class OrganizationMember(pulumi.CustomResource):
                  args: OrganizationMemberArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. Do not also name the same membership in `orgId` of an `influxdb.User`.
+        A user's role in an organization of the open-source InfluxDB 2. Whoever creates an organization is its owner already. Do not also name the same membership in `org_id` of an `influxdb.User`.
 
         ## Example Usage
         ```python
@@ -198,7 +198,7 @@ class OrganizationMember(pulumi.CustomResource):
         Import by `orgID/userID`.
 
         ```sh
-        $ pulumi import influxdb:index/organizationMember:OrganizationMember NAME ID
+        $ pulumi import influxdb:index/organizationMember:OrganizationMember adaOwnsIot 5c1e8f7a92d04b63/11df16e2c4b95000
         ```
 
 

@@ -140,10 +140,10 @@ class AuthorizationPermissionResource(dict):
                  org: Optional[_builtins.str] = None,
                  org_id: Optional[_builtins.str] = None):
         """
-        :param Union[_builtins.str, 'PermissionResourceType'] type: The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
-        :param _builtins.str id: The ID of the one object covered. Without it, every object of the kind is.
+        :param Union[_builtins.str, 'PermissionResourceType'] type: The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        :param _builtins.str id: The ID of the one object covered. Without it, every object of the type is covered.
         :param _builtins.str name: The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
-        :param _builtins.str org: The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        :param _builtins.str org: The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
         :param _builtins.str org_id: The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
         """
         pulumi.set(__self__, "type", type)
@@ -160,7 +160,7 @@ class AuthorizationPermissionResource(dict):
     @pulumi.getter
     def type(self) -> _builtins.str:
         """
-        The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
         """
         return pulumi.get(self, "type")
 
@@ -168,7 +168,7 @@ class AuthorizationPermissionResource(dict):
     @pulumi.getter
     def id(self) -> Optional[_builtins.str]:
         """
-        The ID of the one object covered. Without it, every object of the kind is.
+        The ID of the one object covered. Without it, every object of the type is covered.
         """
         return pulumi.get(self, "id")
 
@@ -184,7 +184,7 @@ class AuthorizationPermissionResource(dict):
     @pulumi.getter
     def org(self) -> Optional[_builtins.str]:
         """
-        The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
         """
         return pulumi.get(self, "org")
 
@@ -224,7 +224,7 @@ class CheckDeadman(dict):
                  time_since: _builtins.str):
         """
         :param Union[_builtins.str, 'CheckLevel'] level: The level of a silent series: `CRIT`, `WARN`, `INFO` or `OK`.
-        :param _builtins.str stale_time: How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+        :param _builtins.str stale_time: How long a series may be silent before the check forgets it, such as `10m`. At least `time_since` and the check's `every` together, so that a run falls between the two.
         :param _builtins.str time_since: How long a series may be silent before it gets the level, such as `90s`.
         """
         pulumi.set(__self__, "level", level)
@@ -243,7 +243,7 @@ class CheckDeadman(dict):
     @pulumi.getter(name="staleTime")
     def stale_time(self) -> _builtins.str:
         """
-        How long a series may be silent before the check forgets it, such as `10m`. At least `timeSince` and the check's `every` together, so that a run falls between the two.
+        How long a series may be silent before the check forgets it, such as `10m`. At least `time_since` and the check's `every` together, so that a run falls between the two.
         """
         return pulumi.get(self, "stale_time")
 
@@ -777,10 +777,10 @@ class RotatingAuthorizationPermissionResource(dict):
                  org: Optional[_builtins.str] = None,
                  org_id: Optional[_builtins.str] = None):
         """
-        :param Union[_builtins.str, 'PermissionResourceType'] type: The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
-        :param _builtins.str id: The ID of the one object covered. Without it, every object of the kind is.
+        :param Union[_builtins.str, 'PermissionResourceType'] type: The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        :param _builtins.str id: The ID of the one object covered. Without it, every object of the type is covered.
         :param _builtins.str name: The name of the object that `id` names. The server ignores it, so it cannot stand in for `id`.
-        :param _builtins.str org: The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        :param _builtins.str org: The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
         :param _builtins.str org_id: The ID of the organization whose objects are covered. It must be the token's own; without it and `id`, all organizations are covered.
         """
         pulumi.set(__self__, "type", type)
@@ -797,7 +797,7 @@ class RotatingAuthorizationPermissionResource(dict):
     @pulumi.getter
     def type(self) -> _builtins.str:
         """
-        The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+        The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
         """
         return pulumi.get(self, "type")
 
@@ -805,7 +805,7 @@ class RotatingAuthorizationPermissionResource(dict):
     @pulumi.getter
     def id(self) -> Optional[_builtins.str]:
         """
-        The ID of the one object covered. Without it, every object of the kind is.
+        The ID of the one object covered. Without it, every object of the type is covered.
         """
         return pulumi.get(self, "id")
 
@@ -821,7 +821,7 @@ class RotatingAuthorizationPermissionResource(dict):
     @pulumi.getter
     def org(self) -> Optional[_builtins.str]:
         """
-        The name of the organization that `orgId` names. The server ignores it, so it cannot stand in for `orgId`.
+        The name of the organization that `org_id` names. The server ignores it, so it cannot stand in for `org_id`.
         """
         return pulumi.get(self, "org")
 
@@ -1025,9 +1025,9 @@ class GetAuthorizationPermissionResourceResult(dict):
         """
         :param _builtins.str id: The ID of the one object covered.
         :param _builtins.str name: The name of the object that `id` names.
-        :param _builtins.str org: The name of the organization that `orgId` names.
+        :param _builtins.str org: The name of the organization that `org_id` names.
         :param _builtins.str org_id: The ID of the organization whose objects are covered.
-        :param _builtins.str type: The kind of object, such as `buckets`.
+        :param _builtins.str type: The type of object, such as `buckets`.
         """
         pulumi.set(__self__, "id", id)
         pulumi.set(__self__, "name", name)
@@ -1055,7 +1055,7 @@ class GetAuthorizationPermissionResourceResult(dict):
     @pulumi.getter
     def org(self) -> _builtins.str:
         """
-        The name of the organization that `orgId` names.
+        The name of the organization that `org_id` names.
         """
         return pulumi.get(self, "org")
 
@@ -1071,7 +1071,7 @@ class GetAuthorizationPermissionResourceResult(dict):
     @pulumi.getter
     def type(self) -> _builtins.str:
         """
-        The kind of object, such as `buckets`.
+        The type of object, such as `buckets`.
         """
         return pulumi.get(self, "type")
 
@@ -1244,9 +1244,9 @@ class GetAuthorizationsAuthorizationPermissionResourceResult(dict):
         """
         :param _builtins.str id: The ID of the one object covered.
         :param _builtins.str name: The name of the object that `id` names.
-        :param _builtins.str org: The name of the organization that `orgId` names.
+        :param _builtins.str org: The name of the organization that `org_id` names.
         :param _builtins.str org_id: The ID of the organization whose objects are covered.
-        :param _builtins.str type: The kind of object, such as `buckets`.
+        :param _builtins.str type: The type of object, such as `buckets`.
         """
         pulumi.set(__self__, "id", id)
         pulumi.set(__self__, "name", name)
@@ -1274,7 +1274,7 @@ class GetAuthorizationsAuthorizationPermissionResourceResult(dict):
     @pulumi.getter
     def org(self) -> _builtins.str:
         """
-        The name of the organization that `orgId` names.
+        The name of the organization that `org_id` names.
         """
         return pulumi.get(self, "org")
 
@@ -1290,7 +1290,7 @@ class GetAuthorizationsAuthorizationPermissionResourceResult(dict):
     @pulumi.getter
     def type(self) -> _builtins.str:
         """
-        The kind of object, such as `buckets`.
+        The type of object, such as `buckets`.
         """
         return pulumi.get(self, "type")
 
@@ -1644,7 +1644,7 @@ class GetChecksCheckResult(dict):
         :param _builtins.str status_message_template: The message of each status, where `${r.name}` stands for a tag, the value of the field of that name, or a column such as `_level`.
         :param Mapping[str, _builtins.str] tags: Tags added to each status, by which rules can select it.
         :param _builtins.str task_id: The ID of the hidden task that runs the check, whose logs show any failure.
-        :param Sequence['GetChecksCheckThresholdArgs'] thresholds: The values that earn each level, with at most one entry for a level.
+        :param Sequence['GetChecksCheckThresholdArgs'] thresholds: The values that get each level, with at most one entry for a level.
         """
         pulumi.set(__self__, "deadman", deadman)
         pulumi.set(__self__, "description", description)
@@ -1787,7 +1787,7 @@ class GetChecksCheckResult(dict):
     @pulumi.getter
     def thresholds(self) -> Sequence['outputs.GetChecksCheckThresholdResult']:
         """
-        The values that earn each level, with at most one entry for a level.
+        The values that get each level, with at most one entry for a level.
         """
         return pulumi.get(self, "thresholds")
 
@@ -2272,15 +2272,15 @@ class GetDownsamplingsDownsamplingResult(dict):
                  target_bucket_id: _builtins.str):
         """
         :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
-        :param _builtins.str backfill: How much history to roll up, such as `30d` or `forever`.
-        :param _builtins.str covered_since: The start of the windows of which none is missing, in RFC 3339 form.
-        :param _builtins.str covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param _builtins.str backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The time since which no window is missing from the target, in RFC 3339 form.
+        :param _builtins.str covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param Sequence[_builtins.str] drifts: What was changed by hand or is missing from the target, as of the last refresh.
         :param _builtins.str every: The length of a window, such as `1h`.
         :param Sequence['GetDownsamplingsDownsamplingFieldArgs'] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
         :param _builtins.str id: The ID of the task: 16 hexadecimal digits.
-        :param _builtins.bool keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix.
-        :param _builtins.str last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        :param _builtins.bool keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
+        :param _builtins.str last_run_at: When it last ran, in RFC 3339 form, or empty if the server reports no run.
         :param _builtins.str last_run_error: The error of the latest run, or empty.
         :param _builtins.str last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
         :param _builtins.str lateness: How long after the end of its window a point may arrive and still count.
@@ -2288,7 +2288,7 @@ class GetDownsamplingsDownsamplingResult(dict):
         :param _builtins.str name: The name of the downsampling.
         :param _builtins.str org_id: The ID of the organization that owns the object.
         :param _builtins.str source_bucket_id: The ID of the bucket that holds the raw points.
-        :param _builtins.str stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        :param _builtins.str stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         :param _builtins.str target_bucket_id: The ID of the bucket that takes the results.
         """
         pulumi.set(__self__, "aggregates", aggregates)
@@ -2323,7 +2323,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up, such as `30d` or `forever`.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -2331,7 +2331,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the windows of which none is missing, in RFC 3339 form.
+        The time since which no window is missing from the target, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
 
@@ -2339,7 +2339,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> _builtins.str:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -2379,7 +2379,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> _builtins.bool:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -2387,7 +2387,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="lastRunAt")
     def last_run_at(self) -> _builtins.str:
         """
-        The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        When it last ran, in RFC 3339 form, or empty if the server reports no run.
         """
         return pulumi.get(self, "last_run_at")
 
@@ -2451,7 +2451,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> _builtins.str:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -4360,11 +4360,11 @@ class GetTemplateStacksTemplateStackResult(dict):
                  object_ids: Mapping[str, _builtins.str],
                  org_id: _builtins.str):
         """
-        :param Sequence[_builtins.str] borrowed_keys: The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        :param Sequence[_builtins.str] borrowed_keys: The keys in `object_ids` of the labels and variables that this resource shares but did not make, because they existed already.
         :param _builtins.str description: Free text that the server shows beside the object.
         :param _builtins.str id: The ID that the server gave the object: 16 hexadecimal digits.
-        :param _builtins.str name: The stack's name, which need not be unique.
-        :param Mapping[str, _builtins.str] object_ids: The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+        :param _builtins.str name: The template stack's name, which need not be unique.
+        :param Mapping[str, _builtins.str] object_ids: The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
         :param _builtins.str org_id: The ID of the organization that owns the object.
         """
         pulumi.set(__self__, "borrowed_keys", borrowed_keys)
@@ -4378,7 +4378,7 @@ class GetTemplateStacksTemplateStackResult(dict):
     @pulumi.getter(name="borrowedKeys")
     def borrowed_keys(self) -> Sequence[_builtins.str]:
         """
-        The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+        The keys in `object_ids` of the labels and variables that this resource shares but did not make, because they existed already.
         """
         return pulumi.get(self, "borrowed_keys")
 
@@ -4402,7 +4402,7 @@ class GetTemplateStacksTemplateStackResult(dict):
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The stack's name, which need not be unique.
+        The template stack's name, which need not be unique.
         """
         return pulumi.get(self, "name")
 
@@ -4410,7 +4410,7 @@ class GetTemplateStacksTemplateStackResult(dict):
     @pulumi.getter(name="objectIds")
     def object_ids(self) -> Mapping[str, _builtins.str]:
         """
-        The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+        The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
         """
         return pulumi.get(self, "object_ids")
 

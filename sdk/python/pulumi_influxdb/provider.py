@@ -37,15 +37,15 @@ class ProviderArgs:
         """
         The set of arguments for constructing a Provider resource.
 
-        :param pulumi.Input[_builtins.str] account_id: The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+        :param pulumi.Input[_builtins.str] account_id: The Cloud Dedicated account to manage. Needs `cluster_id`, and a management token as `token`; `url` then defaults to InfluxData's console.
         :param pulumi.Input[_builtins.str] ca_certificate: PEM text of certificate authorities to trust besides the system's.
-        :param pulumi.Input[_builtins.str] client_certificate: PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
-        :param pulumi.Input[_builtins.str] client_key: PEM text of the unencrypted private key of `clientCertificate`.
-        :param pulumi.Input[_builtins.str] cluster_id: The Cloud Dedicated cluster to manage. Needs `accountId`.
+        :param pulumi.Input[_builtins.str] client_certificate: PEM text of the certificate to present to a server that asks for one. Needs `client_key`.
+        :param pulumi.Input[_builtins.str] client_key: PEM text of the unencrypted private key of `client_certificate`.
+        :param pulumi.Input[_builtins.str] cluster_id: The Cloud Dedicated cluster to manage. Needs `account_id`.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] headers: HTTP headers to add to every request, such as a gateway's key.
-        :param pulumi.Input[_builtins.bool] insecure_skip_verify: Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
-        :param pulumi.Input[_builtins.int] max_retries: How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
-        :param pulumi.Input[_builtins.str] org: The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+        :param pulumi.Input[_builtins.bool] insecure_skip_verify: Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `ca_certificate`.
+        :param pulumi.Input[_builtins.int] max_retries: How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+        :param pulumi.Input[_builtins.str] org: The name or ID of the InfluxDB 2 organization for resources that leave `org_id` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
         :param pulumi.Input[_builtins.str] password: The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
         :param pulumi.Input[_builtins.str] profile: An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the environment's are then ignored. The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names.
         :param pulumi.Input[_builtins.str] request_timeout: How long one request may take, such as `30s`. Defaults to `1m`.
@@ -88,7 +88,7 @@ class ProviderArgs:
     @pulumi.getter(name="accountId")
     def account_id(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+        The Cloud Dedicated account to manage. Needs `cluster_id`, and a management token as `token`; `url` then defaults to InfluxData's console.
         """
         return pulumi.get(self, "account_id")
 
@@ -112,7 +112,7 @@ class ProviderArgs:
     @pulumi.getter(name="clientCertificate")
     def client_certificate(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+        PEM text of the certificate to present to a server that asks for one. Needs `client_key`.
         """
         return pulumi.get(self, "client_certificate")
 
@@ -124,7 +124,7 @@ class ProviderArgs:
     @pulumi.getter(name="clientKey")
     def client_key(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        PEM text of the unencrypted private key of `clientCertificate`.
+        PEM text of the unencrypted private key of `client_certificate`.
         """
         return pulumi.get(self, "client_key")
 
@@ -136,7 +136,7 @@ class ProviderArgs:
     @pulumi.getter(name="clusterId")
     def cluster_id(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The Cloud Dedicated cluster to manage. Needs `accountId`.
+        The Cloud Dedicated cluster to manage. Needs `account_id`.
         """
         return pulumi.get(self, "cluster_id")
 
@@ -160,7 +160,7 @@ class ProviderArgs:
     @pulumi.getter(name="insecureSkipVerify")
     def insecure_skip_verify(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
+        Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `ca_certificate`.
         """
         return pulumi.get(self, "insecure_skip_verify")
 
@@ -172,7 +172,7 @@ class ProviderArgs:
     @pulumi.getter(name="maxRetries")
     def max_retries(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+        How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
         """
         return pulumi.get(self, "max_retries")
 
@@ -184,7 +184,7 @@ class ProviderArgs:
     @pulumi.getter
     def org(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+        The name or ID of the InfluxDB 2 organization for resources that leave `org_id` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
         """
         return pulumi.get(self, "org")
 
@@ -296,15 +296,15 @@ class Provider(pulumi.ProviderResource):
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.str] account_id: The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+        :param pulumi.Input[_builtins.str] account_id: The Cloud Dedicated account to manage. Needs `cluster_id`, and a management token as `token`; `url` then defaults to InfluxData's console.
         :param pulumi.Input[_builtins.str] ca_certificate: PEM text of certificate authorities to trust besides the system's.
-        :param pulumi.Input[_builtins.str] client_certificate: PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
-        :param pulumi.Input[_builtins.str] client_key: PEM text of the unencrypted private key of `clientCertificate`.
-        :param pulumi.Input[_builtins.str] cluster_id: The Cloud Dedicated cluster to manage. Needs `accountId`.
+        :param pulumi.Input[_builtins.str] client_certificate: PEM text of the certificate to present to a server that asks for one. Needs `client_key`.
+        :param pulumi.Input[_builtins.str] client_key: PEM text of the unencrypted private key of `client_certificate`.
+        :param pulumi.Input[_builtins.str] cluster_id: The Cloud Dedicated cluster to manage. Needs `account_id`.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] headers: HTTP headers to add to every request, such as a gateway's key.
-        :param pulumi.Input[_builtins.bool] insecure_skip_verify: Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
-        :param pulumi.Input[_builtins.int] max_retries: How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
-        :param pulumi.Input[_builtins.str] org: The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+        :param pulumi.Input[_builtins.bool] insecure_skip_verify: Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `ca_certificate`.
+        :param pulumi.Input[_builtins.int] max_retries: How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+        :param pulumi.Input[_builtins.str] org: The name or ID of the InfluxDB 2 organization for resources that leave `org_id` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
         :param pulumi.Input[_builtins.str] password: The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
         :param pulumi.Input[_builtins.str] profile: An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the environment's are then ignored. The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names.
         :param pulumi.Input[_builtins.str] request_timeout: How long one request may take, such as `30s`. Defaults to `1m`.
@@ -391,7 +391,7 @@ class Provider(pulumi.ProviderResource):
     @pulumi.getter(name="accountId")
     def account_id(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+        The Cloud Dedicated account to manage. Needs `cluster_id`, and a management token as `token`; `url` then defaults to InfluxData's console.
         """
         return pulumi.get(self, "account_id")
 
@@ -407,7 +407,7 @@ class Provider(pulumi.ProviderResource):
     @pulumi.getter(name="clientCertificate")
     def client_certificate(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+        PEM text of the certificate to present to a server that asks for one. Needs `client_key`.
         """
         return pulumi.get(self, "client_certificate")
 
@@ -415,7 +415,7 @@ class Provider(pulumi.ProviderResource):
     @pulumi.getter(name="clientKey")
     def client_key(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        PEM text of the unencrypted private key of `clientCertificate`.
+        PEM text of the unencrypted private key of `client_certificate`.
         """
         return pulumi.get(self, "client_key")
 
@@ -423,7 +423,7 @@ class Provider(pulumi.ProviderResource):
     @pulumi.getter(name="clusterId")
     def cluster_id(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The Cloud Dedicated cluster to manage. Needs `accountId`.
+        The Cloud Dedicated cluster to manage. Needs `account_id`.
         """
         return pulumi.get(self, "cluster_id")
 
@@ -431,7 +431,7 @@ class Provider(pulumi.ProviderResource):
     @pulumi.getter
     def org(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+        The name or ID of the InfluxDB 2 organization for resources that leave `org_id` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
         """
         return pulumi.get(self, "org")
 

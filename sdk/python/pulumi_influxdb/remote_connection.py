@@ -296,7 +296,7 @@ class RemoteConnection(pulumi.CustomResource):
         Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `token`.
 
         ```sh
-        $ pulumi import influxdb:index/remoteConnection:RemoteConnection NAME ID
+        $ pulumi import influxdb:index/remoteConnection:RemoteConnection hub 11df1786b7524000
         ```
 
 
@@ -342,7 +342,7 @@ class RemoteConnection(pulumi.CustomResource):
         Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `token`.
 
         ```sh
-        $ pulumi import influxdb:index/remoteConnection:RemoteConnection NAME ID
+        $ pulumi import influxdb:index/remoteConnection:RemoteConnection hub 11df1786b7524000
         ```
 
 

@@ -38,12 +38,12 @@ class ReplicationArgs:
         :param pulumi.Input[_builtins.str] remote_id: The ID of the `influxdb.RemoteConnection` to the other server.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.bool] drop_non_retryable_data: Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] max_age: How long a write may wait in the queue before it is dropped, such as `7d` or `forever`. InfluxDB 2.9 allows only `60s` to `60d`. When left out, it is the longest that the server allows. A change takes effect when the server restarts.
         :param pulumi.Input[_builtins.float] max_queue_size_bytes: How many bytes may wait for the other server, as a whole number. At least 33554430. Defaults to 67108860, about 64 MiB.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] remote_bucket_id: The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
-        :param pulumi.Input[_builtins.str] remote_bucket_name: The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        :param pulumi.Input[_builtins.str] remote_bucket_id: The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.
+        :param pulumi.Input[_builtins.str] remote_bucket_name: The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.
         """
         pulumi.set(__self__, "local_bucket_id", local_bucket_id)
         pulumi.set(__self__, "name", name)
@@ -129,7 +129,7 @@ class ReplicationArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -177,7 +177,7 @@ class ReplicationArgs:
     @pulumi.getter(name="remoteBucketId")
     def remote_bucket_id(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+        The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.
         """
         return pulumi.get(self, "remote_bucket_id")
 
@@ -189,7 +189,7 @@ class ReplicationArgs:
     @pulumi.getter(name="remoteBucketName")
     def remote_bucket_name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.
         """
         return pulumi.get(self, "remote_bucket_name")
 
@@ -217,14 +217,14 @@ class _ReplicationState:
 
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.bool] drop_non_retryable_data: Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] local_bucket_id: The ID of the bucket whose writes are forwarded. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] max_age: How long a write may wait in the queue before it is dropped, such as `7d` or `forever`. InfluxDB 2.9 allows only `60s` to `60d`. When left out, it is the longest that the server allows. A change takes effect when the server restarts.
         :param pulumi.Input[_builtins.float] max_queue_size_bytes: How many bytes may wait for the other server, as a whole number. At least 33554430. Defaults to 67108860, about 64 MiB.
         :param pulumi.Input[_builtins.str] name: The replication's name, unique in its organization.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] remote_bucket_id: The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
-        :param pulumi.Input[_builtins.str] remote_bucket_name: The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        :param pulumi.Input[_builtins.str] remote_bucket_id: The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.
+        :param pulumi.Input[_builtins.str] remote_bucket_name: The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.
         :param pulumi.Input[_builtins.str] remote_id: The ID of the `influxdb.RemoteConnection` to the other server.
         """
         if description is not None:
@@ -278,7 +278,7 @@ class _ReplicationState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -350,7 +350,7 @@ class _ReplicationState:
     @pulumi.getter(name="remoteBucketId")
     def remote_bucket_id(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+        The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.
         """
         return pulumi.get(self, "remote_bucket_id")
 
@@ -362,7 +362,7 @@ class _ReplicationState:
     @pulumi.getter(name="remoteBucketName")
     def remote_bucket_name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.
         """
         return pulumi.get(self, "remote_bucket_name")
 
@@ -440,22 +440,27 @@ class Replication(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/replication:Replication NAME ID
+        $ pulumi import influxdb:index/replication:Replication signalsToHub 11df178d40f9b000
         ```
+
+        ## Loops
+
+        The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
+        if the `influxdb.RemoteConnection` reaches that server by another address than the provider does.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.bool] drop_non_retryable_data: Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] local_bucket_id: The ID of the bucket whose writes are forwarded. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] max_age: How long a write may wait in the queue before it is dropped, such as `7d` or `forever`. InfluxDB 2.9 allows only `60s` to `60d`. When left out, it is the longest that the server allows. A change takes effect when the server restarts.
         :param pulumi.Input[_builtins.float] max_queue_size_bytes: How many bytes may wait for the other server, as a whole number. At least 33554430. Defaults to 67108860, about 64 MiB.
         :param pulumi.Input[_builtins.str] name: The replication's name, unique in its organization.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] remote_bucket_id: The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
-        :param pulumi.Input[_builtins.str] remote_bucket_name: The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        :param pulumi.Input[_builtins.str] remote_bucket_id: The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.
+        :param pulumi.Input[_builtins.str] remote_bucket_name: The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.
         :param pulumi.Input[_builtins.str] remote_id: The ID of the `influxdb.RemoteConnection` to the other server.
         """
         ...
@@ -503,8 +508,13 @@ class Replication(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/replication:Replication NAME ID
+        $ pulumi import influxdb:index/replication:Replication signalsToHub 11df178d40f9b000
         ```
+
+        ## Loops
+
+        The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
+        if the `influxdb.RemoteConnection` reaches that server by another address than the provider does.
 
 
         :param str resource_name: The name of the resource.
@@ -589,14 +599,14 @@ class Replication(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.bool] drop_non_retryable_data: Drops a write that the other server rejects as invalid, instead of holding up the queue with it. Off by default.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] local_bucket_id: The ID of the bucket whose writes are forwarded. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] max_age: How long a write may wait in the queue before it is dropped, such as `7d` or `forever`. InfluxDB 2.9 allows only `60s` to `60d`. When left out, it is the longest that the server allows. A change takes effect when the server restarts.
         :param pulumi.Input[_builtins.float] max_queue_size_bytes: How many bytes may wait for the other server, as a whole number. At least 33554430. Defaults to 67108860, about 64 MiB.
         :param pulumi.Input[_builtins.str] name: The replication's name, unique in its organization.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] remote_bucket_id: The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
-        :param pulumi.Input[_builtins.str] remote_bucket_name: The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        :param pulumi.Input[_builtins.str] remote_bucket_id: The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.
+        :param pulumi.Input[_builtins.str] remote_bucket_name: The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.
         :param pulumi.Input[_builtins.str] remote_id: The ID of the `influxdb.RemoteConnection` to the other server.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -636,7 +646,7 @@ class Replication(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -684,7 +694,7 @@ class Replication(pulumi.CustomResource):
     @pulumi.getter(name="remoteBucketId")
     def remote_bucket_id(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The ID of the receiving bucket on the other server. Set either this or `remoteBucketName`.
+        The ID of the receiving bucket on the other server. Set either this or `remote_bucket_name`.
         """
         return pulumi.get(self, "remote_bucket_id")
 
@@ -692,7 +702,7 @@ class Replication(pulumi.CustomResource):
     @pulumi.getter(name="remoteBucketName")
     def remote_bucket_name(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The name of the receiving bucket or database on the other server. Set either this or `remoteBucketId`.
+        The name of the receiving bucket or database on the other server. Set either this or `remote_bucket_id`.
         """
         return pulumi.get(self, "remote_bucket_name")
 

@@ -37,14 +37,14 @@ class RotatingAuthorizationArgs:
         The set of arguments for constructing a RotatingAuthorization resource.
 
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token now.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token in the next run.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
-        :param pulumi.Input[Sequence[pulumi.Input['RotatingAuthorizationPermissionArgs']]] permissions: What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        :param pulumi.Input[Sequence[pulumi.Input['RotatingAuthorizationPermissionArgs']]] permissions: What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] read_bucket_ids: The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
-        :param pulumi.Input[_builtins.str] rotate_after: The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
-        :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
-        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        :param pulumi.Input[_builtins.str] rotate_after: How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
+        :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
+        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.
         :param pulumi.Input[_builtins.str] user_id: The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] write_bucket_ids: The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
         """
@@ -87,7 +87,7 @@ class RotatingAuthorizationArgs:
     @pulumi.getter
     def keepers(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Any keys and values. Changing them rotates the token now.
+        Any keys and values. Changing them rotates the token in the next run.
         """
         return pulumi.get(self, "keepers")
 
@@ -111,7 +111,7 @@ class RotatingAuthorizationArgs:
     @pulumi.getter
     def overlap(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         """
         return pulumi.get(self, "overlap")
 
@@ -123,7 +123,7 @@ class RotatingAuthorizationArgs:
     @pulumi.getter
     def permissions(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['RotatingAuthorizationPermissionArgs']]]]:
         """
-        What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         """
         return pulumi.get(self, "permissions")
 
@@ -147,7 +147,7 @@ class RotatingAuthorizationArgs:
     @pulumi.getter(name="rotateAfter")
     def rotate_after(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         """
         return pulumi.get(self, "rotate_after")
 
@@ -159,7 +159,7 @@ class RotatingAuthorizationArgs:
     @pulumi.getter
     def status(self) -> pulumi.Input[Optional[Union[_builtins.str, 'Status']]]:
         """
-        Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+        Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
         """
         return pulumi.get(self, "status")
 
@@ -171,7 +171,7 @@ class RotatingAuthorizationArgs:
     @pulumi.getter
     def user(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.
         """
         return pulumi.get(self, "user")
 
@@ -235,23 +235,23 @@ class _RotatingAuthorizationState:
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] issued_at: When the current token was made, in RFC 3339 form. Its age counts from here.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token now.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] kept_inactive_ids: The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_fingerprints: A short digest of each older token's value, by which the provider knows the one that it runs with.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_statuses: The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_tokens: When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token in the next run.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] kept_inactive_ids: The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_fingerprints: A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_statuses: The status of each older token, under its former `token_id`. One that was changed by hand shows as drift.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_tokens: The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] org: The name of the organization that owns the token.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
-        :param pulumi.Input[Sequence[pulumi.Input['RotatingAuthorizationPermissionArgs']]] permissions: What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        :param pulumi.Input[Sequence[pulumi.Input['RotatingAuthorizationPermissionArgs']]] permissions: What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] read_bucket_ids: The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
-        :param pulumi.Input[_builtins.str] rotate_after: The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
-        :param pulumi.Input[_builtins.str] rotates_at: When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
-        :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+        :param pulumi.Input[_builtins.str] rotate_after: How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
+        :param pulumi.Input[_builtins.str] rotates_at: When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.
+        :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
         :param pulumi.Input[_builtins.str] token: The current token's value. After an import it is empty until the first rotation, unless the server shows it.
         :param pulumi.Input[_builtins.str] token_id: What identifies the current token on the server. It is empty if a refresh found that token deleted.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
-        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.
         :param pulumi.Input[_builtins.str] user_id: The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] write_bucket_ids: The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
         """
@@ -340,7 +340,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter
     def keepers(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Any keys and values. Changing them rotates the token now.
+        Any keys and values. Changing them rotates the token in the next run.
         """
         return pulumi.get(self, "keepers")
 
@@ -352,7 +352,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter(name="keptInactiveIds")
     def kept_inactive_ids(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+        The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
         """
         return pulumi.get(self, "kept_inactive_ids")
 
@@ -364,7 +364,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter(name="olderFingerprints")
     def older_fingerprints(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        A short digest of each older token's value, by which the provider knows the one that it runs with.
+        A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
         """
         return pulumi.get(self, "older_fingerprints")
 
@@ -376,7 +376,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter(name="olderStatuses")
     def older_statuses(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
+        The status of each older token, under its former `token_id`. One that was changed by hand shows as drift.
         """
         return pulumi.get(self, "older_statuses")
 
@@ -388,7 +388,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter(name="olderTokens")
     def older_tokens(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, in RFC 3339 form.
         """
         return pulumi.get(self, "older_tokens")
 
@@ -424,7 +424,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter
     def overlap(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         """
         return pulumi.get(self, "overlap")
 
@@ -436,7 +436,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter
     def permissions(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['RotatingAuthorizationPermissionArgs']]]]:
         """
-        What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         """
         return pulumi.get(self, "permissions")
 
@@ -460,7 +460,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter(name="rotateAfter")
     def rotate_after(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         """
         return pulumi.get(self, "rotate_after")
 
@@ -472,7 +472,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter(name="rotatesAt")
     def rotates_at(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.
         """
         return pulumi.get(self, "rotates_at")
 
@@ -484,7 +484,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter
     def status(self) -> pulumi.Input[Optional[Union[_builtins.str, 'Status']]]:
         """
-        Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+        Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
         """
         return pulumi.get(self, "status")
 
@@ -532,7 +532,7 @@ class _RotatingAuthorizationState:
     @pulumi.getter
     def user(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.
         """
         return pulumi.get(self, "user")
 
@@ -610,21 +610,60 @@ class RotatingAuthorization(pulumi.CustomResource):
         Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty until the first rotation.
 
         ```sh
-        $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization NAME ID
+        $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization sensors 11df170a9d385000
         ```
+
+        ## When the token rotates
+
+        The next run makes a new token if one of these is true:
+
+        - The current token has reached the age `rotate_after`.
+        - `keepers` or the permissions have changed.
+        - A refresh has found the current token deleted.
+
+        Changing `rotate_after` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+        deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+
+        Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+        resource has no overlap.
+
+        ## When a rotation fails halfway
+
+        The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+        does the rest.
+
+        A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+        the resource.
+
+        The provider knows such a token by a mark in its description, which the last request of a rotation removes. If a run is
+        killed after that request and before it has saved its state, you must delete the new token by hand.
+
+        ## Switching tokens off
+
+        - If someone changes the status of the current token or an older one by hand, a refresh shows drift, and the next run
+          undoes the change.
+        - A rotation never switches a token on. One that is inactive at that moment, by hand or by `status`, stays inactive
+          until its overlap ends and it is deleted. The new token gets the declared `status`.
+
+        Changing `status` or `description` keeps the token.
+
+        ## A token for `_monitoring` or `_tasks`
+
+        Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+        type `orgs`. The provider warns when it creates such a token without one.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token now.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token in the next run.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['RotatingAuthorizationPermissionArgs', 'RotatingAuthorizationPermissionArgsDict']]]] permissions: What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['RotatingAuthorizationPermissionArgs', 'RotatingAuthorizationPermissionArgsDict']]]] permissions: What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] read_bucket_ids: The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
-        :param pulumi.Input[_builtins.str] rotate_after: The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
-        :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
-        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        :param pulumi.Input[_builtins.str] rotate_after: How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
+        :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
+        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.
         :param pulumi.Input[_builtins.str] user_id: The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] write_bucket_ids: The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
         """
@@ -661,8 +700,47 @@ class RotatingAuthorization(pulumi.CustomResource):
         Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty until the first rotation.
 
         ```sh
-        $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization NAME ID
+        $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization sensors 11df170a9d385000
         ```
+
+        ## When the token rotates
+
+        The next run makes a new token if one of these is true:
+
+        - The current token has reached the age `rotate_after`.
+        - `keepers` or the permissions have changed.
+        - A refresh has found the current token deleted.
+
+        Changing `rotate_after` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+        deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+
+        Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+        resource has no overlap.
+
+        ## When a rotation fails halfway
+
+        The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+        does the rest.
+
+        A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+        the resource.
+
+        The provider knows such a token by a mark in its description, which the last request of a rotation removes. If a run is
+        killed after that request and before it has saved its state, you must delete the new token by hand.
+
+        ## Switching tokens off
+
+        - If someone changes the status of the current token or an older one by hand, a refresh shows drift, and the next run
+          undoes the change.
+        - A rotation never switches a token on. One that is inactive at that moment, by hand or by `status`, stays inactive
+          until its overlap ends and it is deleted. The new token gets the declared `status`.
+
+        Changing `status` or `description` keeps the token.
+
+        ## A token for `_monitoring` or `_tasks`
+
+        Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+        type `orgs`. The provider warns when it creates such a token without one.
 
 
         :param str resource_name: The name of the resource.
@@ -766,23 +844,23 @@ class RotatingAuthorization(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[_builtins.str] issued_at: When the current token was made, in RFC 3339 form. Its age counts from here.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token now.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] kept_inactive_ids: The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_fingerprints: A short digest of each older token's value, by which the provider knows the one that it runs with.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_statuses: The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_tokens: When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token in the next run.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] kept_inactive_ids: The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_fingerprints: A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_statuses: The status of each older token, under its former `token_id`. One that was changed by hand shows as drift.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_tokens: The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] org: The name of the organization that owns the token.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['RotatingAuthorizationPermissionArgs', 'RotatingAuthorizationPermissionArgsDict']]]] permissions: What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['RotatingAuthorizationPermissionArgs', 'RotatingAuthorizationPermissionArgsDict']]]] permissions: What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] read_bucket_ids: The IDs of buckets that the token may read, in addition to `permissions`. Changing what the token permits rotates it.
-        :param pulumi.Input[_builtins.str] rotate_after: The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
-        :param pulumi.Input[_builtins.str] rotates_at: When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
-        :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+        :param pulumi.Input[_builtins.str] rotate_after: How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
+        :param pulumi.Input[_builtins.str] rotates_at: When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.
+        :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
         :param pulumi.Input[_builtins.str] token: The current token's value. After an import it is empty until the first rotation, unless the server shows it.
         :param pulumi.Input[_builtins.str] token_id: What identifies the current token on the server. It is empty if a refresh found that token deleted.
         :param pulumi.Input[_builtins.str] updated_at: When the object was last changed, in RFC 3339 form.
-        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        :param pulumi.Input[_builtins.str] user: The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.
         :param pulumi.Input[_builtins.str] user_id: The ID of the user who owns the token. Defaults to the provider's own user; the token stops working if its user is deactivated or deleted.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] write_bucket_ids: The IDs of buckets that the token may write to, in addition to `permissions`. Changing what the token permits rotates it.
         """
@@ -842,7 +920,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter
     def keepers(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
         """
-        Any keys and values. Changing them rotates the token now.
+        Any keys and values. Changing them rotates the token in the next run.
         """
         return pulumi.get(self, "keepers")
 
@@ -850,7 +928,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter(name="keptInactiveIds")
     def kept_inactive_ids(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+        The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
         """
         return pulumi.get(self, "kept_inactive_ids")
 
@@ -858,7 +936,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter(name="olderFingerprints")
     def older_fingerprints(self) -> pulumi.Output[Mapping[str, _builtins.str]]:
         """
-        A short digest of each older token's value, by which the provider knows the one that it runs with.
+        A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
         """
         return pulumi.get(self, "older_fingerprints")
 
@@ -866,7 +944,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter(name="olderStatuses")
     def older_statuses(self) -> pulumi.Output[Mapping[str, _builtins.str]]:
         """
-        The status of each older token, under its former `tokenId`. One that was changed by hand shows as drift.
+        The status of each older token, under its former `token_id`. One that was changed by hand shows as drift.
         """
         return pulumi.get(self, "older_statuses")
 
@@ -874,7 +952,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter(name="olderTokens")
     def older_tokens(self) -> pulumi.Output[Mapping[str, _builtins.str]]:
         """
-        When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, in RFC 3339 form.
         """
         return pulumi.get(self, "older_tokens")
 
@@ -898,7 +976,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter
     def overlap(self) -> pulumi.Output[_builtins.str]:
         """
-        How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         """
         return pulumi.get(self, "overlap")
 
@@ -906,7 +984,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter
     def permissions(self) -> pulumi.Output[Sequence['outputs.RotatingAuthorizationPermission']]:
         """
-        What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `readBucketIds` and `writeBucketIds` grant.
+        What the token may do. Order and repeats do not matter; any other change rotates the token. When left out, it reports what `read_bucket_ids` and `write_bucket_ids` grant.
         """
         return pulumi.get(self, "permissions")
 
@@ -922,7 +1000,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter(name="rotateAfter")
     def rotate_after(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         """
         return pulumi.get(self, "rotate_after")
 
@@ -930,7 +1008,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter(name="rotatesAt")
     def rotates_at(self) -> pulumi.Output[_builtins.str]:
         """
-        When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.
         """
         return pulumi.get(self, "rotates_at")
 
@@ -938,7 +1016,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter
     def status(self) -> pulumi.Output[_builtins.str]:
         """
-        Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+        Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
         """
         return pulumi.get(self, "status")
 
@@ -970,7 +1048,7 @@ class RotatingAuthorization(pulumi.CustomResource):
     @pulumi.getter
     def user(self) -> pulumi.Output[_builtins.str]:
         """
-        The name of the user who owns the token. An alternative to `userId`; naming another user rotates the token.
+        The name of the user who owns the token. An alternative to `user_id`; naming another user rotates the token.
         """
         return pulumi.get(self, "user")
 

@@ -264,7 +264,7 @@ class Scraper(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/scraper:Scraper NAME ID
+        $ pulumi import influxdb:index/scraper:Scraper gateway 11df1794e6a73000
         ```
 
 
@@ -311,7 +311,7 @@ class Scraper(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/scraper:Scraper NAME ID
+        $ pulumi import influxdb:index/scraper:Scraper gateway 11df1794e6a73000
         ```
 
 

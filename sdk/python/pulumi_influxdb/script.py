@@ -240,7 +240,7 @@ class Script(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/script:Script NAME ID
+        $ pulumi import influxdb:index/script:Script latest 11df17ab2b8ed000
         ```
 
 
@@ -277,7 +277,7 @@ class Script(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/script:Script NAME ID
+        $ pulumi import influxdb:index/script:Script latest 11df17ab2b8ed000
         ```
 
 

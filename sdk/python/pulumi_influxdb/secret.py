@@ -140,7 +140,7 @@ class Secret(pulumi.CustomResource):
                  value: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        A value in an organization's secret store in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
+        A secret of an organization in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
 
         ## Example Usage
         ```python
@@ -161,7 +161,7 @@ class Secret(pulumi.CustomResource):
         Import by `orgID/key`. The stored value stays as it is until the program gives one.
 
         ```sh
-        $ pulumi import influxdb:index/secret:Secret NAME ID
+        $ pulumi import influxdb:index/secret:Secret weather 5c1e8f7a92d04b63/WEATHER_API_KEY
         ```
 
 
@@ -178,7 +178,7 @@ class Secret(pulumi.CustomResource):
                  args: SecretArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A value in an organization's secret store in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
+        A secret of an organization in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
 
         ## Example Usage
         ```python
@@ -199,7 +199,7 @@ class Secret(pulumi.CustomResource):
         Import by `orgID/key`. The stored value stays as it is until the program gives one.
 
         ```sh
-        $ pulumi import influxdb:index/secret:Secret NAME ID
+        $ pulumi import influxdb:index/secret:Secret weather 5c1e8f7a92d04b63/WEATHER_API_KEY
         ```
 
 

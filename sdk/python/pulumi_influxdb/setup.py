@@ -29,7 +29,7 @@ class SetupArgs:
         """
         The set of arguments for constructing a Setup resource.
 
-        :param pulumi.Input[_builtins.str] bucket: The name of the first bucket. It may not start with `_` or hold a double quote.
+        :param pulumi.Input[_builtins.str] bucket: The name of the first bucket. It may not start with `_` or contain a double quote.
         :param pulumi.Input[_builtins.str] org: The name of the first organization.
         :param pulumi.Input[_builtins.str] username: The name of the first user.
         :param pulumi.Input[_builtins.str] password: The first user's password, which is needed to set up. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
@@ -53,7 +53,7 @@ class SetupArgs:
     @pulumi.getter
     def bucket(self) -> pulumi.Input[_builtins.str]:
         """
-        The name of the first bucket. It may not start with `_` or hold a double quote.
+        The name of the first bucket. It may not start with `_` or contain a double quote.
         """
         return pulumi.get(self, "bucket")
 
@@ -150,7 +150,7 @@ class _SetupState:
         """
         Input properties used for looking up and filtering Setup resources.
 
-        :param pulumi.Input[_builtins.str] bucket: The name of the first bucket. It may not start with `_` or hold a double quote.
+        :param pulumi.Input[_builtins.str] bucket: The name of the first bucket. It may not start with `_` or contain a double quote.
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the first bucket.
         :param pulumi.Input[_builtins.str] org: The name of the first organization.
         :param pulumi.Input[_builtins.str] org_id: The ID of the first organization.
@@ -186,7 +186,7 @@ class _SetupState:
     @pulumi.getter
     def bucket(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the first bucket. It may not start with `_` or hold a double quote.
+        The name of the first bucket. It may not start with `_` or contain a double quote.
         """
         return pulumi.get(self, "bucket")
 
@@ -318,7 +318,7 @@ class Setup(pulumi.CustomResource):
                  username: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. To change the organization or the bucket, import them as resources of their own.
+        Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only removes it from state. To change the organization or the bucket, import them as resources of their own.
 
         A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `token`.
 
@@ -344,13 +344,24 @@ class Setup(pulumi.CustomResource):
         Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `token` stays empty if neither the program nor the server gives it.
 
         ```sh
-        $ pulumi import influxdb:index/setup:Setup NAME ID
+        $ pulumi import influxdb:index/setup:Setup first 5c1e8f7a92d04b63
         ```
+
+        ## Retiring the operator token
+
+        This resource never changes the operator token that it made. To retire that token, configure the second provider with
+        another one. Then switch the operator token off with `influx auth inactive`.
+
+        ## When the server has been rebuilt
+
+        The resource is valid for any server that is set up, and a refresh against an empty server keeps it in state. To set the
+        empty server up, refresh once with `INFLUXDB_ACCEPT_SERVER` set to its URL. That drops the resource from state, and the
+        next run creates it again.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.str] bucket: The name of the first bucket. It may not start with `_` or hold a double quote.
+        :param pulumi.Input[_builtins.str] bucket: The name of the first bucket. It may not start with `_` or contain a double quote.
         :param pulumi.Input[_builtins.str] org: The name of the first organization.
         :param pulumi.Input[_builtins.str] password: The first user's password, which is needed to set up. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
         :param pulumi.Input[_builtins.str] retention: How long the first bucket keeps points, such as `30d`; at least `1h`. Defaults to `forever`. Leaving it out later changes nothing.
@@ -365,7 +376,7 @@ class Setup(pulumi.CustomResource):
                  args: SetupArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. To change the organization or the bucket, import them as resources of their own.
+        Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only removes it from state. To change the organization or the bucket, import them as resources of their own.
 
         A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket's retention. A server that hashes tokens is recognised only with `token`.
 
@@ -391,8 +402,19 @@ class Setup(pulumi.CustomResource):
         Import by the organization's ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `token` stays empty if neither the program nor the server gives it.
 
         ```sh
-        $ pulumi import influxdb:index/setup:Setup NAME ID
+        $ pulumi import influxdb:index/setup:Setup first 5c1e8f7a92d04b63
         ```
+
+        ## Retiring the operator token
+
+        This resource never changes the operator token that it made. To retire that token, configure the second provider with
+        another one. Then switch the operator token off with `influx auth inactive`.
+
+        ## When the server has been rebuilt
+
+        The resource is valid for any server that is set up, and a refresh against an empty server keeps it in state. To set the
+        empty server up, refresh once with `INFLUXDB_ACCEPT_SERVER` set to its URL. That drops the resource from state, and the
+        next run creates it again.
 
 
         :param str resource_name: The name of the resource.
@@ -471,7 +493,7 @@ class Setup(pulumi.CustomResource):
         :param str resource_name: The unique name of the resulting resource.
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.str] bucket: The name of the first bucket. It may not start with `_` or hold a double quote.
+        :param pulumi.Input[_builtins.str] bucket: The name of the first bucket. It may not start with `_` or contain a double quote.
         :param pulumi.Input[_builtins.str] bucket_id: The ID of the first bucket.
         :param pulumi.Input[_builtins.str] org: The name of the first organization.
         :param pulumi.Input[_builtins.str] org_id: The ID of the first organization.
@@ -502,7 +524,7 @@ class Setup(pulumi.CustomResource):
     @pulumi.getter
     def bucket(self) -> pulumi.Output[_builtins.str]:
         """
-        The name of the first bucket. It may not start with `_` or hold a double quote.
+        The name of the first bucket. It may not start with `_` or contain a double quote.
         """
         return pulumi.get(self, "bucket")
 

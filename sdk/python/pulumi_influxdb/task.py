@@ -141,7 +141,7 @@ class _TaskState:
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[Sequence[pulumi.Input['TaskLabelArgs']]] labels: The labels attached to the task.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
-        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         :param pulumi.Input[_builtins.str] latest_completed: The scheduled time of the latest finished run, in RFC 3339 form.
         :param pulumi.Input['TaskLinksArgs'] links: Where the API serves the task and what belongs to it.
         :param pulumi.Input[_builtins.str] name: The name that the script gives the task.
@@ -303,7 +303,7 @@ class _TaskState:
     @pulumi.getter(name="lastRunStatus")
     def last_run_status(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         """
         return pulumi.get(self, "last_run_status")
 
@@ -433,9 +433,11 @@ class Task(pulumi.CustomResource):
                  status: pulumi.Input[Optional[Union[_builtins.str, 'Status']]] = None,
                  __props__=None):
         """
-        A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
+        A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it. It can write only if that user is an owner of the organization.
 
         ## Example Usage
+
+        ### Hourly means in a second bucket
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -464,13 +466,66 @@ class Task(pulumi.CustomResource):
         )
         ```
 
+        ### A nightly total for each day of a local time zone
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        iot = influxdb.Organization("iot", name="IoT")
+        meters = influxdb.Bucket("meters",
+            org_id=iot.id,
+            name="meters",
+            retention="30d")
+        reports = influxdb.Bucket("reports",
+            org_id=iot.id,
+            name="reports",
+            retention="forever")
+        daily_energy = influxdb.Task("dailyEnergy",
+            org_id=iot.id,
+            flux=pulumi.Output.all(
+                metersId=meters.id,
+                reportsId=reports.id
+        ).apply(lambda resolved_outputs: f\"\"\"import "date"
+        import "timezone"
+
+        // The schedule is in UTC, and 01:00 is after midnight in Berlin.
+        option task = {{name: "daily-energy", cron: "0 1 * * *"}}
+        option location = timezone.location(name: "Europe/Berlin")
+
+        // A local day can have 23 or 25 hours.
+        dayEnd = date.truncate(t: now(), unit: 1d)
+        dayStart = date.truncate(t: date.sub(from: dayEnd, d: 12h), unit: 1d)
+
+        from(bucketID: "{resolved_outputs['metersId']}")
+            |> range(start: dayStart, stop: dayEnd)
+            |> filter(fn: (r) => r._field == "kwh")
+            |> sum()
+            |> duplicate(column: "_start", as: "_time")
+            |> to(bucketID: "{resolved_outputs['reportsId']}")
+        \"\"\")
+        )
+        ```
+
         ## Import
 
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/task:Task NAME ID
+        $ pulumi import influxdb:index/task:Task downsample 11df1737c5d9a000
         ```
+
+        ## Errors in the schedule
+
+        A preview refuses an `option task` statement that the server would refuse. It needs no running server for that.
+
+        ## Whose rights it runs with
+
+        The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+        token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+        the organization get no warning.
+
+        If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+        new. A refresh that warns of a failed run plans no change.
 
 
         :param str resource_name: The name of the resource.
@@ -488,9 +543,11 @@ class Task(pulumi.CustomResource):
                  args: TaskArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
+        A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it. It can write only if that user is an owner of the organization.
 
         ## Example Usage
+
+        ### Hourly means in a second bucket
         ```python
         import pulumi
         import pulumi_influxdb as influxdb
@@ -519,13 +576,66 @@ class Task(pulumi.CustomResource):
         )
         ```
 
+        ### A nightly total for each day of a local time zone
+        ```python
+        import pulumi
+        import pulumi_influxdb as influxdb
+
+        iot = influxdb.Organization("iot", name="IoT")
+        meters = influxdb.Bucket("meters",
+            org_id=iot.id,
+            name="meters",
+            retention="30d")
+        reports = influxdb.Bucket("reports",
+            org_id=iot.id,
+            name="reports",
+            retention="forever")
+        daily_energy = influxdb.Task("dailyEnergy",
+            org_id=iot.id,
+            flux=pulumi.Output.all(
+                metersId=meters.id,
+                reportsId=reports.id
+        ).apply(lambda resolved_outputs: f\"\"\"import "date"
+        import "timezone"
+
+        // The schedule is in UTC, and 01:00 is after midnight in Berlin.
+        option task = {{name: "daily-energy", cron: "0 1 * * *"}}
+        option location = timezone.location(name: "Europe/Berlin")
+
+        // A local day can have 23 or 25 hours.
+        dayEnd = date.truncate(t: now(), unit: 1d)
+        dayStart = date.truncate(t: date.sub(from: dayEnd, d: 12h), unit: 1d)
+
+        from(bucketID: "{resolved_outputs['metersId']}")
+            |> range(start: dayStart, stop: dayEnd)
+            |> filter(fn: (r) => r._field == "kwh")
+            |> sum()
+            |> duplicate(column: "_start", as: "_time")
+            |> to(bucketID: "{resolved_outputs['reportsId']}")
+        \"\"\")
+        )
+        ```
+
         ## Import
 
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/task:Task NAME ID
+        $ pulumi import influxdb:index/task:Task downsample 11df1737c5d9a000
         ```
+
+        ## Errors in the schedule
+
+        A preview refuses an `option task` statement that the server would refuse. It needs no running server for that.
+
+        ## Whose rights it runs with
+
+        The server runs it as the user whose credentials created it, with the rights of that user's role and not those of the
+        token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+        the organization get no warning.
+
+        If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+        new. A refresh that warns of a failed run plans no change.
 
 
         :param str resource_name: The name of the resource.
@@ -623,7 +733,7 @@ class Task(pulumi.CustomResource):
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[Sequence[pulumi.Input[Union['TaskLabelArgs', 'TaskLabelArgsDict']]]] labels: The labels attached to the task.
         :param pulumi.Input[_builtins.str] last_run_error: The error of the latest run, or empty.
-        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        :param pulumi.Input[_builtins.str] last_run_status: How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         :param pulumi.Input[_builtins.str] latest_completed: The scheduled time of the latest finished run, in RFC 3339 form.
         :param pulumi.Input[Union['TaskLinksArgs', 'TaskLinksArgsDict']] links: Where the API serves the task and what belongs to it.
         :param pulumi.Input[_builtins.str] name: The name that the script gives the task.
@@ -735,7 +845,7 @@ class Task(pulumi.CustomResource):
     @pulumi.getter(name="lastRunStatus")
     def last_run_status(self) -> pulumi.Output[_builtins.str]:
         """
-        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+        How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
         """
         return pulumi.get(self, "last_run_status")
 

@@ -254,10 +254,10 @@ class TelegrafConfig(pulumi.CustomResource):
 
         ## Import
 
-        Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.
+        Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an import generates. The server keeps it until the program sets `config`.
 
         ```sh
-        $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig NAME ID
+        $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig gateways 11df176384f2f000
         ```
 
 
@@ -308,10 +308,10 @@ class TelegrafConfig(pulumi.CustomResource):
 
         ## Import
 
-        Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.
+        Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an import generates. The server keeps it until the program sets `config`.
 
         ```sh
-        $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig NAME ID
+        $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig gateways 11df176384f2f000
         ```
 
 

@@ -29,10 +29,10 @@ class UserArgs:
         """
         The set of arguments for constructing a User resource.
 
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The name that the user signs in with, unique on the server.
         :param pulumi.Input[_builtins.str] org_id: The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
-        :param pulumi.Input[Union[_builtins.str, 'MemberRole']] org_role: The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        :param pulumi.Input[Union[_builtins.str, 'MemberRole']] org_role: The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.
         :param pulumi.Input[_builtins.str] password: The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses an inactive user's sign-ins and tokens. Defaults to `active`.
         """
@@ -53,7 +53,7 @@ class UserArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -89,7 +89,7 @@ class UserArgs:
     @pulumi.getter(name="orgRole")
     def org_role(self) -> pulumi.Input[Optional[Union[_builtins.str, 'MemberRole']]]:
         """
-        The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.
         """
         return pulumi.get(self, "org_role")
 
@@ -134,10 +134,10 @@ class _UserState:
         """
         Input properties used for looking up and filtering User resources.
 
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The name that the user signs in with, unique on the server.
         :param pulumi.Input[_builtins.str] org_id: The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
-        :param pulumi.Input[Union[_builtins.str, 'MemberRole']] org_role: The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        :param pulumi.Input[Union[_builtins.str, 'MemberRole']] org_role: The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.
         :param pulumi.Input[_builtins.str] password: The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses an inactive user's sign-ins and tokens. Defaults to `active`.
         """
@@ -158,7 +158,7 @@ class _UserState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -194,7 +194,7 @@ class _UserState:
     @pulumi.getter(name="orgRole")
     def org_role(self) -> pulumi.Input[Optional[Union[_builtins.str, 'MemberRole']]]:
         """
-        The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.
         """
         return pulumi.get(self, "org_role")
 
@@ -241,7 +241,7 @@ class User(pulumi.CustomResource):
                  status: pulumi.Input[Optional[Union[_builtins.str, 'Status']]] = None,
                  __props__=None):
         """
-        A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
+        A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working. Deleting one also stops their tasks, checks and notification rules. So it is refused while the user has any of these that the same run does not delete.
 
         ## Example Usage
         ```python
@@ -263,16 +263,16 @@ class User(pulumi.CustomResource):
         Import by ID or by name. That leaves the password and the memberships alone until the program gives them.
 
         ```sh
-        $ pulumi import influxdb:index/user:User NAME ID
+        $ pulumi import influxdb:index/user:User ada ada
         ```
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The name that the user signs in with, unique on the server.
         :param pulumi.Input[_builtins.str] org_id: The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
-        :param pulumi.Input[Union[_builtins.str, 'MemberRole']] org_role: The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        :param pulumi.Input[Union[_builtins.str, 'MemberRole']] org_role: The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.
         :param pulumi.Input[_builtins.str] password: The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses an inactive user's sign-ins and tokens. Defaults to `active`.
         """
@@ -283,7 +283,7 @@ class User(pulumi.CustomResource):
                  args: Optional[UserArgs] = None,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
+        A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working. Deleting one also stops their tasks, checks and notification rules. So it is refused while the user has any of these that the same run does not delete.
 
         ## Example Usage
         ```python
@@ -305,7 +305,7 @@ class User(pulumi.CustomResource):
         Import by ID or by name. That leaves the password and the memberships alone until the program gives them.
 
         ```sh
-        $ pulumi import influxdb:index/user:User NAME ID
+        $ pulumi import influxdb:index/user:User ada ada
         ```
 
 
@@ -370,10 +370,10 @@ class User(pulumi.CustomResource):
         :param str resource_name: The unique name of the resulting resource.
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The name that the user signs in with, unique on the server.
         :param pulumi.Input[_builtins.str] org_id: The ID of an organization that the user belongs to. Removing it ends that membership. For further organizations, use `influxdb.OrganizationMember`.
-        :param pulumi.Input[Union[_builtins.str, 'MemberRole']] org_role: The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        :param pulumi.Input[Union[_builtins.str, 'MemberRole']] org_role: The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.
         :param pulumi.Input[_builtins.str] password: The user's password, which lookups always leave empty. A user who never got one cannot sign in, but can own tokens. It has 8 to 72 bytes, and changes in place. The server never returns it, so a change made by hand goes unnoticed, and leaving it out keeps the stored one.
         :param pulumi.Input[Union[_builtins.str, 'Status']] status: Either `active` or `inactive`. The server refuses an inactive user's sign-ins and tokens. Defaults to `active`.
         """
@@ -393,7 +393,7 @@ class User(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -417,7 +417,7 @@ class User(pulumi.CustomResource):
     @pulumi.getter(name="orgRole")
     def org_role(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The user's role in that organization, `member` or `owner`. Needs `orgId`, and defaults to `member`.
+        The user's role in that organization, `member` or `owner`. Needs `org_id`, and defaults to `member`.
         """
         return pulumi.get(self, "org_role")
 

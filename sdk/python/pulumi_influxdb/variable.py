@@ -31,8 +31,8 @@ class VariableArgs:
         """
         The set of arguments for constructing a Variable resource.
 
-        :param pulumi.Input[_builtins.str] name: The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
-        :param pulumi.Input[_builtins.str] arguments: The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        :param pulumi.Input[_builtins.str] name: The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
+        :param pulumi.Input[_builtins.str] arguments: The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] constants: Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
@@ -63,7 +63,7 @@ class VariableArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         """
         return pulumi.get(self, "name")
 
@@ -75,7 +75,7 @@ class VariableArgs:
     @pulumi.getter
     def arguments(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
         """
         return pulumi.get(self, "arguments")
 
@@ -185,13 +185,13 @@ class _VariableState:
         """
         Input properties used for looking up and filtering Variable resources.
 
-        :param pulumi.Input[_builtins.str] arguments: The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        :param pulumi.Input[_builtins.str] arguments: The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] constants: Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] map: Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
-        :param pulumi.Input[_builtins.str] name: The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        :param pulumi.Input[_builtins.str] name: The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] query: A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] selected: The choices that are selected at first. The server does not check that they are on offer.
@@ -224,7 +224,7 @@ class _VariableState:
     @pulumi.getter
     def arguments(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
         """
         return pulumi.get(self, "arguments")
 
@@ -296,7 +296,7 @@ class _VariableState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         """
         return pulumi.get(self, "name")
 
@@ -398,18 +398,18 @@ class Variable(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/variable:Variable NAME ID
+        $ pulumi import influxdb:index/variable:Variable plant 11df1755fa6c0000
         ```
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.str] arguments: The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        :param pulumi.Input[_builtins.str] arguments: The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] constants: Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] map: Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
-        :param pulumi.Input[_builtins.str] name: The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        :param pulumi.Input[_builtins.str] name: The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] query: A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] selected: The choices that are selected at first. The server does not check that they are on offer.
@@ -449,7 +449,7 @@ class Variable(pulumi.CustomResource):
         Import by ID.
 
         ```sh
-        $ pulumi import influxdb:index/variable:Variable NAME ID
+        $ pulumi import influxdb:index/variable:Variable plant 11df1755fa6c0000
         ```
 
 
@@ -527,13 +527,13 @@ class Variable(pulumi.CustomResource):
         :param str resource_name: The unique name of the resulting resource.
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.str] arguments: The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        :param pulumi.Input[_builtins.str] arguments: The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] constants: Fixed choices, in the order shown. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[_builtins.str] created_at: When the object was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] description: Free text that the server shows beside the object. Leaving it out clears it.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] label_ids: The IDs of the labels attached to the object. When given, labels attached by hand count as drift; when never given, they are left alone.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] map: Fixed choices, each shown as its key and standing for its value. Give exactly one of `constants`, `map`, `query` and `arguments`.
-        :param pulumi.Input[_builtins.str] name: The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        :param pulumi.Input[_builtins.str] name: The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         :param pulumi.Input[_builtins.str] org_id: The ID of the organization that owns the object. Defaults to the provider's `org`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] query: A Flux query whose `_value` column gives the choices. Give exactly one of `constants`, `map`, `query` and `arguments`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] selected: The choices that are selected at first. The server does not check that they are on offer.
@@ -560,7 +560,7 @@ class Variable(pulumi.CustomResource):
     @pulumi.getter
     def arguments(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The choices in the API's own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+        The choices in the API's own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
         """
         return pulumi.get(self, "arguments")
 
@@ -608,7 +608,7 @@ class Variable(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+        The variable's name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
         """
         return pulumi.get(self, "name")
 

@@ -19,15 +19,15 @@ namespace SeriesOps.InfluxDB.V1.Outputs
         /// </summary>
         public readonly ImmutableArray<string> Aggregates;
         /// <summary>
-        /// How much history to roll up, such as `30d` or `forever`.
+        /// How far back to roll up the points that the source already has, such as `30d` or `forever`.
         /// </summary>
         public readonly string Backfill;
         /// <summary>
-        /// The start of the windows of which none is missing, in RFC 3339 form.
+        /// The time since which no window is missing from the target, in RFC 3339 form.
         /// </summary>
         public readonly string CoveredSince;
         /// <summary>
-        /// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        /// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         /// </summary>
         public readonly string CoveredUntil;
         /// <summary>
@@ -43,7 +43,7 @@ namespace SeriesOps.InfluxDB.V1.Outputs
         /// </summary>
         public readonly string Every;
         /// <summary>
-        /// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+        /// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
         /// </summary>
         public readonly ImmutableArray<Outputs.GetDownsamplingsDownsamplingFieldResult> Fields;
         /// <summary>
@@ -51,7 +51,7 @@ namespace SeriesOps.InfluxDB.V1.Outputs
         /// </summary>
         public readonly string Id;
         /// <summary>
-        /// Whether each field keeps its name, without the aggregate's as a prefix.
+        /// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         /// </summary>
         public readonly bool KeepFieldNames;
         /// <summary>
@@ -71,11 +71,11 @@ namespace SeriesOps.InfluxDB.V1.Outputs
         /// </summary>
         public readonly string SourcePolicy;
         /// <summary>
-        /// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        /// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         /// </summary>
         public readonly string StampAt;
         /// <summary>
-        /// The name of the retention policy that takes the results.
+        /// The name of the retention policy that the results are written to.
         /// </summary>
         public readonly string TargetPolicy;
 

@@ -14,7 +14,7 @@ namespace SeriesOps.InfluxDB.V3.Inputs
     public sealed class DedicatedDatabasePartitionTemplateArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        /// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         /// </summary>
         [Input("buckets")]
         public Input<int>? Buckets { get; set; }

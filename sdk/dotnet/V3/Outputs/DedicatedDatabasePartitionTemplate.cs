@@ -15,7 +15,7 @@ namespace SeriesOps.InfluxDB.V3.Outputs
     public sealed class DedicatedDatabasePartitionTemplate
     {
         /// <summary>
-        /// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        /// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         /// </summary>
         public readonly int? Buckets;
         /// <summary>

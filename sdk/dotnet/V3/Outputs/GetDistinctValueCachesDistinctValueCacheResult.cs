@@ -35,7 +35,7 @@ namespace SeriesOps.InfluxDB.V3.Outputs
         /// </summary>
         public readonly int MaxCardinality;
         /// <summary>
-        /// The cache's name, unique among the table's caches of its kind.
+        /// The cache's name, unique among the table's caches of this type.
         /// </summary>
         public readonly string Name;
         /// <summary>

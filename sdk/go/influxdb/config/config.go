@@ -11,7 +11,7 @@ import (
 
 var _ = internal.GetEnvOrDefault
 
-// The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+// The Cloud Dedicated account to manage. Needs `ClusterId`, and a management token as `Token`; `Url` then defaults to InfluxData's console.
 func GetAccountId(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:accountId")
 }
@@ -21,17 +21,17 @@ func GetCaCertificate(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:caCertificate")
 }
 
-// PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+// PEM text of the certificate to present to a server that asks for one. Needs `ClientKey`.
 func GetClientCertificate(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:clientCertificate")
 }
 
-// PEM text of the unencrypted private key of `clientCertificate`.
+// PEM text of the unencrypted private key of `ClientCertificate`.
 func GetClientKey(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:clientKey")
 }
 
-// The Cloud Dedicated cluster to manage. Needs `accountId`.
+// The Cloud Dedicated cluster to manage. Needs `AccountId`.
 func GetClusterId(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:clusterId")
 }
@@ -41,22 +41,22 @@ func GetHeaders(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:headers")
 }
 
-// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
+// Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `CaCertificate`.
 func GetInsecureSkipVerify(ctx *pulumi.Context) bool {
 	return config.GetBool(ctx, "influxdb:insecureSkipVerify")
 }
 
-// How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+// How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
 func GetMaxRetries(ctx *pulumi.Context) int {
 	return config.GetInt(ctx, "influxdb:maxRetries")
 }
 
-// The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+// The name or ID of the InfluxDB 2 organization for resources that leave `OrgId` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
 func GetOrg(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:org")
 }
 
-// The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
+// The password of `Username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
 func GetPassword(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:password")
 }
@@ -71,7 +71,7 @@ func GetRequestTimeout(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:requestTimeout")
 }
 
-// An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 func GetToken(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:token")
 }
@@ -81,7 +81,7 @@ func GetUrl(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:url")
 }
 
-// The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
+// The user to sign in as, for InfluxDB 1 and 2. Needs `Password`. Defaults to `INFLUXDB_USERNAME`.
 func GetUsername(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:username")
 }

@@ -65,8 +65,26 @@ import (
 // Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 //
 // ```sh
-// $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery NAME ID
+// $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery hourlyCpu telegraf/hourly_cpu
 // ```
+//
+// ## Why a query is refused
+//
+//   - It writes a field that it also reads.
+//   - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
+//     number.
+//
+// The server rewrites the text of a query. `Query` keeps your own text, and `StoredQuery` has the server's.
+//
+// ## Rollups into a policy with `PastWriteLimit`
+//
+// A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+// the `v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+// window if that is shorter.
+//
+//   - For an `v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+//     must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+//   - For an `v1.ContinuousQuery`, it is `ResampleFor`, or else the query's interval.
 type ContinuousQuery struct {
 	pulumi.CustomResourceState
 
@@ -74,11 +92,11 @@ type ContinuousQuery struct {
 	Database pulumi.StringOutput `pulumi:"database"`
 	// The query's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
 	Query pulumi.StringOutput `pulumi:"query"`
 	// How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
 	ResampleEvery pulumi.StringPtrOutput `pulumi:"resampleEvery"`
-	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
 	ResampleFor pulumi.StringPtrOutput `pulumi:"resampleFor"`
 	// The query as the server rewrote it, with the database and retention policy of every measurement.
 	StoredQuery pulumi.StringOutput `pulumi:"storedQuery"`
@@ -127,11 +145,11 @@ type continuousQueryState struct {
 	Database *string `pulumi:"database"`
 	// The query's name, unique in its database. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
 	Query *string `pulumi:"query"`
 	// How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
 	ResampleEvery *string `pulumi:"resampleEvery"`
-	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
 	ResampleFor *string `pulumi:"resampleFor"`
 	// The query as the server rewrote it, with the database and retention policy of every measurement.
 	StoredQuery *string `pulumi:"storedQuery"`
@@ -142,11 +160,11 @@ type ContinuousQueryState struct {
 	Database pulumi.StringPtrInput
 	// The query's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
 	Query pulumi.StringPtrInput
 	// How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
 	ResampleEvery pulumi.StringPtrInput
-	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
 	ResampleFor pulumi.StringPtrInput
 	// The query as the server rewrote it, with the database and retention policy of every measurement.
 	StoredQuery pulumi.StringPtrInput
@@ -161,11 +179,11 @@ type continuousQueryArgs struct {
 	Database string `pulumi:"database"`
 	// The query's name, unique in its database. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
 	Query string `pulumi:"query"`
 	// How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
 	ResampleEvery *string `pulumi:"resampleEvery"`
-	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
 	ResampleFor *string `pulumi:"resampleFor"`
 }
 
@@ -175,11 +193,11 @@ type ContinuousQueryArgs struct {
 	Database pulumi.StringInput
 	// The query's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+	// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
 	Query pulumi.StringInput
 	// How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
 	ResampleEvery pulumi.StringPtrInput
-	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+	// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
 	ResampleFor pulumi.StringPtrInput
 }
 
@@ -280,7 +298,7 @@ func (o ContinuousQueryOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *ContinuousQuery) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+// One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
 func (o ContinuousQueryOutput) Query() pulumi.StringOutput {
 	return o.ApplyT(func(v *ContinuousQuery) pulumi.StringOutput { return v.Query }).(pulumi.StringOutput)
 }
@@ -290,7 +308,7 @@ func (o ContinuousQueryOutput) ResampleEvery() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *ContinuousQuery) pulumi.StringPtrOutput { return v.ResampleEvery }).(pulumi.StringPtrOutput)
 }
 
-// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+// How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `ResampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
 func (o ContinuousQueryOutput) ResampleFor() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *ContinuousQuery) pulumi.StringPtrOutput { return v.ResampleFor }).(pulumi.StringPtrOutput)
 }

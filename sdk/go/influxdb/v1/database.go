@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, continuous query or subscription that the same run does not delete. Its grants go with it.
+// A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, continuous query or subscription that the same run does not delete, unless you set `ForceDestroy` first. Its grants are deleted with it.
 //
 // ## Example Usage
 // ```go
@@ -51,12 +51,12 @@ import (
 // Import by name.
 //
 // ```sh
-// $ pulumi import influxdb:v1/database:Database NAME ID
+// $ pulumi import influxdb:v1/database:Database telegraf telegraf
 // ```
 type Database struct {
 	pulumi.CustomResourceState
 
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The database's name. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
@@ -95,14 +95,14 @@ func GetDatabase(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Database resources.
 type databaseState struct {
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The database's name. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
 }
 
 type DatabaseState struct {
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The database's name. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
@@ -113,7 +113,7 @@ func (DatabaseState) ElementType() reflect.Type {
 }
 
 type databaseArgs struct {
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The database's name. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name string `pulumi:"name"`
@@ -121,7 +121,7 @@ type databaseArgs struct {
 
 // The set of arguments for constructing a Database resource.
 type DatabaseArgs struct {
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The database's name. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
 	Name pulumi.StringInput
@@ -214,7 +214,7 @@ func (o DatabaseOutput) ToDatabaseOutputWithContext(ctx context.Context) Databas
 	return o
 }
 
-// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o DatabaseOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Database) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
+// Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `Aggregates` also gives booleans a `min` and a `max`.
 //
 // ## Example Usage
 // ```go
@@ -76,40 +76,112 @@ import (
 // Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 //
 // ```sh
-// $ pulumi import influxdb:v1/downsampling:Downsampling NAME ID
+// $ pulumi import influxdb:v1/downsampling:Downsampling hourly telegraf/hourly
 // ```
+//
+// ## What is written
+//
+//   - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+//   - An empty window gives no point. Neither does an entry of `Fields` that the source lacks, or whose aggregate does not
+//     take the field's type.
+//   - A window is written only while the source still has all of it.
+//   - A point that arrives later than `Lateness` may not be counted.
+//   - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+//     other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+//     expire the raw points of such a result.
+//
+// ## When windows are missing
+//
+// After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+// buffered their points get `Lateness`, counted from the restart, to send them.
+//
+// No window is missing between `CoveredSince` and `CoveredUntil`. To know that, a refresh compares the target with the
+// source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+// shorter, the provider compares everything that would expire.
+//
+//   - If a window is missing and the source still has its points, a refresh lists it in `Drifts`, and the next update fills
+//     it.
+//   - If the source no longer has them, a refresh names the time, and `CoveredSince` moves past it.
+//
+// ## Changing or deleting it
+//
+//   - If you add an aggregate, a field or a measurement, or make `Backfill` longer, the update rolls up as much history as
+//     `Backfill` says.
+//   - You cannot give a result's name another aggregate, or change `StampAt`, while the target has the old values. One
+//     series would mix the old with the new. Choose another name or another target.
+//   - If you change `Every`, the windows that exist keep their length. The new length starts at the next moment at which
+//     windows of both lengths begin. Two lengths that seldom begin together are refused.
+//   - If someone edits by hand what the downsampling runs as, a refresh lists that in `Drifts`, and the next update undoes
+//     it.
+//   - If you delete the resource, the rollup stops.
+//
+// ## Why a downsampling is refused
+//
+// The preview reports these if the source and the target exist already. Otherwise the update does.
+//
+//   - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+//     refused too.
+//   - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+//     differ.
+//   - It would close a circle, in which results come back as raw points.
+//   - The server would never run it, because continuous queries are switched off.
+//
+// ## How it runs on InfluxDB 1
+//
+//   - The queries write a window when it ends, and again with its late points. They run only at the end of a window, so
+//     `Lateness` is rounded up to whole windows.
+//   - The server does not report runs, so a failure shows only as missing windows.
+//   - A query must list each field whose name it keeps, and gives a name one type in all measurements that it reads. So a
+//     new field under `KeepFieldNames` shows as drift, as does a name that has two types among new measurements. The next
+//     update rolls up its past. Refresh and update more often than the source's points expire.
+//   - A query cannot tell where it stopped. So additional, slower queries compute all windows since the last update again,
+//     at each restart and from time to time. Points that clients have buffered show after the next of those: within 12
+//     hours, for an hourly downsampling whose server was down for less than a day. If you delete part of such a window from
+//     the source, its result changes too.
+//   - The server's setting `max-select-buckets` limits how many windows it can make up. A longer gap shows as drift.
+//   - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+//
+// ## Rollups into a policy with `PastWriteLimit`
+//
+// A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+// the `v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+// window if that is shorter.
+//
+//   - For an `v1.Downsampling`, that age is `Every` plus `Lateness`, rounded up to whole windows. Its `Backfill`
+//     must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+//   - For an `v1.ContinuousQuery`, it is `ResampleFor`, or else the query's interval.
 type Downsampling struct {
 	pulumi.CustomResourceState
 
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayOutput `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrOutput `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince pulumi.StringOutput `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringOutput `pulumi:"coveredUntil"`
 	// The name of the database that holds both policies. Changing it replaces the resource.
 	Database pulumi.StringOutput `pulumi:"database"`
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayOutput `pulumi:"drifts"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringOutput `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayOutput `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrOutput `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringOutput `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayOutput `pulumi:"measurements"`
 	// The name of the downsampling. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
 	// The name of the retention policy that holds the raw points. Changing it replaces the resource.
 	SourcePolicy pulumi.StringOutput `pulumi:"sourcePolicy"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringOutput `pulumi:"stampAt"`
-	// The name of the retention policy that takes the results. Changing it replaces the resource.
+	// The name of the retention policy that the results are written to. Changing it replaces the resource.
 	TargetPolicy pulumi.StringOutput `pulumi:"targetPolicy"`
 }
 
@@ -155,68 +227,68 @@ func GetDownsampling(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Downsampling resources.
 type downsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince *string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil *string `pulumi:"coveredUntil"`
 	// The name of the database that holds both policies. Changing it replaces the resource.
 	Database *string `pulumi:"database"`
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every *string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields []DownsamplingField `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames *bool `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness *string `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements []string `pulumi:"measurements"`
 	// The name of the downsampling. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
 	// The name of the retention policy that holds the raw points. Changing it replaces the resource.
 	SourcePolicy *string `pulumi:"sourcePolicy"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt *string `pulumi:"stampAt"`
-	// The name of the retention policy that takes the results. Changing it replaces the resource.
+	// The name of the retention policy that the results are written to. Changing it replaces the resource.
 	TargetPolicy *string `pulumi:"targetPolicy"`
 }
 
 type DownsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince pulumi.StringPtrInput
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringPtrInput
 	// The name of the database that holds both policies. Changing it replaces the resource.
 	Database pulumi.StringPtrInput
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayInput
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringPtrInput
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayInput
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrInput
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringPtrInput
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayInput
 	// The name of the downsampling. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
 	// The name of the retention policy that holds the raw points. Changing it replaces the resource.
 	SourcePolicy pulumi.StringPtrInput
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringPtrInput
-	// The name of the retention policy that takes the results. Changing it replaces the resource.
+	// The name of the retention policy that the results are written to. Changing it replaces the resource.
 	TargetPolicy pulumi.StringPtrInput
 }
 
@@ -225,57 +297,57 @@ func (DownsamplingState) ElementType() reflect.Type {
 }
 
 type downsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
 	// The name of the database that holds both policies. Changing it replaces the resource.
 	Database string `pulumi:"database"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields []DownsamplingField `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames *bool `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness *string `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements []string `pulumi:"measurements"`
 	// The name of the downsampling. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
 	// The name of the retention policy that holds the raw points. Changing it replaces the resource.
 	SourcePolicy string `pulumi:"sourcePolicy"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt *string `pulumi:"stampAt"`
-	// The name of the retention policy that takes the results. Changing it replaces the resource.
+	// The name of the retention policy that the results are written to. Changing it replaces the resource.
 	TargetPolicy string `pulumi:"targetPolicy"`
 }
 
 // The set of arguments for constructing a Downsampling resource.
 type DownsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
 	// The name of the database that holds both policies. Changing it replaces the resource.
 	Database pulumi.StringInput
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringInput
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayInput
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrInput
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringPtrInput
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayInput
 	// The name of the downsampling. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
 	// The name of the retention policy that holds the raw points. Changing it replaces the resource.
 	SourcePolicy pulumi.StringInput
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringPtrInput
-	// The name of the retention policy that takes the results. Changing it replaces the resource.
+	// The name of the retention policy that the results are written to. Changing it replaces the resource.
 	TargetPolicy pulumi.StringInput
 }
 
@@ -366,22 +438,22 @@ func (o DownsamplingOutput) ToDownsamplingOutputWithContext(ctx context.Context)
 	return o
 }
 
-// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 func (o DownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 func (o DownsamplingOutput) Backfill() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringPtrOutput { return v.Backfill }).(pulumi.StringPtrOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 func (o DownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o DownsamplingOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredUntil }).(pulumi.StringOutput)
 }
@@ -391,7 +463,7 @@ func (o DownsamplingOutput) Database() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Database }).(pulumi.StringOutput)
 }
 
-// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 func (o DownsamplingOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -401,12 +473,12 @@ func (o DownsamplingOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 func (o DownsamplingOutput) Fields() DownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v *Downsampling) DownsamplingFieldArrayOutput { return v.Fields }).(DownsamplingFieldArrayOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 func (o DownsamplingOutput) KeepFieldNames() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.BoolPtrOutput { return v.KeepFieldNames }).(pulumi.BoolPtrOutput)
 }
@@ -416,7 +488,7 @@ func (o DownsamplingOutput) Lateness() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Lateness }).(pulumi.StringOutput)
 }
 
-// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 func (o DownsamplingOutput) Measurements() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Measurements }).(pulumi.StringArrayOutput)
 }
@@ -431,12 +503,12 @@ func (o DownsamplingOutput) SourcePolicy() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.SourcePolicy }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 func (o DownsamplingOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.StampAt }).(pulumi.StringOutput)
 }
 
-// The name of the retention policy that takes the results. Changing it replaces the resource.
+// The name of the retention policy that the results are written to. Changing it replaces the resource.
 func (o DownsamplingOutput) TargetPolicy() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.TargetPolicy }).(pulumi.StringOutput)
 }

@@ -48,13 +48,13 @@ func GetContinuousQueries(ctx *pulumi.Context, args *GetContinuousQueriesArgs, o
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getContinuousQueries.
+// A collection of arguments for invoking GetContinuousQueries.
 type GetContinuousQueriesArgs struct {
 	// The name of the database that the query runs in. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
 }
 
-// A collection of values returned by getContinuousQueries.
+// A collection of values returned by GetContinuousQueries.
 type GetContinuousQueriesResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	ContinuousQueries []GetContinuousQueriesContinuousQuery `pulumi:"continuousQueries"`
@@ -73,7 +73,7 @@ func GetContinuousQueriesOutput(ctx *pulumi.Context, args GetContinuousQueriesOu
 		}).(GetContinuousQueriesResultOutput)
 }
 
-// A collection of arguments for invoking getContinuousQueries.
+// A collection of arguments for invoking GetContinuousQueries.
 type GetContinuousQueriesOutputArgs struct {
 	// The name of the database that the query runs in. If given, only objects with this value are returned.
 	Database pulumi.StringPtrInput `pulumi:"database"`
@@ -83,7 +83,7 @@ func (GetContinuousQueriesOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetContinuousQueriesArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getContinuousQueries.
+// A collection of values returned by GetContinuousQueries.
 type GetContinuousQueriesResultOutput struct{ *pulumi.OutputState }
 
 func (GetContinuousQueriesResultOutput) ElementType() reflect.Type {

@@ -49,7 +49,7 @@ func LookupContinuousQuery(ctx *pulumi.Context, args *LookupContinuousQueryArgs,
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getContinuousQuery.
+// A collection of arguments for invoking LookupContinuousQuery.
 type LookupContinuousQueryArgs struct {
 	// The name of the database that the query runs in.
 	Database string `pulumi:"database"`
@@ -57,7 +57,7 @@ type LookupContinuousQueryArgs struct {
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getContinuousQuery.
+// A collection of values returned by LookupContinuousQuery.
 type LookupContinuousQueryResult struct {
 	// The name of the database that the query runs in.
 	Database string `pulumi:"database"`
@@ -82,7 +82,7 @@ func LookupContinuousQueryOutput(ctx *pulumi.Context, args LookupContinuousQuery
 		}).(LookupContinuousQueryResultOutput)
 }
 
-// A collection of arguments for invoking getContinuousQuery.
+// A collection of arguments for invoking LookupContinuousQuery.
 type LookupContinuousQueryOutputArgs struct {
 	// The name of the database that the query runs in.
 	Database pulumi.StringInput `pulumi:"database"`
@@ -94,7 +94,7 @@ func (LookupContinuousQueryOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupContinuousQueryArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getContinuousQuery.
+// A collection of values returned by LookupContinuousQuery.
 type LookupContinuousQueryResultOutput struct{ *pulumi.OutputState }
 
 func (LookupContinuousQueryResultOutput) ElementType() reflect.Type {

@@ -48,13 +48,13 @@ func LookupDatabase(ctx *pulumi.Context, args *LookupDatabaseArgs, opts ...pulum
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDatabase.
+// A collection of arguments for invoking LookupDatabase.
 type LookupDatabaseArgs struct {
 	// The database's name.
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getDatabase.
+// A collection of values returned by LookupDatabase.
 type LookupDatabaseResult struct {
 	// The database's name, which is all that identifies it.
 	Id string `pulumi:"id"`
@@ -71,7 +71,7 @@ func LookupDatabaseOutput(ctx *pulumi.Context, args LookupDatabaseOutputArgs, op
 		}).(LookupDatabaseResultOutput)
 }
 
-// A collection of arguments for invoking getDatabase.
+// A collection of arguments for invoking LookupDatabase.
 type LookupDatabaseOutputArgs struct {
 	// The database's name.
 	Name pulumi.StringInput `pulumi:"name"`
@@ -81,7 +81,7 @@ func (LookupDatabaseOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDatabaseArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDatabase.
+// A collection of values returned by LookupDatabase.
 type LookupDatabaseResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDatabaseResultOutput) ElementType() reflect.Type {

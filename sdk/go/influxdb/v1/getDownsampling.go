@@ -49,7 +49,7 @@ func LookupDownsampling(ctx *pulumi.Context, args *LookupDownsamplingArgs, opts 
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDownsampling.
+// A collection of arguments for invoking LookupDownsampling.
 type LookupDownsamplingArgs struct {
 	// The name of the database that holds both policies.
 	Database string `pulumi:"database"`
@@ -57,15 +57,15 @@ type LookupDownsamplingArgs struct {
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getDownsampling.
+// A collection of values returned by LookupDownsampling.
 type LookupDownsamplingResult struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil string `pulumi:"coveredUntil"`
 	// The name of the database that holds both policies.
 	Database string `pulumi:"database"`
@@ -73,11 +73,11 @@ type LookupDownsamplingResult struct {
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields []GetDownsamplingField `pulumi:"fields"`
 	// The names that identify the object, as `database/name`.
 	Id string `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames bool `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count.
 	Lateness string `pulumi:"lateness"`
@@ -87,9 +87,9 @@ type LookupDownsamplingResult struct {
 	Name string `pulumi:"name"`
 	// The name of the retention policy that holds the raw points.
 	SourcePolicy string `pulumi:"sourcePolicy"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt string `pulumi:"stampAt"`
-	// The name of the retention policy that takes the results.
+	// The name of the retention policy that the results are written to.
 	TargetPolicy string `pulumi:"targetPolicy"`
 }
 
@@ -102,7 +102,7 @@ func LookupDownsamplingOutput(ctx *pulumi.Context, args LookupDownsamplingOutput
 		}).(LookupDownsamplingResultOutput)
 }
 
-// A collection of arguments for invoking getDownsampling.
+// A collection of arguments for invoking LookupDownsampling.
 type LookupDownsamplingOutputArgs struct {
 	// The name of the database that holds both policies.
 	Database pulumi.StringInput `pulumi:"database"`
@@ -114,7 +114,7 @@ func (LookupDownsamplingOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDownsamplingArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDownsampling.
+// A collection of values returned by LookupDownsampling.
 type LookupDownsamplingResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDownsamplingResultOutput) ElementType() reflect.Type {
@@ -134,17 +134,17 @@ func (o LookupDownsamplingResultOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 func (o LookupDownsamplingResultOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form.
+// The time since which no window is missing from the target, in RFC 3339 form.
 func (o LookupDownsamplingResultOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o LookupDownsamplingResultOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredUntil }).(pulumi.StringOutput)
 }
@@ -164,7 +164,7 @@ func (o LookupDownsamplingResultOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 func (o LookupDownsamplingResultOutput) Fields() GetDownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []GetDownsamplingField { return v.Fields }).(GetDownsamplingFieldArrayOutput)
 }
@@ -174,7 +174,7 @@ func (o LookupDownsamplingResultOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 func (o LookupDownsamplingResultOutput) KeepFieldNames() pulumi.BoolOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
@@ -199,12 +199,12 @@ func (o LookupDownsamplingResultOutput) SourcePolicy() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.SourcePolicy }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 func (o LookupDownsamplingResultOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.StampAt }).(pulumi.StringOutput)
 }
 
-// The name of the retention policy that takes the results.
+// The name of the retention policy that the results are written to.
 func (o LookupDownsamplingResultOutput) TargetPolicy() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.TargetPolicy }).(pulumi.StringOutput)
 }

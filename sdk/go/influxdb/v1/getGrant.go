@@ -49,7 +49,7 @@ func LookupGrant(ctx *pulumi.Context, args *LookupGrantArgs, opts ...pulumi.Invo
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getGrant.
+// A collection of arguments for invoking LookupGrant.
 type LookupGrantArgs struct {
 	// The name of the database that the privilege covers.
 	Database string `pulumi:"database"`
@@ -57,7 +57,7 @@ type LookupGrantArgs struct {
 	User string `pulumi:"user"`
 }
 
-// A collection of values returned by getGrant.
+// A collection of values returned by LookupGrant.
 type LookupGrantResult struct {
 	// The name of the database that the privilege covers.
 	Database string `pulumi:"database"`
@@ -78,7 +78,7 @@ func LookupGrantOutput(ctx *pulumi.Context, args LookupGrantOutputArgs, opts ...
 		}).(LookupGrantResultOutput)
 }
 
-// A collection of arguments for invoking getGrant.
+// A collection of arguments for invoking LookupGrant.
 type LookupGrantOutputArgs struct {
 	// The name of the database that the privilege covers.
 	Database pulumi.StringInput `pulumi:"database"`
@@ -90,7 +90,7 @@ func (LookupGrantOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupGrantArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getGrant.
+// A collection of values returned by LookupGrant.
 type LookupGrantResultOutput struct{ *pulumi.OutputState }
 
 func (LookupGrantResultOutput) ElementType() reflect.Type {

@@ -48,7 +48,7 @@ func GetGrants(ctx *pulumi.Context, args *GetGrantsArgs, opts ...pulumi.InvokeOp
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getGrants.
+// A collection of arguments for invoking GetGrants.
 type GetGrantsArgs struct {
 	// The name of the database that the privilege covers. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -56,7 +56,7 @@ type GetGrantsArgs struct {
 	User *string `pulumi:"user"`
 }
 
-// A collection of values returned by getGrants.
+// A collection of values returned by GetGrants.
 type GetGrantsResult struct {
 	// The name of the database that the privilege covers. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -77,7 +77,7 @@ func GetGrantsOutput(ctx *pulumi.Context, args GetGrantsOutputArgs, opts ...pulu
 		}).(GetGrantsResultOutput)
 }
 
-// A collection of arguments for invoking getGrants.
+// A collection of arguments for invoking GetGrants.
 type GetGrantsOutputArgs struct {
 	// The name of the database that the privilege covers. If given, only objects with this value are returned.
 	Database pulumi.StringPtrInput `pulumi:"database"`
@@ -89,7 +89,7 @@ func (GetGrantsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetGrantsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getGrants.
+// A collection of values returned by GetGrants.
 type GetGrantsResultOutput struct{ *pulumi.OutputState }
 
 func (GetGrantsResultOutput) ElementType() reflect.Type {

@@ -48,13 +48,13 @@ func GetRetentionPolicies(ctx *pulumi.Context, args *GetRetentionPoliciesArgs, o
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getRetentionPolicies.
+// A collection of arguments for invoking GetRetentionPolicies.
 type GetRetentionPoliciesArgs struct {
 	// The name of the database that holds the policy. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
 }
 
-// A collection of values returned by getRetentionPolicies.
+// A collection of values returned by GetRetentionPolicies.
 type GetRetentionPoliciesResult struct {
 	// The name of the database that holds the policy. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -73,7 +73,7 @@ func GetRetentionPoliciesOutput(ctx *pulumi.Context, args GetRetentionPoliciesOu
 		}).(GetRetentionPoliciesResultOutput)
 }
 
-// A collection of arguments for invoking getRetentionPolicies.
+// A collection of arguments for invoking GetRetentionPolicies.
 type GetRetentionPoliciesOutputArgs struct {
 	// The name of the database that holds the policy. If given, only objects with this value are returned.
 	Database pulumi.StringPtrInput `pulumi:"database"`
@@ -83,7 +83,7 @@ func (GetRetentionPoliciesOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetRetentionPoliciesArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getRetentionPolicies.
+// A collection of values returned by GetRetentionPolicies.
 type GetRetentionPoliciesResultOutput struct{ *pulumi.OutputState }
 
 func (GetRetentionPoliciesResultOutput) ElementType() reflect.Type {

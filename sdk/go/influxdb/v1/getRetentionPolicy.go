@@ -49,7 +49,7 @@ func LookupRetentionPolicy(ctx *pulumi.Context, args *LookupRetentionPolicyArgs,
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getRetentionPolicy.
+// A collection of arguments for invoking LookupRetentionPolicy.
 type LookupRetentionPolicyArgs struct {
 	// The name of the database that holds the policy.
 	Database string `pulumi:"database"`
@@ -57,7 +57,7 @@ type LookupRetentionPolicyArgs struct {
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getRetentionPolicy.
+// A collection of values returned by LookupRetentionPolicy.
 type LookupRetentionPolicyResult struct {
 	// The name of the database that holds the policy.
 	Database string `pulumi:"database"`
@@ -88,7 +88,7 @@ func LookupRetentionPolicyOutput(ctx *pulumi.Context, args LookupRetentionPolicy
 		}).(LookupRetentionPolicyResultOutput)
 }
 
-// A collection of arguments for invoking getRetentionPolicy.
+// A collection of arguments for invoking LookupRetentionPolicy.
 type LookupRetentionPolicyOutputArgs struct {
 	// The name of the database that holds the policy.
 	Database pulumi.StringInput `pulumi:"database"`
@@ -100,7 +100,7 @@ func (LookupRetentionPolicyOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupRetentionPolicyArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getRetentionPolicy.
+// A collection of values returned by LookupRetentionPolicy.
 type LookupRetentionPolicyResultOutput struct{ *pulumi.OutputState }
 
 func (LookupRetentionPolicyResultOutput) ElementType() reflect.Type {

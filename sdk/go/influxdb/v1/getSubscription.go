@@ -50,7 +50,7 @@ func LookupSubscription(ctx *pulumi.Context, args *LookupSubscriptionArgs, opts 
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getSubscription.
+// A collection of arguments for invoking LookupSubscription.
 type LookupSubscriptionArgs struct {
 	// The name of the database whose writes are copied.
 	Database string `pulumi:"database"`
@@ -60,7 +60,7 @@ type LookupSubscriptionArgs struct {
 	RetentionPolicy *string `pulumi:"retentionPolicy"`
 }
 
-// A collection of values returned by getSubscription.
+// A collection of values returned by LookupSubscription.
 type LookupSubscriptionResult struct {
 	// The name of the database whose writes are copied.
 	Database string `pulumi:"database"`
@@ -83,7 +83,7 @@ func LookupSubscriptionOutput(ctx *pulumi.Context, args LookupSubscriptionOutput
 		}).(LookupSubscriptionResultOutput)
 }
 
-// A collection of arguments for invoking getSubscription.
+// A collection of arguments for invoking LookupSubscription.
 type LookupSubscriptionOutputArgs struct {
 	// The name of the database whose writes are copied.
 	Database pulumi.StringInput `pulumi:"database"`
@@ -97,7 +97,7 @@ func (LookupSubscriptionOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupSubscriptionArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getSubscription.
+// A collection of values returned by LookupSubscription.
 type LookupSubscriptionResultOutput struct{ *pulumi.OutputState }
 
 func (LookupSubscriptionResultOutput) ElementType() reflect.Type {

@@ -48,7 +48,7 @@ func GetSubscriptions(ctx *pulumi.Context, args *GetSubscriptionsArgs, opts ...p
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getSubscriptions.
+// A collection of arguments for invoking GetSubscriptions.
 type GetSubscriptionsArgs struct {
 	// The name of the database whose writes are copied. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -56,7 +56,7 @@ type GetSubscriptionsArgs struct {
 	RetentionPolicy *string `pulumi:"retentionPolicy"`
 }
 
-// A collection of values returned by getSubscriptions.
+// A collection of values returned by GetSubscriptions.
 type GetSubscriptionsResult struct {
 	// The name of the database whose writes are copied. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -77,7 +77,7 @@ func GetSubscriptionsOutput(ctx *pulumi.Context, args GetSubscriptionsOutputArgs
 		}).(GetSubscriptionsResultOutput)
 }
 
-// A collection of arguments for invoking getSubscriptions.
+// A collection of arguments for invoking GetSubscriptions.
 type GetSubscriptionsOutputArgs struct {
 	// The name of the database whose writes are copied. If given, only objects with this value are returned.
 	Database pulumi.StringPtrInput `pulumi:"database"`
@@ -89,7 +89,7 @@ func (GetSubscriptionsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetSubscriptionsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getSubscriptions.
+// A collection of values returned by GetSubscriptions.
 type GetSubscriptionsResultOutput struct{ *pulumi.OutputState }
 
 func (GetSubscriptionsResultOutput) ElementType() reflect.Type {

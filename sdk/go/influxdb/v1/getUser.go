@@ -48,13 +48,13 @@ func LookupUser(ctx *pulumi.Context, args *LookupUserArgs, opts ...pulumi.Invoke
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getUser.
+// A collection of arguments for invoking LookupUser.
 type LookupUserArgs struct {
 	// The name that the user signs in with.
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getUser.
+// A collection of values returned by LookupUser.
 type LookupUserResult struct {
 	// Whether the user may do everything in every database, and manage the server.
 	Admin bool `pulumi:"admin"`
@@ -73,7 +73,7 @@ func LookupUserOutput(ctx *pulumi.Context, args LookupUserOutputArgs, opts ...pu
 		}).(LookupUserResultOutput)
 }
 
-// A collection of arguments for invoking getUser.
+// A collection of arguments for invoking LookupUser.
 type LookupUserOutputArgs struct {
 	// The name that the user signs in with.
 	Name pulumi.StringInput `pulumi:"name"`
@@ -83,7 +83,7 @@ func (LookupUserOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupUserArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getUser.
+// A collection of values returned by LookupUser.
 type LookupUserResultOutput struct{ *pulumi.OutputState }
 
 func (LookupUserResultOutput) ElementType() reflect.Type {

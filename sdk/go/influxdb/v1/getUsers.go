@@ -46,7 +46,7 @@ func GetUsers(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetUsersResult
 	return &rv, nil
 }
 
-// A collection of values returned by getUsers.
+// A collection of values returned by GetUsers.
 type GetUsersResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -61,7 +61,7 @@ func GetUsersOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) GetUsersRe
 	}).(GetUsersResultOutput)
 }
 
-// A collection of values returned by getUsers.
+// A collection of values returned by GetUsers.
 type GetUsersResultOutput struct{ *pulumi.OutputState }
 
 func (GetUsersResultOutput) ElementType() reflect.Type {

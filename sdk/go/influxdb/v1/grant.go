@@ -62,7 +62,7 @@ import (
 // Import by `user/database`. Within a name, write `%` as `%25` and `/` as `%2F`.
 //
 // ```sh
-// $ pulumi import influxdb:v1/grant:Grant NAME ID
+// $ pulumi import influxdb:v1/grant:Grant dashboards grafana/telegraf
 // ```
 type Grant struct {
 	pulumi.CustomResourceState

@@ -494,11 +494,11 @@ func (o GetDownsamplingFieldArrayOutput) Index(i pulumi.IntInput) GetDownsamplin
 type GetDownsamplingsDownsampling struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil string `pulumi:"coveredUntil"`
 	// The name of the database that holds both policies.
 	Database string `pulumi:"database"`
@@ -506,11 +506,11 @@ type GetDownsamplingsDownsampling struct {
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields []GetDownsamplingsDownsamplingField `pulumi:"fields"`
 	// The names that identify the object, as `database/name`.
 	Id string `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames bool `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count.
 	Lateness string `pulumi:"lateness"`
@@ -520,9 +520,9 @@ type GetDownsamplingsDownsampling struct {
 	Name string `pulumi:"name"`
 	// The name of the retention policy that holds the raw points.
 	SourcePolicy string `pulumi:"sourcePolicy"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt string `pulumi:"stampAt"`
-	// The name of the retention policy that takes the results.
+	// The name of the retention policy that the results are written to.
 	TargetPolicy string `pulumi:"targetPolicy"`
 }
 
@@ -540,11 +540,11 @@ type GetDownsamplingsDownsamplingInput interface {
 type GetDownsamplingsDownsamplingArgs struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates pulumi.StringArrayInput `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill pulumi.StringInput `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince pulumi.StringInput `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringInput `pulumi:"coveredUntil"`
 	// The name of the database that holds both policies.
 	Database pulumi.StringInput `pulumi:"database"`
@@ -552,11 +552,11 @@ type GetDownsamplingsDownsamplingArgs struct {
 	Drifts pulumi.StringArrayInput `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every pulumi.StringInput `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields GetDownsamplingsDownsamplingFieldArrayInput `pulumi:"fields"`
 	// The names that identify the object, as `database/name`.
 	Id pulumi.StringInput `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames pulumi.BoolInput `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count.
 	Lateness pulumi.StringInput `pulumi:"lateness"`
@@ -566,9 +566,9 @@ type GetDownsamplingsDownsamplingArgs struct {
 	Name pulumi.StringInput `pulumi:"name"`
 	// The name of the retention policy that holds the raw points.
 	SourcePolicy pulumi.StringInput `pulumi:"sourcePolicy"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt pulumi.StringInput `pulumi:"stampAt"`
-	// The name of the retention policy that takes the results.
+	// The name of the retention policy that the results are written to.
 	TargetPolicy pulumi.StringInput `pulumi:"targetPolicy"`
 }
 
@@ -628,17 +628,17 @@ func (o GetDownsamplingsDownsamplingOutput) Aggregates() pulumi.StringArrayOutpu
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 func (o GetDownsamplingsDownsamplingOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form.
+// The time since which no window is missing from the target, in RFC 3339 form.
 func (o GetDownsamplingsDownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o GetDownsamplingsDownsamplingOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredUntil }).(pulumi.StringOutput)
 }
@@ -658,7 +658,7 @@ func (o GetDownsamplingsDownsamplingOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 func (o GetDownsamplingsDownsamplingOutput) Fields() GetDownsamplingsDownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) []GetDownsamplingsDownsamplingField { return v.Fields }).(GetDownsamplingsDownsamplingFieldArrayOutput)
 }
@@ -668,7 +668,7 @@ func (o GetDownsamplingsDownsamplingOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 func (o GetDownsamplingsDownsamplingOutput) KeepFieldNames() pulumi.BoolOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
@@ -693,12 +693,12 @@ func (o GetDownsamplingsDownsamplingOutput) SourcePolicy() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.SourcePolicy }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 func (o GetDownsamplingsDownsamplingOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.StampAt }).(pulumi.StringOutput)
 }
 
-// The name of the retention policy that takes the results.
+// The name of the retention policy that the results are written to.
 func (o GetDownsamplingsDownsamplingOutput) TargetPolicy() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.TargetPolicy }).(pulumi.StringOutput)
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. So is losing a subscription that the same run does not delete. If it is the default, `autogen` takes that role, and is made if it is missing. The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made the database, or if it is empty and unchanged; otherwise import it.
+// A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point, or has a subscription that the same run does not delete, unless you set `ForceDestroy` first. If you delete the default policy, `autogen` becomes the default, and is created if it is missing.
+//
+// The server creates the policy `autogen` with each database. You can declare that one without an import if the same run creates the database, or if it is empty and unchanged.
 //
 // ## Example Usage
 // ```go
@@ -62,8 +64,32 @@ import (
 // Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 //
 // ```sh
-// $ pulumi import influxdb:v1/retentionPolicy:RetentionPolicy NAME ID
+// $ pulumi import influxdb:v1/retentionPolicy:RetentionPolicy raw telegraf/raw
 // ```
+//
+// ## Making another policy the default
+//
+// Set `Default` on the new policy, and leave it out on the old one. The server cannot unset a default, so setting it to
+// `false` fails unless another policy takes over within ten seconds.
+//
+// ## Rollups into a policy with `PastWriteLimit`
+//
+// A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+// the `v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+// window if that is shorter.
+//
+//   - For an `v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+//     must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+//   - For an `v1.ContinuousQuery`, it is `ResampleFor`, or else the query's interval.
+//
+// Both `PastWriteLimit` and `FutureWriteLimit` change in place.
+//
+// ## A replacement when `Retention` is left out
+//
+// A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+//
+// There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+// deletes the old one, the new one keeps points forever. Write `Retention` into the program to rule that out.
 type RetentionPolicy struct {
 	pulumi.CustomResourceState
 
@@ -71,7 +97,7 @@ type RetentionPolicy struct {
 	Database pulumi.StringOutput `pulumi:"database"`
 	// Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
 	Default pulumi.BoolOutput `pulumi:"default"`
-	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit pulumi.StringPtrOutput `pulumi:"futureWriteLimit"`
@@ -127,7 +153,7 @@ type retentionPolicyState struct {
 	Database *string `pulumi:"database"`
 	// Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
 	Default *bool `pulumi:"default"`
-	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit *string `pulumi:"futureWriteLimit"`
@@ -148,7 +174,7 @@ type RetentionPolicyState struct {
 	Database pulumi.StringPtrInput
 	// Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
 	Default pulumi.BoolPtrInput
-	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit pulumi.StringPtrInput
@@ -173,7 +199,7 @@ type retentionPolicyArgs struct {
 	Database string `pulumi:"database"`
 	// Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
 	Default *bool `pulumi:"default"`
-	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit *string `pulumi:"futureWriteLimit"`
@@ -195,7 +221,7 @@ type RetentionPolicyArgs struct {
 	Database pulumi.StringInput
 	// Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
 	Default pulumi.BoolPtrInput
-	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
 	FutureWriteLimit pulumi.StringPtrInput
@@ -308,7 +334,7 @@ func (o RetentionPolicyOutput) Default() pulumi.BoolOutput {
 	return o.ApplyT(func(v *RetentionPolicy) pulumi.BoolOutput { return v.Default }).(pulumi.BoolOutput)
 }
 
-// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o RetentionPolicyOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *RetentionPolicy) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }

@@ -48,14 +48,22 @@ import (
 // Import by name. The password stays unmanaged until the program sets one.
 //
 // ```sh
-// $ pulumi import influxdb:v1/user:User NAME ID
+// $ pulumi import influxdb:v1/user:User grafana grafana
 // ```
+//
+// ## The account that the provider signs in with
+//
+//   - The provider never deletes it, so remove it from state before you destroy everything. You can also set the option
+//     `RetainOnDelete` on it.
+//   - If you change its password, the run carries on with the new one.
+//   - One secret may feed both the provider and this resource. Change that secret in a run of its own,
+//     without a refresh.
 type User struct {
 	pulumi.CustomResourceState
 
 	// Whether the user may do everything in every database, and manage the server. Defaults to false.
 	Admin pulumi.BoolOutput `pulumi:"admin"`
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The name that the user signs in with. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
@@ -105,7 +113,7 @@ func GetUser(ctx *pulumi.Context,
 type userState struct {
 	// Whether the user may do everything in every database, and manage the server. Defaults to false.
 	Admin *bool `pulumi:"admin"`
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The name that the user signs in with. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
@@ -116,7 +124,7 @@ type userState struct {
 type UserState struct {
 	// Whether the user may do everything in every database, and manage the server. Defaults to false.
 	Admin pulumi.BoolPtrInput
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The name that the user signs in with. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
@@ -131,7 +139,7 @@ func (UserState) ElementType() reflect.Type {
 type userArgs struct {
 	// Whether the user may do everything in every database, and manage the server. Defaults to false.
 	Admin *bool `pulumi:"admin"`
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The name that the user signs in with. Changing it replaces the resource.
 	Name string `pulumi:"name"`
@@ -143,7 +151,7 @@ type userArgs struct {
 type UserArgs struct {
 	// Whether the user may do everything in every database, and manage the server. Defaults to false.
 	Admin pulumi.BoolPtrInput
-	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The name that the user signs in with. Changing it replaces the resource.
 	Name pulumi.StringInput
@@ -243,7 +251,7 @@ func (o UserOutput) Admin() pulumi.BoolOutput {
 	return o.ApplyT(func(v *User) pulumi.BoolOutput { return v.Admin }).(pulumi.BoolOutput)
 }
 
-// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o UserOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *User) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always takes `forceDestroy`.
+// A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `AccountId` and `ClusterId`, or the `Url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always needs `ForceDestroy`.
 //
 // ## Example Usage
 // ```go
@@ -57,22 +57,34 @@ import (
 // Import by name.
 //
 // ```sh
-// $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase NAME ID
+// $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase signals signals
 // ```
+//
+// ## Renaming
+//
+// A new `Name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+// follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+//
+// ## A replacement when `Retention` is left out
+//
+// A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+//
+// There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+// deletes the old one, the new one keeps points forever. Write `Retention` into the program to rule that out.
 type DedicatedDatabase struct {
 	pulumi.CustomResourceState
 
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxColumnsPerTable pulumi.IntOutput `pulumi:"maxColumnsPerTable"`
 	// The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxTables pulumi.IntOutput `pulumi:"maxTables"`
-	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
 	Name pulumi.StringOutput `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate DedicatedDatabasePartitionTemplateArrayOutput `pulumi:"partitionTemplate"`
-	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
 	Retention pulumi.StringOutput `pulumi:"retention"`
 }
 
@@ -109,32 +121,32 @@ func GetDedicatedDatabase(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering DedicatedDatabase resources.
 type dedicatedDatabaseState struct {
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxColumnsPerTable *int `pulumi:"maxColumnsPerTable"`
 	// The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxTables *int `pulumi:"maxTables"`
-	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
 	Name *string `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate []DedicatedDatabasePartitionTemplate `pulumi:"partitionTemplate"`
-	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
 	Retention *string `pulumi:"retention"`
 }
 
 type DedicatedDatabaseState struct {
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxColumnsPerTable pulumi.IntPtrInput
 	// The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxTables pulumi.IntPtrInput
-	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
 	Name pulumi.StringPtrInput
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate DedicatedDatabasePartitionTemplateArrayInput
-	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
 	Retention pulumi.StringPtrInput
 }
 
@@ -143,33 +155,33 @@ func (DedicatedDatabaseState) ElementType() reflect.Type {
 }
 
 type dedicatedDatabaseArgs struct {
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxColumnsPerTable *int `pulumi:"maxColumnsPerTable"`
 	// The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxTables *int `pulumi:"maxTables"`
-	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
 	Name string `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate []DedicatedDatabasePartitionTemplate `pulumi:"partitionTemplate"`
-	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
 	Retention *string `pulumi:"retention"`
 }
 
 // The set of arguments for constructing a DedicatedDatabase resource.
 type DedicatedDatabaseArgs struct {
-	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxColumnsPerTable pulumi.IntPtrInput
 	// The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
 	MaxTables pulumi.IntPtrInput
-	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
 	Name pulumi.StringInput
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
 	PartitionTemplate DedicatedDatabasePartitionTemplateArrayInput
-	// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+	// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
 	Retention pulumi.StringPtrInput
 }
 
@@ -260,7 +272,7 @@ func (o DedicatedDatabaseOutput) ToDedicatedDatabaseOutputWithContext(ctx contex
 	return o
 }
 
-// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o DedicatedDatabaseOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *DedicatedDatabase) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }
@@ -275,7 +287,7 @@ func (o DedicatedDatabaseOutput) MaxTables() pulumi.IntOutput {
 	return o.ApplyT(func(v *DedicatedDatabase) pulumi.IntOutput { return v.MaxTables }).(pulumi.IntOutput)
 }
 
-// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
 func (o DedicatedDatabaseOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *DedicatedDatabase) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
@@ -285,7 +297,7 @@ func (o DedicatedDatabaseOutput) PartitionTemplate() DedicatedDatabasePartitionT
 	return o.ApplyT(func(v *DedicatedDatabase) DedicatedDatabasePartitionTemplateArrayOutput { return v.PartitionTemplate }).(DedicatedDatabasePartitionTemplateArrayOutput)
 }
 
-// How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+// How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
 func (o DedicatedDatabaseOutput) Retention() pulumi.StringOutput {
 	return o.ApplyT(func(v *DedicatedDatabase) pulumi.StringOutput { return v.Retention }).(pulumi.StringOutput)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always takes `forceDestroy`.
+// A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `AccountId` and `ClusterId`, or the `Url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always needs `ForceDestroy`.
 //
 // ## Example Usage
 // ```go
@@ -62,19 +62,29 @@ import (
 //
 // ## Import
 //
-// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partitionTemplate` out of an imported table, as adding it is a replacement.
+// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `PartitionTemplate` out of an imported table, as adding it is a replacement.
 //
 // ```sh
-// $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable NAME ID
+// $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable climate signals/climate
 // ```
+//
+// ## Renaming
+//
+// A new `Name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+// follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+//
+// ## What the provider cannot see
+//
+// The management API cannot read tables, so there is no lookup for them, and a table that is deleted by hand goes
+// unnoticed. If a table outside your program has the name already, only the update finds that out, and not the preview.
 type DedicatedTable struct {
 	pulumi.CustomResourceState
 
 	// The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
 	Database pulumi.StringOutput `pulumi:"database"`
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
-	// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+	// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
 	Name pulumi.StringOutput `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
 	PartitionTemplate DedicatedTablePartitionTemplateArrayOutput `pulumi:"partitionTemplate"`
@@ -118,9 +128,9 @@ func GetDedicatedTable(ctx *pulumi.Context,
 type dedicatedTableState struct {
 	// The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
 	Database *string `pulumi:"database"`
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
-	// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+	// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
 	Name *string `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
 	PartitionTemplate []DedicatedTablePartitionTemplate `pulumi:"partitionTemplate"`
@@ -129,9 +139,9 @@ type dedicatedTableState struct {
 type DedicatedTableState struct {
 	// The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
 	Database pulumi.StringPtrInput
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
-	// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+	// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
 	Name pulumi.StringPtrInput
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
 	PartitionTemplate DedicatedTablePartitionTemplateArrayInput
@@ -144,9 +154,9 @@ func (DedicatedTableState) ElementType() reflect.Type {
 type dedicatedTableArgs struct {
 	// The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
 	Database string `pulumi:"database"`
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
-	// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+	// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
 	Name string `pulumi:"name"`
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
 	PartitionTemplate []DedicatedTablePartitionTemplate `pulumi:"partitionTemplate"`
@@ -156,9 +166,9 @@ type dedicatedTableArgs struct {
 type DedicatedTableArgs struct {
 	// The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
 	Database pulumi.StringInput
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
-	// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+	// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
 	Name pulumi.StringInput
 	// How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
 	PartitionTemplate DedicatedTablePartitionTemplateArrayInput
@@ -256,12 +266,12 @@ func (o DedicatedTableOutput) Database() pulumi.StringOutput {
 	return o.ApplyT(func(v *DedicatedTable) pulumi.StringOutput { return v.Database }).(pulumi.StringOutput)
 }
 
-// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o DedicatedTableOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *DedicatedTable) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }
 
-// The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+// The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
 func (o DedicatedTableOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *DedicatedTable) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A token that reads or writes databases of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. Its description and permissions change in place. A new token may be refused for its first few minutes.
+// A token that reads or writes databases of InfluxDB Cloud Dedicated. The provider needs a management token, and either `AccountId` and `ClusterId`, or the `Url` of an InfluxDB Clustered. Its description and permissions change in place. A new token may be refused for its first few minutes.
 //
 // ## Example Usage
 // ```go
@@ -56,10 +56,10 @@ import (
 //
 // ## Import
 //
-// Import by ID. The API never shows the value again, so `token` is then empty.
+// Import by ID. The API never shows the value again, so `Token` is then empty.
 //
 // ```sh
-// $ pulumi import influxdb:v3/dedicatedToken:DedicatedToken NAME ID
+// $ pulumi import influxdb:v3/dedicatedToken:DedicatedToken telegraf 0b5e6f3a-7c1d-4e2f-9a48-3d6c5b7e8f90
 // ```
 type DedicatedToken struct {
 	pulumi.CustomResourceState

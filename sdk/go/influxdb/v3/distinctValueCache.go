@@ -74,8 +74,14 @@ import (
 // Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 //
 // ```sh
-// $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache NAME ID
+// $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache rooms signals/climate/rooms
 // ```
+//
+// ## On an Enterprise cluster
+//
+//   - `Nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+//   - The server does not report which nodes were chosen. Replacing a resource that has no `Nodes` therefore warns that a
+//     choice made by hand would be lost.
 type DistinctValueCache struct {
 	pulumi.CustomResourceState
 
@@ -87,9 +93,9 @@ type DistinctValueCache struct {
 	MaxAge pulumi.StringOutput `pulumi:"maxAge"`
 	// The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
 	MaxCardinality pulumi.IntOutput `pulumi:"maxCardinality"`
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayOutput `pulumi:"nodes"`
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table pulumi.StringOutput `pulumi:"table"`
@@ -145,9 +151,9 @@ type distinctValueCacheState struct {
 	MaxAge *string `pulumi:"maxAge"`
 	// The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
 	MaxCardinality *int `pulumi:"maxCardinality"`
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes []string `pulumi:"nodes"`
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table *string `pulumi:"table"`
@@ -162,9 +168,9 @@ type DistinctValueCacheState struct {
 	MaxAge pulumi.StringPtrInput
 	// The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
 	MaxCardinality pulumi.IntPtrInput
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayInput
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table pulumi.StringPtrInput
@@ -183,9 +189,9 @@ type distinctValueCacheArgs struct {
 	MaxAge *string `pulumi:"maxAge"`
 	// The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
 	MaxCardinality *int `pulumi:"maxCardinality"`
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes []string `pulumi:"nodes"`
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table string `pulumi:"table"`
@@ -201,9 +207,9 @@ type DistinctValueCacheArgs struct {
 	MaxAge pulumi.StringPtrInput
 	// The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
 	MaxCardinality pulumi.IntPtrInput
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayInput
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table pulumi.StringInput
@@ -316,12 +322,12 @@ func (o DistinctValueCacheOutput) MaxCardinality() pulumi.IntOutput {
 	return o.ApplyT(func(v *DistinctValueCache) pulumi.IntOutput { return v.MaxCardinality }).(pulumi.IntOutput)
 }
 
-// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 func (o DistinctValueCacheOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *DistinctValueCache) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 func (o DistinctValueCacheOutput) Nodes() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *DistinctValueCache) pulumi.StringArrayOutput { return v.Nodes }).(pulumi.StringArrayOutput)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
+// Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
 //
 // ## Example Usage
 // ```go
@@ -62,31 +62,109 @@ import (
 //
 // ## Import
 //
-// Import by `sourceDatabase/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
+// Import by `SourceDatabase/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 //
 // ```sh
-// $ pulumi import influxdb:v3/downsampling:Downsampling NAME ID
+// $ pulumi import influxdb:v3/downsampling:Downsampling hourly raw/hourly
 // ```
+//
+// ## What is written
+//
+//   - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+//   - An empty window gives no point. Neither does an entry of `Fields` that the source lacks, or whose aggregate does not
+//     take the field's type.
+//   - A window is written only while the source still has all of it.
+//   - A point that arrives later than `Lateness` may not be counted.
+//   - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+//     other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+//     expire the raw points of such a result.
+//
+// ## When windows are missing
+//
+// After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+// buffered their points get `Lateness`, counted from the restart, to send them.
+//
+// No window is missing between `CoveredSince` and `CoveredUntil`. To know that, a refresh compares the target with the
+// source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+// shorter, the provider compares everything that would expire.
+//
+//   - If a window is missing and the source still has its points, a refresh lists it in `Drifts`, and the next update fills
+//     it.
+//   - If the source no longer has them, a refresh names the time, and `CoveredSince` moves past it.
+//
+// ## Changing or deleting it
+//
+//   - If you add an aggregate, a field or a measurement, or make `Backfill` longer, the update rolls up as much history as
+//     `Backfill` says.
+//   - You cannot give a result's name another aggregate, or change `StampAt`, while the target has the old values. One
+//     series would mix the old with the new. Choose another name or another target.
+//   - If you change `Every`, the windows that exist keep their length. The new length starts at the next moment at which
+//     windows of both lengths begin. Two lengths that seldom begin together are refused.
+//   - If someone edits by hand what the downsampling runs as, a refresh lists that in `Drifts`, and the next update undoes
+//     it.
+//   - If you delete the resource, the rollup stops.
+//
+// ## Why a downsampling is refused
+//
+// The preview reports these if the source and the target exist already. Otherwise the update does.
+//
+//   - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+//     refused too.
+//   - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+//     differ.
+//   - It would close a circle, in which results come back as raw points.
+//   - The server's flags rule out its plugin or its trigger. See the page of `v3.Trigger`.
+//
+// ## How it runs on InfluxDB 3
+//
+//   - The trigger writes a window once, when `Lateness` has passed, because a second write might not replace the first.
+//   - If its last run failed, a refresh warns, and `LastRunError` says why. A run that had to leave out a result counts as
+//     failed.
+//   - The plugin goes into the folder `managed-as-code` of the server's plugin folder, and stays there when you delete the
+//     resource. An edit to it shows as drift.
+//   - With Core's default flags, one query reads at most 432 windows of ten minutes or more, and a restart loads only the
+//     last month. The preview names the flags that the target's retention needs. The backfill and the runs split their own
+//     queries.
+//
+// ## On Enterprise
+//
+//   - On a cluster, it runs on `Node`, or else on the first node by name that runs plugins and queries. If the node that the
+//     provider chose is gone, a refresh shows drift, and the next update chooses again.
+//   - All nodes need the same plugin folder. Downsamplings that read one another's results need the same node.
+//   - A window that a table's own retention has cut is not rolled up. A table that keeps points for no longer than `Every`
+//     plus `Lateness` is refused.
+//   - A table's new retention shows as drift of the downsampling, and the next update tells the plugin of it.
+//
+// ## Before InfluxDB 3.10
+//
+// A plugin cannot read the target on these versions. That has these effects:
+//
+//   - After a restart, it computes all windows since the last update again.
+//   - If a column of another type appears in the target, that table is not rolled up until the next update. Before 3.8.2, no
+//     table is.
+//   - If someone deletes the target by hand, the next run of the trigger creates it again.
+//   - A table that is named like a deleted one, such as `name-20260102T030405`, is rolled up only if `Measurements` names
+//     it.
 type Downsampling struct {
 	pulumi.CustomResourceState
 
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayOutput `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrOutput `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince pulumi.StringOutput `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringOutput `pulumi:"coveredUntil"`
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayOutput `pulumi:"drifts"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringOutput `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayOutput `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrOutput `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt pulumi.StringOutput `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringOutput `pulumi:"lastRunError"`
@@ -94,7 +172,7 @@ type Downsampling struct {
 	LastRunStatus pulumi.StringOutput `pulumi:"lastRunStatus"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringOutput `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayOutput `pulumi:"measurements"`
 	// The name of the downsampling. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
@@ -102,9 +180,9 @@ type Downsampling struct {
 	Node pulumi.StringPtrOutput `pulumi:"node"`
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase pulumi.StringOutput `pulumi:"sourceDatabase"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringOutput `pulumi:"stampAt"`
-	// The name of the database that takes the results. Changing it replaces the resource.
+	// The name of the database that the results are written to. Changing it replaces the resource.
 	TargetDatabase pulumi.StringOutput `pulumi:"targetDatabase"`
 }
 
@@ -147,23 +225,23 @@ func GetDownsampling(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Downsampling resources.
 type downsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince *string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil *string `pulumi:"coveredUntil"`
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every *string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields []DownsamplingField `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames *bool `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt *string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError *string `pulumi:"lastRunError"`
@@ -171,7 +249,7 @@ type downsamplingState struct {
 	LastRunStatus *string `pulumi:"lastRunStatus"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness *string `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements []string `pulumi:"measurements"`
 	// The name of the downsampling. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
@@ -179,30 +257,30 @@ type downsamplingState struct {
 	Node *string `pulumi:"node"`
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase *string `pulumi:"sourceDatabase"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt *string `pulumi:"stampAt"`
-	// The name of the database that takes the results. Changing it replaces the resource.
+	// The name of the database that the results are written to. Changing it replaces the resource.
 	TargetDatabase *string `pulumi:"targetDatabase"`
 }
 
 type DownsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
-	// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 	CoveredSince pulumi.StringPtrInput
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringPtrInput
-	// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+	// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 	Drifts pulumi.StringArrayInput
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringPtrInput
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayInput
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrInput
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt pulumi.StringPtrInput
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringPtrInput
@@ -210,7 +288,7 @@ type DownsamplingState struct {
 	LastRunStatus pulumi.StringPtrInput
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringPtrInput
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayInput
 	// The name of the downsampling. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
@@ -218,9 +296,9 @@ type DownsamplingState struct {
 	Node pulumi.StringPtrInput
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase pulumi.StringPtrInput
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringPtrInput
-	// The name of the database that takes the results. Changing it replaces the resource.
+	// The name of the database that the results are written to. Changing it replaces the resource.
 	TargetDatabase pulumi.StringPtrInput
 }
 
@@ -229,19 +307,19 @@ func (DownsamplingState) ElementType() reflect.Type {
 }
 
 type downsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields []DownsamplingField `pulumi:"fields"`
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames *bool `pulumi:"keepFieldNames"`
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness *string `pulumi:"lateness"`
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements []string `pulumi:"measurements"`
 	// The name of the downsampling. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
@@ -249,27 +327,27 @@ type downsamplingArgs struct {
 	Node *string `pulumi:"node"`
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase string `pulumi:"sourceDatabase"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt *string `pulumi:"stampAt"`
-	// The name of the database that takes the results. Changing it replaces the resource.
+	// The name of the database that the results are written to. Changing it replaces the resource.
 	TargetDatabase string `pulumi:"targetDatabase"`
 }
 
 // The set of arguments for constructing a Downsampling resource.
 type DownsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
-	// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
 	// The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
 	Every pulumi.StringInput
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 	Fields DownsamplingFieldArrayInput
-	// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 	KeepFieldNames pulumi.BoolPtrInput
 	// How long after the end of its window a point may arrive and still count. Defaults to `10m`.
 	Lateness pulumi.StringPtrInput
-	// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+	// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 	Measurements pulumi.StringArrayInput
 	// The name of the downsampling. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
@@ -277,9 +355,9 @@ type DownsamplingArgs struct {
 	Node pulumi.StringPtrInput
 	// The name of the database that holds the raw points. Changing it replaces the resource.
 	SourceDatabase pulumi.StringInput
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 	StampAt pulumi.StringPtrInput
-	// The name of the database that takes the results. Changing it replaces the resource.
+	// The name of the database that the results are written to. Changing it replaces the resource.
 	TargetDatabase pulumi.StringInput
 }
 
@@ -370,27 +448,27 @@ func (o DownsamplingOutput) ToDownsamplingOutputWithContext(ctx context.Context)
 	return o
 }
 
-// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
 func (o DownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 func (o DownsamplingOutput) Backfill() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringPtrOutput { return v.Backfill }).(pulumi.StringPtrOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
 func (o DownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o DownsamplingOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredUntil }).(pulumi.StringOutput)
 }
 
-// What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+// What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
 func (o DownsamplingOutput) Drifts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Drifts }).(pulumi.StringArrayOutput)
 }
@@ -400,17 +478,17 @@ func (o DownsamplingOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name. It cannot be used with `Aggregates` or `KeepFieldNames`.
 func (o DownsamplingOutput) Fields() DownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v *Downsampling) DownsamplingFieldArrayOutput { return v.Fields }).(DownsamplingFieldArrayOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `Aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
 func (o DownsamplingOutput) KeepFieldNames() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.BoolPtrOutput { return v.KeepFieldNames }).(pulumi.BoolPtrOutput)
 }
 
-// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 func (o DownsamplingOutput) LastRunAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.LastRunAt }).(pulumi.StringOutput)
 }
@@ -430,7 +508,7 @@ func (o DownsamplingOutput) Lateness() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.Lateness }).(pulumi.StringOutput)
 }
 
-// The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+// The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
 func (o DownsamplingOutput) Measurements() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Measurements }).(pulumi.StringArrayOutput)
 }
@@ -450,12 +528,12 @@ func (o DownsamplingOutput) SourceDatabase() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.SourceDatabase }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
 func (o DownsamplingOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.StampAt }).(pulumi.StringOutput)
 }
 
-// The name of the database that takes the results. Changing it replaces the resource.
+// The name of the database that the results are written to. Changing it replaces the resource.
 func (o DownsamplingOutput) TargetDatabase() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.TargetDatabase }).(pulumi.StringOutput)
 }

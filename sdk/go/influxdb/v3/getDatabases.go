@@ -46,7 +46,7 @@ func GetDatabases(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetDatabas
 	return &rv, nil
 }
 
-// A collection of values returned by getDatabases.
+// A collection of values returned by GetDatabases.
 type GetDatabasesResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	Databases []GetDatabasesDatabase `pulumi:"databases"`
@@ -61,7 +61,7 @@ func GetDatabasesOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) GetDat
 	}).(GetDatabasesResultOutput)
 }
 
-// A collection of values returned by getDatabases.
+// A collection of values returned by GetDatabases.
 type GetDatabasesResultOutput struct{ *pulumi.OutputState }
 
 func (GetDatabasesResultOutput) ElementType() reflect.Type {

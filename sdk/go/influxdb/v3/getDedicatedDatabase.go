@@ -48,13 +48,13 @@ func LookupDedicatedDatabase(ctx *pulumi.Context, args *LookupDedicatedDatabaseA
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDedicatedDatabase.
+// A collection of arguments for invoking LookupDedicatedDatabase.
 type LookupDedicatedDatabaseArgs struct {
 	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`.
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getDedicatedDatabase.
+// A collection of values returned by LookupDedicatedDatabase.
 type LookupDedicatedDatabaseResult struct {
 	// The same as the name.
 	Id string `pulumi:"id"`
@@ -79,7 +79,7 @@ func LookupDedicatedDatabaseOutput(ctx *pulumi.Context, args LookupDedicatedData
 		}).(LookupDedicatedDatabaseResultOutput)
 }
 
-// A collection of arguments for invoking getDedicatedDatabase.
+// A collection of arguments for invoking LookupDedicatedDatabase.
 type LookupDedicatedDatabaseOutputArgs struct {
 	// The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`.
 	Name pulumi.StringInput `pulumi:"name"`
@@ -89,7 +89,7 @@ func (LookupDedicatedDatabaseOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDedicatedDatabaseArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDedicatedDatabase.
+// A collection of values returned by LookupDedicatedDatabase.
 type LookupDedicatedDatabaseResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDedicatedDatabaseResultOutput) ElementType() reflect.Type {

@@ -46,7 +46,7 @@ func GetDedicatedDatabases(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*G
 	return &rv, nil
 }
 
-// A collection of values returned by getDedicatedDatabases.
+// A collection of values returned by GetDedicatedDatabases.
 type GetDedicatedDatabasesResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	DedicatedDatabases []GetDedicatedDatabasesDedicatedDatabase `pulumi:"dedicatedDatabases"`
@@ -61,7 +61,7 @@ func GetDedicatedDatabasesOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOptio
 	}).(GetDedicatedDatabasesResultOutput)
 }
 
-// A collection of values returned by getDedicatedDatabases.
+// A collection of values returned by GetDedicatedDatabases.
 type GetDedicatedDatabasesResultOutput struct{ *pulumi.OutputState }
 
 func (GetDedicatedDatabasesResultOutput) ElementType() reflect.Type {

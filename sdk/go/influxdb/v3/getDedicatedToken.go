@@ -48,7 +48,7 @@ func LookupDedicatedToken(ctx *pulumi.Context, args *LookupDedicatedTokenArgs, o
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDedicatedToken.
+// A collection of arguments for invoking LookupDedicatedToken.
 type LookupDedicatedTokenArgs struct {
 	// What the token is for.
 	Description *string `pulumi:"description"`
@@ -56,7 +56,7 @@ type LookupDedicatedTokenArgs struct {
 	Id *string `pulumi:"id"`
 }
 
-// A collection of values returned by getDedicatedToken.
+// A collection of values returned by LookupDedicatedToken.
 type LookupDedicatedTokenResult struct {
 	// When the token was created, in RFC 3339 form.
 	CreatedAt string `pulumi:"createdAt"`
@@ -79,7 +79,7 @@ func LookupDedicatedTokenOutput(ctx *pulumi.Context, args LookupDedicatedTokenOu
 		}).(LookupDedicatedTokenResultOutput)
 }
 
-// A collection of arguments for invoking getDedicatedToken.
+// A collection of arguments for invoking LookupDedicatedToken.
 type LookupDedicatedTokenOutputArgs struct {
 	// What the token is for.
 	Description pulumi.StringPtrInput `pulumi:"description"`
@@ -91,7 +91,7 @@ func (LookupDedicatedTokenOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDedicatedTokenArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDedicatedToken.
+// A collection of values returned by LookupDedicatedToken.
 type LookupDedicatedTokenResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDedicatedTokenResultOutput) ElementType() reflect.Type {

@@ -46,7 +46,7 @@ func GetDedicatedTokens(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetD
 	return &rv, nil
 }
 
-// A collection of values returned by getDedicatedTokens.
+// A collection of values returned by GetDedicatedTokens.
 type GetDedicatedTokensResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	DedicatedTokens []GetDedicatedTokensDedicatedToken `pulumi:"dedicatedTokens"`
@@ -61,7 +61,7 @@ func GetDedicatedTokensOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) 
 	}).(GetDedicatedTokensResultOutput)
 }
 
-// A collection of values returned by getDedicatedTokens.
+// A collection of values returned by GetDedicatedTokens.
 type GetDedicatedTokensResultOutput struct{ *pulumi.OutputState }
 
 func (GetDedicatedTokensResultOutput) ElementType() reflect.Type {

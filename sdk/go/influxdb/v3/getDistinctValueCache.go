@@ -50,17 +50,17 @@ func LookupDistinctValueCache(ctx *pulumi.Context, args *LookupDistinctValueCach
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDistinctValueCache.
+// A collection of arguments for invoking LookupDistinctValueCache.
 type LookupDistinctValueCacheArgs struct {
 	// The name of the database that holds the table.
 	Database string `pulumi:"database"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name string `pulumi:"name"`
 	// The name of the cached table.
 	Table string `pulumi:"table"`
 }
 
-// A collection of values returned by getDistinctValueCache.
+// A collection of values returned by LookupDistinctValueCache.
 type LookupDistinctValueCacheResult struct {
 	// The tags or string fields whose values are cached, from the widest to the narrowest, such as region and then host.
 	Columns []string `pulumi:"columns"`
@@ -72,7 +72,7 @@ type LookupDistinctValueCacheResult struct {
 	MaxAge string `pulumi:"maxAge"`
 	// The most combinations of values that the cache holds.
 	MaxCardinality int `pulumi:"maxCardinality"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name string `pulumi:"name"`
 	// The name of the cached table.
 	Table string `pulumi:"table"`
@@ -87,11 +87,11 @@ func LookupDistinctValueCacheOutput(ctx *pulumi.Context, args LookupDistinctValu
 		}).(LookupDistinctValueCacheResultOutput)
 }
 
-// A collection of arguments for invoking getDistinctValueCache.
+// A collection of arguments for invoking LookupDistinctValueCache.
 type LookupDistinctValueCacheOutputArgs struct {
 	// The name of the database that holds the table.
 	Database pulumi.StringInput `pulumi:"database"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name pulumi.StringInput `pulumi:"name"`
 	// The name of the cached table.
 	Table pulumi.StringInput `pulumi:"table"`
@@ -101,7 +101,7 @@ func (LookupDistinctValueCacheOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDistinctValueCacheArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDistinctValueCache.
+// A collection of values returned by LookupDistinctValueCache.
 type LookupDistinctValueCacheResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDistinctValueCacheResultOutput) ElementType() reflect.Type {
@@ -141,7 +141,7 @@ func (o LookupDistinctValueCacheResultOutput) MaxCardinality() pulumi.IntOutput 
 	return o.ApplyT(func(v LookupDistinctValueCacheResult) int { return v.MaxCardinality }).(pulumi.IntOutput)
 }
 
-// The cache's name, unique among the table's caches of its kind.
+// The cache's name, unique among the table's caches of this type.
 func (o LookupDistinctValueCacheResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDistinctValueCacheResult) string { return v.Name }).(pulumi.StringOutput)
 }

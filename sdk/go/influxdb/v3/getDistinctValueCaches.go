@@ -49,7 +49,7 @@ func GetDistinctValueCaches(ctx *pulumi.Context, args *GetDistinctValueCachesArg
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDistinctValueCaches.
+// A collection of arguments for invoking GetDistinctValueCaches.
 type GetDistinctValueCachesArgs struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -57,7 +57,7 @@ type GetDistinctValueCachesArgs struct {
 	Table *string `pulumi:"table"`
 }
 
-// A collection of values returned by getDistinctValueCaches.
+// A collection of values returned by GetDistinctValueCaches.
 type GetDistinctValueCachesResult struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -78,7 +78,7 @@ func GetDistinctValueCachesOutput(ctx *pulumi.Context, args GetDistinctValueCach
 		}).(GetDistinctValueCachesResultOutput)
 }
 
-// A collection of arguments for invoking getDistinctValueCaches.
+// A collection of arguments for invoking GetDistinctValueCaches.
 type GetDistinctValueCachesOutputArgs struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database pulumi.StringPtrInput `pulumi:"database"`
@@ -90,7 +90,7 @@ func (GetDistinctValueCachesOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetDistinctValueCachesArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDistinctValueCaches.
+// A collection of values returned by GetDistinctValueCaches.
 type GetDistinctValueCachesResultOutput struct{ *pulumi.OutputState }
 
 func (GetDistinctValueCachesResultOutput) ElementType() reflect.Type {

@@ -49,7 +49,7 @@ func LookupDownsampling(ctx *pulumi.Context, args *LookupDownsamplingArgs, opts 
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDownsampling.
+// A collection of arguments for invoking LookupDownsampling.
 type LookupDownsamplingArgs struct {
 	// The name of the downsampling.
 	Name string `pulumi:"name"`
@@ -57,27 +57,27 @@ type LookupDownsamplingArgs struct {
 	SourceDatabase string `pulumi:"sourceDatabase"`
 }
 
-// A collection of values returned by getDownsampling.
+// A collection of values returned by LookupDownsampling.
 type LookupDownsamplingResult struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil string `pulumi:"coveredUntil"`
 	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields []GetDownsamplingField `pulumi:"fields"`
-	// The source database and the name, as `sourceDatabase/name`.
+	// The source database and the name, as `SourceDatabase/name`.
 	Id string `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames bool `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError string `pulumi:"lastRunError"`
@@ -93,9 +93,9 @@ type LookupDownsamplingResult struct {
 	Node string `pulumi:"node"`
 	// The name of the database that holds the raw points.
 	SourceDatabase string `pulumi:"sourceDatabase"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt string `pulumi:"stampAt"`
-	// The name of the database that takes the results.
+	// The name of the database that the results are written to.
 	TargetDatabase string `pulumi:"targetDatabase"`
 }
 
@@ -108,7 +108,7 @@ func LookupDownsamplingOutput(ctx *pulumi.Context, args LookupDownsamplingOutput
 		}).(LookupDownsamplingResultOutput)
 }
 
-// A collection of arguments for invoking getDownsampling.
+// A collection of arguments for invoking LookupDownsampling.
 type LookupDownsamplingOutputArgs struct {
 	// The name of the downsampling.
 	Name pulumi.StringInput `pulumi:"name"`
@@ -120,7 +120,7 @@ func (LookupDownsamplingOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupDownsamplingArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDownsampling.
+// A collection of values returned by LookupDownsampling.
 type LookupDownsamplingResultOutput struct{ *pulumi.OutputState }
 
 func (LookupDownsamplingResultOutput) ElementType() reflect.Type {
@@ -140,17 +140,17 @@ func (o LookupDownsamplingResultOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 func (o LookupDownsamplingResultOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form.
+// The time since which no window is missing from the target, in RFC 3339 form.
 func (o LookupDownsamplingResultOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o LookupDownsamplingResultOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.CoveredUntil }).(pulumi.StringOutput)
 }
@@ -165,22 +165,22 @@ func (o LookupDownsamplingResultOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 func (o LookupDownsamplingResultOutput) Fields() GetDownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) []GetDownsamplingField { return v.Fields }).(GetDownsamplingFieldArrayOutput)
 }
 
-// The source database and the name, as `sourceDatabase/name`.
+// The source database and the name, as `SourceDatabase/name`.
 func (o LookupDownsamplingResultOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 func (o LookupDownsamplingResultOutput) KeepFieldNames() pulumi.BoolOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
 
-// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 func (o LookupDownsamplingResultOutput) LastRunAt() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.LastRunAt }).(pulumi.StringOutput)
 }
@@ -220,12 +220,12 @@ func (o LookupDownsamplingResultOutput) SourceDatabase() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.SourceDatabase }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 func (o LookupDownsamplingResultOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.StampAt }).(pulumi.StringOutput)
 }
 
-// The name of the database that takes the results.
+// The name of the database that the results are written to.
 func (o LookupDownsamplingResultOutput) TargetDatabase() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupDownsamplingResult) string { return v.TargetDatabase }).(pulumi.StringOutput)
 }

@@ -48,13 +48,13 @@ func GetDownsamplings(ctx *pulumi.Context, args *GetDownsamplingsArgs, opts ...p
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getDownsamplings.
+// A collection of arguments for invoking GetDownsamplings.
 type GetDownsamplingsArgs struct {
 	// The name of the database that holds the raw points. If given, only objects with this value are returned.
 	SourceDatabase *string `pulumi:"sourceDatabase"`
 }
 
-// A collection of values returned by getDownsamplings.
+// A collection of values returned by GetDownsamplings.
 type GetDownsamplingsResult struct {
 	// Every match that the provider's credentials may read, in the server's order.
 	Downsamplings []GetDownsamplingsDownsampling `pulumi:"downsamplings"`
@@ -73,7 +73,7 @@ func GetDownsamplingsOutput(ctx *pulumi.Context, args GetDownsamplingsOutputArgs
 		}).(GetDownsamplingsResultOutput)
 }
 
-// A collection of arguments for invoking getDownsamplings.
+// A collection of arguments for invoking GetDownsamplings.
 type GetDownsamplingsOutputArgs struct {
 	// The name of the database that holds the raw points. If given, only objects with this value are returned.
 	SourceDatabase pulumi.StringPtrInput `pulumi:"sourceDatabase"`
@@ -83,7 +83,7 @@ func (GetDownsamplingsOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetDownsamplingsArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getDownsamplings.
+// A collection of values returned by GetDownsamplings.
 type GetDownsamplingsResultOutput struct{ *pulumi.OutputState }
 
 func (GetDownsamplingsResultOutput) ElementType() reflect.Type {

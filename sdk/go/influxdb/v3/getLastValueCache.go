@@ -50,17 +50,17 @@ func LookupLastValueCache(ctx *pulumi.Context, args *LookupLastValueCacheArgs, o
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getLastValueCache.
+// A collection of arguments for invoking LookupLastValueCache.
 type LookupLastValueCacheArgs struct {
 	// The name of the database that holds the table.
 	Database string `pulumi:"database"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name string `pulumi:"name"`
 	// The name of the cached table.
 	Table string `pulumi:"table"`
 }
 
-// A collection of values returned by getLastValueCache.
+// A collection of values returned by LookupLastValueCache.
 type LookupLastValueCacheResult struct {
 	// The name of the database that holds the table.
 	Database string `pulumi:"database"`
@@ -68,7 +68,7 @@ type LookupLastValueCacheResult struct {
 	Id string `pulumi:"id"`
 	// The columns that make up the key, in order.
 	KeyColumns []string `pulumi:"keyColumns"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name string `pulumi:"name"`
 	// The name of the cached table.
 	Table string `pulumi:"table"`
@@ -89,11 +89,11 @@ func LookupLastValueCacheOutput(ctx *pulumi.Context, args LookupLastValueCacheOu
 		}).(LookupLastValueCacheResultOutput)
 }
 
-// A collection of arguments for invoking getLastValueCache.
+// A collection of arguments for invoking LookupLastValueCache.
 type LookupLastValueCacheOutputArgs struct {
 	// The name of the database that holds the table.
 	Database pulumi.StringInput `pulumi:"database"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name pulumi.StringInput `pulumi:"name"`
 	// The name of the cached table.
 	Table pulumi.StringInput `pulumi:"table"`
@@ -103,7 +103,7 @@ func (LookupLastValueCacheOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupLastValueCacheArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getLastValueCache.
+// A collection of values returned by LookupLastValueCache.
 type LookupLastValueCacheResultOutput struct{ *pulumi.OutputState }
 
 func (LookupLastValueCacheResultOutput) ElementType() reflect.Type {
@@ -133,7 +133,7 @@ func (o LookupLastValueCacheResultOutput) KeyColumns() pulumi.StringArrayOutput 
 	return o.ApplyT(func(v LookupLastValueCacheResult) []string { return v.KeyColumns }).(pulumi.StringArrayOutput)
 }
 
-// The cache's name, unique among the table's caches of its kind.
+// The cache's name, unique among the table's caches of this type.
 func (o LookupLastValueCacheResultOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LookupLastValueCacheResult) string { return v.Name }).(pulumi.StringOutput)
 }

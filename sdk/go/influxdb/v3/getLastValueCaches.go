@@ -49,7 +49,7 @@ func GetLastValueCaches(ctx *pulumi.Context, args *GetLastValueCachesArgs, opts 
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getLastValueCaches.
+// A collection of arguments for invoking GetLastValueCaches.
 type GetLastValueCachesArgs struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -57,7 +57,7 @@ type GetLastValueCachesArgs struct {
 	Table *string `pulumi:"table"`
 }
 
-// A collection of values returned by getLastValueCaches.
+// A collection of values returned by GetLastValueCaches.
 type GetLastValueCachesResult struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -78,7 +78,7 @@ func GetLastValueCachesOutput(ctx *pulumi.Context, args GetLastValueCachesOutput
 		}).(GetLastValueCachesResultOutput)
 }
 
-// A collection of arguments for invoking getLastValueCaches.
+// A collection of arguments for invoking GetLastValueCaches.
 type GetLastValueCachesOutputArgs struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database pulumi.StringPtrInput `pulumi:"database"`
@@ -90,7 +90,7 @@ func (GetLastValueCachesOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetLastValueCachesArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getLastValueCaches.
+// A collection of values returned by GetLastValueCaches.
 type GetLastValueCachesResultOutput struct{ *pulumi.OutputState }
 
 func (GetLastValueCachesResultOutput) ElementType() reflect.Type {

@@ -48,13 +48,13 @@ func LookupPluginFile(ctx *pulumi.Context, args *LookupPluginFileArgs, opts ...p
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getPluginFile.
+// A collection of arguments for invoking LookupPluginFile.
 type LookupPluginFileArgs struct {
 	// The file's path within the plugin folder, such as `alerts/high_load.py`.
 	Path string `pulumi:"path"`
 }
 
-// A collection of values returned by getPluginFile.
+// A collection of values returned by LookupPluginFile.
 type LookupPluginFileResult struct {
 	// The same as the path.
 	Id string `pulumi:"id"`
@@ -71,7 +71,7 @@ func LookupPluginFileOutput(ctx *pulumi.Context, args LookupPluginFileOutputArgs
 		}).(LookupPluginFileResultOutput)
 }
 
-// A collection of arguments for invoking getPluginFile.
+// A collection of arguments for invoking LookupPluginFile.
 type LookupPluginFileOutputArgs struct {
 	// The file's path within the plugin folder, such as `alerts/high_load.py`.
 	Path pulumi.StringInput `pulumi:"path"`
@@ -81,7 +81,7 @@ func (LookupPluginFileOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupPluginFileArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getPluginFile.
+// A collection of values returned by LookupPluginFile.
 type LookupPluginFileResultOutput struct{ *pulumi.OutputState }
 
 func (LookupPluginFileResultOutput) ElementType() reflect.Type {

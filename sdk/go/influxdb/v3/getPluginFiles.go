@@ -46,7 +46,7 @@ func GetPluginFiles(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetPlugi
 	return &rv, nil
 }
 
-// A collection of values returned by getPluginFiles.
+// A collection of values returned by GetPluginFiles.
 type GetPluginFilesResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -61,7 +61,7 @@ func GetPluginFilesOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) GetP
 	}).(GetPluginFilesResultOutput)
 }
 
-// A collection of values returned by getPluginFiles.
+// A collection of values returned by GetPluginFiles.
 type GetPluginFilesResultOutput struct{ *pulumi.OutputState }
 
 func (GetPluginFilesResultOutput) ElementType() reflect.Type {

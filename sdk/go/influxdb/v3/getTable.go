@@ -49,7 +49,7 @@ func LookupTable(ctx *pulumi.Context, args *LookupTableArgs, opts ...pulumi.Invo
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTable.
+// A collection of arguments for invoking LookupTable.
 type LookupTableArgs struct {
 	// The name of the database that holds the table.
 	Database string `pulumi:"database"`
@@ -57,7 +57,7 @@ type LookupTableArgs struct {
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getTable.
+// A collection of values returned by LookupTable.
 type LookupTableResult struct {
 	// The name of the database that holds the table.
 	Database string `pulumi:"database"`
@@ -82,7 +82,7 @@ func LookupTableOutput(ctx *pulumi.Context, args LookupTableOutputArgs, opts ...
 		}).(LookupTableResultOutput)
 }
 
-// A collection of arguments for invoking getTable.
+// A collection of arguments for invoking LookupTable.
 type LookupTableOutputArgs struct {
 	// The name of the database that holds the table.
 	Database pulumi.StringInput `pulumi:"database"`
@@ -94,7 +94,7 @@ func (LookupTableOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupTableArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTable.
+// A collection of values returned by LookupTable.
 type LookupTableResultOutput struct{ *pulumi.OutputState }
 
 func (LookupTableResultOutput) ElementType() reflect.Type {

@@ -48,13 +48,13 @@ func GetTables(ctx *pulumi.Context, args *GetTablesArgs, opts ...pulumi.InvokeOp
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTables.
+// A collection of arguments for invoking GetTables.
 type GetTablesArgs struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
 }
 
-// A collection of values returned by getTables.
+// A collection of values returned by GetTables.
 type GetTablesResult struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -73,7 +73,7 @@ func GetTablesOutput(ctx *pulumi.Context, args GetTablesOutputArgs, opts ...pulu
 		}).(GetTablesResultOutput)
 }
 
-// A collection of arguments for invoking getTables.
+// A collection of arguments for invoking GetTables.
 type GetTablesOutputArgs struct {
 	// The name of the database that holds the table. If given, only objects with this value are returned.
 	Database pulumi.StringPtrInput `pulumi:"database"`
@@ -83,7 +83,7 @@ func (GetTablesOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetTablesArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTables.
+// A collection of values returned by GetTables.
 type GetTablesResultOutput struct{ *pulumi.OutputState }
 
 func (GetTablesResultOutput) ElementType() reflect.Type {

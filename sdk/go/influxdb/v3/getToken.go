@@ -48,13 +48,13 @@ func LookupToken(ctx *pulumi.Context, args *LookupTokenArgs, opts ...pulumi.Invo
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getToken.
+// A collection of arguments for invoking LookupToken.
 type LookupTokenArgs struct {
 	// The token's name, unique on the server.
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getToken.
+// A collection of values returned by LookupToken.
 type LookupTokenResult struct {
 	// When the token was created, in RFC 3339 form.
 	CreatedAt string `pulumi:"createdAt"`
@@ -79,7 +79,7 @@ func LookupTokenOutput(ctx *pulumi.Context, args LookupTokenOutputArgs, opts ...
 		}).(LookupTokenResultOutput)
 }
 
-// A collection of arguments for invoking getToken.
+// A collection of arguments for invoking LookupToken.
 type LookupTokenOutputArgs struct {
 	// The token's name, unique on the server.
 	Name pulumi.StringInput `pulumi:"name"`
@@ -89,7 +89,7 @@ func (LookupTokenOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupTokenArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getToken.
+// A collection of values returned by LookupToken.
 type LookupTokenResultOutput struct{ *pulumi.OutputState }
 
 func (LookupTokenResultOutput) ElementType() reflect.Type {

@@ -46,7 +46,7 @@ func GetTokens(ctx *pulumi.Context, opts ...pulumi.InvokeOption) (*GetTokensResu
 	return &rv, nil
 }
 
-// A collection of values returned by getTokens.
+// A collection of values returned by GetTokens.
 type GetTokensResult struct {
 	// A fixed name for this listing; it identifies nothing on the server.
 	Id string `pulumi:"id"`
@@ -61,7 +61,7 @@ func GetTokensOutput(ctx *pulumi.Context, opts ...pulumi.InvokeOption) GetTokens
 	}).(GetTokensResultOutput)
 }
 
-// A collection of values returned by getTokens.
+// A collection of values returned by GetTokens.
 type GetTokensResultOutput struct{ *pulumi.OutputState }
 
 func (GetTokensResultOutput) ElementType() reflect.Type {

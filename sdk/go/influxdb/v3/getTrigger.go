@@ -49,7 +49,7 @@ func LookupTrigger(ctx *pulumi.Context, args *LookupTriggerArgs, opts ...pulumi.
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTrigger.
+// A collection of arguments for invoking LookupTrigger.
 type LookupTriggerArgs struct {
 	// The name of the database that holds the trigger.
 	Database string `pulumi:"database"`
@@ -57,7 +57,7 @@ type LookupTriggerArgs struct {
 	Name string `pulumi:"name"`
 }
 
-// A collection of values returned by getTrigger.
+// A collection of values returned by LookupTrigger.
 type LookupTriggerResult struct {
 	// The name of the database that holds the trigger.
 	Database string `pulumi:"database"`
@@ -82,7 +82,7 @@ func LookupTriggerOutput(ctx *pulumi.Context, args LookupTriggerOutputArgs, opts
 		}).(LookupTriggerResultOutput)
 }
 
-// A collection of arguments for invoking getTrigger.
+// A collection of arguments for invoking LookupTrigger.
 type LookupTriggerOutputArgs struct {
 	// The name of the database that holds the trigger.
 	Database pulumi.StringInput `pulumi:"database"`
@@ -94,7 +94,7 @@ func (LookupTriggerOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*LookupTriggerArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTrigger.
+// A collection of values returned by LookupTrigger.
 type LookupTriggerResultOutput struct{ *pulumi.OutputState }
 
 func (LookupTriggerResultOutput) ElementType() reflect.Type {

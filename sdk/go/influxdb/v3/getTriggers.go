@@ -48,13 +48,13 @@ func GetTriggers(ctx *pulumi.Context, args *GetTriggersArgs, opts ...pulumi.Invo
 	return &rv, nil
 }
 
-// A collection of arguments for invoking getTriggers.
+// A collection of arguments for invoking GetTriggers.
 type GetTriggersArgs struct {
 	// The name of the database that holds the trigger. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
 }
 
-// A collection of values returned by getTriggers.
+// A collection of values returned by GetTriggers.
 type GetTriggersResult struct {
 	// The name of the database that holds the trigger. If given, only objects with this value are returned.
 	Database *string `pulumi:"database"`
@@ -73,7 +73,7 @@ func GetTriggersOutput(ctx *pulumi.Context, args GetTriggersOutputArgs, opts ...
 		}).(GetTriggersResultOutput)
 }
 
-// A collection of arguments for invoking getTriggers.
+// A collection of arguments for invoking GetTriggers.
 type GetTriggersOutputArgs struct {
 	// The name of the database that holds the trigger. If given, only objects with this value are returned.
 	Database pulumi.StringPtrInput `pulumi:"database"`
@@ -83,7 +83,7 @@ func (GetTriggersOutputArgs) ElementType() reflect.Type {
 	return reflect.TypeOf((*GetTriggersArgs)(nil)).Elem()
 }
 
-// A collection of values returned by getTriggers.
+// A collection of values returned by GetTriggers.
 type GetTriggersResultOutput struct{ *pulumi.OutputState }
 
 func (GetTriggersResultOutput) ElementType() reflect.Type {

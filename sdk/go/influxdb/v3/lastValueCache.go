@@ -77,8 +77,19 @@ import (
 // Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 //
 // ```sh
-// $ pulumi import influxdb:v3/lastValueCache:LastValueCache NAME ID
+// $ pulumi import influxdb:v3/lastValueCache:LastValueCache latest signals/climate/latest
 // ```
+//
+// ## Memory
+//
+// The server reserves memory for `ValueCount` values for each key, and exits if it cannot get that memory. This is why
+// the provider allows no more than 1,000,000.
+//
+// ## On an Enterprise cluster
+//
+//   - `Nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+//   - The server does not report which nodes were chosen. Replacing a resource that has no `Nodes` therefore warns that a
+//     choice made by hand would be lost.
 type LastValueCache struct {
 	pulumi.CustomResourceState
 
@@ -86,9 +97,9 @@ type LastValueCache struct {
 	Database pulumi.StringOutput `pulumi:"database"`
 	// The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
 	KeyColumns pulumi.StringArrayOutput `pulumi:"keyColumns"`
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayOutput `pulumi:"nodes"`
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table pulumi.StringOutput `pulumi:"table"`
@@ -143,9 +154,9 @@ type lastValueCacheState struct {
 	Database *string `pulumi:"database"`
 	// The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
 	KeyColumns []string `pulumi:"keyColumns"`
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes []string `pulumi:"nodes"`
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table *string `pulumi:"table"`
@@ -162,9 +173,9 @@ type LastValueCacheState struct {
 	Database pulumi.StringPtrInput
 	// The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
 	KeyColumns pulumi.StringArrayInput
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayInput
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table pulumi.StringPtrInput
@@ -185,9 +196,9 @@ type lastValueCacheArgs struct {
 	Database string `pulumi:"database"`
 	// The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
 	KeyColumns []string `pulumi:"keyColumns"`
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes []string `pulumi:"nodes"`
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table string `pulumi:"table"`
@@ -205,9 +216,9 @@ type LastValueCacheArgs struct {
 	Database pulumi.StringInput
 	// The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
 	KeyColumns pulumi.StringArrayInput
-	// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+	// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayInput
 	// The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
 	Table pulumi.StringInput
@@ -316,12 +327,12 @@ func (o LastValueCacheOutput) KeyColumns() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *LastValueCache) pulumi.StringArrayOutput { return v.KeyColumns }).(pulumi.StringArrayOutput)
 }
 
-// The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+// The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
 func (o LastValueCacheOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *LastValueCache) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+// The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 func (o LastValueCacheOutput) Nodes() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *LastValueCache) pulumi.StringArrayOutput { return v.Nodes }).(pulumi.StringArrayOutput)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, and waits up to `requestTimeout` for a server that is starting. Give its `token` to a second provider to manage the server in the same run. The server cannot delete it, so deleting this resource only removes it from state.
+// The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, and waits up to `RequestTimeout` for a server that is starting. Give its `Token` to a second provider to manage the server in the same run. The server cannot delete it, so deleting this resource only removes it from state.
 //
 // ## Example Usage
 // ```go
@@ -62,11 +62,17 @@ import (
 //
 // ## Import
 //
-// Import by `_admin`, with a provider that has an admin token. The server never shows the value again, so `token` is then empty.
+// Import by `_admin`, with a provider that has an admin token. The server never shows the value again, so `Token` is then empty.
 //
 // ```sh
-// $ pulumi import influxdb:v3/operatorToken:OperatorToken NAME ID
+// $ pulumi import influxdb:v3/operatorToken:OperatorToken first _admin
 // ```
+//
+// ## When the server has been rebuilt
+//
+// The resource is valid for any server that has an operator token, and a refresh against an empty server keeps it in
+// state. To get a token for the empty server, replace the resource with
+// `pulumi up --replace URN`.
 type OperatorToken struct {
 	pulumi.CustomResourceState
 

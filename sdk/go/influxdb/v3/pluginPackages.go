@@ -46,8 +46,16 @@ import (
 // Import by the packages' names, with commas between them.
 //
 // ```sh
-// $ pulumi import influxdb:v3/pluginPackages:PluginPackages NAME ID
+// $ pulumi import influxdb:v3/pluginPackages:PluginPackages packages humanize
 // ```
+//
+// ## Using the packages in a trigger
+//
+// Give the `v3.Trigger` the option `DependsOn` with this
+// resource, so that the packages are installed first. A trigger whose plugin imports a package that the server lacks is
+// refused.
+//
+// A preview refuses this resource if the server's flags rule it out, as `--disable-package-management` does.
 type PluginPackages struct {
 	pulumi.CustomResourceState
 

@@ -14,7 +14,7 @@ import (
 var _ = internal.GetEnvOrDefault
 
 type DedicatedDatabasePartitionTemplate struct {
-	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 	Buckets *int `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type string `pulumi:"type"`
@@ -34,7 +34,7 @@ type DedicatedDatabasePartitionTemplateInput interface {
 }
 
 type DedicatedDatabasePartitionTemplateArgs struct {
-	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 	Buckets pulumi.IntPtrInput `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type pulumi.StringInput `pulumi:"type"`
@@ -93,7 +93,7 @@ func (o DedicatedDatabasePartitionTemplateOutput) ToDedicatedDatabasePartitionTe
 	return o
 }
 
-// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 func (o DedicatedDatabasePartitionTemplateOutput) Buckets() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v DedicatedDatabasePartitionTemplate) *int { return v.Buckets }).(pulumi.IntPtrOutput)
 }
@@ -129,7 +129,7 @@ func (o DedicatedDatabasePartitionTemplateArrayOutput) Index(i pulumi.IntInput) 
 }
 
 type DedicatedTablePartitionTemplate struct {
-	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 	Buckets *int `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type string `pulumi:"type"`
@@ -149,7 +149,7 @@ type DedicatedTablePartitionTemplateInput interface {
 }
 
 type DedicatedTablePartitionTemplateArgs struct {
-	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 	Buckets pulumi.IntPtrInput `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type pulumi.StringInput `pulumi:"type"`
@@ -208,7 +208,7 @@ func (o DedicatedTablePartitionTemplateOutput) ToDedicatedTablePartitionTemplate
 	return o
 }
 
-// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 func (o DedicatedTablePartitionTemplateOutput) Buckets() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v DedicatedTablePartitionTemplate) *int { return v.Buckets }).(pulumi.IntPtrOutput)
 }
@@ -580,7 +580,7 @@ func (o GetDatabasesDatabaseArrayOutput) Index(i pulumi.IntInput) GetDatabasesDa
 }
 
 type GetDedicatedDatabasePartitionTemplate struct {
-	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 	Buckets int `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type string `pulumi:"type"`
@@ -600,7 +600,7 @@ type GetDedicatedDatabasePartitionTemplateInput interface {
 }
 
 type GetDedicatedDatabasePartitionTemplateArgs struct {
-	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 	Buckets pulumi.IntInput `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type pulumi.StringInput `pulumi:"type"`
@@ -659,7 +659,7 @@ func (o GetDedicatedDatabasePartitionTemplateOutput) ToGetDedicatedDatabaseParti
 	return o
 }
 
-// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 func (o GetDedicatedDatabasePartitionTemplateOutput) Buckets() pulumi.IntOutput {
 	return o.ApplyT(func(v GetDedicatedDatabasePartitionTemplate) int { return v.Buckets }).(pulumi.IntOutput)
 }
@@ -839,7 +839,7 @@ func (o GetDedicatedDatabasesDedicatedDatabaseArrayOutput) Index(i pulumi.IntInp
 }
 
 type GetDedicatedDatabasesDedicatedDatabasePartitionTemplate struct {
-	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 	Buckets int `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type string `pulumi:"type"`
@@ -859,7 +859,7 @@ type GetDedicatedDatabasesDedicatedDatabasePartitionTemplateInput interface {
 }
 
 type GetDedicatedDatabasesDedicatedDatabasePartitionTemplateArgs struct {
-	// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+	// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 	Buckets pulumi.IntInput `pulumi:"buckets"`
 	// What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
 	Type pulumi.StringInput `pulumi:"type"`
@@ -918,7 +918,7 @@ func (o GetDedicatedDatabasesDedicatedDatabasePartitionTemplateOutput) ToGetDedi
 	return o
 }
 
-// How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+// How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
 func (o GetDedicatedDatabasesDedicatedDatabasePartitionTemplateOutput) Buckets() pulumi.IntOutput {
 	return o.ApplyT(func(v GetDedicatedDatabasesDedicatedDatabasePartitionTemplate) int { return v.Buckets }).(pulumi.IntOutput)
 }
@@ -1311,7 +1311,7 @@ type GetDistinctValueCachesDistinctValueCache struct {
 	MaxAge string `pulumi:"maxAge"`
 	// The most combinations of values that the cache holds.
 	MaxCardinality int `pulumi:"maxCardinality"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name string `pulumi:"name"`
 	// The name of the cached table.
 	Table string `pulumi:"table"`
@@ -1339,7 +1339,7 @@ type GetDistinctValueCachesDistinctValueCacheArgs struct {
 	MaxAge pulumi.StringInput `pulumi:"maxAge"`
 	// The most combinations of values that the cache holds.
 	MaxCardinality pulumi.IntInput `pulumi:"maxCardinality"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name pulumi.StringInput `pulumi:"name"`
 	// The name of the cached table.
 	Table pulumi.StringInput `pulumi:"table"`
@@ -1421,7 +1421,7 @@ func (o GetDistinctValueCachesDistinctValueCacheOutput) MaxCardinality() pulumi.
 	return o.ApplyT(func(v GetDistinctValueCachesDistinctValueCache) int { return v.MaxCardinality }).(pulumi.IntOutput)
 }
 
-// The cache's name, unique among the table's caches of its kind.
+// The cache's name, unique among the table's caches of this type.
 func (o GetDistinctValueCachesDistinctValueCacheOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDistinctValueCachesDistinctValueCache) string { return v.Name }).(pulumi.StringOutput)
 }
@@ -1569,23 +1569,23 @@ func (o GetDownsamplingFieldArrayOutput) Index(i pulumi.IntInput) GetDownsamplin
 type GetDownsamplingsDownsampling struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates []string `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill string `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince string `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil string `pulumi:"coveredUntil"`
 	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts []string `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every string `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields []GetDownsamplingsDownsamplingField `pulumi:"fields"`
-	// The source database and the name, as `sourceDatabase/name`.
+	// The source database and the name, as `SourceDatabase/name`.
 	Id string `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames bool `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt string `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError string `pulumi:"lastRunError"`
@@ -1601,9 +1601,9 @@ type GetDownsamplingsDownsampling struct {
 	Node string `pulumi:"node"`
 	// The name of the database that holds the raw points.
 	SourceDatabase string `pulumi:"sourceDatabase"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt string `pulumi:"stampAt"`
-	// The name of the database that takes the results.
+	// The name of the database that the results are written to.
 	TargetDatabase string `pulumi:"targetDatabase"`
 }
 
@@ -1621,23 +1621,23 @@ type GetDownsamplingsDownsamplingInput interface {
 type GetDownsamplingsDownsamplingArgs struct {
 	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
 	Aggregates pulumi.StringArrayInput `pulumi:"aggregates"`
-	// How much history to roll up, such as `30d` or `forever`.
+	// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 	Backfill pulumi.StringInput `pulumi:"backfill"`
-	// The start of the windows of which none is missing, in RFC 3339 form.
+	// The time since which no window is missing from the target, in RFC 3339 form.
 	CoveredSince pulumi.StringInput `pulumi:"coveredSince"`
-	// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringInput `pulumi:"coveredUntil"`
 	// What was changed by hand or is missing from the target, as of the last refresh.
 	Drifts pulumi.StringArrayInput `pulumi:"drifts"`
 	// The length of a window, such as `1h`.
 	Every pulumi.StringInput `pulumi:"every"`
-	// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+	// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 	Fields GetDownsamplingsDownsamplingFieldArrayInput `pulumi:"fields"`
-	// The source database and the name, as `sourceDatabase/name`.
+	// The source database and the name, as `SourceDatabase/name`.
 	Id pulumi.StringInput `pulumi:"id"`
-	// Whether each field keeps its name, without the aggregate's as a prefix.
+	// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 	KeepFieldNames pulumi.BoolInput `pulumi:"keepFieldNames"`
-	// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+	// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 	LastRunAt pulumi.StringInput `pulumi:"lastRunAt"`
 	// The error of the latest run, or empty.
 	LastRunError pulumi.StringInput `pulumi:"lastRunError"`
@@ -1653,9 +1653,9 @@ type GetDownsamplingsDownsamplingArgs struct {
 	Node pulumi.StringInput `pulumi:"node"`
 	// The name of the database that holds the raw points.
 	SourceDatabase pulumi.StringInput `pulumi:"sourceDatabase"`
-	// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+	// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 	StampAt pulumi.StringInput `pulumi:"stampAt"`
-	// The name of the database that takes the results.
+	// The name of the database that the results are written to.
 	TargetDatabase pulumi.StringInput `pulumi:"targetDatabase"`
 }
 
@@ -1715,17 +1715,17 @@ func (o GetDownsamplingsDownsamplingOutput) Aggregates() pulumi.StringArrayOutpu
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) []string { return v.Aggregates }).(pulumi.StringArrayOutput)
 }
 
-// How much history to roll up, such as `30d` or `forever`.
+// How far back to roll up the points that the source already has, such as `30d` or `forever`.
 func (o GetDownsamplingsDownsamplingOutput) Backfill() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Backfill }).(pulumi.StringOutput)
 }
 
-// The start of the windows of which none is missing, in RFC 3339 form.
+// The time since which no window is missing from the target, in RFC 3339 form.
 func (o GetDownsamplingsDownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredSince }).(pulumi.StringOutput)
 }
 
-// The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 func (o GetDownsamplingsDownsamplingOutput) CoveredUntil() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.CoveredUntil }).(pulumi.StringOutput)
 }
@@ -1740,22 +1740,22 @@ func (o GetDownsamplingsDownsamplingOutput) Every() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Every }).(pulumi.StringOutput)
 }
 
-// The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
+// The only fields to roll up, each with its `Source` name, an `Aggregate` and its `Target` name.
 func (o GetDownsamplingsDownsamplingOutput) Fields() GetDownsamplingsDownsamplingFieldArrayOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) []GetDownsamplingsDownsamplingField { return v.Fields }).(GetDownsamplingsDownsamplingFieldArrayOutput)
 }
 
-// The source database and the name, as `sourceDatabase/name`.
+// The source database and the name, as `SourceDatabase/name`.
 func (o GetDownsamplingsDownsamplingOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// Whether each field keeps its name, without the aggregate's as a prefix.
+// Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
 func (o GetDownsamplingsDownsamplingOutput) KeepFieldNames() pulumi.BoolOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) bool { return v.KeepFieldNames }).(pulumi.BoolOutput)
 }
 
-// The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+// When it last ran, in RFC 3339 form, or empty if the server reports no run.
 func (o GetDownsamplingsDownsamplingOutput) LastRunAt() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.LastRunAt }).(pulumi.StringOutput)
 }
@@ -1795,12 +1795,12 @@ func (o GetDownsamplingsDownsamplingOutput) SourceDatabase() pulumi.StringOutput
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.SourceDatabase }).(pulumi.StringOutput)
 }
 
-// Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+// Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
 func (o GetDownsamplingsDownsamplingOutput) StampAt() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.StampAt }).(pulumi.StringOutput)
 }
 
-// The name of the database that takes the results.
+// The name of the database that the results are written to.
 func (o GetDownsamplingsDownsamplingOutput) TargetDatabase() pulumi.StringOutput {
 	return o.ApplyT(func(v GetDownsamplingsDownsampling) string { return v.TargetDatabase }).(pulumi.StringOutput)
 }
@@ -1947,7 +1947,7 @@ type GetLastValueCachesLastValueCache struct {
 	Id string `pulumi:"id"`
 	// The columns that make up the key, in order.
 	KeyColumns []string `pulumi:"keyColumns"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name string `pulumi:"name"`
 	// The name of the cached table.
 	Table string `pulumi:"table"`
@@ -1977,7 +1977,7 @@ type GetLastValueCachesLastValueCacheArgs struct {
 	Id pulumi.StringInput `pulumi:"id"`
 	// The columns that make up the key, in order.
 	KeyColumns pulumi.StringArrayInput `pulumi:"keyColumns"`
-	// The cache's name, unique among the table's caches of its kind.
+	// The cache's name, unique among the table's caches of this type.
 	Name pulumi.StringInput `pulumi:"name"`
 	// The name of the cached table.
 	Table pulumi.StringInput `pulumi:"table"`
@@ -2055,7 +2055,7 @@ func (o GetLastValueCachesLastValueCacheOutput) KeyColumns() pulumi.StringArrayO
 	return o.ApplyT(func(v GetLastValueCachesLastValueCache) []string { return v.KeyColumns }).(pulumi.StringArrayOutput)
 }
 
-// The cache's name, unique among the table's caches of its kind.
+// The cache's name, unique among the table's caches of this type.
 func (o GetLastValueCachesLastValueCacheOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v GetLastValueCachesLastValueCache) string { return v.Name }).(pulumi.StringOutput)
 }

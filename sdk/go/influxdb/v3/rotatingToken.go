@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A token of InfluxDB 3 Core or Enterprise that rotates: a run makes a new one when it is due, and the old one keeps working for an overlap. Without `permissions` it is an admin token, which may do anything. Nothing happens between runs. Deleting the resource deletes all its tokens.
+// A token of InfluxDB 3 Core or Enterprise that rotates: a run makes a new one when it is due, and the old one keeps working for an overlap. Without `Permissions` it is an admin token, which may do anything. Nothing happens between runs. Deleting the resource deletes all its tokens.
 //
 // ## Example Usage
 // ```go
@@ -45,11 +45,38 @@ import (
 //
 // ## Import
 //
-// Import by the name of a token, which becomes the current one. The server never shows its value again, so `token` is then empty until the first rotation.
+// Import by the name of a token, which becomes the current one. The server never shows its value again, so `Token` is then empty until the first rotation.
 //
 // ```sh
-// $ pulumi import influxdb:v3/rotatingToken:RotatingToken NAME ID
+// $ pulumi import influxdb:v3/rotatingToken:RotatingToken telegraf telegraf
 // ```
+//
+// ## When the token rotates
+//
+// The next run makes a new token if one of these is true:
+//
+// - The current token has reached the age `RotateAfter`.
+// - `Keepers` or the permissions have changed.
+// - A refresh has found the current token deleted.
+//
+// Changing `RotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+// deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+//
+// Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+// resource has no overlap.
+//
+// ## When a rotation fails halfway
+//
+// The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+// does the rest.
+//
+// A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+// the resource. The provider knows it by the suffix of its name.
+//
+// ## When runs stop coming
+//
+// `Expiry` makes the server end a token that no run has rotated. The next run then makes a new one. InfluxDB 3 cannot
+// switch a token off, so the resource has no status.
 type RotatingToken struct {
 	pulumi.CustomResourceState
 
@@ -57,25 +84,25 @@ type RotatingToken struct {
 	CreatedAt pulumi.StringOutput `pulumi:"createdAt"`
 	// When the token expires, in RFC 3339 form, or empty for never.
 	ExpiresAt pulumi.StringOutput `pulumi:"expiresAt"`
-	// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+	// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
 	Expiry pulumi.StringPtrOutput `pulumi:"expiry"`
 	// When the current token was made, in RFC 3339 form. Its age counts from here.
 	IssuedAt pulumi.StringOutput `pulumi:"issuedAt"`
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers pulumi.StringMapOutput `pulumi:"keepers"`
-	// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+	// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// A short digest of each older token's value, by which the provider knows the one that it runs with.
+	// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
 	OlderFingerprints pulumi.StringMapOutput `pulumi:"olderFingerprints"`
-	// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+	// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
 	OlderTokens pulumi.StringMapOutput `pulumi:"olderTokens"`
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap pulumi.StringOutput `pulumi:"overlap"`
 	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
 	Permissions pulumi.StringArrayOutput `pulumi:"permissions"`
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter pulumi.StringPtrOutput `pulumi:"rotateAfter"`
-	// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+	// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
 	RotatesAt pulumi.StringOutput `pulumi:"rotatesAt"`
 	// The current token's value. After an import it is empty until the first rotation, unless the server shows it.
 	Token pulumi.StringOutput `pulumi:"token"`
@@ -124,25 +151,25 @@ type rotatingTokenState struct {
 	CreatedAt *string `pulumi:"createdAt"`
 	// When the token expires, in RFC 3339 form, or empty for never.
 	ExpiresAt *string `pulumi:"expiresAt"`
-	// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+	// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
 	Expiry *string `pulumi:"expiry"`
 	// When the current token was made, in RFC 3339 form. Its age counts from here.
 	IssuedAt *string `pulumi:"issuedAt"`
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers map[string]string `pulumi:"keepers"`
-	// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+	// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// A short digest of each older token's value, by which the provider knows the one that it runs with.
+	// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
 	OlderFingerprints map[string]string `pulumi:"olderFingerprints"`
-	// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+	// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
 	OlderTokens map[string]string `pulumi:"olderTokens"`
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap *string `pulumi:"overlap"`
 	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
 	Permissions []string `pulumi:"permissions"`
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter *string `pulumi:"rotateAfter"`
-	// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+	// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
 	RotatesAt *string `pulumi:"rotatesAt"`
 	// The current token's value. After an import it is empty until the first rotation, unless the server shows it.
 	Token *string `pulumi:"token"`
@@ -155,25 +182,25 @@ type RotatingTokenState struct {
 	CreatedAt pulumi.StringPtrInput
 	// When the token expires, in RFC 3339 form, or empty for never.
 	ExpiresAt pulumi.StringPtrInput
-	// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+	// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
 	Expiry pulumi.StringPtrInput
 	// When the current token was made, in RFC 3339 form. Its age counts from here.
 	IssuedAt pulumi.StringPtrInput
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers pulumi.StringMapInput
-	// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+	// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// A short digest of each older token's value, by which the provider knows the one that it runs with.
+	// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
 	OlderFingerprints pulumi.StringMapInput
-	// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+	// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
 	OlderTokens pulumi.StringMapInput
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap pulumi.StringPtrInput
 	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
 	Permissions pulumi.StringArrayInput
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter pulumi.StringPtrInput
-	// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+	// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
 	RotatesAt pulumi.StringPtrInput
 	// The current token's value. After an import it is empty until the first rotation, unless the server shows it.
 	Token pulumi.StringPtrInput
@@ -186,33 +213,33 @@ func (RotatingTokenState) ElementType() reflect.Type {
 }
 
 type rotatingTokenArgs struct {
-	// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+	// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
 	Expiry *string `pulumi:"expiry"`
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers map[string]string `pulumi:"keepers"`
-	// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+	// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap *string `pulumi:"overlap"`
 	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
 	Permissions []string `pulumi:"permissions"`
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter *string `pulumi:"rotateAfter"`
 }
 
 // The set of arguments for constructing a RotatingToken resource.
 type RotatingTokenArgs struct {
-	// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+	// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
 	Expiry pulumi.StringPtrInput
-	// Any keys and values. Changing them rotates the token now.
+	// Any keys and values. Changing them rotates the token in the next run.
 	Keepers pulumi.StringMapInput
-	// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+	// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+	// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 	Overlap pulumi.StringPtrInput
 	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
 	Permissions pulumi.StringArrayInput
-	// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+	// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 	RotateAfter pulumi.StringPtrInput
 }
 
@@ -313,7 +340,7 @@ func (o RotatingTokenOutput) ExpiresAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringOutput { return v.ExpiresAt }).(pulumi.StringOutput)
 }
 
-// How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+// How long each token works after its creation, such as `120d`; at least `RotateAfter` and `Overlap` together. Left out, none expires. A change rotates the token.
 func (o RotatingTokenOutput) Expiry() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringPtrOutput { return v.Expiry }).(pulumi.StringPtrOutput)
 }
@@ -323,27 +350,27 @@ func (o RotatingTokenOutput) IssuedAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringOutput { return v.IssuedAt }).(pulumi.StringOutput)
 }
 
-// Any keys and values. Changing them rotates the token now.
+// Any keys and values. Changing them rotates the token in the next run.
 func (o RotatingTokenOutput) Keepers() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringMapOutput { return v.Keepers }).(pulumi.StringMapOutput)
 }
 
-// The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+// The first token's name, unique on the server. Each later one adds a suffix to it, and `TokenId` is the current one's name. Changing it replaces the resource.
 func (o RotatingTokenOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// A short digest of each older token's value, by which the provider knows the one that it runs with.
+// A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
 func (o RotatingTokenOutput) OlderFingerprints() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringMapOutput { return v.OlderFingerprints }).(pulumi.StringMapOutput)
 }
 
-// When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+// The older tokens that still exist, as a map from each one's former `TokenId` to the end of its overlap, in RFC 3339 form.
 func (o RotatingTokenOutput) OlderTokens() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringMapOutput { return v.OlderTokens }).(pulumi.StringMapOutput)
 }
 
-// How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+// How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
 func (o RotatingTokenOutput) Overlap() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringOutput { return v.Overlap }).(pulumi.StringOutput)
 }
@@ -353,12 +380,12 @@ func (o RotatingTokenOutput) Permissions() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringArrayOutput { return v.Permissions }).(pulumi.StringArrayOutput)
 }
 
-// The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+// How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
 func (o RotatingTokenOutput) RotateAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringPtrOutput { return v.RotateAfter }).(pulumi.StringPtrOutput)
 }
 
-// When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+// When a rotation is due, in RFC 3339 form, or empty without `RotateAfter`.
 func (o RotatingTokenOutput) RotatesAt() pulumi.StringOutput {
 	return o.ApplyT(func(v *RotatingToken) pulumi.StringOutput { return v.RotatesAt }).(pulumi.StringOutput)
 }

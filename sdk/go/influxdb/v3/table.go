@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. Any other change of columns replaces the table. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, and removes its caches.
+// A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. Any other change of columns replaces the table. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, unless you set `ForceDestroy` first. Its caches are deleted with it.
 //
 // ## Example Usage
 // ```go
@@ -60,8 +60,25 @@ import (
 // Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 //
 // ```sh
-// $ pulumi import influxdb:v3/table:Table NAME ID
+// $ pulumi import influxdb:v3/table:Table climate signals/climate
 // ```
+//
+// ## Adding a column before InfluxDB 3.12
+//
+// Write a point that has the new column, and then declare it. Declaring it first would replace the table.
+//
+// A preview refuses more columns than the server allows, which is 500 on Core.
+//
+// ## When the table is replaced
+//
+// Pulumi creates the table's caches again in the same run.
+//
+// The page of `v3.Database` says when a table that looks empty is not deleted or replaced. It also says when a
+// replacement does not take over a `Retention` that is left out. Such a table follows its database.
+//
+// ## A table's own retention
+//
+// `Retention` is an error on Core. On Enterprise, a shorter one is refused while a downsampling still needs the points.
 type Table struct {
 	pulumi.CustomResourceState
 
@@ -69,7 +86,7 @@ type Table struct {
 	Database pulumi.StringOutput `pulumi:"database"`
 	// The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
 	Fields pulumi.StringMapOutput `pulumi:"fields"`
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrOutput `pulumi:"forceDestroy"`
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
@@ -119,7 +136,7 @@ type tableState struct {
 	Database *string `pulumi:"database"`
 	// The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
 	Fields map[string]string `pulumi:"fields"`
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
@@ -134,7 +151,7 @@ type TableState struct {
 	Database pulumi.StringPtrInput
 	// The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
 	Fields pulumi.StringMapInput
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
@@ -153,7 +170,7 @@ type tableArgs struct {
 	Database string `pulumi:"database"`
 	// The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
 	Fields map[string]string `pulumi:"fields"`
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy *bool `pulumi:"forceDestroy"`
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name string `pulumi:"name"`
@@ -169,7 +186,7 @@ type TableArgs struct {
 	Database pulumi.StringInput
 	// The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
 	Fields pulumi.StringMapInput
-	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+	// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 	ForceDestroy pulumi.BoolPtrInput
 	// The table's name, which line protocol calls the measurement. Changing it replaces the resource.
 	Name pulumi.StringInput
@@ -276,7 +293,7 @@ func (o TableOutput) Fields() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *Table) pulumi.StringMapOutput { return v.Fields }).(pulumi.StringMapOutput)
 }
 
-// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+// Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
 func (o TableOutput) ForceDestroy() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *Table) pulumi.BoolPtrOutput { return v.ForceDestroy }).(pulumi.BoolPtrOutput)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// A named token of InfluxDB 3 Core or Enterprise. Without `permissions` it is an admin token, which may do anything. The server cannot change a token, so any change revokes it and makes another. An expired one stays in state, with a warning, until you replace it.
+// A named token of InfluxDB 3 Core or Enterprise. Without `Permissions` it is an admin token, which may do anything. The server cannot change a token, so any change revokes it and makes another. An expired one stays in state, with a warning, until you replace it.
 //
 // ## Example Usage
 // ```go
@@ -43,11 +43,17 @@ import (
 //
 // ## Import
 //
-// Import by name. The server never shows the value again, so `token` is then empty.
+// Import by name. The server never shows the value again, so `Token` is then empty.
 //
 // ```sh
-// $ pulumi import influxdb:v3/token:Token NAME ID
+// $ pulumi import influxdb:v3/token:Token telegraf telegraf
 // ```
+//
+// ## When the token changes
+//
+// The old value stops working before the new token is made. For an overlap, use an `v3.RotatingToken`.
+//
+// On Core, `Permissions` is an error, so every token is an admin token.
 type Token struct {
 	pulumi.CustomResourceState
 
@@ -59,7 +65,7 @@ type Token struct {
 	Expiry pulumi.StringPtrOutput `pulumi:"expiry"`
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
 	Permissions pulumi.StringArrayOutput `pulumi:"permissions"`
 	// The token's value, which the server shows only once.
 	Token pulumi.StringOutput `pulumi:"token"`
@@ -110,7 +116,7 @@ type tokenState struct {
 	Expiry *string `pulumi:"expiry"`
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
 	Permissions []string `pulumi:"permissions"`
 	// The token's value, which the server shows only once.
 	Token *string `pulumi:"token"`
@@ -125,7 +131,7 @@ type TokenState struct {
 	Expiry pulumi.StringPtrInput
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
 	Permissions pulumi.StringArrayInput
 	// The token's value, which the server shows only once.
 	Token pulumi.StringPtrInput
@@ -140,7 +146,7 @@ type tokenArgs struct {
 	Expiry *string `pulumi:"expiry"`
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
 	Permissions []string `pulumi:"permissions"`
 }
 
@@ -150,7 +156,7 @@ type TokenArgs struct {
 	Expiry pulumi.StringPtrInput
 	// The token's name, unique on the server. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+	// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
 	Permissions pulumi.StringArrayInput
 }
 
@@ -261,7 +267,7 @@ func (o TokenOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Token) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+// What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
 func (o TokenOutput) Permissions() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Token) pulumi.StringArrayOutput { return v.Permissions }).(pulumi.StringArrayOutput)
 }

@@ -61,11 +61,105 @@ import (
 //
 // ## Import
 //
-// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `runAsync`, nor `errorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults. `arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.
+// Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. The server does not report `RunAsync`, nor `ErrorBehavior` before 3.10. They stay unset until the program sets them, and a replacement gives them their defaults. `Arguments` often hold credentials, so they are not imported: they stay as they are on the server until the program sets them.
 //
 // ```sh
-// $ pulumi import influxdb:v3/trigger:Trigger NAME ID
+// $ pulumi import influxdb:v3/trigger:Trigger heartbeat signals/heartbeat
 // ```
+//
+// ## Why a trigger is refused
+//
+// The server accepts triggers that never run, or that harm it, and says so at most in its log. The provider refuses these:
+//
+//   - **An `every:` interval under `1ms`.** The server would crash at every start. A refresh warns of such a trigger that
+//     was made by hand, and the provider can delete it even from the half-crashed server.
+//   - **A `cron:` schedule that is invalid, or has no day to come.** Seconds come first, and Sunday is 1. A day must fit
+//     both the day of the month and the day of the week.
+//   - **A `request:` path that another trigger has, in any database.** The server would give the path to the last one that
+//     starts.
+//   - **A plugin folder with the same name as the folder of another trigger's plugin.** The server knows a folder only by
+//     the last part of its path.
+//   - **What the server's flags rule out.** A preview goes by `--plugin-dir`, `--plugin-dir-only` and
+//     `--restrict-plugin-triggers-to`.
+//
+// ## Why a plugin is refused
+//
+// The server's own Python compiles the plugin and follows its top-level statements through the files of its folder. It
+// runs none of them, and imports only from the standard library. A preview refuses the trigger, and gives the line, if:
+//
+//   - The plugin does not compile.
+//   - The trigger's function is missing, or is defined only under `if __name__ == "__main__"`.
+//   - The function's last definition has other parameters, is `async`, or yields. A `lambda` counts as a definition, and so
+//     does one that comes from `import *`.
+//   - The top level always raises, or uses an undefined name. That includes decorators, base classes, defaults, and
+//     annotations that Python evaluates.
+//   - A plugin of one file uses `__file__` or a relative import.
+//
+// If the top level, or the start of the function, imports something that the server lacks, the preview only warns, because
+// the same run may still install it. The update refuses. Make the trigger depend on its `v3.PluginPackages`, and
+// on each `v3.PluginFile` of its folder.
+//
+// The provider accepts whatever it cannot be sure of:
+//
+//   - A decorated function, an import under `try` or `if`, a name in the body of a class that has a base, and an import or a
+//     name that follows a call which could provide it.
+//   - A `gh:` plugin, which is not compiled.
+//   - A disabled trigger, which is checked when you enable it.
+//   - Any plugin on a server to which nothing can be uploaded. The trigger is then created with a warning.
+//
+// Previews check plugins only after an update has uploaded the provider's own small plugin. See the page of
+// `v3.PluginFile`.
+//
+// ## When a trigger does not run
+//
+//   - **Its table was deleted.** A `table:` trigger stops until an `v3.Table` creates the table again.
+//   - **Its `gh:` plugin could not be downloaded when the server started.** A refresh warns of such a trigger with `every:`
+//     if it has not run since the start.
+//   - **It has the `ErrorBehavior` `retry`, and its plugin fails.** The failing run repeats without a pause, and disabling
+//     the trigger hangs until the plugin is fixed. The provider warns of this setting.
+//   - **Another request trigger was disabled or deleted, before 3.10.** Such a server stops the path that is spelled like
+//     that trigger's name, and not its real path. The provider restarts any trigger that was hit, and frees the real path
+//     with a short-lived trigger of that name. If it cannot, a warning names the path.
+//
+// ## A trigger on a table that does not exist yet
+//
+// A write to another table would stop such a trigger for good, so the provider creates the table without columns. Writes
+// then add columns. As long as the table has none, an `v3.Table` that you declare later takes it over in place.
+// Before 3.12 it adds its columns by writing a line that the server refuses, which counts as one rejected line and stores
+// no point.
+//
+// ## Finding a trigger that fails
+//
+// A refresh warns if the last run failed, and `influxdb-check --health` reports it. Both go by the server's one log for
+// all triggers, which knows a trigger only by its name. The log has the cause of a failure only for a `request:` trigger,
+// or with the `ErrorBehavior` `log`. An error that the plugin catches and logs itself is not a failure.
+//
+// `influxdb-check --health` says `failing` if:
+//
+//   - A run has failed, and no later run has finished.
+//   - A run of a `table:` trigger has failed, and the table has no point with a later timestamp. Later runs prove nothing
+//     here, since such a trigger also runs for writes to other tables.
+//   - With `retry`, attempts do not finish.
+//   - With `disable`, a run has not finished, and the server's Python is no longer running the plugin.
+//
+// It says `not-checked` if:
+//
+//   - With `disable`, a run has not finished, and the server is a cluster or takes no uploads.
+//   - The failed or unfinished run may be one of several that overlap, or may belong to a trigger of the same name in
+//     another database. Triggers with different names are always told apart, and those of different types mostly.
+//   - The log has no line of a trigger on writes or on a schedule. Before 3.11, it keeps only the last 10,000 lines.
+//
+// ## The arguments of an imported trigger
+//
+// Declaring the same `Arguments` as the server has changes nothing. A replacement that would drop them is refused, so
+// declare them before you change anything but `Disabled`.
+//
+// ## On an Enterprise cluster
+//
+//   - `Nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+//   - The server does not report which nodes were chosen. Replacing a resource that has no `Nodes` therefore warns that a
+//     choice made by hand would be lost.
+//   - A schedule without `Nodes` gets a warning, since every node with a processing engine runs it.
 type Trigger struct {
 	pulumi.CustomResourceState
 
@@ -75,17 +169,17 @@ type Trigger struct {
 	Database pulumi.StringOutput `pulumi:"database"`
 	// Whether the trigger is stopped. Off by default.
 	Disabled pulumi.BoolOutput `pulumi:"disabled"`
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `Disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior pulumi.StringOutput `pulumi:"errorBehavior"`
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringOutput `pulumi:"name"`
-	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayOutput `pulumi:"nodes"`
 	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts. If that fails, the trigger does not run, and before 3.9.4 the server does not start. Changing it replaces the resource.
 	PluginFile pulumi.StringOutput `pulumi:"pluginFile"`
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync pulumi.BoolOutput `pulumi:"runAsync"`
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
 	Specification pulumi.StringOutput `pulumi:"specification"`
 }
 
@@ -144,17 +238,17 @@ type triggerState struct {
 	Database *string `pulumi:"database"`
 	// Whether the trigger is stopped. Off by default.
 	Disabled *bool `pulumi:"disabled"`
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `Disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior *string `pulumi:"errorBehavior"`
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name *string `pulumi:"name"`
-	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes []string `pulumi:"nodes"`
 	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts. If that fails, the trigger does not run, and before 3.9.4 the server does not start. Changing it replaces the resource.
 	PluginFile *string `pulumi:"pluginFile"`
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync *bool `pulumi:"runAsync"`
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
 	Specification *string `pulumi:"specification"`
 }
 
@@ -165,17 +259,17 @@ type TriggerState struct {
 	Database pulumi.StringPtrInput
 	// Whether the trigger is stopped. Off by default.
 	Disabled pulumi.BoolPtrInput
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `Disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior pulumi.StringPtrInput
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringPtrInput
-	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayInput
 	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts. If that fails, the trigger does not run, and before 3.9.4 the server does not start. Changing it replaces the resource.
 	PluginFile pulumi.StringPtrInput
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync pulumi.BoolPtrInput
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
 	Specification pulumi.StringPtrInput
 }
 
@@ -190,17 +284,17 @@ type triggerArgs struct {
 	Database string `pulumi:"database"`
 	// Whether the trigger is stopped. Off by default.
 	Disabled *bool `pulumi:"disabled"`
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `Disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior *string `pulumi:"errorBehavior"`
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name string `pulumi:"name"`
-	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes []string `pulumi:"nodes"`
 	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts. If that fails, the trigger does not run, and before 3.9.4 the server does not start. Changing it replaces the resource.
 	PluginFile string `pulumi:"pluginFile"`
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync *bool `pulumi:"runAsync"`
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
 	Specification string `pulumi:"specification"`
 }
 
@@ -212,17 +306,17 @@ type TriggerArgs struct {
 	Database pulumi.StringInput
 	// Whether the trigger is stopped. Off by default.
 	Disabled pulumi.BoolPtrInput
-	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+	// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `Disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 	ErrorBehavior pulumi.StringPtrInput
 	// The trigger's name, unique in its database. Changing it replaces the resource.
 	Name pulumi.StringInput
-	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+	// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 	Nodes pulumi.StringArrayInput
 	// The plugin to run. It is the path of a file or package that is in the server's plugin folder already, or `gh:` and a path in InfluxData's plugin repository, which the server downloads each time it starts. If that fails, the trigger does not run, and before 3.9.4 the server does not start. Changing it replaces the resource.
 	PluginFile pulumi.StringInput
 	// Whether runs of the plugin may overlap. Off by default. Changing it replaces the resource.
 	RunAsync pulumi.BoolPtrInput
-	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+	// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
 	Specification pulumi.StringInput
 }
 
@@ -328,7 +422,7 @@ func (o TriggerOutput) Disabled() pulumi.BoolOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.BoolOutput { return v.Disabled }).(pulumi.BoolOutput)
 }
 
-// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+// What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `Disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
 func (o TriggerOutput) ErrorBehavior() pulumi.StringOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.StringOutput { return v.ErrorBehavior }).(pulumi.StringOutput)
 }
@@ -338,7 +432,7 @@ func (o TriggerOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.StringOutput { return v.Name }).(pulumi.StringOutput)
 }
 
-// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+// The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
 func (o TriggerOutput) Nodes() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.StringArrayOutput { return v.Nodes }).(pulumi.StringArrayOutput)
 }
@@ -353,7 +447,7 @@ func (o TriggerOutput) RunAsync() pulumi.BoolOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.BoolOutput { return v.RunAsync }).(pulumi.BoolOutput)
 }
 
-// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+// When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
 func (o TriggerOutput) Specification() pulumi.StringOutput {
 	return o.ApplyT(func(v *Trigger) pulumi.StringOutput { return v.Specification }).(pulumi.StringOutput)
 }

@@ -16,7 +16,7 @@ from .. import _utilities
 
 accountId: Optional[str]
 """
-The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+The Cloud Dedicated account to manage. Needs `cluster_id`, and a management token as `token`; `url` then defaults to InfluxData's console.
 """
 
 caCertificate: Optional[str]
@@ -26,17 +26,17 @@ PEM text of certificate authorities to trust besides the system's.
 
 clientCertificate: Optional[str]
 """
-PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+PEM text of the certificate to present to a server that asks for one. Needs `client_key`.
 """
 
 clientKey: Optional[str]
 """
-PEM text of the unencrypted private key of `clientCertificate`.
+PEM text of the unencrypted private key of `client_certificate`.
 """
 
 clusterId: Optional[str]
 """
-The Cloud Dedicated cluster to manage. Needs `accountId`.
+The Cloud Dedicated cluster to manage. Needs `account_id`.
 """
 
 headers: Optional[str]
@@ -46,17 +46,17 @@ HTTP headers to add to every request, such as a gateway's key.
 
 insecureSkipVerify: Optional[bool]
 """
-Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
+Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `ca_certificate`.
 """
 
 maxRetries: Optional[int]
 """
-How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
 """
 
 org: Optional[str]
 """
-The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+The name or ID of the InfluxDB 2 organization for resources that leave `org_id` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
 """
 
 password: Optional[str]

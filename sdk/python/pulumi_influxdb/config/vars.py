@@ -23,7 +23,7 @@ class _ExportableConfig(types.ModuleType):
     @_builtins.property
     def account_id(self) -> Optional[str]:
         """
-        The Cloud Dedicated account to manage. Needs `clusterId`, and a management token as `token`; `url` then defaults to InfluxData's console.
+        The Cloud Dedicated account to manage. Needs `cluster_id`, and a management token as `token`; `url` then defaults to InfluxData's console.
         """
         return __config__.get('accountId')
 
@@ -37,21 +37,21 @@ class _ExportableConfig(types.ModuleType):
     @_builtins.property
     def client_certificate(self) -> Optional[str]:
         """
-        PEM text of the certificate to present to a server that asks for one. Needs `clientKey`.
+        PEM text of the certificate to present to a server that asks for one. Needs `client_key`.
         """
         return __config__.get('clientCertificate')
 
     @_builtins.property
     def client_key(self) -> Optional[str]:
         """
-        PEM text of the unencrypted private key of `clientCertificate`.
+        PEM text of the unencrypted private key of `client_certificate`.
         """
         return __config__.get('clientKey')
 
     @_builtins.property
     def cluster_id(self) -> Optional[str]:
         """
-        The Cloud Dedicated cluster to manage. Needs `accountId`.
+        The Cloud Dedicated cluster to manage. Needs `account_id`.
         """
         return __config__.get('clusterId')
 
@@ -65,21 +65,21 @@ class _ExportableConfig(types.ModuleType):
     @_builtins.property
     def insecure_skip_verify(self) -> Optional[bool]:
         """
-        Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `caCertificate`.
+        Accepts any server certificate, which lets anyone on the path read the credentials. Off by default; prefer `ca_certificate`.
         """
         return __config__.get_bool('insecureSkipVerify')
 
     @_builtins.property
     def max_retries(self) -> Optional[int]:
         """
-        How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+        How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
         """
         return __config__.get_int('maxRetries')
 
     @_builtins.property
     def org(self) -> Optional[str]:
         """
-        The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization's ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+        The name or ID of the InfluxDB 2 organization for resources that leave `org_id` out. Changing it to another organization's ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
         """
         return __config__.get('org')
 

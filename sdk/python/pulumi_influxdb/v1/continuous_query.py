@@ -29,9 +29,9 @@ class ContinuousQueryArgs:
 
         :param pulumi.Input[_builtins.str] database: The name of the database that the query runs in. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The query's name, unique in its database. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] query: One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] query: One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] resample_every: How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] resample_for: How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] resample_for: How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two. Changing it replaces the resource.
         """
         pulumi.set(__self__, "database", database)
         pulumi.set(__self__, "name", name)
@@ -69,7 +69,7 @@ class ContinuousQueryArgs:
     @pulumi.getter
     def query(self) -> pulumi.Input[_builtins.str]:
         """
-        One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         """
         return pulumi.get(self, "query")
 
@@ -93,7 +93,7 @@ class ContinuousQueryArgs:
     @pulumi.getter(name="resampleFor")
     def resample_for(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two. Changing it replaces the resource.
         """
         return pulumi.get(self, "resample_for")
 
@@ -116,9 +116,9 @@ class _ContinuousQueryState:
 
         :param pulumi.Input[_builtins.str] database: The name of the database that the query runs in. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The query's name, unique in its database. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] query: One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] query: One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] resample_every: How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] resample_for: How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] resample_for: How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] stored_query: The query as the server rewrote it, with the database and retention policy of every measurement.
         """
         if database is not None:
@@ -162,7 +162,7 @@ class _ContinuousQueryState:
     @pulumi.getter
     def query(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         """
         return pulumi.get(self, "query")
 
@@ -186,7 +186,7 @@ class _ContinuousQueryState:
     @pulumi.getter(name="resampleFor")
     def resample_for(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two. Changing it replaces the resource.
         """
         return pulumi.get(self, "resample_for")
 
@@ -244,17 +244,35 @@ class ContinuousQuery(pulumi.CustomResource):
         Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 
         ```sh
-        $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery NAME ID
+        $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery hourlyCpu telegraf/hourly_cpu
         ```
+
+        ## Why a query is refused
+
+        - It writes a field that it also reads.
+        - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
+          number.
+
+        The server rewrites the text of a query. `query` keeps your own text, and `stored_query` has the server's.
+
+        ## Rollups into a policy with `past_write_limit`
+
+        A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+        the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+        window if that is shorter.
+
+        - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+          must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+        - For an `influxdb.v1.ContinuousQuery`, it is `resample_for`, or else the query's interval.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that the query runs in. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The query's name, unique in its database. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] query: One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] query: One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] resample_every: How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] resample_for: How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] resample_for: How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two. Changing it replaces the resource.
         """
         ...
     @overload
@@ -287,8 +305,26 @@ class ContinuousQuery(pulumi.CustomResource):
         Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 
         ```sh
-        $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery NAME ID
+        $ pulumi import influxdb:v1/continuousQuery:ContinuousQuery hourlyCpu telegraf/hourly_cpu
         ```
+
+        ## Why a query is refused
+
+        - It writes a field that it also reads.
+        - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
+          number.
+
+        The server rewrites the text of a query. `query` keeps your own text, and `stored_query` has the server's.
+
+        ## Rollups into a policy with `past_write_limit`
+
+        A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+        the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+        window if that is shorter.
+
+        - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+          must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+        - For an `influxdb.v1.ContinuousQuery`, it is `resample_for`, or else the query's interval.
 
 
         :param str resource_name: The name of the resource.
@@ -357,9 +393,9 @@ class ContinuousQuery(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that the query runs in. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The query's name, unique in its database. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] query: One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] query: One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] resample_every: How often the query runs, such as `30m`. When left out, once for each `GROUP BY time()` interval. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] resample_for: How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] resample_for: How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] stored_query: The query as the server rewrote it, with the database and retention policy of every measurement.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -394,7 +430,7 @@ class ContinuousQuery(pulumi.CustomResource):
     @pulumi.getter
     def query(self) -> pulumi.Output[_builtins.str]:
         """
-        One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+        One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
         """
         return pulumi.get(self, "query")
 
@@ -410,7 +446,7 @@ class ContinuousQuery(pulumi.CustomResource):
     @pulumi.getter(name="resampleFor")
     def resample_for(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resampleEvery`. When left out, the longer of those two. Changing it replaces the resource.
+        How far back each run looks, such as `2h`, so that late points count. At least the `GROUP BY time()` interval and `resample_every`. When left out, the longer of those two. Changing it replaces the resource.
         """
         return pulumi.get(self, "resample_for")
 

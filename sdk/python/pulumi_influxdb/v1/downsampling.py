@@ -40,15 +40,15 @@ class DownsamplingArgs:
         :param pulumi.Input[_builtins.str] database: The name of the database that holds both policies. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
         :param pulumi.Input[_builtins.str] source_policy: The name of the retention policy that holds the raw points. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] target_policy: The name of the retention policy that takes the results. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] target_policy: The name of the retention policy that the results are written to. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
-        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
-        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
+        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling. Changing it replaces the resource.
-        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         """
         pulumi.set(__self__, "database", database)
         pulumi.set(__self__, "every", every)
@@ -111,7 +111,7 @@ class DownsamplingArgs:
     @pulumi.getter(name="targetPolicy")
     def target_policy(self) -> pulumi.Input[_builtins.str]:
         """
-        The name of the retention policy that takes the results. Changing it replaces the resource.
+        The name of the retention policy that the results are written to. Changing it replaces the resource.
         """
         return pulumi.get(self, "target_policy")
 
@@ -135,7 +135,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def backfill(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         """
         return pulumi.get(self, "backfill")
 
@@ -147,7 +147,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def fields(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]:
         """
-        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
         """
         return pulumi.get(self, "fields")
 
@@ -159,7 +159,7 @@ class DownsamplingArgs:
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -183,7 +183,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def measurements(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         """
         return pulumi.get(self, "measurements")
 
@@ -207,7 +207,7 @@ class DownsamplingArgs:
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]]:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -238,20 +238,20 @@ class _DownsamplingState:
         Input properties used for looking up and filtering Downsampling resources.
 
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
-        :param pulumi.Input[_builtins.str] covered_since: The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
-        :param pulumi.Input[_builtins.str] covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
+        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds both policies. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
-        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
-        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_policy: The name of the retention policy that holds the raw points. Changing it replaces the resource.
-        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
-        :param pulumi.Input[_builtins.str] target_policy: The name of the retention policy that takes the results. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
+        :param pulumi.Input[_builtins.str] target_policy: The name of the retention policy that the results are written to. Changing it replaces the resource.
         """
         if aggregates is not None:
             pulumi.set(__self__, "aggregates", aggregates)
@@ -300,7 +300,7 @@ class _DownsamplingState:
     @pulumi.getter
     def backfill(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         """
         return pulumi.get(self, "backfill")
 
@@ -312,7 +312,7 @@ class _DownsamplingState:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         """
         return pulumi.get(self, "covered_since")
 
@@ -324,7 +324,7 @@ class _DownsamplingState:
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -348,7 +348,7 @@ class _DownsamplingState:
     @pulumi.getter
     def drifts(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         """
         return pulumi.get(self, "drifts")
 
@@ -372,7 +372,7 @@ class _DownsamplingState:
     @pulumi.getter
     def fields(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DownsamplingFieldArgs']]]]:
         """
-        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
         """
         return pulumi.get(self, "fields")
 
@@ -384,7 +384,7 @@ class _DownsamplingState:
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -408,7 +408,7 @@ class _DownsamplingState:
     @pulumi.getter
     def measurements(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         """
         return pulumi.get(self, "measurements")
 
@@ -444,7 +444,7 @@ class _DownsamplingState:
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> pulumi.Input[Optional[Union[_builtins.str, '_root_enums.StampAt']]]:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -456,7 +456,7 @@ class _DownsamplingState:
     @pulumi.getter(name="targetPolicy")
     def target_policy(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The name of the retention policy that takes the results. Changing it replaces the resource.
+        The name of the retention policy that the results are written to. Changing it replaces the resource.
         """
         return pulumi.get(self, "target_policy")
 
@@ -485,7 +485,7 @@ class Downsampling(pulumi.CustomResource):
                  target_policy: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
+        Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
 
         ## Example Usage
         ```python
@@ -520,24 +520,96 @@ class Downsampling(pulumi.CustomResource):
         Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 
         ```sh
-        $ pulumi import influxdb:v1/downsampling:Downsampling NAME ID
+        $ pulumi import influxdb:v1/downsampling:Downsampling hourly telegraf/hourly
         ```
+
+        ## What is written
+
+        - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+        - An empty window gives no point. Neither does an entry of `fields` that the source lacks, or whose aggregate does not
+          take the field's type.
+        - A window is written only while the source still has all of it.
+        - A point that arrives later than `lateness` may not be counted.
+        - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+          other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+          expire the raw points of such a result.
+
+        ## When windows are missing
+
+        After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+        buffered their points get `lateness`, counted from the restart, to send them.
+
+        No window is missing between `covered_since` and `covered_until`. To know that, a refresh compares the target with the
+        source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+        shorter, the provider compares everything that would expire.
+
+        - If a window is missing and the source still has its points, a refresh lists it in `drifts`, and the next update fills
+          it.
+        - If the source no longer has them, a refresh names the time, and `covered_since` moves past it.
+
+        ## Changing or deleting it
+
+        - If you add an aggregate, a field or a measurement, or make `backfill` longer, the update rolls up as much history as
+          `backfill` says.
+        - You cannot give a result's name another aggregate, or change `stamp_at`, while the target has the old values. One
+          series would mix the old with the new. Choose another name or another target.
+        - If you change `every`, the windows that exist keep their length. The new length starts at the next moment at which
+          windows of both lengths begin. Two lengths that seldom begin together are refused.
+        - If someone edits by hand what the downsampling runs as, a refresh lists that in `drifts`, and the next update undoes
+          it.
+        - If you delete the resource, the rollup stops.
+
+        ## Why a downsampling is refused
+
+        The preview reports these if the source and the target exist already. Otherwise the update does.
+
+        - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+          refused too.
+        - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+          differ.
+        - It would close a circle, in which results come back as raw points.
+        - The server would never run it, because continuous queries are switched off.
+
+        ## How it runs on InfluxDB 1
+
+        - The queries write a window when it ends, and again with its late points. They run only at the end of a window, so
+          `lateness` is rounded up to whole windows.
+        - The server does not report runs, so a failure shows only as missing windows.
+        - A query must list each field whose name it keeps, and gives a name one type in all measurements that it reads. So a
+          new field under `keep_field_names` shows as drift, as does a name that has two types among new measurements. The next
+          update rolls up its past. Refresh and update more often than the source's points expire.
+        - A query cannot tell where it stopped. So additional, slower queries compute all windows since the last update again,
+          at each restart and from time to time. Points that clients have buffered show after the next of those: within 12
+          hours, for an hourly downsampling whose server was down for less than a day. If you delete part of such a window from
+          the source, its result changes too.
+        - The server's setting `max-select-buckets` limits how many windows it can make up. A longer gap shows as drift.
+        - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+
+        ## Rollups into a policy with `past_write_limit`
+
+        A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+        the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+        window if that is shorter.
+
+        - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+          must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+        - For an `influxdb.v1.ContinuousQuery`, it is `resample_for`, or else the query's interval.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds both policies. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
-        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_policy: The name of the retention policy that holds the raw points. Changing it replaces the resource.
-        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
-        :param pulumi.Input[_builtins.str] target_policy: The name of the retention policy that takes the results. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
+        :param pulumi.Input[_builtins.str] target_policy: The name of the retention policy that the results are written to. Changing it replaces the resource.
         """
         ...
     @overload
@@ -546,7 +618,7 @@ class Downsampling(pulumi.CustomResource):
                  args: DownsamplingArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
+        Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
 
         ## Example Usage
         ```python
@@ -581,8 +653,80 @@ class Downsampling(pulumi.CustomResource):
         Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 
         ```sh
-        $ pulumi import influxdb:v1/downsampling:Downsampling NAME ID
+        $ pulumi import influxdb:v1/downsampling:Downsampling hourly telegraf/hourly
         ```
+
+        ## What is written
+
+        - `mean` is a float and `count` is an integer. The other aggregates keep the field's type.
+        - An empty window gives no point. Neither does an entry of `fields` that the source lacks, or whose aggregate does not
+          take the field's type.
+        - A window is written only while the source still has all of it.
+        - A point that arrives later than `lateness` may not be counted.
+        - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+          other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+          expire the raw points of such a result.
+
+        ## When windows are missing
+
+        After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+        buffered their points get `lateness`, counted from the restart, to send them.
+
+        No window is missing between `covered_since` and `covered_until`. To know that, a refresh compares the target with the
+        source: all windows since the last refresh, and older ones for up to three seconds. Before the source's retention gets
+        shorter, the provider compares everything that would expire.
+
+        - If a window is missing and the source still has its points, a refresh lists it in `drifts`, and the next update fills
+          it.
+        - If the source no longer has them, a refresh names the time, and `covered_since` moves past it.
+
+        ## Changing or deleting it
+
+        - If you add an aggregate, a field or a measurement, or make `backfill` longer, the update rolls up as much history as
+          `backfill` says.
+        - You cannot give a result's name another aggregate, or change `stamp_at`, while the target has the old values. One
+          series would mix the old with the new. Choose another name or another target.
+        - If you change `every`, the windows that exist keep their length. The new length starts at the next moment at which
+          windows of both lengths begin. Two lengths that seldom begin together are refused.
+        - If someone edits by hand what the downsampling runs as, a refresh lists that in `drifts`, and the next update undoes
+          it.
+        - If you delete the resource, the rollup stops.
+
+        ## Why a downsampling is refused
+
+        The preview reports these if the source and the target exist already. Otherwise the update does.
+
+        - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+          refused too.
+        - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+          differ.
+        - It would close a circle, in which results come back as raw points.
+        - The server would never run it, because continuous queries are switched off.
+
+        ## How it runs on InfluxDB 1
+
+        - The queries write a window when it ends, and again with its late points. They run only at the end of a window, so
+          `lateness` is rounded up to whole windows.
+        - The server does not report runs, so a failure shows only as missing windows.
+        - A query must list each field whose name it keeps, and gives a name one type in all measurements that it reads. So a
+          new field under `keep_field_names` shows as drift, as does a name that has two types among new measurements. The next
+          update rolls up its past. Refresh and update more often than the source's points expire.
+        - A query cannot tell where it stopped. So additional, slower queries compute all windows since the last update again,
+          at each restart and from time to time. Points that clients have buffered show after the next of those: within 12
+          hours, for an hourly downsampling whose server was down for less than a day. If you delete part of such a window from
+          the source, its result changes too.
+        - The server's setting `max-select-buckets` limits how many windows it can make up. A longer gap shows as drift.
+        - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+
+        ## Rollups into a policy with `past_write_limit`
+
+        A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+        the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+        window if that is shorter.
+
+        - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+          must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+        - For an `influxdb.v1.ContinuousQuery`, it is `resample_for`, or else the query's interval.
 
 
         :param str resource_name: The name of the resource.
@@ -677,20 +821,20 @@ class Downsampling(pulumi.CustomResource):
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
-        :param pulumi.Input[_builtins.str] backfill: How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
-        :param pulumi.Input[_builtins.str] covered_since: The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
-        :param pulumi.Input[_builtins.str] covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
+        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds both policies. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
-        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
-        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
+        :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         :param pulumi.Input[_builtins.str] lateness: How long after the end of its window a point may arrive and still count. Defaults to `10m`.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] measurements: The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         :param pulumi.Input[_builtins.str] name: The name of the downsampling. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] source_policy: The name of the retention policy that holds the raw points. Changing it replaces the resource.
-        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
-        :param pulumi.Input[_builtins.str] target_policy: The name of the retention policy that takes the results. Changing it replaces the resource.
+        :param pulumi.Input[Union[_builtins.str, '_root_enums.StampAt']] stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
+        :param pulumi.Input[_builtins.str] target_policy: The name of the retention policy that the results are written to. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
 
@@ -725,7 +869,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def backfill(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         """
         return pulumi.get(self, "backfill")
 
@@ -733,7 +877,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Output[_builtins.str]:
         """
-        The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         """
         return pulumi.get(self, "covered_since")
 
@@ -741,7 +885,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> pulumi.Output[_builtins.str]:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -757,7 +901,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def drifts(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+        What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         """
         return pulumi.get(self, "drifts")
 
@@ -773,7 +917,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def fields(self) -> pulumi.Output[Optional[Sequence['outputs.DownsamplingField']]]:
         """
-        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+        The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
         """
         return pulumi.get(self, "fields")
 
@@ -781,7 +925,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -797,7 +941,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def measurements(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
         """
-        The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+        The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
         """
         return pulumi.get(self, "measurements")
 
@@ -821,7 +965,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> pulumi.Output[_builtins.str]:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -829,7 +973,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="targetPolicy")
     def target_policy(self) -> pulumi.Output[_builtins.str]:
         """
-        The name of the retention policy that takes the results. Changing it replaces the resource.
+        The name of the retention policy that the results are written to. Changing it replaces the resource.
         """
         return pulumi.get(self, "target_policy")
 

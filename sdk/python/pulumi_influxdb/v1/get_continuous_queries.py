@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetContinuousQueriesResult:
     """
-    A collection of values returned by getContinuousQueries.
+    A collection of values returned by get_continuous_queries.
     """
     def __init__(__self__, continuous_queries=None, database=None, id=None):
         if continuous_queries and not isinstance(continuous_queries, list):

@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetContinuousQueryResult:
     """
-    A collection of values returned by getContinuousQuery.
+    A collection of values returned by get_continuous_query.
     """
     def __init__(__self__, database=None, id=None, name=None, query=None, resample_every=None, resample_for=None):
         if database and not isinstance(database, str):

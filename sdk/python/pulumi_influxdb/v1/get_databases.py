@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDatabasesResult:
     """
-    A collection of values returned by getDatabases.
+    A collection of values returned by get_databases.
     """
     def __init__(__self__, databases=None, id=None):
         if databases and not isinstance(databases, list):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDownsamplingResult:
     """
-    A collection of values returned by getDownsampling.
+    A collection of values returned by get_downsampling.
     """
     def __init__(__self__, aggregates=None, backfill=None, covered_since=None, covered_until=None, database=None, drifts=None, every=None, fields=None, id=None, keep_field_names=None, lateness=None, measurements=None, name=None, source_policy=None, stamp_at=None, target_policy=None):
         if aggregates and not isinstance(aggregates, list):
@@ -89,7 +89,7 @@ class GetDownsamplingResult:
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up, such as `30d` or `forever`.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -97,7 +97,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the windows of which none is missing, in RFC 3339 form.
+        The time since which no window is missing from the target, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
 
@@ -105,7 +105,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> _builtins.str:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -153,7 +153,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> _builtins.bool:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -193,7 +193,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> _builtins.str:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -201,7 +201,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="targetPolicy")
     def target_policy(self) -> _builtins.str:
         """
-        The name of the retention policy that takes the results.
+        The name of the retention policy that the results are written to.
         """
         return pulumi.get(self, "target_policy")
 

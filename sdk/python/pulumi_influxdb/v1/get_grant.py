@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetGrantResult:
     """
-    A collection of values returned by getGrant.
+    A collection of values returned by get_grant.
     """
     def __init__(__self__, database=None, id=None, privilege=None, user=None):
         if database and not isinstance(database, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetGrantsResult:
     """
-    A collection of values returned by getGrants.
+    A collection of values returned by get_grants.
     """
     def __init__(__self__, database=None, grants=None, id=None, user=None):
         if database and not isinstance(database, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetRetentionPoliciesResult:
     """
-    A collection of values returned by getRetentionPolicies.
+    A collection of values returned by get_retention_policies.
     """
     def __init__(__self__, database=None, id=None, retention_policies=None):
         if database and not isinstance(database, str):

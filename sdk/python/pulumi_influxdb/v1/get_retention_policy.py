@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetRetentionPolicyResult:
     """
-    A collection of values returned by getRetentionPolicy.
+    A collection of values returned by get_retention_policy.
     """
     def __init__(__self__, database=None, default=None, future_write_limit=None, id=None, name=None, past_write_limit=None, replication=None, retention=None, shard_duration=None):
         if database and not isinstance(database, str):

@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetSubscriptionResult:
     """
-    A collection of values returned by getSubscription.
+    A collection of values returned by get_subscription.
     """
     def __init__(__self__, database=None, id=None, mode=None, name=None, retention_policy=None):
         if database and not isinstance(database, str):

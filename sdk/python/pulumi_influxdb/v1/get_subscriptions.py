@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetSubscriptionsResult:
     """
-    A collection of values returned by getSubscriptions.
+    A collection of values returned by get_subscriptions.
     """
     def __init__(__self__, database=None, id=None, retention_policy=None, subscriptions=None):
         if database and not isinstance(database, str):

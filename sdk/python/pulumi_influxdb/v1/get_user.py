@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetUserResult:
     """
-    A collection of values returned by getUser.
+    A collection of values returned by get_user.
     """
     def __init__(__self__, admin=None, id=None, name=None):
         if admin and not isinstance(admin, bool):

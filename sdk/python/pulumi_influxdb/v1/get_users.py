@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetUsersResult:
     """
-    A collection of values returned by getUsers.
+    A collection of values returned by get_users.
     """
     def __init__(__self__, id=None, users=None):
         if id and not isinstance(id, str):

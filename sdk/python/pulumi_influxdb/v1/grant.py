@@ -163,7 +163,7 @@ class Grant(pulumi.CustomResource):
         Import by `user/database`. Within a name, write `%` as `%25` and `/` as `%2F`.
 
         ```sh
-        $ pulumi import influxdb:v1/grant:Grant NAME ID
+        $ pulumi import influxdb:v1/grant:Grant dashboards grafana/telegraf
         ```
 
 
@@ -204,7 +204,7 @@ class Grant(pulumi.CustomResource):
         Import by `user/database`. Within a name, write `%` as `%25` and `/` as `%2F`.
 
         ```sh
-        $ pulumi import influxdb:v1/grant:Grant NAME ID
+        $ pulumi import influxdb:v1/grant:Grant dashboards grafana/telegraf
         ```
 
 

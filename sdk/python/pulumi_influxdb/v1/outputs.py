@@ -233,21 +233,21 @@ class GetDownsamplingsDownsamplingResult(dict):
                  target_policy: _builtins.str):
         """
         :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
-        :param _builtins.str backfill: How much history to roll up, such as `30d` or `forever`.
-        :param _builtins.str covered_since: The start of the windows of which none is missing, in RFC 3339 form.
-        :param _builtins.str covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param _builtins.str backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The time since which no window is missing from the target, in RFC 3339 form.
+        :param _builtins.str covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param _builtins.str database: The name of the database that holds both policies.
         :param Sequence[_builtins.str] drifts: What was changed by hand or is missing from the target, as of the last refresh.
         :param _builtins.str every: The length of a window, such as `1h`.
         :param Sequence['GetDownsamplingsDownsamplingFieldArgs'] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
         :param _builtins.str id: The names that identify the object, as `database/name`.
-        :param _builtins.bool keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix.
+        :param _builtins.bool keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         :param _builtins.str lateness: How long after the end of its window a point may arrive and still count.
         :param Sequence[_builtins.str] measurements: The exact names of the measurements to roll up.
         :param _builtins.str name: The name of the downsampling.
         :param _builtins.str source_policy: The name of the retention policy that holds the raw points.
-        :param _builtins.str stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
-        :param _builtins.str target_policy: The name of the retention policy that takes the results.
+        :param _builtins.str stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
+        :param _builtins.str target_policy: The name of the retention policy that the results are written to.
         """
         pulumi.set(__self__, "aggregates", aggregates)
         pulumi.set(__self__, "backfill", backfill)
@@ -278,7 +278,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up, such as `30d` or `forever`.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -286,7 +286,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the windows of which none is missing, in RFC 3339 form.
+        The time since which no window is missing from the target, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
 
@@ -294,7 +294,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> _builtins.str:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -342,7 +342,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> _builtins.bool:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -382,7 +382,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> _builtins.str:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -390,7 +390,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="targetPolicy")
     def target_policy(self) -> _builtins.str:
         """
-        The name of the retention policy that takes the results.
+        The name of the retention policy that the results are written to.
         """
         return pulumi.get(self, "target_policy")
 

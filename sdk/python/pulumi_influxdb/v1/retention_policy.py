@@ -34,7 +34,7 @@ class RetentionPolicyArgs:
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the policy. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] default: Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.int] replication: How many nodes of an Enterprise cluster hold each point. A single server stores the number and keeps one copy. Defaults to 1.
@@ -98,7 +98,7 @@ class RetentionPolicyArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -184,7 +184,7 @@ class _RetentionPolicyState:
 
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the policy. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] default: Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.str] name: The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
@@ -239,7 +239,7 @@ class _RetentionPolicyState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -337,7 +337,9 @@ class RetentionPolicy(pulumi.CustomResource):
                  shard_duration: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. So is losing a subscription that the same run does not delete. If it is the default, `autogen` takes that role, and is made if it is missing. The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made the database, or if it is empty and unchanged; otherwise import it.
+        A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point, or has a subscription that the same run does not delete, unless you set `force_destroy` first. If you delete the default policy, `autogen` becomes the default, and is created if it is missing.
+
+        The server creates the policy `autogen` with each database. You can declare that one without an import if the same run creates the database, or if it is empty and unchanged.
 
         ## Example Usage
         ```python
@@ -362,15 +364,39 @@ class RetentionPolicy(pulumi.CustomResource):
         Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 
         ```sh
-        $ pulumi import influxdb:v1/retentionPolicy:RetentionPolicy NAME ID
+        $ pulumi import influxdb:v1/retentionPolicy:RetentionPolicy raw telegraf/raw
         ```
+
+        ## Making another policy the default
+
+        Set `default` on the new policy, and leave it out on the old one. The server cannot unset a default, so setting it to
+        `false` fails unless another policy takes over within ten seconds.
+
+        ## Rollups into a policy with `past_write_limit`
+
+        A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+        the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+        window if that is shorter.
+
+        - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+          must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+        - For an `influxdb.v1.ContinuousQuery`, it is `resample_for`, or else the query's interval.
+
+        Both `past_write_limit` and `future_write_limit` change in place.
+
+        ## A replacement when `retention` is left out
+
+        A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+
+        There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+        deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the policy. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] default: Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.str] name: The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
@@ -385,7 +411,9 @@ class RetentionPolicy(pulumi.CustomResource):
                  args: RetentionPolicyArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. So is losing a subscription that the same run does not delete. If it is the default, `autogen` takes that role, and is made if it is missing. The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made the database, or if it is empty and unchanged; otherwise import it.
+        A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point, or has a subscription that the same run does not delete, unless you set `force_destroy` first. If you delete the default policy, `autogen` becomes the default, and is created if it is missing.
+
+        The server creates the policy `autogen` with each database. You can declare that one without an import if the same run creates the database, or if it is empty and unchanged.
 
         ## Example Usage
         ```python
@@ -410,8 +438,32 @@ class RetentionPolicy(pulumi.CustomResource):
         Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
 
         ```sh
-        $ pulumi import influxdb:v1/retentionPolicy:RetentionPolicy NAME ID
+        $ pulumi import influxdb:v1/retentionPolicy:RetentionPolicy raw telegraf/raw
         ```
+
+        ## Making another policy the default
+
+        Set `default` on the new policy, and leave it out on the old one. The server cannot unset a default, so setting it to
+        `false` fails unless another policy takes over within ten seconds.
+
+        ## Rollups into a policy with `past_write_limit`
+
+        A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+        the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+        window if that is shorter.
+
+        - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+          must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+        - For an `influxdb.v1.ContinuousQuery`, it is `resample_for`, or else the query's interval.
+
+        Both `past_write_limit` and `future_write_limit` change in place.
+
+        ## A replacement when `retention` is left out
+
+        A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+
+        There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+        deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
 
 
         :param str resource_name: The name of the resource.
@@ -488,7 +540,7 @@ class RetentionPolicy(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the policy. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] default: Whether writes and queries that name no policy use this one. Set it on at most one policy of a database. A policy stops being the default only when another becomes it. When left out, the database's default is not changed.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] future_write_limit: How far ahead of the server's clock a new point's time may be, such as `6h`. The server refuses later ones. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
         :param pulumi.Input[_builtins.str] name: The policy's name, unique in its database. At most 255 bytes, without a slash or a backslash. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] past_write_limit: How far behind the server's clock a new point's time may be, such as `2d`. The server refuses older ones, and keeps those that it has. A limit that would drop the results of a downsampling or a continuous query is refused. Needs InfluxDB 1.12. When left out, or `forever`, there is no limit.
@@ -531,7 +583,7 @@ class RetentionPolicy(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 

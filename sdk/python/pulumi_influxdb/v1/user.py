@@ -28,7 +28,7 @@ class UserArgs:
 
         :param pulumi.Input[_builtins.str] name: The name that the user signs in with. Changing it replaces the resource.
         :param pulumi.Input[_builtins.bool] admin: Whether the user may do everything in every database, and manage the server. Defaults to false.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] password: The user's password, at most 72 bytes. Required to create a user; leaving it out later keeps the present one. The server never shows it, so a change made by hand goes unnoticed.
         """
         pulumi.set(__self__, "name", name)
@@ -67,7 +67,7 @@ class UserArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -99,7 +99,7 @@ class _UserState:
         Input properties used for looking up and filtering User resources.
 
         :param pulumi.Input[_builtins.bool] admin: Whether the user may do everything in every database, and manage the server. Defaults to false.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The name that the user signs in with. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] password: The user's password, at most 72 bytes. Required to create a user; leaving it out later keeps the present one. The server never shows it, so a change made by hand goes unnoticed.
         """
@@ -128,7 +128,7 @@ class _UserState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -192,14 +192,22 @@ class User(pulumi.CustomResource):
         Import by name. The password stays unmanaged until the program sets one.
 
         ```sh
-        $ pulumi import influxdb:v1/user:User NAME ID
+        $ pulumi import influxdb:v1/user:User grafana grafana
         ```
+
+        ## The account that the provider signs in with
+
+        - The provider never deletes it, so remove it from state before you destroy everything. You can also set the option
+          `retain_on_delete` on it.
+        - If you change its password, the run carries on with the new one.
+        - One secret may feed both the provider and this resource. Change that secret in a run of its own,
+          without a refresh.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.bool] admin: Whether the user may do everything in every database, and manage the server. Defaults to false.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The name that the user signs in with. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] password: The user's password, at most 72 bytes. Required to create a user; leaving it out later keeps the present one. The server never shows it, so a change made by hand goes unnoticed.
         """
@@ -229,8 +237,16 @@ class User(pulumi.CustomResource):
         Import by name. The password stays unmanaged until the program sets one.
 
         ```sh
-        $ pulumi import influxdb:v1/user:User NAME ID
+        $ pulumi import influxdb:v1/user:User grafana grafana
         ```
+
+        ## The account that the provider signs in with
+
+        - The provider never deletes it, so remove it from state before you destroy everything. You can also set the option
+          `retain_on_delete` on it.
+        - If you change its password, the run carries on with the new one.
+        - One secret may feed both the provider and this resource. Change that secret in a run of its own,
+          without a refresh.
 
 
         :param str resource_name: The name of the resource.
@@ -291,7 +307,7 @@ class User(pulumi.CustomResource):
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.bool] admin: Whether the user may do everything in every database, and manage the server. Defaults to false.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The name that the user signs in with. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] password: The user's password, at most 72 bytes. Required to create a user; leaving it out later keeps the present one. The server never shows it, so a change made by hand goes unnoticed.
         """
@@ -317,7 +333,7 @@ class User(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 

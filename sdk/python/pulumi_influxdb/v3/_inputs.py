@@ -38,7 +38,7 @@ class DedicatedDatabasePartitionTemplateArgsDict(TypedDict):
     """
     buckets: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+    How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
     """
 
 @pulumi.input_type
@@ -50,7 +50,7 @@ class DedicatedDatabasePartitionTemplateArgs:
         """
         :param pulumi.Input[Union[_builtins.str, 'PartitionPartType']] type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param pulumi.Input[_builtins.str] value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
-        :param pulumi.Input[_builtins.int] buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        :param pulumi.Input[_builtins.int] buckets: How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "value", value)
@@ -85,7 +85,7 @@ class DedicatedDatabasePartitionTemplateArgs:
     @pulumi.getter
     def buckets(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         return pulumi.get(self, "buckets")
 
@@ -105,7 +105,7 @@ class DedicatedTablePartitionTemplateArgsDict(TypedDict):
     """
     buckets: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+    How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
     """
 
 @pulumi.input_type
@@ -117,7 +117,7 @@ class DedicatedTablePartitionTemplateArgs:
         """
         :param pulumi.Input[Union[_builtins.str, 'PartitionPartType']] type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param pulumi.Input[_builtins.str] value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
-        :param pulumi.Input[_builtins.int] buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        :param pulumi.Input[_builtins.int] buckets: How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "value", value)
@@ -152,7 +152,7 @@ class DedicatedTablePartitionTemplateArgs:
     @pulumi.getter
     def buckets(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         return pulumi.get(self, "buckets")
 

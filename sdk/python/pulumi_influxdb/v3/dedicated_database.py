@@ -31,12 +31,12 @@ class DedicatedDatabaseArgs:
         """
         The set of arguments for constructing a DedicatedDatabase resource.
 
-        :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.int] max_columns_per_table: The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[_builtins.int] max_tables: The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[Sequence[pulumi.Input['DedicatedDatabasePartitionTemplateArgs']]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         """
         pulumi.set(__self__, "name", name)
         if force_destroy is not None:
@@ -54,7 +54,7 @@ class DedicatedDatabaseArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         """
         return pulumi.get(self, "name")
 
@@ -66,7 +66,7 @@ class DedicatedDatabaseArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -114,7 +114,7 @@ class DedicatedDatabaseArgs:
     @pulumi.getter
     def retention(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         """
         return pulumi.get(self, "retention")
 
@@ -135,12 +135,12 @@ class _DedicatedDatabaseState:
         """
         Input properties used for looking up and filtering DedicatedDatabase resources.
 
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.int] max_columns_per_table: The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[_builtins.int] max_tables: The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
-        :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         :param pulumi.Input[Sequence[pulumi.Input['DedicatedDatabasePartitionTemplateArgs']]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         """
         if force_destroy is not None:
             pulumi.set(__self__, "force_destroy", force_destroy)
@@ -159,7 +159,7 @@ class _DedicatedDatabaseState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -195,7 +195,7 @@ class _DedicatedDatabaseState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         """
         return pulumi.get(self, "name")
 
@@ -219,7 +219,7 @@ class _DedicatedDatabaseState:
     @pulumi.getter
     def retention(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         """
         return pulumi.get(self, "retention")
 
@@ -242,7 +242,7 @@ class DedicatedDatabase(pulumi.CustomResource):
                  retention: pulumi.Input[Optional[_builtins.str]] = None,
                  __props__=None):
         """
-        A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always takes `forceDestroy`.
+        A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `account_id` and `cluster_id`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always needs `force_destroy`.
 
         ## Example Usage
         ```python
@@ -271,18 +271,30 @@ class DedicatedDatabase(pulumi.CustomResource):
         Import by name.
 
         ```sh
-        $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase NAME ID
+        $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase signals signals
         ```
+
+        ## Renaming
+
+        A new `name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+        follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+
+        ## A replacement when `retention` is left out
+
+        A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+
+        There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+        deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.int] max_columns_per_table: The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[_builtins.int] max_tables: The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
-        :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         :param pulumi.Input[Sequence[pulumi.Input[Union['DedicatedDatabasePartitionTemplateArgs', 'DedicatedDatabasePartitionTemplateArgsDict']]]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         """
         ...
     @overload
@@ -291,7 +303,7 @@ class DedicatedDatabase(pulumi.CustomResource):
                  args: DedicatedDatabaseArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always takes `forceDestroy`.
+        A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `account_id` and `cluster_id`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always needs `force_destroy`.
 
         ## Example Usage
         ```python
@@ -320,8 +332,20 @@ class DedicatedDatabase(pulumi.CustomResource):
         Import by name.
 
         ```sh
-        $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase NAME ID
+        $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase signals signals
         ```
+
+        ## Renaming
+
+        A new `name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+        follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+
+        ## A replacement when `retention` is left out
+
+        A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+
+        There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+        deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
 
 
         :param str resource_name: The name of the resource.
@@ -385,12 +409,12 @@ class DedicatedDatabase(pulumi.CustomResource):
         :param str resource_name: The unique name of the resulting resource.
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.int] max_columns_per_table: The most columns that each table may have. Left out, it starts as the cluster's default and then stays as it is.
         :param pulumi.Input[_builtins.int] max_tables: The most tables that the database may have. Left out, it starts as the cluster's default and then stays as it is.
-        :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        :param pulumi.Input[_builtins.str] name: The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         :param pulumi.Input[Sequence[pulumi.Input[Union['DedicatedDatabasePartitionTemplateArgs', 'DedicatedDatabasePartitionTemplateArgsDict']]]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, they are split by day. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        :param pulumi.Input[_builtins.str] retention: How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
 
@@ -408,7 +432,7 @@ class DedicatedDatabase(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -432,7 +456,7 @@ class DedicatedDatabase(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+        The database's name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
         """
         return pulumi.get(self, "name")
 
@@ -448,7 +472,7 @@ class DedicatedDatabase(pulumi.CustomResource):
     @pulumi.getter
     def retention(self) -> pulumi.Output[_builtins.str]:
         """
-        How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+        How long points are kept, such as `7d` or `forever`. InfluxData's documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
         """
         return pulumi.get(self, "retention")
 

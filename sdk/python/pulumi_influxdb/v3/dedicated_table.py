@@ -30,8 +30,8 @@ class DedicatedTableArgs:
         The set of arguments for constructing a DedicatedTable resource.
 
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
-        :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[Sequence[pulumi.Input['DedicatedTablePartitionTemplateArgs']]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
         """
         pulumi.set(__self__, "database", database)
@@ -57,7 +57,7 @@ class DedicatedTableArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         """
         return pulumi.get(self, "name")
 
@@ -69,7 +69,7 @@ class DedicatedTableArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -101,8 +101,8 @@ class _DedicatedTableState:
         Input properties used for looking up and filtering DedicatedTable resources.
 
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
+        :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         :param pulumi.Input[Sequence[pulumi.Input['DedicatedTablePartitionTemplateArgs']]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
         """
         if database is not None:
@@ -130,7 +130,7 @@ class _DedicatedTableState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -142,7 +142,7 @@ class _DedicatedTableState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         """
         return pulumi.get(self, "name")
 
@@ -175,7 +175,7 @@ class DedicatedTable(pulumi.CustomResource):
                  partition_template: pulumi.Input[Optional[Sequence[pulumi.Input[Union['DedicatedTablePartitionTemplateArgs', 'DedicatedTablePartitionTemplateArgsDict']]]]] = None,
                  __props__=None):
         """
-        A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always takes `forceDestroy`.
+        A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `account_id` and `cluster_id`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always needs `force_destroy`.
 
         ## Example Usage
         ```python
@@ -205,18 +205,28 @@ class DedicatedTable(pulumi.CustomResource):
 
         ## Import
 
-        Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partitionTemplate` out of an imported table, as adding it is a replacement.
+        Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partition_template` out of an imported table, as adding it is a replacement.
 
         ```sh
-        $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable NAME ID
+        $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable climate signals/climate
         ```
+
+        ## Renaming
+
+        A new `name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+        follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+
+        ## What the provider cannot see
+
+        The management API cannot read tables, so there is no lookup for them, and a table that is deleted by hand goes
+        unnoticed. If a table outside your program has the name already, only the update finds that out, and not the preview.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
+        :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         :param pulumi.Input[Sequence[pulumi.Input[Union['DedicatedTablePartitionTemplateArgs', 'DedicatedTablePartitionTemplateArgsDict']]]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
         """
         ...
@@ -226,7 +236,7 @@ class DedicatedTable(pulumi.CustomResource):
                  args: DedicatedTableArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always takes `forceDestroy`.
+        A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `account_id` and `cluster_id`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always needs `force_destroy`.
 
         ## Example Usage
         ```python
@@ -256,11 +266,21 @@ class DedicatedTable(pulumi.CustomResource):
 
         ## Import
 
-        Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partitionTemplate` out of an imported table, as adding it is a replacement.
+        Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partition_template` out of an imported table, as adding it is a replacement.
 
         ```sh
-        $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable NAME ID
+        $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable climate signals/climate
         ```
+
+        ## Renaming
+
+        A new `name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+        follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+
+        ## What the provider cannot see
+
+        The management API cannot read tables, so there is no lookup for them, and a table that is deleted by hand goes
+        unnoticed. If a table outside your program has the name already, only the update finds that out, and not the preview.
 
 
         :param str resource_name: The name of the resource.
@@ -321,8 +341,8 @@ class DedicatedTable(pulumi.CustomResource):
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the table, unless the database itself is renamed.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
-        :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
+        :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         :param pulumi.Input[Sequence[pulumi.Input[Union['DedicatedTablePartitionTemplateArgs', 'DedicatedTablePartitionTemplateArgsDict']]]] partition_template: How points are split into partitions, as up to eight parts in order. Exactly one is a `time` part. Left out, the database's template applies. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -347,7 +367,7 @@ class DedicatedTable(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -355,7 +375,7 @@ class DedicatedTable(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The table's name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+        The table's name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
         """
         return pulumi.get(self, "name")
 

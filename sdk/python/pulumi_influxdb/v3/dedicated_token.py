@@ -175,7 +175,7 @@ class DedicatedToken(pulumi.CustomResource):
                  permissions: pulumi.Input[Optional[Sequence[pulumi.Input[Union['DedicatedTokenPermissionArgs', 'DedicatedTokenPermissionArgsDict']]]]] = None,
                  __props__=None):
         """
-        A token that reads or writes databases of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. Its description and permissions change in place. A new token may be refused for its first few minutes.
+        A token that reads or writes databases of InfluxDB Cloud Dedicated. The provider needs a management token, and either `account_id` and `cluster_id`, or the `url` of an InfluxDB Clustered. Its description and permissions change in place. A new token may be refused for its first few minutes.
 
         ## Example Usage
         ```python
@@ -200,7 +200,7 @@ class DedicatedToken(pulumi.CustomResource):
         Import by ID. The API never shows the value again, so `token` is then empty.
 
         ```sh
-        $ pulumi import influxdb:v3/dedicatedToken:DedicatedToken NAME ID
+        $ pulumi import influxdb:v3/dedicatedToken:DedicatedToken telegraf 0b5e6f3a-7c1d-4e2f-9a48-3d6c5b7e8f90
         ```
 
 
@@ -217,7 +217,7 @@ class DedicatedToken(pulumi.CustomResource):
                  args: DedicatedTokenArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A token that reads or writes databases of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. Its description and permissions change in place. A new token may be refused for its first few minutes.
+        A token that reads or writes databases of InfluxDB Cloud Dedicated. The provider needs a management token, and either `account_id` and `cluster_id`, or the `url` of an InfluxDB Clustered. Its description and permissions change in place. A new token may be refused for its first few minutes.
 
         ## Example Usage
         ```python
@@ -242,7 +242,7 @@ class DedicatedToken(pulumi.CustomResource):
         Import by ID. The API never shows the value again, so `token` is then empty.
 
         ```sh
-        $ pulumi import influxdb:v3/dedicatedToken:DedicatedToken NAME ID
+        $ pulumi import influxdb:v3/dedicatedToken:DedicatedToken telegraf 0b5e6f3a-7c1d-4e2f-9a48-3d6c5b7e8f90
         ```
 
 

@@ -31,11 +31,11 @@ class DistinctValueCacheArgs:
 
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] columns: The tags or string fields whose values are cached, from the widest to the narrowest, such as region and then host. At least one. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] max_age: How long a value stays in the cache after it was last written, such as `12h`. Defaults to `1d`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.int] max_cardinality: The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         """
         pulumi.set(__self__, "columns", columns)
         pulumi.set(__self__, "database", database)
@@ -76,7 +76,7 @@ class DistinctValueCacheArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -124,7 +124,7 @@ class DistinctValueCacheArgs:
     @pulumi.getter
     def nodes(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         """
         return pulumi.get(self, "nodes")
 
@@ -150,8 +150,8 @@ class _DistinctValueCacheState:
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] max_age: How long a value stays in the cache after it was last written, such as `12h`. Defaults to `1d`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.int] max_cardinality: The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         """
         if columns is not None:
@@ -221,7 +221,7 @@ class _DistinctValueCacheState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -233,7 +233,7 @@ class _DistinctValueCacheState:
     @pulumi.getter
     def nodes(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         """
         return pulumi.get(self, "nodes")
 
@@ -307,8 +307,14 @@ class DistinctValueCache(pulumi.CustomResource):
         Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 
         ```sh
-        $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache NAME ID
+        $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache rooms signals/climate/rooms
         ```
+
+        ## On an Enterprise cluster
+
+        - `nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+        - The server does not report which nodes were chosen. Replacing a resource that has no `nodes` therefore warns that a
+          choice made by hand would be lost.
 
 
         :param str resource_name: The name of the resource.
@@ -317,8 +323,8 @@ class DistinctValueCache(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] max_age: How long a value stays in the cache after it was last written, such as `12h`. Defaults to `1d`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.int] max_cardinality: The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         """
         ...
@@ -366,8 +372,14 @@ class DistinctValueCache(pulumi.CustomResource):
         Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 
         ```sh
-        $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache NAME ID
+        $ pulumi import influxdb:v3/distinctValueCache:DistinctValueCache rooms signals/climate/rooms
         ```
+
+        ## On an Enterprise cluster
+
+        - `nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+        - The server does not report which nodes were chosen. Replacing a resource that has no `nodes` therefore warns that a
+          choice made by hand would be lost.
 
 
         :param str resource_name: The name of the resource.
@@ -444,8 +456,8 @@ class DistinctValueCache(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] max_age: How long a value stays in the cache after it was last written, such as `12h`. Defaults to `1d`. Changing it replaces the resource.
         :param pulumi.Input[_builtins.int] max_cardinality: The most combinations of values that the cache holds. Defaults to 100000. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -497,7 +509,7 @@ class DistinctValueCache(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -505,7 +517,7 @@ class DistinctValueCache(pulumi.CustomResource):
     @pulumi.getter
     def nodes(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
         """
-        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         """
         return pulumi.get(self, "nodes")
 

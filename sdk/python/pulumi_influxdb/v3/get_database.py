@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetDatabaseResult:
     """
-    A collection of values returned by getDatabase.
+    A collection of values returned by get_database.
     """
     def __init__(__self__, id=None, name=None, retention=None):
         if id and not isinstance(id, str):

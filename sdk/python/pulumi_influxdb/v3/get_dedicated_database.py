@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDedicatedDatabaseResult:
     """
-    A collection of values returned by getDedicatedDatabase.
+    A collection of values returned by get_dedicated_database.
     """
     def __init__(__self__, id=None, max_columns_per_table=None, max_tables=None, name=None, partition_template=None, retention=None):
         if id and not isinstance(id, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDedicatedDatabasesResult:
     """
-    A collection of values returned by getDedicatedDatabases.
+    A collection of values returned by get_dedicated_databases.
     """
     def __init__(__self__, dedicated_databases=None, id=None):
         if dedicated_databases and not isinstance(dedicated_databases, list):

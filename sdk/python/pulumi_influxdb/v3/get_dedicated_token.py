@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDedicatedTokenResult:
     """
-    A collection of values returned by getDedicatedToken.
+    A collection of values returned by get_dedicated_token.
     """
     def __init__(__self__, created_at=None, description=None, expires_at=None, id=None, permissions=None):
         if created_at and not isinstance(created_at, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDedicatedTokensResult:
     """
-    A collection of values returned by getDedicatedTokens.
+    A collection of values returned by get_dedicated_tokens.
     """
     def __init__(__self__, dedicated_tokens=None, id=None):
         if dedicated_tokens and not isinstance(dedicated_tokens, list):

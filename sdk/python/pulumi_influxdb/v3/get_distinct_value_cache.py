@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetDistinctValueCacheResult:
     """
-    A collection of values returned by getDistinctValueCache.
+    A collection of values returned by get_distinct_value_cache.
     """
     def __init__(__self__, columns=None, database=None, id=None, max_age=None, max_cardinality=None, name=None, table=None):
         if columns and not isinstance(columns, list):
@@ -93,7 +93,7 @@ class GetDistinctValueCacheResult:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The cache's name, unique among the table's caches of its kind.
+        The cache's name, unique among the table's caches of this type.
         """
         return pulumi.get(self, "name")
 
@@ -141,7 +141,7 @@ def get_distinct_value_cache(database: Optional[_builtins.str] = None,
 
 
     :param _builtins.str database: The name of the database that holds the table.
-    :param _builtins.str name: The cache's name, unique among the table's caches of its kind.
+    :param _builtins.str name: The cache's name, unique among the table's caches of this type.
     :param _builtins.str table: The name of the cached table.
     """
     __args__ = dict()
@@ -179,7 +179,7 @@ def get_distinct_value_cache_output(database: pulumi.Input[Optional[_builtins.st
 
 
     :param _builtins.str database: The name of the database that holds the table.
-    :param _builtins.str name: The cache's name, unique among the table's caches of its kind.
+    :param _builtins.str name: The cache's name, unique among the table's caches of this type.
     :param _builtins.str table: The name of the cached table.
     """
     __args__ = dict()

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDistinctValueCachesResult:
     """
-    A collection of values returned by getDistinctValueCaches.
+    A collection of values returned by get_distinct_value_caches.
     """
     def __init__(__self__, database=None, distinct_value_caches=None, id=None, table=None):
         if database and not isinstance(database, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDownsamplingResult:
     """
-    A collection of values returned by getDownsampling.
+    A collection of values returned by get_downsampling.
     """
     def __init__(__self__, aggregates=None, backfill=None, covered_since=None, covered_until=None, drifts=None, every=None, fields=None, id=None, keep_field_names=None, last_run_at=None, last_run_error=None, last_run_status=None, lateness=None, measurements=None, name=None, node=None, source_database=None, stamp_at=None, target_database=None):
         if aggregates and not isinstance(aggregates, list):
@@ -98,7 +98,7 @@ class GetDownsamplingResult:
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up, such as `30d` or `forever`.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -106,7 +106,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the windows of which none is missing, in RFC 3339 form.
+        The time since which no window is missing from the target, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
 
@@ -114,7 +114,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> _builtins.str:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -146,7 +146,7 @@ class GetDownsamplingResult:
     @pulumi.getter
     def id(self) -> _builtins.str:
         """
-        The source database and the name, as `sourceDatabase/name`.
+        The source database and the name, as `source_database/name`.
         """
         return pulumi.get(self, "id")
 
@@ -154,7 +154,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> _builtins.bool:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -162,7 +162,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="lastRunAt")
     def last_run_at(self) -> _builtins.str:
         """
-        The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        When it last ran, in RFC 3339 form, or empty if the server reports no run.
         """
         return pulumi.get(self, "last_run_at")
 
@@ -226,7 +226,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> _builtins.str:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -234,7 +234,7 @@ class GetDownsamplingResult:
     @pulumi.getter(name="targetDatabase")
     def target_database(self) -> _builtins.str:
         """
-        The name of the database that takes the results.
+        The name of the database that the results are written to.
         """
         return pulumi.get(self, "target_database")
 

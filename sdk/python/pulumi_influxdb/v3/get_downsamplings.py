@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetDownsamplingsResult:
     """
-    A collection of values returned by getDownsamplings.
+    A collection of values returned by get_downsamplings.
     """
     def __init__(__self__, downsamplings=None, id=None, source_database=None):
         if downsamplings and not isinstance(downsamplings, list):

@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetLastValueCacheResult:
     """
-    A collection of values returned by getLastValueCache.
+    A collection of values returned by get_last_value_cache.
     """
     def __init__(__self__, database=None, id=None, key_columns=None, name=None, table=None, ttl=None, value_columns=None, value_count=None):
         if database and not isinstance(database, str):
@@ -80,7 +80,7 @@ class GetLastValueCacheResult:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The cache's name, unique among the table's caches of its kind.
+        The cache's name, unique among the table's caches of this type.
         """
         return pulumi.get(self, "name")
 
@@ -153,7 +153,7 @@ def get_last_value_cache(database: Optional[_builtins.str] = None,
 
 
     :param _builtins.str database: The name of the database that holds the table.
-    :param _builtins.str name: The cache's name, unique among the table's caches of its kind.
+    :param _builtins.str name: The cache's name, unique among the table's caches of this type.
     :param _builtins.str table: The name of the cached table.
     """
     __args__ = dict()
@@ -192,7 +192,7 @@ def get_last_value_cache_output(database: pulumi.Input[Optional[_builtins.str]] 
 
 
     :param _builtins.str database: The name of the database that holds the table.
-    :param _builtins.str name: The cache's name, unique among the table's caches of its kind.
+    :param _builtins.str name: The cache's name, unique among the table's caches of this type.
     :param _builtins.str table: The name of the cached table.
     """
     __args__ = dict()

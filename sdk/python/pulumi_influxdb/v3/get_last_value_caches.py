@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetLastValueCachesResult:
     """
-    A collection of values returned by getLastValueCaches.
+    A collection of values returned by get_last_value_caches.
     """
     def __init__(__self__, database=None, id=None, last_value_caches=None, table=None):
         if database and not isinstance(database, str):

@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetPluginFileResult:
     """
-    A collection of values returned by getPluginFile.
+    A collection of values returned by get_plugin_file.
     """
     def __init__(__self__, id=None, path=None):
         if id and not isinstance(id, str):

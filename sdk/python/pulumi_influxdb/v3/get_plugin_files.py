@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetPluginFilesResult:
     """
-    A collection of values returned by getPluginFiles.
+    A collection of values returned by get_plugin_files.
     """
     def __init__(__self__, id=None, plugin_files=None):
         if id and not isinstance(id, str):

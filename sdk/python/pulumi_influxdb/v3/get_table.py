@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetTableResult:
     """
-    A collection of values returned by getTable.
+    A collection of values returned by get_table.
     """
     def __init__(__self__, database=None, fields=None, id=None, name=None, retention=None, tags=None):
         if database and not isinstance(database, str):

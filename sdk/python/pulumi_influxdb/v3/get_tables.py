@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetTablesResult:
     """
-    A collection of values returned by getTables.
+    A collection of values returned by get_tables.
     """
     def __init__(__self__, database=None, id=None, tables=None):
         if database and not isinstance(database, str):

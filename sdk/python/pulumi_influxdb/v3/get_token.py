@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetTokenResult:
     """
-    A collection of values returned by getToken.
+    A collection of values returned by get_token.
     """
     def __init__(__self__, created_at=None, expires_at=None, expiry=None, id=None, name=None, permissions=None):
         if created_at and not isinstance(created_at, str):

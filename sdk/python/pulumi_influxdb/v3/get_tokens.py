@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetTokensResult:
     """
-    A collection of values returned by getTokens.
+    A collection of values returned by get_tokens.
     """
     def __init__(__self__, id=None, tokens=None):
         if id and not isinstance(id, str):

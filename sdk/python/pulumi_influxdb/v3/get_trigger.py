@@ -24,7 +24,7 @@ __all__ = [
 @pulumi.output_type
 class GetTriggerResult:
     """
-    A collection of values returned by getTrigger.
+    A collection of values returned by get_trigger.
     """
     def __init__(__self__, database=None, disabled=None, id=None, name=None, plugin_file=None, specification=None):
         if database and not isinstance(database, str):

@@ -25,7 +25,7 @@ __all__ = [
 @pulumi.output_type
 class GetTriggersResult:
     """
-    A collection of values returned by getTriggers.
+    A collection of values returned by get_triggers.
     """
     def __init__(__self__, database=None, id=None, triggers=None):
         if database and not isinstance(database, str):

@@ -31,10 +31,10 @@ class LastValueCacheArgs:
         The set of arguments for constructing a LastValueCache resource.
 
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] key_columns: The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] ttl: How long a value stays in the cache, such as `30m`. Defaults to `4h`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] value_columns: The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
         :param pulumi.Input[_builtins.int] value_count: How many values are kept for each key, which the server calls the count. At most 1000000. Defaults to 1. Changing it replaces the resource.
@@ -69,7 +69,7 @@ class LastValueCacheArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -105,7 +105,7 @@ class LastValueCacheArgs:
     @pulumi.getter
     def nodes(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         """
         return pulumi.get(self, "nodes")
 
@@ -166,8 +166,8 @@ class _LastValueCacheState:
 
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] key_columns: The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] ttl: How long a value stays in the cache, such as `30m`. Defaults to `4h`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] value_columns: The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
@@ -218,7 +218,7 @@ class _LastValueCacheState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -230,7 +230,7 @@ class _LastValueCacheState:
     @pulumi.getter
     def nodes(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         """
         return pulumi.get(self, "nodes")
 
@@ -342,16 +342,27 @@ class LastValueCache(pulumi.CustomResource):
         Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 
         ```sh
-        $ pulumi import influxdb:v3/lastValueCache:LastValueCache NAME ID
+        $ pulumi import influxdb:v3/lastValueCache:LastValueCache latest signals/climate/latest
         ```
+
+        ## Memory
+
+        The server reserves memory for `value_count` values for each key, and exits if it cannot get that memory. This is why
+        the provider allows no more than 1,000,000.
+
+        ## On an Enterprise cluster
+
+        - `nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+        - The server does not report which nodes were chosen. Replacing a resource that has no `nodes` therefore warns that a
+          choice made by hand would be lost.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] key_columns: The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] ttl: How long a value stays in the cache, such as `30m`. Defaults to `4h`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] value_columns: The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
@@ -403,8 +414,19 @@ class LastValueCache(pulumi.CustomResource):
         Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 
         ```sh
-        $ pulumi import influxdb:v3/lastValueCache:LastValueCache NAME ID
+        $ pulumi import influxdb:v3/lastValueCache:LastValueCache latest signals/climate/latest
         ```
+
+        ## Memory
+
+        The server reserves memory for `value_count` values for each key, and exits if it cannot get that memory. This is why
+        the provider allows no more than 1,000,000.
+
+        ## On an Enterprise cluster
+
+        - `nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+        - The server does not report which nodes were chosen. Replacing a resource that has no `nodes` therefore warns that a
+          choice made by hand would be lost.
 
 
         :param str resource_name: The name of the resource.
@@ -480,8 +502,8 @@ class LastValueCache(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] key_columns: The columns that make up the key, in order. Float fields cannot be keys. Left out, they are the tags that the table has when the cache is made; an empty list means no key. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] name: The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] nodes: The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] table: The name of the cached table. It must have the cache's columns already. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] ttl: How long a value stays in the cache, such as `30m`. Defaults to `4h`. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] value_columns: The columns whose values are cached. Left out, they are all other columns, including future ones. Changing it replaces the resource.
@@ -521,7 +543,7 @@ class LastValueCache(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The cache's name, unique among the table's caches of its kind. Changing it replaces the resource.
+        The cache's name, unique among the table's caches of this type. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -529,7 +551,7 @@ class LastValueCache(pulumi.CustomResource):
     @pulumi.getter
     def nodes(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
         """
-        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+        The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
         """
         return pulumi.get(self, "nodes")
 

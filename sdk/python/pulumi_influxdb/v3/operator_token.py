@@ -74,7 +74,7 @@ class OperatorToken(pulumi.CustomResource):
                  opts: Optional[pulumi.ResourceOptions] = None,
                  __props__=None):
         """
-        The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, and waits up to `requestTimeout` for a server that is starting. Give its `token` to a second provider to manage the server in the same run. The server cannot delete it, so deleting this resource only removes it from state.
+        The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, and waits up to `request_timeout` for a server that is starting. Give its `token` to a second provider to manage the server in the same run. The server cannot delete it, so deleting this resource only removes it from state.
 
         ## Example Usage
         ```python
@@ -98,8 +98,14 @@ class OperatorToken(pulumi.CustomResource):
         Import by `_admin`, with a provider that has an admin token. The server never shows the value again, so `token` is then empty.
 
         ```sh
-        $ pulumi import influxdb:v3/operatorToken:OperatorToken NAME ID
+        $ pulumi import influxdb:v3/operatorToken:OperatorToken first _admin
         ```
+
+        ## When the server has been rebuilt
+
+        The resource is valid for any server that has an operator token, and a refresh against an empty server keeps it in
+        state. To get a token for the empty server, replace the resource with
+        `pulumi up --replace URN`.
 
 
         :param str resource_name: The name of the resource.
@@ -112,7 +118,7 @@ class OperatorToken(pulumi.CustomResource):
                  args: Optional[OperatorTokenArgs] = None,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, and waits up to `requestTimeout` for a server that is starting. Give its `token` to a second provider to manage the server in the same run. The server cannot delete it, so deleting this resource only removes it from state.
+        The first token of a fresh InfluxDB 3 Core or Enterprise server. It needs no credentials, and waits up to `request_timeout` for a server that is starting. Give its `token` to a second provider to manage the server in the same run. The server cannot delete it, so deleting this resource only removes it from state.
 
         ## Example Usage
         ```python
@@ -136,8 +142,14 @@ class OperatorToken(pulumi.CustomResource):
         Import by `_admin`, with a provider that has an admin token. The server never shows the value again, so `token` is then empty.
 
         ```sh
-        $ pulumi import influxdb:v3/operatorToken:OperatorToken NAME ID
+        $ pulumi import influxdb:v3/operatorToken:OperatorToken first _admin
         ```
+
+        ## When the server has been rebuilt
+
+        The resource is valid for any server that has an operator token, and a refresh against an empty server keeps it in
+        state. To get a token for the empty server, replace the resource with
+        `pulumi up --replace URN`.
 
 
         :param str resource_name: The name of the resource.

@@ -49,7 +49,7 @@ class DedicatedDatabasePartitionTemplate(dict):
         """
         :param Union[_builtins.str, 'PartitionPartType'] type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param _builtins.str value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
-        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "value", value)
@@ -76,7 +76,7 @@ class DedicatedDatabasePartitionTemplate(dict):
     @pulumi.getter
     def buckets(self) -> Optional[_builtins.int]:
         """
-        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         return pulumi.get(self, "buckets")
 
@@ -90,7 +90,7 @@ class DedicatedTablePartitionTemplate(dict):
         """
         :param Union[_builtins.str, 'PartitionPartType'] type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param _builtins.str value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
-        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         pulumi.set(__self__, "type", type)
         pulumi.set(__self__, "value", value)
@@ -117,7 +117,7 @@ class DedicatedTablePartitionTemplate(dict):
     @pulumi.getter
     def buckets(self) -> Optional[_builtins.int]:
         """
-        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         return pulumi.get(self, "buckets")
 
@@ -238,7 +238,7 @@ class GetDedicatedDatabasePartitionTemplateResult(dict):
                  type: _builtins.str,
                  value: _builtins.str):
         """
-        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         :param _builtins.str type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param _builtins.str value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
         """
@@ -250,7 +250,7 @@ class GetDedicatedDatabasePartitionTemplateResult(dict):
     @pulumi.getter
     def buckets(self) -> _builtins.int:
         """
-        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         return pulumi.get(self, "buckets")
 
@@ -351,7 +351,7 @@ class GetDedicatedDatabasesDedicatedDatabasePartitionTemplateResult(dict):
                  type: _builtins.str,
                  value: _builtins.str):
         """
-        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        :param _builtins.int buckets: How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         :param _builtins.str type: What the part splits by: `time`, each value of a `tag`, or a fixed number of groups of a tag's values (`bucket`).
         :param _builtins.str value: The tag's name, or for `time` one of `%Y-%m-%d`, `%Y-%m` and `%Y`.
         """
@@ -363,7 +363,7 @@ class GetDedicatedDatabasesDedicatedDatabasePartitionTemplateResult(dict):
     @pulumi.getter
     def buckets(self) -> _builtins.int:
         """
-        How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+        How many groups a `bucket` part makes, from 1 to 100000. InfluxData's documentation supports up to 1000. Leave it out of other parts.
         """
         return pulumi.get(self, "buckets")
 
@@ -520,7 +520,7 @@ class GetDistinctValueCachesDistinctValueCacheResult(dict):
         :param _builtins.str id: The database, the table and the name, as `database/table/name`.
         :param _builtins.str max_age: How long a value stays in the cache after it was last written, such as `12h`.
         :param _builtins.int max_cardinality: The most combinations of values that the cache holds.
-        :param _builtins.str name: The cache's name, unique among the table's caches of its kind.
+        :param _builtins.str name: The cache's name, unique among the table's caches of this type.
         :param _builtins.str table: The name of the cached table.
         """
         pulumi.set(__self__, "columns", columns)
@@ -575,7 +575,7 @@ class GetDistinctValueCachesDistinctValueCacheResult(dict):
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The cache's name, unique among the table's caches of its kind.
+        The cache's name, unique among the table's caches of this type.
         """
         return pulumi.get(self, "name")
 
@@ -652,15 +652,15 @@ class GetDownsamplingsDownsamplingResult(dict):
                  target_database: _builtins.str):
         """
         :param Sequence[_builtins.str] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`.
-        :param _builtins.str backfill: How much history to roll up, such as `30d` or `forever`.
-        :param _builtins.str covered_since: The start of the windows of which none is missing, in RFC 3339 form.
-        :param _builtins.str covered_until: The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        :param _builtins.str backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`.
+        :param _builtins.str covered_since: The time since which no window is missing from the target, in RFC 3339 form.
+        :param _builtins.str covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param Sequence[_builtins.str] drifts: What was changed by hand or is missing from the target, as of the last refresh.
         :param _builtins.str every: The length of a window, such as `1h`.
         :param Sequence['GetDownsamplingsDownsamplingFieldArgs'] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name.
-        :param _builtins.str id: The source database and the name, as `sourceDatabase/name`.
-        :param _builtins.bool keep_field_names: Whether each field keeps its name, without the aggregate's as a prefix.
-        :param _builtins.str last_run_at: The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        :param _builtins.str id: The source database and the name, as `source_database/name`.
+        :param _builtins.bool keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
+        :param _builtins.str last_run_at: When it last ran, in RFC 3339 form, or empty if the server reports no run.
         :param _builtins.str last_run_error: The error of the latest run, or empty.
         :param _builtins.str last_run_status: How the latest run ended, such as `success` or `failed`, or empty.
         :param _builtins.str lateness: How long after the end of its window a point may arrive and still count.
@@ -668,8 +668,8 @@ class GetDownsamplingsDownsamplingResult(dict):
         :param _builtins.str name: The name of the downsampling.
         :param _builtins.str node: The `--node-id` of the one node of an Enterprise cluster that runs it.
         :param _builtins.str source_database: The name of the database that holds the raw points.
-        :param _builtins.str stamp_at: Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
-        :param _builtins.str target_database: The name of the database that takes the results.
+        :param _builtins.str stamp_at: Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
+        :param _builtins.str target_database: The name of the database that the results are written to.
         """
         pulumi.set(__self__, "aggregates", aggregates)
         pulumi.set(__self__, "backfill", backfill)
@@ -703,7 +703,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter
     def backfill(self) -> _builtins.str:
         """
-        How much history to roll up, such as `30d` or `forever`.
+        How far back to roll up the points that the source already has, such as `30d` or `forever`.
         """
         return pulumi.get(self, "backfill")
 
@@ -711,7 +711,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> _builtins.str:
         """
-        The start of the windows of which none is missing, in RFC 3339 form.
+        The time since which no window is missing from the target, in RFC 3339 form.
         """
         return pulumi.get(self, "covered_since")
 
@@ -719,7 +719,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="coveredUntil")
     def covered_until(self) -> _builtins.str:
         """
-        The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+        The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         """
         return pulumi.get(self, "covered_until")
 
@@ -751,7 +751,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter
     def id(self) -> _builtins.str:
         """
-        The source database and the name, as `sourceDatabase/name`.
+        The source database and the name, as `source_database/name`.
         """
         return pulumi.get(self, "id")
 
@@ -759,7 +759,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="keepFieldNames")
     def keep_field_names(self) -> _builtins.bool:
         """
-        Whether each field keeps its name, without the aggregate's as a prefix.
+        Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`.
         """
         return pulumi.get(self, "keep_field_names")
 
@@ -767,7 +767,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="lastRunAt")
     def last_run_at(self) -> _builtins.str:
         """
-        The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+        When it last ran, in RFC 3339 form, or empty if the server reports no run.
         """
         return pulumi.get(self, "last_run_at")
 
@@ -831,7 +831,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="stampAt")
     def stamp_at(self) -> _builtins.str:
         """
-        Which end of its window a result is stamped with: `start`, or `end` as Flux's `aggregateWindow` does.
+        Which end of its window is a result's timestamp: `start`, or `end` as with Flux's `aggregateWindow`.
         """
         return pulumi.get(self, "stamp_at")
 
@@ -839,7 +839,7 @@ class GetDownsamplingsDownsamplingResult(dict):
     @pulumi.getter(name="targetDatabase")
     def target_database(self) -> _builtins.str:
         """
-        The name of the database that takes the results.
+        The name of the database that the results are written to.
         """
         return pulumi.get(self, "target_database")
 
@@ -899,7 +899,7 @@ class GetLastValueCachesLastValueCacheResult(dict):
         :param _builtins.str database: The name of the database that holds the table.
         :param _builtins.str id: The database, the table and the name, as `database/table/name`.
         :param Sequence[_builtins.str] key_columns: The columns that make up the key, in order.
-        :param _builtins.str name: The cache's name, unique among the table's caches of its kind.
+        :param _builtins.str name: The cache's name, unique among the table's caches of this type.
         :param _builtins.str table: The name of the cached table.
         :param _builtins.str ttl: How long a value stays in the cache, such as `30m`.
         :param Sequence[_builtins.str] value_columns: The columns whose values are cached.
@@ -942,7 +942,7 @@ class GetLastValueCachesLastValueCacheResult(dict):
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The cache's name, unique among the table's caches of its kind.
+        The cache's name, unique among the table's caches of this type.
         """
         return pulumi.get(self, "name")
 

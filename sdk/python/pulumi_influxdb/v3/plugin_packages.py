@@ -105,8 +105,16 @@ class PluginPackages(pulumi.CustomResource):
         Import by the packages' names, with commas between them.
 
         ```sh
-        $ pulumi import influxdb:v3/pluginPackages:PluginPackages NAME ID
+        $ pulumi import influxdb:v3/pluginPackages:PluginPackages packages humanize
         ```
+
+        ## Using the packages in a trigger
+
+        Give the `influxdb.v3.Trigger` the option `depends_on` with this
+        resource, so that the packages are installed first. A trigger whose plugin imports a package that the server lacks is
+        refused.
+
+        A preview refuses this resource if the server's flags rule it out, as `--disable-package-management` does.
 
 
         :param str resource_name: The name of the resource.
@@ -135,8 +143,16 @@ class PluginPackages(pulumi.CustomResource):
         Import by the packages' names, with commas between them.
 
         ```sh
-        $ pulumi import influxdb:v3/pluginPackages:PluginPackages NAME ID
+        $ pulumi import influxdb:v3/pluginPackages:PluginPackages packages humanize
         ```
+
+        ## Using the packages in a trigger
+
+        Give the `influxdb.v3.Trigger` the option `depends_on` with this
+        resource, so that the packages are installed first. A trigger whose plugin imports a package that the server lacks is
+        refused.
+
+        A preview refuses this resource if the server's flags rule it out, as `--disable-package-management` does.
 
 
         :param str resource_name: The name of the resource.

@@ -28,12 +28,12 @@ class RotatingTokenArgs:
         """
         The set of arguments for constructing a RotatingToken resource.
 
-        :param pulumi.Input[_builtins.str] name: The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] expiry: How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token now.
-        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        :param pulumi.Input[_builtins.str] name: The first token's name, unique on the server. Each later one adds a suffix to it, and `token_id` is the current one's name. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] expiry: How long each token works after its creation, such as `120d`; at least `rotate_after` and `overlap` together. Left out, none expires. A change rotates the token.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token in the next run.
+        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
-        :param pulumi.Input[_builtins.str] rotate_after: The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        :param pulumi.Input[_builtins.str] rotate_after: How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         """
         pulumi.set(__self__, "name", name)
         if expiry is not None:
@@ -51,7 +51,7 @@ class RotatingTokenArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+        The first token's name, unique on the server. Each later one adds a suffix to it, and `token_id` is the current one's name. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -63,7 +63,7 @@ class RotatingTokenArgs:
     @pulumi.getter
     def expiry(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+        How long each token works after its creation, such as `120d`; at least `rotate_after` and `overlap` together. Left out, none expires. A change rotates the token.
         """
         return pulumi.get(self, "expiry")
 
@@ -75,7 +75,7 @@ class RotatingTokenArgs:
     @pulumi.getter
     def keepers(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Any keys and values. Changing them rotates the token now.
+        Any keys and values. Changing them rotates the token in the next run.
         """
         return pulumi.get(self, "keepers")
 
@@ -87,7 +87,7 @@ class RotatingTokenArgs:
     @pulumi.getter
     def overlap(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         """
         return pulumi.get(self, "overlap")
 
@@ -111,7 +111,7 @@ class RotatingTokenArgs:
     @pulumi.getter(name="rotateAfter")
     def rotate_after(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         """
         return pulumi.get(self, "rotate_after")
 
@@ -142,16 +142,16 @@ class _RotatingTokenState:
 
         :param pulumi.Input[_builtins.str] created_at: When the token was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] expires_at: When the token expires, in RFC 3339 form, or empty for never.
-        :param pulumi.Input[_builtins.str] expiry: How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+        :param pulumi.Input[_builtins.str] expiry: How long each token works after its creation, such as `120d`; at least `rotate_after` and `overlap` together. Left out, none expires. A change rotates the token.
         :param pulumi.Input[_builtins.str] issued_at: When the current token was made, in RFC 3339 form. Its age counts from here.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token now.
-        :param pulumi.Input[_builtins.str] name: The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_fingerprints: A short digest of each older token's value, by which the provider knows the one that it runs with.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_tokens: When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
-        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token in the next run.
+        :param pulumi.Input[_builtins.str] name: The first token's name, unique on the server. Each later one adds a suffix to it, and `token_id` is the current one's name. Changing it replaces the resource.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_fingerprints: A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_tokens: The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, in RFC 3339 form.
+        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
-        :param pulumi.Input[_builtins.str] rotate_after: The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
-        :param pulumi.Input[_builtins.str] rotates_at: When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        :param pulumi.Input[_builtins.str] rotate_after: How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
+        :param pulumi.Input[_builtins.str] rotates_at: When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.
         :param pulumi.Input[_builtins.str] token: The current token's value. After an import it is empty until the first rotation, unless the server shows it.
         :param pulumi.Input[_builtins.str] token_id: What identifies the current token on the server. It is empty if a refresh found that token deleted.
         """
@@ -212,7 +212,7 @@ class _RotatingTokenState:
     @pulumi.getter
     def expiry(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+        How long each token works after its creation, such as `120d`; at least `rotate_after` and `overlap` together. Left out, none expires. A change rotates the token.
         """
         return pulumi.get(self, "expiry")
 
@@ -236,7 +236,7 @@ class _RotatingTokenState:
     @pulumi.getter
     def keepers(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Any keys and values. Changing them rotates the token now.
+        Any keys and values. Changing them rotates the token in the next run.
         """
         return pulumi.get(self, "keepers")
 
@@ -248,7 +248,7 @@ class _RotatingTokenState:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+        The first token's name, unique on the server. Each later one adds a suffix to it, and `token_id` is the current one's name. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -260,7 +260,7 @@ class _RotatingTokenState:
     @pulumi.getter(name="olderFingerprints")
     def older_fingerprints(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        A short digest of each older token's value, by which the provider knows the one that it runs with.
+        A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
         """
         return pulumi.get(self, "older_fingerprints")
 
@@ -272,7 +272,7 @@ class _RotatingTokenState:
     @pulumi.getter(name="olderTokens")
     def older_tokens(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, in RFC 3339 form.
         """
         return pulumi.get(self, "older_tokens")
 
@@ -284,7 +284,7 @@ class _RotatingTokenState:
     @pulumi.getter
     def overlap(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         """
         return pulumi.get(self, "overlap")
 
@@ -308,7 +308,7 @@ class _RotatingTokenState:
     @pulumi.getter(name="rotateAfter")
     def rotate_after(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         """
         return pulumi.get(self, "rotate_after")
 
@@ -320,7 +320,7 @@ class _RotatingTokenState:
     @pulumi.getter(name="rotatesAt")
     def rotates_at(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.
         """
         return pulumi.get(self, "rotates_at")
 
@@ -387,18 +387,45 @@ class RotatingToken(pulumi.CustomResource):
         Import by the name of a token, which becomes the current one. The server never shows its value again, so `token` is then empty until the first rotation.
 
         ```sh
-        $ pulumi import influxdb:v3/rotatingToken:RotatingToken NAME ID
+        $ pulumi import influxdb:v3/rotatingToken:RotatingToken telegraf telegraf
         ```
+
+        ## When the token rotates
+
+        The next run makes a new token if one of these is true:
+
+        - The current token has reached the age `rotate_after`.
+        - `keepers` or the permissions have changed.
+        - A refresh has found the current token deleted.
+
+        Changing `rotate_after` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+        deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+
+        Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+        resource has no overlap.
+
+        ## When a rotation fails halfway
+
+        The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+        does the rest.
+
+        A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+        the resource. The provider knows it by the suffix of its name.
+
+        ## When runs stop coming
+
+        `expiry` makes the server end a token that no run has rotated. The next run then makes a new one. InfluxDB 3 cannot
+        switch a token off, so the resource has no status.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[_builtins.str] expiry: How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token now.
-        :param pulumi.Input[_builtins.str] name: The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
-        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        :param pulumi.Input[_builtins.str] expiry: How long each token works after its creation, such as `120d`; at least `rotate_after` and `overlap` together. Left out, none expires. A change rotates the token.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token in the next run.
+        :param pulumi.Input[_builtins.str] name: The first token's name, unique on the server. Each later one adds a suffix to it, and `token_id` is the current one's name. Changing it replaces the resource.
+        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
-        :param pulumi.Input[_builtins.str] rotate_after: The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        :param pulumi.Input[_builtins.str] rotate_after: How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         """
         ...
     @overload
@@ -427,8 +454,35 @@ class RotatingToken(pulumi.CustomResource):
         Import by the name of a token, which becomes the current one. The server never shows its value again, so `token` is then empty until the first rotation.
 
         ```sh
-        $ pulumi import influxdb:v3/rotatingToken:RotatingToken NAME ID
+        $ pulumi import influxdb:v3/rotatingToken:RotatingToken telegraf telegraf
         ```
+
+        ## When the token rotates
+
+        The next run makes a new token if one of these is true:
+
+        - The current token has reached the age `rotate_after`.
+        - `keepers` or the permissions have changed.
+        - A refresh has found the current token deleted.
+
+        Changing `rotate_after` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+        deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+
+        Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+        resource has no overlap.
+
+        ## When a rotation fails halfway
+
+        The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+        does the rest.
+
+        A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+        the resource. The provider knows it by the suffix of its name.
+
+        ## When runs stop coming
+
+        `expiry` makes the server end a token that no run has rotated. The next run then makes a new one. InfluxDB 3 cannot
+        switch a token off, so the resource has no status.
 
 
         :param str resource_name: The name of the resource.
@@ -512,16 +566,16 @@ class RotatingToken(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] created_at: When the token was created, in RFC 3339 form.
         :param pulumi.Input[_builtins.str] expires_at: When the token expires, in RFC 3339 form, or empty for never.
-        :param pulumi.Input[_builtins.str] expiry: How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+        :param pulumi.Input[_builtins.str] expiry: How long each token works after its creation, such as `120d`; at least `rotate_after` and `overlap` together. Left out, none expires. A change rotates the token.
         :param pulumi.Input[_builtins.str] issued_at: When the current token was made, in RFC 3339 form. Its age counts from here.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token now.
-        :param pulumi.Input[_builtins.str] name: The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_fingerprints: A short digest of each older token's value, by which the provider knows the one that it runs with.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_tokens: When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
-        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] keepers: Any keys and values. Changing them rotates the token in the next run.
+        :param pulumi.Input[_builtins.str] name: The first token's name, unique on the server. Each later one adds a suffix to it, and `token_id` is the current one's name. Changing it replaces the resource.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_fingerprints: A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] older_tokens: The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, in RFC 3339 form.
+        :param pulumi.Input[_builtins.str] overlap: How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A named database must exist. Changing what they allow rotates the token.
-        :param pulumi.Input[_builtins.str] rotate_after: The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
-        :param pulumi.Input[_builtins.str] rotates_at: When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        :param pulumi.Input[_builtins.str] rotate_after: How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
+        :param pulumi.Input[_builtins.str] rotates_at: When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.
         :param pulumi.Input[_builtins.str] token: The current token's value. After an import it is empty until the first rotation, unless the server shows it.
         :param pulumi.Input[_builtins.str] token_id: What identifies the current token on the server. It is empty if a refresh found that token deleted.
         """
@@ -565,7 +619,7 @@ class RotatingToken(pulumi.CustomResource):
     @pulumi.getter
     def expiry(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        How long each token works after its creation, such as `120d`; at least `rotateAfter` and `overlap` together. Left out, none expires. A change rotates the token.
+        How long each token works after its creation, such as `120d`; at least `rotate_after` and `overlap` together. Left out, none expires. A change rotates the token.
         """
         return pulumi.get(self, "expiry")
 
@@ -581,7 +635,7 @@ class RotatingToken(pulumi.CustomResource):
     @pulumi.getter
     def keepers(self) -> pulumi.Output[Optional[Mapping[str, _builtins.str]]]:
         """
-        Any keys and values. Changing them rotates the token now.
+        Any keys and values. Changing them rotates the token in the next run.
         """
         return pulumi.get(self, "keepers")
 
@@ -589,7 +643,7 @@ class RotatingToken(pulumi.CustomResource):
     @pulumi.getter
     def name(self) -> pulumi.Output[_builtins.str]:
         """
-        The first token's name, unique on the server. Each later one adds a suffix to it, and `tokenId` is the current one's name. Changing it replaces the resource.
+        The first token's name, unique on the server. Each later one adds a suffix to it, and `token_id` is the current one's name. Changing it replaces the resource.
         """
         return pulumi.get(self, "name")
 
@@ -597,7 +651,7 @@ class RotatingToken(pulumi.CustomResource):
     @pulumi.getter(name="olderFingerprints")
     def older_fingerprints(self) -> pulumi.Output[Mapping[str, _builtins.str]]:
         """
-        A short digest of each older token's value, by which the provider knows the one that it runs with.
+        A short digest of each older token's value, by which the provider recognises its own token, so that it never deletes it.
         """
         return pulumi.get(self, "older_fingerprints")
 
@@ -605,7 +659,7 @@ class RotatingToken(pulumi.CustomResource):
     @pulumi.getter(name="olderTokens")
     def older_tokens(self) -> pulumi.Output[Mapping[str, _builtins.str]]:
         """
-        When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+        The older tokens that still exist, as a map from each one's former `token_id` to the end of its overlap, in RFC 3339 form.
         """
         return pulumi.get(self, "older_tokens")
 
@@ -613,7 +667,7 @@ class RotatingToken(pulumi.CustomResource):
     @pulumi.getter
     def overlap(self) -> pulumi.Output[_builtins.str]:
         """
-        How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+        How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
         """
         return pulumi.get(self, "overlap")
 
@@ -629,7 +683,7 @@ class RotatingToken(pulumi.CustomResource):
     @pulumi.getter(name="rotateAfter")
     def rotate_after(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+        How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
         """
         return pulumi.get(self, "rotate_after")
 
@@ -637,7 +691,7 @@ class RotatingToken(pulumi.CustomResource):
     @pulumi.getter(name="rotatesAt")
     def rotates_at(self) -> pulumi.Output[_builtins.str]:
         """
-        When a rotation is due, in RFC 3339 form, or empty without `rotateAfter`.
+        When a rotation is due, in RFC 3339 form, or empty without `rotate_after`.
         """
         return pulumi.get(self, "rotates_at")
 

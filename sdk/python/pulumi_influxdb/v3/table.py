@@ -32,7 +32,7 @@ class TableArgs:
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it replaces the resource.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union[_builtins.str, 'FieldType']]]] fields: The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. When left out, a new table follows its database, and an existing one keeps its retention.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] tags: The tag columns, in the order of the series key. Put those that queries filter on most first.
         """
@@ -87,7 +87,7 @@ class TableArgs:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -134,7 +134,7 @@ class _TableState:
 
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union[_builtins.str, 'FieldType']]]] fields: The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. When left out, a new table follows its database, and an existing one keeps its retention.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] tags: The tag columns, in the order of the series key. Put those that queries filter on most first.
@@ -180,7 +180,7 @@ class _TableState:
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 
@@ -239,7 +239,7 @@ class Table(pulumi.CustomResource):
                  tags: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
                  __props__=None):
         """
-        A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. Any other change of columns replaces the table. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, and removes its caches.
+        A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. Any other change of columns replaces the table. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, unless you set `force_destroy` first. Its caches are deleted with it.
 
         ## Example Usage
         ```python
@@ -267,15 +267,32 @@ class Table(pulumi.CustomResource):
         Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 
         ```sh
-        $ pulumi import influxdb:v3/table:Table NAME ID
+        $ pulumi import influxdb:v3/table:Table climate signals/climate
         ```
+
+        ## Adding a column before InfluxDB 3.12
+
+        Write a point that has the new column, and then declare it. Declaring it first would replace the table.
+
+        A preview refuses more columns than the server allows, which is 500 on Core.
+
+        ## When the table is replaced
+
+        Pulumi creates the table's caches again in the same run.
+
+        The page of `influxdb.v3.Database` says when a table that looks empty is not deleted or replaced. It also says when a
+        replacement does not take over a `retention` that is left out. Such a table follows its database.
+
+        ## A table's own retention
+
+        `retention` is an error on Core. On Enterprise, a shorter one is refused while a downsampling still needs the points.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union[_builtins.str, 'FieldType']]]] fields: The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. When left out, a new table follows its database, and an existing one keeps its retention.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] tags: The tag columns, in the order of the series key. Put those that queries filter on most first.
@@ -287,7 +304,7 @@ class Table(pulumi.CustomResource):
                  args: TableArgs,
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
-        A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. Any other change of columns replaces the table. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, and removes its caches.
+        A table of InfluxDB 3 Core or Enterprise. Columns that writes add are not drift, and declaring one of them later, or no longer declaring a column, changes nothing on the server. From 3.12, new fields and new tags at the end are added in place. Any other change of columns replaces the table. Deleting or replacing it is refused while it holds a point, or may hold one that no query shows, unless you set `force_destroy` first. Its caches are deleted with it.
 
         ## Example Usage
         ```python
@@ -315,8 +332,25 @@ class Table(pulumi.CustomResource):
         Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
 
         ```sh
-        $ pulumi import influxdb:v3/table:Table NAME ID
+        $ pulumi import influxdb:v3/table:Table climate signals/climate
         ```
+
+        ## Adding a column before InfluxDB 3.12
+
+        Write a point that has the new column, and then declare it. Declaring it first would replace the table.
+
+        A preview refuses more columns than the server allows, which is 500 on Core.
+
+        ## When the table is replaced
+
+        Pulumi creates the table's caches again in the same run.
+
+        The page of `influxdb.v3.Database` says when a table that looks empty is not deleted or replaced. It also says when a
+        replacement does not take over a `retention` that is left out. Such a table follows its database.
+
+        ## A table's own retention
+
+        `retention` is an error on Core. On Enterprise, a shorter one is refused while a downsampling still needs the points.
 
 
         :param str resource_name: The name of the resource.
@@ -384,7 +418,7 @@ class Table(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds the table. Changing it replaces the resource.
         :param pulumi.Input[Mapping[str, pulumi.Input[Union[_builtins.str, 'FieldType']]]] fields: The field columns, each with its type: `float64`, `int64`, `uint64`, `bool` or `utf8`.
-        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        :param pulumi.Input[_builtins.bool] force_destroy: Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         :param pulumi.Input[_builtins.str] name: The table's name, which line protocol calls the measurement. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] retention: How long the table keeps points, such as `7d`, in place of its database's retention. Needs Enterprise. `forever` is allowed only in a database that is kept forever. When left out, a new table follows its database, and an existing one keeps its retention.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] tags: The tag columns, in the order of the series key. Put those that queries filter on most first.
@@ -421,7 +455,7 @@ class Table(pulumi.CustomResource):
     @pulumi.getter(name="forceDestroy")
     def force_destroy(self) -> pulumi.Output[Optional[_builtins.bool]]:
         """
-        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+        Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
         """
         return pulumi.get(self, "force_destroy")
 

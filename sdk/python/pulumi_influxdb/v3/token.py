@@ -27,7 +27,7 @@ class TokenArgs:
 
         :param pulumi.Input[_builtins.str] name: The token's name, unique on the server. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] expiry: How long the token works after its creation, such as `90d`. Left out, it never expires. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         """
         pulumi.set(__self__, "name", name)
         if expiry is not None:
@@ -63,7 +63,7 @@ class TokenArgs:
     @pulumi.getter
     def permissions(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         """
         return pulumi.get(self, "permissions")
 
@@ -88,7 +88,7 @@ class _TokenState:
         :param pulumi.Input[_builtins.str] expires_at: When the token expires, in RFC 3339 form, or empty for never.
         :param pulumi.Input[_builtins.str] expiry: How long the token works after its creation, such as `90d`. Left out, it never expires. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The token's name, unique on the server. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         :param pulumi.Input[_builtins.str] token: The token's value, which the server shows only once.
         """
         if created_at is not None:
@@ -156,7 +156,7 @@ class _TokenState:
     @pulumi.getter
     def permissions(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         """
         return pulumi.get(self, "permissions")
 
@@ -206,15 +206,21 @@ class Token(pulumi.CustomResource):
         Import by name. The server never shows the value again, so `token` is then empty.
 
         ```sh
-        $ pulumi import influxdb:v3/token:Token NAME ID
+        $ pulumi import influxdb:v3/token:Token telegraf telegraf
         ```
+
+        ## When the token changes
+
+        The old value stops working before the new token is made. For an overlap, use an `influxdb.v3.RotatingToken`.
+
+        On Core, `permissions` is an error, so every token is an admin token.
 
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[_builtins.str] expiry: How long the token works after its creation, such as `90d`. Left out, it never expires. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The token's name, unique on the server. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         """
         ...
     @overload
@@ -241,8 +247,14 @@ class Token(pulumi.CustomResource):
         Import by name. The server never shows the value again, so `token` is then empty.
 
         ```sh
-        $ pulumi import influxdb:v3/token:Token NAME ID
+        $ pulumi import influxdb:v3/token:Token telegraf telegraf
         ```
+
+        ## When the token changes
+
+        The old value stops working before the new token is made. For an overlap, use an `influxdb.v3.RotatingToken`.
+
+        On Core, `permissions` is an error, so every token is an admin token.
 
 
         :param str resource_name: The name of the resource.
@@ -309,7 +321,7 @@ class Token(pulumi.CustomResource):
         :param pulumi.Input[_builtins.str] expires_at: When the token expires, in RFC 3339 form, or empty for never.
         :param pulumi.Input[_builtins.str] expiry: How long the token works after its creation, such as `90d`. Left out, it never expires. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] name: The token's name, unique on the server. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] permissions: What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         :param pulumi.Input[_builtins.str] token: The token's value, which the server shows only once.
         """
         opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
@@ -360,7 +372,7 @@ class Token(pulumi.CustomResource):
     @pulumi.getter
     def permissions(self) -> pulumi.Output[Optional[Sequence[_builtins.str]]]:
         """
-        What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+        What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
         """
         return pulumi.get(self, "permissions")
 

@@ -81,6 +81,8 @@ func TestAuthorizationPermissionsAreChecked(t *testing.T) {
 	require.ErrorContains(t, plan().Err, "`permissions` is empty")
 	require.ErrorContains(t, plan(nil).Err, "permissions")
 	assert.Contains(t, plan(permit("read", acctest.Values{"type": "buckets"})).OK(t).Warnings, "all organizations")
+	assert.Contains(t, plan(permit("write", acctest.Values{"type": "users"})).OK(t).Warnings, "all organizations")
+	assert.Empty(t, plan(permit("read", acctest.Values{"type": "users"})).OK(t).Warnings)
 	assert.Empty(t, plan(permit("read", acctest.Values{"type": "buckets", "id": acctest.Unknown, "name": "signals"})).OK(t).Warnings)
 	plan(acctest.Values{"action": "read", "resource": acctest.Unknown}).OK(t)
 }

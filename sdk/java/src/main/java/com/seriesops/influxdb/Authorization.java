@@ -20,6 +20,8 @@ import javax.annotation.Nullable;
  * An API token of InfluxDB 2. Its value changes only when it is replaced, which takes a change of organization, of user, or of what it permits.
  * 
  * ## Example Usage
+ * 
+ * ### Tokens that write to a bucket and read dashboards
  * <pre>
  * {@code
  * package generated_program;
@@ -60,7 +62,7 @@ import javax.annotation.Nullable;
  *         var sensors = new Authorization("sensors", AuthorizationArgs.builder()
  *             .orgId(iot.id())
  *             .description("Lets the sensors write their readings")
- *             .writeBucketIds(signals.id())
+ *             .writeBucketIds(Output.all(signals.id()))
  *             .build());
  * 
  *         var viewer = new Authorization("viewer", AuthorizationArgs.builder()
@@ -81,13 +83,98 @@ import javax.annotation.Nullable;
  * }
  * </pre>
  * 
+ * ### A token with which Telegraf fetches its configuration and writes
+ * <pre>
+ * {@code
+ * package generated_program;
+ * 
+ * import com.pulumi.Context;
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.core.Output;
+ * import com.seriesops.influxdb.Organization;
+ * import com.seriesops.influxdb.OrganizationArgs;
+ * import com.seriesops.influxdb.Bucket;
+ * import com.seriesops.influxdb.BucketArgs;
+ * import com.seriesops.influxdb.TelegrafConfig;
+ * import com.seriesops.influxdb.TelegrafConfigArgs;
+ * import com.seriesops.influxdb.Authorization;
+ * import com.seriesops.influxdb.AuthorizationArgs;
+ * import com.seriesops.influxdb.inputs.AuthorizationPermissionArgs;
+ * import com.seriesops.influxdb.inputs.AuthorizationPermissionResourceArgs;
+ * import java.util.ArrayList;
+ * import java.util.Arrays;
+ * import java.util.Map;
+ * import java.io.File;
+ * import java.nio.file.Files;
+ * import java.nio.file.Paths;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(App::stack);
+ *     }
+ * 
+ *     public static void stack(Context ctx) {
+ *         var iot = new Organization("iot", OrganizationArgs.builder()
+ *             .name("IoT")
+ *             .build());
+ * 
+ *         var hosts = new Bucket("hosts", BucketArgs.builder()
+ *             .orgId(iot.id())
+ *             .name("hosts")
+ *             .retention("30d")
+ *             .build());
+ * 
+ *         var agents = new TelegrafConfig("agents", TelegrafConfigArgs.builder()
+ *             .orgId(iot.id())
+ *             .name("Hosts")
+ *             .config(Output.tuple(iot.name(), hosts.name()).applyValue(values -> {
+ *                 var iotName = values.t1;
+ *                 var hostsName = values.t2;
+ *                 return String.format("""
+ * [[inputs.cpu]]
+ * 
+ * [[outputs.influxdb_v2]]
+ *   urls = ["${INFLUX_URL}"]
+ *   token = "${INFLUX_TOKEN}"
+ *   organization = "%s"
+ *   bucket = "%s"
+ * """, iotName,hostsName);
+ *             }))
+ *             .build());
+ * 
+ *         var telegraf = new Authorization("telegraf", AuthorizationArgs.builder()
+ *             .orgId(iot.id())
+ *             .description("Telegraf on the hosts")
+ *             .writeBucketIds(Output.all(hosts.id()))
+ *             .permissions(AuthorizationPermissionArgs.builder()
+ *                 .action("read")
+ *                 .resource(AuthorizationPermissionResourceArgs.builder()
+ *                     .type("telegrafs")
+ *                     .id(agents.id())
+ *                     .orgId(iot.id())
+ *                     .build())
+ *                 .build())
+ *             .build());
+ * 
+ *         ctx.export("configUrl", agents.url());
+ *         ctx.export("influxToken", telegraf.token());
+ *     }
+ * }
+ * }
+ * </pre>
+ * 
  * ## Import
  * 
  * Import by ID. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty.
  * 
  * ```sh
- * $ pulumi import influxdb:index/authorization:Authorization NAME ID
+ * $ pulumi import influxdb:index/authorization:Authorization sensors 11df1703a6c1e000
  * ```
+ * 
+ * ## A token for `_monitoring` or `_tasks`
+ * 
+ * Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+ * type `orgs`. The provider warns when it creates such a token without one.
  * 
  */
 @ResourceType(type="influxdb:index/authorization:Authorization")

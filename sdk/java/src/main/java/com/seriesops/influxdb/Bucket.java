@@ -18,9 +18,11 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A named store of points in InfluxDB 2, with a retention. Deleting or replacing it is refused while it holds a point. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
+ * A bucket of InfluxDB 2, which stores points for as long as its retention says. Deleting or replacing it is refused while it holds points, unless `forceDestroy` is set. A system bucket can be imported to change its retention; deleting that resource leaves the bucket in place.
  * 
  * ## Example Usage
+ * 
+ * ### Buckets with and without a retention
  * <pre>
  * {@code
  * package generated_program;
@@ -67,13 +69,71 @@ import javax.annotation.Nullable;
  * }
  * </pre>
  * 
+ * ### A bucket for tests, which is deleted with its points
+ * <pre>
+ * {@code
+ * package generated_program;
+ * 
+ * import com.pulumi.Context;
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.core.Output;
+ * import com.seriesops.influxdb.Organization;
+ * import com.seriesops.influxdb.OrganizationArgs;
+ * import com.seriesops.influxdb.Bucket;
+ * import com.seriesops.influxdb.BucketArgs;
+ * import com.seriesops.influxdb.Authorization;
+ * import com.seriesops.influxdb.AuthorizationArgs;
+ * import java.util.ArrayList;
+ * import java.util.Arrays;
+ * import java.util.Map;
+ * import java.io.File;
+ * import java.nio.file.Files;
+ * import java.nio.file.Paths;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(App::stack);
+ *     }
+ * 
+ *     public static void stack(Context ctx) {
+ *         var iot = new Organization("iot", OrganizationArgs.builder()
+ *             .name("IoT")
+ *             .build());
+ * 
+ *         var scratch = new Bucket("scratch", BucketArgs.builder()
+ *             .orgId(iot.id())
+ *             .name("integration-tests")
+ *             .retention("1d")
+ *             .forceDestroy(true)
+ *             .build());
+ * 
+ *         var testRunner = new Authorization("testRunner", AuthorizationArgs.builder()
+ *             .orgId(iot.id())
+ *             .description("Lets the tests write and read their own bucket")
+ *             .readBucketIds(Output.all(scratch.id()))
+ *             .writeBucketIds(Output.all(scratch.id()))
+ *             .build());
+ * 
+ *         ctx.export("testToken", testRunner.token());
+ *     }
+ * }
+ * }
+ * </pre>
+ * 
  * ## Import
  * 
  * Import by ID, or by `org/name` with the organization&#39;s name or ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/bucket:Bucket NAME ID
+ * $ pulumi import influxdb:index/bucket:Bucket signals IoT/signals
  * ```
+ * 
+ * ## A replacement when `retention` is left out
+ * 
+ * A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+ * 
+ * There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+ * deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
  * 
  */
 @ResourceType(type="influxdb:index/bucket:Bucket")
@@ -107,14 +167,14 @@ public class Bucket extends com.pulumi.resources.CustomResource {
         return this.description;
     }
     /**
-     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {
@@ -135,14 +195,14 @@ public class Bucket extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.labelIds);
     }
     /**
-     * The bucket&#39;s name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+     * The bucket&#39;s name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The bucket&#39;s name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+     * @return The bucket&#39;s name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
      * 
      */
     public Output<String> name() {

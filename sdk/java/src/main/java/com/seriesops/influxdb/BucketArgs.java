@@ -34,14 +34,14 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -64,14 +64,14 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The bucket&#39;s name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+     * The bucket&#39;s name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The bucket&#39;s name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+     * @return The bucket&#39;s name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
      * 
      */
     public Optional<Output<String>> name() {
@@ -223,7 +223,7 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -234,7 +234,7 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the bucket even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -275,7 +275,7 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The bucket&#39;s name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+         * @param name The bucket&#39;s name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
          * 
          * @return builder
          * 
@@ -286,7 +286,7 @@ public final class BucketArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The bucket&#39;s name, unique in its organization. It may not start with `_` or hold a double quote. Renaming keeps the points, but writers and queries must follow.
+         * @param name The bucket&#39;s name, unique in its organization. It may not start with `_` or contain a double quote. Renaming keeps the points, but writers and queries must then use the new name.
          * 
          * @return builder
          * 

@@ -81,14 +81,14 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The check&#39;s name, unique in its organization. It may not hold `${`.
+     * The check&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The check&#39;s name, unique in its organization. It may not hold `${`.
+     * @return The check&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     public Output<String> name() {
@@ -171,14 +171,14 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
      * 
      */
     @Import(name="tags")
     private @Nullable Output<Map<String,String>> tags;
 
     /**
-     * @return Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+     * @return Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
      * 
      */
     public Optional<Output<Map<String,String>>> tags() {
@@ -186,14 +186,14 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+     * The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
      * 
      */
     @Import(name="thresholds")
     private @Nullable Output<List<CheckThresholdArgs>> thresholds;
 
     /**
-     * @return The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+     * @return The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
      * 
      */
     public Optional<Output<List<CheckThresholdArgs>>> thresholds() {
@@ -330,7 +330,7 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The check&#39;s name, unique in its organization. It may not hold `${`.
+         * @param name The check&#39;s name, unique in its organization. It may not contain `${`.
          * 
          * @return builder
          * 
@@ -341,7 +341,7 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The check&#39;s name, unique in its organization. It may not hold `${`.
+         * @param name The check&#39;s name, unique in its organization. It may not contain `${`.
          * 
          * @return builder
          * 
@@ -456,7 +456,7 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param tags Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+         * @param tags Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
          * 
          * @return builder
          * 
@@ -467,7 +467,7 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param tags Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+         * @param tags Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
          * 
          * @return builder
          * 
@@ -477,7 +477,7 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param thresholds The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+         * @param thresholds The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
          * 
          * @return builder
          * 
@@ -488,7 +488,7 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param thresholds The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+         * @param thresholds The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
          * 
          * @return builder
          * 
@@ -498,7 +498,7 @@ public final class CheckArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param thresholds The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+         * @param thresholds The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
          * 
          * @return builder
          * 

@@ -64,14 +64,14 @@ public final class Config {
         return Codegen.booleanProp("insecureSkipVerify").config(config).get();
     }
 /**
- * How often a request is repeated after a passing fault, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
+ * How often a request is repeated after a temporary error, such as a 429, a 503 or a refused connection. From 0 to 100; defaults to 8.
  * 
  */
     public Optional<Integer> maxRetries() {
         return Codegen.integerProp("maxRetries").config(config).get();
     }
 /**
- * The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization&#39;s ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+ * The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization&#39;s ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
  * 
  */
     public Optional<String> org() {

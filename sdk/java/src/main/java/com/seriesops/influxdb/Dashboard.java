@@ -100,7 +100,7 @@ import javax.annotation.Nullable;
  * Import by ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/dashboard:Dashboard NAME ID
+ * $ pulumi import influxdb:index/dashboard:Dashboard plant 11df175c08e34000
  * ```
  * 
  */

@@ -68,11 +68,16 @@ import javax.annotation.Nullable;
  * 
  * ## Import
  * 
- * Import by ID. The virtual mapping that the server derives from each bucket&#39;s name is refused.
+ * Import by ID. The virtual mappings, which the server derives from the names of buckets, cannot be imported.
  * 
  * ```sh
- * $ pulumi import influxdb:index/dbrp:Dbrp NAME ID
+ * $ pulumi import influxdb:index/dbrp:Dbrp telemetry 11df171b7f4a2000
  * ```
+ * 
+ * ## When writes move to another bucket
+ * 
+ * A 1.x client that names no retention policy writes to the bucket of the database&#39;s default mapping. The provider warns
+ * of every change that sends those writes to another bucket.
  * 
  */
 @ResourceType(type="influxdb:index/dbrp:Dbrp")
@@ -106,14 +111,14 @@ public class Dbrp extends com.pulumi.resources.CustomResource {
         return this.database;
     }
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database&#39;s name, and a preview warns of that.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database&#39;s name, those clients reach it until the database gets its first mapping, and then go to that mapping&#39;s bucket. The preview warns of this.
      * 
      */
     @Export(name="default", refs={Boolean.class}, tree="[0]")
     private Output<Boolean> default_;
 
     /**
-     * @return Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database&#39;s name, and a preview warns of that.
+     * @return Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database&#39;s name, those clients reach it until the database gets its first mapping, and then go to that mapping&#39;s bucket. The preview warns of this.
      * 
      */
     public Output<Boolean> default_() {

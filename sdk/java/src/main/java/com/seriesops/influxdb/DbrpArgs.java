@@ -48,14 +48,14 @@ public final class DbrpArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database&#39;s name, and a preview warns of that.
+     * Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database&#39;s name, those clients reach it until the database gets its first mapping, and then go to that mapping&#39;s bucket. The preview warns of this.
      * 
      */
     @Import(name="default")
     private @Nullable Output<Boolean> default_;
 
     /**
-     * @return Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database&#39;s name, and a preview warns of that.
+     * @return Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database&#39;s name, those clients reach it until the database gets its first mapping, and then go to that mapping&#39;s bucket. The preview warns of this.
      * 
      */
     public Optional<Output<Boolean>> default_() {
@@ -163,7 +163,7 @@ public final class DbrpArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param default_ Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database&#39;s name, and a preview warns of that.
+         * @param default_ Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database&#39;s name, those clients reach it until the database gets its first mapping, and then go to that mapping&#39;s bucket. The preview warns of this.
          * 
          * @return builder
          * 
@@ -174,7 +174,7 @@ public final class DbrpArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param default_ Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. The first mapping takes the default from a bucket that has the database&#39;s name, and a preview warns of that.
+         * @param default_ Whether clients that name no retention policy get this mapping. A database has exactly one default, so set it on at most one; a database&#39;s only mapping is the default whatever this says. When left out, the server decides. If a bucket has the database&#39;s name, those clients reach it until the database gets its first mapping, and then go to that mapping&#39;s bucket. The preview warns of this.
          * 
          * @return builder
          * 

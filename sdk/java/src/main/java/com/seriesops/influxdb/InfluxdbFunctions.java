@@ -153,7 +153,7 @@ import java.util.concurrent.CompletableFuture;
 
 public final class InfluxdbFunctions {
     /**
-     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -195,7 +195,7 @@ public final class InfluxdbFunctions {
         return getAuthorization(args, InvokeOptions.Empty);
     }
     /**
-     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -237,7 +237,7 @@ public final class InfluxdbFunctions {
         return getAuthorizationPlain(args, InvokeOptions.Empty);
     }
     /**
-     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -279,7 +279,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invoke("influxdb:index/getAuthorization:getAuthorization", TypeShape.of(GetAuthorizationResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -321,7 +321,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invoke("influxdb:index/getAuthorization:getAuthorization", TypeShape.of(GetAuthorizationResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Reads an API token of InfluxDB 2 by its ID. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -363,7 +363,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invokeAsync("influxdb:index/getAuthorization:getAuthorization", TypeShape.of(GetAuthorizationResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -408,7 +408,7 @@ public final class InfluxdbFunctions {
         return getAuthorizations(GetAuthorizationsArgs.Empty, InvokeOptions.Empty);
     }
     /**
-     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -453,7 +453,7 @@ public final class InfluxdbFunctions {
         return getAuthorizationsPlain(GetAuthorizationsPlainArgs.Empty, InvokeOptions.Empty);
     }
     /**
-     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -498,7 +498,7 @@ public final class InfluxdbFunctions {
         return getAuthorizations(args, InvokeOptions.Empty);
     }
     /**
-     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -543,7 +543,7 @@ public final class InfluxdbFunctions {
         return getAuthorizationsPlain(args, InvokeOptions.Empty);
     }
     /**
-     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -588,7 +588,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invoke("influxdb:index/getAuthorizations:getAuthorizations", TypeShape.of(GetAuthorizationsResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -633,7 +633,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invoke("influxdb:index/getAuthorizations:getAuthorizations", TypeShape.of(GetAuthorizationsResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form that returns an output: a plain result cannot carry that mark.
+     * Lists the API tokens of InfluxDB 2. A token&#39;s value is a secret. Under Pulumi, call the form of this function that returns an output, since a plain result cannot be marked secret.
      * 
      * ## Example Usage
      * <pre>
@@ -12526,7 +12526,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invokeAsync("influxdb:index/getTelegrafConfigs:getTelegrafConfigs", TypeShape.of(GetTelegrafConfigsResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
      * 
      * ## Example Usage
      * <pre>
@@ -12572,7 +12572,7 @@ public final class InfluxdbFunctions {
         return getTemplateStack(GetTemplateStackArgs.Empty, InvokeOptions.Empty);
     }
     /**
-     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
      * 
      * ## Example Usage
      * <pre>
@@ -12618,7 +12618,7 @@ public final class InfluxdbFunctions {
         return getTemplateStackPlain(GetTemplateStackPlainArgs.Empty, InvokeOptions.Empty);
     }
     /**
-     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
      * 
      * ## Example Usage
      * <pre>
@@ -12664,7 +12664,7 @@ public final class InfluxdbFunctions {
         return getTemplateStack(args, InvokeOptions.Empty);
     }
     /**
-     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
      * 
      * ## Example Usage
      * <pre>
@@ -12710,7 +12710,7 @@ public final class InfluxdbFunctions {
         return getTemplateStackPlain(args, InvokeOptions.Empty);
     }
     /**
-     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
      * 
      * ## Example Usage
      * <pre>
@@ -12756,7 +12756,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invoke("influxdb:index/getTemplateStack:getTemplateStack", TypeShape.of(GetTemplateStackResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
      * 
      * ## Example Usage
      * <pre>
@@ -12802,7 +12802,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invoke("influxdb:index/getTemplateStack:getTemplateStack", TypeShape.of(GetTemplateStackResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Finds a stack of InfluxDB 2 by its ID or name. A name that several stacks have is an error.
+     * Finds a template stack of InfluxDB 2 by its ID or name. A name that several have is an error.
      * 
      * ## Example Usage
      * <pre>
@@ -12848,7 +12848,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invokeAsync("influxdb:index/getTemplateStack:getTemplateStack", TypeShape.of(GetTemplateStackResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
      * 
      * ## Example Usage
      * <pre>
@@ -12893,7 +12893,7 @@ public final class InfluxdbFunctions {
         return getTemplateStacks(GetTemplateStacksArgs.Empty, InvokeOptions.Empty);
     }
     /**
-     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
      * 
      * ## Example Usage
      * <pre>
@@ -12938,7 +12938,7 @@ public final class InfluxdbFunctions {
         return getTemplateStacksPlain(GetTemplateStacksPlainArgs.Empty, InvokeOptions.Empty);
     }
     /**
-     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
      * 
      * ## Example Usage
      * <pre>
@@ -12983,7 +12983,7 @@ public final class InfluxdbFunctions {
         return getTemplateStacks(args, InvokeOptions.Empty);
     }
     /**
-     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
      * 
      * ## Example Usage
      * <pre>
@@ -13028,7 +13028,7 @@ public final class InfluxdbFunctions {
         return getTemplateStacksPlain(args, InvokeOptions.Empty);
     }
     /**
-     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
      * 
      * ## Example Usage
      * <pre>
@@ -13073,7 +13073,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invoke("influxdb:index/getTemplateStacks:getTemplateStacks", TypeShape.of(GetTemplateStacksResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
      * 
      * ## Example Usage
      * <pre>
@@ -13118,7 +13118,7 @@ public final class InfluxdbFunctions {
         return Deployment.getInstance().invoke("influxdb:index/getTemplateStacks:getTemplateStacks", TypeShape.of(GetTemplateStacksResult.class), args, Utilities.withVersion(options));
     }
     /**
-     * Lists the stacks of InfluxDB 2, with the IDs of the objects that they own.
+     * Lists the template stacks of InfluxDB 2, with the IDs of their objects.
      * 
      * ## Example Usage
      * <pre>

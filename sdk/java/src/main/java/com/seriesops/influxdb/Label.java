@@ -60,7 +60,7 @@ import javax.annotation.Nullable;
  *         var signals = new Bucket("signals", BucketArgs.builder()
  *             .orgId(iot.id())
  *             .name("signals")
- *             .labelIds(plantA.id())
+ *             .labelIds(Output.all(plantA.id()))
  *             .build());
  * 
  *     }
@@ -73,7 +73,7 @@ import javax.annotation.Nullable;
  * Import by ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/label:Label NAME ID
+ * $ pulumi import influxdb:index/label:Label plantA 11df16f95b70c000
  * ```
  * 
  */

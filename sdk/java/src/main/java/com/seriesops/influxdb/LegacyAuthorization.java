@@ -61,7 +61,7 @@ import javax.annotation.Nullable;
  *             .username("grafana")
  *             .password(grafanaPassword)
  *             .description("InfluxQL queries from Grafana")
- *             .readBucketIds(signals.id())
+ *             .readBucketIds(Output.all(signals.id()))
  *             .build());
  * 
  *     }
@@ -74,7 +74,7 @@ import javax.annotation.Nullable;
  * Import by ID. The stored password stays as it is until the program gives one.
  * 
  * ```sh
- * $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization NAME ID
+ * $ pulumi import influxdb:index/legacyAuthorization:LegacyAuthorization grafana 11df1722e91d6000
  * ```
  * 
  */

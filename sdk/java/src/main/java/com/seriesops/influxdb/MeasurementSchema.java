@@ -86,7 +86,7 @@ import javax.annotation.Nullable;
  * Import by `bucket/schema`, with the ID of each.
  * 
  * ```sh
- * $ pulumi import influxdb:index/measurementSchema:MeasurementSchema NAME ID
+ * $ pulumi import influxdb:index/measurementSchema:MeasurementSchema air 9f4b27d1c8e3a650/11df17a4f3c09000
  * ```
  * 
  */

@@ -79,8 +79,19 @@ import javax.annotation.Nullable;
  * Import by ID. Credentials and a Slack URL are not imported; the server keeps those that it has until the program sets them.
  * 
  * ```sh
- * $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint NAME ID
+ * $ pulumi import influxdb:index/notificationEndpoint:NotificationEndpoint onCall 11df174863ab1000
  * ```
+ * 
+ * ## Pausing alerts
+ * 
+ * Setting `status` to `inactive` pauses the endpoint&#39;s active rules, including those made by hand, and adds &#34;(paused with
+ * its endpoint)&#34; to their descriptions. Setting it back to `active` resumes the rules that still have those words. If
+ * someone creates or resumes a rule by hand in between, a refresh warns of it.
+ * 
+ * ## When a secret has been deleted
+ * 
+ * If someone deletes a secret that holds one of the endpoint&#39;s credentials, refresh. The next update stores the secret
+ * again.
  * 
  */
 @ResourceType(type="influxdb:index/notificationEndpoint:NotificationEndpoint")
@@ -128,14 +139,14 @@ public class NotificationEndpoint extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.labelIds);
     }
     /**
-     * The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+     * The endpoint&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+     * @return The endpoint&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     public Output<String> name() {

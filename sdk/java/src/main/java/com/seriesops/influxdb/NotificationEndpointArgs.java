@@ -67,14 +67,14 @@ public final class NotificationEndpointArgs extends com.pulumi.resources.Resourc
     }
 
     /**
-     * The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+     * The endpoint&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+     * @return The endpoint&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     public Output<String> name() {
@@ -262,7 +262,7 @@ public final class NotificationEndpointArgs extends com.pulumi.resources.Resourc
         }
 
         /**
-         * @param name The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+         * @param name The endpoint&#39;s name, unique in its organization. It may not contain `${`.
          * 
          * @return builder
          * 
@@ -273,7 +273,7 @@ public final class NotificationEndpointArgs extends com.pulumi.resources.Resourc
         }
 
         /**
-         * @param name The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+         * @param name The endpoint&#39;s name, unique in its organization. It may not contain `${`.
          * 
          * @return builder
          * 

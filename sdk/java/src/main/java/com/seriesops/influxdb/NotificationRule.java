@@ -94,8 +94,78 @@ import javax.annotation.Nullable;
  * Import by ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/notificationRule:NotificationRule NAME ID
+ * $ pulumi import influxdb:index/notificationRule:NotificationRule ovenAlerts 11df174f1ce87000
  * ```
+ * 
+ * ## Why a rule is refused
+ * 
+ * The server accepts many rules that never alert. A preview refuses these:
+ * 
+ * - **The message has `${r._value}`, `${r._field}`, `${host}`, or a name that starts with `_` and is not a column.** Every
+ *   run would fail. Name a field or a tag, as in `${r.temperature}` or `${r.host}`.
+ * - **An entry of `statusRules` goes from a level to the same level.** It would never match. Remove `previousLevel`.
+ * - **The rule has a `previousLevel`, and `_level` among its `tags`.** It would never match. Remove one of the two.
+ * - **A check&#39;s `offset` ends after the rule&#39;s next run.** The status would be written too late, and no later run would
+ *   send it. Shorten the offset, or give the check and the rule the same `every`.
+ * - **The rule has a `previousLevel`, and a check runs less often than weekly.** The previous status would be out of
+ *   reach, unless the rule is as slow as the check. Run the check more often.
+ * - **The rule is active, and its endpoint is not.** The endpoint would still get the alerts. Make the rule inactive too.
+ * 
+ * A conflict between a rule and a check is only a warning if one of them is outside your program, or if only a tag of the
+ * points can bring them together. A rule without `previousLevel` is compared only with your program&#39;s checks. If the
+ * organization is new, the preview warns and the update refuses.
+ * 
+ * A rule that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
+ * refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+ * 
+ * ## What a message can name
+ * 
+ * In `messageTemplate`, `r` has:
+ * 
+ * - Everything that the message of an `influxdb.Check` can name.
+ * - `_message` and `_status_timestamp`.
+ * - `_notification_rule_id`, `_notification_rule_name`, `_notification_endpoint_id` and `_notification_endpoint_name`.
+ * 
+ * The provider accepts any tag or field here, since it may come from any check. If a status lacks it, the rule&#39;s run
+ * fails.
+ * 
+ * ## Alerts on a change of level
+ * 
+ * A rule with `previousLevel` must read the status before each new one. The server decides how far to look back from the
+ * way that `every` is written. So the provider writes your interval in a form that suits the slowest check which the
+ * rule&#39;s `tags` may select, and the server shows that form:
+ * 
+ * | `every` | Slowest check | The server shows | Each run reads |
+ * | --- | --- | --- | --- |
+ * | `10m` | Up to `10m` | `600s0ms` | 20 minutes |
+ * | `1m` | Up to `1h` | `0h60s` | An hour and a minute |
+ * | `1m` | Up to `1d` | `0d60s` | A day and a minute |
+ * 
+ * - Give a frequent rule `tags` that leave slow checks out. Otherwise each run reads a long span of all statuses.
+ * - A new or slower check makes every rule with such a form look further back, even one of another program. For any other
+ *   rule, it warns.
+ * - If a rule does not look far enough back, a refresh lists that in `drifts`, and the next update fixes it.
+ * - A series that has had no status for longer than a run reads starts afresh. Its next status is not a change of level.
+ * 
+ * ## Finding a rule whose alerts do not arrive
+ * 
+ * The server reports a run as a success if it had nothing to send, and also if the endpoint rejected the alerts. So
+ * `lastRunStatus` is not enough. `influxdb-check --health` reports a rule as `failing` in two cases:
+ * 
+ * - A run has failed, and no later run has sent an alert.
+ * - The endpoint answered with a status outside 2xx to every alert of the latest run that sent any.
+ * 
+ * Updating the rule or its endpoint clears both. The command&#39;s credentials must be able to read `_tasks` and
+ * `_monitoring`. By default the server keeps failed runs for three days, and alerts for seven.
+ * 
+ * ## Whose rights it runs with
+ * 
+ * The server runs it as the user whose credentials created it, with the rights of that user&#39;s role and not those of the
+ * token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+ * the organization get no warning.
+ * 
+ * If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+ * new. A refresh that warns of a failed run plans no change.
  * 
  */
 @ResourceType(type="influxdb:index/notificationRule:NotificationRule")
@@ -129,14 +199,14 @@ public class NotificationRule extends com.pulumi.resources.CustomResource {
         return this.description;
     }
     /**
-     * Why the rule does not work as declared, as of the last refresh. The next update mends it.
+     * Why the rule does not work as declared, as of the last refresh. The next update fixes it.
      * 
      */
     @Export(name="drifts", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> drifts;
 
     /**
-     * @return Why the rule does not work as declared, as of the last refresh. The next update mends it.
+     * @return Why the rule does not work as declared, as of the last refresh. The next update fixes it.
      * 
      */
     public Output<List<String>> drifts() {
@@ -199,14 +269,14 @@ public class NotificationRule extends com.pulumi.resources.CustomResource {
         return this.lastRunError;
     }
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      * 
      */
     @Export(name="lastRunStatus", refs={String.class}, tree="[0]")
     private Output<String> lastRunStatus;
 
     /**
-     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      * 
      */
     public Output<String> lastRunStatus() {
@@ -227,14 +297,14 @@ public class NotificationRule extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.messageTemplate);
     }
     /**
-     * The rule&#39;s name. It need not be unique, and may not hold `${`.
+     * The rule&#39;s name. It need not be unique, and may not contain `${`.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The rule&#39;s name. It need not be unique, and may not hold `${`.
+     * @return The rule&#39;s name. It need not be unique, and may not contain `${`.
      * 
      */
     public Output<String> name() {
@@ -297,14 +367,14 @@ public class NotificationRule extends com.pulumi.resources.CustomResource {
         return this.statusRules;
     }
     /**
-     * The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      * 
      */
     @Export(name="tags", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output</* @Nullable */ Map<String,String>> tags;
 
     /**
-     * @return The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * @return The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      * 
      */
     public Output<Optional<Map<String,String>>> tags() {

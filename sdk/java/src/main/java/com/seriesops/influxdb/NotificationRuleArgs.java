@@ -110,14 +110,14 @@ public final class NotificationRuleArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * The rule&#39;s name. It need not be unique, and may not hold `${`.
+     * The rule&#39;s name. It need not be unique, and may not contain `${`.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The rule&#39;s name. It need not be unique, and may not hold `${`.
+     * @return The rule&#39;s name. It need not be unique, and may not contain `${`.
      * 
      */
     public Output<String> name() {
@@ -185,14 +185,14 @@ public final class NotificationRuleArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      * 
      */
     @Import(name="tags")
     private @Nullable Output<Map<String,String>> tags;
 
     /**
-     * @return The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * @return The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      * 
      */
     public Optional<Output<Map<String,String>>> tags() {
@@ -371,7 +371,7 @@ public final class NotificationRuleArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param name The rule&#39;s name. It need not be unique, and may not hold `${`.
+         * @param name The rule&#39;s name. It need not be unique, and may not contain `${`.
          * 
          * @return builder
          * 
@@ -382,7 +382,7 @@ public final class NotificationRuleArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param name The rule&#39;s name. It need not be unique, and may not hold `${`.
+         * @param name The rule&#39;s name. It need not be unique, and may not contain `${`.
          * 
          * @return builder
          * 
@@ -486,7 +486,7 @@ public final class NotificationRuleArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param tags The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+         * @param tags The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
          * 
          * @return builder
          * 
@@ -497,7 +497,7 @@ public final class NotificationRuleArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param tags The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+         * @param tags The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
          * 
          * @return builder
          * 

@@ -16,9 +16,11 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A workspace of InfluxDB 2 that owns buckets, tokens, tasks and every other object but users. Deleting it is refused while it holds an object that the same run does not delete, or any of its buckets holds a point.
+ * An organization of InfluxDB 2, which owns buckets, tokens, tasks and every other object except users. Unless `forceDestroy` is set, deleting it is refused while it has an object that the same run does not delete, or any of its buckets holds points.
  * 
  * ## Example Usage
+ * 
+ * ### An empty organization
  * <pre>
  * {@code
  * package generated_program;
@@ -51,13 +53,81 @@ import javax.annotation.Nullable;
  * }
  * </pre>
  * 
+ * ### An organization for a team, with a bucket, an owner and a member
+ * <pre>
+ * {@code
+ * package generated_program;
+ * 
+ * import com.pulumi.Context;
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.core.Output;
+ * import com.seriesops.influxdb.Organization;
+ * import com.seriesops.influxdb.OrganizationArgs;
+ * import com.seriesops.influxdb.Bucket;
+ * import com.seriesops.influxdb.BucketArgs;
+ * import com.seriesops.influxdb.User;
+ * import com.seriesops.influxdb.UserArgs;
+ * import com.seriesops.influxdb.OrganizationMember;
+ * import com.seriesops.influxdb.OrganizationMemberArgs;
+ * import java.util.ArrayList;
+ * import java.util.Arrays;
+ * import java.util.Map;
+ * import java.io.File;
+ * import java.nio.file.Files;
+ * import java.nio.file.Paths;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(App::stack);
+ *     }
+ * 
+ *     public static void stack(Context ctx) {
+ *         var payments = new Organization("payments", OrganizationArgs.builder()
+ *             .name("Payments")
+ *             .build());
+ * 
+ *         var metrics = new Bucket("metrics", BucketArgs.builder()
+ *             .orgId(payments.id())
+ *             .name("metrics")
+ *             .retention("90d")
+ *             .build());
+ * 
+ *         var ada = new User("ada", UserArgs.builder()
+ *             .name("ada")
+ *             .build());
+ * 
+ *         var adaInPayments = new OrganizationMember("adaInPayments", OrganizationMemberArgs.builder()
+ *             .orgId(payments.id())
+ *             .userId(ada.id())
+ *             .role("owner")
+ *             .build());
+ * 
+ *         var grace = new User("grace", UserArgs.builder()
+ *             .name("grace")
+ *             .build());
+ * 
+ *         var graceInPayments = new OrganizationMember("graceInPayments", OrganizationMemberArgs.builder()
+ *             .orgId(payments.id())
+ *             .userId(grace.id())
+ *             .role("member")
+ *             .build());
+ * 
+ *     }
+ * }
+ * }
+ * </pre>
+ * 
  * ## Import
  * 
  * Import by ID or by name.
  * 
  * ```sh
- * $ pulumi import influxdb:index/organization:Organization NAME ID
+ * $ pulumi import influxdb:index/organization:Organization iot IoT
  * ```
+ * 
+ * ## What is deleted with it
+ * 
+ * Deleting an organization also deletes its tokens and its 1.x usernames. The server by itself would leave those working.
  * 
  */
 @ResourceType(type="influxdb:index/organization:Organization")
@@ -91,28 +161,28 @@ public class Organization extends com.pulumi.resources.CustomResource {
         return this.description;
     }
     /**
-     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {
         return Codegen.optional(this.forceDestroy);
     }
     /**
-     * The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+     * The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+     * @return The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
      * 
      */
     public Output<String> name() {

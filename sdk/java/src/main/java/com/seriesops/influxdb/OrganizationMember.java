@@ -67,7 +67,7 @@ import javax.annotation.Nullable;
  * Import by `orgID/userID`.
  * 
  * ```sh
- * $ pulumi import influxdb:index/organizationMember:OrganizationMember NAME ID
+ * $ pulumi import influxdb:index/organizationMember:OrganizationMember adaOwnsIot 5c1e8f7a92d04b63/11df16e2c4b95000
  * ```
  * 
  */

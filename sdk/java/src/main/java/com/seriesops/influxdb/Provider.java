@@ -94,14 +94,14 @@ public class Provider extends com.pulumi.resources.ProviderResource {
         return Codegen.optional(this.clusterId);
     }
     /**
-     * The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization&#39;s ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+     * The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization&#39;s ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
      * 
      */
     @Export(name="org", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> org;
 
     /**
-     * @return The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization&#39;s ID replaces those resources, under the data guard; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
+     * @return The name or ID of the InfluxDB 2 organization for resources that leave `orgId` out. Changing it to another organization&#39;s ID replaces those resources, which is refused if that would lose points; a name never moves them. Defaults to `INFLUXDB_ORG`, then `INFLUX_ORG_ID` and `INFLUX_ORG`.
      * 
      */
     public Output<Optional<String>> org() {

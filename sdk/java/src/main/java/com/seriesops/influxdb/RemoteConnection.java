@@ -70,7 +70,7 @@ import javax.annotation.Nullable;
  * Import by ID. The server never returns the token, so it keeps the one that it has until the program sets `token`.
  * 
  * ```sh
- * $ pulumi import influxdb:index/remoteConnection:RemoteConnection NAME ID
+ * $ pulumi import influxdb:index/remoteConnection:RemoteConnection hub 11df1786b7524000
  * ```
  * 
  */

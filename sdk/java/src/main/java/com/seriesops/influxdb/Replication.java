@@ -91,8 +91,13 @@ import javax.annotation.Nullable;
  * Import by ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/replication:Replication NAME ID
+ * $ pulumi import influxdb:index/replication:Replication signalsToHub 11df178d40f9b000
  * ```
+ * 
+ * ## Loops
+ * 
+ * The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
+ * if the `influxdb.RemoteConnection` reaches that server by another address than the provider does.
  * 
  */
 @ResourceType(type="influxdb:index/replication:Replication")
@@ -126,14 +131,14 @@ public class Replication extends com.pulumi.resources.CustomResource {
         return this.dropNonRetryableData;
     }
     /**
-     * Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the replication even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {

@@ -59,7 +59,7 @@ import javax.annotation.Nullable;
  *         var sensors = new RotatingAuthorization("sensors", RotatingAuthorizationArgs.builder()
  *             .orgId(iot.id())
  *             .description("Lets the sensors write their readings")
- *             .writeBucketIds(signals.id())
+ *             .writeBucketIds(Output.all(signals.id()))
  *             .rotateAfter("90d")
  *             .overlap("7d")
  *             .build());
@@ -76,8 +76,47 @@ import javax.annotation.Nullable;
  * Import by the ID of a token, which becomes the current one. A server that hashes tokens, as 2.9 does by default, never shows a value again, so `token` is then empty until the first rotation.
  * 
  * ```sh
- * $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization NAME ID
+ * $ pulumi import influxdb:index/rotatingAuthorization:RotatingAuthorization sensors 11df170a9d385000
  * ```
+ * 
+ * ## When the token rotates
+ * 
+ * The next run makes a new token if one of these is true:
+ * 
+ * - The current token has reached the age `rotateAfter`.
+ * - `keepers` or the permissions have changed.
+ * - A refresh has found the current token deleted.
+ * 
+ * Changing `rotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+ * deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+ * 
+ * Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+ * resource has no overlap.
+ * 
+ * ## When a rotation fails halfway
+ * 
+ * The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+ * does the rest.
+ * 
+ * A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+ * the resource.
+ * 
+ * The provider knows such a token by a mark in its description, which the last request of a rotation removes. If a run is
+ * killed after that request and before it has saved its state, you must delete the new token by hand.
+ * 
+ * ## Switching tokens off
+ * 
+ * - If someone changes the status of the current token or an older one by hand, a refresh shows drift, and the next run
+ *   undoes the change.
+ * - A rotation never switches a token on. One that is inactive at that moment, by hand or by `status`, stays inactive
+ *   until its overlap ends and it is deleted. The new token gets the declared `status`.
+ * 
+ * Changing `status` or `description` keeps the token.
+ * 
+ * ## A token for `_monitoring` or `_tasks`
+ * 
+ * Queries find these two system buckets only if the token may also read the organization. Add a permission to `read` the
+ * type `orgs`. The provider warns when it creates such a token without one.
  * 
  */
 @ResourceType(type="influxdb:index/rotatingAuthorization:RotatingAuthorization")
@@ -125,42 +164,42 @@ public class RotatingAuthorization extends com.pulumi.resources.CustomResource {
         return this.issuedAt;
     }
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     @Export(name="keepers", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output</* @Nullable */ Map<String,String>> keepers;
 
     /**
-     * @return Any keys and values. Changing them rotates the token now.
+     * @return Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     public Output<Optional<Map<String,String>>> keepers() {
         return Codegen.optional(this.keepers);
     }
     /**
-     * The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+     * The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
      * 
      */
     @Export(name="keptInactiveIds", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> keptInactiveIds;
 
     /**
-     * @return The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+     * @return The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
      * 
      */
     public Output<List<String>> keptInactiveIds() {
         return this.keptInactiveIds;
     }
     /**
-     * A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+     * A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
      * 
      */
     @Export(name="olderFingerprints", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output<Map<String,String>> olderFingerprints;
 
     /**
-     * @return A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+     * @return A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
      * 
      */
     public Output<Map<String,String>> olderFingerprints() {
@@ -181,14 +220,14 @@ public class RotatingAuthorization extends com.pulumi.resources.CustomResource {
         return this.olderStatuses;
     }
     /**
-     * When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
      * 
      */
     @Export(name="olderTokens", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output<Map<String,String>> olderTokens;
 
     /**
-     * @return When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * @return The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
      * 
      */
     public Output<Map<String,String>> olderTokens() {
@@ -223,14 +262,14 @@ public class RotatingAuthorization extends com.pulumi.resources.CustomResource {
         return this.orgId;
     }
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     @Export(name="overlap", refs={String.class}, tree="[0]")
     private Output<String> overlap;
 
     /**
-     * @return How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * @return How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     public Output<String> overlap() {
@@ -265,14 +304,14 @@ public class RotatingAuthorization extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.readBucketIds);
     }
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     @Export(name="rotateAfter", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> rotateAfter;
 
     /**
-     * @return The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * @return How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     public Output<Optional<String>> rotateAfter() {
@@ -293,14 +332,14 @@ public class RotatingAuthorization extends com.pulumi.resources.CustomResource {
         return this.rotatesAt;
     }
     /**
-     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      * 
      */
     @Export(name="status", refs={String.class}, tree="[0]")
     private Output<String> status;
 
     /**
-     * @return Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * @return Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      * 
      */
     public Output<String> status() {

@@ -34,14 +34,14 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
     }
 
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     @Import(name="keepers")
     private @Nullable Output<Map<String,String>> keepers;
 
     /**
-     * @return Any keys and values. Changing them rotates the token now.
+     * @return Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     public Optional<Output<Map<String,String>>> keepers() {
@@ -64,14 +64,14 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
     }
 
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     @Import(name="overlap")
     private @Nullable Output<String> overlap;
 
     /**
-     * @return How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * @return How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     public Optional<Output<String>> overlap() {
@@ -109,14 +109,14 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
     }
 
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     @Import(name="rotateAfter")
     private @Nullable Output<String> rotateAfter;
 
     /**
-     * @return The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * @return How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     public Optional<Output<String>> rotateAfter() {
@@ -124,14 +124,14 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
     }
 
     /**
-     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      * 
      */
     @Import(name="status")
     private @Nullable Output<String> status;
 
     /**
-     * @return Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * @return Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      * 
      */
     public Optional<Output<String>> status() {
@@ -239,7 +239,7 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param keepers Any keys and values. Changing them rotates the token now.
+         * @param keepers Any keys and values. Changing them rotates the token in the next run.
          * 
          * @return builder
          * 
@@ -250,7 +250,7 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param keepers Any keys and values. Changing them rotates the token now.
+         * @param keepers Any keys and values. Changing them rotates the token in the next run.
          * 
          * @return builder
          * 
@@ -281,7 +281,7 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param overlap How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+         * @param overlap How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
          * 
          * @return builder
          * 
@@ -292,7 +292,7 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param overlap How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+         * @param overlap How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
          * 
          * @return builder
          * 
@@ -364,7 +364,7 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param rotateAfter The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+         * @param rotateAfter How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
          * 
          * @return builder
          * 
@@ -375,7 +375,7 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param rotateAfter The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+         * @param rotateAfter How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
          * 
          * @return builder
          * 
@@ -385,7 +385,7 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param status Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+         * @param status Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
          * 
          * @return builder
          * 
@@ -396,7 +396,7 @@ public final class RotatingAuthorizationArgs extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param status Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+         * @param status Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
          * 
          * @return builder
          * 

@@ -76,7 +76,7 @@ import javax.annotation.Nullable;
  * Import by ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/scraper:Scraper NAME ID
+ * $ pulumi import influxdb:index/scraper:Scraper gateway 11df1794e6a73000
  * ```
  * 
  */

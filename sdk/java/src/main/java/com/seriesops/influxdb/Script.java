@@ -55,7 +55,7 @@ import javax.annotation.Nullable;
  * Import by ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/script:Script NAME ID
+ * $ pulumi import influxdb:index/script:Script latest 11df17ab2b8ed000
  * ```
  * 
  */

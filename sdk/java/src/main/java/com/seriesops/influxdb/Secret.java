@@ -16,7 +16,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A value in an organization&#39;s secret store in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
+ * A secret of an organization in InfluxDB 2, which Flux reads with `secrets.get`. Creating it never overwrites a key that exists.
  * 
  * ## Example Usage
  * <pre>
@@ -65,7 +65,7 @@ import javax.annotation.Nullable;
  * Import by `orgID/key`. The stored value stays as it is until the program gives one.
  * 
  * ```sh
- * $ pulumi import influxdb:index/secret:Secret NAME ID
+ * $ pulumi import influxdb:index/secret:Secret weather 5c1e8f7a92d04b63/WEATHER_API_KEY
  * ```
  * 
  */

@@ -16,7 +16,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only forgets it. To change the organization or the bucket, import them as resources of their own.
+ * Gives a new open-source InfluxDB 2 its first user, organization, bucket and operator token. It needs no credentials, and a second provider configured with its `token` works in the same run. A server is set up once: afterwards only the password can change here, and deleting the resource only removes it from state. To change the organization or the bucket, import them as resources of their own.
  * 
  * A server that is already set up is recognised if it accepts the `password` and the `token` that are given, and has the organization and the bucket. Nothing on it changes then, not even the bucket&#39;s retention. A server that hashes tokens is recognised only with `token`.
  * 
@@ -65,21 +65,32 @@ import javax.annotation.Nullable;
  * Import by the organization&#39;s ID, which needs no credentials either. The next run recognises the server as above, and fills in the rest; `token` stays empty if neither the program nor the server gives it.
  * 
  * ```sh
- * $ pulumi import influxdb:index/setup:Setup NAME ID
+ * $ pulumi import influxdb:index/setup:Setup first 5c1e8f7a92d04b63
  * ```
+ * 
+ * ## Retiring the operator token
+ * 
+ * This resource never changes the operator token that it made. To retire that token, configure the second provider with
+ * another one. Then switch the operator token off with `influx auth inactive`.
+ * 
+ * ## When the server has been rebuilt
+ * 
+ * The resource is valid for any server that is set up, and a refresh against an empty server keeps it in state. To set the
+ * empty server up, refresh once with `INFLUXDB_ACCEPT_SERVER` set to its URL. That drops the resource from state, and the
+ * next run creates it again.
  * 
  */
 @ResourceType(type="influxdb:index/setup:Setup")
 public class Setup extends com.pulumi.resources.CustomResource {
     /**
-     * The name of the first bucket. It may not start with `_` or hold a double quote.
+     * The name of the first bucket. It may not start with `_` or contain a double quote.
      * 
      */
     @Export(name="bucket", refs={String.class}, tree="[0]")
     private Output<String> bucket;
 
     /**
-     * @return The name of the first bucket. It may not start with `_` or hold a double quote.
+     * @return The name of the first bucket. It may not start with `_` or contain a double quote.
      * 
      */
     public Output<String> bucket() {

@@ -17,14 +17,14 @@ public final class SetupArgs extends com.pulumi.resources.ResourceArgs {
     public static final SetupArgs Empty = new SetupArgs();
 
     /**
-     * The name of the first bucket. It may not start with `_` or hold a double quote.
+     * The name of the first bucket. It may not start with `_` or contain a double quote.
      * 
      */
     @Import(name="bucket", required=true)
     private Output<String> bucket;
 
     /**
-     * @return The name of the first bucket. It may not start with `_` or hold a double quote.
+     * @return The name of the first bucket. It may not start with `_` or contain a double quote.
      * 
      */
     public Output<String> bucket() {
@@ -152,7 +152,7 @@ public final class SetupArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param bucket The name of the first bucket. It may not start with `_` or hold a double quote.
+         * @param bucket The name of the first bucket. It may not start with `_` or contain a double quote.
          * 
          * @return builder
          * 
@@ -163,7 +163,7 @@ public final class SetupArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param bucket The name of the first bucket. It may not start with `_` or hold a double quote.
+         * @param bucket The name of the first bucket. It may not start with `_` or contain a double quote.
          * 
          * @return builder
          * 

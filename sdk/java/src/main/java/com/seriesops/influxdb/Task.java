@@ -18,9 +18,11 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it, who must own the organization for it to write.
+ * A Flux script that InfluxDB 2 runs on a schedule, with the rights of the user who created it. It can write only if that user is an owner of the organization.
  * 
  * ## Example Usage
+ * 
+ * ### Hourly means in a second bucket
  * <pre>
  * {@code
  * package generated_program;
@@ -68,14 +70,89 @@ import javax.annotation.Nullable;
  *             .flux(Output.tuple(signals.id(), hourly.id()).applyValue(values -> {
  *                 var signalsId = values.t1;
  *                 var hourlyId = values.t2;
- *                 return """
+ *                 return String.format("""
  * option task = {name: "hourly-mean", every: 1h, offset: 5m}
  * 
  * from(bucketID: "%s")
  *     |> range(start: -task.every)
  *     |> aggregateWindow(every: 1h, fn: mean)
  *     |> to(bucketID: "%s")
- * ", signalsId,hourlyId);
+ * """, signalsId,hourlyId);
+ *             }))
+ *             .build());
+ * 
+ *     }
+ * }
+ * }
+ * </pre>
+ * 
+ * ### A nightly total for each day of a local time zone
+ * <pre>
+ * {@code
+ * package generated_program;
+ * 
+ * import com.pulumi.Context;
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.core.Output;
+ * import com.seriesops.influxdb.Organization;
+ * import com.seriesops.influxdb.OrganizationArgs;
+ * import com.seriesops.influxdb.Bucket;
+ * import com.seriesops.influxdb.BucketArgs;
+ * import com.seriesops.influxdb.Task;
+ * import com.seriesops.influxdb.TaskArgs;
+ * import java.util.ArrayList;
+ * import java.util.Arrays;
+ * import java.util.Map;
+ * import java.io.File;
+ * import java.nio.file.Files;
+ * import java.nio.file.Paths;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(App::stack);
+ *     }
+ * 
+ *     public static void stack(Context ctx) {
+ *         var iot = new Organization("iot", OrganizationArgs.builder()
+ *             .name("IoT")
+ *             .build());
+ * 
+ *         var meters = new Bucket("meters", BucketArgs.builder()
+ *             .orgId(iot.id())
+ *             .name("meters")
+ *             .retention("30d")
+ *             .build());
+ * 
+ *         var reports = new Bucket("reports", BucketArgs.builder()
+ *             .orgId(iot.id())
+ *             .name("reports")
+ *             .retention("forever")
+ *             .build());
+ * 
+ *         var dailyEnergy = new Task("dailyEnergy", TaskArgs.builder()
+ *             .orgId(iot.id())
+ *             .flux(Output.tuple(meters.id(), reports.id()).applyValue(values -> {
+ *                 var metersId = values.t1;
+ *                 var reportsId = values.t2;
+ *                 return String.format("""
+ * import "date"
+ * import "timezone"
+ * 
+ * // The schedule is in UTC, and 01:00 is after midnight in Berlin.
+ * option task = {name: "daily-energy", cron: "0 1 * * *"}
+ * option location = timezone.location(name: "Europe/Berlin")
+ * 
+ * // A local day can have 23 or 25 hours.
+ * dayEnd = date.truncate(t: now(), unit: 1d)
+ * dayStart = date.truncate(t: date.sub(from: dayEnd, d: 12h), unit: 1d)
+ * 
+ * from(bucketID: "%s")
+ *     |> range(start: dayStart, stop: dayEnd)
+ *     |> filter(fn: (r) => r._field == "kwh")
+ *     |> sum()
+ *     |> duplicate(column: "_start", as: "_time")
+ *     |> to(bucketID: "%s")
+ * """, metersId,reportsId);
  *             }))
  *             .build());
  * 
@@ -89,8 +166,21 @@ import javax.annotation.Nullable;
  * Import by ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/task:Task NAME ID
+ * $ pulumi import influxdb:index/task:Task downsample 11df1737c5d9a000
  * ```
+ * 
+ * ## Errors in the schedule
+ * 
+ * A preview refuses an `option task` statement that the server would refuse. It needs no running server for that.
+ * 
+ * ## Whose rights it runs with
+ * 
+ * The server runs it as the user whose credentials created it, with the rights of that user&#39;s role and not those of the
+ * token. Creating it warns if that user does not own the organization. Credentials that may read neither their user nor
+ * the organization get no warning.
+ * 
+ * If you create it with `status` set to `inactive`, it never runs, although the server itself schedules everything that is
+ * new. A refresh that warns of a failed run plans no change.
  * 
  */
 @ResourceType(type="influxdb:index/task:Task")
@@ -222,14 +312,14 @@ public class Task extends com.pulumi.resources.CustomResource {
         return this.lastRunError;
     }
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      * 
      */
     @Export(name="lastRunStatus", refs={String.class}, tree="[0]")
     private Output<String> lastRunStatus;
 
     /**
-     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      * 
      */
     public Output<String> lastRunStatus() {

@@ -60,7 +60,7 @@ import javax.annotation.Nullable;
  *             .config(Output.tuple(iot.name(), signals.name()).applyValue(values -> {
  *                 var iotName = values.t1;
  *                 var signalsName = values.t2;
- *                 return """
+ *                 return String.format("""
  * [[inputs.cpu]]
  * 
  * # The agent fills in the variables from its environment.
@@ -69,7 +69,7 @@ import javax.annotation.Nullable;
  *   token = "${INFLUX_TOKEN}"
  *   organization = "%s"
  *   bucket = "%s"
- * ", iotName,signalsName);
+ * """, iotName,signalsName);
  *             }))
  *             .build());
  * 
@@ -81,10 +81,10 @@ import javax.annotation.Nullable;
  * 
  * ## Import
  * 
- * Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an engine generates. The server keeps it until the program sets `config`.
+ * Import by ID. The text may hold credentials, so it goes into state as a secret, and not into the code that an import generates. The server keeps it until the program sets `config`.
  * 
  * ```sh
- * $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig NAME ID
+ * $ pulumi import influxdb:index/telegrafConfig:TelegrafConfig gateways 11df176384f2f000
  * ```
  * 
  */

@@ -18,7 +18,11 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * An InfluxDB 2 template, applied as a stack that owns the objects it makes. The preview lists what would be added and removed. Stacks share a label, or an identical variable, of the same name: it lives until its last user goes, and one made by hand outlives them all. A bucket, check or endpoint that exists already is never taken over: its name in the template is an error. What the server would ignore or misread is named in a warning or an error. Deleting the stack deletes its other objects. Deleting or replacing it, or dropping a bucket from the template, is refused while such a bucket holds a point.
+ * Applies a template to InfluxDB 2, and manages the buckets, dashboards and other objects that it makes. Together they form a template stack, which InfluxDB itself just calls a stack, as in `influx stacks`. The preview lists the objects that are added and removed, and a warning or an error names any part of the template that the server would ignore or misread.
+ * 
+ * A label of the same name, or an identical variable, that exists already is shared instead of made again. If a template stack made it, it is deleted once no template stack uses it; if it was made in any other way, it stays. A bucket, check or notification endpoint that exists already is never taken over: its name in the template is an error.
+ * 
+ * Deleting the resource deletes its objects, except for shared ones. Deleting or replacing it, or dropping a bucket from the template, is refused while a bucket that would be deleted holds points.
  * 
  * ## Example Usage
  * <pre>
@@ -84,24 +88,114 @@ import javax.annotation.Nullable;
  * 
  * ## Import
  * 
- * Import by ID. The server keeps no template, so the objects stay as they are until the program gives one.
+ * Import by ID. The server does not keep the template, so the objects stay as they are until the program gives one.
  * 
  * ```sh
- * $ pulumi import influxdb:index/templateStack:TemplateStack NAME ID
+ * $ pulumi import influxdb:index/templateStack:TemplateStack plant 11df176ad71b8000
  * ```
+ * 
+ * ## What a template stack is
+ * 
+ * A template is a YAML or JSON file that describes buckets, dashboards, tasks and other objects of InfluxDB 2. When the
+ * server applies one, it keeps a list of the objects that it made, so that it can update or delete them together later.
+ * That list is a template stack, which `influx stacks` shows. It has nothing to do with a Pulumi
+ * stack.
+ * 
+ * ## When an object of the same name exists already
+ * 
+ * - **A label** is shared. A difference in letter case, colour or description is no conflict: the label keeps its own, and
+ *   the preview says so.
+ * - **A variable** is shared if its type and its values or query are the same. Otherwise the error names the variable and
+ *   the template stacks that use it.
+ * - **A bucket, check or endpoint** is an error. The server would hand it to the template stack, and later delete it with
+ *   the template stack.
+ * - **A task, rule, dashboard or Telegraf configuration** is created a second time, with a warning. These names need not
+ *   be unique.
+ * - **A key in `secrets`** is an error, unless the stored value is the same or this template stack has set the key. Leave
+ *   the key out to use the stored value.
+ * 
+ * ## When a shared label or variable is deleted
+ * 
+ * - A shared object is deleted with the last template stack that uses it, in whatever order you create and delete them.
+ * - One that was made by hand or by another resource is never deleted. A template stack only attaches its labels to it.
+ * - While two template stacks use an object, neither can rename or redefine it.
+ * - If you delete the template stack that made a shared object while others still use it, the server goes on listing that
+ *   template stack, under the name &#34;Shared labels and variables&#34; and with only those objects. It disappears with the last
+ *   template stack that uses them. Refreshes, lookups and `influxdb-adopt` take it for deleted.
+ * - `influx stacks rm` and the web UI know nothing of sharing, and delete every object that a template stack made.
+ *   Refresh, and the next update creates the object again for the others.
+ * 
+ * Sharing was tested on InfluxDB 2.9.1, and not on InfluxDB Cloud.
+ * 
+ * ## Why a template is refused
+ * 
+ * The server skips keys that it does not know, and ignores a value of the wrong form. So the provider checks the template
+ * against what InfluxDB 2.8 and 2.9 read. Its error names the object, the line and the key. It refuses:
+ * 
+ * - A value of the wrong form, such as `retentionRules: 30d` or `offset: 30`, and a key that is repeated.
+ * - A duration that is negative, or in months or years.
+ * - An `envRef` where the server resolves none. It works in `metadata.name`, `spec.name`, `endpointName`, the name of an
+ *   association, and a variable&#39;s `spec.selected`.
+ * - A `secretRef` anywhere but in an endpoint&#39;s credentials.
+ * - A parameter that is unused, empty or of the wrong type.
+ * - An entry of a query&#39;s `option params` whose value the server would drop, such as `true` or `-1h`.
+ * - A rule whose `endpointName` changes. Give that rule a new `metadata.name` too.
+ * - An export of the older web UI, which has the keys `meta` and `content`. The server no longer reads it. Write it as an
+ *   `influxdb.Dashboard`, with one cell for each view in `content.included`.
+ * - A Telegraf configuration that is not valid TOML 1.0 as it stands. Put each `${VARIABLE}` inside quotes. The server
+ *   would store any other text, and then fail to read or delete it, or to list the organization&#39;s configurations. An
+ *   `influxdb.TelegrafConfig` has no such limit.
+ * 
+ * It only warns of these, each time that the template is applied:
+ * 
+ * - An unknown key, or a key that has no effect in a template, such as a shard duration.
+ * - A fault in a chart, other than in its position.
+ * - An entry of `secrets` that the template never mentions.
+ * 
+ * ## Checks and rules in a template
+ * 
+ * They are refused for the same faults as an `influxdb.Check` or an `influxdb.NotificationRule`, and checks get the same
+ * trial run, before any object changes. A bucket that the template itself creates counts as empty in that trial.
+ * 
+ * Two faults are only warnings: one that the previous template had too, and a rule that does not look far enough back for
+ * one of the template&#39;s checks. A template cannot make a rule look further back, as the rule&#39;s own resource does.
+ * 
+ * A task, check or rule that the template declares as inactive never runs, although the server schedules everything that
+ * is new.
+ * 
+ * ## When a bucket stops expiring points
+ * 
+ * A bucket without `retentionRules` keeps points forever, even if it had a retention before. That is how `influx export`
+ * writes a bucket that keeps points forever.
+ * 
+ * ## Secret parameters
+ * 
+ * A parameter that your program marks as secret is hidden in messages. It also makes `objectIds`, `borrowedKeys`,
+ * `checksums` and `drifts` secret.
+ * 
+ * To compare an entry of `secrets` with the stored value, the provider runs a Flux query. Its credentials must be able to
+ * read the organization&#39;s secrets.
+ * 
+ * ## Limits
+ * 
+ * - An organization that has template stacks can have 99 variables. With more, the provider refuses to check, apply or
+ *   delete a template stack, because InfluxDB 2.8 and 2.9 would never answer, and their memory would keep growing.
+ * - An All Access token may apply a template, but may not write the organization. It can create and delete this resource,
+ *   but the template stack&#39;s name then shows only to this provider, and deleting it leaves an empty template stack on the
+ *   server.
  * 
  */
 @ResourceType(type="influxdb:index/templateStack:TemplateStack")
 public class TemplateStack extends com.pulumi.resources.CustomResource {
     /**
-     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
      * 
      */
     @Export(name="borrowedKeys", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> borrowedKeys;
 
     /**
-     * @return The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * @return The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
      * 
      */
     public Output<List<String>> borrowedKeys() {
@@ -150,42 +244,42 @@ public class TemplateStack extends com.pulumi.resources.CustomResource {
         return this.drifts;
     }
     /**
-     * Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {
         return Codegen.optional(this.forceDestroy);
     }
     /**
-     * The stack&#39;s name, which need not be unique.
+     * The template stack&#39;s name, which need not be unique.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The stack&#39;s name, which need not be unique.
+     * @return The template stack&#39;s name, which need not be unique.
      * 
      */
     public Output<String> name() {
         return this.name;
     }
     /**
-     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`. The keys of all checks start with `Check/`, and those of all endpoints with `NotificationEndpoint/`.
      * 
      */
     @Export(name="objectIds", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output<Map<String,String>> objectIds;
 
     /**
-     * @return The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * @return The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`. The keys of all checks start with `Check/`, and those of all endpoints with `NotificationEndpoint/`.
      * 
      */
     public Output<Map<String,String>> objectIds() {
@@ -220,28 +314,28 @@ public class TemplateStack extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.parameters);
     }
     /**
-     * The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+     * The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
      * 
      */
     @Export(name="secrets", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output</* @Nullable */ Map<String,String>> secrets;
 
     /**
-     * @return The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+     * @return The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
      * 
      */
     public Output<Optional<Map<String,String>>> secrets() {
         return Codegen.optional(this.secrets);
     }
     /**
-     * The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+     * The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
      * 
      */
     @Export(name="template", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> template;
 
     /**
-     * @return The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+     * @return The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
      * 
      */
     public Output<Optional<String>> template() {

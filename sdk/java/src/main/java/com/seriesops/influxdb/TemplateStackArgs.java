@@ -34,14 +34,14 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -49,14 +49,14 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The stack&#39;s name, which need not be unique.
+     * The template stack&#39;s name, which need not be unique.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The stack&#39;s name, which need not be unique.
+     * @return The template stack&#39;s name, which need not be unique.
      * 
      */
     public Output<String> name() {
@@ -94,14 +94,14 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+     * The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
      * 
      */
     @Import(name="secrets")
     private @Nullable Output<Map<String,String>> secrets;
 
     /**
-     * @return The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+     * @return The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
      * 
      */
     public Optional<Output<Map<String,String>>> secrets() {
@@ -109,14 +109,14 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+     * The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
      * 
      */
     @Import(name="template")
     private @Nullable Output<String> template;
 
     /**
-     * @return The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+     * @return The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
      * 
      */
     public Optional<Output<String>> template() {
@@ -175,7 +175,7 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -186,7 +186,7 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -196,7 +196,7 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The stack&#39;s name, which need not be unique.
+         * @param name The template stack&#39;s name, which need not be unique.
          * 
          * @return builder
          * 
@@ -207,7 +207,7 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The stack&#39;s name, which need not be unique.
+         * @param name The template stack&#39;s name, which need not be unique.
          * 
          * @return builder
          * 
@@ -259,7 +259,7 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param secrets The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+         * @param secrets The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
          * 
          * @return builder
          * 
@@ -270,7 +270,7 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param secrets The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+         * @param secrets The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
          * 
          * @return builder
          * 
@@ -280,7 +280,7 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param template The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+         * @param template The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
          * 
          * @return builder
          * 
@@ -291,7 +291,7 @@ public final class TemplateStackArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param template The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+         * @param template The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
          * 
          * @return builder
          * 

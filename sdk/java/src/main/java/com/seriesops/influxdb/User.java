@@ -17,7 +17,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working, and deleting also their tasks, checks and rules. So deleting is refused while they have one that the same run does not delete.
+ * A user of the open-source InfluxDB 2. Deleting or deactivating a user stops their tokens from working. Deleting one also stops their tasks, checks and notification rules. So it is refused while the user has any of these that the same run does not delete.
  * 
  * ## Example Usage
  * <pre>
@@ -67,21 +67,21 @@ import javax.annotation.Nullable;
  * Import by ID or by name. That leaves the password and the memberships alone until the program gives them.
  * 
  * ```sh
- * $ pulumi import influxdb:index/user:User NAME ID
+ * $ pulumi import influxdb:index/user:User ada ada
  * ```
  * 
  */
 @ResourceType(type="influxdb:index/user:User")
 public class User extends com.pulumi.resources.CustomResource {
     /**
-     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {

@@ -74,21 +74,21 @@ import javax.annotation.Nullable;
  * Import by ID.
  * 
  * ```sh
- * $ pulumi import influxdb:index/variable:Variable NAME ID
+ * $ pulumi import influxdb:index/variable:Variable plant 11df1755fa6c0000
  * ```
  * 
  */
 @ResourceType(type="influxdb:index/variable:Variable")
 public class Variable extends com.pulumi.resources.CustomResource {
     /**
-     * The choices in the API&#39;s own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+     * The choices in the API&#39;s own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
      * 
      */
     @Export(name="arguments", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> arguments;
 
     /**
-     * @return The choices in the API&#39;s own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+     * @return The choices in the API&#39;s own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
      * 
      */
     public Output<Optional<String>> arguments() {
@@ -165,14 +165,14 @@ public class Variable extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.map);
     }
     /**
-     * The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+     * The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+     * @return The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
      * 
      */
     public Output<String> name() {

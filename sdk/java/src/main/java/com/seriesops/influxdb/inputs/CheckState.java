@@ -50,14 +50,14 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Why the check does not work as declared, as of the last refresh. The next update mends it.
+     * Why the check does not work as declared, as of the last refresh. The next update fixes it.
      * 
      */
     @Import(name="drifts")
     private @Nullable Output<List<String>> drifts;
 
     /**
-     * @return Why the check does not work as declared, as of the last refresh. The next update mends it.
+     * @return Why the check does not work as declared, as of the last refresh. The next update fixes it.
      * 
      */
     public Optional<Output<List<String>>> drifts() {
@@ -110,14 +110,14 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      * 
      */
     @Import(name="lastRunStatus")
     private @Nullable Output<String> lastRunStatus;
 
     /**
-     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      * 
      */
     public Optional<Output<String>> lastRunStatus() {
@@ -125,14 +125,14 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The check&#39;s name, unique in its organization. It may not hold `${`.
+     * The check&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The check&#39;s name, unique in its organization. It may not hold `${`.
+     * @return The check&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     public Optional<Output<String>> name() {
@@ -215,14 +215,14 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+     * Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
      * 
      */
     @Import(name="tags")
     private @Nullable Output<Map<String,String>> tags;
 
     /**
-     * @return Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+     * @return Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
      * 
      */
     public Optional<Output<Map<String,String>>> tags() {
@@ -245,14 +245,14 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+     * The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
      * 
      */
     @Import(name="thresholds")
     private @Nullable Output<List<CheckThresholdArgs>> thresholds;
 
     /**
-     * @return The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+     * @return The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
      * 
      */
     public Optional<Output<List<CheckThresholdArgs>>> thresholds() {
@@ -341,7 +341,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts Why the check does not work as declared, as of the last refresh. The next update mends it.
+         * @param drifts Why the check does not work as declared, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -352,7 +352,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts Why the check does not work as declared, as of the last refresh. The next update mends it.
+         * @param drifts Why the check does not work as declared, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -362,7 +362,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts Why the check does not work as declared, as of the last refresh. The next update mends it.
+         * @param drifts Why the check does not work as declared, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -445,7 +445,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
          * 
          * @return builder
          * 
@@ -456,7 +456,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
          * 
          * @return builder
          * 
@@ -466,7 +466,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The check&#39;s name, unique in its organization. It may not hold `${`.
+         * @param name The check&#39;s name, unique in its organization. It may not contain `${`.
          * 
          * @return builder
          * 
@@ -477,7 +477,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The check&#39;s name, unique in its organization. It may not hold `${`.
+         * @param name The check&#39;s name, unique in its organization. It may not contain `${`.
          * 
          * @return builder
          * 
@@ -592,7 +592,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param tags Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+         * @param tags Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
          * 
          * @return builder
          * 
@@ -603,7 +603,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param tags Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not hold `${`.
+         * @param tags Tags added to each status, by which rules can select it. Keys are letters, digits and `_`; values may not contain `${`.
          * 
          * @return builder
          * 
@@ -634,7 +634,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param thresholds The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+         * @param thresholds The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
          * 
          * @return builder
          * 
@@ -645,7 +645,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param thresholds The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+         * @param thresholds The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
          * 
          * @return builder
          * 
@@ -655,7 +655,7 @@ public final class CheckState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param thresholds The values that earn each level, with at most one entry for a level. The gravest match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
+         * @param thresholds The values that get each level, with at most one entry for a level. The most severe match wins, and a value that matches none is `OK`, or `UNKNOWN` if `OK` has an entry. Conflicts with `deadman`.
          * 
          * @return builder
          * 

@@ -34,14 +34,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      * 
      */
     @Import(name="backfill")
     private @Nullable Output<String> backfill;
 
     /**
-     * @return How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * @return How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      * 
      */
     public Optional<Output<String>> backfill() {
@@ -49,14 +49,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
      * 
      */
     @Import(name="coveredSince")
     private @Nullable Output<String> coveredSince;
 
     /**
-     * @return The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
      * 
      */
     public Optional<Output<String>> coveredSince() {
@@ -64,14 +64,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      * 
      */
     @Import(name="coveredUntil")
     private @Nullable Output<String> coveredUntil;
 
     /**
-     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * @return The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      * 
      */
     public Optional<Output<String>> coveredUntil() {
@@ -79,14 +79,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
      * 
      */
     @Import(name="drifts")
     private @Nullable Output<List<String>> drifts;
 
     /**
-     * @return What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+     * @return What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
      * 
      */
     public Optional<Output<List<String>>> drifts() {
@@ -109,14 +109,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      * 
      */
     @Import(name="fields")
     private @Nullable Output<List<DownsamplingFieldArgs>> fields;
 
     /**
-     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      * 
      */
     public Optional<Output<List<DownsamplingFieldArgs>>> fields() {
@@ -124,14 +124,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      * 
      */
     @Import(name="keepFieldNames")
     private @Nullable Output<Boolean> keepFieldNames;
 
     /**
-     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * @return Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      * 
      */
     public Optional<Output<Boolean>> keepFieldNames() {
@@ -139,14 +139,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * When it last ran, in RFC 3339 form, or empty if the server reports no run.
      * 
      */
     @Import(name="lastRunAt")
     private @Nullable Output<String> lastRunAt;
 
     /**
-     * @return The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * @return When it last ran, in RFC 3339 form, or empty if the server reports no run.
      * 
      */
     public Optional<Output<String>> lastRunAt() {
@@ -199,14 +199,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      * 
      */
     @Import(name="measurements")
     private @Nullable Output<List<String>> measurements;
 
     /**
-     * @return The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * @return The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      * 
      */
     public Optional<Output<List<String>>> measurements() {
@@ -259,14 +259,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      * 
      */
     @Import(name="stampAt")
     private @Nullable Output<String> stampAt;
 
     /**
-     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * @return Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      * 
      */
     public Optional<Output<String>> stampAt() {
@@ -361,7 +361,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param backfill How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+         * @param backfill How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
          * 
          * @return builder
          * 
@@ -372,7 +372,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param backfill How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+         * @param backfill How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
          * 
          * @return builder
          * 
@@ -382,7 +382,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredSince The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+         * @param coveredSince The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
          * 
          * @return builder
          * 
@@ -393,7 +393,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredSince The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+         * @param coveredSince The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
          * 
          * @return builder
          * 
@@ -403,7 +403,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredUntil The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+         * @param coveredUntil The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
          * 
          * @return builder
          * 
@@ -414,7 +414,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredUntil The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+         * @param coveredUntil The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
          * 
          * @return builder
          * 
@@ -424,7 +424,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -435,7 +435,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -445,7 +445,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+         * @param drifts What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -476,7 +476,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
          * 
          * @return builder
          * 
@@ -487,7 +487,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
          * 
          * @return builder
          * 
@@ -497,7 +497,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
          * 
          * @return builder
          * 
@@ -507,7 +507,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param keepFieldNames Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+         * @param keepFieldNames Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
          * 
          * @return builder
          * 
@@ -518,7 +518,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param keepFieldNames Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+         * @param keepFieldNames Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
          * 
          * @return builder
          * 
@@ -528,7 +528,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lastRunAt The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+         * @param lastRunAt When it last ran, in RFC 3339 form, or empty if the server reports no run.
          * 
          * @return builder
          * 
@@ -539,7 +539,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lastRunAt The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+         * @param lastRunAt When it last ran, in RFC 3339 form, or empty if the server reports no run.
          * 
          * @return builder
          * 
@@ -612,7 +612,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param measurements The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+         * @param measurements The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
          * 
          * @return builder
          * 
@@ -623,7 +623,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param measurements The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+         * @param measurements The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
          * 
          * @return builder
          * 
@@ -633,7 +633,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param measurements The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+         * @param measurements The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
          * 
          * @return builder
          * 
@@ -706,7 +706,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param stampAt Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+         * @param stampAt Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
          * 
          * @return builder
          * 
@@ -717,7 +717,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param stampAt Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+         * @param stampAt Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
          * 
          * @return builder
          * 

@@ -31,14 +31,14 @@ public final class GetTemplateStackArgs extends com.pulumi.resources.InvokeArgs 
     }
 
     /**
-     * The stack&#39;s name, which need not be unique.
+     * The template stack&#39;s name, which need not be unique.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The stack&#39;s name, which need not be unique.
+     * @return The template stack&#39;s name, which need not be unique.
      * 
      */
     public Optional<Output<String>> name() {
@@ -108,7 +108,7 @@ public final class GetTemplateStackArgs extends com.pulumi.resources.InvokeArgs 
         }
 
         /**
-         * @param name The stack&#39;s name, which need not be unique.
+         * @param name The template stack&#39;s name, which need not be unique.
          * 
          * @return builder
          * 
@@ -119,7 +119,7 @@ public final class GetTemplateStackArgs extends com.pulumi.resources.InvokeArgs 
         }
 
         /**
-         * @param name The stack&#39;s name, which need not be unique.
+         * @param name The template stack&#39;s name, which need not be unique.
          * 
          * @return builder
          * 

@@ -30,14 +30,14 @@ public final class GetTemplateStackPlainArgs extends com.pulumi.resources.Invoke
     }
 
     /**
-     * The stack&#39;s name, which need not be unique.
+     * The template stack&#39;s name, which need not be unique.
      * 
      */
     @Import(name="name")
     private @Nullable String name;
 
     /**
-     * @return The stack&#39;s name, which need not be unique.
+     * @return The template stack&#39;s name, which need not be unique.
      * 
      */
     public Optional<String> name() {
@@ -97,7 +97,7 @@ public final class GetTemplateStackPlainArgs extends com.pulumi.resources.Invoke
         }
 
         /**
-         * @param name The stack&#39;s name, which need not be unique.
+         * @param name The template stack&#39;s name, which need not be unique.
          * 
          * @return builder
          * 

@@ -67,14 +67,14 @@ public final class NotificationEndpointState extends com.pulumi.resources.Resour
     }
 
     /**
-     * The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+     * The endpoint&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+     * @return The endpoint&#39;s name, unique in its organization. It may not contain `${`.
      * 
      */
     public Optional<Output<String>> name() {
@@ -294,7 +294,7 @@ public final class NotificationEndpointState extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param name The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+         * @param name The endpoint&#39;s name, unique in its organization. It may not contain `${`.
          * 
          * @return builder
          * 
@@ -305,7 +305,7 @@ public final class NotificationEndpointState extends com.pulumi.resources.Resour
         }
 
         /**
-         * @param name The endpoint&#39;s name, unique in its organization. It may not hold `${`.
+         * @param name The endpoint&#39;s name, unique in its organization. It may not contain `${`.
          * 
          * @return builder
          * 

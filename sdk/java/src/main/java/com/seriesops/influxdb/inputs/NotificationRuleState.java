@@ -49,14 +49,14 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * Why the rule does not work as declared, as of the last refresh. The next update mends it.
+     * Why the rule does not work as declared, as of the last refresh. The next update fixes it.
      * 
      */
     @Import(name="drifts")
     private @Nullable Output<List<String>> drifts;
 
     /**
-     * @return Why the rule does not work as declared, as of the last refresh. The next update mends it.
+     * @return Why the rule does not work as declared, as of the last refresh. The next update fixes it.
      * 
      */
     public Optional<Output<List<String>>> drifts() {
@@ -124,14 +124,14 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      * 
      */
     @Import(name="lastRunStatus")
     private @Nullable Output<String> lastRunStatus;
 
     /**
-     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+     * @return How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
      * 
      */
     public Optional<Output<String>> lastRunStatus() {
@@ -154,14 +154,14 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * The rule&#39;s name. It need not be unique, and may not hold `${`.
+     * The rule&#39;s name. It need not be unique, and may not contain `${`.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The rule&#39;s name. It need not be unique, and may not hold `${`.
+     * @return The rule&#39;s name. It need not be unique, and may not contain `${`.
      * 
      */
     public Optional<Output<String>> name() {
@@ -229,14 +229,14 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      * 
      */
     @Import(name="tags")
     private @Nullable Output<Map<String,String>> tags;
 
     /**
-     * @return The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+     * @return The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
      * 
      */
     public Optional<Output<Map<String,String>>> tags() {
@@ -356,7 +356,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param drifts Why the rule does not work as declared, as of the last refresh. The next update mends it.
+         * @param drifts Why the rule does not work as declared, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -367,7 +367,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param drifts Why the rule does not work as declared, as of the last refresh. The next update mends it.
+         * @param drifts Why the rule does not work as declared, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -377,7 +377,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param drifts Why the rule does not work as declared, as of the last refresh. The next update mends it.
+         * @param drifts Why the rule does not work as declared, as of the last refresh. The next update fixes it.
          * 
          * @return builder
          * 
@@ -481,7 +481,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
          * 
          * @return builder
          * 
@@ -492,7 +492,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns of `failed` while the status is `active`.
+         * @param lastRunStatus How the latest run ended: `success`, `failed` or `canceled`, or empty before the first. A refresh warns if it is `failed` and `status` is `active`.
          * 
          * @return builder
          * 
@@ -523,7 +523,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param name The rule&#39;s name. It need not be unique, and may not hold `${`.
+         * @param name The rule&#39;s name. It need not be unique, and may not contain `${`.
          * 
          * @return builder
          * 
@@ -534,7 +534,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param name The rule&#39;s name. It need not be unique, and may not hold `${`.
+         * @param name The rule&#39;s name. It need not be unique, and may not contain `${`.
          * 
          * @return builder
          * 
@@ -638,7 +638,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param tags The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+         * @param tags The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
          * 
          * @return builder
          * 
@@ -649,7 +649,7 @@ public final class NotificationRuleState extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param tags The tags that a status must have, each with exactly this value. Neither keys nor values may hold `${`.
+         * @param tags The tags that a status must have, each with exactly this value. Neither keys nor values may contain `${`.
          * 
          * @return builder
          * 

@@ -47,14 +47,14 @@ public final class OrganizationState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -62,14 +62,14 @@ public final class OrganizationState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+     * The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+     * @return The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
      * 
      */
     public Optional<Output<String>> name() {
@@ -162,7 +162,7 @@ public final class OrganizationState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -173,7 +173,7 @@ public final class OrganizationState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the organization even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -183,7 +183,7 @@ public final class OrganizationState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+         * @param name The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
          * 
          * @return builder
          * 
@@ -194,7 +194,7 @@ public final class OrganizationState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the name must follow.
+         * @param name The organization&#39;s name, unique on the server and case-sensitive. Renaming keeps the ID, but clients that use the old name must switch to the new one.
          * 
          * @return builder
          * 

@@ -17,14 +17,14 @@ public final class RotatingAuthorizationPermissionResourceArgs extends com.pulum
     public static final RotatingAuthorizationPermissionResourceArgs Empty = new RotatingAuthorizationPermissionResourceArgs();
 
     /**
-     * The ID of the one object covered. Without it, every object of the kind is.
+     * The ID of the one object covered. Without it, every object of the type is covered.
      * 
      */
     @Import(name="id")
     private @Nullable Output<String> id;
 
     /**
-     * @return The ID of the one object covered. Without it, every object of the kind is.
+     * @return The ID of the one object covered. Without it, every object of the type is covered.
      * 
      */
     public Optional<Output<String>> id() {
@@ -77,14 +77,14 @@ public final class RotatingAuthorizationPermissionResourceArgs extends com.pulum
     }
 
     /**
-     * The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     * The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
      * 
      */
     @Import(name="type", required=true)
     private Output<String> type;
 
     /**
-     * @return The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     * @return The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
      * 
      */
     public Output<String> type() {
@@ -120,7 +120,7 @@ public final class RotatingAuthorizationPermissionResourceArgs extends com.pulum
         }
 
         /**
-         * @param id The ID of the one object covered. Without it, every object of the kind is.
+         * @param id The ID of the one object covered. Without it, every object of the type is covered.
          * 
          * @return builder
          * 
@@ -131,7 +131,7 @@ public final class RotatingAuthorizationPermissionResourceArgs extends com.pulum
         }
 
         /**
-         * @param id The ID of the one object covered. Without it, every object of the kind is.
+         * @param id The ID of the one object covered. Without it, every object of the type is covered.
          * 
          * @return builder
          * 
@@ -204,7 +204,7 @@ public final class RotatingAuthorizationPermissionResourceArgs extends com.pulum
         }
 
         /**
-         * @param type The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+         * @param type The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
          * 
          * @return builder
          * 
@@ -215,7 +215,7 @@ public final class RotatingAuthorizationPermissionResourceArgs extends com.pulum
         }
 
         /**
-         * @param type The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+         * @param type The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
          * 
          * @return builder
          * 

@@ -64,14 +64,14 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
     }
 
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     @Import(name="keepers")
     private @Nullable Output<Map<String,String>> keepers;
 
     /**
-     * @return Any keys and values. Changing them rotates the token now.
+     * @return Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     public Optional<Output<Map<String,String>>> keepers() {
@@ -79,14 +79,14 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
     }
 
     /**
-     * The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+     * The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
      * 
      */
     @Import(name="keptInactiveIds")
     private @Nullable Output<List<String>> keptInactiveIds;
 
     /**
-     * @return The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+     * @return The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
      * 
      */
     public Optional<Output<List<String>>> keptInactiveIds() {
@@ -94,14 +94,14 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
     }
 
     /**
-     * A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+     * A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
      * 
      */
     @Import(name="olderFingerprints")
     private @Nullable Output<Map<String,String>> olderFingerprints;
 
     /**
-     * @return A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+     * @return A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
      * 
      */
     public Optional<Output<Map<String,String>>> olderFingerprints() {
@@ -124,14 +124,14 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
     }
 
     /**
-     * When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
      * 
      */
     @Import(name="olderTokens")
     private @Nullable Output<Map<String,String>> olderTokens;
 
     /**
-     * @return When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * @return The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
      * 
      */
     public Optional<Output<Map<String,String>>> olderTokens() {
@@ -169,14 +169,14 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
     }
 
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     @Import(name="overlap")
     private @Nullable Output<String> overlap;
 
     /**
-     * @return How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * @return How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     public Optional<Output<String>> overlap() {
@@ -214,14 +214,14 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
     }
 
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     @Import(name="rotateAfter")
     private @Nullable Output<String> rotateAfter;
 
     /**
-     * @return The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * @return How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     public Optional<Output<String>> rotateAfter() {
@@ -244,14 +244,14 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
     }
 
     /**
-     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      * 
      */
     @Import(name="status")
     private @Nullable Output<String> status;
 
     /**
-     * @return Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+     * @return Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
      * 
      */
     public Optional<Output<String>> status() {
@@ -457,7 +457,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param keepers Any keys and values. Changing them rotates the token now.
+         * @param keepers Any keys and values. Changing them rotates the token in the next run.
          * 
          * @return builder
          * 
@@ -468,7 +468,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param keepers Any keys and values. Changing them rotates the token now.
+         * @param keepers Any keys and values. Changing them rotates the token in the next run.
          * 
          * @return builder
          * 
@@ -478,7 +478,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param keptInactiveIds The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+         * @param keptInactiveIds The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
          * 
          * @return builder
          * 
@@ -489,7 +489,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param keptInactiveIds The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+         * @param keptInactiveIds The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
          * 
          * @return builder
          * 
@@ -499,7 +499,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param keptInactiveIds The older tokens that were inactive when a rotation came. They stay so, whatever `status` says.
+         * @param keptInactiveIds The older tokens that were inactive at a rotation. They stay inactive, whatever `status` says.
          * 
          * @return builder
          * 
@@ -509,7 +509,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param olderFingerprints A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+         * @param olderFingerprints A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
          * 
          * @return builder
          * 
@@ -520,7 +520,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param olderFingerprints A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+         * @param olderFingerprints A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
          * 
          * @return builder
          * 
@@ -551,7 +551,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param olderTokens When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+         * @param olderTokens The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
          * 
          * @return builder
          * 
@@ -562,7 +562,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param olderTokens When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+         * @param olderTokens The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
          * 
          * @return builder
          * 
@@ -614,7 +614,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param overlap How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+         * @param overlap How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
          * 
          * @return builder
          * 
@@ -625,7 +625,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param overlap How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+         * @param overlap How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
          * 
          * @return builder
          * 
@@ -697,7 +697,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param rotateAfter The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+         * @param rotateAfter How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
          * 
          * @return builder
          * 
@@ -708,7 +708,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param rotateAfter The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+         * @param rotateAfter How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
          * 
          * @return builder
          * 
@@ -739,7 +739,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param status Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+         * @param status Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
          * 
          * @return builder
          * 
@@ -750,7 +750,7 @@ public final class RotatingAuthorizationState extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param status Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It holds for the older tokens too, but one that is inactive when a rotation comes stays so. Defaults to `active`.
+         * @param status Either `active` or `inactive`. The server refuses inactive tokens, but keeps their values. It applies to the older tokens too, except that a token which is inactive at a rotation stays inactive. Defaults to `active`.
          * 
          * @return builder
          * 

@@ -16,14 +16,14 @@ public final class SetupState extends com.pulumi.resources.ResourceArgs {
     public static final SetupState Empty = new SetupState();
 
     /**
-     * The name of the first bucket. It may not start with `_` or hold a double quote.
+     * The name of the first bucket. It may not start with `_` or contain a double quote.
      * 
      */
     @Import(name="bucket")
     private @Nullable Output<String> bucket;
 
     /**
-     * @return The name of the first bucket. It may not start with `_` or hold a double quote.
+     * @return The name of the first bucket. It may not start with `_` or contain a double quote.
      * 
      */
     public Optional<Output<String>> bucket() {
@@ -199,7 +199,7 @@ public final class SetupState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param bucket The name of the first bucket. It may not start with `_` or hold a double quote.
+         * @param bucket The name of the first bucket. It may not start with `_` or contain a double quote.
          * 
          * @return builder
          * 
@@ -210,7 +210,7 @@ public final class SetupState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param bucket The name of the first bucket. It may not start with `_` or hold a double quote.
+         * @param bucket The name of the first bucket. It may not start with `_` or contain a double quote.
          * 
          * @return builder
          * 

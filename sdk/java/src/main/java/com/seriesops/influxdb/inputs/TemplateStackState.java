@@ -19,14 +19,14 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     public static final TemplateStackState Empty = new TemplateStackState();
 
     /**
-     * The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
      * 
      */
     @Import(name="borrowedKeys")
     private @Nullable Output<List<String>> borrowedKeys;
 
     /**
-     * @return The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * @return The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
      * 
      */
     public Optional<Output<List<String>>> borrowedKeys() {
@@ -79,14 +79,14 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -94,14 +94,14 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The stack&#39;s name, which need not be unique.
+     * The template stack&#39;s name, which need not be unique.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The stack&#39;s name, which need not be unique.
+     * @return The template stack&#39;s name, which need not be unique.
      * 
      */
     public Optional<Output<String>> name() {
@@ -109,14 +109,14 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`. The keys of all checks start with `Check/`, and those of all endpoints with `NotificationEndpoint/`.
      * 
      */
     @Import(name="objectIds")
     private @Nullable Output<Map<String,String>> objectIds;
 
     /**
-     * @return The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+     * @return The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`. The keys of all checks start with `Check/`, and those of all endpoints with `NotificationEndpoint/`.
      * 
      */
     public Optional<Output<Map<String,String>>> objectIds() {
@@ -154,14 +154,14 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+     * The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
      * 
      */
     @Import(name="secrets")
     private @Nullable Output<Map<String,String>> secrets;
 
     /**
-     * @return The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+     * @return The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
      * 
      */
     public Optional<Output<Map<String,String>>> secrets() {
@@ -169,14 +169,14 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+     * The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
      * 
      */
     @Import(name="template")
     private @Nullable Output<String> template;
 
     /**
-     * @return The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+     * @return The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
      * 
      */
     public Optional<Output<String>> template() {
@@ -218,7 +218,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param borrowedKeys The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+         * @param borrowedKeys The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
          * 
          * @return builder
          * 
@@ -229,7 +229,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param borrowedKeys The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+         * @param borrowedKeys The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
          * 
          * @return builder
          * 
@@ -239,7 +239,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param borrowedKeys The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+         * @param borrowedKeys The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
          * 
          * @return builder
          * 
@@ -322,7 +322,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -333,7 +333,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the template stack&#39;s buckets even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -343,7 +343,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param name The stack&#39;s name, which need not be unique.
+         * @param name The template stack&#39;s name, which need not be unique.
          * 
          * @return builder
          * 
@@ -354,7 +354,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param name The stack&#39;s name, which need not be unique.
+         * @param name The template stack&#39;s name, which need not be unique.
          * 
          * @return builder
          * 
@@ -364,7 +364,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param objectIds The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+         * @param objectIds The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`. The keys of all checks start with `Check/`, and those of all endpoints with `NotificationEndpoint/`.
          * 
          * @return builder
          * 
@@ -375,7 +375,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param objectIds The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`. Every check has the kind `Check`, and every endpoint `NotificationEndpoint`.
+         * @param objectIds The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`. The keys of all checks start with `Check/`, and those of all endpoints with `NotificationEndpoint/`.
          * 
          * @return builder
          * 
@@ -427,7 +427,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param secrets The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+         * @param secrets The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
          * 
          * @return builder
          * 
@@ -438,7 +438,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param secrets The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the stack is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
+         * @param secrets The values of the template&#39;s `secretRef` entries, by key. They become secrets of the organization, and stay there when they are left out or the resource is deleted, since other objects may use them. A key that the organization has already, with another value, is refused. A value changed by hand cannot be seen.
          * 
          * @return builder
          * 
@@ -448,7 +448,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param template The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+         * @param template The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
          * 
          * @return builder
          * 
@@ -459,7 +459,7 @@ public final class TemplateStackState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param template The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. It compares by meaning. An object&#39;s `metadata.name` is its identity, and its `spec.name` can change in place. A new stack needs one. Leaving it out later leaves the objects as they are, unwatched.
+         * @param template The template&#39;s text, in YAML or JSON, as `influx export` writes it; at most 16 MiB. Formatting and the order of objects do not count as changes. An object&#39;s `metadata.name` identifies it, so changing that replaces the object, while its `spec.name` can change in place. It is needed to create the resource. If it is left out later, the objects stay as they are, and a refresh no longer looks for changes to them.
          * 
          * @return builder
          * 

@@ -18,14 +18,14 @@ public final class VariableState extends com.pulumi.resources.ResourceArgs {
     public static final VariableState Empty = new VariableState();
 
     /**
-     * The choices in the API&#39;s own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+     * The choices in the API&#39;s own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
      * 
      */
     @Import(name="arguments")
     private @Nullable Output<String> arguments;
 
     /**
-     * @return The choices in the API&#39;s own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+     * @return The choices in the API&#39;s own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
      * 
      */
     public Optional<Output<String>> arguments() {
@@ -108,14 +108,14 @@ public final class VariableState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+     * The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+     * @return The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
      * 
      */
     public Optional<Output<String>> name() {
@@ -217,7 +217,7 @@ public final class VariableState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param arguments The choices in the API&#39;s own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+         * @param arguments The choices in the API&#39;s own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
          * 
          * @return builder
          * 
@@ -228,7 +228,7 @@ public final class VariableState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param arguments The choices in the API&#39;s own JSON, an object with `type` and `values`. It compares by meaning, and is the way to give an InfluxQL query. Give exactly one of `constants`, `map`, `query` and `arguments`.
+         * @param arguments The choices in the API&#39;s own JSON, an object with `type` and `values`. Use it for an InfluxQL query. Its formatting does not count as a change. Give exactly one of `constants`, `map`, `query` and `arguments`.
          * 
          * @return builder
          * 
@@ -363,7 +363,7 @@ public final class VariableState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+         * @param name The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
          * 
          * @return builder
          * 
@@ -374,7 +374,7 @@ public final class VariableState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and is no keyword of Flux.
+         * @param name The variable&#39;s name, unique in its organization whatever its case. It starts with a letter or an underscore, and may not be a keyword of Flux.
          * 
          * @return builder
          * 

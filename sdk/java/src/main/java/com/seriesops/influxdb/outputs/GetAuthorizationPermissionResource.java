@@ -31,7 +31,7 @@ public final class GetAuthorizationPermissionResource {
      */
     private String orgId;
     /**
-     * @return The kind of object, such as `buckets`.
+     * @return The type of object, such as `buckets`.
      * 
      */
     private String type;
@@ -66,7 +66,7 @@ public final class GetAuthorizationPermissionResource {
         return this.orgId;
     }
     /**
-     * @return The kind of object, such as `buckets`.
+     * @return The type of object, such as `buckets`.
      * 
      */
     public String type() {

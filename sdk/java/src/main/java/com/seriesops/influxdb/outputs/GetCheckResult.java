@@ -90,7 +90,7 @@ public final class GetCheckResult {
      */
     private String taskId;
     /**
-     * @return The values that earn each level, with at most one entry for a level.
+     * @return The values that get each level, with at most one entry for a level.
      * 
      */
     private List<GetCheckThreshold> thresholds;
@@ -202,7 +202,7 @@ public final class GetCheckResult {
         return this.taskId;
     }
     /**
-     * @return The values that earn each level, with at most one entry for a level.
+     * @return The values that get each level, with at most one entry for a level.
      * 
      */
     public List<GetCheckThreshold> thresholds() {

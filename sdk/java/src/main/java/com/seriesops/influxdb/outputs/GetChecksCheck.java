@@ -90,7 +90,7 @@ public final class GetChecksCheck {
      */
     private String taskId;
     /**
-     * @return The values that earn each level, with at most one entry for a level.
+     * @return The values that get each level, with at most one entry for a level.
      * 
      */
     private List<GetChecksCheckThreshold> thresholds;
@@ -202,7 +202,7 @@ public final class GetChecksCheck {
         return this.taskId;
     }
     /**
-     * @return The values that earn each level, with at most one entry for a level.
+     * @return The values that get each level, with at most one entry for a level.
      * 
      */
     public List<GetChecksCheckThreshold> thresholds() {

@@ -19,17 +19,17 @@ public final class GetDownsamplingResult {
      */
     private List<String> aggregates;
     /**
-     * @return How much history to roll up, such as `30d` or `forever`.
+     * @return How far back to roll up the points that the source already has, such as `30d` or `forever`.
      * 
      */
     private String backfill;
     /**
-     * @return The start of the windows of which none is missing, in RFC 3339 form.
+     * @return The time since which no window is missing from the target, in RFC 3339 form.
      * 
      */
     private String coveredSince;
     /**
-     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * @return The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      * 
      */
     private String coveredUntil;
@@ -54,12 +54,12 @@ public final class GetDownsamplingResult {
      */
     private String id;
     /**
-     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix.
+     * @return Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`.
      * 
      */
     private Boolean keepFieldNames;
     /**
-     * @return The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * @return When it last ran, in RFC 3339 form, or empty if the server reports no run.
      * 
      */
     private String lastRunAt;
@@ -99,7 +99,7 @@ public final class GetDownsamplingResult {
      */
     private String sourceBucketId;
     /**
-     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does.
+     * @return Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`.
      * 
      */
     private String stampAt;
@@ -118,21 +118,21 @@ public final class GetDownsamplingResult {
         return this.aggregates;
     }
     /**
-     * @return How much history to roll up, such as `30d` or `forever`.
+     * @return How far back to roll up the points that the source already has, such as `30d` or `forever`.
      * 
      */
     public String backfill() {
         return this.backfill;
     }
     /**
-     * @return The start of the windows of which none is missing, in RFC 3339 form.
+     * @return The time since which no window is missing from the target, in RFC 3339 form.
      * 
      */
     public String coveredSince() {
         return this.coveredSince;
     }
     /**
-     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * @return The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      * 
      */
     public String coveredUntil() {
@@ -167,14 +167,14 @@ public final class GetDownsamplingResult {
         return this.id;
     }
     /**
-     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix.
+     * @return Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`.
      * 
      */
     public Boolean keepFieldNames() {
         return this.keepFieldNames;
     }
     /**
-     * @return The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * @return When it last ran, in RFC 3339 form, or empty if the server reports no run.
      * 
      */
     public String lastRunAt() {
@@ -230,7 +230,7 @@ public final class GetDownsamplingResult {
         return this.sourceBucketId;
     }
     /**
-     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does.
+     * @return Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`.
      * 
      */
     public String stampAt() {

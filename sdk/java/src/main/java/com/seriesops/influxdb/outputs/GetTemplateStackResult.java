@@ -13,7 +13,7 @@ import java.util.Objects;
 @CustomType
 public final class GetTemplateStackResult {
     /**
-     * @return The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * @return The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
      * 
      */
     private List<String> borrowedKeys;
@@ -28,12 +28,12 @@ public final class GetTemplateStackResult {
      */
     private String id;
     /**
-     * @return The stack&#39;s name, which need not be unique.
+     * @return The template stack&#39;s name, which need not be unique.
      * 
      */
     private String name;
     /**
-     * @return The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+     * @return The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
      * 
      */
     private Map<String,String> objectIds;
@@ -45,7 +45,7 @@ public final class GetTemplateStackResult {
 
     private GetTemplateStackResult() {}
     /**
-     * @return The keys of `objectIds` whose label or variable existed already, made by another stack or by hand.
+     * @return The keys in `objectIds` of the labels and variables that this resource shares but did not make, because they existed already.
      * 
      */
     public List<String> borrowedKeys() {
@@ -66,14 +66,14 @@ public final class GetTemplateStackResult {
         return this.id;
     }
     /**
-     * @return The stack&#39;s name, which need not be unique.
+     * @return The template stack&#39;s name, which need not be unique.
      * 
      */
     public String name() {
         return this.name;
     }
     /**
-     * @return The ID of each object that the stack owns or shares, under its kind and `metadata.name`, as in `Bucket/raw`.
+     * @return The ID of each object of the template, under its `kind` and `metadata.name`, as in `Bucket/raw`.
      * 
      */
     public Map<String,String> objectIds() {

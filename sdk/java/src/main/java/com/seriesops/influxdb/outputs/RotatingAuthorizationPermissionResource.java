@@ -13,7 +13,7 @@ import javax.annotation.Nullable;
 @CustomType
 public final class RotatingAuthorizationPermissionResource {
     /**
-     * @return The ID of the one object covered. Without it, every object of the kind is.
+     * @return The ID of the one object covered. Without it, every object of the type is covered.
      * 
      */
     private @Nullable String id;
@@ -33,14 +33,14 @@ public final class RotatingAuthorizationPermissionResource {
      */
     private @Nullable String orgId;
     /**
-     * @return The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     * @return The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
      * 
      */
     private String type;
 
     private RotatingAuthorizationPermissionResource() {}
     /**
-     * @return The ID of the one object covered. Without it, every object of the kind is.
+     * @return The ID of the one object covered. Without it, every object of the type is covered.
      * 
      */
     public Optional<String> id() {
@@ -68,7 +68,7 @@ public final class RotatingAuthorizationPermissionResource {
         return Optional.ofNullable(this.orgId);
     }
     /**
-     * @return The kind of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
+     * @return The type of object, such as `buckets`. One of `annotations`, `authorizations`, `buckets`, `checks`, `dashboards`, `dbrp`, `documents`, `labels`, `notebooks`, `notificationEndpoints`, `notificationRules`, `orgs`, `remotes`, `replications`, `scrapers`, `secrets`, `sources`, `tasks`, `telegrafs`, `users`, `variables`, `views`, `flows`, `functions`, `subscriptions`.
      * 
      */
     public String type() {

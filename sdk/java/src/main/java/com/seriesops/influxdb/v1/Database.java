@@ -16,7 +16,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, continuous query or subscription that the same run does not delete. Its grants go with it.
+ * A database of InfluxDB 1. The server gives it the default retention policy `autogen`, which keeps points forever; declare that or another `influxdb.v1.RetentionPolicy` to expire them. Deleting or replacing it is refused while any of its policies holds a point, or it has a policy, continuous query or subscription that the same run does not delete, unless you set `forceDestroy` first. Its grants are deleted with it.
  * 
  * ## Example Usage
  * <pre>
@@ -60,21 +60,21 @@ import javax.annotation.Nullable;
  * Import by name.
  * 
  * ```sh
- * $ pulumi import influxdb:v1/database:Database NAME ID
+ * $ pulumi import influxdb:v1/database:Database telegraf telegraf
  * ```
  * 
  */
 @ResourceType(type="influxdb:v1/database:Database")
 public class Database extends com.pulumi.resources.CustomResource {
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {

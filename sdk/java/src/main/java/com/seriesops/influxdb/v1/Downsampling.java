@@ -18,7 +18,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
+ * Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
  * 
  * ## Example Usage
  * <pre>
@@ -86,8 +86,80 @@ import javax.annotation.Nullable;
  * Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
  * 
  * ```sh
- * $ pulumi import influxdb:v1/downsampling:Downsampling NAME ID
+ * $ pulumi import influxdb:v1/downsampling:Downsampling hourly telegraf/hourly
  * ```
+ * 
+ * ## What is written
+ * 
+ * - `mean` is a float and `count` is an integer. The other aggregates keep the field&#39;s type.
+ * - An empty window gives no point. Neither does an entry of `fields` that the source lacks, or whose aggregate does not
+ *   take the field&#39;s type.
+ * - A window is written only while the source still has all of it.
+ * - A point that arrives later than `lateness` may not be counted.
+ * - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+ *   other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+ *   expire the raw points of such a result.
+ * 
+ * ## When windows are missing
+ * 
+ * After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+ * buffered their points get `lateness`, counted from the restart, to send them.
+ * 
+ * No window is missing between `coveredSince` and `coveredUntil`. To know that, a refresh compares the target with the
+ * source: all windows since the last refresh, and older ones for up to three seconds. Before the source&#39;s retention gets
+ * shorter, the provider compares everything that would expire.
+ * 
+ * - If a window is missing and the source still has its points, a refresh lists it in `drifts`, and the next update fills
+ *   it.
+ * - If the source no longer has them, a refresh names the time, and `coveredSince` moves past it.
+ * 
+ * ## Changing or deleting it
+ * 
+ * - If you add an aggregate, a field or a measurement, or make `backfill` longer, the update rolls up as much history as
+ *   `backfill` says.
+ * - You cannot give a result&#39;s name another aggregate, or change `stampAt`, while the target has the old values. One
+ *   series would mix the old with the new. Choose another name or another target.
+ * - If you change `every`, the windows that exist keep their length. The new length starts at the next moment at which
+ *   windows of both lengths begin. Two lengths that seldom begin together are refused.
+ * - If someone edits by hand what the downsampling runs as, a refresh lists that in `drifts`, and the next update undoes
+ *   it.
+ * - If you delete the resource, the rollup stops.
+ * 
+ * ## Why a downsampling is refused
+ * 
+ * The preview reports these if the source and the target exist already. Otherwise the update does.
+ * 
+ * - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+ *   refused too.
+ * - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+ *   differ.
+ * - It would close a circle, in which results come back as raw points.
+ * - The server would never run it, because continuous queries are switched off.
+ * 
+ * ## How it runs on InfluxDB 1
+ * 
+ * - The queries write a window when it ends, and again with its late points. They run only at the end of a window, so
+ *   `lateness` is rounded up to whole windows.
+ * - The server does not report runs, so a failure shows only as missing windows.
+ * - A query must list each field whose name it keeps, and gives a name one type in all measurements that it reads. So a
+ *   new field under `keepFieldNames` shows as drift, as does a name that has two types among new measurements. The next
+ *   update rolls up its past. Refresh and update more often than the source&#39;s points expire.
+ * - A query cannot tell where it stopped. So additional, slower queries compute all windows since the last update again,
+ *   at each restart and from time to time. Points that clients have buffered show after the next of those: within 12
+ *   hours, for an hourly downsampling whose server was down for less than a day. If you delete part of such a window from
+ *   the source, its result changes too.
+ * - The server&#39;s setting `max-select-buckets` limits how many windows it can make up. A longer gap shows as drift.
+ * - If the target has a field as a float, an update writes integer results as floats, provided that they fit.
+ * 
+ * ## Rollups into a policy with `pastWriteLimit`
+ * 
+ * A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+ * the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+ * window if that is shorter.
+ * 
+ * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+ *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+ * - For an `influxdb.v1.ContinuousQuery`, it is `resampleFor`, or else the query&#39;s interval.
  * 
  */
 @ResourceType(type="influxdb:v1/downsampling:Downsampling")
@@ -107,42 +179,42 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.aggregates;
     }
     /**
-     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      * 
      */
     @Export(name="backfill", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> backfill;
 
     /**
-     * @return How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * @return How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      * 
      */
     public Output<Optional<String>> backfill() {
         return Codegen.optional(this.backfill);
     }
     /**
-     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
      * 
      */
     @Export(name="coveredSince", refs={String.class}, tree="[0]")
     private Output<String> coveredSince;
 
     /**
-     * @return The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
      * 
      */
     public Output<String> coveredSince() {
         return this.coveredSince;
     }
     /**
-     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      * 
      */
     @Export(name="coveredUntil", refs={String.class}, tree="[0]")
     private Output<String> coveredUntil;
 
     /**
-     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * @return The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      * 
      */
     public Output<String> coveredUntil() {
@@ -163,14 +235,14 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.database;
     }
     /**
-     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
      * 
      */
     @Export(name="drifts", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> drifts;
 
     /**
-     * @return What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+     * @return What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
      * 
      */
     public Output<List<String>> drifts() {
@@ -191,28 +263,28 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.every;
     }
     /**
-     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      * 
      */
     @Export(name="fields", refs={List.class,DownsamplingField.class}, tree="[0,1]")
     private Output</* @Nullable */ List<DownsamplingField>> fields;
 
     /**
-     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      * 
      */
     public Output<Optional<List<DownsamplingField>>> fields() {
         return Codegen.optional(this.fields);
     }
     /**
-     * Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      * 
      */
     @Export(name="keepFieldNames", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> keepFieldNames;
 
     /**
-     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * @return Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      * 
      */
     public Output<Optional<Boolean>> keepFieldNames() {
@@ -233,14 +305,14 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.lateness;
     }
     /**
-     * The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      * 
      */
     @Export(name="measurements", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> measurements;
 
     /**
-     * @return The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * @return The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      * 
      */
     public Output<Optional<List<String>>> measurements() {
@@ -275,28 +347,28 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.sourcePolicy;
     }
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      * 
      */
     @Export(name="stampAt", refs={String.class}, tree="[0]")
     private Output<String> stampAt;
 
     /**
-     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * @return Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      * 
      */
     public Output<String> stampAt() {
         return this.stampAt;
     }
     /**
-     * The name of the retention policy that takes the results. Changing it replaces the resource.
+     * The name of the retention policy that the results are written to. Changing it replaces the resource.
      * 
      */
     @Export(name="targetPolicy", refs={String.class}, tree="[0]")
     private Output<String> targetPolicy;
 
     /**
-     * @return The name of the retention policy that takes the results. Changing it replaces the resource.
+     * @return The name of the retention policy that the results are written to. Changing it replaces the resource.
      * 
      */
     public Output<String> targetPolicy() {

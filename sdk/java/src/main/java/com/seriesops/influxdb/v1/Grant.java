@@ -70,7 +70,7 @@ import javax.annotation.Nullable;
  * Import by `user/database`. Within a name, write `%` as `%25` and `/` as `%2F`.
  * 
  * ```sh
- * $ pulumi import influxdb:v1/grant:Grant NAME ID
+ * $ pulumi import influxdb:v1/grant:Grant dashboards grafana/telegraf
  * ```
  * 
  */

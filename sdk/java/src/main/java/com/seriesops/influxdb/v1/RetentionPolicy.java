@@ -17,7 +17,9 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point. So is losing a subscription that the same run does not delete. If it is the default, `autogen` takes that role, and is made if it is missing. The server makes the policy `autogen` with each database. Declaring it takes it over if the same run made the database, or if it is empty and unchanged; otherwise import it.
+ * A part of an InfluxDB 1 database that keeps its points for a set time. Deleting or replacing it is refused while it holds a point, or has a subscription that the same run does not delete, unless you set `forceDestroy` first. If you delete the default policy, `autogen` becomes the default, and is created if it is missing.
+ * 
+ * The server creates the policy `autogen` with each database. You can declare that one without an import if the same run creates the database, or if it is empty and unchanged.
  * 
  * ## Example Usage
  * <pre>
@@ -72,8 +74,32 @@ import javax.annotation.Nullable;
  * Import by `database/name`. Within a name, write `%` as `%25` and `/` as `%2F`.
  * 
  * ```sh
- * $ pulumi import influxdb:v1/retentionPolicy:RetentionPolicy NAME ID
+ * $ pulumi import influxdb:v1/retentionPolicy:RetentionPolicy raw telegraf/raw
  * ```
+ * 
+ * ## Making another policy the default
+ * 
+ * Set `default` on the new policy, and leave it out on the old one. The server cannot unset a default, so setting it to
+ * `false` fails unless another policy takes over within ten seconds.
+ * 
+ * ## Rollups into a policy with `pastWriteLimit`
+ * 
+ * A rollup writes points with old timestamps, which the limit could reject. The provider refuses that, whether you change
+ * the `influxdb.v1.RetentionPolicy` or the rollup. The limit must exceed the age of the results by a minute, or by one
+ * window if that is shorter.
+ * 
+ * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
+ *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
+ * - For an `influxdb.v1.ContinuousQuery`, it is `resampleFor`, or else the query&#39;s interval.
+ * 
+ * Both `pastWriteLimit` and `futureWriteLimit` change in place.
+ * 
+ * ## A replacement when `retention` is left out
+ * 
+ * A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+ * 
+ * There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+ * deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
  * 
  */
 @ResourceType(type="influxdb:v1/retentionPolicy:RetentionPolicy")
@@ -107,14 +133,14 @@ public class RetentionPolicy extends com.pulumi.resources.CustomResource {
         return this.default_;
     }
     /**
-     * Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {

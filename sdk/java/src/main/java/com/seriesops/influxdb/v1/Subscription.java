@@ -53,7 +53,7 @@ import javax.annotation.Nullable;
  *             .retentionPolicy("autogen")
  *             .name("kapacitor")
  *             .mode("ALL")
- *             .destinations(kapacitorUrl)
+ *             .destinations(Output.all(kapacitorUrl))
  *             .build());
  * 
  *     }
@@ -66,8 +66,15 @@ import javax.annotation.Nullable;
  * Import by `database/policy/name`. Within a name, write `%` as `%25` and `/` as `%2F`. Destinations with a password, a path or a query string are not imported, and stay unmanaged until the program sets them.
  * 
  * ```sh
- * $ pulumi import influxdb:v1/subscription:Subscription NAME ID
+ * $ pulumi import influxdb:v1/subscription:Subscription kapacitor telegraf/autogen/kapacitor
  * ```
+ * 
+ * ## Who can see the destinations
+ * 
+ * `destinations` is a secret in state. The server, however, shows the URLs to its administrators and writes them to its
+ * query log, with any password in them.
+ * 
+ * A destination that is the server&#39;s own address is refused.
  * 
  */
 @ResourceType(type="influxdb:v1/subscription:Subscription")

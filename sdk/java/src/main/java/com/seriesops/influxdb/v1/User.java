@@ -59,8 +59,16 @@ import javax.annotation.Nullable;
  * Import by name. The password stays unmanaged until the program sets one.
  * 
  * ```sh
- * $ pulumi import influxdb:v1/user:User NAME ID
+ * $ pulumi import influxdb:v1/user:User grafana grafana
  * ```
+ * 
+ * ## The account that the provider signs in with
+ * 
+ * - The provider never deletes it, so remove it from state before you destroy everything. You can also set the option
+ *   `retainOnDelete` on it.
+ * - If you change its password, the run carries on with the new one.
+ * - One secret may feed both the provider and this resource. Change that secret in a run of its own,
+ *   without a refresh.
  * 
  */
 @ResourceType(type="influxdb:v1/user:User")
@@ -80,14 +88,14 @@ public class User extends com.pulumi.resources.CustomResource {
         return this.admin;
     }
     /**
-     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the user even if that loses objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {

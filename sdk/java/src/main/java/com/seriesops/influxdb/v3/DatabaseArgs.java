@@ -18,14 +18,14 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
     public static final DatabaseArgs Empty = new DatabaseArgs();
 
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -33,14 +33,14 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+     * Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
      * 
      */
     @Import(name="hardDelete")
     private @Nullable Output<Boolean> hardDelete;
 
     /**
-     * @return Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+     * @return Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
      * 
      */
     public Optional<Output<Boolean>> hardDelete() {
@@ -48,14 +48,14 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The database&#39;s name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+     * The database&#39;s name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The database&#39;s name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+     * @return The database&#39;s name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
      * 
      */
     public Output<String> name() {
@@ -105,7 +105,7 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -116,7 +116,7 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -126,7 +126,7 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param hardDelete Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+         * @param hardDelete Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
          * 
          * @return builder
          * 
@@ -137,7 +137,7 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param hardDelete Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+         * @param hardDelete Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
          * 
          * @return builder
          * 
@@ -147,7 +147,7 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The database&#39;s name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+         * @param name The database&#39;s name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -158,7 +158,7 @@ public final class DatabaseArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The database&#39;s name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+         * @param name The database&#39;s name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
          * 
          * @return builder
          * 

@@ -19,7 +19,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always takes `forceDestroy`.
+ * A database of InfluxDB Cloud Dedicated. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. That token cannot look for points, so deleting or replacing the database always needs `forceDestroy`.
  * 
  * ## Example Usage
  * <pre>
@@ -71,21 +71,33 @@ import javax.annotation.Nullable;
  * Import by name.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase NAME ID
+ * $ pulumi import influxdb:v3/dedicatedDatabase:DedicatedDatabase signals signals
  * ```
+ * 
+ * ## Renaming
+ * 
+ * A new `name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+ * follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+ * 
+ * ## A replacement when `retention` is left out
+ * 
+ * A replacement takes over the retention of what it replaces. To stop expiring points, write `forever`.
+ * 
+ * There is one exception. If you force a replacement with `--replace`, and Pulumi creates the new resource before it
+ * deletes the old one, the new one keeps points forever. Write `retention` into the program to rule that out.
  * 
  */
 @ResourceType(type="influxdb:v3/dedicatedDatabase:DedicatedDatabase")
 public class DedicatedDatabase extends com.pulumi.resources.CustomResource {
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {
@@ -120,14 +132,14 @@ public class DedicatedDatabase extends com.pulumi.resources.CustomResource {
         return this.maxTables;
     }
     /**
-     * The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * @return The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      * 
      */
     public Output<String> name() {
@@ -148,14 +160,14 @@ public class DedicatedDatabase extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.partitionTemplate);
     }
     /**
-     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      * 
      */
     @Export(name="retention", refs={String.class}, tree="[0]")
     private Output<String> retention;
 
     /**
-     * @return How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * @return How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      * 
      */
     public Output<String> retention() {

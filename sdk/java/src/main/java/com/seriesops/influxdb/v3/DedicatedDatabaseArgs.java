@@ -21,14 +21,14 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
     public static final DedicatedDatabaseArgs Empty = new DedicatedDatabaseArgs();
 
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -66,14 +66,14 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * @return The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      * 
      */
     public Output<String> name() {
@@ -96,14 +96,14 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      * 
      */
     @Import(name="retention")
     private @Nullable Output<String> retention;
 
     /**
-     * @return How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * @return How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      * 
      */
     public Optional<Output<String>> retention() {
@@ -140,7 +140,7 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -151,7 +151,7 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -203,7 +203,7 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param name The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+         * @param name The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
          * 
          * @return builder
          * 
@@ -214,7 +214,7 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param name The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+         * @param name The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
          * 
          * @return builder
          * 
@@ -255,7 +255,7 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param retention How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+         * @param retention How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
          * 
          * @return builder
          * 
@@ -266,7 +266,7 @@ public final class DedicatedDatabaseArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param retention How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+         * @param retention How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
          * 
          * @return builder
          * 

@@ -18,7 +18,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always takes `forceDestroy`.
+ * A table of InfluxDB Cloud Dedicated, made before its first write so that it can have its own partition template. The provider needs a management token, and either `accountId` and `clusterId`, or the `url` of an InfluxDB Clustered. The management API cannot read tables or look for points. So a refresh notices only a missing database, and deleting or replacing the table always needs `forceDestroy`.
  * 
  * ## Example Usage
  * <pre>
@@ -78,8 +78,18 @@ import javax.annotation.Nullable;
  * Import by `database/name`. Within a part, write `/` as `%2F` and `%` as `%25`. Leave `partitionTemplate` out of an imported table, as adding it is a replacement.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable NAME ID
+ * $ pulumi import influxdb:v3/dedicatedTable:DedicatedTable climate signals/climate
  * ```
+ * 
+ * ## Renaming
+ * 
+ * A new `name` keeps the points, but clients that use the old name stop working. When a database is renamed, its tables
+ * follow it, and tokens whose permissions have its old name stop working too. Pulumi shows the new ID after the next refresh.
+ * 
+ * ## What the provider cannot see
+ * 
+ * The management API cannot read tables, so there is no lookup for them, and a table that is deleted by hand goes
+ * unnoticed. If a table outside your program has the name already, only the update finds that out, and not the preview.
  * 
  */
 @ResourceType(type="influxdb:v3/dedicatedTable:DedicatedTable")
@@ -99,28 +109,28 @@ public class DedicatedTable extends com.pulumi.resources.CustomResource {
         return this.database;
     }
     /**
-     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Export(name="forceDestroy", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Output<Optional<Boolean>> forceDestroy() {
         return Codegen.optional(this.forceDestroy);
     }
     /**
-     * The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * @return The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      * 
      */
     public Output<String> name() {

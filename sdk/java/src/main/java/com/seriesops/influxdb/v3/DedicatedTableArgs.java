@@ -35,14 +35,14 @@ public final class DedicatedTableArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -50,14 +50,14 @@ public final class DedicatedTableArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * @return The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      * 
      */
     public Output<String> name() {
@@ -128,7 +128,7 @@ public final class DedicatedTableArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -139,7 +139,7 @@ public final class DedicatedTableArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -149,7 +149,7 @@ public final class DedicatedTableArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param name The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+         * @param name The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
          * 
          * @return builder
          * 
@@ -160,7 +160,7 @@ public final class DedicatedTableArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param name The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+         * @param name The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
          * 
          * @return builder
          * 

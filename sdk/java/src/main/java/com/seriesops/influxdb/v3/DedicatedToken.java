@@ -70,7 +70,7 @@ import javax.annotation.Nullable;
  * Import by ID. The API never shows the value again, so `token` is then empty.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/dedicatedToken:DedicatedToken NAME ID
+ * $ pulumi import influxdb:v3/dedicatedToken:DedicatedToken telegraf 0b5e6f3a-7c1d-4e2f-9a48-3d6c5b7e8f90
  * ```
  * 
  */

@@ -79,14 +79,14 @@ public final class DistinctValueCacheArgs extends com.pulumi.resources.ResourceA
     }
 
     /**
-     * The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     public Output<String> name() {
@@ -94,14 +94,14 @@ public final class DistinctValueCacheArgs extends com.pulumi.resources.ResourceA
     }
 
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     @Import(name="nodes")
     private @Nullable Output<List<String>> nodes;
 
     /**
-     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     public Optional<Output<List<String>>> nodes() {
@@ -248,7 +248,7 @@ public final class DistinctValueCacheArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -259,7 +259,7 @@ public final class DistinctValueCacheArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -269,7 +269,7 @@ public final class DistinctValueCacheArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -280,7 +280,7 @@ public final class DistinctValueCacheArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -290,7 +290,7 @@ public final class DistinctValueCacheArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 

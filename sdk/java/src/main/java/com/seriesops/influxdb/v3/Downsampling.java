@@ -18,7 +18,7 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, stamped with the start of its window. The server does the work, and makes up the windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
+ * Rolls the points of one database of InfluxDB 3 Core or Enterprise, 3.6 or later, up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as a trigger, with a plugin that the provider uploads and that needs no package. The server must be started with `--plugin-dir`.
  * 
  * ## Example Usage
  * <pre>
@@ -75,8 +75,86 @@ import javax.annotation.Nullable;
  * Import by `sourceDatabase/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/downsampling:Downsampling NAME ID
+ * $ pulumi import influxdb:v3/downsampling:Downsampling hourly raw/hourly
  * ```
+ * 
+ * ## What is written
+ * 
+ * - `mean` is a float and `count` is an integer. The other aggregates keep the field&#39;s type.
+ * - An empty window gives no point. Neither does an entry of `fields` that the source lacks, or whose aggregate does not
+ *   take the field&#39;s type.
+ * - A window is written only while the source still has all of it.
+ * - A point that arrives later than `lateness` may not be counted.
+ * - A result is left out if the target has that field with another type, or if a sum is too large for an integer. All
+ *   other results are written, and a refresh names what is missing. The provider refuses a shorter retention that would
+ *   expire the raw points of such a result.
+ * 
+ * ## When windows are missing
+ * 
+ * After an outage, failed runs or a pause, the server makes up every window that the source still has. Clients that have
+ * buffered their points get `lateness`, counted from the restart, to send them.
+ * 
+ * No window is missing between `coveredSince` and `coveredUntil`. To know that, a refresh compares the target with the
+ * source: all windows since the last refresh, and older ones for up to three seconds. Before the source&#39;s retention gets
+ * shorter, the provider compares everything that would expire.
+ * 
+ * - If a window is missing and the source still has its points, a refresh lists it in `drifts`, and the next update fills
+ *   it.
+ * - If the source no longer has them, a refresh names the time, and `coveredSince` moves past it.
+ * 
+ * ## Changing or deleting it
+ * 
+ * - If you add an aggregate, a field or a measurement, or make `backfill` longer, the update rolls up as much history as
+ *   `backfill` says.
+ * - You cannot give a result&#39;s name another aggregate, or change `stampAt`, while the target has the old values. One
+ *   series would mix the old with the new. Choose another name or another target.
+ * - If you change `every`, the windows that exist keep their length. The new length starts at the next moment at which
+ *   windows of both lengths begin. Two lengths that seldom begin together are refused.
+ * - If someone edits by hand what the downsampling runs as, a refresh lists that in `drifts`, and the next update undoes
+ *   it.
+ * - If you delete the resource, the rollup stops.
+ * 
+ * ## Why a downsampling is refused
+ * 
+ * The preview reports these if the source and the target exist already. Otherwise the update does.
+ * 
+ * - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+ *   refused too.
+ * - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
+ *   differ.
+ * - It would close a circle, in which results come back as raw points.
+ * - The server&#39;s flags rule out its plugin or its trigger. See the page of `influxdb.v3.Trigger`.
+ * 
+ * ## How it runs on InfluxDB 3
+ * 
+ * - The trigger writes a window once, when `lateness` has passed, because a second write might not replace the first.
+ * - If its last run failed, a refresh warns, and `lastRunError` says why. A run that had to leave out a result counts as
+ *   failed.
+ * - The plugin goes into the folder `managed-as-code` of the server&#39;s plugin folder, and stays there when you delete the
+ *   resource. An edit to it shows as drift.
+ * - With Core&#39;s default flags, one query reads at most 432 windows of ten minutes or more, and a restart loads only the
+ *   last month. The preview names the flags that the target&#39;s retention needs. The backfill and the runs split their own
+ *   queries.
+ * 
+ * ## On Enterprise
+ * 
+ * - On a cluster, it runs on `node`, or else on the first node by name that runs plugins and queries. If the node that the
+ *   provider chose is gone, a refresh shows drift, and the next update chooses again.
+ * - All nodes need the same plugin folder. Downsamplings that read one another&#39;s results need the same node.
+ * - A window that a table&#39;s own retention has cut is not rolled up. A table that keeps points for no longer than `every`
+ *   plus `lateness` is refused.
+ * - A table&#39;s new retention shows as drift of the downsampling, and the next update tells the plugin of it.
+ * 
+ * ## Before InfluxDB 3.10
+ * 
+ * A plugin cannot read the target on these versions. That has these effects:
+ * 
+ * - After a restart, it computes all windows since the last update again.
+ * - If a column of another type appears in the target, that table is not rolled up until the next update. Before 3.8.2, no
+ *   table is.
+ * - If someone deletes the target by hand, the next run of the trigger creates it again.
+ * - A table that is named like a deleted one, such as `name-20260102T030405`, is rolled up only if `measurements` names
+ *   it.
  * 
  */
 @ResourceType(type="influxdb:v3/downsampling:Downsampling")
@@ -96,56 +174,56 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.aggregates;
     }
     /**
-     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      * 
      */
     @Export(name="backfill", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> backfill;
 
     /**
-     * @return How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * @return How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      * 
      */
     public Output<Optional<String>> backfill() {
         return Codegen.optional(this.backfill);
     }
     /**
-     * The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
      * 
      */
     @Export(name="coveredSince", refs={String.class}, tree="[0]")
     private Output<String> coveredSince;
 
     /**
-     * @return The start of the windows of which none is missing, in RFC 3339 form. A backfill moves it back, and a gap forward.
+     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
      * 
      */
     public Output<String> coveredSince() {
         return this.coveredSince;
     }
     /**
-     * The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      * 
      */
     @Export(name="coveredUntil", refs={String.class}, tree="[0]")
     private Output<String> coveredUntil;
 
     /**
-     * @return The end of the windows of which none is missing, in RFC 3339 form, as of the last refresh or update.
+     * @return The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
      * 
      */
     public Output<String> coveredUntil() {
         return this.coveredUntil;
     }
     /**
-     * What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+     * What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
      * 
      */
     @Export(name="drifts", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> drifts;
 
     /**
-     * @return What was changed by hand or is missing from the target, as of the last refresh. The next update mends it.
+     * @return What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
      * 
      */
     public Output<List<String>> drifts() {
@@ -166,42 +244,42 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.every;
     }
     /**
-     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      * 
      */
     @Export(name="fields", refs={List.class,DownsamplingField.class}, tree="[0,1]")
     private Output</* @Nullable */ List<DownsamplingField>> fields;
 
     /**
-     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      * 
      */
     public Output<Optional<List<DownsamplingField>>> fields() {
         return Codegen.optional(this.fields);
     }
     /**
-     * Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      * 
      */
     @Export(name="keepFieldNames", refs={Boolean.class}, tree="[0]")
     private Output</* @Nullable */ Boolean> keepFieldNames;
 
     /**
-     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * @return Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      * 
      */
     public Output<Optional<Boolean>> keepFieldNames() {
         return Codegen.optional(this.keepFieldNames);
     }
     /**
-     * The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * When it last ran, in RFC 3339 form, or empty if the server reports no run.
      * 
      */
     @Export(name="lastRunAt", refs={String.class}, tree="[0]")
     private Output<String> lastRunAt;
 
     /**
-     * @return The time of the latest run that the server tells of, in RFC 3339 form, or empty.
+     * @return When it last ran, in RFC 3339 form, or empty if the server reports no run.
      * 
      */
     public Output<String> lastRunAt() {
@@ -250,14 +328,14 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.lateness;
     }
     /**
-     * The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      * 
      */
     @Export(name="measurements", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> measurements;
 
     /**
-     * @return The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * @return The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      * 
      */
     public Output<Optional<List<String>>> measurements() {
@@ -306,28 +384,28 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return this.sourceDatabase;
     }
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      * 
      */
     @Export(name="stampAt", refs={String.class}, tree="[0]")
     private Output<String> stampAt;
 
     /**
-     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * @return Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      * 
      */
     public Output<String> stampAt() {
         return this.stampAt;
     }
     /**
-     * The name of the database that takes the results. Changing it replaces the resource.
+     * The name of the database that the results are written to. Changing it replaces the resource.
      * 
      */
     @Export(name="targetDatabase", refs={String.class}, tree="[0]")
     private Output<String> targetDatabase;
 
     /**
-     * @return The name of the database that takes the results. Changing it replaces the resource.
+     * @return The name of the database that the results are written to. Changing it replaces the resource.
      * 
      */
     public Output<String> targetDatabase() {

@@ -35,14 +35,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      * 
      */
     @Import(name="backfill")
     private @Nullable Output<String> backfill;
 
     /**
-     * @return How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+     * @return How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
      * 
      */
     public Optional<Output<String>> backfill() {
@@ -65,14 +65,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      * 
      */
     @Import(name="fields")
     private @Nullable Output<List<DownsamplingFieldArgs>> fields;
 
     /**
-     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+     * @return The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
      * 
      */
     public Optional<Output<List<DownsamplingFieldArgs>>> fields() {
@@ -80,14 +80,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      * 
      */
     @Import(name="keepFieldNames")
     private @Nullable Output<Boolean> keepFieldNames;
 
     /**
-     * @return Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+     * @return Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
      * 
      */
     public Optional<Output<Boolean>> keepFieldNames() {
@@ -110,14 +110,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      * 
      */
     @Import(name="measurements")
     private @Nullable Output<List<String>> measurements;
 
     /**
-     * @return The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+     * @return The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
      * 
      */
     public Optional<Output<List<String>>> measurements() {
@@ -170,14 +170,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      * 
      */
     @Import(name="stampAt")
     private @Nullable Output<String> stampAt;
 
     /**
-     * @return Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+     * @return Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
      * 
      */
     public Optional<Output<String>> stampAt() {
@@ -185,14 +185,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The name of the database that takes the results. Changing it replaces the resource.
+     * The name of the database that the results are written to. Changing it replaces the resource.
      * 
      */
     @Import(name="targetDatabase", required=true)
     private Output<String> targetDatabase;
 
     /**
-     * @return The name of the database that takes the results. Changing it replaces the resource.
+     * @return The name of the database that the results are written to. Changing it replaces the resource.
      * 
      */
     public Output<String> targetDatabase() {
@@ -266,7 +266,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param backfill How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+         * @param backfill How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
          * 
          * @return builder
          * 
@@ -277,7 +277,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param backfill How much history to roll up, such as `30d` or `forever`. The run waits for it, at creation and for each aggregate, field or measurement that is added later. It changes no value that the target holds. When left out, none.
+         * @param backfill How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
          * 
          * @return builder
          * 
@@ -308,7 +308,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
          * 
          * @return builder
          * 
@@ -319,7 +319,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
          * 
          * @return builder
          * 
@@ -329,7 +329,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It excludes `aggregates` and `keepFieldNames`.
+         * @param fields The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keepFieldNames`.
          * 
          * @return builder
          * 
@@ -339,7 +339,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param keepFieldNames Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+         * @param keepFieldNames Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
          * 
          * @return builder
          * 
@@ -350,7 +350,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param keepFieldNames Whether each field keeps its name, without the aggregate&#39;s as a prefix. It allows one aggregate. Strings and booleans get `last` where that needs numbers.
+         * @param keepFieldNames Whether each result keeps its field&#39;s name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
          * 
          * @return builder
          * 
@@ -381,7 +381,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param measurements The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+         * @param measurements The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
          * 
          * @return builder
          * 
@@ -392,7 +392,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param measurements The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+         * @param measurements The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
          * 
          * @return builder
          * 
@@ -402,7 +402,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param measurements The exact names of the measurements to roll up. When left out, all of them, those that appear later included.
+         * @param measurements The exact names of the measurements to roll up. When left out, all are rolled up, including those that appear later.
          * 
          * @return builder
          * 
@@ -475,7 +475,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param stampAt Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+         * @param stampAt Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
          * 
          * @return builder
          * 
@@ -486,7 +486,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param stampAt Which end of its window a result is stamped with: `start`, or `end` as Flux&#39;s `aggregateWindow` does. Defaults to `start`, which is all that InfluxDB 1 can do.
+         * @param stampAt Which end of its window is a result&#39;s timestamp: `start`, or `end` as with Flux&#39;s `aggregateWindow`. Defaults to `start`, the only choice on InfluxDB 1.
          * 
          * @return builder
          * 
@@ -496,7 +496,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param targetDatabase The name of the database that takes the results. Changing it replaces the resource.
+         * @param targetDatabase The name of the database that the results are written to. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -507,7 +507,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param targetDatabase The name of the database that takes the results. Changing it replaces the resource.
+         * @param targetDatabase The name of the database that the results are written to. Changing it replaces the resource.
          * 
          * @return builder
          * 

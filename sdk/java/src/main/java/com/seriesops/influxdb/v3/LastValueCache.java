@@ -85,8 +85,19 @@ import javax.annotation.Nullable;
  * Import by `database/table/name`. Within a part, write `/` as `%2F` and `%` as `%25`.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/lastValueCache:LastValueCache NAME ID
+ * $ pulumi import influxdb:v3/lastValueCache:LastValueCache latest signals/climate/latest
  * ```
+ * 
+ * ## Memory
+ * 
+ * The server reserves memory for `valueCount` values for each key, and exits if it cannot get that memory. This is why
+ * the provider allows no more than 1,000,000.
+ * 
+ * ## On an Enterprise cluster
+ * 
+ * - `nodes` is an error on Core. On Enterprise, a preview refuses a node that the cluster does not have.
+ * - The server does not report which nodes were chosen. Replacing a resource that has no `nodes` therefore warns that a
+ *   choice made by hand would be lost.
  * 
  */
 @ResourceType(type="influxdb:v3/lastValueCache:LastValueCache")
@@ -120,28 +131,28 @@ public class LastValueCache extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.keyColumns);
     }
     /**
-     * The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     @Export(name="name", refs={String.class}, tree="[0]")
     private Output<String> name;
 
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     public Output<String> name() {
         return this.name;
     }
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     @Export(name="nodes", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> nodes;
 
     /**
-     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     public Output<Optional<List<String>>> nodes() {

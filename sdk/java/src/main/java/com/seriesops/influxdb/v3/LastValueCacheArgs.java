@@ -49,14 +49,14 @@ public final class LastValueCacheArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     public Output<String> name() {
@@ -64,14 +64,14 @@ public final class LastValueCacheArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     @Import(name="nodes")
     private @Nullable Output<List<String>> nodes;
 
     /**
-     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     public Optional<Output<List<String>>> nodes() {
@@ -222,7 +222,7 @@ public final class LastValueCacheArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -233,7 +233,7 @@ public final class LastValueCacheArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -243,7 +243,7 @@ public final class LastValueCacheArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -254,7 +254,7 @@ public final class LastValueCacheArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -264,7 +264,7 @@ public final class LastValueCacheArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 

@@ -77,8 +77,14 @@ import javax.annotation.Nullable;
  * Import by `_admin`, with a provider that has an admin token. The server never shows the value again, so `token` is then empty.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/operatorToken:OperatorToken NAME ID
+ * $ pulumi import influxdb:v3/operatorToken:OperatorToken first _admin
  * ```
+ * 
+ * ## When the server has been rebuilt
+ * 
+ * The resource is valid for any server that has an operator token, and a refresh against an empty server keeps it in
+ * state. To get a token for the empty server, replace the resource with
+ * `pulumi up --replace URN`.
  * 
  */
 @ResourceType(type="influxdb:v3/operatorToken:OperatorToken")

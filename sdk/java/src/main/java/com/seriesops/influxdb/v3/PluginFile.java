@@ -17,7 +17,7 @@ import javax.annotation.Nullable;
 /**
  * A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.
  * 
- * A text that does not compile, or that a trigger which uses it cannot run, is refused. Creating it overwrites no file that something else has put there. The server cannot delete files, so deleting this resource leaves the file. An edit to a plugin of one file counts from its next run, but one within a plugin folder only after the server restarts.
+ * Code that does not compile, or that one of its triggers could not run, is refused. Creating the resource never overwrites a file that something else has put there. The server cannot delete files, so deleting this resource leaves the file. An edit to a single-file plugin takes effect at its next run. An edit to a plugin that is a folder takes effect only after the server restarts.
  * 
  * ## Example Usage
  * <pre>
@@ -60,8 +60,34 @@ import javax.annotation.Nullable;
  * Import by path. The file stays as it is until `content` is set.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/pluginFile:PluginFile NAME ID
+ * $ pulumi import influxdb:v3/pluginFile:PluginFile heartbeatPlugin heartbeat.py
  * ```
+ * 
+ * ## Why a file is refused
+ * 
+ * - **Its path ends in `.py`, and it does not compile.** The error has the line.
+ * - **The edit would break an enabled trigger.** The page of `influxdb.v3.Trigger` lists what is checked.
+ * - **It is too large for `--max-http-request-size`,** which is 10 MiB by default.
+ * - **Another file is at its path already.** Import that file, or choose another path. The provider does take over a file
+ *   that a deleted resource left there unchanged, and one that has the same text and that no trigger uses.
+ * - **The server&#39;s flags rule out uploads,** as `--plugin-dir-only` does.
+ * 
+ * ## When an edit has no effect
+ * 
+ * The server loads a plugin that is a folder only once, and remembers it by the last part of its path until a restart.
+ * Restart the server, or give the folder a new name.
+ * 
+ * The provider warns of such an edit if a trigger uses the folder. The server also remembers a folder whose triggers have
+ * been deleted, and then the provider cannot warn.
+ * 
+ * On an Enterprise cluster, an upload reaches only the node that answers it, and the preview warns of that. Give all nodes
+ * the same plugin folder.
+ * 
+ * ## The folder `managed-as-code`
+ * 
+ * An update uploads a small plugin of the provider&#39;s own into this folder, which hashes and compiles files on the server.
+ * From then on, previews check your plugins too, and a refresh notices any change of `content`. Until then, a refresh
+ * notices only that a file in use has another size.
  * 
  */
 @ResourceType(type="influxdb:v3/pluginFile:PluginFile")

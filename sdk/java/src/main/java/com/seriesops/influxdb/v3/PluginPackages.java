@@ -55,8 +55,16 @@ import javax.annotation.Nullable;
  * Import by the packages&#39; names, with commas between them.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/pluginPackages:PluginPackages NAME ID
+ * $ pulumi import influxdb:v3/pluginPackages:PluginPackages packages humanize
  * ```
+ * 
+ * ## Using the packages in a trigger
+ * 
+ * Give the `influxdb.v3.Trigger` the option `dependsOn` with this
+ * resource, so that the packages are installed first. A trigger whose plugin imports a package that the server lacks is
+ * refused.
+ * 
+ * A preview refuses this resource if the server&#39;s flags rule it out, as `--disable-package-management` does.
  * 
  */
 @ResourceType(type="influxdb:v3/pluginPackages:PluginPackages")

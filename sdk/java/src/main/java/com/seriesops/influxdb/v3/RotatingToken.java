@@ -60,8 +60,35 @@ import javax.annotation.Nullable;
  * Import by the name of a token, which becomes the current one. The server never shows its value again, so `token` is then empty until the first rotation.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/rotatingToken:RotatingToken NAME ID
+ * $ pulumi import influxdb:v3/rotatingToken:RotatingToken telegraf telegraf
  * ```
+ * 
+ * ## When the token rotates
+ * 
+ * The next run makes a new token if one of these is true:
+ * 
+ * - The current token has reached the age `rotateAfter`.
+ * - `keepers` or the permissions have changed.
+ * - A refresh has found the current token deleted.
+ * 
+ * Changing `rotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+ * deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
+ * 
+ * Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the
+ * resource has no overlap.
+ * 
+ * ## When a rotation fails halfway
+ * 
+ * The new token is made before any other is deleted, and it is saved in state even if a later step fails. The next run
+ * does the rest.
+ * 
+ * A run that is killed may leave a token that state never got. The next rotation deletes that token, and so does deleting
+ * the resource. The provider knows it by the suffix of its name.
+ * 
+ * ## When runs stop coming
+ * 
+ * `expiry` makes the server end a token that no run has rotated. The next run then makes a new one. InfluxDB 3 cannot
+ * switch a token off, so the resource has no status.
  * 
  */
 @ResourceType(type="influxdb:v3/rotatingToken:RotatingToken")
@@ -123,14 +150,14 @@ public class RotatingToken extends com.pulumi.resources.CustomResource {
         return this.issuedAt;
     }
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     @Export(name="keepers", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output</* @Nullable */ Map<String,String>> keepers;
 
     /**
-     * @return Any keys and values. Changing them rotates the token now.
+     * @return Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     public Output<Optional<Map<String,String>>> keepers() {
@@ -151,42 +178,42 @@ public class RotatingToken extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+     * A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
      * 
      */
     @Export(name="olderFingerprints", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output<Map<String,String>> olderFingerprints;
 
     /**
-     * @return A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+     * @return A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
      * 
      */
     public Output<Map<String,String>> olderFingerprints() {
         return this.olderFingerprints;
     }
     /**
-     * When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
      * 
      */
     @Export(name="olderTokens", refs={Map.class,String.class}, tree="[0,1,1]")
     private Output<Map<String,String>> olderTokens;
 
     /**
-     * @return When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * @return The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
      * 
      */
     public Output<Map<String,String>> olderTokens() {
         return this.olderTokens;
     }
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     @Export(name="overlap", refs={String.class}, tree="[0]")
     private Output<String> overlap;
 
     /**
-     * @return How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * @return How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     public Output<String> overlap() {
@@ -207,14 +234,14 @@ public class RotatingToken extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.permissions);
     }
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     @Export(name="rotateAfter", refs={String.class}, tree="[0]")
     private Output</* @Nullable */ String> rotateAfter;
 
     /**
-     * @return The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * @return How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     public Output<Optional<String>> rotateAfter() {

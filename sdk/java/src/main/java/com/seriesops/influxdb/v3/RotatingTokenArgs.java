@@ -34,14 +34,14 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     @Import(name="keepers")
     private @Nullable Output<Map<String,String>> keepers;
 
     /**
-     * @return Any keys and values. Changing them rotates the token now.
+     * @return Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     public Optional<Output<Map<String,String>>> keepers() {
@@ -64,14 +64,14 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     @Import(name="overlap")
     private @Nullable Output<String> overlap;
 
     /**
-     * @return How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * @return How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     public Optional<Output<String>> overlap() {
@@ -94,14 +94,14 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     @Import(name="rotateAfter")
     private @Nullable Output<String> rotateAfter;
 
     /**
-     * @return The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * @return How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     public Optional<Output<String>> rotateAfter() {
@@ -159,7 +159,7 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param keepers Any keys and values. Changing them rotates the token now.
+         * @param keepers Any keys and values. Changing them rotates the token in the next run.
          * 
          * @return builder
          * 
@@ -170,7 +170,7 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param keepers Any keys and values. Changing them rotates the token now.
+         * @param keepers Any keys and values. Changing them rotates the token in the next run.
          * 
          * @return builder
          * 
@@ -201,7 +201,7 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param overlap How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+         * @param overlap How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
          * 
          * @return builder
          * 
@@ -212,7 +212,7 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param overlap How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+         * @param overlap How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
          * 
          * @return builder
          * 
@@ -253,7 +253,7 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param rotateAfter The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+         * @param rotateAfter How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
          * 
          * @return builder
          * 
@@ -264,7 +264,7 @@ public final class RotatingTokenArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param rotateAfter The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+         * @param rotateAfter How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
          * 
          * @return builder
          * 

@@ -57,8 +57,14 @@ import javax.annotation.Nullable;
  * Import by name. The server never shows the value again, so `token` is then empty.
  * 
  * ```sh
- * $ pulumi import influxdb:v3/token:Token NAME ID
+ * $ pulumi import influxdb:v3/token:Token telegraf telegraf
  * ```
+ * 
+ * ## When the token changes
+ * 
+ * The old value stops working before the new token is made. For an overlap, use an `influxdb.v3.RotatingToken`.
+ * 
+ * On Core, `permissions` is an error, so every token is an admin token.
  * 
  */
 @ResourceType(type="influxdb:v3/token:Token")
@@ -120,14 +126,14 @@ public class Token extends com.pulumi.resources.CustomResource {
         return this.name;
     }
     /**
-     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
      * 
      */
     @Export(name="permissions", refs={List.class,String.class}, tree="[0,1]")
     private Output</* @Nullable */ List<String>> permissions;
 
     /**
-     * @return What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also takes `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and one made again under that name is not covered. Changing what they allow replaces the resource.
+     * @return What the token may do, each as `type:names:actions`, such as `db:signals,archive:read,write`, `db:*:read` or `system:health:read`. Needs Enterprise. A database also allows `create`, `describe` and `delete` on recent versions, and the system has `health`, `metrics`, `ping` and `ready`. A named database must exist, and the token has no access to one that is created again under that name. Changing what they allow replaces the resource.
      * 
      */
     public Output<Optional<List<String>>> permissions() {

@@ -46,14 +46,14 @@ public final class ContinuousQueryState extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+     * One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
      * 
      */
     @Import(name="query")
     private @Nullable Output<String> query;
 
     /**
-     * @return One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+     * @return One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> query() {
@@ -177,7 +177,7 @@ public final class ContinuousQueryState extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param query One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+         * @param query One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -188,7 +188,7 @@ public final class ContinuousQueryState extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param query One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Respelling the text is no change. Changing it replaces the resource.
+         * @param query One InfluxQL `SELECT` with a function, `INTO` and `GROUP BY time()`. A measurement that names no retention policy is bound to the one that is the default at creation. Writing the same query in another way, such as with other spacing, is not a change. Changing it replaces the resource.
          * 
          * @return builder
          * 

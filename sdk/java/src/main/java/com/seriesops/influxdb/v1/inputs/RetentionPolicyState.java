@@ -48,14 +48,14 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -227,7 +227,7 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -238,7 +238,7 @@ public final class RetentionPolicyState extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the policy even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 

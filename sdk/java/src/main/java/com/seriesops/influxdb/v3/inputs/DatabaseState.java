@@ -17,14 +17,14 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
     public static final DatabaseState Empty = new DatabaseState();
 
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -32,14 +32,14 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+     * Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
      * 
      */
     @Import(name="hardDelete")
     private @Nullable Output<Boolean> hardDelete;
 
     /**
-     * @return Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+     * @return Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
      * 
      */
     public Optional<Output<Boolean>> hardDelete() {
@@ -47,14 +47,14 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The database&#39;s name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+     * The database&#39;s name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The database&#39;s name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+     * @return The database&#39;s name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> name() {
@@ -104,7 +104,7 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -115,7 +115,7 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -125,7 +125,7 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param hardDelete Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+         * @param hardDelete Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
          * 
          * @return builder
          * 
@@ -136,7 +136,7 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param hardDelete Has the server purge the points at once when the database is deleted, rather than after 72 hours. Off by default. It does not stand in for `forceDestroy`, and it too counts only once applied.
+         * @param hardDelete Whether the server purges the points at once when the database is deleted, rather than after 72 hours. Off by default. Apply it in a run before the one that deletes the database. A database with points still needs `forceDestroy`.
          * 
          * @return builder
          * 
@@ -146,7 +146,7 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The database&#39;s name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+         * @param name The database&#39;s name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -157,7 +157,7 @@ public final class DatabaseState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The database&#39;s name. It holds ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
+         * @param name The database&#39;s name. It consists of ASCII letters, digits, `_` and `-`, starts with a letter or digit, and may have one `/` inside. At most 64 characters before version 3.10, and 511 since. Changing it replaces the resource.
          * 
          * @return builder
          * 

@@ -18,14 +18,14 @@ public final class DedicatedDatabasePartitionTemplateArgs extends com.pulumi.res
     public static final DedicatedDatabasePartitionTemplateArgs Empty = new DedicatedDatabasePartitionTemplateArgs();
 
     /**
-     * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+     * How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
      * 
      */
     @Import(name="buckets")
     private @Nullable Output<Integer> buckets;
 
     /**
-     * @return How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+     * @return How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
      * 
      */
     public Optional<Output<Integer>> buckets() {
@@ -89,7 +89,7 @@ public final class DedicatedDatabasePartitionTemplateArgs extends com.pulumi.res
         }
 
         /**
-         * @param buckets How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * @param buckets How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
          * 
          * @return builder
          * 
@@ -100,7 +100,7 @@ public final class DedicatedDatabasePartitionTemplateArgs extends com.pulumi.res
         }
 
         /**
-         * @param buckets How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * @param buckets How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
          * 
          * @return builder
          * 

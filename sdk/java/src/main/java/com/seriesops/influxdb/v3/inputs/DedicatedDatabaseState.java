@@ -20,14 +20,14 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
     public static final DedicatedDatabaseState Empty = new DedicatedDatabaseState();
 
     /**
-     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -65,14 +65,14 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
     }
 
     /**
-     * The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+     * @return The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
      * 
      */
     public Optional<Output<String>> name() {
@@ -95,14 +95,14 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
     }
 
     /**
-     * How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      * 
      */
     @Import(name="retention")
     private @Nullable Output<String> retention;
 
     /**
-     * @return How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+     * @return How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
      * 
      */
     public Optional<Output<String>> retention() {
@@ -139,7 +139,7 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -150,7 +150,7 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the database even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -202,7 +202,7 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param name The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+         * @param name The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
          * 
          * @return builder
          * 
@@ -213,7 +213,7 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param name The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. A new one renames the database, which keeps its points.
+         * @param name The database&#39;s name, of up to 64 ASCII letters, digits, `_`, `-` or `/`. Changing it renames the database, which keeps its points.
          * 
          * @return builder
          * 
@@ -254,7 +254,7 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param retention How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+         * @param retention How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
          * 
          * @return builder
          * 
@@ -265,7 +265,7 @@ public final class DedicatedDatabaseState extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param retention How long points are kept, such as `7d` or `forever`. The manual asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
+         * @param retention How long points are kept, such as `7d` or `forever`. InfluxData&#39;s documentation asks for at least `1h`. When left out, a new one keeps points forever, and an existing one keeps its retention.
          * 
          * @return builder
          * 

@@ -18,14 +18,14 @@ public final class DedicatedTablePartitionTemplateArgs extends com.pulumi.resour
     public static final DedicatedTablePartitionTemplateArgs Empty = new DedicatedTablePartitionTemplateArgs();
 
     /**
-     * How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+     * How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
      * 
      */
     @Import(name="buckets")
     private @Nullable Output<Integer> buckets;
 
     /**
-     * @return How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+     * @return How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
      * 
      */
     public Optional<Output<Integer>> buckets() {
@@ -89,7 +89,7 @@ public final class DedicatedTablePartitionTemplateArgs extends com.pulumi.resour
         }
 
         /**
-         * @param buckets How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * @param buckets How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
          * 
          * @return builder
          * 
@@ -100,7 +100,7 @@ public final class DedicatedTablePartitionTemplateArgs extends com.pulumi.resour
         }
 
         /**
-         * @param buckets How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+         * @param buckets How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
          * 
          * @return builder
          * 

@@ -34,14 +34,14 @@ public final class DedicatedTableState extends com.pulumi.resources.ResourceArgs
     }
 
     /**
-     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     @Import(name="forceDestroy")
     private @Nullable Output<Boolean> forceDestroy;
 
     /**
-     * @return Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+     * @return Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
      * 
      */
     public Optional<Output<Boolean>> forceDestroy() {
@@ -49,14 +49,14 @@ public final class DedicatedTableState extends com.pulumi.resources.ResourceArgs
     }
 
     /**
-     * The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+     * @return The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
      * 
      */
     public Optional<Output<String>> name() {
@@ -127,7 +127,7 @@ public final class DedicatedTableState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -138,7 +138,7 @@ public final class DedicatedTableState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param forceDestroy Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. It counts only once applied, so set it in a run before the one that deletes.
+         * @param forceDestroy Allows deleting or replacing the table even if that loses stored points, or objects within it that the plan does not show. Off by default. Set it in one run and delete in the next, as it has no effect in the run that sets it.
          * 
          * @return builder
          * 
@@ -148,7 +148,7 @@ public final class DedicatedTableState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param name The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+         * @param name The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
          * 
          * @return builder
          * 
@@ -159,7 +159,7 @@ public final class DedicatedTableState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param name The table&#39;s name, which line protocol calls the measurement. A new one renames the table, which keeps its points.
+         * @param name The table&#39;s name, which line protocol calls the measurement. Changing it renames the table, which keeps its points.
          * 
          * @return builder
          * 

@@ -78,14 +78,14 @@ public final class DistinctValueCacheState extends com.pulumi.resources.Resource
     }
 
     /**
-     * The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> name() {
@@ -93,14 +93,14 @@ public final class DistinctValueCacheState extends com.pulumi.resources.Resource
     }
 
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     @Import(name="nodes")
     private @Nullable Output<List<String>> nodes;
 
     /**
-     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     public Optional<Output<List<String>>> nodes() {
@@ -247,7 +247,7 @@ public final class DistinctValueCacheState extends com.pulumi.resources.Resource
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -258,7 +258,7 @@ public final class DistinctValueCacheState extends com.pulumi.resources.Resource
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -268,7 +268,7 @@ public final class DistinctValueCacheState extends com.pulumi.resources.Resource
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -279,7 +279,7 @@ public final class DistinctValueCacheState extends com.pulumi.resources.Resource
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -289,7 +289,7 @@ public final class DistinctValueCacheState extends com.pulumi.resources.Resource
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 

@@ -30,14 +30,14 @@ public final class GetLastValueCacheArgs extends com.pulumi.resources.InvokeArgs
     }
 
     /**
-     * The cache&#39;s name, unique among the table&#39;s caches of its kind.
+     * The cache&#39;s name, unique among the table&#39;s caches of this type.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type.
      * 
      */
     public Output<String> name() {
@@ -107,7 +107,7 @@ public final class GetLastValueCacheArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type.
          * 
          * @return builder
          * 
@@ -118,7 +118,7 @@ public final class GetLastValueCacheArgs extends com.pulumi.resources.InvokeArgs
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type.
          * 
          * @return builder
          * 

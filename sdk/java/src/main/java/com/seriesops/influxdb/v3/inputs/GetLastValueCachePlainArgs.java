@@ -29,14 +29,14 @@ public final class GetLastValueCachePlainArgs extends com.pulumi.resources.Invok
     }
 
     /**
-     * The cache&#39;s name, unique among the table&#39;s caches of its kind.
+     * The cache&#39;s name, unique among the table&#39;s caches of this type.
      * 
      */
     @Import(name="name", required=true)
     private String name;
 
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type.
      * 
      */
     public String name() {
@@ -96,7 +96,7 @@ public final class GetLastValueCachePlainArgs extends com.pulumi.resources.Invok
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type.
          * 
          * @return builder
          * 

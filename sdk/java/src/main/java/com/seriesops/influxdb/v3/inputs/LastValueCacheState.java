@@ -48,14 +48,14 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
     }
 
     /**
-     * The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> name() {
@@ -63,14 +63,14 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
     }
 
     /**
-     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     @Import(name="nodes")
     private @Nullable Output<List<String>> nodes;
 
     /**
-     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * @return The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     public Optional<Output<List<String>>> nodes() {
@@ -221,7 +221,7 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -232,7 +232,7 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param name The cache&#39;s name, unique among the table&#39;s caches of its kind. Changing it replaces the resource.
+         * @param name The cache&#39;s name, unique among the table&#39;s caches of this type. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -242,7 +242,7 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -253,7 +253,7 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -263,7 +263,7 @@ public final class LastValueCacheState extends com.pulumi.resources.ResourceArgs
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that load stored points into the cache. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 

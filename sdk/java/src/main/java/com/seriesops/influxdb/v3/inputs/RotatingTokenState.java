@@ -78,14 +78,14 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * Any keys and values. Changing them rotates the token now.
+     * Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     @Import(name="keepers")
     private @Nullable Output<Map<String,String>> keepers;
 
     /**
-     * @return Any keys and values. Changing them rotates the token now.
+     * @return Any keys and values. Changing them rotates the token in the next run.
      * 
      */
     public Optional<Output<Map<String,String>>> keepers() {
@@ -108,14 +108,14 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+     * A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
      * 
      */
     @Import(name="olderFingerprints")
     private @Nullable Output<Map<String,String>> olderFingerprints;
 
     /**
-     * @return A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+     * @return A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
      * 
      */
     public Optional<Output<Map<String,String>>> olderFingerprints() {
@@ -123,14 +123,14 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
      * 
      */
     @Import(name="olderTokens")
     private @Nullable Output<Map<String,String>> olderTokens;
 
     /**
-     * @return When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+     * @return The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
      * 
      */
     public Optional<Output<Map<String,String>>> olderTokens() {
@@ -138,14 +138,14 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     @Import(name="overlap")
     private @Nullable Output<String> overlap;
 
     /**
-     * @return How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+     * @return How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
      * 
      */
     public Optional<Output<String>> overlap() {
@@ -168,14 +168,14 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     @Import(name="rotateAfter")
     private @Nullable Output<String> rotateAfter;
 
     /**
-     * @return The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+     * @return How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
      * 
      */
     public Optional<Output<String>> rotateAfter() {
@@ -349,7 +349,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param keepers Any keys and values. Changing them rotates the token now.
+         * @param keepers Any keys and values. Changing them rotates the token in the next run.
          * 
          * @return builder
          * 
@@ -360,7 +360,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param keepers Any keys and values. Changing them rotates the token now.
+         * @param keepers Any keys and values. Changing them rotates the token in the next run.
          * 
          * @return builder
          * 
@@ -391,7 +391,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param olderFingerprints A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+         * @param olderFingerprints A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
          * 
          * @return builder
          * 
@@ -402,7 +402,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param olderFingerprints A short digest of each older token&#39;s value, by which the provider knows the one that it runs with.
+         * @param olderFingerprints A short digest of each older token&#39;s value, by which the provider recognises its own token, so that it never deletes it.
          * 
          * @return builder
          * 
@@ -412,7 +412,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param olderTokens When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+         * @param olderTokens The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
          * 
          * @return builder
          * 
@@ -423,7 +423,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param olderTokens When the overlap of each older token that still exists ends, in RFC 3339 form, under its former `tokenId`.
+         * @param olderTokens The older tokens that still exist, as a map from each one&#39;s former `tokenId` to the end of its overlap, in RFC 3339 form.
          * 
          * @return builder
          * 
@@ -433,7 +433,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param overlap How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+         * @param overlap How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
          * 
          * @return builder
          * 
@@ -444,7 +444,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param overlap How long an older token keeps working after it was succeeded. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
+         * @param overlap How long an older token keeps working after a rotation has replaced it. The first run after that deletes it. A change applies to the older tokens too, so `0s` revokes them all at once. Defaults to `7d`.
          * 
          * @return builder
          * 
@@ -485,7 +485,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param rotateAfter The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+         * @param rotateAfter How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
          * 
          * @return builder
          * 
@@ -496,7 +496,7 @@ public final class RotatingTokenState extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param rotateAfter The age, such as `90d`, from which the next run makes a new token. Nothing happens between runs. Left out, age causes no rotation.
+         * @param rotateAfter How old the token may get, such as `90d`, before the next run makes a new one. Nothing happens between runs. If it is left out, the token is never rotated for its age.
          * 
          * @return builder
          * 

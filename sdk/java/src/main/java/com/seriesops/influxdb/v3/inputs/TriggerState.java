@@ -64,14 +64,14 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+     * What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      * 
      */
     @Import(name="errorBehavior")
     private @Nullable Output<String> errorBehavior;
 
     /**
-     * @return What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+     * @return What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> errorBehavior() {
@@ -94,14 +94,14 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     @Import(name="nodes")
     private @Nullable Output<List<String>> nodes;
 
     /**
-     * @return The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+     * @return The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
      * 
      */
     public Optional<Output<List<String>>> nodes() {
@@ -139,14 +139,14 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+     * When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
      * 
      */
     @Import(name="specification")
     private @Nullable Output<String> specification;
 
     /**
-     * @return When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+     * @return When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
      * 
      */
     public Optional<Output<String>> specification() {
@@ -249,7 +249,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param errorBehavior What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+         * @param errorBehavior What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -260,7 +260,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param errorBehavior What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. Since then a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
+         * @param errorBehavior What follows a failure of the plugin: `log`, `retry` or `disable`. Defaults to `log`. Before 3.11 a trigger that a failure stopped still shows as enabled; set `disabled` and clear it again to restart it. From 3.11 a refresh finds it disabled, and the next update starts it. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -291,7 +291,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -302,7 +302,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -312,7 +312,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. Left out, all are. Needs Enterprise. The server does not report them, so an import lacks them. Changing it replaces the resource.
+         * @param nodes The nodes of an Enterprise cluster that run the trigger. Each is named by its `--node-id`. When left out, all nodes do. Needs Enterprise. The server does not report this, so it is not imported. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -364,7 +364,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param specification When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+         * @param specification When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
          * 
          * @return builder
          * 
@@ -375,7 +375,7 @@ public final class TriggerState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param specification When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. A missing table is made without columns. Changing it replaces the resource.
+         * @param specification When the plugin runs: `table:NAME` or `all_tables` on writes, `every:10s` or `cron:0 0 * * * *` (seconds first) on a schedule, or `request:PATH` for calls of `/api/v3/engine/PATH`. An interval is at least `1ms`, and no two triggers of a server may have one path. If `table:NAME` names a table that does not exist, the provider creates it without columns. Changing it replaces the resource.
          * 
          * @return builder
          * 

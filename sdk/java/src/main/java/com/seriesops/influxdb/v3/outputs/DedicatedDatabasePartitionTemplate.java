@@ -14,7 +14,7 @@ import javax.annotation.Nullable;
 @CustomType
 public final class DedicatedDatabasePartitionTemplate {
     /**
-     * @return How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+     * @return How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
      * 
      */
     private @Nullable Integer buckets;
@@ -31,7 +31,7 @@ public final class DedicatedDatabasePartitionTemplate {
 
     private DedicatedDatabasePartitionTemplate() {}
     /**
-     * @return How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+     * @return How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
      * 
      */
     public Optional<Integer> buckets() {

@@ -12,7 +12,7 @@ import java.util.Objects;
 @CustomType
 public final class GetDedicatedDatabasePartitionTemplate {
     /**
-     * @return How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+     * @return How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
      * 
      */
     private Integer buckets;
@@ -29,7 +29,7 @@ public final class GetDedicatedDatabasePartitionTemplate {
 
     private GetDedicatedDatabasePartitionTemplate() {}
     /**
-     * @return How many groups a `bucket` part makes, from 1 to 100000, of which the manual supports 1000. Other parts have none.
+     * @return How many groups a `bucket` part makes, from 1 to 100000. InfluxData&#39;s documentation supports up to 1000. Leave it out of other parts.
      * 
      */
     public Integer buckets() {

@@ -38,7 +38,7 @@ public final class GetDistinctValueCachesDistinctValueCache {
      */
     private Integer maxCardinality;
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type.
      * 
      */
     private String name;
@@ -85,7 +85,7 @@ public final class GetDistinctValueCachesDistinctValueCache {
         return this.maxCardinality;
     }
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type.
      * 
      */
     public String name() {

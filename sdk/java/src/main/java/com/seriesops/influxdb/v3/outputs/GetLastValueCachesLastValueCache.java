@@ -28,7 +28,7 @@ public final class GetLastValueCachesLastValueCache {
      */
     private List<String> keyColumns;
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type.
      * 
      */
     private String name;
@@ -76,7 +76,7 @@ public final class GetLastValueCachesLastValueCache {
         return this.keyColumns;
     }
     /**
-     * @return The cache&#39;s name, unique among the table&#39;s caches of its kind.
+     * @return The cache&#39;s name, unique among the table&#39;s caches of this type.
      * 
      */
     public String name() {
