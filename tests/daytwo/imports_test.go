@@ -135,7 +135,7 @@ func TestARenameNeverCostsTheObject(t *testing.T) {
 			bucketID, userID, s.either("`aliases`", "`moved`"), s.either("`deleteBeforeReplace`", "`create_before_destroy`"), s.either("pulumi import", cli+" import"))
 
 		if s.edit(imported...); s.stack != nil {
-			s.up().succeeds().warns("Another resource manages")
+			assert.Contains(t, s.up().succeeds().output, "Note: Left in place: Another resource manages")
 			s.edit(importedAgain...).upRefreshing().succeeds()
 			assert.Equal(t, []string{"bucket4", "one4", "three4", "user4"}, s.names())
 			moved = importedAgain

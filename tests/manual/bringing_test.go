@@ -48,7 +48,7 @@ func followMoving(t *testing.T, r *reader) {
 	r.put("http://old.example.com:8086", s.URL)
 	r.put("...", s.Token)
 	r.follow("influxdb-adopt")
-	project := adopttest.Project{Files: map[string]string{"MIGRATION.md": r.read("next/MIGRATION.md")}}
+	project := adopttest.Project{Files: map[string]string{"MIGRATION.md": r.read("new-server/MIGRATION.md")}}
 	assert.Len(t, project.Steps(), 8)
 	for i, step := range project.Steps() {
 		assert.Contains(t, readFile(t, "docs/moving.md"), fmt.Sprintf("\n%d. %s", i+1, step.Title))

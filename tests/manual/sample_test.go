@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// varying is what differs from run to run: IDs, times, and how long something took.
-var varying = regexp.MustCompile(`\b[0-9a-f]{16}\b|\d{4}-\d\d-\d\dT[\d:.]+Z|took [\d.]+m?s`)
+// varying is what differs from run to run: IDs, times, how long something took, and the stack in a URN.
+var varying = regexp.MustCompile(`\b[0-9a-f]{16}\b|\d{4}-\d\d-\d\dT[\d:.]+Z|took [\d.]+m?s|urn:pulumi:\w+`)
 
 func normalized(text string) string {
 	return varying.ReplaceAllString(strings.Join(strings.Fields(text), " "), "<varies>")

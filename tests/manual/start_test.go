@@ -28,7 +28,7 @@ func followReadme(t *testing.T, r *reader) {
 	r.followTo(4, "influxdb-check")
 
 	r.follow("influxdb-adopt --to 3")
-	assert.Contains(t, r.read("next/MIGRATION.md"), "influxdb-copy")
+	assert.Contains(t, r.read("new-server/MIGRATION.md"), "influxdb-copy")
 }
 
 // enterClone leaves the reader with the tools, but without anything that the clone has built on PATH.

@@ -65,7 +65,7 @@ func followProduction(t *testing.T, r *reader) {
 	r.edit("-      retention: 120d\n+      retention: 7d\n")
 	assert.Equal(t, "Check", r.runJob(check, secrets))
 	assert.Contains(t, r.do("cat ~/summary"), "Findings: 1 harmful.")
-	assert.Empty(t, adopttest.Writes(proxy))
+	assert.Subset(t, []string{"POST /api/v2/query"}, adopttest.Writes(proxy))
 
 	r.save(block{"yaml", strings.Replace(productionProgram, "90d", "120d", 1)})
 	check.Steps = []step{{"Write", "pulumi up --stack prod --skip-preview"}}

@@ -29,7 +29,7 @@ func (m closingMessage) write(out io.Writer) {
 	}
 	fmt.Fprintf(out, "\nWrote %d resources to %s. ", len(m.objects), m.out)
 	if m.move.To != 0 {
-		fmt.Fprintf(out, "Next, open its %s and follow the steps.\n", guideFile)
+		fmt.Fprintf(out, "Open its %s and follow the steps.\n", guideFile)
 		return
 	}
 	fmt.Fprint(out, "To import them, which changes nothing on the server, run these commands\n"+

@@ -76,7 +76,7 @@ func (o *operation[C, M]) enforce(ctx context.Context, phase rules.Phase, step *
 				return &finding
 			}
 		case rules.Skip:
-			report.Warn(ctx, finding.Code, finding.Title, "%s.", &finding)
+			report.Inform(ctx, finding.Code, finding.Title, "%s.", &finding)
 			return errSkipped
 		case rules.Warn:
 			report.Warn(ctx, finding.Code, finding.Title, "%s.", &finding)
