@@ -72,6 +72,7 @@ func followCopying(t *testing.T, r *reader) {
 	r.put("TOKEN=...", "TOKEN="+next.Token)
 	r.follow("influxdb-copy")
 	assert.Equal(t, 10_000, next.points("raw"))
-	next.Call(http.MethodPost, "/api/v2/write?precision=s&org=IoT&bucket=raw", fmt.Sprint("power,line=north volts=0 ", monday))
+	changed := fmt.Sprint("power,line=north volts=0 ", monday)
+	next.Call(http.MethodPost, "/api/v2/write?precision=s&org=IoT&bucket=raw", changed)
 	r.followTo(4, "--verify")
 }

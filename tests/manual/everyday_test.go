@@ -41,7 +41,8 @@ func followTokens(t *testing.T, r *reader) {
 	assert.Contains(t, r.do("pulumi stack --show-ids"), r.stack.ID("agent"))
 	r.put("0f5c7a1e9b3d2000", r.stack.ID("agent"))
 	r.follow("pulumi up")
-	r.edit("-    options:\n-      import: " + r.stack.ID("agent") + "\n     properties:\n+      keepers: {reason: first}\n")
+	r.edit("-    options:\n-      import: " + r.stack.ID("agent") + "\n")
+	r.edit("       description: Agent\n+      keepers: {reason: first}\n")
 	r.do("pulumi up --skip-preview")
 	assert.NotEqual(t, plain, r.output("token"))
 	assert.True(t, s.acceptsWrite(r.output("token"), "signals"))
@@ -106,7 +107,7 @@ func followDeleting(t *testing.T, r *reader) {
 	r.followTo(failed, "pulumi up")
 	assert.Equal(t, 3, s.points("trial"))
 
-	r.edit("-resources:\n-  archive:\n-    type: influxdb:Bucket\n-    properties: {name: archive}\n-    options: {retainOnDelete: true}\n")
+	r.write("Pulumi.yaml", projectHeader) // That removes the retained bucket too.
 	r.follow("INFLUXDB_FORCE_DESTROY")
 	assert.False(t, s.bucket("trial").Exists())
 	assert.Empty(t, r.stack.Names())

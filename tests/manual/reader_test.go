@@ -34,7 +34,11 @@ func newReader(t *testing.T, path string) *reader {
 		pulumitest.Env("TF_CLI_ARGS", "-no-color"),
 		pulumitest.Env("CHECKPOINT_DISABLE", "1"),
 	)
-	return &reader{shell: newShell(t, stack.Dir, stack.Command(t.Context()).Env), stack: stack, unread: readPage(t, path).blocks}
+	return &reader{
+		shell:  newShell(t, stack.Dir, stack.Command(t.Context()).Env),
+		stack:  stack,
+		unread: readPage(t, path).blocks,
+	}
 }
 
 // put replaces a text of the page from here on, such as an address.

@@ -43,7 +43,8 @@ func unshownWarnings(sample, output string) (codes []string) {
 func TestASampleMustBeWhatIsPrinted(t *testing.T) {
 	t.Parallel()
 	const output = "error: bucket 0123456789abcdef has\tpoints since 2026-01-01T00:00:00Z.\n  + 12 created\n"
-	assert.Empty(t, missingLines("+ 12 created\n\nerror: … fedcba9876543210 has\npoints since 2027-02-03T04:05:06Z.\n", output))
+	const sample = "+ 12 created\n\nerror: … fedcba9876543210 has\npoints since 2027-02-03T04:05:06Z.\n"
+	assert.Empty(t, missingLines(sample, output))
 	for _, wrong := range []string{"2 created", "+ 1", "error: bucket has points", "warning: …"} {
 		assert.Equal(t, []string{wrong}, missingLines(wrong, output))
 	}

@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -21,10 +22,11 @@ func followReadme(t *testing.T, r *reader) {
 	r.take("program  ──")
 
 	s := r.connect()
-	r.save(block{"yaml", "resources:\n  signals:\n    type: influxdb:Bucket\n    properties:\n      name: signals\n      retention: 7d\n"})
+	const program = "resources:\n  signals: {type: 'influxdb:Bucket', properties: {name: signals, retention: %s}}\n"
+	r.save(block{"yaml", fmt.Sprintf(program, "7d")})
 	r.do("pulumi up --skip-preview")
 	s.fill("signals", 7)
-	r.edit("-      retention: 7d\n+      retention: 1d\n")
+	r.save(block{"yaml", fmt.Sprintf(program, "1d")})
 	r.followTo(4, "influxdb-check")
 
 	r.follow("influxdb-adopt --to 3")
@@ -47,7 +49,7 @@ func followGettingStarted(t *testing.T, r *reader) {
 	r.put("127.0.0.1:18086", address)
 	r.enterClone("influxd2")
 	r.follow("make install")
-	r.do("~/.local/bin/influxdb-adopt --version; ~/.local/bin/influxdb-check --version; ~/.local/bin/influxdb-copy --version")
+	r.do("influxdb-adopt --version; influxdb-check --version; influxdb-copy --version")
 	r.follow("influxd --http-bind-address")
 	assert.NotContains(t, r.follow("pulumi up"), "using pulumi-resource-influxdb")
 	token := r.output("token")

@@ -27,7 +27,9 @@ const productionProgram = `resources:
       retention: 90d
   raw: {type: 'influxdb:Bucket', properties: {name: raw}}
   history: {type: 'influxdb:Bucket', properties: {name: history}}
-  hourly: {type: 'influxdb:Downsampling', properties: {sourceBucketId: '${raw.id}', targetBucketId: '${history.id}', every: 1h}}
+  hourly:
+    type: influxdb:Downsampling
+    properties: {sourceBucketId: '${raw.id}', targetBucketId: '${history.id}', every: 1h}
   sensors: {type: 'influxdb:RotatingAuthorization', properties: {writeBucketIds: ['${signals.id}'], rotateAfter: 90d}}
 `
 
@@ -82,11 +84,12 @@ func (r *reader) serveRelease() (address string) {
 	assert.Contains(r.t, readFile(r.t, ".goreleaser.yml"), "influxdb-check-v{{ .Version }}-{{ .Os }}-{{ .Arch }}")
 	version := "v" + strings.TrimSpace(readFile(r.t, "VERSION"))
 	root := r.t.TempDir()
+	archive := "influxdb-check-" + version + "-linux-amd64.tar.gz"
 	r.export(map[string]string{
 		"RELEASE": filepath.Join(root, "seriesops/pulumi-influxdb/releases/download", version),
 		"BUILT":   filepath.Dir(terraformtest.Program(r.t, "influxdb-check")),
 	})
-	r.do(`mkdir -p "$RELEASE"; tar -c -C "$BUILT" influxdb-check | gzip -1 >"$RELEASE/influxdb-check-` + version + `-linux-amd64.tar.gz"`)
+	r.do(`mkdir -p "$RELEASE"; tar -c -C "$BUILT" influxdb-check | gzip -1 >"$RELEASE"/` + archive)
 	github := httptest.NewServer(http.FileServer(http.Dir(root)))
 	r.t.Cleanup(github.Close)
 	return github.URL
