@@ -40,6 +40,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	t.Parallel()
-	links := append(readPage(t, "README.md").links, "docs/_index.md") // That one is the Registry's own README.
+	links := readPage(t, "README.md").links
+	links = append(links, "docs/_index.md") // That one is the Registry's own README.
 	assert.Subset(t, links, filesLike(t, "docs/*.md"))
 }

@@ -21,7 +21,7 @@ func missingLines(sample, output string) (missing []string) {
 	output = normalized(output)
 	for line := range strings.Lines(sample) {
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(normalized(line)), "…", ".*")
-		if !regexp.MustCompile(`(^| )` + pattern + `( |$)`).MatchString(output) && pattern != "" {
+		if !regexp.MustCompile(`(^| )`+pattern+`( |$)`).MatchString(output) && pattern != "" {
 			missing = append(missing, strings.TrimSpace(line))
 		}
 	}

@@ -44,7 +44,9 @@ func (s server) retention(bucket string) time.Duration {
 	return time.Duration(s.bucket(bucket).Get("retentionRules.0.everySeconds").Int()) * time.Second
 }
 
-func (s server) points(bucket string) int { return s.CountPoints(s.OrgID, s.bucket(bucket).Get("id").Str) }
+func (s server) points(bucket string) int {
+	return s.CountPoints(s.OrgID, s.bucket(bucket).Get("id").Str)
+}
 
 // fill writes one point for each of the last days.
 func (s server) fill(bucket string, days int) {

@@ -43,7 +43,7 @@ var enumNames = []enum{
 		[]string{"*.permissions.action"},
 	},
 	{
-		"index", "PermissionResourceType", "The kind of object that a permission covers.",
+		"index", "PermissionResourceType", "The type of object that a permission covers.",
 		[]string{"*.permissions.resource.type"},
 	},
 	{

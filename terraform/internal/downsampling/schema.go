@@ -40,7 +40,8 @@ func Attributes(own map[string]schema.Attribute, isName ...validator.String) map
 		}
 	}
 	aggregates := set("What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. " +
-		"Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.")
+		"Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. " +
+		"Defaults to `mean`, unless `fields` is set.")
 	aggregates.Validators = append(aggregates.Validators, attrs.OneOf(Aggregates...))
 	aggregates.Computed, aggregates.Default = true, setdefault.StaticValue(attrs.StringSet([]string{"mean"}))
 	all := map[string]schema.Attribute{

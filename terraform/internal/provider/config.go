@@ -67,7 +67,8 @@ func configSchema() schema.Schema {
 					"Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.",
 			),
 			"token": secret(
-				"An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, " +
+				"An API token. On InfluxDB 1, `username:password` or a JSON Web Token. " +
+					"Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, " +
 					"then `INFLUX_TOKEN`, unless the environment names another server than this provider's.",
 			),
 			"username": text("The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`."),

@@ -59,7 +59,7 @@ func downsamplingSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "Rolls the points of one retention policy of InfluxDB 1 up into another, " +
 			"window by window. " + downsampling.Result +
-			" It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`." + importBy(
+			" It runs as continuous queries." + importBy(
 			downsamplingIDForm,
 		),
 		Attributes: downsampling.Attributes(map[string]schema.Attribute{

@@ -37,11 +37,9 @@ var isPluginPath = attrs.Check(func(text string) error {
 func pluginFileSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for " +
-			"triggers to run. The server must be started with `--plugin-dir`.\n\nCode that does not compile, or that " +
-			"one of its triggers could not run, is refused. Creating the resource never overwrites a file that " +
-			"something else has put there. The server cannot delete files, so deleting this resource leaves the " +
-			"file. An edit to a single-file plugin takes effect at its next run. An edit to a plugin that is a " +
-			"folder takes effect only after the server restarts.\n\nImport by path. The file stays as it is until " +
+			"triggers to run. The server must be started with `--plugin-dir`.\n\n" +
+			"An edit to a plugin of one file takes effect at its next run. The server cannot delete files, so " +
+			"deleting this resource leaves the file.\n\nImport by path. The file stays as it is until " +
 			"`content` is set.",
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The same as the path."),

@@ -71,7 +71,7 @@ var legacyName = attrs.Check(func(name string) error {
 	if name == "" || name == "." || name == ".." || strings.ContainsFunc(name, unfit) {
 		return fmt.Errorf(
 			"%q is not a name that InfluxDB 1 allows: use printable characters other than / and \\, "+
-				"and a name other than . or ..",
+				"and neither . nor .. by itself",
 			name,
 		)
 	}

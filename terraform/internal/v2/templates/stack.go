@@ -67,10 +67,6 @@ func stackSchema() schema.Schema {
 			"objects that it makes. Together they form a template stack, which InfluxDB itself just calls a stack, " +
 			"as in `influx stacks`. The preview lists the objects that are added and removed, " +
 			"and a warning or an error names any part of the template that the server would ignore or misread.\n\n" +
-			"A label of the same name, or an identical variable, that exists already is shared instead of made " +
-			"again. If a template stack made it, it is deleted once no template stack uses it; if it was made in any " +
-			"other way, it stays. A bucket, check or notification endpoint that exists already is never taken over: " +
-			"its name in the template is an error.\n\n" +
 			"Deleting the resource deletes its objects, except for shared ones. Deleting or replacing it, or " +
 			"dropping a bucket from the template, is refused while a bucket that would be deleted holds points.\n\n" +
 			"Import by ID. The server does not keep the template, " +

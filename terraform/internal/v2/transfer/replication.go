@@ -111,8 +111,7 @@ func replicationSchema() schema.Schema {
 			"Earlier points and deletions are not forwarded. Deleting or replacing it, or its bucket, " +
 			"is refused while the queue holds points that have not reached the other server. " +
 			"The server attaches no labels to a replication.\n\n" +
-			"A refresh warns if the latest write failed. A loop among the buckets of one server is refused or warned of; " +
-			"one that passes through another server cannot be seen.\n\n" +
+			"A refresh warns if the latest write failed.\n\n" +
 			"Import by ID.",
 		Attributes: map[string]schema.Attribute{
 			"id":              v2kind.ID(),
