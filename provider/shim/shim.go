@@ -124,6 +124,8 @@ const (
 	CannotChange  = rules.CannotChange
 	NotManageable = rules.NotManageable
 	NothingFound  = rules.NothingFound
+	InvalidInput  = rules.InvalidInput
+	Protected     = crud.Protected
 )
 
 // HasCode tells whether an error starts with a summary that has the code.

@@ -169,7 +169,7 @@ namespace SeriesOps.InfluxDB
     /// 
     /// The preview reports these if the source and the target exist already. Otherwise the update does.
     /// 
-    /// - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+    /// - The source or the target keeps points for no longer than `Every` plus `Lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
     ///   refused too.
     /// - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
     ///   differ.
@@ -195,7 +195,7 @@ namespace SeriesOps.InfluxDB
     public partial class Downsampling : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         [Output("aggregates")]
         public Output<ImmutableArray<string>> Aggregates { get; private set; } = null!;
@@ -353,7 +353,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -451,7 +451,7 @@ namespace SeriesOps.InfluxDB
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {

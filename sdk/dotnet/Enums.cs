@@ -91,7 +91,7 @@ namespace SeriesOps.InfluxDB
     }
 
     /// <summary>
-    /// The kind of object that a permission covers.
+    /// The type of object that a permission covers.
     /// </summary>
     public static class PermissionResourceType
     {

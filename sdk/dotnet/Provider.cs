@@ -74,7 +74,7 @@ namespace SeriesOps.InfluxDB
         public Output<string?> RequestTimeout { get; private set; } = null!;
 
         /// <summary>
-        /// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        /// An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         /// </summary>
         [Output("token")]
         public Output<string?> Token { get; private set; } = null!;
@@ -238,7 +238,7 @@ namespace SeriesOps.InfluxDB
         private Input<string>? _token;
 
         /// <summary>
-        /// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        /// An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         /// </summary>
         public Input<string>? Token
         {

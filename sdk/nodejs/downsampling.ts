@@ -131,7 +131,7 @@ import * as utilities from "./utilities";
  *
  * The preview reports these if the source and the target exist already. Otherwise the update does.
  *
- * - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+ * - The source or the target keeps points for no longer than `every` plus `lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
  *   refused too.
  * - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
  *   differ.
@@ -182,7 +182,7 @@ export class Downsampling extends pulumi.CustomResource {
     }
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     declare public readonly aggregates: pulumi.Output<string[]>;
     /**
@@ -325,7 +325,7 @@ export class Downsampling extends pulumi.CustomResource {
  */
 export interface DownsamplingState {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
@@ -403,7 +403,7 @@ export interface DownsamplingState {
  */
 export interface DownsamplingArgs {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**

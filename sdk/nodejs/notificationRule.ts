@@ -78,7 +78,7 @@ import * as utilities from "./utilities";
  * organization is new, the preview warns and the update refuses.
  *
  * A rule that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
- * refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+ * refused. None of this is tested on InfluxDB Cloud.
  *
  * ## What a message can name
  *

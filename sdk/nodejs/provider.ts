@@ -62,7 +62,7 @@ export class Provider extends pulumi.ProviderResource {
      */
     declare public readonly requestTimeout: pulumi.Output<string | undefined>;
     /**
-     * An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+     * An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
      */
     declare public readonly token: pulumi.Output<string | undefined>;
     /**
@@ -170,7 +170,7 @@ export interface ProviderArgs {
      */
     requestTimeout?: pulumi.Input<string | undefined>;
     /**
-     * An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+     * An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
      */
     token?: pulumi.Input<string | undefined>;
     /**

@@ -27,6 +27,10 @@ func TestTheAdviceAfterTheProvidersTokenIsRotatedLeadsOut(t *testing.T) {
 	stack.TryUp("--refresh").ExpectError("label", "401", advice)
 	stack.Up("--refresh", "--run-program")
 
+	stack.Set(pulumitest.Env("INFLUXDB_URL", ""), pulumitest.Config("influxdb:url", server.URL))
+	stack.TryRefresh().ExpectFailure("If you have changed `url` since, repeat the command with --run-program")
+	stack.Up("--refresh", "--run-program")
+
 	label := "/api/v2/labels/" + stack.ID("label")
 	stack.Destroy()
 	expectGone(t, server, label)

@@ -244,7 +244,7 @@ func TestCheckReportsARetirementAndNoRotation(t *testing.T) {
 		token = token.with("write_bucket_ids: [%q]", r.server.CreateBucket(r.server.OrgID, "other"))
 		r.edit(token).check().isSilent()
 		r.up().succeeds()
-		r.edit(token.with(`overlap: "0s"`)).check().finds(harmful, "breaks-credential sensors").says("breaks-credential sensors", "retires", first)
+		r.edit(token.with(`overlap: "0s"`)).check().finds(harmful, "breaks-credential sensors").says("breaks-credential sensors", "will revoke", first)
 		r.up().succeeds()
 		assertStatus(t, r.server, http.StatusNotFound, tokens+first)
 	})

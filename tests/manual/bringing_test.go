@@ -40,6 +40,11 @@ func followAdopting(t *testing.T, r *reader) {
 	r.follow("--type")
 	assert.Len(t, gjson.Get(r.read("buckets-and-tasks.json"), "resources").Array(), 4)
 	assert.Empty(t, adopttest.Writes(proxy))
+
+	r.do("pulumi up --skip-preview")
+	r.write("Main.yaml", "resources: {}\n")
+	findings, _ := r.run("pulumi preview --json | influxdb-check")
+	assert.Regexp(t, `will-be-refused: .*::signalsBucket\n +\[protected]`, findings)
 }
 
 // followMoving ends where MIGRATION.md begins, whose commands tests/adopt runs.

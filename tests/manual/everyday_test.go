@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,7 +23,8 @@ func followTokens(t *testing.T, r *reader) {
 	s := r.connect()
 	r.follow("pulumi up")
 	first := r.output("token")
-	r.follow("pulumi up")
+	rotating := r.follow("pulumi up")
+	assert.Len(t, regexp.MustCompile(`(?m)^ *\[rotation-due]`).FindAllString(rotating, -1), 2, "preview and update")
 	second := r.output("token")
 	assert.NotEqual(t, first, second)
 	assert.True(t, s.acceptsWrite(first, "signals"))

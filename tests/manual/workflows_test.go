@@ -51,6 +51,7 @@ func followProduction(t *testing.T, r *reader) {
 	r.put("https://github.com", r.serveRelease())
 	r.save(block{"yaml", productionProgram})
 	r.do("unset PULUMI_STACK; pulumi stack init prod")
+	r.export(map[string]string{"INFLUXDB_TOKEN": s.Token})
 	r.follow("pulumi config set")
 	check, apply := r.takeJob("check"), r.takeJob("apply")
 

@@ -48,6 +48,10 @@ func (g guide) hasRollups() bool {
 	return slices.ContainsFunc(g.Resources, func(r *blueprint.Resource) bool { return r.AfterMove })
 }
 
+func (g guide) hasExpiring() bool {
+	return slices.ContainsFunc(g.Pairs, func(pair blueprint.Pair) bool { return pair.Expires })
+}
+
 func (g guide) pointsMap() string {
 	lines := []string{"# For influxdb-copy: each line has a source on the old server, and its target on the new one."}
 	if g.hasRollups() {
@@ -196,7 +200,7 @@ func (g guide) applying() step {
 // copyCommand skips expired points, which an old server shows until their whole shard is due.
 func (g guide) copyCommand(options ...string) []string {
 	words := slices.Concat([]string{"influxdb-copy"}, options, []string{"--map", mapFile})
-	if slices.ContainsFunc(g.Pairs, func(pair blueprint.Pair) bool { return pair.Expires }) {
+	if g.hasExpiring() {
 		words = append(words, "--expired skip")
 	}
 	if g.hasRollups() {
@@ -206,7 +210,7 @@ func (g guide) copyCommand(options ...string) []string {
 }
 
 func (g guide) copying() step {
-	return step{
+	s := step{
 		title: "Copy the points",
 		texts: []string{
 			"Clients can keep writing to the old server meanwhile. Go on when the command ends with `Equal`.",
@@ -215,6 +219,14 @@ func (g guide) copying() step {
 		},
 		commands: g.copyCommand(),
 	}
+	if g.hasExpiring() {
+		s.texts = append(s.texts, "`--expired skip` leaves out points that are past their retention,",
+			"which the old server goes on showing for a while.")
+	}
+	if g.hasRollups() {
+		s.texts = append(s.texts, "`--cutover` skips the rollups' last windows, which the new server computes itself.")
+	}
+	return s
 }
 
 func (g guide) movingClients() step {
@@ -287,7 +299,10 @@ func roughly(length time.Duration) string {
 func (g guide) retiring() step {
 	s := step{
 		title: "Retire the old server",
-		texts: []string{"Stop it, and keep its files until the new one has a backup."},
+		texts: []string{
+			"Stop it, and keep its files until the new one has a backup.",
+			"If another project manages it, stop that project's scheduled runs, and do not destroy its stack.",
+		},
 	}
 	if len(g.Stays) > 0 {
 		s.texts = append(s.texts, "**Nothing was copied from** "+strings.Join(g.Stays, "; ")+".")

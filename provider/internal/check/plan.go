@@ -56,8 +56,7 @@ func (p *plan) doubt(resource, field, value string) {
 		field, value))
 }
 
-// unfinished reports a plan that failed. The command is the one that shows the error.
-func (p *plan) unfinished(command string) {
-	p.notChecked(review.PlanFailed, "",
-		"The plan failed before it was complete, so it may lack changes. Run `"+command+"` to see why.")
+// unfinished reports a plan that failed. The advice is a sentence.
+func (p *plan) unfinished(advice string) {
+	p.notChecked(review.PlanFailed, "", "The plan failed before it was complete, so it may lack changes. "+advice)
 }

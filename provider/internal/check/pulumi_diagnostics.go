@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 	"github.com/seriesops/pulumi-influxdb/terraform/shim/review"
 )
 
@@ -19,12 +20,23 @@ var (
 	programError = regexp.MustCompile(`^(\x1b\[\d+m)?Error(\x1b\[0m)?: `)
 	// refusalStart finds the provider's own words in the engine's message. Those of older releases have no code.
 	refusalStart = regexp.MustCompile(`\[([a-z]+(?:-[a-z]+)*)\] (?:Cannot|Invalid) |Cannot `)
+	// protection is in the engine's refusal to delete or replace a resource with the option `protect`.
+	protection = regexp.MustCompile(`because it is protected|marked for protection`)
 )
 
-// addDiagnostics repeats only the provider's own refusals, from which it has removed the secrets.
+const protectedMessage = "Pulumi will not delete or replace it, as it has the option `protect`.\n" +
+	"To keep it, undo the change. Otherwise remove that option, run `pulumi up`, and make the change in the next run."
+
+// addDiagnostics repeats the words of only the provider's own refusals, from which it has removed the secrets.
 func (p *plan) addDiagnostics(preview pulumiPreview) {
 	for _, d := range preview.Diagnostics {
 		if d.Severity != "error" || !isOurToken(typeIn(d.URN)) {
+			continue
+		}
+		if protection.MatchString(d.Message) {
+			p.failures = append(p.failures, review.Finding{
+				Kind: review.WillBeRefused, Code: shim.Protected, Resource: d.URN, Message: protectedMessage,
+			})
 			continue
 		}
 		match := refusalStart.FindStringSubmatch(d.Message)
@@ -40,8 +52,11 @@ func (p *plan) addDiagnostics(preview pulumiPreview) {
 			Message:  strings.TrimSpace(strings.TrimPrefix(message, "["+code+"]")),
 		})
 	}
-	if preview.failed() {
-		p.unfinished("pulumi preview")
+	switch {
+	case len(p.failures) > 0:
+		p.unfinished("Check it again once nothing is refused.")
+	case preview.failed():
+		p.unfinished("Run `pulumi preview` to see why.")
 	}
 }
 

@@ -98,11 +98,13 @@ func TestAFailedPreviewsRefusalKeepsItsCode(t *testing.T) {
 		"error: diffing: [holds-points] Cannot replace it.\n":   "holds-points",
 		"error: has a problem: [invalid-input] Invalid bucket.": "invalid-input",
 		"error: Cannot replace it.":                             review.PlanFailed,
+
+		"error: resource \"raw\" cannot be deleted\nbecause it is protected. To unprotect": "protected",
 	} {
 		diagnostic := pulumiDiagnostic{Severity: "error", URN: bucketURN + "raw", Message: message}
 		failures := pulumiPreview{Diagnostics: []pulumiDiagnostic{diagnostic}}.convert().failures
 		require.Len(t, failures, 2)
 		assert.Equal(t, code, failures[0].Code)
-		assert.Regexp(t, `^(Cannot|Invalid) .*\.$`, failures[0].Message)
+		assert.Regexp(t, `(?s)^(Cannot|Invalid|Pulumi will not) .*\.$`, failures[0].Message)
 	}
 }

@@ -84,7 +84,7 @@ func (t terraformPlan) convert() plan {
 	}
 	if t.Errored {
 		r.recoverChanges(t)
-		r.unfinished("plan")
+		r.unfinished("The command that made it has printed why.")
 	} else {
 		r.addUnlisted(t)
 	}

@@ -143,7 +143,7 @@ func equalSentence(end ending, skipped int64) string {
 	}
 	but := ""
 	if len(exceptions) > 0 {
-		but = ", except for " + strings.Join(exceptions, " and ") + " that you chose to skip"
+		but = ", except for " + strings.Join(exceptions, " and ") + " that the options skip"
 	}
 	return fmt.Sprintf("Equal: every point of the source%s is in the target%s. It took %s.",
 		scope, but, end.took.Round(100*time.Millisecond))

@@ -53,7 +53,7 @@ func Chain(ctx context.Context, p Plugin) (rpc.ResourceProviderServer, error) {
 	f = replacingUpdate{f}     // applies an update's plan in place, even if that is a replacement
 	f = redaction{f}           // prints the program's secrets in messages
 	f = secretIDWarning{f}     // puts a secret into an ID in silence
-	f = notes{f, p.Engine}     // can show nothing milder than a warning
+	f = notesFor(f, p.Engine)  // can show nothing milder than a warning
 	f = wording{f}             // prints each error twice, with Terraform's names
 	f = missingImport{f}       // reports an import that finds nothing as a success
 	f = holdFailure{f}         // drops the state of a failed apply (see reportFailure)

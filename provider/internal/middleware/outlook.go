@@ -20,6 +20,8 @@ import (
 type outlook struct {
 	pulumiServer
 	journal *peers.Journal
+	// providerID is this provider's in the state.
+	providerID string
 
 	mutex    sync.Mutex
 	progress pulumicli.Progress
@@ -67,7 +69,8 @@ func (l *outlook) note(urn string, edit func(*pulumicli.Event)) {
 func (l *outlook) wholeProgress() pulumicli.Progress { return l.progress.With(l.journal.Progress()) }
 
 func (l *outlook) Configure(ctx context.Context, request *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
-	l.journal.Add(peers.Entry{Provider: request.GetId()})
+	l.providerID = request.GetId()
+	l.journal.Add(peers.Entry{Provider: l.providerID})
 	return l.pulumiServer.Configure(ctx, request)
 }
 
@@ -124,6 +127,16 @@ func (l *outlook) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc.
 	return response, err
 }
 
+// Read notes the object that an import or a `get` gives a resource, for which the engine deletes any other that it had.
+// The state may have been read too early to show that.
+func (l *outlook) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadResponse, error) {
+	response, err := l.pulumiServer.Read(ctx, request)
+	if err == nil && (isImport(request) || isGet(request)) {
+		l.note(request.GetUrn(), func(event *pulumicli.Event) { event.Seen.NewID = response.GetId() })
+	}
+	return response, err
+}
+
 func (l *outlook) Delete(ctx context.Context, request *rpc.DeleteRequest) (*emptypb.Empty, error) {
 	l.offerStack(stepOf(ctx))
 	if engineProcess() != nil {
@@ -155,7 +168,8 @@ func (l *outlook) outlookOf(ctx context.Context, request *rpc.DeleteRequest) (*s
 	}
 	// The engine may only just have started a provider that has left the program.
 	progress = l.wholeProgress()
-	deleted, found := stack.Find(request.GetUrn(), request.GetType(), request.GetId())
+	object := pulumicli.Object{Type: request.GetType(), ID: request.GetId()}
+	deleted, found := stack.Find(l.providerID, request.GetUrn(), object)
 	switch {
 	case !found:
 		return nil, errors.New("the state that `pulumi stack export` gives does not have this resource")

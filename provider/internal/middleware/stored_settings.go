@@ -9,6 +9,8 @@ import (
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
 // storedSettings completes an error that blames a setting which came from state. The engine refreshes and destroys
@@ -50,8 +52,13 @@ func (l *storedSettings) Delete(ctx context.Context, request *rpc.DeleteRequest)
 }
 
 func (l *storedSettings) explain(err error) error {
+	suspects := l.stored
+	// The last update may have taken the address from the environment, and the configuration may have it now.
+	if !l.current && !slices.Contains(suspects, "url") && shim.HasCode(err, shim.InvalidInput) {
+		suspects = slices.Concat(suspects, []string{"url"})
+	}
 	var blamed []string
-	for _, name := range l.stored {
+	for _, name := range suspects {
 		if quoted := "`" + name + "`"; strings.Contains(err.Error(), quoted) {
 			blamed = append(blamed, quoted)
 		}

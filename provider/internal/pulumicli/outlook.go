@@ -7,14 +7,19 @@ import (
 	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
-// Find returns the entry of an object that the engine deletes. After an alias, the state may have it under another URN.
-func (s *Stack) Find(urn, token, id string) (found Entry, exists bool) {
+// Find returns the entry of an object that the engine has a provider delete. After an alias, the state may have it
+// under another URN. One whose resource has become a `get` leaves the state before it is deleted, and gets a stand-in.
+func (s *Stack) Find(providerID, urn string, deleted Object) (found Entry, exists bool) {
 	for _, e := range s.Entries {
-		if e.Type == token && e.ID == id && found.URN != urn {
+		if e.object() == deleted && found.URN != urn {
 			found, exists = e, true
 		}
 	}
-	return found, exists
+	provider := slices.IndexFunc(s.Entries, func(e Entry) bool { return e.ID != "" && e.ID == providerID })
+	if exists || provider < 0 {
+		return found, exists
+	}
+	return Entry{URN: urn, Type: deleted.Type, ID: deleted.ID, Provider: s.Entries[provider].URN + "::" + providerID}, true
 }
 
 // MayFollowReplacement tells whether a deletion may be early for a reason that no provider is told.

@@ -143,6 +143,17 @@ func TestWhatARunDeletesLast(t *testing.T) {
 	}
 }
 
+func TestAnObjectThatTheStateHasForgottenSeesTheOtherDeletions(t *testing.T) {
+	stack, forgotten := stackFor(t, "up", nil, nil), Object{bucketType, "viewed"}
+	stack.Entries = append(stack.Entries, Entry{URN: "urn:default", ID: "1", Type: "pulumi:providers:influxdb"})
+	_, found := stack.Find("2", "urn:viewed", forgotten)
+	assert.False(t, found, "the state is another stack's")
+
+	deleted, found := stack.Find("1", "urn:viewed", forgotten)
+	require.True(t, found)
+	assert.Equal(t, shim.Deleted, fatesIn(stack.FinalOutlook(deleted, Progress{}))["raw"])
+}
+
 func TestWhatAnEarlyDeletionMakesWayFor(t *testing.T) {
 	stack := stackFor(t, "up --replace urn:raw", nil, nil)
 	progress := Progress{ByURN: map[string]Seen{

@@ -11,7 +11,7 @@ type Seen struct {
 	Declared, Unforced bool
 	// Anew tells that it is to get a new object, and Created that the engine has asked for that.
 	Anew, Created bool
-	// NewID is that of the new object.
+	// NewID is that of the new object, or of one that it imports or reads.
 	NewID string
 	// Cascades tells that it was planned before the program gave it, as something that it depends on is being replaced.
 	Cascades bool

@@ -154,7 +154,7 @@ namespace SeriesOps.InfluxDB
 
         private static readonly __Value<string?> _token = new __Value<string?>(() => __config.Get("token"));
         /// <summary>
-        /// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        /// An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         /// </summary>
         public static string? Token
         {

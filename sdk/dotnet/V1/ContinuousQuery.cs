@@ -59,7 +59,7 @@ namespace SeriesOps.InfluxDB.V1
     /// - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
     ///   number.
     /// 
-    /// The server rewrites the text of a query. `Query` keeps your own text, and `StoredQuery` has the server's.
+    /// `Query` keeps your own text, although the server rewrites it.
     /// 
     /// ## Rollups into a policy with `PastWriteLimit`
     /// 
@@ -69,7 +69,7 @@ namespace SeriesOps.InfluxDB.V1
     /// 
     /// - For an `InfluxDB.V1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
     ///   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-    /// - For an `InfluxDB.V1.ContinuousQuery`, it is `ResampleFor`, or else the query's interval.
+    /// - For an `InfluxDB.V1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()` interval.
     /// </summary>
     [InfluxDBResourceType("influxdb:v1/continuousQuery:ContinuousQuery")]
     public partial class ContinuousQuery : global::Pulumi.CustomResource

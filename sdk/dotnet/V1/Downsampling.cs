@@ -11,7 +11,7 @@ using Pulumi;
 namespace SeriesOps.InfluxDB.V1
 {
     /// <summary>
-    /// Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `Aggregates` also gives booleans a `min` and a `max`.
+    /// Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries.
     /// 
     /// ## Example Usage
     /// ```csharp
@@ -108,7 +108,7 @@ namespace SeriesOps.InfluxDB.V1
     /// 
     /// The preview reports these if the source and the target exist already. Otherwise the update does.
     /// 
-    /// - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+    /// - The source or the target keeps points for no longer than `Every` plus `Lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
     ///   refused too.
     /// - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
     ///   differ.
@@ -138,13 +138,13 @@ namespace SeriesOps.InfluxDB.V1
     /// 
     /// - For an `InfluxDB.V1.Downsampling`, that age is `Every` plus `Lateness`, rounded up to whole windows. Its `Backfill`
     ///   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-    /// - For an `InfluxDB.V1.ContinuousQuery`, it is `ResampleFor`, or else the query's interval.
+    /// - For an `InfluxDB.V1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()` interval.
     /// </summary>
     [InfluxDBResourceType("influxdb:v1/downsampling:Downsampling")]
     public partial class Downsampling : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         [Output("aggregates")]
         public Output<ImmutableArray<string>> Aggregates { get; private set; } = null!;
@@ -284,7 +284,7 @@ namespace SeriesOps.InfluxDB.V1
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -382,7 +382,7 @@ namespace SeriesOps.InfluxDB.V1
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {

@@ -43,7 +43,7 @@ namespace SeriesOps.InfluxDB.V1
     /// 
     /// ## The account that the provider signs in with
     /// 
-    /// - The provider never deletes it, so remove it from state before you destroy everything. You can also set the option
+    /// - To destroy everything, first remove it from state. You can also set the option
     ///   `RetainOnDelete` on it.
     /// - If you change its password, the run carries on with the new one.
     /// - One secret may feed both the provider and this resource. Change that secret in a run of its own,

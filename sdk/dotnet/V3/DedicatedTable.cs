@@ -68,8 +68,7 @@ namespace SeriesOps.InfluxDB.V3
     /// 
     /// ## What the provider cannot see
     /// 
-    /// The management API cannot read tables, so there is no lookup for them, and a table that is deleted by hand goes
-    /// unnoticed. If a table outside your program has the name already, only the update finds that out, and not the preview.
+    /// There is no lookup for tables. If a table outside your program has the name already, only the update finds that out, and not the preview.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/dedicatedTable:DedicatedTable")]
     public partial class DedicatedTable : global::Pulumi.CustomResource

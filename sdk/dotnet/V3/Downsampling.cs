@@ -98,7 +98,7 @@ namespace SeriesOps.InfluxDB.V3
     /// 
     /// The preview reports these if the source and the target exist already. Otherwise the update does.
     /// 
-    /// - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+    /// - The source or the target keeps points for no longer than `Every` plus `Lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
     ///   refused too.
     /// - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
     ///   differ.
@@ -112,9 +112,8 @@ namespace SeriesOps.InfluxDB.V3
     ///   failed.
     /// - The plugin goes into the folder `managed-as-code` of the server's plugin folder, and stays there when you delete the
     ///   resource. An edit to it shows as drift.
-    /// - With Core's default flags, one query reads at most 432 windows of ten minutes or more, and a restart loads only the
-    ///   last month. The preview names the flags that the target's retention needs. The backfill and the runs split their own
-    ///   queries.
+    /// - The preview names the flags that Core needs to query the target's whole retention. The backfill and the runs split
+    ///   their own queries.
     /// 
     /// ## On Enterprise
     /// 
@@ -140,7 +139,7 @@ namespace SeriesOps.InfluxDB.V3
     public partial class Downsampling : global::Pulumi.CustomResource
     {
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         [Output("aggregates")]
         public Output<ImmutableArray<string>> Aggregates { get; private set; } = null!;
@@ -298,7 +297,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {
@@ -396,7 +395,7 @@ namespace SeriesOps.InfluxDB.V3
         private InputList<string>? _aggregates;
 
         /// <summary>
-        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+        /// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
         /// </summary>
         public InputList<string> Aggregates
         {

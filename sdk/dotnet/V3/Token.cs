@@ -47,7 +47,7 @@ namespace SeriesOps.InfluxDB.V3
     /// 
     /// The old value stops working before the new token is made. For an overlap, use an `InfluxDB.V3.RotatingToken`.
     /// 
-    /// On Core, `Permissions` is an error, so every token is an admin token.
+    /// On Core, `Permissions` is an error.
     /// </summary>
     [InfluxDBResourceType("influxdb:v3/token:Token")]
     public partial class Token : global::Pulumi.CustomResource

@@ -97,7 +97,8 @@ namespace SeriesOps.InfluxDB.V3
     ///   name that follows a call which could provide it.
     /// - A `gh:` plugin, which is not compiled.
     /// - A disabled trigger, which is checked when you enable it.
-    /// - Any plugin on a server to which nothing can be uploaded. The trigger is then created with a warning.
+    /// - Any plugin on a server before 3.6, or on another to which nothing can be uploaded.
+    ///   The trigger is then created with a warning.
     /// 
     /// Previews check plugins only after an update has uploaded the provider's own small plugin. See the page of
     /// `InfluxDB.V3.PluginFile`.

@@ -36,7 +36,7 @@ type Provider struct {
 	Profile pulumi.StringPtrOutput `pulumi:"profile"`
 	// How long one request may take, such as `30s`. Defaults to `1m`.
 	RequestTimeout pulumi.StringPtrOutput `pulumi:"requestTimeout"`
-	// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+	// An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 	Token pulumi.StringPtrOutput `pulumi:"token"`
 	// The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.
 	Url pulumi.StringPtrOutput `pulumi:"url"`
@@ -103,7 +103,7 @@ type providerArgs struct {
 	Profile *string `pulumi:"profile"`
 	// How long one request may take, such as `30s`. Defaults to `1m`.
 	RequestTimeout *string `pulumi:"requestTimeout"`
-	// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+	// An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 	Token *string `pulumi:"token"`
 	// The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.
 	Url *string `pulumi:"url"`
@@ -137,7 +137,7 @@ type ProviderArgs struct {
 	Profile pulumi.StringPtrInput
 	// How long one request may take, such as `30s`. Defaults to `1m`.
 	RequestTimeout pulumi.StringPtrInput
-	// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+	// An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 	Token pulumi.StringPtrInput
 	// The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.
 	Url pulumi.StringPtrInput
@@ -252,7 +252,7 @@ func (o ProviderOutput) RequestTimeout() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.RequestTimeout }).(pulumi.StringPtrOutput)
 }
 
-// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+// An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 func (o ProviderOutput) Token() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Provider) pulumi.StringPtrOutput { return v.Token }).(pulumi.StringPtrOutput)
 }

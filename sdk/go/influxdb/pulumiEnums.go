@@ -1360,7 +1360,7 @@ func (in *permissionActionPtr) ToPermissionActionPtrOutputWithContext(ctx contex
 	return pulumi.ToOutputWithContext(ctx, in).(PermissionActionPtrOutput)
 }
 
-// The kind of object that a permission covers.
+// The type of object that a permission covers.
 type PermissionResourceType string
 
 const (

@@ -14,7 +14,7 @@ import (
 
 // Makes the open-source InfluxDB 2 forward each new write to a bucket to another server, through a queue on disk. Earlier points and deletions are not forwarded. Deleting or replacing it, or its bucket, is refused while the queue holds points that have not reached the other server. The server attaches no labels to a replication.
 //
-// A refresh warns if the latest write failed. A loop among the buckets of one server is refused or warned of; one that passes through another server cannot be seen.
+// A refresh warns if the latest write failed.
 //
 // ## Example Usage
 // ```go
@@ -86,7 +86,8 @@ import (
 // ## Loops
 //
 // The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
-// if the `influxdb.RemoteConnection` reaches that server by another address than the provider does.
+// if the `influxdb.RemoteConnection` reaches that server by another address than the provider does. A loop
+// through another server cannot be seen.
 type Replication struct {
 	pulumi.CustomResourceState
 

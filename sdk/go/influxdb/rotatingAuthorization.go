@@ -75,7 +75,7 @@ import (
 // - `Keepers` or the permissions have changed.
 // - A refresh has found the current token deleted.
 //
-// Changing `RotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+// Changing `RotateAfter` keeps the token, unless that makes it due. A preview says when a rotation is due, or the
 // deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
 //
 // Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the

@@ -14,8 +14,6 @@ import (
 
 // Applies a template to InfluxDB 2, and manages the buckets, dashboards and other objects that it makes. Together they form a template stack, which InfluxDB itself just calls a stack, as in `influx stacks`. The preview lists the objects that are added and removed, and a warning or an error names any part of the template that the server would ignore or misread.
 //
-// A label of the same name, or an identical variable, that exists already is shared instead of made again. If a template stack made it, it is deleted once no template stack uses it; if it was made in any other way, it stays. A bucket, check or notification endpoint that exists already is never taken over: its name in the template is an error.
-//
 // Deleting the resource deletes its objects, except for shared ones. Deleting or replacing it, or dropping a bucket from the template, is refused while a bucket that would be deleted holds points.
 //
 // ## Example Usage
@@ -91,13 +89,6 @@ import (
 // ```sh
 // $ pulumi import influxdb:index/templateStack:TemplateStack plant 11df176ad71b8000
 // ```
-//
-// ## What a template stack is
-//
-// A template is a YAML or JSON file that describes buckets, dashboards, tasks and other objects of InfluxDB 2. When the
-// server applies one, it keeps a list of the objects that it made, so that it can update or delete them together later.
-// That list is a template stack, which `influx stacks` shows. It has nothing to do with a Pulumi
-// stack.
 //
 // ## When an object of the same name exists already
 //

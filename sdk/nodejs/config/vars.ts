@@ -140,7 +140,7 @@ Object.defineProperty(exports, "requestTimeout", {
 });
 
 /**
- * An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+ * An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
  */
 export declare const token: string | undefined;
 Object.defineProperty(exports, "token", {

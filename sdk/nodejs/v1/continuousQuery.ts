@@ -41,7 +41,7 @@ import * as utilities from "../utilities";
  * - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
  *   number.
  *
- * The server rewrites the text of a query. `query` keeps your own text, and `storedQuery` has the server's.
+ * `query` keeps your own text, although the server rewrites it.
  *
  * ## Rollups into a policy with `pastWriteLimit`
  *
@@ -51,7 +51,7 @@ import * as utilities from "../utilities";
  *
  * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
  *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
- * - For an `influxdb.v1.ContinuousQuery`, it is `resampleFor`, or else the query's interval.
+ * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()` interval.
  */
 export class ContinuousQuery extends pulumi.CustomResource {
     /**

@@ -8,7 +8,7 @@ import * as enums from "../types/enums";
 import * as utilities from "../utilities";
 
 /**
- * Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `aggregates` also gives booleans a `min` and a `max`.
+ * Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries.
  *
  * ## Example Usage
  *
@@ -90,7 +90,7 @@ import * as utilities from "../utilities";
  *
  * The preview reports these if the source and the target exist already. Otherwise the update does.
  *
- * - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+ * - The source or the target keeps points for no longer than `every` plus `lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
  *   refused too.
  * - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
  *   differ.
@@ -120,7 +120,7 @@ import * as utilities from "../utilities";
  *
  * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
  *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
- * - For an `influxdb.v1.ContinuousQuery`, it is `resampleFor`, or else the query's interval.
+ * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()` interval.
  */
 export class Downsampling extends pulumi.CustomResource {
     /**
@@ -151,7 +151,7 @@ export class Downsampling extends pulumi.CustomResource {
     }
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     declare public readonly aggregates: pulumi.Output<string[]>;
     /**
@@ -279,7 +279,7 @@ export class Downsampling extends pulumi.CustomResource {
  */
 export interface DownsamplingState {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
@@ -345,7 +345,7 @@ export interface DownsamplingState {
  */
 export interface DownsamplingArgs {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**

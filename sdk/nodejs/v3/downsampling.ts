@@ -82,7 +82,7 @@ import * as utilities from "../utilities";
  *
  * The preview reports these if the source and the target exist already. Otherwise the update does.
  *
- * - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+ * - The source or the target keeps points for no longer than `every` plus `lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
  *   refused too.
  * - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
  *   differ.
@@ -96,9 +96,8 @@ import * as utilities from "../utilities";
  *   failed.
  * - The plugin goes into the folder `managed-as-code` of the server's plugin folder, and stays there when you delete the
  *   resource. An edit to it shows as drift.
- * - With Core's default flags, one query reads at most 432 windows of ten minutes or more, and a restart loads only the
- *   last month. The preview names the flags that the target's retention needs. The backfill and the runs split their own
- *   queries.
+ * - The preview names the flags that Core needs to query the target's whole retention. The backfill and the runs split
+ *   their own queries.
  *
  * ## On Enterprise
  *
@@ -149,7 +148,7 @@ export class Downsampling extends pulumi.CustomResource {
     }
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     declare public readonly aggregates: pulumi.Output<string[]>;
     /**
@@ -292,7 +291,7 @@ export class Downsampling extends pulumi.CustomResource {
  */
 export interface DownsamplingState {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**
@@ -370,7 +369,7 @@ export interface DownsamplingState {
  */
 export interface DownsamplingArgs {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      */
     aggregates?: pulumi.Input<pulumi.Input<string | enums.Aggregate>[] | undefined>;
     /**

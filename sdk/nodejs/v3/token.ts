@@ -32,7 +32,7 @@ import * as utilities from "../utilities";
  *
  * The old value stops working before the new token is made. For an overlap, use an `influxdb.v3.RotatingToken`.
  *
- * On Core, `permissions` is an error, so every token is an admin token.
+ * On Core, `permissions` is an error.
  */
 export class Token extends pulumi.CustomResource {
     /**

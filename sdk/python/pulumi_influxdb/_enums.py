@@ -110,7 +110,7 @@ class PermissionAction(_builtins.str, Enum):
 @pulumi.type_token("influxdb:index/PermissionResourceType:PermissionResourceType")
 class PermissionResourceType(_builtins.str, Enum):
     """
-    The kind of object that a permission covers.
+    The type of object that a permission covers.
     """
     ANNOTATIONS = "annotations"
     AUTHORIZATIONS = "authorizations"

@@ -40,7 +40,7 @@ class DownsamplingArgs:
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
         :param pulumi.Input[_builtins.str] source_bucket_id: The ID of the bucket that holds the raw points. Changing it replaces the resource.
         :param pulumi.Input[_builtins.str] target_bucket_id: The ID of the bucket that takes the results. Changing it replaces the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         :param pulumi.Input[Sequence[pulumi.Input['DownsamplingFieldArgs']]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
         :param pulumi.Input[_builtins.bool] keep_field_names: Whether each result keeps its field's name, such as `temperature` in place of `mean_temperature`. `aggregates` may then have only one entry. If that aggregate needs numbers, strings and booleans get `last`.
@@ -112,7 +112,7 @@ class DownsamplingArgs:
     @pulumi.getter
     def aggregates(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 
@@ -241,7 +241,7 @@ class _DownsamplingState:
         """
         Input properties used for looking up and filtering Downsampling resources.
 
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
@@ -301,7 +301,7 @@ class _DownsamplingState:
     @pulumi.getter
     def aggregates(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 
@@ -649,7 +649,7 @@ class Downsampling(pulumi.CustomResource):
 
         The preview reports these if the source and the target exist already. Otherwise the update does.
 
-        - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+        - The source or the target keeps points for no longer than `every` plus `lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
           refused too.
         - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
           differ.
@@ -674,7 +674,7 @@ class Downsampling(pulumi.CustomResource):
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
         :param pulumi.Input[Sequence[pulumi.Input[Union['DownsamplingFieldArgs', 'DownsamplingFieldArgsDict']]]] fields: The only fields to roll up, each with its `source` name, an `aggregate` and its `target` name. It cannot be used with `aggregates` or `keep_field_names`.
@@ -809,7 +809,7 @@ class Downsampling(pulumi.CustomResource):
 
         The preview reports these if the source and the target exist already. Otherwise the update does.
 
-        - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+        - The source or the target keeps points for no longer than `every` plus `lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
           refused too.
         - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
           differ.
@@ -927,7 +927,7 @@ class Downsampling(pulumi.CustomResource):
         :param str resource_name: The unique name of the resulting resource.
         :param pulumi.Input[str] id: The unique provider ID of the resource to lookup.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
         :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
         :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
@@ -974,7 +974,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter
     def aggregates(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+        What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         """
         return pulumi.get(self, "aggregates")
 

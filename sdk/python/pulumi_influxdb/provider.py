@@ -49,7 +49,7 @@ class ProviderArgs:
         :param pulumi.Input[_builtins.str] password: The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
         :param pulumi.Input[_builtins.str] profile: An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the environment's are then ignored. The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names.
         :param pulumi.Input[_builtins.str] request_timeout: How long one request may take, such as `30s`. Defaults to `1m`.
-        :param pulumi.Input[_builtins.str] token: An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        :param pulumi.Input[_builtins.str] token: An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         :param pulumi.Input[_builtins.str] url: The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.
         :param pulumi.Input[_builtins.str] username: The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
         """
@@ -232,7 +232,7 @@ class ProviderArgs:
     @pulumi.getter
     def token(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         """
         return pulumi.get(self, "token")
 
@@ -308,7 +308,7 @@ class Provider(pulumi.ProviderResource):
         :param pulumi.Input[_builtins.str] password: The password of `username`. Defaults to `INFLUXDB_PASSWORD`, unless the environment names another server than this provider's.
         :param pulumi.Input[_builtins.str] profile: An entry of the `influx` CLI's `configs` file to take the address, credentials and organization from; the environment's are then ignored. The file is `~/.influxdbv2/configs`, or the one that `INFLUX_CONFIGS_PATH` names.
         :param pulumi.Input[_builtins.str] request_timeout: How long one request may take, such as `30s`. Defaults to `1m`.
-        :param pulumi.Input[_builtins.str] token: An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        :param pulumi.Input[_builtins.str] token: An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         :param pulumi.Input[_builtins.str] url: The server's address, such as `http://localhost:8086`, with a proxy's path prefix if there is one. Defaults to `INFLUXDB_URL`, then `INFLUX_HOST`.
         :param pulumi.Input[_builtins.str] username: The user to sign in as, for InfluxDB 1 and 2. Needs `password`. Defaults to `INFLUXDB_USERNAME`.
         """
@@ -463,7 +463,7 @@ class Provider(pulumi.ProviderResource):
     @pulumi.getter
     def token(self) -> pulumi.Output[Optional[_builtins.str]]:
         """
-        An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+        An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
         """
         return pulumi.get(self, "token")
 

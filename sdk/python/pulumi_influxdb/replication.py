@@ -404,7 +404,7 @@ class Replication(pulumi.CustomResource):
         """
         Makes the open-source InfluxDB 2 forward each new write to a bucket to another server, through a queue on disk. Earlier points and deletions are not forwarded. Deleting or replacing it, or its bucket, is refused while the queue holds points that have not reached the other server. The server attaches no labels to a replication.
 
-        A refresh warns if the latest write failed. A loop among the buckets of one server is refused or warned of; one that passes through another server cannot be seen.
+        A refresh warns if the latest write failed.
 
         ## Example Usage
         ```python
@@ -446,7 +446,8 @@ class Replication(pulumi.CustomResource):
         ## Loops
 
         The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
-        if the `influxdb.RemoteConnection` reaches that server by another address than the provider does.
+        if the `influxdb.RemoteConnection` reaches that server by another address than the provider does. A loop
+        through another server cannot be seen.
 
 
         :param str resource_name: The name of the resource.
@@ -472,7 +473,7 @@ class Replication(pulumi.CustomResource):
         """
         Makes the open-source InfluxDB 2 forward each new write to a bucket to another server, through a queue on disk. Earlier points and deletions are not forwarded. Deleting or replacing it, or its bucket, is refused while the queue holds points that have not reached the other server. The server attaches no labels to a replication.
 
-        A refresh warns if the latest write failed. A loop among the buckets of one server is refused or warned of; one that passes through another server cannot be seen.
+        A refresh warns if the latest write failed.
 
         ## Example Usage
         ```python
@@ -514,7 +515,8 @@ class Replication(pulumi.CustomResource):
         ## Loops
 
         The provider refuses a replication that would send points in a circle among the buckets of its own server. It only warns
-        if the `influxdb.RemoteConnection` reaches that server by another address than the provider does.
+        if the `influxdb.RemoteConnection` reaches that server by another address than the provider does. A loop
+        through another server cannot be seen.
 
 
         :param str resource_name: The name of the resource.

@@ -90,6 +90,8 @@ func (k *kind[C, M]) subject(f object.Fields) string {
 	}
 	endsKey := len(k.spec.Key) > 0 && k.spec.Key[len(k.spec.Key)-1] == attribute
 	nameSuffices := name != "" && k.Is(HasServerID) && endsKey
+	// A rotating token's ID is that of its first value, which may be long gone.
+	nameSuffices = nameSuffices || name != "" && k.spec.Credential.Tokens != nil
 	if id != "" && id != name && !nameSuffices {
 		words = append(words, "(ID "+id+")")
 	}

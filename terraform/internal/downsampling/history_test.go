@@ -226,7 +226,7 @@ func (h *history) edit() {
 	h.apply("edit", h.made.State)
 }
 
-var keptWindows = regexp.MustCompile(`The windows from (\S+) to (\S+) keep their length`)
+var keptWindows = regexp.MustCompile(`The windows from (\S+) to (\S+) are already rolled up`)
 
 func (h *history) changeLength() {
 	h.earlier, h.every = h.every, h.every%(3*time.Second)+time.Second

@@ -135,6 +135,10 @@ func (j Job) backlog(
 	if backlog.Note != "" && d.takesOnlyNumbers() {
 		backlog.Note += ", apart from any strings and booleans, which its `aggregates` do not take"
 	}
+	if backlog.Note != "" {
+		backlog.Note += ". A point that was written more than " + duration.Format(d.Lateness) +
+			" after its window may be missing from the results"
+	}
 	return backlog, nil
 }
 

@@ -33,7 +33,7 @@ func (s *setup) againstCore() (reasons []string) {
 		return nil
 	}
 	instead := s.insteadOfCore("`--edition enterprise`", "`--to 2`")
-	return append(reasons, "To avoid all of this, run `influxdb-adopt` again with "+instead+".")
+	return append(reasons, "To move to a server without these limits, run `influxdb-adopt` again with "+instead+".")
 }
 
 // historyBeyondCore goes by the points that are there, and by those that a retention will keep.
@@ -59,7 +59,7 @@ func (s *setup) historyBeyondCore() (reasons []string) {
 			longest = max(longest, history)
 		}
 		if len(bounds) > 0 {
-			reasons = append(reasons, sentence("%s %s. On Core %s.", kept, fact, strings.Join(bounds, ", and ")))
+			reasons = append(reasons, sentence("%s %s. With Core's default flags %s.", kept, fact, strings.Join(bounds, ", and ")))
 		}
 	}
 	var flags []string
@@ -72,7 +72,7 @@ func (s *setup) historyBeyondCore() (reasons []string) {
 	if len(flags) == 0 {
 		return nil
 	}
-	return append(reasons, "Core can read that far back only if it is started with "+code(strings.Join(flags, " "))+
+	return append(reasons, "Core can read that far back only if it is started with at least "+code(strings.Join(flags, " "))+
 		", which takes more time and memory."+ahead)
 }
 

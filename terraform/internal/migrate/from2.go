@@ -21,9 +21,10 @@ var advice = map[string]string{
 }
 
 func (s *setup) readInfluxDB2() {
-	// What the server or a downsampling makes needs no mention. What a stack owns serves clients like the rest.
+	// What the server, an endpoint or a downsampling makes needs no mention.
+	// What a stack owns serves clients like the rest.
 	resources := slices.DeleteFunc(slices.Clone(s.old.Resources), func(r *blueprint.Resource) bool {
-		return r.Skip == downsampling.PartOfOne || r.Kind == "dbrp" && r.Skip != "" ||
+		return r.Skip == downsampling.PartOfOne || (r.Kind == "dbrp" || r.Kind == "secret") && r.Skip != "" ||
 			r.Kind == "bucket" && r.Inputs.Text("type") == "system"
 	})
 	ofKind := func(kind string) []*blueprint.Resource {

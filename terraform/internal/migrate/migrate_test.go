@@ -173,8 +173,8 @@ func TestHistoryBeyondCoresReachIsAdvisedAgainst(t *testing.T) {
 	m, err := Draft(old, Move{To: 3})
 	require.NoError(t, err)
 	require.Len(t, m.Warnings, 4)
-	assert.Contains(t, m.Warnings[0], "`long` of `db` keeps points for 90d. On Core a restart loads only")
-	assert.Contains(t, m.Warnings[1], "`raw` of `db` keeps points for 7d. On Core a query reads at most 3d of them.")
+	assert.Contains(t, m.Warnings[0], "`long` of `db` keeps points for 90d. With Core's default flags a restart loads only")
+	assert.Contains(t, m.Warnings[1], "`raw` of `db` keeps points for 7d. With Core's default flags a query reads at most 3d of them.")
 	assert.Contains(t, m.Warnings[2], "`--query-file-limit=1010 --gen1-lookback-duration=90d`")
 
 	m, err = Draft(old, Move{To: 3, Enterprise: true})

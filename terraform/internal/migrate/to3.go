@@ -63,7 +63,7 @@ func (s *setup) tokenFor(l *login, name string, enterprise bool) *blueprint.Reso
 	}
 	token := named(kind, l.id, name)
 	token.Exported = true
-	s.tellClients("Whoever used %s needs the value of the token %s, which is an output of the program.",
+	s.tellClients("Whoever used %s needs the new token %s. The program has an output that is named after it.",
 		l.what, code(name))
 	switch {
 	case l.admin:

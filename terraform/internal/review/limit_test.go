@@ -56,7 +56,7 @@ func TestASixthDatabaseOnCoreIsForetold(t *testing.T) {
 	refusal := p.Create("v3_database", sixth.After).Err
 	assert.Contains(t, foretold, `"sixth" will be refused`)
 	assert.ErrorContains(t, refusal, "[limit-reached]")
-	assert.ErrorContains(t, refusal, "Delete one in a run of its own first")
+	assert.ErrorContains(t, refusal, "first delete a database that you no longer need")
 	assert.Contains(t, foretold, "first delete one in a run of its own")
 
 	deletion := databaseChange(rules.Delete, "old0", "")

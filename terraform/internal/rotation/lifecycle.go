@@ -71,10 +71,9 @@ func (s *Series[C, T, M]) adopt(ctx context.Context, client C, m *M, why crud.Re
 	schedule.Overlap, schedule.IssuedAt, schedule.RotatesAt = types.StringValue(defaultOverlap), s.CreatedAt(*token), none
 	schedule.setOlder(nil)
 	if _, value := s.Fields(token); value.Equal(none) {
-		report.Warn(ctx, "token-value-unknown", "The token's value is not known",
-			"The server does not show it, so `token` is empty, although the token works. If the program passes "+
-				"`token` on, set `keepers` in the same run. That makes a new token, "+
-				"and the imported one keeps working for the `overlap`.")
+		report.Inform(ctx, "token-value-unknown", "The imported token's value is not known",
+			"The token works, but the server does not show it, so `token` is empty until the first rotation. "+
+				"A run with new `keepers` rotates, even the run that imports.")
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (c credential) narrowed() ([]Finding, error) {
 	var findings []Finding
 	for _, id := range c.step.Effects.Retires {
 		findings = append(findings, c.breaks(TokenRetires,
-			"will delete its older token %q, which locks out clients that still use that value", id))
+			"will revoke its token with the ID %s, which locks out clients that still use that value", id))
 	}
 	// Older tokens keep their rights for the overlap, so only their end breaks anything.
 	if c.step.Kind.Rotates || c.step.Prior.Permits == nil {

@@ -34,8 +34,7 @@ func consumersAreDone(ctx context.Context, step *Step, _ *Run) ([]Finding, error
 				Code: PointsStillNeeded,
 				Message: fmt.Sprintf("changing %s would expire points that the %s still needs, so nothing was changed. "+
 					"The cause is that %s", change, backlog.Consumer, backlog.Refusal),
-				Remedy: "Keep the retention for now, fix or remove that resource in a run of its own, " +
-					"and shorten the retention in the next",
+				Remedy: "Until a run has done that, leave the retention as it was",
 			})
 		}
 	}

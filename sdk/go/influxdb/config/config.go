@@ -71,7 +71,7 @@ func GetRequestTimeout(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:requestTimeout")
 }
 
-// An API token, for InfluxDB 2 and 3. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+// An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `Username` and `Password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 func GetToken(ctx *pulumi.Context) string {
 	return config.Get(ctx, "influxdb:token")
 }

@@ -74,7 +74,7 @@ import (
 //   - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
 //     number.
 //
-// The server rewrites the text of a query. `Query` keeps your own text, and `StoredQuery` has the server's.
+// `Query` keeps your own text, although the server rewrites it.
 //
 // ## Rollups into a policy with `PastWriteLimit`
 //
@@ -84,7 +84,7 @@ import (
 //
 //   - For an `v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
 //     must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-//   - For an `v1.ContinuousQuery`, it is `ResampleFor`, or else the query's interval.
+//   - For an `v1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()` interval.
 type ContinuousQuery struct {
 	pulumi.CustomResourceState
 

@@ -12,7 +12,7 @@ import (
 	"github.com/seriesops/pulumi-influxdb/sdk/v2/go/influxdb/internal"
 )
 
-// Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries, in which `Aggregates` also gives booleans a `min` and a `max`.
+// Rolls the points of one retention policy of InfluxDB 1 up into another, window by window. Measurements and tags are kept. By default each field gives one field for each aggregate, such as `mean_temperature`, with the start of its window as the timestamp. The server does the work, and catches up on windows that it missed. Deleting the resource keeps the points that it wrote. It runs as continuous queries.
 //
 // ## Example Usage
 // ```go
@@ -119,7 +119,7 @@ import (
 //
 // The preview reports these if the source and the target exist already. Otherwise the update does.
 //
-//   - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+//   - The source or the target keeps points for no longer than `Every` plus `Lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
 //     refused too.
 //   - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
 //     differ.
@@ -149,11 +149,11 @@ import (
 //
 //   - For an `v1.Downsampling`, that age is `Every` plus `Lateness`, rounded up to whole windows. Its `Backfill`
 //     must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-//   - For an `v1.ContinuousQuery`, it is `ResampleFor`, or else the query's interval.
+//   - For an `v1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()` interval.
 type Downsampling struct {
 	pulumi.CustomResourceState
 
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayOutput `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrOutput `pulumi:"backfill"`
@@ -227,7 +227,7 @@ func GetDownsampling(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Downsampling resources.
 type downsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
@@ -260,7 +260,7 @@ type downsamplingState struct {
 }
 
 type DownsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
@@ -297,7 +297,7 @@ func (DownsamplingState) ElementType() reflect.Type {
 }
 
 type downsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
@@ -325,7 +325,7 @@ type downsamplingArgs struct {
 
 // The set of arguments for constructing a Downsampling resource.
 type DownsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
@@ -438,7 +438,7 @@ func (o DownsamplingOutput) ToDownsamplingOutputWithContext(ctx context.Context)
 	return o
 }
 
-// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 func (o DownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Aggregates }).(pulumi.StringArrayOutput)
 }

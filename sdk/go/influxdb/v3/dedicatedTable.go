@@ -75,8 +75,7 @@ import (
 //
 // ## What the provider cannot see
 //
-// The management API cannot read tables, so there is no lookup for them, and a table that is deleted by hand goes
-// unnoticed. If a table outside your program has the name already, only the update finds that out, and not the preview.
+// There is no lookup for tables. If a table outside your program has the name already, only the update finds that out, and not the preview.
 type DedicatedTable struct {
 	pulumi.CustomResourceState
 

@@ -108,7 +108,7 @@ import (
 //
 // The preview reports these if the source and the target exist already. Otherwise the update does.
 //
-//   - The source or the target keeps points for no longer than `Every` plus `Lateness`. Shortening a retention that far is
+//   - The source or the target keeps points for no longer than `Every` plus `Lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
 //     refused too.
 //   - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
 //     differ.
@@ -122,9 +122,8 @@ import (
 //     failed.
 //   - The plugin goes into the folder `managed-as-code` of the server's plugin folder, and stays there when you delete the
 //     resource. An edit to it shows as drift.
-//   - With Core's default flags, one query reads at most 432 windows of ten minutes or more, and a restart loads only the
-//     last month. The preview names the flags that the target's retention needs. The backfill and the runs split their own
-//     queries.
+//   - The preview names the flags that Core needs to query the target's whole retention. The backfill and the runs split
+//     their own queries.
 //
 // ## On Enterprise
 //
@@ -148,7 +147,7 @@ import (
 type Downsampling struct {
 	pulumi.CustomResourceState
 
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayOutput `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrOutput `pulumi:"backfill"`
@@ -225,7 +224,7 @@ func GetDownsampling(ctx *pulumi.Context,
 
 // Input properties used for looking up and filtering Downsampling resources.
 type downsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
@@ -264,7 +263,7 @@ type downsamplingState struct {
 }
 
 type DownsamplingState struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
@@ -307,7 +306,7 @@ func (DownsamplingState) ElementType() reflect.Type {
 }
 
 type downsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates []string `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
@@ -335,7 +334,7 @@ type downsamplingArgs struct {
 
 // The set of arguments for constructing a Downsampling resource.
 type DownsamplingArgs struct {
-	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+	// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 	Aggregates pulumi.StringArrayInput
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
@@ -448,7 +447,7 @@ func (o DownsamplingOutput) ToDownsamplingOutputWithContext(ctx context.Context)
 	return o
 }
 
-// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `Fields` is set.
+// What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `Fields` is set.
 func (o DownsamplingOutput) Aggregates() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringArrayOutput { return v.Aggregates }).(pulumi.StringArrayOutput)
 }

@@ -53,7 +53,7 @@ import (
 //
 // The old value stops working before the new token is made. For an overlap, use an `v3.RotatingToken`.
 //
-// On Core, `Permissions` is an error, so every token is an admin token.
+// On Core, `Permissions` is an error.
 type Token struct {
 	pulumi.CustomResourceState
 

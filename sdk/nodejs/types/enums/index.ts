@@ -130,7 +130,7 @@ export const PermissionResourceType = {
 } as const;
 
 /**
- * The kind of object that a permission covers.
+ * The type of object that a permission covers.
  */
 export type PermissionResourceType = (typeof PermissionResourceType)[keyof typeof PermissionResourceType];
 

@@ -76,7 +76,7 @@ How long one request may take, such as `30s`. Defaults to `1m`.
 
 token: Optional[str]
 """
-An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
+An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider's.
 """
 
 url: Optional[str]

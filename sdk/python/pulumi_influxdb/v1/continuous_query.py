@@ -253,7 +253,7 @@ class ContinuousQuery(pulumi.CustomResource):
         - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
           number.
 
-        The server rewrites the text of a query. `query` keeps your own text, and `stored_query` has the server's.
+        `query` keeps your own text, although the server rewrites it.
 
         ## Rollups into a policy with `past_write_limit`
 
@@ -263,7 +263,7 @@ class ContinuousQuery(pulumi.CustomResource):
 
         - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
           must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-        - For an `influxdb.v1.ContinuousQuery`, it is `resample_for`, or else the query's interval.
+        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()` interval.
 
 
         :param str resource_name: The name of the resource.
@@ -314,7 +314,7 @@ class ContinuousQuery(pulumi.CustomResource):
         - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
           number.
 
-        The server rewrites the text of a query. `query` keeps your own text, and `stored_query` has the server's.
+        `query` keeps your own text, although the server rewrites it.
 
         ## Rollups into a policy with `past_write_limit`
 
@@ -324,7 +324,7 @@ class ContinuousQuery(pulumi.CustomResource):
 
         - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
           must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-        - For an `influxdb.v1.ContinuousQuery`, it is `resample_for`, or else the query's interval.
+        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()` interval.
 
 
         :param str resource_name: The name of the resource.

@@ -109,7 +109,7 @@ class PluginFile(pulumi.CustomResource):
         """
         A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.
 
-        Code that does not compile, or that one of its triggers could not run, is refused. Creating the resource never overwrites a file that something else has put there. The server cannot delete files, so deleting this resource leaves the file. An edit to a single-file plugin takes effect at its next run. An edit to a plugin that is a folder takes effect only after the server restarts.
+        An edit to a plugin of one file takes effect at its next run. The server cannot delete files, so deleting this resource leaves the file.
 
         ## Example Usage
         ```python
@@ -172,7 +172,7 @@ class PluginFile(pulumi.CustomResource):
         """
         A Python file in the plugin folder of InfluxDB 3 Core or Enterprise, 3.6 or later, for triggers to run. The server must be started with `--plugin-dir`.
 
-        Code that does not compile, or that one of its triggers could not run, is refused. Creating the resource never overwrites a file that something else has put there. The server cannot delete files, so deleting this resource leaves the file. An edit to a single-file plugin takes effect at its next run. An edit to a plugin that is a folder takes effect only after the server restarts.
+        An edit to a plugin of one file takes effect at its next run. The server cannot delete files, so deleting this resource leaves the file.
 
         ## Example Usage
         ```python

@@ -274,6 +274,8 @@ class Table(pulumi.CustomResource):
 
         Write a point that has the new column, and then declare it. Declaring it first would replace the table.
 
+        ## Too many columns
+
         A preview refuses more columns than the server allows, which is 500 on Core.
 
         ## When the table is replaced
@@ -338,6 +340,8 @@ class Table(pulumi.CustomResource):
         ## Adding a column before InfluxDB 3.12
 
         Write a point that has the new column, and then declare it. Declaring it first would replace the table.
+
+        ## Too many columns
 
         A preview refuses more columns than the server allows, which is 500 on Core.
 

@@ -213,7 +213,7 @@ class Token(pulumi.CustomResource):
 
         The old value stops working before the new token is made. For an overlap, use an `influxdb.v3.RotatingToken`.
 
-        On Core, `permissions` is an error, so every token is an admin token.
+        On Core, `permissions` is an error.
 
 
         :param str resource_name: The name of the resource.
@@ -254,7 +254,7 @@ class Token(pulumi.CustomResource):
 
         The old value stops working before the new token is made. For an overlap, use an `influxdb.v3.RotatingToken`.
 
-        On Core, `permissions` is an error, so every token is an admin token.
+        On Core, `permissions` is an error.
 
 
         :param str resource_name: The name of the resource.

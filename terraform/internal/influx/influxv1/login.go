@@ -109,8 +109,12 @@ func (l *login) advise(err error) error {
 	case failure.Status == http.StatusForbidden:
 		failure.Advice = "managing InfluxDB 1 takes an administrator: set `username` and `password` to an " +
 			"administrator's"
-	case l.jwt != "" || l.username == "":
-		failure.Advice = "InfluxDB 1 has no API tokens: set `username` and `password` (or INFLUXDB_USERNAME and INFLUXDB_PASSWORD) to an administrator's"
+	case l.jwt != "":
+		failure.Advice = "InfluxDB 1 has no API tokens: remove `token` (or unset INFLUXDB_TOKEN), which is used " +
+			"in place of any password, and give an administrator's `username` and `password`"
+	case l.username == "":
+		failure.Advice = "set `username` and `password` (or INFLUXDB_USERNAME and INFLUXDB_PASSWORD) to an " +
+			"administrator's"
 	default:
 		failure.Advice = "check `username` and `password`"
 	}

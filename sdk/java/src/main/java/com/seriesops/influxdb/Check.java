@@ -131,7 +131,7 @@ import javax.annotation.Nullable;
  * - **A rule would miss the check&#39;s statuses.** See the page of `influxdb.NotificationRule`.
  * 
  * A check that has such a fault already can still be imported, edited, paused and deleted. Switching it on again is
- * refused. All of this was tested on InfluxDB 2.8.0 and 2.9.1, and not on InfluxDB Cloud.
+ * refused. None of this is tested on InfluxDB Cloud.
  * 
  * ## What a message can name
  * 

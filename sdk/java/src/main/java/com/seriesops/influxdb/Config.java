@@ -99,7 +99,7 @@ public final class Config {
         return Codegen.stringProp("requestTimeout").config(config).get();
     }
 /**
- * An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
+ * An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
  * 
  */
     public Optional<String> token() {

@@ -200,7 +200,7 @@ import javax.annotation.Nullable;
  * 
  * The preview reports these if the source and the target exist already. Otherwise the update does.
  * 
- * - The source or the target keeps points for no longer than `every` plus `lateness`. Shortening a retention that far is
+ * - The source or the target keeps points for no longer than `every` plus `lateness`, which InfluxDB 1 rounds up to whole windows. Shortening a retention that far is
  *   refused too.
  * - It would write the same series and fields as another downsampling. Several sources may share a target if their tags
  *   differ.
@@ -226,14 +226,14 @@ import javax.annotation.Nullable;
 @ResourceType(type="influxdb:index/downsampling:Downsampling")
 public class Downsampling extends com.pulumi.resources.CustomResource {
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      * 
      */
     @Export(name="aggregates", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> aggregates;
 
     /**
-     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      * 
      */
     public Output<List<String>> aggregates() {

@@ -199,14 +199,14 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
+     * An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
      * 
      */
     @Import(name="token")
     private @Nullable Output<String> token;
 
     /**
-     * @return An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
+     * @return An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
      * 
      */
     public Optional<Output<String>> token() {
@@ -534,7 +534,7 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param token An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
+         * @param token An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
          * 
          * @return builder
          * 
@@ -545,7 +545,7 @@ public final class ProviderArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param token An API token, for InfluxDB 2 and 3. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
+         * @param token An API token. On InfluxDB 1, `username:password` or a JSON Web Token. Conflicts with `username` and `password`. Defaults to `INFLUXDB_TOKEN`, then `INFLUX_TOKEN`, unless the environment names another server than this provider&#39;s.
          * 
          * @return builder
          * 

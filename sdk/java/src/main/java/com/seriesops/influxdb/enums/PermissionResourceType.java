@@ -4,7 +4,7 @@
 package com.seriesops.influxdb.enums;
 
 /**
- * The kind of object that a permission covers.
+ * The type of object that a permission covers.
  */
 public final class PermissionResourceType {
     public static final java.lang.String Annotations = "annotations";

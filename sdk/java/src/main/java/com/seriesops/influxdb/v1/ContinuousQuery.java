@@ -80,7 +80,7 @@ import javax.annotation.Nullable;
  * - It has a number with more than three decimals, and the server is older than 1.11. Such a server would round the
  *   number.
  * 
- * The server rewrites the text of a query. `query` keeps your own text, and `storedQuery` has the server&#39;s.
+ * `query` keeps your own text, although the server rewrites it.
  * 
  * ## Rollups into a policy with `pastWriteLimit`
  * 
@@ -90,7 +90,7 @@ import javax.annotation.Nullable;
  * 
  * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
  *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
- * - For an `influxdb.v1.ContinuousQuery`, it is `resampleFor`, or else the query&#39;s interval.
+ * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()` interval.
  * 
  */
 @ResourceType(type="influxdb:v1/continuousQuery:ContinuousQuery")

@@ -64,7 +64,7 @@ import javax.annotation.Nullable;
  * 
  * ## The account that the provider signs in with
  * 
- * - The provider never deletes it, so remove it from state before you destroy everything. You can also set the option
+ * - To destroy everything, first remove it from state. You can also set the option
  *   `retainOnDelete` on it.
  * - If you change its password, the run carries on with the new one.
  * - One secret may feed both the provider and this resource. Change that secret in a run of its own,

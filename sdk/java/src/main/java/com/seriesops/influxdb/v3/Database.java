@@ -111,8 +111,8 @@ import javax.annotation.Nullable;
  * refuses with `may-hold-points`:
  * 
  * - **The retention is not `forever`.** Expired points may still be in the server&#39;s memory, where no query shows them. Set
- *   `retention` to `forever` for one run, and the provider can tell. It can also tell if the server had no points at its
- *   last start, and queries show every point that the database was sent since.
+ *   `retention` to `forever` for one run, and the provider can tell. It can also tell on a single node that had no points
+ *   at its last start, if the database was sent at most 100,000 lines since, and queries show them all.
  * - **The server is Core, and had points at its last start.** It may not have loaded all its files, and the error says how
  *   to load them. The provider can tell if the server has loaded the files of its first snapshot, or has too few snapshots
  *   to leave one out. With `--checkpoint-interval` it never can.
@@ -135,7 +135,7 @@ import javax.annotation.Nullable;
  * 
  * ## What deleting does
  * 
- * The name is free at once, although the server keeps the points for 72 hours unless you set `hardDelete`. The provider
+ * The name is free at once. The provider
  * disables the database&#39;s triggers first, because a server before 3.10 would go on running them.
  * 
  * ## When the retention reads as `1ns`

@@ -20,14 +20,14 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
     public static final DownsamplingArgs Empty = new DownsamplingArgs();
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      * 
      */
     @Import(name="aggregates")
     private @Nullable Output<List<String>> aggregates;
 
     /**
-     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      * 
      */
     public Optional<Output<List<String>>> aggregates() {
@@ -235,7 +235,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -246,7 +246,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -256,7 +256,7 @@ public final class DownsamplingArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 

@@ -71,7 +71,7 @@ import javax.annotation.Nullable;
  * - `keepers` or the permissions have changed.
  * - A refresh has found the current token deleted.
  * 
- * Changing `rotateAfter` keeps the token, unless that makes it due. A preview warns when a rotation is due, or the
+ * Changing `rotateAfter` keeps the token, unless that makes it due. A preview says when a rotation is due, or the
  * deletion of an older token. Neither a preview nor a refresh makes or deletes a token.
  * 
  * Each older token has its own end of overlap, so rotations in quick succession cut no overlap short. A replacement of the

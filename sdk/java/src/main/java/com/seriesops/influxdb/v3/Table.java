@@ -79,6 +79,8 @@ import javax.annotation.Nullable;
  * 
  * Write a point that has the new column, and then declare it. Declaring it first would replace the table.
  * 
+ * ## Too many columns
+ * 
  * A preview refuses more columns than the server allows, which is 500 on Core.
  * 
  * ## When the table is replaced

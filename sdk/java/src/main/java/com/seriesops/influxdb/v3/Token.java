@@ -64,7 +64,7 @@ import javax.annotation.Nullable;
  * 
  * The old value stops working before the new token is made. For an overlap, use an `influxdb.v3.RotatingToken`.
  * 
- * On Core, `permissions` is an error, so every token is an admin token.
+ * On Core, `permissions` is an error.
  * 
  */
 @ResourceType(type="influxdb:v3/token:Token")

@@ -19,14 +19,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     public static final DownsamplingState Empty = new DownsamplingState();
 
     /**
-     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      * 
      */
     @Import(name="aggregates")
     private @Nullable Output<List<String>> aggregates;
 
     /**
-     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+     * @return What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
      * 
      */
     public Optional<Output<List<String>>> aggregates() {
@@ -330,7 +330,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -341,7 +341,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
@@ -351,7 +351,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three. Defaults to `mean`, unless `fields` is set.
+         * @param aggregates What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
          * 
          * @return builder
          * 
