@@ -52,8 +52,19 @@ func pulumiOnInfluxDB2(t *testing.T) reviewer {
 	return r
 }
 
+// Without checkpoints, the state that the provider reads shows nothing of the run.
 func TestCheckFollowsEachFormOfPulumisSteps(t *testing.T) {
-	r := pulumiOnInfluxDB2(t)
+	t.Parallel()
+	for _, skipped := range []string{"false", "true"} {
+		t.Run("PULUMI_SKIP_CHECKPOINTS="+skipped, func(t *testing.T) {
+			r := pulumiOnInfluxDB2(t)
+			r.setenv("PULUMI_SKIP_CHECKPOINTS", skipped)
+			followEachFormOfStep(t, r)
+		})
+	}
+}
+
+func followEachFormOfStep(t *testing.T, r reviewer) {
 	ids := map[string]string{"first": r.server.BucketID}
 	for _, name := range []string{"spare", "other"} {
 		ids[name] = r.server.CreateBucket(r.server.OrgID, name)

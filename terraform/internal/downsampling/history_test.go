@@ -1,6 +1,7 @@
 package downsampling_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -226,7 +227,7 @@ func (h *history) edit() {
 	h.apply("edit", h.made.State)
 }
 
-var keptWindows = regexp.MustCompile(`The windows from (\S+) to (\S+) are already rolled up`)
+var keptWindows = regexp.MustCompile(`The windows (?:up|from (\S+)) to (\S+) are already rolled up`)
 
 func (h *history) changeLength() {
 	h.earlier, h.every = h.every, h.every%(3*time.Second)+time.Second
@@ -234,6 +235,8 @@ func (h *history) changeLength() {
 	h.apply("change every", h.made.State)
 	told := keptWindows.FindStringSubmatch(h.made.Warnings)
 	require.NotNil(h.t, told, h.made.Warnings)
+	// The epoch starts a window of any length, and is before all points of a history.
+	told[1] = cmp.Or(told[1], "1970-01-01T00:00:00Z")
 	for i, end := range []*time.Time{&h.from, &h.until} {
 		var err error
 		*end, err = time.Parse(time.RFC3339, told[i+1])

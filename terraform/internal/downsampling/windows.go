@@ -15,7 +15,13 @@ func (s Span) empty() bool { return !s.Start.Before(s.Stop) }
 
 func (s Span) holds(moment time.Time) bool { return !moment.Before(s.Start) && moment.Before(s.Stop) }
 
-func (s Span) String() string { return "from " + format(s.Start) + " to " + format(s.Stop) }
+// String leaves out a start that only stands for "since ever".
+func (s Span) String() string {
+	if s.Start.Before(earliest.AddDate(1, 0, 0)) {
+		return "up to " + format(s.Stop)
+	}
+	return "from " + format(s.Start) + " to " + format(s.Stop)
+}
 
 func format(moment time.Time) string { return moment.UTC().Format(time.RFC3339) }
 

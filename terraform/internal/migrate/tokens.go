@@ -73,6 +73,9 @@ func (s *setup) addSeries(t series) {
 			"rotating token. The server does not know its schedule: give it `rotateAfter` (`rotate_after` in HCL) "+
 			"and `overlap`.",
 			l.what, len(t))
+	} else {
+		s.change("**No rotation:** the old server does not show which tokens a program rotates, so such a token " +
+			"becomes a plain one. To keep it rotating, declare it as a rotating token with its old schedule.")
 	}
 	s.logins = append(s.logins, l)
 }
