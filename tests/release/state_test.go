@@ -64,6 +64,9 @@ func TestStateManagesItsObjects(t *testing.T) {
 		program := release.in("live").read(t, e.programFile)
 		r := e.start(t, program, liveSite(t, one, two))
 		r.apply()
+		// The query reads the policy that was the default when it was made, and the programs leave that order open.
+		one.InfluxQL("DROP CONTINUOUS QUERY hourly_cpu ON telegraf", "CREATE CONTINUOUS QUERY hourly_cpu ON telegraf "+
+			"RESAMPLE FOR 2h BEGIN SELECT mean(usage_user) INTO one_year.cpu FROM raw.cpu GROUP BY time(1h), * END")
 		frozen := e.transplant(t, release.in("live").read(t, e.file(stateFile)), r.state())
 		tokens := func() any { return two.Get("/api/v2/authorizations").Get("authorizations.#.token").Value() }
 		issued := tokens()
