@@ -54,6 +54,8 @@ const (
 	HoldsPoints = crud.HoldsPoints
 	// HasServerID is that of one whose IDs the server gives.
 	HasServerID = crud.HasServerID
+	// HasPermits is that of a token or a login.
+	HasPermits = crud.HasPermits
 )
 
 // Catalog gives every kind, by its type name.
@@ -124,8 +126,8 @@ const (
 	CannotChange  = rules.CannotChange
 	NotManageable = rules.NotManageable
 	NothingFound  = rules.NothingFound
-	InvalidInput  = rules.InvalidInput
 	Protected     = crud.Protected
+	TokenChanges  = rules.TokenChanges
 )
 
 // HasCode tells whether an error starts with a summary that has the code.

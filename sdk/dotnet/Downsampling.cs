@@ -207,7 +207,7 @@ namespace SeriesOps.InfluxDB
         public Output<string?> Backfill { get; private set; } = null!;
 
         /// <summary>
-        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         /// </summary>
         [Output("coveredSince")]
         public Output<string> CoveredSince { get; private set; } = null!;
@@ -466,7 +466,7 @@ namespace SeriesOps.InfluxDB
         public Input<string>? Backfill { get; set; }
 
         /// <summary>
-        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         /// </summary>
         [Input("coveredSince")]
         public Input<string>? CoveredSince { get; set; }

@@ -190,7 +190,7 @@ export class Downsampling extends pulumi.CustomResource {
      */
     declare public readonly backfill: pulumi.Output<string | undefined>;
     /**
-     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      */
     declare public /*out*/ readonly coveredSince: pulumi.Output<string>;
     /**
@@ -333,7 +333,7 @@ export interface DownsamplingState {
      */
     backfill?: pulumi.Input<string | undefined>;
     /**
-     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      */
     coveredSince?: pulumi.Input<string | undefined>;
     /**

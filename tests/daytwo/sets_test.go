@@ -15,6 +15,9 @@ func TestOrderAndRepeatsInASetAreNoChange(t *testing.T) {
 		source, target := server.CreateBucket(server.OrgID, "raw"), server.CreateBucket(server.OrgID, "history")
 		hourly := s.inOrg("downsampling", "hourly", `name: "hourly"; every: "1h"; source_bucket_id: %q; target_bucket_id: %q`, source, target)
 		s.edit(hourly.with(`measurements: ["wind", "rain", "snow"]`)).up().succeeds()
+		if s.stack != nil {
+			assert.NotContains(t, s.stack.Run("preview", "--refresh"), "measurements")
+		}
 		s.edit(hourly.with(`measurements: ["snow", "wind", "rain", "snow"]`)).upRefreshing().changesNothing()
 
 		s.edit(hourly.with(`measurements: ["snow", "wind", "hail"]`)).up().makes(changes{"hourly": "update"})

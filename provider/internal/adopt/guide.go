@@ -88,7 +88,7 @@ func (g guide) markdown() string {
 	text.WriteString("The program in this folder sets up the new server, and the steps below move the points and " +
 		"the clients to it. Read the whole page first, since the sections after the steps say what your clients must " +
 		"change. Then run the steps in this folder, in one shell, and go on only when a command has succeeded. " +
-		"You can repeat a step, and none changes the old server.\n")
+		"No step changes the old server. You can repeat any of them until the rollups have started.\n")
 	if g.hasRollups() {
 		text.WriteString("\nA rollup is a continuous query, task or downsampling that summarizes points window by " +
 			"window. The program has a downsampling for each one that can be moved.\n")
@@ -274,6 +274,7 @@ func (g guide) startingRollups() step {
 		texts: []string{
 			"This applies the rest of the program. Each rollup continues after the last window that was copied,",
 			"so it also fills in the windows during which the clients moved.",
+			"On InfluxDB 3 a window appears only once its `lateness` has passed, by default 10 minutes after its end.",
 		},
 		commands: []string{g.engine().apply},
 	}

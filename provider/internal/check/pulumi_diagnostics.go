@@ -25,7 +25,8 @@ var (
 )
 
 const protectedMessage = "Pulumi will not delete or replace it, as it has the option `protect`.\n" +
-	"To keep it, undo the change. Otherwise remove that option, run `pulumi up`, and make the change in the next run."
+	"To keep it, undo the change, or add `aliases` if you renamed it.\n" +
+	"Otherwise remove that option first, in a run of its own."
 
 // addDiagnostics repeats the words of only the provider's own refusals, from which it has removed the secrets.
 func (p *plan) addDiagnostics(preview pulumiPreview) {

@@ -68,6 +68,7 @@ func Chain(ctx context.Context, p Plugin) (rpc.ResourceProviderServer, error) {
 	// Between the engine and the bridge. The bridge:
 	s = leanStateFor(s, p.Engine)                  // stores an encrypted entry for each attribute that is unset
 	s = &fastPath{pulumiServer: s, build: p.Build} // converts every value several times, even if nothing changes
+	s = inputOrder{s}                              // sorts a set among the inputs at each refresh
 	s = lookupSecrets{s, p.Info}                   // takes the marks of secrets off a lookup's result
 	s = secretMarksFor(s, p.Journal)               // drops the marks of secrets
 	s = savePrivate{s}                             // sends no private state with a delete (see restorePrivate)
@@ -78,6 +79,7 @@ func Chain(ctx context.Context, p Plugin) (rpc.ResourceProviderServer, error) {
 	s = absentObject{s}                            // cannot answer that an object is not there (see missingImport)
 	s = &storedSettings{pulumiServer: s}           // does not tell that a refresh has the last update's settings
 	s = deleteFirst{s}                             // cannot decide for one replacement that it deletes first
+	s = &goingBack{pulumiServer: s}                // is never offered a token that waits for its delete
 	s = outlookFor(s, p.Journal)                   // is shown each delete alone, when it is due
 	s = &refreshDiff{pulumiServer: s}              // cannot tell a refresh's comparison from a plan
 	s = &withdrawnConsent{pulumiServer: s}         // shows a delete nothing of the program

@@ -9,8 +9,6 @@ import (
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
-
-	"github.com/seriesops/pulumi-influxdb/terraform/shim"
 )
 
 // storedSettings completes an error that blames a setting which came from state. The engine refreshes and destroys
@@ -32,13 +30,18 @@ func (l *storedSettings) Configure(ctx context.Context, request *rpc.ConfigureRe
 	if !l.current {
 		l.stored = slices.Sorted(maps.Keys(request.GetArgs().GetFields()))
 	}
-	return l.pulumiServer.Configure(ctx, request)
+	response, err := l.pulumiServer.Configure(ctx, request)
+	if err != nil && !l.current {
+		// The last update may have taken the address from the environment, and the configuration may have it now.
+		return nil, explainStored(err, []string{"url"})
+	}
+	return response, err
 }
 
 func (l *storedSettings) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadResponse, error) {
 	response, err := l.pulumiServer.Read(ctx, request)
 	if err != nil && !isImport(request) && !isGet(request) {
-		return nil, l.explain(err)
+		return nil, explainStored(err, l.stored)
 	}
 	return response, err
 }
@@ -46,17 +49,12 @@ func (l *storedSettings) Read(ctx context.Context, request *rpc.ReadRequest) (*r
 func (l *storedSettings) Delete(ctx context.Context, request *rpc.DeleteRequest) (*emptypb.Empty, error) {
 	response, err := l.pulumiServer.Delete(ctx, request)
 	if err != nil && !isStateless(request) {
-		return nil, l.explain(err)
+		return nil, explainStored(err, l.stored)
 	}
 	return response, err
 }
 
-func (l *storedSettings) explain(err error) error {
-	suspects := l.stored
-	// The last update may have taken the address from the environment, and the configuration may have it now.
-	if !l.current && !slices.Contains(suspects, "url") && shim.HasCode(err, shim.InvalidInput) {
-		suspects = slices.Concat(suspects, []string{"url"})
-	}
+func explainStored(err error, suspects []string) error {
 	var blamed []string
 	for _, name := range suspects {
 		if quoted := "`" + name + "`"; strings.Contains(err.Error(), quoted) {

@@ -37,14 +37,19 @@ func Read(ctx context.Context, engine *shim.Host) (*Stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	environment := []string{"PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_OPTION_CWD=", "PULUMI_OPTION_SHOW_SECRETS=false"}
-	text, err := engine.Output(ctx, environment, "stack", "export", "--non-interactive", "--stack="+options.Stack)
+	text, err := exportOf(ctx, engine, options.Stack)
 	if err != nil {
 		return nil, err
 	}
 	var export struct{ Deployment struct{ Resources []Entry } }
 	err = json.Unmarshal(text, &export)
 	return &Stack{options, export.Deployment.Resources}, err
+}
+
+func exportOf(ctx context.Context, engine *shim.Host, stack string, flags ...string) ([]byte, error) {
+	environment := []string{"PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_OPTION_CWD=", "PULUMI_OPTION_SHOW_SECRETS=false"}
+	command := []string{"stack", "export", "--non-interactive", "--stack=" + stack}
+	return engine.Output(ctx, environment, append(command, flags...)...)
 }
 
 // Resources are all whose objects this plugin manages.

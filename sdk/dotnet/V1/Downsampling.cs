@@ -138,7 +138,8 @@ namespace SeriesOps.InfluxDB.V1
     /// 
     /// - For an `InfluxDB.V1.Downsampling`, that age is `Every` plus `Lateness`, rounded up to whole windows. Its `Backfill`
     ///   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-    /// - For an `InfluxDB.V1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()` interval.
+    /// - For an `InfluxDB.V1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()`
+    ///   interval.
     /// </summary>
     [InfluxDBResourceType("influxdb:v1/downsampling:Downsampling")]
     public partial class Downsampling : global::Pulumi.CustomResource
@@ -156,7 +157,7 @@ namespace SeriesOps.InfluxDB.V1
         public Output<string?> Backfill { get; private set; } = null!;
 
         /// <summary>
-        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         /// </summary>
         [Output("coveredSince")]
         public Output<string> CoveredSince { get; private set; } = null!;
@@ -397,7 +398,7 @@ namespace SeriesOps.InfluxDB.V1
         public Input<string>? Backfill { get; set; }
 
         /// <summary>
-        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        /// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         /// </summary>
         [Input("coveredSince")]
         public Input<string>? CoveredSince { get; set; }

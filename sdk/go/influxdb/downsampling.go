@@ -215,7 +215,7 @@ type Downsampling struct {
 	Aggregates pulumi.StringArrayOutput `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrOutput `pulumi:"backfill"`
-	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
 	CoveredSince pulumi.StringOutput `pulumi:"coveredSince"`
 	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringOutput `pulumi:"coveredUntil"`
@@ -292,7 +292,7 @@ type downsamplingState struct {
 	Aggregates []string `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
-	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
 	CoveredSince *string `pulumi:"coveredSince"`
 	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil *string `pulumi:"coveredUntil"`
@@ -331,7 +331,7 @@ type DownsamplingState struct {
 	Aggregates pulumi.StringArrayInput
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
-	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
 	CoveredSince pulumi.StringPtrInput
 	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringPtrInput
@@ -521,7 +521,7 @@ func (o DownsamplingOutput) Backfill() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringPtrOutput { return v.Backfill }).(pulumi.StringPtrOutput)
 }
 
-// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
 func (o DownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredSince }).(pulumi.StringOutput)
 }

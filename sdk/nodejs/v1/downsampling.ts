@@ -120,7 +120,8 @@ import * as utilities from "../utilities";
  *
  * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
  *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
- * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()` interval.
+ * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()`
+ *   interval.
  */
 export class Downsampling extends pulumi.CustomResource {
     /**
@@ -159,7 +160,7 @@ export class Downsampling extends pulumi.CustomResource {
      */
     declare public readonly backfill: pulumi.Output<string | undefined>;
     /**
-     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      */
     declare public /*out*/ readonly coveredSince: pulumi.Output<string>;
     /**
@@ -287,7 +288,7 @@ export interface DownsamplingState {
      */
     backfill?: pulumi.Input<string | undefined>;
     /**
-     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      */
     coveredSince?: pulumi.Input<string | undefined>;
     /**

@@ -243,7 +243,7 @@ class _DownsamplingState:
 
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
-        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
@@ -325,7 +325,7 @@ class _DownsamplingState:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         """
         return pulumi.get(self, "covered_since")
 
@@ -929,7 +929,7 @@ class Downsampling(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, 'Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
-        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
         :param pulumi.Input[_builtins.str] every: The length of a window, such as `1h`. From `1s` to `365d`. Windows count from the Unix epoch, so days begin at midnight UTC and weeks on Thursday.
@@ -990,7 +990,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Output[_builtins.str]:
         """
-        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         """
         return pulumi.get(self, "covered_since")
 

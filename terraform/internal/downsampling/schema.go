@@ -80,6 +80,7 @@ func Attributes(own map[string]schema.Attribute, isName ...validator.String) map
 			"backfill.", isBackfill)),
 		"covered_since": attrs.Computed(
 			"The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, " +
+				"with `forever` to the year 1679, " +
 				"and a missing window moves it forward.",
 		),
 		"covered_until": attrs.Computed(

@@ -32,9 +32,10 @@ func consumersAreDone(ctx context.Context, step *Step, _ *Run) ([]Finding, error
 			}
 			return found(Finding{
 				Code: PointsStillNeeded,
-				Message: fmt.Sprintf("changing %s would expire points that the %s still needs, so nothing was changed. "+
-					"The cause is that %s", change, backlog.Consumer, backlog.Refusal),
-				Remedy: "Until a run has done that, leave the retention as it was",
+				Message: fmt.Sprintf("changing %s would expire points that the %s still needs, so nothing was changed",
+					change, backlog.Consumer),
+				Remedy: fmt.Sprintf("Put the retention back, and resolve the cause in a run of its own. "+
+					"The cause is that %s", backlog.Refusal),
 			})
 		}
 	}

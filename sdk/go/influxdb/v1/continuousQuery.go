@@ -84,7 +84,8 @@ import (
 //
 //   - For an `v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
 //     must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-//   - For an `v1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()` interval.
+//   - For an `v1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()`
+//     interval.
 type ContinuousQuery struct {
 	pulumi.CustomResourceState
 

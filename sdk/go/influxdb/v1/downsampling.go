@@ -149,7 +149,8 @@ import (
 //
 //   - For an `v1.Downsampling`, that age is `Every` plus `Lateness`, rounded up to whole windows. Its `Backfill`
 //     must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-//   - For an `v1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()` interval.
+//   - For an `v1.ContinuousQuery`, it is the longest of `ResampleFor`, `ResampleEvery` and the `GROUP BY time()`
+//     interval.
 type Downsampling struct {
 	pulumi.CustomResourceState
 
@@ -157,7 +158,7 @@ type Downsampling struct {
 	Aggregates pulumi.StringArrayOutput `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrOutput `pulumi:"backfill"`
-	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
 	CoveredSince pulumi.StringOutput `pulumi:"coveredSince"`
 	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringOutput `pulumi:"coveredUntil"`
@@ -231,7 +232,7 @@ type downsamplingState struct {
 	Aggregates []string `pulumi:"aggregates"`
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill *string `pulumi:"backfill"`
-	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
 	CoveredSince *string `pulumi:"coveredSince"`
 	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil *string `pulumi:"coveredUntil"`
@@ -264,7 +265,7 @@ type DownsamplingState struct {
 	Aggregates pulumi.StringArrayInput
 	// How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
 	Backfill pulumi.StringPtrInput
-	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+	// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
 	CoveredSince pulumi.StringPtrInput
 	// The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
 	CoveredUntil pulumi.StringPtrInput
@@ -448,7 +449,7 @@ func (o DownsamplingOutput) Backfill() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringPtrOutput { return v.Backfill }).(pulumi.StringPtrOutput)
 }
 
-// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+// The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
 func (o DownsamplingOutput) CoveredSince() pulumi.StringOutput {
 	return o.ApplyT(func(v *Downsampling) pulumi.StringOutput { return v.CoveredSince }).(pulumi.StringOutput)
 }

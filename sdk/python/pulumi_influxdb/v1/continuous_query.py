@@ -263,7 +263,8 @@ class ContinuousQuery(pulumi.CustomResource):
 
         - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
           must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()` interval.
+        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()`
+          interval.
 
 
         :param str resource_name: The name of the resource.
@@ -324,7 +325,8 @@ class ContinuousQuery(pulumi.CustomResource):
 
         - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
           must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()` interval.
+        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()`
+          interval.
 
 
         :param str resource_name: The name of the resource.

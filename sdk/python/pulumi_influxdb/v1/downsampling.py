@@ -239,7 +239,7 @@ class _DownsamplingState:
 
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
-        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds both policies. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
@@ -312,7 +312,7 @@ class _DownsamplingState:
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         """
         return pulumi.get(self, "covered_since")
 
@@ -593,7 +593,8 @@ class Downsampling(pulumi.CustomResource):
 
         - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
           must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()` interval.
+        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()`
+          interval.
 
 
         :param str resource_name: The name of the resource.
@@ -726,7 +727,8 @@ class Downsampling(pulumi.CustomResource):
 
         - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
           must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()` interval.
+        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()`
+          interval.
 
 
         :param str resource_name: The name of the resource.
@@ -822,7 +824,7 @@ class Downsampling(pulumi.CustomResource):
         :param pulumi.ResourceOptions opts: Options for the resource.
         :param pulumi.Input[Sequence[pulumi.Input[Union[_builtins.str, '_root_enums.Aggregate']]]] aggregates: What to compute of each field: any of `mean`, `min`, `max`, `sum`, `count`, `first` and `last`. Strings and booleans get only the last three, and on InfluxDB 1 booleans also `min` and `max`. Defaults to `mean`, unless `fields` is set.
         :param pulumi.Input[_builtins.str] backfill: How far back to roll up the points that the source already has, such as `30d` or `forever`. Creating the resource waits for this, and so does adding an aggregate, field or measurement later. It changes no value that the target already has. When left out, there is no backfill.
-        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        :param pulumi.Input[_builtins.str] covered_since: The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         :param pulumi.Input[_builtins.str] covered_until: The time up to which no window is missing from the target, in RFC 3339 form, as of the last refresh or update.
         :param pulumi.Input[_builtins.str] database: The name of the database that holds both policies. Changing it replaces the resource.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] drifts: What was changed by hand or is missing from the target, as of the last refresh. The next update fixes it.
@@ -877,7 +879,7 @@ class Downsampling(pulumi.CustomResource):
     @pulumi.getter(name="coveredSince")
     def covered_since(self) -> pulumi.Output[_builtins.str]:
         """
-        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+        The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
         """
         return pulumi.get(self, "covered_since")
 

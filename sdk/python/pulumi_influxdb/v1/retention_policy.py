@@ -380,7 +380,8 @@ class RetentionPolicy(pulumi.CustomResource):
 
         - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
           must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()` interval.
+        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()`
+          interval.
 
         Both `past_write_limit` and `future_write_limit` change in place.
 
@@ -454,7 +455,8 @@ class RetentionPolicy(pulumi.CustomResource):
 
         - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
           must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
-        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()` interval.
+        - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resample_for`, `resample_every` and the `GROUP BY time()`
+          interval.
 
         Both `past_write_limit` and `future_write_limit` change in place.
 

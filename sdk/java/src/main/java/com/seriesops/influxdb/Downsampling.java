@@ -254,14 +254,14 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.backfill);
     }
     /**
-     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      * 
      */
     @Export(name="coveredSince", refs={String.class}, tree="[0]")
     private Output<String> coveredSince;
 
     /**
-     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      * 
      */
     public Output<String> coveredSince() {

@@ -75,9 +75,9 @@ import javax.annotation.Nullable;
  * 
  * ## When the server has been rebuilt
  * 
- * The resource is valid for any server that is set up, and a refresh against an empty server fails with `other-server`, and keeps it in state. To set the
- * empty server up, refresh once with `INFLUXDB_ACCEPT_SERVER` set to its URL. That drops the resource from state, and the
- * next run creates it again.
+ * The resource is valid for any server that is set up, and a refresh against an empty server fails with `other-server`,
+ * and keeps it in state. To set the empty server up, refresh once with `INFLUXDB_ACCEPT_SERVER` set to its URL. That drops
+ * the resource from state, and the next run creates it again.
  * 
  */
 @ResourceType(type="influxdb:index/setup:Setup")

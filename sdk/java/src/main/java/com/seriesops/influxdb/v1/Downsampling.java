@@ -159,7 +159,8 @@ import javax.annotation.Nullable;
  * 
  * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
  *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
- * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()` interval.
+ * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()`
+ *   interval.
  * 
  */
 @ResourceType(type="influxdb:v1/downsampling:Downsampling")
@@ -193,14 +194,14 @@ public class Downsampling extends com.pulumi.resources.CustomResource {
         return Codegen.optional(this.backfill);
     }
     /**
-     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      * 
      */
     @Export(name="coveredSince", refs={String.class}, tree="[0]")
     private Output<String> coveredSince;
 
     /**
-     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      * 
      */
     public Output<String> coveredSince() {

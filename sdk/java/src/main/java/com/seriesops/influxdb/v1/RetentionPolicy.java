@@ -90,7 +90,8 @@ import javax.annotation.Nullable;
  * 
  * - For an `influxdb.v1.Downsampling`, that age is `every` plus `lateness`, rounded up to whole windows. Its `backfill`
  *   must lie within the limit too. After an outage that is longer than the limit, the missed windows cannot be made up.
- * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()` interval.
+ * - For an `influxdb.v1.ContinuousQuery`, it is the longest of `resampleFor`, `resampleEvery` and the `GROUP BY time()`
+ *   interval.
  * 
  * Both `pastWriteLimit` and `futureWriteLimit` change in place.
  * 

@@ -49,14 +49,14 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      * 
      */
     @Import(name="coveredSince")
     private @Nullable Output<String> coveredSince;
 
     /**
-     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+     * @return The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
      * 
      */
     public Optional<Output<String>> coveredSince() {
@@ -334,7 +334,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredSince The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+         * @param coveredSince The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
          * 
          * @return builder
          * 
@@ -345,7 +345,7 @@ public final class DownsamplingState extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredSince The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, and a missing window moves it forward.
+         * @param coveredSince The time since which no window is missing from the target, in RFC 3339 form. A backfill moves it back, with `forever` to the year 1679, and a missing window moves it forward.
          * 
          * @return builder
          * 
