@@ -72,4 +72,13 @@ func TestPuttingARefusedBucketBackKeepsItsTokens(t *testing.T) {
 	stack.SetProgram(program("'${keep.id}'", "second", "keep", "trial", "other"))
 	stack.Up()
 	assert.False(t, writes("same"), "a replacement that goes through still revokes the old token")
+
+	// A token that the state has twice goes with its resource.
+	stack.SetProgram(program(both, "second", "keep", "trial"))
+	stack.TryUp().ExpectFailure("[holds-points]")
+	stack.SetProgram(program("'${keep.id}'", "second", "keep", "trial"))
+	stack.TryUp().ExpectFailure("[holds-points]")
+	stack.Set(pulumitest.Env(forceDestroyVariable, idOf("keep")+","+idOf("trial")+","+idOf("other")))
+	stack.Destroy()
+	assert.Len(t, server.Get("/api/v2/authorizations").Get("authorizations").Array(), 1)
 }

@@ -65,6 +65,8 @@ func Chain(ctx context.Context, p Plugin) (rpc.ResourceProviderServer, error) {
 		return nil, err
 	}
 
+	stack := &runStack{}
+
 	// Between the engine and the bridge. The bridge:
 	s = leanStateFor(s, p.Engine)                  // stores an encrypted entry for each attribute that is unset
 	s = &fastPath{pulumiServer: s, build: p.Build} // converts every value several times, even if nothing changes
@@ -79,8 +81,8 @@ func Chain(ctx context.Context, p Plugin) (rpc.ResourceProviderServer, error) {
 	s = absentObject{s}                            // cannot answer that an object is not there (see missingImport)
 	s = &storedSettings{pulumiServer: s}           // does not tell that a refresh has the last update's settings
 	s = deleteFirst{s}                             // cannot decide for one replacement that it deletes first
-	s = &goingBack{pulumiServer: s}                // is never offered a token that waits for its delete
-	s = outlookFor(s, p.Journal)                   // is shown each delete alone, when it is due
+	s = &goingBack{pulumiServer: s, stack: stack}  // is never offered a token that waits for its delete
+	s = outlookFor(s, stack, p.Journal)            // is shown each delete alone, when it is due
 	s = &refreshDiff{pulumiServer: s}              // cannot tell a refresh's comparison from a plan
 	s = &withdrawnConsent{pulumiServer: s}         // shows a delete nothing of the program
 	s = progress{s, p.Engine}                      // has no way to show how far a step is

@@ -19,13 +19,11 @@ import (
 // The engine would make a third one, and delete the first, which clients still use.
 type goingBack struct {
 	pulumiServer
+	stack *runStack
 	// replaced holds, by URN, the ID that a Diff has decided to replace. A forced replacement has no Diff.
 	replaced sync.Map
-	// kept holds, by URN, the ID that a Diff has left in place, and takenBack the one that a Create has returned to.
-	kept, takenBack sync.Map
-
-	reading sync.Once
-	stack   *pulumicli.Stack
+	// takenBack holds, by URN, the ID that a Create has returned to. dropped holds the IDs whose extra entry is gone.
+	takenBack, dropped sync.Map
 }
 
 func isToken(token string) bool {
@@ -33,33 +31,27 @@ func isToken(token string) bool {
 	return kind != nil && kind.Is(shim.HasPermits) && kind.Is(shim.HasServerID)
 }
 
-// idsOf is empty if the state cannot be read, of which the run's first deletion warns.
-func (l *goingBack) idsOf(ctx context.Context, urn string) (managed string, leftovers []string) {
-	l.reading.Do(func() {
-		if engineProcess() != nil {
-			l.stack, _ = pulumicli.Read(ctx, engineProcess())
-		}
-	})
-	if l.stack == nil {
-		return "", nil
+// readStack is empty if the state cannot be read, of which the run's first deletion warns.
+func (l *goingBack) readStack(ctx context.Context) *pulumicli.Stack {
+	if engineProcess() == nil {
+		return &pulumicli.Stack{}
 	}
-	return l.stack.IDsOf(urn)
+	stack, err := l.stack.read(ctx)
+	if err != nil {
+		return &pulumicli.Stack{}
+	}
+	return stack
 }
 
 func (l *goingBack) Diff(ctx context.Context, request *rpc.DiffRequest) (*rpc.DiffResponse, error) {
 	response, err := l.pulumiServer.Diff(ctx, request)
-	switch {
-	case err != nil || !isToken(request.GetType()) || stepOf(ctx).Comparing:
-	case len(response.GetReplaces()) > 0:
+	if len(response.GetReplaces()) > 0 && isToken(request.GetType()) && !stepOf(ctx).Comparing {
 		l.replaced.Store(request.GetUrn(), request.GetId())
-	default:
-		l.kept.Store(request.GetUrn(), request.GetId())
 	}
 	return response, err
 }
 
 func (l *goingBack) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc.CreateResponse, error) {
-	l.kept.Delete(request.GetUrn())
 	leftovers, err := l.leftoversOf(ctx, request)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w. If the stack has a passphrase, set PULUMI_CONFIG_PASSPHRASE, and run again",
@@ -84,11 +76,12 @@ func (l *goingBack) leftoversOf(ctx context.Context, request *rpc.CreateRequest)
 	if !replaces || request.GetPreview() {
 		return nil, nil
 	}
-	_, ids := l.idsOf(ctx, request.GetUrn())
+	stack := l.readStack(ctx)
+	_, ids := stack.IDsOf(request.GetUrn())
 	if !slices.ContainsFunc(ids, func(id string) bool { return id != replaced }) {
 		return nil, nil
 	}
-	return l.stack.Leftovers(ctx, engineProcess(), request.GetUrn())
+	return stack.Leftovers(ctx, engineProcess(), request.GetUrn())
 }
 
 // takeBack returns no state if the token cannot serve the program, or has been changed or deleted by hand.
@@ -128,17 +121,21 @@ func (l *goingBack) takeBack(
 	return updated.GetProperties(), err
 }
 
-// Delete lets go of the leftover's entry. That may take until a later run, whose state then has the token twice.
+// Delete drops the extra entry of a token that was taken back, and leaves the token. If the resource goes too, the
+// engine asks a second time.
 func (l *goingBack) Delete(ctx context.Context, request *rpc.DeleteRequest) (*emptypb.Empty, error) {
-	urn, id := request.GetUrn(), request.GetId()
-	inUse := l.takenBack.CompareAndDelete(urn, id)
-	kept := l.kept.CompareAndDelete(urn, id)
-	if kept {
-		managed, leftovers := l.idsOf(ctx, urn)
-		inUse = managed == id && slices.Contains(leftovers, id)
-	}
-	if inUse {
-		return &emptypb.Empty{}, nil
+	if isToken(request.GetType()) && l.isInStateTwice(ctx, request.GetUrn(), request.GetId()) {
+		_, again := l.dropped.LoadOrStore(request.GetId(), true)
+		if !again {
+			return &emptypb.Empty{}, nil
+		}
 	}
 	return l.pulumiServer.Delete(ctx, request)
+}
+
+// isInStateTwice also holds in a later run, if the one that took the token back ended before its deletions.
+func (l *goingBack) isInStateTwice(ctx context.Context, urn, id string) bool {
+	takenBack, _ := l.takenBack.Load(urn)
+	managed, leftovers := l.readStack(ctx).IDsOf(urn)
+	return takenBack == id || managed == id && slices.Contains(leftovers, id)
 }

@@ -19,6 +19,7 @@ import (
 // the program declares; the others in the state are about to go.
 type outlook struct {
 	pulumiServer
+	stack   *runStack
 	journal *peers.Journal
 	// providerID is this provider's in the state.
 	providerID string
@@ -26,20 +27,10 @@ type outlook struct {
 	mutex    sync.Mutex
 	progress pulumicli.Progress
 	final    *shim.Outlook
-
-	reading sync.Once
-	stack   *pulumicli.Stack
-	unread  error
 }
 
-func outlookFor(next pulumiServer, journal *peers.Journal) pulumiServer {
-	return &outlook{pulumiServer: next, journal: journal}
-}
-
-// readStack asks the engine at most once, and only for a step that needs to know.
-func (l *outlook) readStack(ctx context.Context) (*pulumicli.Stack, error) {
-	l.reading.Do(func() { l.stack, l.unread = pulumicli.Read(ctx, engineProcess()) })
-	return l.stack, l.unread
+func outlookFor(next pulumiServer, stack *runStack, journal *peers.Journal) pulumiServer {
+	return &outlook{pulumiServer: next, stack: stack, journal: journal}
 }
 
 func (l *outlook) offerStack(s *step) {
@@ -47,7 +38,7 @@ func (l *outlook) offerStack(s *step) {
 		return
 	}
 	s.Stack = func(ctx context.Context) ([]shim.Resource, error) {
-		stack, err := l.readStack(ctx)
+		stack, err := l.stack.read(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -162,7 +153,7 @@ func (l *outlook) outlookOf(ctx context.Context, request *rpc.DeleteRequest) (*s
 	if early && !progress.MakesContainer {
 		return nil, nil
 	}
-	stack, err := l.readStack(ctx)
+	stack, err := l.stack.read(ctx)
 	if err != nil {
 		return nil, err
 	}
